@@ -1,0 +1,83 @@
+package tools
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+
+	"tabkeel/vfs"
+)
+
+// Code is the kind of a failure.
+type Code string
+
+// The codes.
+const (
+	InvalidArguments Code = "invalid_arguments"
+	NotFound         Code = "not_found"
+	Denied           Code = "denied"
+	NeedsApproval    Code = "needs_approval"
+	Conflict         Code = "conflict"
+	TooLarge         Code = "too_large"
+	Timeout          Code = "timeout"
+	Interrupted      Code = "interrupted"
+	Unavailable      Code = "unavailable"
+	Failed           Code = "failed"
+)
+
+// Error is a failure that its reader can act on.
+type Error struct {
+	Code    Code   `json:"code" jsonschema:"enum=invalid_arguments,enum=not_found,enum=denied,enum=needs_approval,enum=conflict,enum=too_large,enum=timeout,enum=interrupted,enum=unavailable,enum=failed"`
+	Message string `json:"message"`
+	// Retryable says that the same call may work later.
+	Retryable bool `json:"retryable"`
+	// Hint says what to do next.
+	Hint string `json:"hint"`
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Fail makes an Error. The message names the cause and the hint the next step.
+func Fail(code Code, message, hint string) *Error {
+	return &Error{Code: code, Message: message, Hint: hint, Retryable: code == Timeout || code == Unavailable}
+}
+
+// Envelope is the outcome of a call: data, or an error.
+type Envelope struct {
+	OK    bool            `json:"ok"`
+	Data  json.RawMessage `json:"data,omitempty"`
+	Error *Error          `json:"error,omitempty"`
+}
+
+// Failure wraps err in an envelope.
+func Failure(err error) Envelope { return Envelope{Error: AsError(err)} }
+
+// AsError gives any error a code and a hint.
+func AsError(err error) *Error {
+	if known, ok := errors.AsType[*Error](err); ok {
+		return known
+	}
+	for _, kind := range []struct {
+		is   error
+		code Code
+		hint string
+	}{
+		{context.Canceled, Interrupted, "The call was stopped. Check what it did before you repeat it."},
+		{context.DeadlineExceeded, Timeout, "Ask for less at once."},
+		{vfs.ErrBadPath, InvalidArguments, "Use a path inside the workspace, such as src/a.ts, or under agent:// or assets://."},
+		{vfs.ErrTooLarge, TooLarge, "Work on a smaller file or folder."},
+		{vfs.ErrChanged, Conflict, "Read the file again, then repeat the change."},
+		{vfs.ErrStorage, Unavailable, "Ask the user to renew the folder's permission or to free some space."},
+		{vfs.ErrIsDir, InvalidArguments, "Name a file. Use ls to see what the folder holds."},
+		{vfs.ErrNotDir, InvalidArguments, "A part of the path is a file. Use ls to check it."},
+		{fs.ErrNotExist, NotFound, "Use glob or ls to find the right path."},
+		{fs.ErrExist, Conflict, "Choose another name, or delete what is there first."},
+		{fs.ErrPermission, Denied, "Leave this path alone, or ask the user."},
+	} {
+		if errors.Is(err, kind.is) {
+			return Fail(kind.code, err.Error(), kind.hint)
+		}
+	}
+	return Fail(Failed, err.Error(), "Try another way, or tell the user what failed.")
+}

@@ -1,0 +1,75 @@
+// Package tools defines what a tool is, and the one gate that every call to a
+// tool passes.
+package tools
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/invopop/jsonschema"
+
+	"tabkeel/tools/policy"
+	"tabkeel/vfs"
+)
+
+// Tool is one thing that an agent can do.
+type Tool struct {
+	Name        string
+	Description string
+	InputSchema json.RawMessage
+	// Effect is declared by the tool; the gate guesses nothing from its name.
+	Effect policy.Effect
+	// Toolset is the group of a built-in tool. It is empty for an outside tool.
+	Toolset string
+	// Origin is where an outside tool comes from.
+	Origin string
+	// Timeout replaces DefaultTimeout.
+	Timeout time.Duration
+	// Run returns the envelope's data. An *Error keeps its code and hint; other
+	// errors are given theirs by AsError.
+	Run func(ctx context.Context, call *Call) (any, error)
+}
+
+// Call is what a running tool is handed.
+type Call struct {
+	ID   string
+	Args json.RawMessage
+	// Files is the only way to the user's files. It enforces the path rules.
+	Files *vfs.View
+	// Progress reports on long work.
+	Progress func(update any)
+}
+
+// Image is a picture in a result. A model is shown those under data.images.
+type Image struct {
+	MimeType string `json:"mimeType"`
+	// Data is in base64.
+	Data string `json:"data"`
+}
+
+// New completes tool from a typed function. The schema comes from the fields of
+// Args: one without omitempty is required, and jsonschema_description tags
+// describe them.
+func New[Args, Data any](tool Tool, run func(context.Context, *Call, Args) (Data, error)) *Tool {
+	tool.InputSchema = schemaOf(new(Args))
+	tool.Run = func(ctx context.Context, call *Call) (any, error) {
+		var args Args
+		if err := json.Unmarshal(call.Args, &args); err != nil {
+			return nil, Fail(InvalidArguments, err.Error(), "Send arguments that fit the tool's schema.")
+		}
+		return run(ctx, call, args)
+	}
+	return &tool
+}
+
+func schemaOf(args any) json.RawMessage {
+	reflector := jsonschema.Reflector{Anonymous: true, DoNotReference: true}
+	schema := reflector.Reflect(args)
+	schema.Version = ""
+	encoded, err := json.Marshal(schema)
+	if err != nil {
+		panic(err) // Only a mistake in a tool's struct tags gets here.
+	}
+	return encoded
+}

@@ -1,0 +1,23 @@
+package vfs
+
+import (
+	"errors"
+
+	"github.com/hack-pad/hackpadfs"
+)
+
+// The failures that callers tell apart, beside those of io/fs.
+var (
+	// ErrBadPath reports a path that leaves its store or that no folder can hold.
+	ErrBadPath = errors.New("invalid path")
+	// ErrTooLarge reports a file or folder past a stated limit.
+	ErrTooLarge = errors.New("too large")
+	// ErrChanged reports a file that changed between a read and the write built on it.
+	ErrChanged = errors.New("changed since it was read")
+	// ErrStorage reports storage that cannot be used now: a lapsed permission or a full quota.
+	ErrStorage = errors.New("storage is unavailable")
+	// ErrIsDir reports a folder where a file is needed.
+	ErrIsDir error = hackpadfs.ErrIsDir
+	// ErrNotDir reports a file where a folder is needed.
+	ErrNotDir error = hackpadfs.ErrNotDir
+)
