@@ -3,6 +3,7 @@
 package records
 
 import (
+	"bytes"
 	"context"
 	"errors"
 )
@@ -68,3 +69,9 @@ func DeletePrefix(prefix string) Op { return Op{Kind: OpDeletePrefix, Key: prefi
 // Expect fails the commit with ErrConflict unless key holds value. A nil value
 // expects the key to be absent.
 func Expect(key string, value []byte) Op { return Op{OpExpect, key, value} }
+
+// Holds reports whether an Expect accepts the stored value, which is nil for
+// an absent key. An empty value is not an absent one.
+func (op Op) Holds(stored []byte) bool {
+	return (stored == nil) == (op.Value == nil) && bytes.Equal(stored, op.Value)
+}
