@@ -1,0 +1,49 @@
+import { existsSync } from "node:fs";
+import { mkdir, mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { type BrowserContext, chromium } from "@playwright/test";
+
+/** The flag that turns on Chromium's own `document.modelContext`. */
+export const webMCP = "--enable-features=WebMCP";
+
+/** Finds Chromium: the CHROMIUM setting, then PATH, then the copy that Playwright installs. */
+export function chromiumPath(): string {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const onPath = ["chromium", "chromium-browser"].flatMap((name) => folders.map((folder) => join(folder, name)));
+  return process.env.CHROMIUM || (onPath.find((path) => existsSync(path)) ?? chromium.executablePath());
+}
+
+export interface Browser {
+  context: BrowserContext;
+  close(): Promise<void>;
+}
+
+/** Starts a Chromium that reaches only loopback, on a new profile in which dropped folders are writable. */
+export async function launchBrowser(flags: string[] = []): Promise<Browser> {
+  const profile = await mkdtemp(join(tmpdir(), "tabkeel-profile-"));
+  // A headless browser cannot show the permission prompt, so the profile answers it beforehand.
+  const granted = { file_system_write_guard: 1, file_system_read_guard: 1 };
+  await mkdir(join(profile, "Default"));
+  await writeFile(
+    join(profile, "Default", "Preferences"),
+    JSON.stringify({ profile: { default_content_setting_values: granted } }),
+  );
+  const context = await chromium.launchPersistentContext(profile, {
+    executablePath: chromiumPath(),
+    args: [
+      "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
+      "--no-proxy-server",
+      "--disable-gpu",
+      "--disable-quic",
+      ...flags,
+    ],
+  });
+  return {
+    context,
+    async close() {
+      await context.close();
+      await rm(profile, { recursive: true, force: true, maxRetries: 3 });
+    },
+  };
+}

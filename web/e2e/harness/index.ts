@@ -1,0 +1,104 @@
+// The fixtures of the browser tests. Tests share one Chromium; each has its own origins, and so its own storage.
+import { mkdir, mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { LLMock } from "@copilotkit/aimock";
+import { type BrowserContext, test as base } from "@playwright/test";
+import { type Browser, launchBrowser } from "./browser.ts";
+import { type Files, writeTree } from "./folders.ts";
+import { type ScriptedModel, startModel } from "./model.ts";
+import { distFolder, type Site, startSite } from "./servers.ts";
+
+export { expect } from "@playwright/test";
+export { webMCP } from "./browser.ts";
+export { dropFolder, folderHandle, readTree, writeTree } from "./folders.ts";
+export { hold } from "./model.ts";
+export { listen } from "./servers.ts";
+
+interface Fixtures {
+  /** Serves the built files. */
+  dist: Site;
+  /** Serves the test's own pages, on another origin than `dist`. */
+  site: Site;
+  /** Opens a page of `site` that loads tabkeel.js from `dist` and holds body. */
+  open(body?: string, headers?: Record<string, string>): Promise<void>;
+  /** Makes a folder on disk, which is removed after the test. */
+  tempFolder(files?: Files, name?: string): Promise<string>;
+  model: ScriptedModel;
+  aimock: LLMock;
+  /** Starts a Chromium for this test alone, with more flags. */
+  ownBrowser(flags?: string[]): Promise<BrowserContext>;
+}
+
+interface WorkerFixtures {
+  /** More flags for the shared Chromium: `test.use({ flags: [webMCP] })` at the top of a file. */
+  flags: string[];
+  sharedBrowser: Browser;
+}
+
+/** A fixture that starts something and closes it afterwards. */
+function closing<T extends { close(): Promise<void> }>(start: () => Promise<T>) {
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+  return async ({}, use: (value: T) => Promise<void>) => {
+    const value = await start();
+    await use(value);
+    await value.close();
+  };
+}
+
+export const test = base.extend<Fixtures, WorkerFixtures>({
+  flags: [[], { scope: "worker", option: true }],
+  sharedBrowser: [
+    async ({ flags }, use) => {
+      const browser = await launchBrowser(flags);
+      await use(browser);
+      await browser.close();
+    },
+    { scope: "worker" },
+  ],
+  context: async ({ sharedBrowser: { context } }, use) => {
+    const earlier = context.pages();
+    await use(context);
+    for (const page of context.pages()) if (!earlier.includes(page)) await page.close();
+    await context.clearCookies(); // Cookies ignore ports.
+  },
+  page: async ({ context }, use) => use(await context.newPage()),
+  dist: closing(() => startSite(distFolder)),
+  site: closing(() => startSite()),
+  model: closing(startModel),
+  open: async ({ page, dist, site }, use) => {
+    await use(async (body = "", headers = {}) => {
+      const head = `<meta charset="utf-8"><title>Test</title><script src="${dist.url}/tabkeel.js"></script>`;
+      const html = `<!doctype html><html lang="en"><head>${head}</head><body>${body}</body></html>`;
+      await page.goto(site.add("/", html, headers));
+    });
+  },
+  // biome-ignore lint/correctness/noEmptyPattern: as above.
+  tempFolder: async ({}, use) => {
+    const root = await mkdtemp(join(tmpdir(), "tabkeel-test-"));
+    await use(async (files = {}, name = "project") => {
+      const folder = join(await mkdtemp(join(root, "f")), name);
+      await mkdir(folder);
+      await writeTree(folder, files);
+      return folder;
+    });
+    await rm(root, { recursive: true, force: true });
+  },
+  // biome-ignore lint/correctness/noEmptyPattern: as above.
+  aimock: async ({}, use) => {
+    const { LLMock } = await import("@copilotkit/aimock");
+    const mock = await LLMock.create({ host: "127.0.0.1", port: 0 });
+    await use(mock);
+    await mock.stop();
+  },
+  // biome-ignore lint/correctness/noEmptyPattern: as above.
+  ownBrowser: async ({}, use) => {
+    const browsers: Browser[] = [];
+    await use(async (flags) => {
+      const browser = await launchBrowser(flags);
+      browsers.push(browser);
+      return browser.context;
+    });
+    for (const browser of browsers) await browser.close();
+  },
+});
