@@ -1,0 +1,26 @@
+package llm
+
+import "context"
+
+// Config says which model to use and how to reach it.
+type Config struct {
+	// API is the wire protocol: "openai-chat" (the default) or "anthropic".
+	API string `json:"api,omitempty"`
+	// BaseURL ends where the vendor's version path ends: ".../v1".
+	BaseURL string `json:"baseURL,omitempty"`
+	// ID is the model's name at that server.
+	ID string `json:"id,omitempty"`
+	// Provider names the vendor. It does not replace API and BaseURL.
+	Provider string `json:"provider,omitempty"`
+	// Headers go with every request, and replace built-in ones of the same name.
+	Headers map[string]string `json:"headers,omitempty"`
+	// Credentials is the fetch option of that name.
+	Credentials string `json:"credentials,omitempty" jsonschema:"enum=omit,enum=same-origin,enum=include"`
+	// ContextWindow is the number of tokens that the model can hold.
+	ContextWindow int `json:"contextWindow,omitempty"`
+	// MaxTokens limits one reply.
+	MaxTokens int `json:"maxTokens,omitempty"`
+	// APIKey is asked before every request, and must return when ctx ends. With
+	// nil or an empty key, no key header is sent.
+	APIKey func(ctx context.Context) (string, error) `json:"-"`
+}

@@ -1,0 +1,99 @@
+// Package connect checks a model's settings and picks its wire protocol.
+package connect
+
+import (
+	"cmp"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"tabkeel/wasm/fetch"
+	"tabkeel/wasm/llm"
+	"tabkeel/wasm/llm/anthropic"
+	"tabkeel/wasm/llm/openaichat"
+	"tabkeel/wasm/llm/stream"
+)
+
+const baseURLHint = `Give the address up to its version path, such as "https://api.openai.com/v1" or "http://localhost:11434/v1".`
+
+// New returns the model that config describes, without sending anything. Its
+// error is an *llm.Error of KindConfig.
+func New(config llm.Config, send fetch.Func) (llm.Model, error) {
+	config.API = cmp.Or(strings.TrimSpace(config.API), "openai-chat")
+	config.ID = strings.TrimSpace(config.ID)
+	base, err := parseBaseURL(config.BaseURL)
+	if err != nil {
+		return nil, err
+	}
+	var protocol stream.Protocol
+	switch config.API {
+	case "openai-chat":
+		protocol = openaichat.New(config, openaichat.Quirks{MaxCompletionTokens: base.Hostname() == "api.openai.com"})
+	case "anthropic":
+		protocol = anthropic.New(config)
+	default:
+		return nil, invalid("model.api is "+strconv.Quote(config.API)+", which is not a supported protocol.", `Use "openai-chat" or "anthropic".`)
+	}
+	if err := checkSettings(config); err != nil {
+		return nil, err
+	}
+	if config.Headers, err = cleanHeaders(config.Headers); err != nil {
+		return nil, err
+	}
+	return stream.NewClient(config, base, protocol, send), nil
+}
+
+// parseBaseURL never quotes the address, which may hold a key.
+func parseBaseURL(address string) (*url.URL, error) {
+	if address = strings.TrimSpace(address); address == "" {
+		return nil, invalid("model.baseURL is missing.", baseURLHint)
+	}
+	base, err := url.Parse(address)
+	if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Hostname() == "" {
+		return nil, invalid("model.baseURL is not an http:// or https:// address.", baseURLHint)
+	}
+	if base.User != nil {
+		return nil, invalid("model.baseURL holds a user name or password, which browsers refuse to send.", "Put them in model.headers, or use model.apiKey.")
+	}
+	for _, endpoint := range []string{"/chat/completions", "/messages", "/responses"} {
+		if strings.HasSuffix(strings.TrimRight(base.Path, "/"), endpoint) {
+			return nil, invalid("model.baseURL ends in "+endpoint+", but the protocol adds its own path.", "Remove "+endpoint+" from its end.")
+		}
+	}
+	base.Fragment = ""
+	return base, nil
+}
+
+func checkSettings(config llm.Config) error {
+	switch {
+	case config.ID == "":
+		return invalid("model.id is missing.", "Give the model's name as the server lists it.")
+	case config.MaxTokens < 0:
+		return invalid("model.maxTokens is negative.", "Give a number of tokens, or leave it out.")
+	case config.ContextWindow < 0:
+		return invalid("model.contextWindow is negative.", "Give a number of tokens, or leave it out.")
+	}
+	switch config.Credentials {
+	case "", "omit", "same-origin", "include":
+		return nil
+	}
+	return invalid("model.credentials is not one of fetch's values.", `Use "omit", "same-origin" or "include". A key goes in model.apiKey.`)
+}
+
+func cleanHeaders(headers map[string]string) (map[string]string, error) {
+	clean := make(map[string]string, len(headers))
+	for name, value := range headers {
+		if name == "" || !stream.ValidHeaderValue(name) || strings.ContainsAny(name, ` "(),/:;<=>?@[\]{}`) {
+			return nil, invalid("model.headers has a name that a header cannot have.", "Use letters, digits and hyphens, with no colon or space.")
+		}
+		clean[name] = strings.TrimSpace(value)
+		if !stream.ValidHeaderValue(clean[name]) {
+			return nil, invalid("The value of "+name+" in model.headers holds a character that a header cannot.", "Use printable ASCII on one line.")
+		}
+	}
+	return clean, nil
+}
+
+func invalid(message, hint string) error {
+	return &llm.Error{Kind: llm.KindConfig, Message: message, Hint: hint}
+}

@@ -1,0 +1,36 @@
+package llm
+
+// Kind names the cause of an Error.
+type Kind string
+
+// The causes.
+const (
+	KindConfig       Kind = "invalid_model"   // the model option is wrong
+	KindAuth         Kind = "bad_key"         // the key is missing, malformed or refused
+	KindWrongPath    Kind = "wrong_path"      // no model API is at that address
+	KindUnknownModel Kind = "unknown_model"   // the server has no such model
+	KindUnreachable  Kind = "unreachable"     // no answer, or a CORS refusal
+	KindRateLimit    Kind = "rate_limit"      // too many requests for now
+	KindQuota        Kind = "quota"           // the account has no credit
+	KindOverflow     Kind = "overflow"        // the request does not fit the context window
+	KindRejected     Kind = "rejected"        // the server refuses the request for another reason
+	KindServer       Kind = "server_error"    // the server failed or is overloaded
+	KindBadResponse  Kind = "invalid_reply"   // the answer is not this protocol's stream
+	KindBroken       Kind = "stream_broken"   // the stream ended before the reply did
+	KindTimeout      Kind = "timeout"         // the server went silent
+	KindTooLarge     Kind = "reply_too_large" // the stream passed a size limit
+)
+
+// Error is a failure to get a reply. It never holds the API key.
+type Error struct {
+	Kind Kind
+	// Status is the HTTP status, or 0 if the failure had none.
+	Status  int
+	Message string
+	// Hint says what to do about it.
+	Hint string
+	// Retryable is set if the same request may succeed later.
+	Retryable bool
+}
+
+func (e *Error) Error() string { return e.Message }

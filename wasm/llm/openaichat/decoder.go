@@ -1,0 +1,157 @@
+package openaichat
+
+import (
+	"cmp"
+	"encoding/json"
+	"io"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"tabkeel/wasm/llm"
+	"tabkeel/wasm/llm/sse"
+	"tabkeel/wasm/llm/stream"
+)
+
+type decoder struct {
+	reply *stream.Reply
+	// blocks holds the one text block and the one thinking block.
+	blocks map[llm.BlockType]int
+	// calls maps to blocks. A key without an id is the latest call at its index.
+	calls   map[callKey]int
+	refused bool
+}
+
+type callKey struct {
+	index int64
+	id    string
+}
+
+// NewDecoder implements stream.Protocol.
+func (*Protocol) NewDecoder(reply *stream.Reply) stream.Decoder {
+	return &decoder{reply: reply, blocks: map[llm.BlockType]int{}, calls: map[callKey]int{}}
+}
+
+func (d *decoder) Decode(event sse.Event) error {
+	switch {
+	case strings.TrimSpace(event.Data) == "[DONE]":
+		return io.EOF
+	case event.Name == "error":
+		return stream.VendorError(event.Data)
+	case !json.Valid([]byte(event.Data)):
+		if event.Name != "" && event.Name != "message" {
+			return nil
+		}
+		return stream.ErrMalformed
+	}
+	chunk := gjson.Parse(event.Data)
+	choice, groq := chunk.Get("choices.0"), chunk.Get("x_groq")
+	for _, holder := range []gjson.Result{chunk, choice, groq} {
+		if failure := holder.Get("error"); failure.IsObject() || failure.Str != "" {
+			return stream.VendorError(`{"error":` + failure.Raw + `}`)
+		}
+		if usage := holder.Get("usage"); usage.IsObject() {
+			d.usage(usage)
+		}
+	}
+	d.delta(choice.Get("delta"))
+	return d.finish(choice.Get("finish_reason").Str)
+}
+
+func (d *decoder) delta(delta gjson.Result) {
+	if thought := delta.Get(reasoningContent).Str; thought != "" {
+		d.write(llm.Thinking, thought, reasoningContent)
+	} else {
+		d.write(llm.Thinking, delta.Get("reasoning").Str, "")
+	}
+	if content := delta.Get("content"); content.IsArray() { // Mistral
+		for _, piece := range content.Array() {
+			for _, thought := range piece.Get("thinking").Array() {
+				d.write(llm.Thinking, thought.Get("text").Str, "")
+			}
+			d.write(llm.Text, piece.Get("text").Str, "")
+		}
+	} else {
+		d.write(llm.Text, content.Str, "")
+	}
+	if refusal := delta.Get("refusal").Str; refusal != "" {
+		d.refused = true
+		d.write(llm.Text, refusal, "")
+	}
+	for _, fragment := range delta.Get("tool_calls").Array() {
+		d.call(fragment)
+	}
+}
+
+func (d *decoder) write(kind llm.BlockType, text, signature string) {
+	if text == "" {
+		return
+	}
+	block, open := d.blocks[kind]
+	if !open {
+		block = d.reply.Open(kind)
+		d.blocks[kind] = block
+		d.reply.Sign(block, signature)
+	}
+	d.reply.Append(block, text)
+}
+
+// call finds the call that a fragment belongs to. The index alone does not tell:
+// some servers give every call index 0 or none, and some give no ids.
+func (d *decoder) call(fragment gjson.Result) {
+	key := callKey{fragment.Get("index").Int(), fragment.Get("id").Str}
+	latest := callKey{index: key.index}
+	name := fragment.Get("function.name").Str
+	value := fragment.Get("function.arguments")
+	arguments := value.String() // the JSON text, if a server sends an object
+
+	block, found := d.calls[key]
+	if !found && name == "" {
+		// An id that is new but has no name with it continues the call.
+		block, found = d.calls[latest]
+	}
+	if !found && name == "" && key.id == "" && arguments == "" {
+		return
+	}
+	if !found || name != "" && strings.HasPrefix(arguments, "{") && isWhole(d.reply.Text(block)) {
+		block = d.reply.OpenCall(key.id, name)
+	} else if name != "" {
+		d.reply.NameCall(block, name)
+	}
+	d.calls[key], d.calls[latest] = block, block
+	d.reply.Append(block, arguments)
+}
+
+func isWhole(arguments string) bool {
+	return strings.HasSuffix(arguments, "}") && json.Valid([]byte(arguments))
+}
+
+func (d *decoder) usage(usage gjson.Result) {
+	count := func(path string) int { return max(0, int(usage.Get(path).Int())) }
+	input := count("prompt_tokens")
+	d.reply.Usage = llm.Usage{
+		Input: input,
+		// xAI counts reasoning in the total but not in completion_tokens.
+		Output:     max(count("completion_tokens"), count("total_tokens")-input),
+		CacheRead:  cmp.Or(count("prompt_tokens_details.cached_tokens"), count("prompt_cache_hit_tokens"), count("cached_tokens")),
+		CacheWrite: count("prompt_tokens_details.cache_write_tokens"),
+	}
+}
+
+func (d *decoder) finish(reason string) error {
+	switch reason {
+	case "":
+	case "length", "model_length":
+		d.reply.Stop = llm.StopLength
+	case "content_filter", "sensitive":
+		d.reply.Stop = llm.StopRefusal
+	case "error", "network_error", "abort", "insufficient_system_resource", "model_context_window_exceeded":
+		return stream.VendorError("the reply ended with " + reason)
+	default:
+		d.reply.Stop = llm.StopEnd
+		if d.refused {
+			d.reply.Stop = llm.StopRefusal
+		}
+	}
+	return nil
+}

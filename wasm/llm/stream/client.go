@@ -1,0 +1,125 @@
+package stream
+
+import (
+	"context"
+	"math/rand/v2"
+	"net/url"
+	"slices"
+	"sync"
+	"time"
+
+	"tabkeel/wasm/fetch"
+	"tabkeel/wasm/llm"
+	"tabkeel/wasm/llm/transcript"
+)
+
+const (
+	maxRetries   = 2
+	firstBackoff = 500 * time.Millisecond
+	// A server that asks for a longer wait than this gets no retry: the user is
+	// better served by an error than by minutes of nothing.
+	maxRetryDelay = time.Minute
+)
+
+// Client is an llm.Model that speaks one Protocol. It is safe for concurrent use.
+type Client struct {
+	config   llm.Config
+	endpoint *url.URL
+	protocol Protocol
+	fetch    fetch.Func
+	cache    *transcript.Cache
+	// refused holds, as keys, the signatures that the server no longer accepts.
+	refused sync.Map
+}
+
+// NewClient expects a config that has been checked, and its parsed base URL.
+func NewClient(config llm.Config, base *url.URL, protocol Protocol, send fetch.Func) *Client {
+	return &Client{
+		config:   config,
+		endpoint: base.JoinPath(protocol.Path()),
+		protocol: protocol,
+		fetch:    send,
+		cache:    transcript.NewCache(protocol.EncodeTurn),
+	}
+}
+
+// Stream implements llm.Model. Its error is ctx's, or else an *llm.Error.
+func (c *Client) Stream(ctx context.Context, request llm.Request, listener llm.Listener) (llm.Message, error) {
+	for retries := 0; ; retries++ {
+		reply, failed := c.attempt(ctx, request, listener)
+		if failed == nil {
+			return c.message(reply), nil
+		}
+		if ctx.Err() != nil {
+			reply.Stop = llm.StopAborted
+			return c.message(reply), ctx.Err()
+		}
+		delay, again := failed.retryDelay(retries)
+		if failed.staleSignature && c.refuseSignatures(request.Messages) {
+			delay, again = 0, true
+		}
+		if !again {
+			reply.Stop = llm.StopError
+			return c.message(reply), &failed.Error
+		}
+		if listener.Retry != nil {
+			listener.Retry(llm.Retry{Attempt: retries + 1, DelayMs: delay.Milliseconds(), Reason: failed.Message})
+		}
+		select {
+		case <-time.After(delay):
+		case <-ctx.Done():
+			return c.message(&Reply{Stop: llm.StopAborted}), ctx.Err()
+		}
+	}
+}
+
+func (f *failure) retryDelay(retries int) (time.Duration, bool) {
+	// A timeout has already used up the user's patience.
+	if !f.Retryable || f.Kind == llm.KindTimeout || retries >= maxRetries || f.wait > maxRetryDelay {
+		return 0, false
+	}
+	if f.wait > 0 {
+		return f.wait, true
+	}
+	backoff := firstBackoff << retries
+	return backoff - rand.N(backoff/4), true
+}
+
+func (c *Client) message(reply *Reply) llm.Message {
+	message := reply.message()
+	message.API, message.Model = c.config.API, c.config.ID
+	return message
+}
+
+func (c *Client) encode(request llm.Request) ([]byte, error) {
+	turns := transcript.Prepare(request.Messages, c.config.API, c.config.ID)
+	for i := range turns {
+		turns[i].Content = slices.DeleteFunc(turns[i].Content, func(block llm.Block) bool {
+			if block.Type != llm.Thinking {
+				return false
+			}
+			_, refused := c.refused.Load(block.Signature)
+			return refused
+		})
+	}
+	encoded, err := c.cache.Encode(turns)
+	if err != nil {
+		return nil, err
+	}
+	return c.protocol.EncodeRequest(request.System, request.Tools, encoded)
+}
+
+// refuseSignatures leaves the thinking so far out of later requests, and reports
+// whether that changes anything. A signature is bound to the prompt and tools
+// before it, so a change of mode would otherwise end the conversation for good.
+func (c *Client) refuseSignatures(messages []llm.Message) (changed bool) {
+	for _, message := range messages {
+		for _, block := range message.Content {
+			if block.Type == llm.Thinking && block.Signature != "" {
+				_, known := c.refused.LoadOrStore(block.Signature, true)
+				changed = changed || !known
+			}
+		}
+	}
+	return changed
+}

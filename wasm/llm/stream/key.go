@@ -1,0 +1,68 @@
+package stream
+
+import (
+	"context"
+	"net/url"
+	"slices"
+	"strings"
+
+	"tabkeel/wasm/llm"
+)
+
+// Hiding anything shorter would garble messages and protect nothing.
+const minSecret = 4
+
+// ValidHeaderValue reports whether value is printable ASCII. For other text a
+// browser's fetch fails in just the way that it does without a network.
+func ValidHeaderValue(value string) bool {
+	return !strings.ContainsFunc(value, func(r rune) bool { return r < ' ' || r > '~' })
+}
+
+func (x *exchange) readKey(ctx context.Context) *failure {
+	if x.config.APIKey == nil {
+		return nil
+	}
+	key, err := x.config.APIKey(ctx)
+	x.key = strings.TrimSpace(key)
+	if err != nil {
+		return fail(llm.KindAuth, "The model.apiKey function failed: "+x.quote(err.Error()), "Make it return the key as a string.")
+	}
+	if !ValidHeaderValue(x.key) {
+		return fail(llm.KindAuth, "The API key holds a character that a header cannot: a line break, a curly quote, an ellipsis or an invisible one.",
+			"Copy the key again, with nothing around it.")
+	}
+	return nil
+}
+
+func (x *exchange) header() map[string]string {
+	header := x.protocol.Header(x.key)
+	header["content-type"] = "application/json"
+	for name, value := range x.config.Headers {
+		header[strings.ToLower(name)] = value
+	}
+	return header
+}
+
+// redact hides whatever may be a credential, since servers echo what they refuse.
+func (x *exchange) redact(text string) string {
+	secrets := []string{x.key, url.QueryEscape(x.key)}
+	for _, value := range x.config.Headers {
+		_, token, _ := strings.Cut(value, " ") // after a scheme such as Bearer
+		secrets = append(secrets, value, token)
+	}
+	for _, values := range x.endpoint.Query() {
+		secrets = append(secrets, values...)
+	}
+	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
+	for _, secret := range secrets {
+		if len(secret) >= minSecret {
+			text = strings.ReplaceAll(text, secret, "[hidden]")
+		}
+	}
+	return text
+}
+
+// address is the endpoint without its query, which may hold a key.
+func (x *exchange) address() string {
+	return x.endpoint.Scheme + "://" + x.endpoint.Host + "/" + strings.TrimPrefix(x.endpoint.Path, "/")
+}

@@ -1,0 +1,74 @@
+// Package stream asks a model server for a streamed reply. It holds all that
+// the wire protocols share: keys, retries, time limits and the wording of errors.
+package stream
+
+import (
+	"encoding/json"
+	"errors"
+
+	"tabkeel/wasm/llm"
+	"tabkeel/wasm/llm/sse"
+	"tabkeel/wasm/llm/transcript"
+)
+
+// Protocol is one vendor's wire format, set up for one model.
+type Protocol interface {
+	// Path follows the base URL's path.
+	Path() string
+	// Header gives the protocol's headers in lower case. The key may be empty.
+	Header(key string) map[string]string
+	// EncodeTurn writes a turn as one or more JSON values with commas between.
+	EncodeTurn(turn transcript.Turn) ([]byte, error)
+	// EncodeRequest writes the body, with the turns last.
+	EncodeRequest(system string, tools []llm.ToolDefinition, turns [][]byte) ([]byte, error)
+	// NewDecoder starts on one response.
+	NewDecoder(reply *Reply) Decoder
+}
+
+// Decoder adds a response's events to a Reply.
+type Decoder interface {
+	// Decode returns io.EOF at the protocol's last event, a VendorError for a
+	// failure that the server reports, or ErrMalformed.
+	Decode(event sse.Event) error
+}
+
+// ErrMalformed reports an event that cannot be read. Skipping it would lose a
+// piece of the reply without anyone knowing.
+var ErrMalformed = errors.New("malformed event")
+
+// VendorError is the text or JSON of a failure reported inside a stream.
+type VendorError string
+
+func (e VendorError) Error() string { return string(e) }
+
+// Body marshals settings, a struct with at least one field, and adds a last
+// field that lists items. With the growing part last, each request repeats the
+// one before up to its closing brackets, which is what prompt caches need.
+func Body(settings any, field string, items [][]byte) ([]byte, error) {
+	head, err := json.Marshal(settings)
+	if err != nil {
+		return nil, err
+	}
+	size := len(head) + len(field) + len(`,"":[]`)
+	for _, item := range items {
+		size += len(item) + 1
+	}
+	body := append(make([]byte, 0, size), head[:len(head)-1]...)
+	body = append(body, `,"`+field+`":[`...)
+	for i, item := range items {
+		if i > 0 {
+			body = append(body, ',')
+		}
+		body = append(body, item...)
+	}
+	return append(body, "]}"...), nil
+}
+
+// Schema returns a tool's input schema. Vendors require one even of a tool
+// without arguments.
+func Schema(tool llm.ToolDefinition) json.RawMessage {
+	if len(tool.InputSchema) == 0 {
+		return json.RawMessage(`{"type":"object","properties":{}}`)
+	}
+	return tool.InputSchema
+}

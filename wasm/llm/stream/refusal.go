@@ -1,0 +1,199 @@
+package stream
+
+import (
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"tabkeel/wasm/llm"
+)
+
+// refusal explains an error that the server sent. Status is 0 for one that came
+// inside a stream.
+func (x *exchange) refusal(status int, header map[string]string, body string) *failure {
+	body = body[:min(len(body), maxErrorBody)]
+	lower := strings.ToLower(body)
+	if isHTML(body) {
+		lower = "" // a web page can hold any words
+	}
+	effective := status
+	if status == 0 {
+		effective = statusInside(body)
+	}
+	kind := classify(effective, lower, strings.TrimSpace(body) == "")
+	message, hint := x.explain(kind, lower)
+	if status != 0 {
+		message += " (HTTP " + strconv.Itoa(status) + ")"
+	}
+	if isHTML(body) {
+		message += ". It answered with an HTML page."
+	} else if said := x.quote(vendorMessage(body)); said != "" {
+		message += ": " + said
+	} else {
+		message += "."
+	}
+
+	failed := fail(kind, message, hint)
+	failed.Status, failed.wait = status, requestedWait(header, body)
+	failed.staleSignature = kind == llm.KindRejected && strings.Contains(lower, "thinking") && mentions(lower, "signature", "modified", "binding", "prefix")
+	if advice := header["x-should-retry"]; advice != "" && kind != llm.KindOverflow && kind != llm.KindQuota {
+		failed.Retryable = advice == "true"
+	}
+	if failed.Retryable && failed.wait > maxRetryDelay {
+		failed.Hint = "The server asks for a wait of " + failed.wait.Round(time.Second).String() + ". Try again then."
+	}
+	return failed
+}
+
+// classify is ordered: a rate limit can speak of too many tokens, and an
+// overflow or an unknown model comes under several statuses.
+func classify(status int, text string, empty bool) llm.Kind {
+	switch {
+	case status == 402, mentions(text, "insufficient_quota", "credit balance is too low"):
+		return llm.KindQuota
+	case status == 429, mentions(text, "rate_limit", "rate limit", "too many requests"):
+		return llm.KindRateLimit
+	case overflows(text), status == 413, status == 400 && empty:
+		return llm.KindOverflow
+	case status == 401, mentions(text, "invalid_api_key", "api key not valid", "incorrect api key"):
+		return llm.KindAuth
+	case lacksModel(status, text):
+		return llm.KindUnknownModel
+	case status == 403:
+		return llm.KindAuth
+	case status == 404, status == 405, status == 501, status < 400:
+		return llm.KindWrongPath
+	case status == 408, status == 409, status >= 500:
+		return llm.KindServer
+	}
+	return llm.KindRejected
+}
+
+func overflows(text string) bool {
+	return mentions(text,
+		"context_length_exceeded", "exceeds the context window", // OpenAI
+		"prompt is too long", "request_too_large", "exceed context limit", // Anthropic
+		"maximum context length",             // OpenRouter, Mistral, DeepSeek, vLLM
+		"maximum prompt length",              // xAI
+		"reduce the length of the messages",  // Groq
+		"exceeded model token limit",         // Kimi
+		"range of input length",              // DashScope
+		"exceeds the available context size", // llama.cpp
+		"greater than the context length",    // LM Studio
+		"prompt too long",                    // Ollama
+		"model_context_window_exceeded",      // Z.ai
+	) || strings.Contains(text, "input token count") && strings.Contains(text, "exceeds the maximum") // Gemini
+}
+
+func lacksModel(status int, text string) bool {
+	if mentions(text, "model_not_found", "model not found", "unknown model", "invalid model", "not a valid model", "model not exist", "no such model") {
+		return true
+	}
+	// "model" alone could be part of a path that was not found.
+	return status == 404 && mentions(text, "model:", "model '", "model `", `model \"`, "the model") ||
+		status == 400 && strings.Contains(text, "model") && strings.Contains(text, "does not exist")
+}
+
+func (x *exchange) explain(kind llm.Kind, text string) (message, hint string) {
+	server := x.endpoint.Host
+	switch kind {
+	case llm.KindQuota:
+		return "The account at " + server + " has no credit left", "Add credit, or use another key."
+	case llm.KindRateLimit:
+		return "The rate limit at " + server + " is reached", "Wait a little and try again."
+	case llm.KindOverflow:
+		return "The conversation is too long for the model's context window", "Start a new conversation, or use a model with a larger window."
+	case llm.KindAuth:
+		if strings.Contains(text, "cors") {
+			return server + " does not accept this API key from a browser", "Point model.baseURL at your own backend and keep the key there."
+		}
+		if x.key == "" {
+			return server + " refused a request that had no API key", "Set model.apiKey. Behind your own backend, sign in, and check model.headers and model.credentials."
+		}
+		return server + " refused the API key", "Check that model.apiKey is a current key for this server, with access to the model."
+	case llm.KindUnknownModel:
+		return server + " does not know the model " + strconv.Quote(x.config.ID), "Check model.id against the server's list of models. A local server must download or load it first."
+	case llm.KindWrongPath:
+		return "No " + x.config.API + " API was found at " + x.address(), pathHint
+	case llm.KindServer:
+		return "The model server at " + server + " failed", "Try again in a moment."
+	default:
+		return server + " rejected the request", "Check that the model supports tools and any attached images, and that model.api and model.maxTokens suit it."
+	}
+}
+
+func mentions(text string, fragments ...string) bool {
+	return slices.ContainsFunc(fragments, func(fragment string) bool { return strings.Contains(text, fragment) })
+}
+
+// errorObject is the JSON of an error, which Google wraps in an array.
+func errorObject(body string) gjson.Result {
+	if !json.Valid([]byte(body)) {
+		return gjson.Result{}
+	}
+	root := gjson.Parse(body)
+	if root.IsArray() {
+		return root.Get("0")
+	}
+	return root
+}
+
+func reportsError(body string) bool { return errorObject(body).Get("error").Type != gjson.Null }
+
+func vendorMessage(body string) string {
+	root := errorObject(body)
+	for _, path := range []string{"error.metadata.raw", "error.message", "error", "message", "detail"} {
+		if said := root.Get(path); said.Type == gjson.String && said.Str != "" {
+			return said.Str
+		}
+	}
+	return body
+}
+
+// statusInside gives the status that an error inside a stream stands for.
+func statusInside(body string) int {
+	root := errorObject(body)
+	for _, path := range []string{"error.code", "error.status_code", "code"} {
+		if code := root.Get(path).Int(); code >= 400 && code <= 599 {
+			return int(code)
+		}
+	}
+	switch root.Get("error.type").Str {
+	case "invalid_request_error":
+		return 400
+	case "authentication_error":
+		return 401
+	case "billing_error":
+		return 402
+	case "permission_error":
+		return 403
+	case "not_found_error":
+		return 404
+	}
+	return 500
+}
+
+// requestedWait also looks in the body, since most servers hide Retry-After from
+// other origins.
+func requestedWait(header map[string]string, body string) time.Duration {
+	if date, err := time.Parse(time.RFC1123, header["retry-after"]); err == nil {
+		return time.Until(date)
+	}
+	_, advice, _ := strings.Cut(body, "try again in ")
+	advice = advice[:len(advice)-len(strings.TrimLeft(advice, "0123456789.hms"))]
+	for _, text := range []string{
+		header["retry-after-ms"] + "ms",
+		header["retry-after"] + "s",
+		errorObject(body).Get("error.details.#.retryDelay|0").Str,
+		strings.TrimSuffix(advice, "."),
+	} {
+		if wait, err := time.ParseDuration(text); err == nil {
+			return wait
+		}
+	}
+	return 0
+}

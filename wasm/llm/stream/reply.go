@@ -1,0 +1,103 @@
+package stream
+
+import (
+	"strings"
+
+	"tabkeel/wasm/llm"
+	"tabkeel/wasm/llm/transcript"
+)
+
+// Reply is an assistant message that is still arriving.
+type Reply struct {
+	// Stop stays empty until the server gives a reason.
+	Stop  llm.Stop
+	Usage llm.Usage
+
+	blocks  []*growingBlock
+	ids     transcript.CallIDs
+	onDelta func(llm.Delta)
+}
+
+type growingBlock struct {
+	llm.Block
+	body, signature strings.Builder
+}
+
+func newReply(history []llm.Message, onDelta func(llm.Delta)) *Reply {
+	ids := transcript.CallIDs{}
+	for _, message := range history {
+		for _, call := range message.Calls() {
+			ids[call.ID] = true
+		}
+	}
+	return &Reply{ids: ids, onDelta: onDelta}
+}
+
+// Open adds an empty text or thinking block and returns its index.
+func (r *Reply) Open(kind llm.BlockType) int {
+	r.blocks = append(r.blocks, &growingBlock{Block: llm.Block{Type: kind}})
+	index := len(r.blocks) - 1
+	r.onDelta(llm.Delta{Index: index, Type: kind})
+	return index
+}
+
+// OpenCall adds a tool call and returns its index. A missing or repeated id is
+// replaced, so that an id names one call of the conversation.
+func (r *Reply) OpenCall(id, name string) int {
+	r.blocks = append(r.blocks, &growingBlock{Block: llm.Block{Type: llm.ToolCall, ID: r.ids.Claim(id)}})
+	index := len(r.blocks) - 1
+	r.NameCall(index, name)
+	return index
+}
+
+// NameCall names a call that has no name yet.
+func (r *Reply) NameCall(index int, name string) {
+	if call := r.blocks[index]; call.Name == "" {
+		call.Name = name
+		r.onDelta(llm.Delta{Index: index, Type: llm.ToolCall, ID: call.ID, Name: name})
+	}
+}
+
+// Append adds to a block's text, or to a call's arguments.
+func (r *Reply) Append(index int, text string) {
+	if text != "" {
+		r.blocks[index].body.WriteString(text)
+		r.onDelta(llm.Delta{Index: index, Type: r.blocks[index].Type, Text: text})
+	}
+}
+
+// Sign adds to a block's signature.
+func (r *Reply) Sign(index int, signature string) { r.blocks[index].signature.WriteString(signature) }
+
+// Text returns what has been appended to a block.
+func (r *Reply) Text(index int) string { return r.blocks[index].body.String() }
+
+// message never repairs arguments: a call that was cut short must fail to parse.
+func (r *Reply) message() llm.Message {
+	message := llm.Message{Role: llm.Assistant, Stop: r.Stop, Content: make([]llm.Block, len(r.blocks))}
+	finished, calls := r.Stop == llm.StopEnd || r.Stop == llm.StopTools, false
+	for i, growing := range r.blocks {
+		block := growing.Block
+		block.Signature = growing.signature.String()
+		if block.Type == llm.ToolCall {
+			calls = true
+			block.Arguments = growing.body.String()
+			if finished && strings.TrimSpace(block.Arguments) == "" {
+				block.Arguments = "{}"
+			}
+		} else {
+			block.Text = growing.body.String()
+		}
+		message.Content[i] = block
+	}
+	// Servers confuse these two reasons, so the content decides.
+	if finished && calls {
+		message.Stop = llm.StopTools
+	} else if finished {
+		message.Stop = llm.StopEnd
+	}
+	if usage := r.Usage; usage != (llm.Usage{}) {
+		message.Usage = &usage
+	}
+	return message
+}

@@ -1,0 +1,165 @@
+// Package transcript turns a recorded conversation into turns that any vendor
+// accepts, whatever was aborted, malformed or written by another model.
+package transcript
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"tabkeel/wasm/llm"
+)
+
+const unanswered = `{"ok":false,"error":{"code":"interrupted","message":"This call has no result, and its outcome is unknown.","retryable":false,"hint":"Check what it did before calling it again."}}`
+
+// Turn is what one side says before the other speaks. User and assistant turns
+// alternate, unless the record has two replies in a row.
+type Turn struct {
+	// ID is that of the turn's first message.
+	ID   string
+	Role llm.Role
+	// Results answers every call of the turn before, in call order.
+	Results []Result
+	// Content has no Context blocks and no blank text. Its calls have unique
+	// ids and portable names, and reach an encoder with a JSON object as arguments.
+	Content []llm.Block
+}
+
+// Result answers one call.
+type Result struct {
+	CallID  string
+	Tool    string
+	IsError bool
+	// Content is never empty.
+	Content []llm.Block
+}
+
+// Prepare makes the turns to send to the given model. Appending to messages
+// changes no turn but the last.
+func Prepare(messages []llm.Message, api, model string) []Turn {
+	var turns []Turn
+	ids := CallIDs{}
+	// waiting maps a recorded call id to the last turn's unanswered results.
+	var waiting map[string][]int
+	for _, message := range messages {
+		last := len(turns) - 1
+		switch message.Role {
+		case llm.Assistant:
+			if !worthSending(message) {
+				continue
+			}
+			reply := Turn{ID: message.ID, Role: llm.Assistant}
+			answers := Turn{ID: message.ID, Role: llm.User}
+			own := message.API == api && message.Model == model
+			waiting = map[string][]int{}
+			for _, block := range message.Content {
+				if block.Type == llm.ToolCall {
+					waiting[block.ID] = append(waiting[block.ID], len(answers.Results))
+					block = sendableCall(block, ids, own)
+					answers.Results = append(answers.Results, Result{block.ID, block.Name, true, text(unanswered)})
+				}
+				reply.Content = appendReplyBlock(reply.Content, block, own)
+			}
+			turns = append(turns, reply)
+			if len(answers.Results) > 0 {
+				turns = append(turns, answers)
+			}
+		case llm.Tool:
+			if open := waiting[message.CallID]; len(open) > 0 {
+				waiting[message.CallID] = open[1:]
+				result := &turns[last].Results[open[0]]
+				result.IsError, result.Content = message.IsError, input(message.Content)
+				if len(result.Content) == 0 {
+					result.Content = text("(no output)")
+				}
+			}
+		case llm.User:
+			content := input(message.Content)
+			if last >= 0 && turns[last].Role == llm.User {
+				// Many chat templates refuse two user messages in a row.
+				turns[last].Content = append(turns[last].Content, content...)
+			} else if len(content) > 0 {
+				turns = append(turns, Turn{ID: message.ID, Role: llm.User, Content: content})
+			}
+		}
+	}
+	return turns
+}
+
+func worthSending(reply llm.Message) bool {
+	if reply.Stop == llm.StopAborted || reply.Stop == llm.StopError {
+		return false
+	}
+	return slices.ContainsFunc(reply.Content, func(block llm.Block) bool {
+		return block.Type == llm.ToolCall || hasText(block)
+	})
+}
+
+func hasText(block llm.Block) bool {
+	return (block.Type == llm.Text || block.Type == llm.Context) && strings.TrimSpace(block.Text) != ""
+}
+
+func text(s string) []llm.Block { return []llm.Block{{Type: llm.Text, Text: s}} }
+
+func input(blocks []llm.Block) []llm.Block {
+	var kept []llm.Block
+	for _, block := range blocks {
+		if hasText(block) {
+			kept = append(kept, llm.Block{Type: llm.Text, Text: block.Text})
+		} else if block.Type == llm.Image && block.Data != "" {
+			kept = append(kept, block)
+		}
+	}
+	return kept
+}
+
+func appendReplyBlock(content []llm.Block, block llm.Block, own bool) []llm.Block {
+	if !own {
+		block.Signature = ""
+	}
+	switch {
+	case hasText(block):
+		block.Type = llm.Text
+	case block.Type == llm.ToolCall, block.Type == llm.Thinking && own:
+	default:
+		return content
+	}
+	return append(content, block)
+}
+
+// sendableCall mends a call for the history only. Vendors refuse a whole request
+// for one bad call, and the call's result already says what was wrong with it.
+func sendableCall(call llm.Block, ids CallIDs, own bool) llm.Block {
+	if own {
+		call.ID = ids.Claim(call.ID)
+	} else {
+		call.ID = ids.derive(call.ID)
+	}
+	call.Name = strings.Map(func(r rune) rune {
+		if r == '-' || r < utf8.RuneSelf && strings.ContainsRune(alphanumerics, r) {
+			return r
+		}
+		return '_'
+	}, call.Name)
+	if call.Name == "" {
+		call.Name = "unnamed"
+	}
+	call.Name = call.Name[:min(len(call.Name), 64)]
+	if !strings.HasPrefix(strings.TrimSpace(call.Arguments), "{") {
+		call.Arguments = "{}"
+	}
+	return call
+}
+
+// withValidArguments is kept out of Prepare because it reads every byte: the
+// Cache calls it once for a turn, not once for each request.
+func (t Turn) withValidArguments() Turn {
+	t.Content = slices.Clone(t.Content)
+	for i, block := range t.Content {
+		if block.Type == llm.ToolCall && (!json.Valid([]byte(block.Arguments)) || !utf8.ValidString(block.Arguments)) {
+			t.Content[i].Arguments = "{}"
+		}
+	}
+	return t
+}
