@@ -1,0 +1,47 @@
+package vfs
+
+import (
+	"io/fs"
+
+	"github.com/hack-pad/hackpadfs"
+
+	"tabkeel/vfs/records"
+)
+
+// Backend is a hackpadfs file system that reads and writes whole files.
+// WriteFile is atomic, and Remove refuses a folder that is not empty.
+type Backend interface {
+	hackpadfs.OpenFileFS
+	hackpadfs.MkdirFS
+	hackpadfs.MkdirAllFS
+	hackpadfs.RemoveFS
+	hackpadfs.RemoveAllFS
+	hackpadfs.RenameFS
+	hackpadfs.StatFS
+	hackpadfs.ReadDirFS
+	hackpadfs.ReadFileFS
+	hackpadfs.WriteFileFS
+}
+
+// Config is the storage of one workspace.
+type Config struct {
+	// ID prefixes the workspace's records and locks.
+	ID string
+	// Workspace holds the user's files. Only Accept writes to it.
+	Workspace Backend
+	// Agent and Assets are written directly.
+	Agent, Assets Backend
+	// Blobs holds staged bytes and their bases, by content hash.
+	Blobs   Backend
+	Records records.Store
+	Locks   records.Locks
+	// Yield lets the event loop run. Long loops call it often. It may be nil.
+	Yield func()
+	// OnChange is called, with no lock held, after the staged changes change. It may be nil.
+	OnChange func()
+}
+
+const (
+	filePerm   fs.FileMode = 0o666
+	folderPerm fs.FileMode = 0o777
+)

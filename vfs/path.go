@@ -1,0 +1,191 @@
+package vfs
+
+import (
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Store names one of the three trees of files.
+type Store string
+
+// The stores. Only writes to Workspace are staged.
+const (
+	Workspace Store = "workspace"
+	Agent     Store = "agent"
+	Assets    Store = "assets"
+)
+
+const (
+	maxPathBytes = 4096
+	// A browser writes "name" through "name.crswap", which must fit in 255 bytes too.
+	maxNameBytes = 255 - len(".crswap")
+)
+
+// Path names a file or folder. Name is a valid io/fs path, "." for the root.
+type Path struct {
+	Store Store
+	Name  string
+}
+
+// ParsePath reads a path as people and models write it: "src/a.ts", "./a",
+// "/a", `a\b` or "agent://notes.md". It returns ErrBadPath for one that leaves
+// its store or that a real folder cannot hold.
+func ParsePath(s string) (Path, error) {
+	if len(s) > maxPathBytes {
+		return Path{}, badPath(s, "it is longer than 4096 bytes")
+	}
+	p := Path{Store: Workspace}
+	name := strings.ReplaceAll(s, `\`, "/")
+	if scheme, rest, ok := strings.Cut(name, "://"); ok {
+		p.Store, name = Store(strings.ToLower(scheme)), rest
+	}
+	p.Name = path.Clean(strings.TrimLeft(name, "/"))
+	if reason := p.fault(); reason != "" {
+		return Path{}, badPath(s, reason)
+	}
+	return p, nil
+}
+
+// String gives the one spelling that results and rules use.
+func (p Path) String() string {
+	switch {
+	case p.Store == Workspace:
+		return p.Name
+	case p.Name == ".":
+		return string(p.Store) + "://"
+	}
+	return string(p.Store) + "://" + p.Name
+}
+
+// Join returns the path of name inside p. A View refuses the result if it is not valid.
+func (p Path) Join(name string) Path { return Path{p.Store, path.Join(p.Name, name)} }
+
+// Dir returns the folder that holds p. The root is its own folder.
+func (p Path) Dir() Path { return Path{p.Store, path.Dir(p.Name)} }
+
+// Base returns the last element of p.
+func (p Path) Base() string { return path.Base(p.Name) }
+
+func badPath(s, reason string) error {
+	return fmt.Errorf("%w %.200q: %s", ErrBadPath, s, reason)
+}
+
+// validate guards against a Path that was not made by ParsePath.
+func (p Path) validate() error {
+	if reason := p.fault(); reason != "" {
+		return badPath(p.String(), reason)
+	}
+	return nil
+}
+
+// fault says why p is not valid, or returns "".
+func (p Path) fault() string {
+	switch {
+	case p.Store != Workspace && p.Store != Agent && p.Store != Assets:
+		return "use a path relative to the workspace, or one that starts with agent:// or assets://"
+	case p.Name == ".":
+		return ""
+	case p.Name == ".." || strings.HasPrefix(p.Name, "../"):
+		return "it leaves the " + string(p.Store) + " folder"
+	case !utf8.ValidString(p.Name):
+		return "it is not valid UTF-8"
+	case !fs.ValidPath(p.Name) || strings.Contains(p.Name, `\`):
+		return "it is not a clean relative path"
+	case len(p.Name) > maxPathBytes:
+		return "it is longer than 4096 bytes"
+	case strings.ContainsFunc(p.Name, unicode.IsControl):
+		return "it holds a control character"
+	}
+	for name := range strings.SplitSeq(p.Name, "/") {
+		if len(name) > maxNameBytes {
+			return fmt.Sprintf("a name is longer than %d bytes", maxNameBytes)
+		}
+		if p.Store != Workspace {
+			continue
+		}
+		if reason := diskFault(name); reason != "" {
+			return reason
+		}
+	}
+	return ""
+}
+
+// diskFault says why a real folder would refuse name, or would take it for
+// another name and so lead past the guard.
+func diskFault(name string) string {
+	first, _ := utf8.DecodeRuneInString(name)
+	last, _ := utf8.DecodeLastRuneInString(name)
+	lower := strings.ToLower(name)
+	stem, extension, _ := strings.Cut(lower, ".")
+	switch {
+	case strings.ContainsAny(name, `:*?"<>|`):
+		return `a name cannot hold any of : * ? " < > |; give a plain path relative to the workspace`
+	case strings.ContainsFunc(name, invisible):
+		return "a name cannot hold invisible characters"
+	case unicode.IsSpace(first) || unicode.IsSpace(last) || first == '~' || last == '~':
+		return "a name cannot start or end with a space or ~; give a path relative to the workspace"
+	case last == '.':
+		return "a name cannot end with a dot"
+	case isDevice(strings.TrimRight(stem, " ")):
+		return "Windows reserves that name for a device; choose another"
+	case isShortName(stem, extension):
+		return "Windows takes a short name ending in ~ and a number for another file; use the full name"
+	case isShellFile(lower):
+		return "browsers do not let a page use a file of that name or type; choose another"
+	}
+	return ""
+}
+
+// invisible covers the format characters, some of which HFS+ ignores in names, and the noncharacters.
+func invisible(r rune) bool {
+	return r >= utf8.RuneSelf && (unicode.Is(unicode.Cf, r) || r&0xFFFE == 0xFFFE || 0xFDD0 <= r && r <= 0xFDEF)
+}
+
+func isDevice(stem string) bool {
+	switch stem {
+	case "con", "prn", "aux", "nul", "clock$", "conin$", "conout$":
+		return true
+	}
+	if !strings.HasPrefix(stem, "com") && !strings.HasPrefix(stem, "lpt") {
+		return false
+	}
+	return utf8.RuneCountInString(stem) == 4 && strings.ContainsAny(stem[3:], "123456789¹²³")
+}
+
+// isShortName recognises 8.3 aliases such as GIT~1.
+func isShortName(stem, extension string) bool {
+	letters := strings.TrimRight(stem, "0123456789")
+	return letters != stem && strings.HasSuffix(letters, "~") &&
+		utf8.RuneCountInString(stem) <= 8 && utf8.RuneCountInString(extension) <= 3
+}
+
+func isShellFile(lower string) bool {
+	switch path.Ext(lower) {
+	case ".lnk", ".url", ".scf", ".crswap":
+		return true
+	}
+	return lower == "desktop.ini" || lower == "thumbs.db"
+}
+
+// plainSpelling replaces the letters that a case-insensitive disk takes for
+// ASCII ones: there ".ſsh" and ".ßh" both open ".ssh".
+func plainSpelling(name string) string {
+	const letters = "ſ\u212aıİßẞﬀﬁﬂﬃﬄﬅﬆ"
+	if !strings.ContainsFunc(name, func(r rune) bool { return r >= utf8.RuneSelf && strings.ContainsRune(letters, r) }) {
+		return name
+	}
+	return strings.NewReplacer("ſ", "s", "\u212a", "k", "ı", "i", "İ", "i", "ß", "ss", "ẞ", "ss",
+		"ﬀ", "ff", "ﬁ", "fi", "ﬂ", "fl", "ﬃ", "ffi", "ﬄ", "ffl", "ﬅ", "st", "ﬆ", "st").Replace(name)
+}
+
+// fold gives the same result for names that differ only in letter case.
+func fold(name string) string { return strings.ToLower(plainSpelling(name)) }
+
+// within reports whether name is folder or lies under it.
+func within(name, folder string) bool {
+	return folder == "." || name == folder || strings.HasPrefix(name, folder+"/")
+}
