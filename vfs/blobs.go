@@ -1,0 +1,58 @@
+package vfs
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io/fs"
+)
+
+var errBlobLost = fmt.Errorf("%w: the browser has lost the staged content; reject this change and make it again", ErrStorage)
+
+// blobs keeps bytes under their hash.
+type blobs struct{ backend Backend }
+
+func hashOf(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+// read returns the content of v, which is empty if v is not a file.
+func (b blobs) read(v version) ([]byte, error) {
+	if v.Size == 0 {
+		return []byte{}, nil
+	}
+	data, err := b.backend.ReadFile(v.Hash)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && int64(len(data)) != v.Size {
+		return nil, errBlobLost
+	}
+	return data, err
+}
+
+// verified is read for bytes that are bound for the user's disk.
+func (b blobs) verified(v version) ([]byte, error) {
+	data, err := b.read(v)
+	if err == nil && hashOf(data) != v.Hash {
+		return nil, errBlobLost
+	}
+	return data, err
+}
+
+// collect removes a blob that no entry needs. The caller holds the lock. A
+// failure only wastes space until the next sweep.
+func (b blobs) collect(x *index, hash string) {
+	if x.uses[hash] == 0 {
+		_ = b.backend.Remove(hash)
+	}
+}
+
+// sweep collects what a tab left behind when it closed in mid-write.
+func (b blobs) sweep(x *index) {
+	entries, _ := b.backend.ReadDir(".")
+	for _, e := range entries {
+		if len(e.Name()) == 2*sha256.Size {
+			b.collect(x, e.Name())
+		}
+	}
+}

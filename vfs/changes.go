@@ -1,0 +1,173 @@
+package vfs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+)
+
+// Kind says what a Change does.
+type Kind = string
+
+// The kinds of Change.
+const (
+	KindCreate Kind = "create"
+	KindModify Kind = "modify"
+	KindDelete Kind = "delete"
+	KindMove   Kind = "move"
+)
+
+// Change is one staged change to the workspace.
+type Change struct {
+	Path string `json:"path"`
+	Kind Kind   `json:"kind" jsonschema:"enum=create,enum=modify,enum=delete,enum=move"`
+	// From is where a moved file is on disk.
+	From string `json:"from,omitempty"`
+	// Folder marks the creation or deletion of an empty folder.
+	Folder bool   `json:"folder,omitempty"`
+	Binary bool   `json:"binary"`
+	Hunks  []Hunk `json:"hunks"`
+	// Note tells the reviewer what the hunks cannot show.
+	Note string `json:"note,omitempty"`
+	// Conflict says that the disk has changed since, so that accepting is refused.
+	Conflict bool `json:"conflict"`
+}
+
+// Selection picks the change at a path, or every change in a folder.
+type Selection struct {
+	Path string `json:"path"`
+}
+
+// unit is what the reviewer takes or leaves as a whole: one entry, or the two of a move.
+type unit struct {
+	name string
+	entry
+	source  string  // of a move
+	carried version // the source's base
+}
+
+func (u unit) kind() Kind {
+	switch {
+	case u.source != "":
+		return KindMove
+	case u.Base.isFile() && u.Staged.isFile():
+		return KindModify
+	case u.Staged.exists():
+		return KindCreate
+	}
+	return KindDelete
+}
+
+// units groups the entries, in order of path. A folder with changes under it
+// is not a unit: it comes and goes with them.
+func (x *index) units() []unit {
+	names := slices.Sorted(maps.Keys(x.entries))
+	sources, moved := map[string]string{}, map[string]bool{}
+	for _, name := range names {
+		e := x.entries[name]
+		if source := x.entries[e.From]; source != nil && source.Base.isFile() && !source.Staged.exists() &&
+			!e.Base.isFile() && !moved[e.From] {
+			sources[name], moved[e.From] = e.From, true
+		}
+	}
+	units := make([]unit, 0, len(names))
+	for _, name := range names {
+		u := unit{name: name, entry: *x.entries[name], source: sources[name]}
+		if moved[name] || !u.Base.isFile() && !u.Staged.isFile() && len(x.nodes[name].children) > 0 {
+			continue
+		}
+		if u.source != "" {
+			u.carried = x.entries[u.source].Base
+		}
+		units = append(units, u)
+	}
+	return units
+}
+
+// selected returns the units that selection picks: all of them if it is nil.
+// The path of a change picks that change alone; a move also answers to its source.
+func (x *index) selected(selection []Selection) ([]unit, error) {
+	units := x.units()
+	if selection == nil {
+		return units, nil
+	}
+	byName := map[string]string{}
+	for _, u := range units {
+		byName[u.name], byName[u.source] = u.name, u.name
+	}
+	picked := map[string]bool{}
+	var pick func(name string)
+	pick = func(name string) {
+		picked[byName[name]] = true
+		for child := range x.nodes[name].children {
+			pick(Path{Name: name}.Join(child).Name)
+		}
+	}
+	for _, s := range selection {
+		if s.Path == "" {
+			return nil, badPath("", "a selection needs the path of a change")
+		}
+		p, err := ParsePath(s.Path)
+		switch {
+		case err != nil:
+			return nil, err
+		case p.Store != Workspace || x.nodes[p.Name] == nil:
+			return nil, fmt.Errorf("no change is staged at %s; list the changes again: %w", p, fs.ErrNotExist)
+		case byName[p.Name] != "":
+			picked[byName[p.Name]] = true
+		default:
+			pick(p.Name)
+		}
+	}
+	return slices.DeleteFunc(units, func(u unit) bool { return !picked[u.name] }), nil
+}
+
+// Changes lists the staged changes by path.
+func (f *FS) Changes(ctx context.Context) ([]Change, error) {
+	if err := f.refresh(ctx); err != nil {
+		return nil, err
+	}
+	f.mu.RLock()
+	defer f.mu.RUnlock()
+	f.previewsMu.Lock()
+	defer f.previewsMu.Unlock()
+
+	units := f.index.units()
+	steps, err := f.plan(ctx, units, false)
+	if err != nil {
+		return nil, err
+	}
+	changes, previews := make([]Change, 0, len(units)), map[[2]string]preview{}
+	for _, s := range steps {
+		if err := f.pause(ctx); err != nil {
+			return nil, err
+		}
+		before := s.Base
+		if s.source != "" {
+			before = s.carried
+		}
+		key := [2]string{before.Hash, s.Staged.Hash}
+		p, known := f.previews[key]
+		if !known {
+			p, err = f.preview(before, s.Staged)
+		}
+		switch {
+		case known || err == nil:
+			previews[key] = p
+		case errors.Is(err, errBlobLost):
+			// The other changes can still be reviewed, and this one rejected.
+			p.note = "The staged content is missing from the browser's storage."
+		default:
+			return nil, pathError("diff", s.name, err)
+		}
+		changes = append(changes, Change{
+			Path: s.name, Kind: s.kind(), From: s.source, Folder: !before.isFile() && !s.Staged.isFile(),
+			Binary: p.binary, Hunks: append([]Hunk{}, p.hunks...), Note: p.note, Conflict: s.conflict,
+		})
+	}
+	f.previews = previews
+	return changes, nil
+}

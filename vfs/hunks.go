@@ -1,0 +1,176 @@
+package vfs
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff/lcs"
+
+	"tabkeel/vfs/text"
+)
+
+const (
+	contextLines = 3
+	// maxDiffSize is the largest file whose lines are compared.
+	maxDiffSize = 8 << 20
+)
+
+// Hunk is a run of changed lines with their context, numbered as in a unified diff.
+type Hunk struct {
+	OldStart int `json:"oldStart"`
+	OldLines int `json:"oldLines"`
+	NewStart int `json:"newStart"`
+	NewLines int `json:"newLines"`
+	// Lines start with " ", "-" or "+" and have no line ends.
+	Lines []string `json:"lines"`
+}
+
+// preview is what the reviewer sees of the difference between two versions.
+type preview struct {
+	binary bool
+	hunks  []Hunk
+	note   string
+}
+
+func (f *FS) preview(before, after version) (preview, error) {
+	if before.Hash == after.Hash {
+		return preview{}, nil
+	}
+	if max(before.Size, after.Size) > maxDiffSize {
+		return preview{note: "The file is over 8 MiB, too large to compare."}, nil
+	}
+	var sides [2]string
+	var formats [2]text.Format
+	var notes []string
+	for i, v := range []version{before, after} {
+		data, err := f.blobs.read(v)
+		if err != nil {
+			return preview{}, err
+		}
+		if text.IsBinary(data) {
+			return preview{binary: true}, nil
+		}
+		if sides[i], formats[i], err = text.Decode(data); err != nil {
+			sides[i], notes = string(data), []string{"The file is not UTF-8, so some characters are shown as \uFFFD."}
+		}
+	}
+	if before.Size > 0 && after.Size > 0 {
+		if formats[0] != formats[1] && notes == nil {
+			notes = append(notes, "The encoding changes from "+formats[0].String()+" to "+formats[1].String()+".")
+		}
+		if strings.Contains(sides[0], "\n") && strings.Contains(sides[1], "\n") &&
+			strings.Contains(sides[0], "\r\n") != strings.Contains(sides[1], "\r\n") {
+			notes = append(notes, "The line ends change.")
+		}
+		if strings.HasSuffix(sides[0], "\n") != strings.HasSuffix(sides[1], "\n") {
+			notes = append(notes, "The final newline is added or removed.")
+		}
+	}
+	return preview{hunks: diff(sides[0], sides[1], f.config.Yield), note: strings.Join(notes, " ")}, nil
+}
+
+func diff(before, after string, yield func()) []Hunk {
+	a, b := slices.Collect(strings.Lines(before)), slices.Collect(strings.Lines(after))
+	var edits []lcs.Diff
+	i, j := 0, 0
+	for _, anchor := range append(anchors(a, b, yield), [2]int{len(a), len(b)}) {
+		yield()
+		switch oldLines, newLines := a[i:anchor[0]], b[j:anchor[1]]; {
+		case slices.Equal(oldLines, newLines):
+		case len(oldLines) == 0 || len(newLines) == 0:
+			edits = append(edits, lcs.Diff{Start: i, End: anchor[0], ReplStart: j, ReplEnd: anchor[1]})
+		default:
+			for _, d := range lcs.DiffLines(oldLines, newLines) {
+				edits = append(edits, lcs.Diff{Start: i + d.Start, End: i + d.End, ReplStart: j + d.ReplStart, ReplEnd: j + d.ReplEnd})
+			}
+		}
+		i, j = anchor[0]+1, anchor[1]+1
+	}
+	var hunks []Hunk
+	for len(edits) > 0 {
+		n := 1
+		for n < len(edits) && edits[n].Start-edits[n-1].End <= 2*contextLines {
+			n++
+		}
+		hunks, edits = append(hunks, hunk(a, b, edits[:n], yield)), edits[n:]
+	}
+	return hunks
+}
+
+// anchors pairs the lines that occur once on each side, and keeps the longest
+// run that is in order on both. lcs bounds its time by giving up after about
+// a hundred edits, so it is only asked about the gaps between anchors.
+func anchors(a, b []string, yield func()) [][2]int {
+	type sighting struct{ inA, inB, at int }
+	seen := make(map[string]sighting, len(a))
+	for i, line := range a {
+		yield()
+		seen[line] = sighting{inA: seen[line].inA + 1, at: i}
+	}
+	for _, line := range b {
+		yield()
+		if s, ok := seen[line]; ok {
+			s.inB++
+			seen[line] = s
+		}
+	}
+	type link struct {
+		pair     [2]int
+		previous *link
+	}
+	var tails []*link // tails[n] ends the best run of n+1 pairs
+	for j, line := range b {
+		yield()
+		if s := seen[line]; s.inA == 1 && s.inB == 1 {
+			n := sort.Search(len(tails), func(n int) bool { return tails[n].pair[0] > s.at })
+			l := &link{pair: [2]int{s.at, j}}
+			if n > 0 {
+				l.previous = tails[n-1]
+			}
+			if n == len(tails) {
+				tails = append(tails, nil)
+			}
+			tails[n] = l
+		}
+	}
+	pairs := make([][2]int, len(tails))
+	for n := len(tails) - 1; n >= 0; n-- {
+		pairs[n] = tails[n].pair
+		if n > 0 {
+			tails[n-1] = tails[n].previous
+		}
+	}
+	return pairs
+}
+
+// hunk joins edits that lie close together.
+func hunk(a, b []string, edits []lcs.Diff, yield func()) Hunk {
+	first, last := edits[0], edits[len(edits)-1]
+	lead, trail := min(contextLines, first.Start), min(contextLines, len(a)-last.End)
+	h := Hunk{
+		OldStart: first.Start - lead, OldLines: lead + last.End - first.Start + trail,
+		NewStart: first.ReplStart - lead, NewLines: lead + last.ReplEnd - first.ReplStart + trail,
+	}
+	emit := func(mark string, lines []string) {
+		for _, line := range lines {
+			yield()
+			if bare, ended := strings.CutSuffix(line, "\n"); ended {
+				line = strings.TrimSuffix(bare, "\r")
+			}
+			h.Lines = append(h.Lines, mark+strings.ToValidUTF8(line, "\uFFFD"))
+		}
+	}
+	at := h.OldStart
+	for _, e := range edits {
+		emit(" ", a[at:e.Start])
+		emit("-", a[e.Start:e.End])
+		emit("+", b[e.ReplStart:e.ReplEnd])
+		at = e.End
+	}
+	emit(" ", a[at:at+trail])
+	// An empty side is numbered by the line before it.
+	h.OldStart += min(1, h.OldLines)
+	h.NewStart += min(1, h.NewLines)
+	return h
+}

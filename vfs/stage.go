@@ -1,0 +1,102 @@
+package vfs
+
+import (
+	"path"
+	"strings"
+	"unicode"
+)
+
+// stagedWriter turns writes to the workspace into entries.
+type stagedWriter struct {
+	overlay
+	t *transaction
+}
+
+// current returns the entry of name. For an untouched path it makes one, with
+// the disk's present content as its base.
+func (w stagedWriter) current(name string) (entry, error) {
+	if e := w.index.entries[name]; e != nil {
+		return *e, nil
+	}
+	if _, err := w.find(name); missing(err) {
+		return entry{}, nil
+	} else if err != nil {
+		return entry{}, err
+	}
+	if err := w.checkSpelling(name); err != nil {
+		return entry{}, err
+	}
+	data, info, err := readLimited(w.disk, name)
+	base := version{Folder: true}
+	switch {
+	case missing(err):
+		return entry{}, nil
+	case info != nil && info.IsDir():
+		err = nil
+	case err == nil:
+		base, err = w.t.keep(data, info.ModTime().UnixMilli())
+	}
+	return entry{Base: base, Staged: base}, err
+}
+
+// checkSpelling refuses to stage "README.MD" where the disk takes it for its
+// "readme.md": one file would have two states. Only a disk that ignores case
+// pays for a listing.
+func (w stagedWriter) checkSpelling(name string) error {
+	for ; name != "." && w.index.nodes[name] == nil; name = path.Dir(name) {
+		if _, err := w.disk.Stat(name); missing(err) {
+			continue
+		} else if err != nil {
+			return err
+		}
+		if _, err := w.disk.Stat(strings.Map(unicode.SimpleFold, name)); missing(err) {
+			return nil
+		}
+		exact, err := w.spelledOnDisk(name)
+		if err == nil && !exact {
+			return badPath(name, "the disk spells it differently; list its folder and use that spelling")
+		}
+		return err
+	}
+	return nil
+}
+
+func (w stagedWriter) write(name string, data []byte, origin string) error {
+	e, err := w.current(name)
+	if err != nil {
+		return err
+	}
+	staged, err := w.t.keep(data, w.t.now)
+	if err != nil || staged.same(e.Staged) {
+		return err
+	}
+	e.Staged = staged
+	if origin != "" && origin != name {
+		e.From = origin
+	}
+	w.t.set(name, e)
+	return nil
+}
+
+func (w stagedWriter) mkdir(name string) error { return w.replace(name, version{Folder: true}) }
+
+func (w stagedWriter) remove(name string, _ bool) error { return w.replace(name, version{}) }
+
+func (w stagedWriter) replace(name string, staged version) error {
+	e, err := w.current(name)
+	if err == nil {
+		w.t.set(name, entry{Base: e.Base, Staged: staged})
+	}
+	return err
+}
+
+// origin returns the place on disk of the file now at name, or "" for a new file.
+func (w stagedWriter) origin(name string) string {
+	switch e := w.index.entries[name]; {
+	case e != nil && e.From != "":
+		return e.From
+	case e == nil || e.Base.isFile():
+		return name
+	}
+	return ""
+}

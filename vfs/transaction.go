@@ -1,0 +1,164 @@
+package vfs
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"time"
+)
+
+// writer changes one store within a transaction. Its user has checked that
+// each step makes sense: a write is not onto a folder, a removed folder is empty.
+type writer interface {
+	reader
+	// write makes the folders above name. origin is where on disk a moved file came from.
+	write(name string, data []byte, origin string) error
+	mkdir(name string) error
+	remove(name string, folder bool) error
+}
+
+// transaction changes the stores in place, under the lock, and knows the way back.
+type transaction struct {
+	ctx       context.Context
+	fs        *FS
+	staged    stagedWriter
+	now       int64
+	before    map[string]*entry // what each touched path had; nil for no entry
+	hashes    map[string]bool   // blobs that may be unused at the end
+	undo      []func()          // for the stores that are not staged
+	committed bool
+}
+
+func (f *FS) begin(ctx context.Context) *transaction {
+	t := &transaction{
+		ctx: ctx, fs: f, now: max(time.Now().UnixMilli(), f.index.head.Time+1),
+		before: map[string]*entry{}, hashes: map[string]bool{},
+	}
+	t.staged = stagedWriter{f.overlay(), t}
+	t.staged.spellings = map[string]map[string]bool{}
+	return t
+}
+
+func (t *transaction) store(s Store) writer {
+	switch s {
+	case Agent:
+		return directWriter{t.fs.config.Agent, t}
+	case Assets:
+		return directWriter{t.fs.config.Assets, t}
+	default:
+		return t.staged
+	}
+}
+
+// set replaces an entry. One that is back at its base is dropped.
+func (t *transaction) set(name string, e entry) {
+	old := t.fs.index.entries[name]
+	if _, seen := t.before[name]; !seen {
+		t.before[name] = old
+	}
+	if old != nil {
+		t.hashes[old.Base.Hash], t.hashes[old.Staged.Hash] = true, true
+	}
+	if e.Base.same(e.Staged) {
+		t.fs.index.set(name, nil)
+	} else {
+		t.fs.index.set(name, &e)
+	}
+}
+
+// drop forgets the staged change of name.
+func (t *transaction) drop(name string) { t.set(name, entry{}) }
+
+// keep stores data as a blob, before any record points to it.
+func (t *transaction) keep(data []byte, modified int64) (version, error) {
+	v := version{Hash: hashOf(data), Size: int64(len(data)), Time: modified}
+	if v.Size == 0 || t.hashes[v.Hash] || t.fs.index.uses[v.Hash] > 0 {
+		return v, nil
+	}
+	t.hashes[v.Hash] = true
+	return v, t.fs.blobs.backend.WriteFile(v.Hash, data, filePerm)
+}
+
+func (t *transaction) commit() (changed bool, err error) {
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(t.before)), func(name string) bool {
+		return t.before[name] == t.fs.index.entries[name]
+	})
+	if len(names) > 0 {
+		if err := t.fs.ledger.save(t.ctx, t.fs.index, names, t.now); err != nil {
+			// The commit may have landed all the same, so its blobs stay for a sweep to judge.
+			clear(t.hashes)
+			return false, err
+		}
+	}
+	t.committed = true
+	return len(names) > 0, nil
+}
+
+// end rolls back unless the transaction was committed, and frees unused blobs.
+func (t *transaction) end() {
+	if !t.committed {
+		for name, e := range t.before {
+			t.fs.index.set(name, e)
+		}
+		for _, undo := range slices.Backward(t.undo) {
+			undo()
+		}
+	}
+	delete(t.hashes, "")
+	for hash := range t.hashes {
+		t.fs.blobs.collect(t.fs.index, hash)
+	}
+}
+
+// directWriter writes straight to a store that is not the user's own.
+type directWriter struct {
+	Backend
+	t *transaction
+}
+
+// remember notes how to bring back the file at name, or its absence.
+func (w directWriter) remember(name string) error {
+	old, _, err := readLimited(w, name)
+	switch {
+	case err == nil:
+		w.t.undo = append(w.t.undo, func() { _ = w.WriteFile(name, old, filePerm) })
+	case errors.Is(err, fs.ErrNotExist):
+		w.t.undo = append(w.t.undo, func() { _ = w.Remove(name) })
+	default:
+		return err
+	}
+	return nil
+}
+
+func (w directWriter) write(name string, data []byte, _ string) error {
+	if err := w.mkdir(path.Dir(name)); err != nil {
+		return err
+	}
+	if err := w.remember(name); err != nil {
+		return err
+	}
+	return w.WriteFile(name, data, filePerm)
+}
+
+func (w directWriter) mkdir(name string) error {
+	if _, err := w.Stat(name); name == "." || !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := w.mkdir(path.Dir(name)); err != nil {
+		return err
+	}
+	w.t.undo = append(w.t.undo, func() { _ = w.Remove(name) })
+	return w.Mkdir(name, folderPerm)
+}
+
+func (w directWriter) remove(name string, folder bool) error {
+	if folder {
+		w.t.undo = append(w.t.undo, func() { _ = w.Mkdir(name, folderPerm) })
+	} else if err := w.remember(name); err != nil {
+		return err
+	}
+	return w.Remove(name)
+}

@@ -1,0 +1,204 @@
+package vfs
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+)
+
+// Access is what a tool wants to do with a path.
+type Access int
+
+// The kinds of Access.
+const (
+	// List is to learn that a path exists, with its size and time.
+	List Access = iota
+	Read
+	Write
+)
+
+// Guard refuses an access by returning an error. For List it never blocks, and
+// a refusal hides the path from listings. For Read and Write it may block
+// while the user is asked: no lock is held then.
+type Guard func(p Path, access Access) error
+
+// View is the stores as one tool call may use them. It is safe for concurrent use.
+type View struct {
+	ctx    context.Context
+	fs     *FS
+	guard  Guard
+	mounts mounts
+}
+
+// View returns the stores behind guard. A nil guard allows everything.
+func (f *FS) View(ctx context.Context, guard Guard) *View {
+	return &View{ctx, f, guard, f.mount(ctx)}
+}
+
+// Context returns the context of the call that the view serves.
+func (v *View) Context() context.Context { return v.ctx }
+
+// Yield lets the event loop run. It is cheap: call it often in long loops.
+func (v *View) Yield() { v.fs.config.Yield() }
+
+// Check asks the guard alone.
+func (v *View) Check(p Path, access Access) error {
+	if err := v.ctx.Err(); err != nil {
+		return err
+	}
+	if err := p.validate(); err != nil || v.guard == nil {
+		return err
+	}
+	if plain := plainSpelling(p.Name); plain != p.Name {
+		if err := v.guard(Path{p.Store, plain}, access); err != nil {
+			return err
+		}
+	}
+	return v.guard(p, access)
+}
+
+// Stat describes p. A staged file's size and time never repeat for other content.
+func (v *View) Stat(p Path) (fs.FileInfo, error) {
+	if err := v.Check(p, List); err != nil {
+		return nil, err
+	}
+	info, err := v.mounts.store(p.Store).Stat(p.Name)
+	return info, pathError("stat", p.String(), err)
+}
+
+// ReadDir lists a folder by name, without what the guard hides.
+func (v *View) ReadDir(p Path) ([]fs.DirEntry, error) {
+	if err := v.Check(p, List); err != nil {
+		return nil, err
+	}
+	entries, err := v.mounts.store(p.Store).ReadDir(p.Name)
+	if err != nil {
+		return nil, pathError("open", p.String(), err)
+	}
+	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
+		v.Yield()
+		return v.Check(p.Join(e.Name()), List) != nil
+	})
+	if err := v.ctx.Err(); err != nil {
+		return nil, err
+	}
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return entries, nil
+}
+
+// ReadFile returns a file's bytes, or ErrTooLarge past MaxFileSize.
+func (v *View) ReadFile(p Path) (data []byte, err error) {
+	if err := v.Check(p, Read); err != nil {
+		return nil, err
+	}
+	if store := v.mounts.store(p.Store); p.Store == Workspace {
+		data, err = store.ReadFile(p.Name) // The staging layer applies the limit itself.
+	} else {
+		data, _, err = readLimited(store, p.Name)
+	}
+	if data == nil && err == nil {
+		data = []byte{} // As Edit.Before, nil would mean "do not compare".
+	}
+	return data, pathError("open", p.String(), err)
+}
+
+// Apply makes every edit, in order, or none. It makes parent folders.
+func (v *View) Apply(edits ...Edit) error {
+	for _, e := range edits {
+		if err := v.Check(e.Path, Write); err != nil {
+			return err
+		}
+	}
+	return v.fs.update(v.ctx, func(t *transaction) error {
+		for _, e := range edits {
+			if err := v.fs.pause(v.ctx); err != nil {
+				return err
+			}
+			if err := t.edit(e); err != nil {
+				return pathError("write", e.Path.String(), err)
+			}
+		}
+		return nil
+	})
+}
+
+// Move moves a file or folder, whole or not at all, and counts the files.
+// It returns fs.ErrExist if something is at to.
+func (v *View) Move(from, to Path) (files int, err error) {
+	return v.onTree(from, []need{{from, Read}, {from, Write}, {to, Write}}, func(t *transaction, items []item) error {
+		return t.transfer(from, to, items, true)
+	})
+}
+
+// Copy is like Move, but leaves the source.
+func (v *View) Copy(from, to Path) (files int, err error) {
+	return v.onTree(from, []need{{from, Read}, {to, Write}}, func(t *transaction, items []item) error {
+		return t.transfer(from, to, items, false)
+	})
+}
+
+// Delete deletes a file or folder, whole or not at all, and counts the files.
+func (v *View) Delete(p Path) (files int, err error) {
+	return v.onTree(p, []need{{p, Write}}, func(t *transaction, items []item) error {
+		return t.removeTree(p, items)
+	})
+}
+
+// need is an access to every item of a tree, placed under root.
+type need struct {
+	root   Path
+	access Access
+}
+
+// onTree runs fn on the tree at root once the guard has allowed all of it.
+// The guard is asked outside the lock, so the tree is listed again inside.
+func (v *View) onTree(root Path, needs []need, fn func(*transaction, []item) error) (int, error) {
+	for _, n := range needs {
+		if n.root == root && n.access == Write && root.Name == "." {
+			return 0, badPath(root.String(), "it is the whole store; name a file or folder in it")
+		}
+		if err := v.Check(n.root, n.access); err != nil {
+			return 0, err
+		}
+	}
+	allowed, err := v.fs.tree(v.ctx, v.mounts.store(root.Store), root)
+	if err != nil {
+		return 0, err
+	}
+	for _, n := range needs {
+		for _, it := range allowed[1:] {
+			v.Yield()
+			if err := v.Check(Path{n.root.Store, path.Join(n.root.Name, it.name)}, n.access); err != nil {
+				return 0, fmt.Errorf("%s was left as it is, with all that it holds: %w", root, err)
+			}
+		}
+	}
+	err = v.fs.update(v.ctx, func(t *transaction) error {
+		items, err := v.fs.tree(v.ctx, t.store(root.Store), root)
+		if err != nil {
+			return err
+		}
+		if !slices.Equal(items, allowed) {
+			return pathError("open", root.String(), ErrChanged)
+		}
+		return fn(t, items)
+	})
+	if err != nil {
+		return 0, err
+	}
+	return countFiles(allowed), nil
+}
+
+// Changes lists the staged changes that the guard lets the view read.
+func (v *View) Changes() ([]Change, error) {
+	changes, err := v.fs.Changes(v.ctx)
+	if err != nil {
+		return nil, err
+	}
+	refused := func(name string) bool { return name != "" && v.Check(Path{Workspace, name}, Read) != nil }
+	changes = slices.DeleteFunc(changes, func(c Change) bool { return refused(c.Path) || refused(c.From) })
+	return changes, v.ctx.Err()
+}
