@@ -1,0 +1,117 @@
+package walk_test
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf16"
+
+	"tabkeel/vfs"
+	"tabkeel/vfs/vfstest"
+	"tabkeel/vfs/walk"
+)
+
+func names(listing walk.Listing) []string {
+	var paths []string
+	for _, entry := range listing.Entries {
+		paths = append(paths, entry.Path.String())
+	}
+	return paths
+}
+
+func at(name string) vfs.Path { return vfs.Path{Store: vfs.Workspace, Name: name} }
+
+func TestFiles(t *testing.T) {
+	view := vfstest.New(t, map[string]string{
+		".gitignore": "*.log\nnode_modules/\ndist/\n/top.txt\n", "top.txt": "", "a.go": "", "a.log": "",
+		"src/.gitignore": "!keep.log\n", "src/top.txt": "", "src/keep.log": "", "src/b.log": "", "src/b.go": "",
+		"src/deep/c.go": "", "src/deep/c.log": "", "node_modules/p/dist/i.js": "", "app/[id]/page.ts": "", ".git/HEAD": "",
+	}).FS.View(t.Context(), nil)
+	for _, c := range []struct {
+		name, root string
+		options    walk.Options
+		want       string
+		ignored    int
+	}{
+		{"everything", ".", walk.Options{}, ".gitignore a.go app/[id]/page.ts src/.gitignore src/b.go src/deep/c.go src/keep.log src/top.txt", 5},
+		{"rules from above", "src/deep", walk.Options{}, "src/deep/c.go", 1},
+		{"a named ignored folder", "node_modules", walk.Options{}, "node_modules/p/dist/i.js", 0},
+		{"a named ignored file", "a.log", walk.Options{}, "a.log", 0},
+		{"a folder named by the glob", ".", walk.Options{Glob: "node_modules/**/*.js"}, "node_modules/p/dist/i.js", 0},
+		{"a file named by the glob", ".", walk.Options{Glob: "src/b.log"}, "src/b.log", 0},
+		{"any depth", ".", walk.Options{Glob: "*.go"}, "a.go src/b.go src/deep/c.go", 1},
+		{"anchored", ".", walk.Options{Glob: "*.go", Anchored: true}, "a.go", 0},
+		{"a slash anchors", ".", walk.Options{Glob: "./*.go"}, "a.go", 0},
+		{"below the root", "src", walk.Options{Glob: "deep/*.{go,ts}"}, "src/deep/c.go", 0},
+		{"a folder at any depth", ".", walk.Options{Glob: "deep/"}, "src/deep/c.go", 2},
+		{"negated", "src", walk.Options{Glob: "!*.{go,log}"}, "src/.gitignore src/top.txt", 0},
+		{"escaped", ".", walk.Options{Glob: `app/\[id\]/*`}, "app/[id]/page.ts", 0},
+		{"a missing folder", ".", walk.Options{Glob: "nope/*"}, "", 0},
+		{"ignored too", "src", walk.Options{Glob: "*.log", Ignored: true}, "src/b.log src/deep/c.log src/keep.log", 0},
+	} {
+		listing, err := walk.Files(view, at(c.root), c.options)
+		if got := strings.Join(names(listing), " "); err != nil || got != c.want || listing.Ignored != c.ignored {
+			t.Errorf("%s: got %q, %d ignored, %v; want %q, %d", c.name, got, listing.Ignored, err, c.want, c.ignored)
+		}
+	}
+	for glob, want := range map[string]error{
+		"[a": walk.ErrBadGlob, "{a": walk.ErrBadGlob, strings.Repeat("{a,b}", 20): walk.ErrBadGlob, "../*": vfs.ErrBadPath,
+	} {
+		if _, err := walk.Files(view, at("."), walk.Options{Glob: glob}); !errors.Is(err, want) {
+			t.Errorf("glob %q: got %v, want %v", glob, err, want)
+		}
+	}
+	if _, err := walk.Files(view, at("nope"), walk.Options{}); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("a missing root: got %v", err)
+	}
+}
+
+func TestIgnoreFilesAsEditorsSaveThem(t *testing.T) {
+	wide := ""
+	for _, unit := range utf16.Encode([]rune("\ufeff*.log\r\nout/\r\n")) {
+		wide += string([]byte{byte(unit), byte(unit >> 8)})
+	}
+	for _, rules := range []string{"*.log\r\nout/\r\n", "\ufeff*.log\nout/", wide, "# caf\xe9\n*.log\n\nout/  \n"} {
+		w := vfstest.New(t, map[string]string{".gitignore": rules, "a.log": "", "out/b": "", "c": ""})
+		listing, err := walk.Files(w.FS.View(t.Context(), nil), at("."), walk.Options{})
+		if got := names(listing); err != nil || !slices.Equal(got, []string{".gitignore", "c"}) {
+			t.Errorf("rules %q: got %q, %v", rules, got, err)
+		}
+	}
+}
+
+func TestStagedRulesCount(t *testing.T) {
+	view := vfstest.New(t, map[string]string{"a": "", "b": ""}).FS.View(t.Context(), nil)
+	if err := view.Apply(vfs.Edit{Path: at(".gitignore"), Data: []byte("a\n.*\n")}, vfs.Edit{Path: at("new/c"), Data: []byte("c")}); err != nil {
+		t.Fatal(err)
+	}
+	listing, err := walk.Files(view, at("."), walk.Options{})
+	if got := names(listing); err != nil || !slices.Equal(got, []string{"b", "new/c"}) {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+func TestAheadKeepsOrderAndStops(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	items := make([]int, 500)
+	for i := range items {
+		items[i] = i
+	}
+	used := 0
+	err := walk.Ahead(vfstest.New(t, nil).FS.View(ctx, nil), items, func(i int) int { return -i }, func(item, loaded int) error {
+		if item != used || loaded != -used {
+			t.Errorf("step %d got item %d with %d", used, item, loaded)
+		}
+		if used++; used == 200 {
+			cancel()
+		}
+		return nil
+	})
+	if !errors.Is(err, context.Canceled) || used != 200 {
+		t.Errorf("used %d items, then %v", used, err)
+	}
+}
