@@ -1,0 +1,70 @@
+package search
+
+import (
+	"slices"
+	"strings"
+
+	"tabkeel/vfs"
+)
+
+const (
+	// maxLineLength is the most bytes of a line that a match shows.
+	maxLineLength = 500
+	// lead is how many of them come before the match in a line that is cut.
+	lead = 150
+	// maxReturned ends the list of matches early, whatever the limit.
+	maxReturned = 4 << 20
+)
+
+// Match is a matching line.
+type Match struct {
+	Path string `json:"path"`
+	// Line counts from 1.
+	Line int `json:"line"`
+	// Text is the line without its line end. "…" marks where a long one was cut.
+	Text   string   `json:"text"`
+	Before []string `json:"before,omitempty"`
+	After  []string `json:"after,omitempty"`
+}
+
+// collect counts the matching lines of one file, and keeps those asked for.
+func (r *run) collect(path vfs.Path, text string) error {
+	line, counted := 1, 0
+	return r.scanner.scan(text, func(start, end, at int) {
+		r.result.Total++
+		if r.result.Total <= r.options.Skip || len(r.result.Matches) >= r.options.Limit || r.returned > maxReturned {
+			return
+		}
+		line, counted = line+strings.Count(text[counted:start], "\n"), start
+		m := Match{Path: path.String(), Line: line, Text: r.excerpt(text[start:end], at-start)}
+		for len(m.Before) < r.options.Context && start > 0 {
+			previous := strings.LastIndexByte(text[:start-1], '\n') + 1
+			m.Before, start = append(m.Before, r.excerpt(text[previous:start-1], 0)), previous
+		}
+		slices.Reverse(m.Before)
+		for len(m.After) < r.options.Context && end+1 < len(text) {
+			next := lineEnd(text, end+1)
+			m.After, end = append(m.After, r.excerpt(text[end+1:next], 0)), next
+		}
+		r.result.Matches = append(r.result.Matches, m)
+	})
+}
+
+// excerpt copies line, or the part of it around at. The copy lets the rest of
+// the file be freed.
+func (r *run) excerpt(line string, at int) string {
+	from := runeStart(line, max(0, min(at-lead, len(line)-maxLineLength)))
+	to := len(line)
+	if from < len(line)-maxLineLength-3 || from == 0 {
+		to = runeStart(line, from+maxLineLength)
+	}
+	part := strings.Clone(line[from:to])
+	if from > 0 {
+		part = "…" + part
+	}
+	if to < len(line) {
+		part += "…"
+	}
+	r.returned += len(part)
+	return part
+}

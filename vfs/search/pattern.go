@@ -1,0 +1,100 @@
+package search
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strings"
+)
+
+const (
+	maxQueryLength = 8 << 10
+	maxProgramSize = 20_000
+)
+
+// ErrMultiline reports a query that needs a line break, which no line holds.
+var ErrMultiline = errors.New("the query holds a line break, but lines are matched one at a time")
+
+// Query is what to look for.
+type Query struct {
+	Text string
+	// Regex reads Text as a regular expression in Go's syntax.
+	Regex      bool
+	IgnoreCase bool
+}
+
+// Pattern is a compiled Query. It is safe for concurrent use.
+type Pattern struct {
+	re *regexp.Regexp
+	// cost is the most steps that re takes for one byte.
+	cost int
+	// trigrams rules out files.
+	trigrams [][]trigrams
+	// needles rules out lines. Without any, every line is a candidate.
+	needles anyOf
+	// folded says that needles are to be looked for in case-folded text.
+	folded bool
+	// plain says that finding the needle is finding a match.
+	plain bool
+}
+
+// Compile checks a query and works out what every match of it must hold.
+func Compile(query Query) (*Pattern, error) {
+	if query.Text == "" {
+		return nil, errors.New("the query is empty")
+	}
+	if len(query.Text) > maxQueryLength {
+		return nil, fmt.Errorf("the query is longer than %d bytes", maxQueryLength)
+	}
+	source, flags := query.Text, syntax.Perl
+	if !query.Regex {
+		source = regexp.QuoteMeta(source)
+	}
+	if query.IgnoreCase {
+		flags |= syntax.FoldCase
+	}
+	tree, err := syntax.Parse(source, flags)
+	if err != nil {
+		return nil, err
+	}
+	p := &Pattern{cost: size(tree), folded: ignoresCase(tree), plain: tree.Op == syntax.OpLiteral}
+	if p.cost > maxProgramSize {
+		return nil, errors.New("the regular expression repeats too much")
+	}
+	if query.IgnoreCase {
+		source = "(?i)" + source
+	}
+	if p.re, err = regexp.Compile(source); err != nil {
+		return nil, err
+	}
+	required := analyse(tree, p.folded).required()
+	for _, set := range required {
+		if !slices.ContainsFunc(set, func(s string) bool { return !strings.Contains(s, "\n") }) {
+			return nil, ErrMultiline
+		}
+		hashes := make([]trigrams, len(set))
+		for i, literal := range set {
+			hashes[i] = trigramsOf(literal)
+		}
+		p.trigrams = append(p.trigrams, hashes)
+	}
+	p.needles = rarest(required)
+	return p, nil
+}
+
+// size estimates the length of re's program without building it.
+func size(re *syntax.Regexp) int {
+	n := 1
+	if re.Op == syntax.OpLiteral {
+		n = len(re.Rune)
+	}
+	for _, sub := range re.Sub {
+		n += size(sub)
+	}
+	if re.Op == syntax.OpRepeat {
+		n *= max(re.Min, re.Max, 1)
+	}
+	return n
+}

@@ -1,0 +1,163 @@
+package search
+
+import (
+	"errors"
+	"io/fs"
+	"strings"
+	"time"
+
+	"tabkeel/vfs"
+	"tabkeel/vfs/text"
+	"tabkeel/vfs/walk"
+)
+
+const (
+	// MaxFileSize is the largest file that is searched.
+	MaxFileSize = 32 << 20
+	// maxReadAhead is the largest file that is read before its turn, which bounds
+	// the bytes in flight.
+	maxReadAhead = 256 << 10
+)
+
+// Reason is why a file was not searched.
+type Reason string
+
+// The reasons.
+const (
+	Binary     Reason = "binary"
+	Refused    Reason = "refused"
+	Encoding   Reason = "encoding"
+	TooLarge   Reason = "too_large"
+	Unreadable Reason = "unreadable"
+)
+
+// Options say which matching lines to return. All are counted.
+type Options struct {
+	// Skip passes over the first lines, and Limit is the most to return.
+	Skip, Limit int
+	// Context is how many lines to give before and after each.
+	Context int
+}
+
+// Result is the outcome of a search.
+type Result struct {
+	// Matches is in the order of the files, then of their lines.
+	Matches []Match
+	// Total counts all matching lines.
+	Total int
+	// Skipped holds every file that was not searched.
+	Skipped map[Reason][]vfs.Path
+}
+
+// Search looks for pattern in each line of files, as view has them now.
+func (ix *Index) Search(view *vfs.View, files []walk.Entry, pattern *Pattern, options Options) (Result, error) {
+	r := &run{
+		index: ix, number: ix.begin(files), view: view, options: options,
+		scanner: &scanner{Pattern: pattern, ctx: view.Context(), yield: view.Yield},
+		result:  Result{Matches: []Match{}, Skipped: map[Reason][]vfs.Path{}},
+	}
+	if err := walk.Ahead(view, files, r.load, r.search); err != nil {
+		return Result{}, err
+	}
+	return r.result, nil
+}
+
+// run is one search. Only load runs on other goroutines.
+type run struct {
+	index   *Index
+	number  int
+	view    *vfs.View
+	options Options
+	scanner *scanner
+	result  Result
+	// returned counts the bytes of the matches.
+	returned int
+}
+
+// loaded is a file on its way to be searched.
+type loaded struct {
+	document
+	// known says that the document is complete. Otherwise data holds the file, if
+	// it was small enough to read ahead.
+	known bool
+	data  []byte
+	// settled says that any later change will also change the version.
+	settled bool
+	err     error
+}
+
+func (r *run) load(file walk.Entry) loaded {
+	// The cache outlives the call that filled it, and so the permission it had.
+	if r.view.Check(file.Path, vfs.Read) != nil {
+		return loaded{document: document{skipped: Refused}, known: true}
+	}
+	info, err := file.Info()
+	if err != nil {
+		return loaded{err: err}
+	}
+	if info.Size() > MaxFileSize {
+		return loaded{err: vfs.ErrTooLarge}
+	}
+	doc, cached := r.index.get(file.Path, versionOf(info))
+	if cached && (doc.skipped != "" || doc.text != "" || !doc.signature.admits(r.scanner.trigrams)) {
+		return loaded{document: doc, known: true}
+	}
+	l := loaded{document: document{version: versionOf(info)}, settled: time.Since(info.ModTime()).Abs() > clockTick}
+	if info.Size() <= maxReadAhead {
+		l.data, l.err = r.view.ReadFile(file.Path)
+	}
+	return l
+}
+
+func (r *run) search(file walk.Entry, l loaded) error {
+	if l.err == nil && !l.known {
+		l.document, l.err = r.learn(file.Path, l)
+	}
+	switch {
+	case l.err == nil:
+	case r.view.Context().Err() != nil, errors.Is(l.err, vfs.ErrStorage):
+		return l.err
+	case errors.Is(l.err, fs.ErrNotExist):
+		return nil // It was removed after the walk.
+	case errors.Is(l.err, vfs.ErrTooLarge) && walk.BinaryName(file.Name()):
+		l.skipped = Binary
+	case errors.Is(l.err, vfs.ErrTooLarge):
+		l.skipped = TooLarge
+	default:
+		l.skipped = Unreadable
+	}
+	if l.skipped != "" {
+		r.result.Skipped[l.skipped] = append(r.result.Skipped[l.skipped], file.Path)
+		return nil
+	}
+	if !l.signature.admits(r.scanner.trigrams) {
+		return nil
+	}
+	return r.collect(file.Path, l.text)
+}
+
+// learn decodes and signs a file, and offers it to the cache.
+func (r *run) learn(path vfs.Path, l loaded) (doc document, err error) {
+	doc = l.document
+	if doc.version.size > maxReadAhead {
+		if l.data, err = r.view.ReadFile(path); err != nil {
+			return doc, err
+		}
+	}
+	decoded, _, err := text.Decode(l.data)
+	switch {
+	case errors.Is(err, text.ErrBinary), err != nil && walk.BinaryName(path.Name):
+		doc.skipped = Binary
+	case err != nil:
+		doc.skipped = Encoding
+	default:
+		doc.text = strings.ReplaceAll(decoded, "\r\n", "\n")
+		if doc.signature, err = r.scanner.sign(doc.text); err != nil {
+			return doc, err
+		}
+	}
+	if l.settled {
+		r.index.put(r.number, path, doc)
+	}
+	return doc, nil
+}

@@ -1,0 +1,156 @@
+package search
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"tabkeel/vfs"
+	"tabkeel/vfs/vfstest"
+	"tabkeel/vfs/walk"
+)
+
+func at(name string) vfs.Path { return vfs.Path{Store: vfs.Workspace, Name: name} }
+
+func find(t *testing.T, ix *Index, view *vfs.View, root, source string) Result {
+	t.Helper()
+	listing, err := walk.Files(view, at(root), walk.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	pattern, err := Compile(Query{Text: source, Regex: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := ix.Search(view, listing.Entries, pattern, Options{Limit: 100, Context: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+// save writes a file from outside, with a given time.
+func save(t *testing.T, w *vfstest.Workspace, name, content string, modified time.Time) {
+	t.Helper()
+	name = filepath.Join(w.Dir, name)
+	if err := os.WriteFile(name, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Chtimes(name, modified, modified); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestFilesAsEditorsSaveThem(t *testing.T) {
+	wide := ""
+	for _, unit := range utf16.Encode([]rune("\ufeffża\r\n\r\nżb\r\n")) {
+		wide += string([]byte{byte(unit), byte(unit >> 8)})
+	}
+	want := []Match{{Path: "f", Line: 1, Text: "ża", After: []string{""}}, {Path: "f", Line: 3, Text: "żb", Before: []string{""}}}
+	for _, content := range []string{"ża\n\nżb\n", "ża\n\nżb", "ża\r\n\r\nżb\r\n", "\ufeffża\n\r\nżb\n", wide} {
+		view := vfstest.New(t, map[string]string{"f": content}).FS.View(t.Context(), nil)
+		if got := find(t, NewIndex(), view, ".", "^ż.$").Matches; !reflect.DeepEqual(got, want) {
+			t.Errorf("%q: got %+v", content, got)
+		}
+	}
+}
+
+func TestEveryGapIsReported(t *testing.T) {
+	w := vfstest.New(t, map[string]string{"ok": "hit", "latin": "hit caf\xe9", "blob": "hit\x00\x01", "huge": "hit", "huge.mp4": ""})
+	for _, name := range []string{"huge", "huge.mp4"} {
+		if err := os.Truncate(filepath.Join(w.Dir, name), MaxFileSize+1); err != nil {
+			t.Fatal(err)
+		}
+	}
+	got := find(t, NewIndex(), w.FS.View(t.Context(), nil), ".", "hit")
+	want := map[Reason][]vfs.Path{Encoding: {at("latin")}, Binary: {at("blob"), at("huge.mp4")}, TooLarge: {at("huge")}}
+	if got.Total != 1 || !reflect.DeepEqual(got.Skipped, want) {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestCacheFollowsChangesAndTheGuard(t *testing.T) {
+	w, ix, old := vfstest.New(t, nil), NewIndex(), time.Now().Add(-time.Hour)
+	expect := func(step, word string) {
+		t.Helper()
+		if got := find(t, ix, w.FS.View(t.Context(), nil), ".", word); got.Total != 1 {
+			t.Errorf("%s: %q is on %d lines", step, word, got.Total)
+		}
+	}
+	save(t, w, "f", "one", old)
+	expect("cold", "one")
+	save(t, w, "f", "two", old)
+	expect("the same size and time come from the cache", "one")
+
+	refusing := w.FS.View(t.Context(), func(p vfs.Path, access vfs.Access) error {
+		if p.Name == "f" && access == vfs.Read {
+			return fs.ErrPermission
+		}
+		return nil
+	})
+	if got := find(t, ix, refusing, ".", "one"); got.Total != 0 || len(got.Skipped[Refused]) != 1 {
+		t.Errorf("a refused file in the cache: got %+v", got)
+	}
+
+	save(t, w, "f", "two", old.Add(time.Second))
+	expect("a new time", "two")
+	save(t, w, "f", "three", old.Add(time.Second))
+	expect("a new size", "three")
+	for _, word := range []string{"first", "again"} {
+		if err := w.FS.View(t.Context(), nil).Apply(vfs.Edit{Path: at("f"), Data: []byte(word)}); err != nil {
+			t.Fatal(err)
+		}
+		expect("staged", word)
+	}
+	if err := w.FS.Reject(t.Context(), nil); err != nil {
+		t.Fatal(err)
+	}
+	expect("rejected", "three")
+	soon := time.Now().Add(clockTick * 3 / 4)
+	for _, word := range []string{"tick", "tock"} {
+		save(t, w, "f", word, soon)
+		expect("two saves in one tick of the clock", word)
+	}
+}
+
+func TestCacheKeepsToItsCap(t *testing.T) {
+	w, ix := vfstest.New(t, map[string]string{"a/0": "", "b/0": ""}), NewIndex()
+	ix.maxText, ix.maxSignatures = 3000, 2000
+	for i := range 20 {
+		save(t, w, fmt.Sprintf("%c/%d", "ab"[i%2], i/2), strings.Repeat("x", 996)+"\nhit", time.Now().Add(-time.Hour))
+	}
+	for _, root := range []string{"a", "a", "b", "b"} {
+		if got := find(t, ix, w.FS.View(t.Context(), nil), root, "hit").Total; got != 10 {
+			t.Errorf("%s: got %d lines", root, got)
+		}
+		if first := ix.entries[at(root+"/0")]; ix.text != 3000 || ix.signatures > 2000 || first == nil || first.text == "" {
+			t.Errorf("%s: the cache holds %d and %d bytes; its first file is %v", root, ix.text, ix.signatures, first != nil)
+		}
+	}
+}
+
+func TestLongLinesAreCutAroundTheMatch(t *testing.T) {
+	for _, n := range []int{300, 200_000} {
+		pad := strings.Repeat("€", n)
+		view := vfstest.New(t, map[string]string{"f": pad + "hit1" + pad + "\n" + pad + "hit2\nhit3" + pad}).FS.View(t.Context(), nil)
+		for _, source := range []string{"hit", `hit\d`, "(?i)HIT"} {
+			matches := find(t, NewIndex(), view, ".", source).Matches
+			if len(matches) != 3 {
+				t.Fatalf("%s: got %d matches", source, len(matches))
+			}
+			for i, m := range matches {
+				if !strings.Contains(m.Text, "hit") || !utf8.ValidString(m.Text) || len(m.Text) > maxLineLength+9 ||
+					strings.HasPrefix(m.Text, "…") != (i != 2) || strings.HasSuffix(m.Text, "…") != (i != 1) {
+					t.Errorf("%s, line %d: got %q", source, m.Line, m.Text)
+				}
+			}
+		}
+	}
+}
