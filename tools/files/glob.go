@@ -1,0 +1,71 @@
+package files
+
+import (
+	"context"
+	"strings"
+
+	"tabkeel/tools"
+	"tabkeel/tools/policy"
+	"tabkeel/vfs"
+	"tabkeel/vfs/walk"
+)
+
+type globArgs struct {
+	Pattern string `json:"pattern"`
+	Path    string `json:"path,omitempty"`
+	All     bool   `json:"all,omitempty" jsonschema_description:"Include ignored and binary files"`
+	Offset  int    `json:"offset,omitempty" jsonschema:"minimum=0"`
+}
+
+type globResult struct {
+	Paths []string `json:"paths"`
+	listingSummary
+}
+
+func globTool() *tools.Tool {
+	return tools.New(tools.Tool{
+		Name:        "glob",
+		Description: "Find files by a pattern relative to path, such as **/*.{ts,tsx}.",
+		Effect:      policy.Read,
+		Toolset:     "files",
+	}, runGlob)
+}
+
+func runGlob(_ context.Context, call *tools.Call, args globArgs) (globResult, error) {
+	if args.Pattern == "" {
+		return globResult{}, tools.Fail(tools.InvalidArguments, "the pattern is empty", "Use **/* for every file.")
+	}
+	root, err := vfs.ParsePath(args.Path)
+	if err != nil {
+		return globResult{}, err
+	}
+	listing, err := walk.Files(call.Files, root, walk.Options{Glob: args.Pattern, Anchored: true, Ignored: args.All})
+	if err != nil {
+		return globResult{}, walkFailure(err)
+	}
+	uploads := len(listing.Entries) > 0 && listing.Entries[0].Path.Store == vfs.Assets
+	page, summary := pageListing(listing, args.All || uploads || asksForBinaries(args.Pattern), args.Offset)
+	result := globResult{Paths: make([]string, len(page)), listingSummary: summary}
+	for i, entry := range page {
+		result.Paths[i] = entry.Path.String()
+	}
+	if result.Total == 0 && !strings.Contains(args.Pattern, "**") {
+		result.Notes = append(result.Notes, "* stays within one folder. Start with **/ to match at any depth.")
+	}
+	return result, nil
+}
+
+// asksForBinaries reports whether a pattern spells out a binary format, as
+// "*.png" and "*.{png,svg}" do.
+func asksForBinaries(pattern string) bool {
+	dot := strings.LastIndexByte(pattern, '.')
+	if dot < 0 || strings.HasPrefix(pattern, "!") {
+		return false
+	}
+	for extension := range strings.SplitSeq(strings.Trim(pattern[dot+1:], "{}"), ",") {
+		if walk.BinaryName("." + extension) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,125 @@
+package files
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"tabkeel/tools"
+	"tabkeel/vfs"
+	"tabkeel/vfs/text"
+)
+
+const (
+	maxJSONSize = 32 << 20
+	// gjson recurses once for each level.
+	maxJSONDepth = 512
+)
+
+// loadJSON returns a file as one valid JSON value. JSON Lines become an array.
+func loadJSON(view *vfs.View, path vfs.Path) (document string, lines bool, err error) {
+	if info, err := view.Stat(path); err == nil && !info.IsDir() && info.Size() > maxJSONSize {
+		return "", false, tools.Fail(tools.TooLarge,
+			fmt.Sprintf("%s is larger than %d MiB", path, maxJSONSize>>20), "Ask the user for a smaller part of it.")
+	}
+	data, err := view.ReadFile(path)
+	if err != nil {
+		return "", false, err
+	}
+	source, _, err := text.Decode(data)
+	if err != nil {
+		return "", false, tools.Fail(tools.InvalidArguments, fmt.Sprintf("%s: %v", path, err),
+			"JSON has to be UTF-8 or BOM-marked UTF-16. Use read with encoding to see the file.")
+	}
+	if err := checkJSONDepth(view, path, source); err != nil {
+		return "", false, err
+	}
+	if name := strings.ToLower(path.Name); !strings.HasSuffix(name, ".jsonl") && !strings.HasSuffix(name, ".ndjson") {
+		if gjson.Valid(source) {
+			return source, false, nil
+		}
+		if first, _, _ := strings.Cut(strings.TrimSpace(source), "\n"); !gjson.Valid(first) {
+			return "", false, invalidJSON(path, source, 1)
+		}
+	}
+	document, err = joinJSONLines(view, path, source)
+	return document, true, err
+}
+
+func joinJSONLines(view *vfs.View, path vfs.Path, source string) (string, error) {
+	var array strings.Builder
+	array.Grow(len(source) + 2)
+	array.WriteByte('[')
+	number := 0
+	for line := range strings.Lines(source) {
+		if number++; number%256 == 0 {
+			view.Yield()
+			if err := view.Context().Err(); err != nil {
+				return "", err
+			}
+		}
+		// Files that were joined keep a BOM at the start of each part.
+		if line = strings.TrimSpace(strings.TrimPrefix(line, "\ufeff")); line == "" {
+			continue
+		}
+		if !gjson.Valid(line) {
+			return "", invalidJSON(path, line, number)
+		}
+		if array.Len() > 1 {
+			array.WriteByte(',')
+		}
+		array.WriteString(line)
+	}
+	array.WriteByte(']')
+	return array.String(), nil
+}
+
+func checkJSONDepth(view *vfs.View, path vfs.Path, source string) error {
+	depth, quoted, escaped := 0, false, false
+	for i := range len(source) {
+		switch c := source[i]; {
+		case c == '\n': // No string spans lines, so one bad line does not spoil the next.
+			quoted, escaped = false, false
+		case escaped:
+			escaped = false
+		case quoted:
+			quoted, escaped = c != '"', c == '\\'
+		case c == '"':
+			quoted = true
+		case c == ']' || c == '}':
+			depth = max(depth-1, 0)
+		case c == '[' || c == '{':
+			if depth++; depth > maxJSONDepth {
+				return tools.Fail(tools.TooLarge,
+					fmt.Sprintf("%s is nested more than %d levels deep at line %d", path, maxJSONDepth, 1+strings.Count(source[:i], "\n")),
+					"Use search or read instead.")
+			}
+		}
+		if i%(256<<10) == 0 {
+			view.Yield()
+			if err := view.Context().Err(); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// invalidJSON names the first mistake in source, which starts at the given line.
+// gjson only says that there is one; encoding/json says where.
+func invalidJSON(path vfs.Path, source string, line int) error {
+	source = strings.TrimRight(source, " \t\r\n")
+	cause := "it is not valid"
+	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal([]byte(source), new(json.RawMessage))); ok {
+		line += strings.Count(source[:max(syntax.Offset-1, 0)], "\n")
+		cause = syntax.Error()
+	}
+	if source == "" {
+		cause = "the file is empty"
+	}
+	return tools.Fail(tools.InvalidArguments, fmt.Sprintf("%s is not JSON or JSON Lines: line %d: %s", path, line, cause),
+		"Use read to see that line. Comments and trailing commas are not JSON.")
+}

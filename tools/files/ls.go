@@ -1,0 +1,123 @@
+package files
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+
+	"tabkeel/tools"
+	"tabkeel/tools/policy"
+	"tabkeel/vfs"
+	"tabkeel/vfs/walk"
+)
+
+// listingPage is how many names ls and glob return at once.
+const listingPage = 500
+
+type lsArgs struct {
+	Path   string `json:"path,omitempty"`
+	All    bool   `json:"all,omitempty" jsonschema_description:"Include ignored and binary files"`
+	Offset int    `json:"offset,omitempty" jsonschema:"minimum=0"`
+}
+
+type lsEntry struct {
+	Name string `json:"name"`
+	// Type is "file" or "folder".
+	Type string `json:"type"`
+	Size *int64 `json:"size,omitempty"`
+}
+
+type lsResult struct {
+	Path    string    `json:"path"`
+	Entries []lsEntry `json:"entries"`
+	listingSummary
+}
+
+// listingSummary says what a listing does not show, and how to see it.
+type listingSummary struct {
+	Total      int      `json:"total"`
+	Ignored    int      `json:"ignored,omitempty"`
+	Binary     int      `json:"binary,omitempty"`
+	Unreadable []string `json:"unreadable,omitempty"`
+	Notes      []string `json:"notes,omitempty"`
+}
+
+func lsTool() *tools.Tool {
+	return tools.New(tools.Tool{
+		Name:        "ls",
+		Description: "List one folder, without git-ignored and binary files.",
+		Effect:      policy.Read,
+		Toolset:     "files",
+	}, runLs)
+}
+
+func runLs(_ context.Context, call *tools.Call, args lsArgs) (lsResult, error) {
+	path, err := vfs.ParsePath(args.Path)
+	if err != nil {
+		return lsResult{}, err
+	}
+	info, err := call.Files.Stat(path)
+	if err != nil {
+		return lsResult{}, err
+	}
+	listing := walk.Listing{Entries: []walk.Entry{{DirEntry: fs.FileInfoToDirEntry(info), Path: path}}}
+	if info.IsDir() {
+		if listing, err = walk.Folder(call.Files, path, args.All); err != nil {
+			return lsResult{}, walkFailure(err)
+		}
+	}
+	// An upload is there to be looked at, whatever its format.
+	binaries := args.All || !info.IsDir() || path.Store == vfs.Assets
+	page, summary := pageListing(listing, binaries, args.Offset)
+	result := lsResult{Path: path.String(), Entries: []lsEntry{}, listingSummary: summary}
+	err = walk.Ahead(call.Files, page, describeEntry, func(_ walk.Entry, entry lsEntry) error {
+		result.Entries = append(result.Entries, entry)
+		return nil
+	})
+	return result, err
+}
+
+func describeEntry(entry walk.Entry) lsEntry {
+	if entry.IsDir() {
+		return lsEntry{Name: entry.Name(), Type: "folder"}
+	}
+	described := lsEntry{Name: entry.Name(), Type: "file"}
+	if info, err := entry.Info(); err == nil { // The name is still worth having.
+		described.Size = new(info.Size())
+	}
+	return described
+}
+
+// pageListing returns the entries from offset on, and accounts for the rest.
+func pageListing(listing walk.Listing, binaries bool, offset int) ([]walk.Entry, listingSummary) {
+	found, entries := len(listing.Entries), listing.Entries
+	if !binaries {
+		entries = slices.DeleteFunc(entries, func(e walk.Entry) bool { return !e.IsDir() && walk.BinaryName(e.Name()) })
+	}
+	summary := listingSummary{Total: len(entries), Ignored: listing.Ignored, Binary: found - len(entries)}
+	for _, folder := range listing.Unreadable[:min(len(listing.Unreadable), maxNamedSkips)] {
+		summary.Unreadable = append(summary.Unreadable, folder.String())
+	}
+	if summary.Ignored+summary.Binary > 0 {
+		summary.Notes = append(summary.Notes, "Set all to see ignored and binary files.")
+	}
+	from := min(max(offset, 0), len(entries))
+	to := min(from+listingPage, len(entries))
+	if to < len(entries) {
+		summary.Notes = append(summary.Notes, fmt.Sprintf("%d more. Set offset to %d.", len(entries)-to, to))
+	}
+	return entries[from:to], summary
+}
+
+// walkFailure gives the errors of a walk their hints.
+func walkFailure(err error) error {
+	switch {
+	case errors.Is(err, walk.ErrBadGlob):
+		return tools.Fail(tools.InvalidArguments, err.Error(), `Write a glob such as src/**/*.{ts,tsx}. Put \ before a literal [ or {.`)
+	case errors.Is(err, vfs.ErrTooLarge):
+		return tools.Fail(tools.TooLarge, err.Error(), "Set path to a folder further down.")
+	}
+	return err
+}

@@ -1,0 +1,130 @@
+package files
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"tabkeel/tools"
+	"tabkeel/tools/policy"
+	"tabkeel/vfs"
+	"tabkeel/vfs/search"
+	"tabkeel/vfs/walk"
+)
+
+const (
+	defaultSearchLimit = 100
+	maxSearchContext   = 50
+	// maxNamedSkips is how many paths a result names for each cause of a gap.
+	maxNamedSkips = 10
+)
+
+type searchArgs struct {
+	Query      string `json:"query"`
+	Path       string `json:"path,omitempty"`
+	Regex      bool   `json:"regex,omitempty" jsonschema_description:"RE2 syntax"`
+	IgnoreCase bool   `json:"ignore_case,omitempty"`
+	Glob       string `json:"glob,omitempty" jsonschema_description:"Such as *.go or !*.md"`
+	Context    int    `json:"context,omitempty" jsonschema:"minimum=0,maximum=50"`
+	Limit      int    `json:"limit,omitempty" jsonschema:"minimum=1"`
+	Offset     int    `json:"offset,omitempty" jsonschema:"minimum=0"`
+	All        bool   `json:"all,omitempty" jsonschema_description:"Include ignored files"`
+}
+
+type searchResult struct {
+	Matches []search.Match `json:"matches"`
+	// Total counts all matching lines, returned or not.
+	Total   int                             `json:"total"`
+	Ignored int                             `json:"ignored,omitempty"`
+	Skipped map[search.Reason]searchSkipped `json:"skipped,omitempty"`
+	Notes   []string                        `json:"notes,omitempty"`
+}
+
+// searchSkipped is the files that one cause kept from being searched.
+type searchSkipped struct {
+	Count int      `json:"count"`
+	Paths []string `json:"paths,omitempty"`
+	Hint  string   `json:"hint,omitempty"`
+}
+
+func searchTool(index *search.Index) *tools.Tool {
+	return tools.New(tools.Tool{
+		Name:        "search",
+		Description: "Find the lines that hold query, literal unless regex is set. Skips git-ignored and binary files.",
+		Effect:      policy.Read,
+		Toolset:     "files",
+	}, func(_ context.Context, call *tools.Call, args searchArgs) (searchResult, error) {
+		return runSearch(index, call.Files, args)
+	})
+}
+
+func runSearch(index *search.Index, view *vfs.View, args searchArgs) (searchResult, error) {
+	pattern, err := search.Compile(search.Query{Text: args.Query, Regex: args.Regex, IgnoreCase: args.IgnoreCase})
+	if err != nil {
+		hint := "Search for a part of one line."
+		if args.Regex && !errors.Is(err, search.ErrMultiline) {
+			hint = "Use RE2 syntax, which has no lookaround or backreferences, or leave regex out to search for plain text."
+		}
+		return searchResult{}, tools.Fail(tools.InvalidArguments, err.Error(), hint)
+	}
+	root, err := vfs.ParsePath(args.Path)
+	if err != nil {
+		return searchResult{}, err
+	}
+	listing, err := walk.Files(view, root, walk.Options{Glob: args.Glob, Ignored: args.All})
+	if err != nil {
+		return searchResult{}, walkFailure(err)
+	}
+	if len(listing.Entries) == 1 && listing.Entries[0].Path == root {
+		// Refusing the one file that was asked for is a refusal of the call.
+		if err := view.Check(root, vfs.Read); err != nil {
+			return searchResult{}, err
+		}
+	}
+	found, err := index.Search(view, listing.Entries, pattern, search.Options{
+		Skip: args.Offset, Limit: cmp.Or(args.Limit, defaultSearchLimit), Context: min(args.Context, maxSearchContext),
+	})
+	if err != nil {
+		return searchResult{}, err
+	}
+	if len(listing.Unreadable) > 0 {
+		found.Skipped[search.Unreadable] = append(listing.Unreadable, found.Skipped[search.Unreadable]...)
+	}
+	return searchResult{
+		Matches: found.Matches, Total: found.Total, Ignored: listing.Ignored,
+		Skipped: describeSkipped(found.Skipped), Notes: searchNotes(args, listing, found),
+	}, nil
+}
+
+func searchNotes(args searchArgs, listing walk.Listing, found search.Result) (notes []string) {
+	if next := args.Offset + len(found.Matches); next < found.Total {
+		notes = append(notes, fmt.Sprintf("%d more. Narrow the search, or set offset to %d.", found.Total-next, next))
+	}
+	if len(listing.Entries) == 0 && args.Glob != "" {
+		notes = append(notes, "No file matches the glob. One with a slash is relative to path.")
+	}
+	if found.Total == 0 && listing.Ignored > 0 {
+		notes = append(notes, "Set all to search ignored files too.")
+	}
+	return notes
+}
+
+func describeSkipped(skipped map[search.Reason][]vfs.Path) map[search.Reason]searchSkipped {
+	hints := map[search.Reason]string{
+		search.Encoding:   "Not UTF-8 or BOM-marked UTF-16. Use read with encoding.",
+		search.TooLarge:   fmt.Sprintf("Larger than %d MiB.", search.MaxFileSize>>20),
+		search.Unreadable: "Use read or ls to see why.",
+	}
+	described := map[search.Reason]searchSkipped{}
+	for reason, paths := range skipped {
+		group := searchSkipped{Count: len(paths), Hint: hints[reason]}
+		if group.Hint != "" { // Nothing can be done about binary and refused files.
+			for _, path := range paths[:min(len(paths), maxNamedSkips)] {
+				group.Paths = append(group.Paths, path.String())
+			}
+		}
+		described[reason] = group
+	}
+	return described
+}
