@@ -46,13 +46,13 @@ func Prepare(messages []llm.Message, api, model string) []Turn {
 		last := len(turns) - 1
 		switch message.Role {
 		case llm.Assistant:
+			waiting = map[string][]int{}
 			if !worthSending(message) {
 				continue
 			}
 			reply := Turn{ID: message.ID, Role: llm.Assistant}
 			answers := Turn{ID: message.ID, Role: llm.User}
 			own := message.API == api && message.Model == model
-			waiting = map[string][]int{}
 			for _, block := range message.Content {
 				if block.Type == llm.ToolCall {
 					waiting[block.ID] = append(waiting[block.ID], len(answers.Results))
