@@ -1,0 +1,273 @@
+package unidiff
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tabkeel/tools/files/splice"
+)
+
+const byteOrderMark = "\ufeff"
+
+// target is a text in the middle of being patched. Hunks are all placed in the
+// old text, so their order and any context that they share do not matter.
+type target struct {
+	lines, ends []string
+	// joined is every line between LFs, for finding a run of whole lines.
+	joined string
+	// removed marks old lines; added holds the lines that go before each.
+	removed []bool
+	added   map[int][]addition
+	// open says that the last line has no line end.
+	open bool
+	// drift is how far the last hunk was from its stated place, and next the line after it.
+	drift, next int
+	yield       func()
+}
+
+type addition struct{ text, end string }
+
+// Apply patches s, which has no BOM. Context must match exactly but for line
+// ends. A hunk goes where its header says, or else at the only place that fits.
+func (f File) Apply(s string, yield func()) (string, error) {
+	hasCR := func(line Line) bool { return line.CR || strings.Contains(line.Text, "\r") }
+	statesEnds := slices.ContainsFunc(f.Hunks, func(h Hunk) bool { return slices.ContainsFunc(h.Lines, hasCR) })
+	if splice.LineBreak(s) == "\r" && !statesEnds {
+		patched, err := f.Apply(strings.ReplaceAll(s, "\r", "\n"), yield)
+		return strings.ReplaceAll(patched, "\n", "\r"), err
+	}
+	t := newTarget(s, yield)
+	for i, hunk := range f.Hunks {
+		yield()
+		if f.Kind != Create {
+			hunk = hunk.withoutBOM()
+		}
+		at, err := t.locate(hunk)
+		if err == nil {
+			err = t.change(hunk, at, statesEnds && t.sameEnds(hunk, at))
+		}
+		if err != nil {
+			return "", fmt.Errorf("hunk %d %w", i+1, err)
+		}
+	}
+	return t.String(), nil
+}
+
+func newTarget(s string, yield func()) *target {
+	t := &target{added: map[int][]addition{}, open: s != "" && !strings.HasSuffix(s, "\n"), yield: yield}
+	for line := range strings.Lines(s) {
+		text, ended := strings.CutSuffix(line, "\n")
+		if ended {
+			text = strings.TrimSuffix(text, "\r")
+		}
+		t.lines, t.ends = append(t.lines, text), append(t.ends, line[len(text):])
+	}
+	t.removed = make([]bool, len(t.lines))
+	t.joined = "\n" + strings.Join(t.lines, "\n") + "\n"
+	return t
+}
+
+// withoutBOM drops the BOM that git shows as a part of the first line.
+func (h Hunk) withoutBOM() Hunk {
+	if h.Start > 1 {
+		return h
+	}
+	h.Lines = slices.Clone(h.Lines)
+	for _, other := range []byte("+-") {
+		if i := slices.IndexFunc(h.Lines, func(line Line) bool { return line.Op != other }); i >= 0 {
+			h.Lines[i].Text = strings.TrimPrefix(h.Lines[i].Text, byteOrderMark)
+		}
+	}
+	return h
+}
+
+// content is the line without its end. With no LF after it, a CR is not one.
+func (l Line) content() string {
+	if l.Last && l.CR {
+		return l.Text + "\r"
+	}
+	return l.Text
+}
+
+func (l Line) end() string {
+	if l.CR && !l.Last {
+		return "\r\n"
+	}
+	return "\n"
+}
+
+func (t *target) locate(hunk Hunk) (int, error) {
+	var old []string
+	atEnd := false
+	for _, line := range hunk.Lines {
+		atEnd = atEnd || line.Last
+		if line.Op != '+' {
+			old = append(old, line.content())
+		}
+	}
+	if len(old) == 0 {
+		return t.locateInsertion(hunk)
+	}
+	fits := func(at int) bool {
+		end := at + len(old)
+		return at >= 0 && end <= len(t.lines) && (!atEnd || end == len(t.lines)) && slices.Equal(t.lines[at:end], old)
+	}
+	stated := hunk.Start - 1
+	var found []int
+	switch {
+	case hunk.Start > 0 && fits(stated+t.drift):
+		found = []int{stated + t.drift}
+	case fits(stated):
+		found = []int{stated}
+	case atEnd && fits(len(t.lines)-len(old)):
+		found = []int{len(t.lines) - len(old)}
+	case !atEnd:
+		found = t.search(old)
+	}
+	switch {
+	case len(found) == 0:
+		near := splice.Near(t.joined[1:], strings.Join(old, "\n")+"\n", t.yield)
+		if atEnd {
+			near = `Its "\ No newline" puts it at the end. ` + near
+		}
+		return 0, errors.New(strings.TrimSpace("does not match the file. " + near))
+	case len(found) > 1:
+		for i := range found {
+			found[i]++
+		}
+		return 0, errors.New("is not at the line that its header names, and fits at " + splice.ListLines(found))
+	}
+	if hunk.Start > 0 {
+		t.drift = found[0] - stated
+	}
+	t.next = found[0] + len(old)
+	return found[0], nil
+}
+
+// locateInsertion places a hunk without context, which only its number can do.
+func (t *target) locateInsertion(hunk Hunk) (int, error) {
+	if len(t.lines) == 0 {
+		return 0, nil
+	}
+	if at := hunk.Start + t.drift; hunk.Start >= 0 && at >= 0 && at <= len(t.lines) {
+		return at, nil
+	}
+	return 0, fmt.Errorf("has no context, and its header names none of the file's %d lines", len(t.lines))
+}
+
+// search returns places that hold old: those after the last hunk, if there are any.
+func (t *target) search(old []string) []int {
+	const enough = 11
+	part := "\n" + strings.Join(old, "\n") + "\n"
+	var before, after []int
+	for at, line := 0, 0; len(t.lines) > 0 && len(after) < enough; at, line = at+1, line+1 {
+		i := strings.Index(t.joined[at:], part)
+		if i < 0 {
+			break
+		}
+		t.yield()
+		line += strings.Count(t.joined[at:at+i], "\n")
+		at += i
+		if line >= t.next {
+			after = append(after, line)
+		} else {
+			before = append(before, line)
+		}
+	}
+	if len(after) > 0 {
+		return after
+	}
+	return before
+}
+
+// sameEnds reports whether the hunk has the line ends of the text, as one from
+// git does. Then those of its added lines are meant too.
+func (t *target) sameEnds(hunk Hunk, at int) bool {
+	for _, line := range hunk.Lines {
+		if line.Op == '+' {
+			continue
+		}
+		if t.ends[at] != "" && t.ends[at] != line.end() {
+			return false
+		}
+		at++
+	}
+	return true
+}
+
+func (t *target) change(hunk Hunk, at int, literalEnds bool) error {
+	overlap := errors.New("changes lines that another hunk changes")
+	added := map[int][]addition{}
+	// like is the old line whose end the next added line takes.
+	like, wasOpen, isOpen := max(at-1, 0), false, false
+	for i, line := range hunk.Lines {
+		switch line.Op {
+		case '+':
+			end := line.end()
+			if !literalEnds {
+				end = t.endNear(like)
+			}
+			added[at] = append(added[at], addition{line.content(), end})
+			like = min(like+1, max(at-1, 0))
+			isOpen = isOpen || line.Last
+			continue
+		case '-':
+			if t.removed[at] {
+				return overlap
+			}
+			t.removed[at] = true
+			wasOpen = wasOpen || line.Last
+			if i == 0 || hunk.Lines[i-1].Op != '-' {
+				like = at
+			}
+		default:
+			like = at
+		}
+		at++
+	}
+	for place, lines := range added {
+		if t.added[place] != nil {
+			return overlap
+		}
+		t.added[place] = lines
+	}
+	if wasOpen || isOpen {
+		t.open = isOpen
+	}
+	return nil
+}
+
+// endNear returns the end of a line, or of the one before a last line without one.
+func (t *target) endNear(line int) string {
+	for i := min(line, len(t.ends)-1); i >= 0; i-- {
+		if t.ends[i] != "" {
+			return t.ends[i]
+		}
+	}
+	return "\n"
+}
+
+func (t *target) String() string {
+	var out strings.Builder
+	out.Grow(len(t.joined))
+	pending := ""
+	write := func(text, end string) {
+		out.WriteString(pending)
+		out.WriteString(text)
+		pending = end
+	}
+	for i := 0; i <= len(t.lines); i++ {
+		for _, line := range t.added[i] {
+			write(line.text, line.end)
+		}
+		if i < len(t.lines) && !t.removed[i] {
+			write(t.lines[i], t.endNear(i))
+		}
+	}
+	if !t.open {
+		out.WriteString(pending)
+	}
+	return out.String()
+}
