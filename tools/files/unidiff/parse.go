@@ -138,12 +138,13 @@ func (p *parser) hunk() error {
 		if isSignature || line != "" && !strings.Contains(` +-\`, line[:1]) {
 			break
 		}
-		if strings.HasPrefix(line, `\`) && len(hunk.Lines) > 0 && strings.HasPrefix(line, `\ `) {
+		if strings.HasPrefix(line, `\`) {
+			if len(hunk.Lines) == 0 || !strings.HasPrefix(line, `\ `) {
+				return p.fail(unmarked)
+			}
 			hunk.Lines[len(hunk.Lines)-1].Last = true
 			sure = len(hunk.Lines)
 			continue
-		} else if strings.HasPrefix(line, `\`) {
-			return p.fail(unmarked)
 		}
 		next := Line{Op: ' ', CR: cr} // Editors and models drop the space of an empty context line.
 		if line != "" {
@@ -160,7 +161,7 @@ func (p *parser) hunk() error {
 			sure = len(hunk.Lines)
 		}
 	}
-	if err := p.checkTail(); err != nil {
+	if err := p.checkTail(oldLeft > 0 || newLeft > 0); err != nil {
 		return err
 	}
 	if hunk.Lines = hunk.Lines[:sure]; sure == 0 {
@@ -175,9 +176,12 @@ const unmarked = `a line in a hunk must start with a space, "-" or "+"`
 
 // checkTail refuses a hunk that an unmarked line cut in two: its first half
 // alone would be a change that nobody meant.
-func (p *parser) checkTail() error {
+func (p *parser) checkTail(short bool) error {
 	if line := p.line(0); strings.HasPrefix(line, "```") || line == "-- " || strings.HasPrefix(line, "commit ") {
 		return nil
+	}
+	if short && p.at < len(p.lines) && !p.atHeader() && !strings.HasPrefix(p.line(0), "diff ") && !strings.HasPrefix(p.line(0), "*** End") {
+		return p.fail(unmarked)
 	}
 	for ahead := *p; ahead.at < len(p.lines) && !ahead.atHeader(); ahead.at++ {
 		if strings.IndexAny(ahead.line(0), "+-") == 0 {
