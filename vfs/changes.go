@@ -32,6 +32,10 @@ type Change struct {
 	Hunks  []Hunk `json:"hunks"`
 	// Note tells the reviewer what the hunks cannot show.
 	Note string `json:"note,omitempty"`
+	// Flags names what deserves a second look, such as a placeholder where code was.
+	Flags []string `json:"flags,omitempty"`
+	// Unended numbers the last line of the old and of the new text, if it has no line end.
+	Unended [2]int `json:"-"`
 	// Conflict says that the disk has changed since, so that accepting is refused.
 	Conflict bool `json:"conflict"`
 }
@@ -166,6 +170,7 @@ func (f *FS) Changes(ctx context.Context) ([]Change, error) {
 		changes = append(changes, Change{
 			Path: s.name, Kind: s.kind(), From: s.source, Folder: !before.isFile() && !s.Staged.isFile(),
 			Binary: p.binary, Hunks: append([]Hunk{}, p.hunks...), Note: p.note, Conflict: s.conflict,
+			Flags: slices.Clone(p.flags), Unended: p.unended,
 		})
 	}
 	f.previews = previews

@@ -7,6 +7,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
+	"tabkeel/vfs/flags"
 	"tabkeel/vfs/text"
 )
 
@@ -28,9 +29,11 @@ type Hunk struct {
 
 // preview is what the reviewer sees of the difference between two versions.
 type preview struct {
-	binary bool
-	hunks  []Hunk
-	note   string
+	binary  bool
+	hunks   []Hunk
+	note    string
+	flags   []string
+	unended [2]int
 }
 
 func (f *FS) preview(before, after version) (preview, error) {
@@ -67,7 +70,13 @@ func (f *FS) preview(before, after version) (preview, error) {
 			notes = append(notes, "The final newline is added or removed.")
 		}
 	}
-	return preview{hunks: diff(sides[0], sides[1], f.config.Yield), note: strings.Join(notes, " ")}, nil
+	p := preview{hunks: diff(sides[0], sides[1], f.config.Yield), note: strings.Join(notes, " "), flags: flags.Placeholders(sides[0], sides[1])}
+	for i, side := range sides {
+		if side != "" && !strings.HasSuffix(side, "\n") {
+			p.unended[i] = strings.Count(side, "\n") + 1
+		}
+	}
+	return p, nil
 }
 
 func diff(before, after string, yield func()) []Hunk {

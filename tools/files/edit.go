@@ -1,0 +1,121 @@
+package files
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"tabkeel/tools"
+	"tabkeel/tools/files/splice"
+	"tabkeel/tools/policy"
+	"tabkeel/vfs"
+	"tabkeel/vfs/text"
+)
+
+type editArgs struct {
+	Path     string `json:"path"`
+	OldText  string `json:"old_text"`
+	NewText  string `json:"new_text"`
+	All      bool   `json:"all,omitempty"`
+	Encoding string `json:"encoding,omitempty"`
+}
+
+type editResult struct {
+	Path         string `json:"path"`
+	Replacements int    `json:"replacements"`
+	// Line is where the first one starts.
+	Line     int      `json:"line"`
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+func editTool(charsets text.Charsets) *tools.Tool {
+	return tools.New(tools.Tool{
+		Name:        "edit",
+		Description: "Replace old_text with new_text in a file. old_text must match exactly, and only once unless all is set.",
+		Effect:      policy.Write,
+		Toolset:     "files",
+	}, func(ctx context.Context, call *tools.Call, args editArgs) (*editResult, error) {
+		path, err := vfs.ParsePath(args.Path)
+		if err != nil {
+			return nil, err
+		}
+		c := codec{charsets: charsets, label: args.Encoding}
+		doc, err := c.open(call.Files, path)
+		if err != nil {
+			return nil, err
+		}
+		body := splice.New(doc.text)
+		changes, err := editChanges(body, doc, args, call.Files.Yield)
+		if err != nil {
+			return nil, err
+		}
+		after, err := body.Apply(changes, vfs.MaxFileSize)
+		if err != nil {
+			return nil, tooLong(path)
+		}
+		edit, err := c.change(ctx, doc, after)
+		if err != nil {
+			return nil, err
+		}
+		if err := call.Files.Apply(edit); err != nil {
+			return nil, err
+		}
+		return &editResult{
+			Path: path.String(), Replacements: len(changes), Line: body.Lines(changes[0].Start)[0],
+			Warnings: placeholderWarnings(path, doc.text, after),
+		}, nil
+	})
+}
+
+func editChanges(body *splice.Text, doc *document, args editArgs, yield func()) ([]splice.Change, error) {
+	old, with := body.Normalize(args.OldText), body.Normalize(args.NewText)
+	if doc.format != text.UTF8 {
+		old, with = strings.TrimPrefix(old, "\ufeff"), strings.TrimPrefix(with, "\ufeff")
+	}
+	// A line copied from a CRLF file often brings half of its end along.
+	if strings.HasSuffix(old, "\r") && !strings.Contains(body.Plain, old) && strings.Contains(doc.text, args.OldText+"\n") {
+		old, with = strings.TrimSuffix(old, "\r"), strings.TrimSuffix(with, "\r")
+	}
+	switch {
+	case old == with:
+		return nil, tools.Fail(tools.InvalidArguments, "old_text and new_text are the same, line ends apart.",
+			"Give a new_text that differs. To convert line ends, use write with line_ends.")
+	case old == "" && body.Plain == "":
+		return []splice.Change{{With: with}}, nil
+	case old == "":
+		return nil, tools.Fail(tools.InvalidArguments, "old_text is empty.", "To insert, put a neighbouring line in both old_text and new_text.")
+	}
+	starts := body.Find(old)
+	if len(starts) == 0 {
+		return nil, missingText(body, doc.path, old, with, yield)
+	}
+	if !args.All {
+		if i := strings.Index(body.Plain[starts[0]+1:], old); len(starts) == 1 && i >= 0 {
+			starts = append(starts, starts[0]+1+i) // Two that overlap are as ambiguous as any.
+		}
+		if len(starts) > 1 {
+			return nil, tools.Fail(tools.InvalidArguments,
+				fmt.Sprintf("old_text matches %d times in %s, at %s.", len(starts), doc.path, splice.ListLines(body.Lines(starts...))),
+				"Add the lines around the one you mean, or set all to change every one.")
+		}
+	}
+	return replacing(starts, old, with), nil
+}
+
+func replacing(starts []int, old, with string) []splice.Change {
+	changes := make([]splice.Change, len(starts))
+	for i, start := range starts {
+		changes[i] = splice.Change{Start: start, End: start + len(old), With: with}
+	}
+	return changes
+}
+
+// missingText shows a near match and never takes it: whether a curly quote or a
+// tab was meant to change is for the caller to say.
+func missingText(body *splice.Text, path vfs.Path, old, with string, yield func()) error {
+	message := fmt.Sprintf("old_text is not in %s. %s", path, splice.Near(body.Plain, old, yield))
+	if done := body.Find(with); len(done) == 1 {
+		message = fmt.Sprintf("%s new_text is already at %s.", strings.TrimSpace(message), splice.ListLines(body.Lines(done...)))
+	}
+	return tools.Fail(tools.NotFound, strings.TrimSpace(message), "Nothing changed. Read those lines, and copy old_text from them exactly.")
+}

@@ -1,0 +1,26 @@
+// Package files is the toolset that reads, searches and changes files.
+package files
+
+import (
+	"tabkeel/tools"
+	"tabkeel/vfs/search"
+	"tabkeel/vfs/text"
+)
+
+// Tools returns the toolset.
+func Tools(index *search.Index, charsets text.Charsets) []*tools.Tool {
+	return []*tools.Tool{
+		readTool(charsets),
+		lsTool(),
+		globTool(),
+		searchTool(index),
+		jsonQueryTool(),
+		writeTool(charsets),
+		editTool(charsets),
+		replaceTool(charsets),
+		patchTool(charsets),
+		moveTool(),
+		copyTool(),
+		deleteTool(),
+	}
+}

@@ -1,0 +1,122 @@
+package files
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tabkeel/tools"
+	"tabkeel/tools/files/splice"
+	"tabkeel/vfs"
+)
+
+const (
+	// maxMatches bounds the memory that one file's matches take.
+	maxMatches = 1_000_000
+	// maxRegexBytes is far above any pattern that is written by hand.
+	maxRegexBytes = 10_000
+)
+
+// finder turns the query of a replace into the changes to one text.
+type finder struct {
+	args replaceArgs
+	// pattern is nil for a literal query.
+	pattern *regexp.Regexp
+	// spansLines is false for a pattern that is matched line by line, as search
+	// does it, so that `\s+$` or `[^"]*` does not swallow line ends unasked.
+	spansLines bool
+}
+
+func newFinder(args replaceArgs) (*finder, error) {
+	f := &finder{args: args}
+	switch {
+	case args.Query == "":
+		return nil, tools.Fail(tools.InvalidArguments, "query is empty.", "Give the text to replace.")
+	case args.Expand && !args.Regex:
+		return nil, tools.Fail(tools.InvalidArguments, "expand needs regex.", "Set regex, or leave expand out.")
+	case !args.Regex:
+		return f, nil
+	case len(args.Query) > maxRegexBytes:
+		return nil, tools.Fail(tools.TooLarge, fmt.Sprintf("A regex may have %d bytes.", maxRegexBytes), "Use a shorter one, or a literal query.")
+	}
+	var err error
+	if f.pattern, err = regexp.Compile("(?m)" + strings.NewReplacer("\r\n", "\n", `\r\n`, `\n`).Replace(args.Query)); err != nil {
+		return nil, tools.Fail(tools.InvalidArguments, strings.Replace(err.Error(), "(?m)", "", 1), "Use RE2 syntax, which has no lookaround or backreferences, or leave regex out.")
+	}
+	f.spansLines = slices.ContainsFunc([]string{"\n", `\n`, `(?s`, `(?is`, `(?ms`, `\s\S`, `\S\s`, `\A`, `\z`}, func(sign string) bool {
+		return strings.Contains(strings.ReplaceAll(args.Query, `\\`, ""), sign)
+	})
+	if args.Expand {
+		return f, f.checkGroups()
+	}
+	return f, nil
+}
+
+// checkGroups refuses what regexp would silently fill in as nothing, such as
+// $1st, which it reads as a group named "1st".
+func (f *finder) checkGroups() error {
+	for _, use := range regexp.MustCompile(`\$(?:\$|\{(\w+)\}|(\w+))`).FindAllStringSubmatch(f.args.Replacement, -1) {
+		name := use[1] + use[2]
+		number, err := strconv.Atoi(name)
+		if name == "" || err == nil && number <= f.pattern.NumSubexp() || f.pattern.SubexpIndex(name) >= 0 {
+			continue
+		}
+		return tools.Fail(tools.InvalidArguments, fmt.Sprintf("The replacement has %s, but the regex has no group %q.", use[0], name),
+			"Write a group as ${1}, and a dollar sign as $$.")
+	}
+	return nil
+}
+
+// looksExpandable reports a replacement that was probably meant to be expanded.
+func (f *finder) looksExpandable() bool {
+	with := f.args.Replacement
+	return f.pattern != nil && !f.args.Expand && f.pattern.NumSubexp() > 0 && (strings.Contains(with, "$1") || strings.Contains(with, "${1}"))
+}
+
+func (f *finder) changes(view *vfs.View, path vfs.Path, body *splice.Text) ([]splice.Change, error) {
+	with := body.Normalize(f.args.Replacement)
+	if f.pattern == nil {
+		old := body.Normalize(f.args.Query)
+		if strings.Count(body.Plain, old) > maxMatches {
+			return nil, tooManyMatches(path)
+		}
+		return replacing(body.Find(old), old, with), nil
+	}
+	var changes []splice.Change
+	expanded := 0
+	for at, count := 0, 0; at < len(body.Plain); count++ {
+		part := body.Plain[at:]
+		if !f.spansLines {
+			part, _, _ = strings.Cut(part, "\n")
+		}
+		for _, match := range f.pattern.FindAllStringSubmatchIndex(part, maxMatches+1) {
+			change := splice.Change{Start: at + match[0], End: at + match[1], With: with}
+			if change.Start == len(body.Plain) && strings.HasSuffix(body.Plain, "\n") && !strings.Contains(f.args.Query, `\z`) {
+				continue // No line follows the final newline.
+			}
+			if f.args.Expand {
+				change.With = string(f.pattern.ExpandString(nil, with, part, match))
+				if expanded += len(change.With); expanded > vfs.MaxFileSize {
+					return nil, tooLong(path)
+				}
+			}
+			changes = append(changes, change)
+		}
+		if len(changes) > maxMatches {
+			return nil, tooManyMatches(path)
+		}
+		if at += len(part) + 1; count%64 == 0 {
+			view.Yield()
+			if err := view.Context().Err(); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return changes, nil
+}
+
+func tooManyMatches(path vfs.Path) error {
+	return tools.Fail(tools.TooLarge, fmt.Sprintf("The query matches over %d times in %s.", maxMatches, path), "Use a narrower query, or leave that file out.")
+}

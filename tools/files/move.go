@@ -1,0 +1,51 @@
+package files
+
+import (
+	"context"
+
+	"tabkeel/tools"
+	"tabkeel/tools/policy"
+	"tabkeel/vfs"
+)
+
+// transferArgs are those of move and copy.
+type transferArgs struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+type transferResult struct {
+	From  string `json:"from"`
+	To    string `json:"to"`
+	Files int    `json:"files"`
+}
+
+func moveTool() *tools.Tool {
+	return tools.New(tools.Tool{
+		Name:        "move",
+		Description: "Move or rename a file or folder. to is its whole new path, and must not exist.",
+		Effect:      policy.Write,
+		Toolset:     "files",
+	}, func(_ context.Context, call *tools.Call, args transferArgs) (*transferResult, error) {
+		return transfer(args, call.Files.Move)
+	})
+}
+
+func transfer(args transferArgs, do func(from, to vfs.Path) (int, error)) (*transferResult, error) {
+	from, to, err := parseEnds(args.From, args.To)
+	if err != nil {
+		return nil, err
+	}
+	count, err := do(from, to)
+	if err != nil {
+		return nil, err
+	}
+	return &transferResult{From: from.String(), To: to.String(), Files: count}, nil
+}
+
+func parseEnds(source, target string) (from, to vfs.Path, err error) {
+	if from, err = vfs.ParsePath(source); err == nil {
+		to, err = vfs.ParsePath(target)
+	}
+	return from, to, err
+}

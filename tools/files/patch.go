@@ -1,0 +1,195 @@
+package files
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"tabkeel/tools"
+	"tabkeel/tools/files/unidiff"
+	"tabkeel/tools/policy"
+	"tabkeel/vfs"
+	"tabkeel/vfs/text"
+)
+
+type patchArgs struct {
+	Patch    string `json:"patch"`
+	Encoding string `json:"encoding,omitempty"`
+}
+
+type patchResult struct {
+	Files    []patchedFile `json:"files"`
+	Warnings []string      `json:"warnings,omitempty"`
+}
+
+type patchedFile struct {
+	Path string `json:"path"`
+	Kind string `json:"kind"`
+	From string `json:"from,omitempty"`
+}
+
+// draft is a file as the patch has left it so far. Nil bytes mean no file.
+type draft struct {
+	before, now []byte
+	touched     bool
+}
+
+// patching is one call of patch, which drafts every file before it stages any.
+type patching struct {
+	view   *vfs.View
+	codec  codec
+	drafts map[vfs.Path]*draft
+	order  []vfs.Path
+	result patchResult
+}
+
+func patchTool(charsets text.Charsets) *tools.Tool {
+	return tools.New(tools.Tool{
+		Name:        "patch",
+		Description: "Apply a unified diff, as git diff writes it, to one or more files, all or nothing.",
+		Effect:      policy.Write,
+		Toolset:     "files",
+	}, func(_ context.Context, call *tools.Call, args patchArgs) (*patchResult, error) {
+		parts, err := unidiff.Parse(args.Patch)
+		if err != nil {
+			return nil, tools.Fail(tools.InvalidArguments, err.Error(),
+				`Nothing changed. Send "--- a/path", "+++ b/path", then hunks: "@@ -1,3 +1,3 @@" and lines that start with a space, "-" or "+".`)
+		}
+		p := &patching{view: call.Files, drafts: map[vfs.Path]*draft{}, codec: codec{charsets: charsets, label: args.Encoding, sparesUTF8: true}}
+		for _, part := range parts {
+			if err := p.apply(part); err != nil {
+				return nil, err
+			}
+		}
+		return &p.result, call.Files.Apply(p.edits()...)
+	})
+}
+
+func (p *patching) draft(path vfs.Path) (*draft, error) {
+	if known, ok := p.drafts[path]; ok {
+		return known, nil
+	}
+	data, err := p.view.ReadFile(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, vfs.ErrNotDir):
+		data = nil
+	case err != nil:
+		return nil, err
+	case data == nil:
+		data = []byte{}
+	}
+	p.drafts[path], p.order = &draft{before: data, now: data}, append(p.order, path)
+	return p.drafts[path], nil
+}
+
+func (p *patching) edits() []vfs.Edit {
+	var edits []vfs.Edit
+	for _, path := range p.order {
+		if d := p.drafts[path]; d.touched && (d.before != nil || d.now != nil) {
+			edits = append(edits, vfs.Edit{Path: path, Data: d.now, Delete: d.now == nil, Before: d.before})
+		}
+	}
+	return edits
+}
+
+// paths finds the files that a part means. The two names of a plain diff are one
+// file: the shorter that exists, else what they share below their first folders.
+func (p *patching) paths(part unidiff.File) (from, to vfs.Path, err error) {
+	if part.Kind != unidiff.Modify {
+		return parseEnds(part.Old, part.New)
+	}
+	names := []string{part.Old, part.New}
+	if len(part.New) < len(part.Old) {
+		names = []string{part.New, part.Old}
+	}
+	if shared, ok := unidiff.SharedName(part.Old, part.New); ok && (part.Old != part.New || strings.HasPrefix(part.Old, "a/") || strings.HasPrefix(part.Old, "b/")) {
+		names = append(names, shared)
+	}
+	for _, name := range names {
+		path, err := vfs.ParsePath(name)
+		if err != nil {
+			return from, to, err
+		}
+		if d, err := p.draft(path); err != nil || d.now != nil {
+			return path, path, err
+		}
+	}
+	return parseEnds(names[len(names)-1], names[len(names)-1])
+}
+
+func (p *patching) apply(part unidiff.File) error {
+	from, to, err := p.paths(part)
+	if err != nil {
+		return err
+	}
+	source, err := p.draft(from)
+	if err != nil {
+		return err
+	}
+	target, err := p.draft(to)
+	if err != nil {
+		return err
+	}
+	if part.Kind == unidiff.Modify && source.now == nil && len(part.Hunks) == 1 && part.Hunks[0].Start == 0 {
+		part.Kind = unidiff.Create
+	}
+	data := source.now
+	if part.Kind == unidiff.Copy && source.before != nil {
+		data = source.before // Git compares a copy with its source as it was.
+	}
+	switch {
+	case data == nil && part.Kind != unidiff.Create:
+		return &fs.PathError{Op: "patch", Path: from.String(), Err: fs.ErrNotExist}
+	case target.now != nil && (part.Kind == unidiff.Create || from != to):
+		return &fs.PathError{Op: "patch", Path: to.String(), Err: fs.ErrExist}
+	}
+	if data, err = p.patched(part, from, to, data); err != nil {
+		return err
+	}
+	done := patchedFile{Path: to.String(), Kind: [...]string{
+		unidiff.Modify: "modify", unidiff.Create: "create", unidiff.Delete: "delete", unidiff.Rename: "move", unidiff.Copy: "create",
+	}[part.Kind]}
+	if from != to {
+		done.From = from.String()
+	}
+	if part.Kind == unidiff.Rename {
+		source.now, source.touched = nil, true
+	}
+	if part.ModeChanged {
+		p.result.Warnings = append(p.result.Warnings, "The mode of "+done.Path+" was not set: a browser cannot change permissions.")
+	}
+	target.now, target.touched = data, true
+	p.result.Files = append(p.result.Files, done)
+	return nil
+}
+
+// patched returns the bytes that a part makes of data: nil if it deletes them.
+func (p *patching) patched(part unidiff.File, from, to vfs.Path, data []byte) ([]byte, error) {
+	if len(part.Hunks) == 0 && part.Kind != unidiff.Delete {
+		return append([]byte{}, data...), nil
+	}
+	ctx := p.view.Context()
+	doc, err := p.codec.editable(ctx, from, data)
+	if err != nil {
+		return nil, err
+	}
+	after, err := part.Apply(doc.text, p.view.Yield)
+	if err != nil {
+		return nil, tools.Fail(tools.Conflict, fmt.Sprintf("%s: %v", from, err),
+			"No file changed. Read the file, and send the whole patch again with exact context.")
+	}
+	if part.Kind == unidiff.Delete {
+		if after != "" {
+			return nil, tools.Fail(tools.Conflict, from.String()+" has lines that the patch which deletes it does not list.",
+				"No file changed. Read the file, and use delete if all of it should go.")
+		}
+		return nil, nil
+	}
+	if len(p.result.Warnings) < replaceListed {
+		p.result.Warnings = append(p.result.Warnings, placeholderWarnings(to, doc.text, after)...)
+	}
+	edit, err := p.codec.change(ctx, doc, after)
+	return append([]byte{}, edit.Data...), err
+}

@@ -1,0 +1,186 @@
+package files
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"tabkeel/tools"
+	"tabkeel/tools/files/splice"
+	"tabkeel/tools/policy"
+	"tabkeel/vfs"
+	"tabkeel/vfs/text"
+)
+
+const (
+	readLines = 2000
+	readBytes = 40_000
+	// maxImageBytes is 5 MB in base64, the least that the model vendors take.
+	maxImageBytes = 3_750_000
+)
+
+type readArgs struct {
+	Path     string `json:"path"`
+	Offset   int    `json:"offset,omitempty" jsonschema_description:"First line, from 1"`
+	Limit    int    `json:"limit,omitempty" jsonschema_description:"Most lines"`
+	Column   int    `json:"column,omitempty" jsonschema_description:"To go on in a cut line"`
+	Encoding string `json:"encoding,omitempty" jsonschema_description:"If not UTF-8, e.g. windows-1252"`
+}
+
+type readResult struct {
+	Path string `json:"path"`
+	*textPage
+	Binary bool          `json:"binary,omitempty"`
+	Size   int           `json:"size,omitempty"`
+	Images []tools.Image `json:"images,omitempty"`
+	Note   string        `json:"note,omitempty"`
+}
+
+type textPage struct {
+	StartLine  int    `json:"startLine"`
+	EndLine    int    `json:"endLine"`
+	TotalLines int    `json:"totalLines"`
+	NextOffset int    `json:"nextOffset,omitempty"`
+	NextColumn int    `json:"nextColumn,omitempty"`
+	Text       string `json:"text"`
+}
+
+func readTool(charsets text.Charsets) *tools.Tool {
+	return tools.New(tools.Tool{
+		Name:        "read",
+		Description: "Read a text file, a page of lines at a time, or view an image.",
+		Effect:      policy.Read,
+		Toolset:     "files",
+	}, func(ctx context.Context, call *tools.Call, args readArgs) (*readResult, error) {
+		if args.Offset < 0 || args.Limit < 0 || args.Column < 0 {
+			return nil, tools.Fail(tools.InvalidArguments, "offset, limit and column cannot be negative.", "Count lines and columns from 1.")
+		}
+		path, err := vfs.ParsePath(args.Path)
+		if err != nil {
+			return nil, err
+		}
+		data, err := call.Files.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		if kind := mediaType(data); kind != "" {
+			return readMedia(path, kind, data)
+		}
+		doc, err := codec{charsets: charsets, label: args.Encoding}.decode(ctx, path, data)
+		if errors.Is(err, text.ErrBinary) {
+			return &readResult{Path: path.String(), Binary: true, Size: len(data),
+				Note: `This is a binary file, which has no text to show. If it is UTF-16 without a BOM, pass encoding "utf-16le" or "utf-16be".`}, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		page, err := pageOf(doc, args)
+		if err != nil {
+			return nil, err
+		}
+		return &readResult{Path: path.String(), textPage: page, Note: page.note()}, nil
+	})
+}
+
+// mediaType goes by content: a model refuses a whole request over an image
+// whose stated type is wrong.
+func mediaType(data []byte) string {
+	head := string(data[:min(len(data), 12)])
+	isText := func() bool { return !text.IsBinary(data) && utf8.Valid(data) }
+	switch {
+	case strings.HasPrefix(head, "\x89PNG\r\n\x1a\n"):
+		return "image/png"
+	case strings.HasPrefix(head, "\xff\xd8\xff"):
+		return "image/jpeg"
+	case (strings.HasPrefix(head, "GIF87a") || strings.HasPrefix(head, "GIF89a")) && !isText():
+		return "image/gif"
+	case strings.HasPrefix(head, "RIFF") && strings.HasSuffix(head, "WEBP") && !isText():
+		return "image/webp"
+	case strings.HasPrefix(head, "%PDF-") && !isText():
+		return "application/pdf"
+	}
+	return ""
+}
+
+func readMedia(path vfs.Path, kind string, data []byte) (*readResult, error) {
+	result := &readResult{Path: path.String(), Size: len(data)}
+	switch {
+	case !strings.HasPrefix(kind, "image/"):
+		result.Binary, result.Note = true, "This is a binary file ("+kind+"), which has no text to show."
+	case len(data) > maxImageBytes:
+		return nil, tools.Fail(tools.TooLarge,
+			fmt.Sprintf("%s is an image of %d bytes, and the limit is %d.", path, len(data), maxImageBytes), "Ask the user for a smaller copy.")
+	default:
+		result.Images = []tools.Image{{MimeType: kind, Data: base64.StdEncoding.EncodeToString(data)}}
+	}
+	return result, nil
+}
+
+// pageOf takes whole lines while they fit. Only a line too long for a page of
+// its own is cut.
+func pageOf(doc *document, args readArgs) (*textPage, error) {
+	rest, lineBreak := doc.text, splice.LineBreak(doc.text)
+	firstLine := func(s string) string {
+		if i := strings.Index(s, lineBreak); i >= 0 {
+			return s[:i+1]
+		}
+		return s
+	}
+	page := &textPage{StartLine: max(args.Offset, 1), TotalLines: strings.Count(rest, lineBreak)}
+	if rest != "" && !strings.HasSuffix(rest, lineBreak) {
+		page.TotalLines++
+	}
+	if page.StartLine > max(page.TotalLines, 1) {
+		return nil, tools.Fail(tools.InvalidArguments,
+			fmt.Sprintf("offset %d is past the end of %s, which has %d lines.", args.Offset, doc.path, page.TotalLines), "Use a smaller offset.")
+	}
+	for range page.StartLine - 1 {
+		rest = rest[len(firstLine(rest)):]
+	}
+	column := max(args.Column, 1)
+	if length := utf8.RuneCountInString(firstLine(rest)); column > max(length, 1) {
+		return nil, tools.Fail(tools.InvalidArguments,
+			fmt.Sprintf("column %d is past the end of line %d, which has %d characters.", column, page.StartLine, length), "Use a smaller column.")
+	}
+	for range column - 1 {
+		_, size := utf8.DecodeRuneInString(rest)
+		rest = rest[size:]
+	}
+
+	size, lines := 0, 0
+	for size < len(rest) && lines < cmp.Or(args.Limit, readLines) {
+		next := len(firstLine(rest[size:]))
+		if size+next > readBytes {
+			break
+		}
+		size, lines = size+next, lines+1
+	}
+	page.EndLine = page.StartLine + lines - 1
+	if lines == 0 && rest != "" {
+		for size = readBytes; !utf8.RuneStart(rest[size]); {
+			size--
+		}
+		page.EndLine, page.NextOffset = page.StartLine, page.StartLine
+		page.NextColumn = column + utf8.RuneCountInString(rest[:size])
+	} else if size < len(rest) {
+		page.NextOffset = page.EndLine + 1
+	}
+	page.Text = rest[:size]
+	return page, nil
+}
+
+func (p *textPage) note() string {
+	switch {
+	case p.NextColumn > 0:
+		return fmt.Sprintf("Line %d is cut. Go on with offset %d and column %d.", p.EndLine, p.NextOffset, p.NextColumn)
+	case p.NextOffset > 0:
+		return fmt.Sprintf("There is more. Go on with offset %d.", p.NextOffset)
+	case p.TotalLines == 0:
+		return "The file is empty."
+	}
+	return ""
+}

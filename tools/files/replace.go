@@ -1,0 +1,207 @@
+package files
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+
+	"tabkeel/tools"
+	"tabkeel/tools/files/splice"
+	"tabkeel/tools/policy"
+	"tabkeel/vfs"
+	"tabkeel/vfs/text"
+	"tabkeel/vfs/walk"
+)
+
+const (
+	// replaceListed is the most files that a result names in each list.
+	replaceListed = 100
+	// replaceBytes bounds the new content that one call holds in memory.
+	replaceBytes = 128 << 20
+	// nearFiles and nearBytes bound the text that is kept to explain a miss.
+	nearFiles = 500
+	nearBytes = 2 << 20
+)
+
+type replaceArgs struct {
+	Query       string `json:"query"`
+	Replacement string `json:"replacement"`
+	Path        string `json:"path,omitempty"`
+	Glob        string `json:"glob,omitempty"`
+	Regex       bool   `json:"regex,omitempty"`
+	Expand      bool   `json:"expand,omitempty" jsonschema_description:"Fill in ${1} from regex groups"`
+	Encoding    string `json:"encoding,omitempty"`
+}
+
+type replaceResult struct {
+	Replacements int            `json:"replacements"`
+	TotalFiles   int            `json:"totalFiles"`
+	Files        []replacedFile `json:"files"`
+	// Skipped names what may hold the query, but could not be looked into.
+	Skipped      []passedFile `json:"skipped,omitempty"`
+	TotalSkipped int          `json:"totalSkipped,omitempty"`
+	Warnings     []string     `json:"warnings,omitempty"`
+}
+
+type replacedFile struct {
+	Path         string `json:"path"`
+	Replacements int    `json:"replacements"`
+}
+
+type passedFile struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+}
+
+// replacement is one call of replace, gathering its edits before any is made.
+type replacement struct {
+	view    *vfs.View
+	codec   codec
+	finder  *finder
+	result  replaceResult
+	edits   []vfs.Edit
+	size    int
+	missed  []*document
+	kept    int
+	scanned int
+}
+
+func replaceTool(charsets text.Charsets) *tools.Tool {
+	return tools.New(tools.Tool{
+		Name:        "replace",
+		Description: "Replace every match in many files, all or nothing. The replacement is literal.",
+		Effect:      policy.Write,
+		Toolset:     "files",
+	}, func(_ context.Context, call *tools.Call, args replaceArgs) (*replaceResult, error) {
+		find, err := newFinder(args)
+		if err != nil {
+			return nil, err
+		}
+		root, err := vfs.ParsePath(args.Path)
+		if err != nil {
+			return nil, err
+		}
+		listing, err := walk.Files(call.Files, root, walk.Options{Glob: args.Glob})
+		if err != nil {
+			return nil, walkFailure(err)
+		}
+		r := &replacement{view: call.Files, finder: find, codec: codec{charsets: charsets, label: args.Encoding, sparesUTF8: true}}
+		return r.run(listing, args)
+	})
+}
+
+func (r *replacement) run(listing walk.Listing, args replaceArgs) (*replaceResult, error) {
+	for _, folder := range listing.Unreadable {
+		r.skip(folder, "The folder could not be listed.")
+	}
+	type loaded struct {
+		data []byte
+		err  error
+	}
+	err := walk.Ahead(r.view, listing.Entries, func(entry walk.Entry) loaded {
+		data, err := r.view.ReadFile(entry.Path)
+		return loaded{data, err}
+	}, func(entry walk.Entry, file loaded) error {
+		return r.visit(entry.Path, file.data, file.err)
+	})
+	if err != nil {
+		return nil, err
+	}
+	if r.result.Replacements == 0 {
+		return nil, r.noMatch(args)
+	}
+	if len(r.edits) == 0 {
+		return nil, tools.Fail(tools.InvalidArguments, "The replacement is the same as every match, line ends apart.",
+			"Give a replacement that differs. To convert line ends, use write with line_ends.")
+	}
+	if err := r.view.Apply(r.edits...); err != nil {
+		return nil, err
+	}
+	if r.finder.looksExpandable() {
+		r.result.Warnings = append(r.result.Warnings, "The $ in the replacement was written as it stands. Only expand fills in groups.")
+	}
+	return &r.result, nil
+}
+
+func (r *replacement) visit(path vfs.Path, data []byte, err error) error {
+	ctx := r.view.Context()
+	if err != nil {
+		if !errors.Is(err, fs.ErrPermission) && !errors.Is(err, vfs.ErrTooLarge) && !errors.Is(err, fs.ErrNotExist) && tools.AsError(err).Code != tools.Denied {
+			return err
+		}
+		r.skip(path, err.Error())
+		return nil
+	}
+	doc, err := r.codec.decode(ctx, path, data)
+	if err != nil {
+		if !errors.Is(err, text.ErrBinary) && !walk.BinaryName(path.Base()) {
+			r.skip(path, err.Error())
+		}
+		return ctx.Err()
+	}
+	r.scanned++
+	body := splice.New(doc.text)
+	changes, err := r.finder.changes(r.view, path, body)
+	if err != nil {
+		return err
+	}
+	if len(changes) == 0 {
+		if r.kept += len(doc.text); r.kept <= nearBytes && len(r.missed) < nearFiles {
+			r.missed = append(r.missed, doc)
+		}
+		return nil
+	}
+	return r.change(doc, body, changes)
+}
+
+func (r *replacement) change(doc *document, body *splice.Text, changes []splice.Change) error {
+	after, err := body.Apply(changes, vfs.MaxFileSize)
+	if err != nil {
+		return tooLong(doc.path)
+	}
+	r.result.Replacements += len(changes)
+	if after == doc.text {
+		return nil
+	}
+	if r.size += len(after); r.size > replaceBytes {
+		return tools.Fail(tools.TooLarge, fmt.Sprintf("The files to change hold over %d MiB.", replaceBytes>>20), "Narrow the call with path or glob.")
+	}
+	edit, err := r.codec.change(r.view.Context(), doc, after)
+	if err != nil {
+		return err
+	}
+	r.edits = append(r.edits, edit)
+	if r.result.TotalFiles++; r.result.TotalFiles <= replaceListed {
+		r.result.Files = append(r.result.Files, replacedFile{doc.path.String(), len(changes)})
+	}
+	if len(r.result.Warnings) == 0 {
+		r.result.Warnings = placeholderWarnings(doc.path, doc.text, after)
+	}
+	return nil
+}
+
+func (r *replacement) skip(path vfs.Path, reason string) {
+	if r.result.TotalSkipped++; r.result.TotalSkipped <= replaceListed {
+		r.result.Skipped = append(r.result.Skipped, passedFile{path.String(), reason})
+	}
+}
+
+func (r *replacement) noMatch(args replaceArgs) error {
+	const named = 3
+	message := fmt.Sprintf("The query matches nothing in %d text files.", r.scanned)
+	for i, near := 0, 0; !args.Regex && i < len(r.missed) && near < named; i++ {
+		body := splice.New(r.missed[i].text)
+		if place := splice.NearlySame(body.Plain, body.Normalize(args.Query), r.view.Yield); place != "" {
+			message += fmt.Sprintf(" In %s: %s", r.missed[i].path, place)
+			near++
+		}
+	}
+	if r.result.TotalSkipped > 0 {
+		message += fmt.Sprintf(" %d more were skipped.", r.result.TotalSkipped)
+	}
+	for _, file := range r.result.Skipped[:min(len(r.result.Skipped), named)] {
+		message += " " + file.Reason
+	}
+	return tools.Fail(tools.NotFound, message, "Nothing changed. Use search to find the text, and check path, glob and encoding. Ignored files are left out.")
+}

@@ -1,0 +1,160 @@
+package history
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"tabkeel/tools"
+	"tabkeel/tools/policy"
+	"tabkeel/vfs"
+)
+
+const (
+	pageBytes = 40_000
+	// listed is the most files that a result names beside the text.
+	listed = 50
+)
+
+type diffArgs struct {
+	Path   string `json:"path,omitempty"`
+	Offset int    `json:"offset,omitempty" jsonschema:"minimum=0"`
+}
+
+type diffResult struct {
+	Files      []changedFile `json:"files"`
+	TotalFiles int           `json:"totalFiles"`
+	NextOffset int           `json:"nextOffset,omitempty"`
+	Note       string        `json:"note,omitempty"`
+	Text       string        `json:"text"`
+}
+
+type changedFile struct {
+	Path     string   `json:"path"`
+	Kind     string   `json:"kind"`
+	From     string   `json:"from,omitempty"`
+	Folder   bool     `json:"folder,omitempty"`
+	Conflict bool     `json:"conflict,omitempty"`
+	Note     string   `json:"note,omitempty"`
+	Flags    []string `json:"flags,omitempty"`
+}
+
+func diffTool() *tools.Tool {
+	return tools.New(tools.Tool{
+		Name:        "diff",
+		Description: "Show the staged changes, which the user has yet to accept, as a unified diff.",
+		Effect:      policy.Read,
+		Toolset:     "history",
+	}, runDiff)
+}
+
+func runDiff(_ context.Context, call *tools.Call, args diffArgs) (*diffResult, error) {
+	root, err := vfs.ParsePath(args.Path)
+	if err != nil {
+		return nil, err
+	}
+	if root.Store != vfs.Workspace {
+		return nil, tools.Fail(tools.InvalidArguments, "Only changes to the workspace are staged.", "Use read to see "+root.String()+".")
+	}
+	changes, err := call.Files.Changes()
+	if err != nil {
+		return nil, err
+	}
+	under := func(name string) bool { return root.Name == "." || strings.HasPrefix(name+"/", root.Name+"/") }
+	result := &diffResult{Files: []changedFile{}}
+	var out strings.Builder
+	for _, c := range changes {
+		if !under(c.Path) && !under(c.From) {
+			continue
+		}
+		if result.TotalFiles++; result.TotalFiles <= listed {
+			result.Files = append(result.Files, changedFile{c.Path, c.Kind, c.From, c.Folder, c.Conflict, c.Note, c.Flags})
+		}
+		call.Files.Yield()
+		writeChange(&out, c)
+	}
+	if result.TotalFiles == 0 {
+		// A mistyped path must not pass for a file without changes.
+		if _, err := call.Files.Stat(root); err != nil {
+			return nil, err
+		}
+		result.Note = "No changes are staged here."
+		return result, nil
+	}
+	return result, result.page(out.String(), max(args.Offset, 1))
+}
+
+// page takes whole lines of the diff, from line offset on.
+func (r *diffResult) page(diff string, offset int) error {
+	var out strings.Builder
+	number := 0
+	for line := range strings.Lines(diff) {
+		if number++; number < offset {
+			continue
+		}
+		if len(line) >= pageBytes {
+			line = strings.ToValidUTF8(line[:pageBytes/10], "") + "… [the line is cut; use read]\n"
+		}
+		if out.Len()+len(line) > pageBytes {
+			r.NextOffset, r.Note = number, fmt.Sprintf("There is more. Go on with offset %d, or name a path.", number)
+			break
+		}
+		out.WriteString(line)
+	}
+	if offset > max(number, 1) {
+		return tools.Fail(tools.InvalidArguments, fmt.Sprintf("offset %d is past the end of the diff, which has %d lines.", offset, number), "Use a smaller offset.")
+	}
+	r.Text = out.String()
+	return nil
+}
+
+// writeChange writes git's format, which has no way to show an empty folder.
+func writeChange(out *strings.Builder, c vfs.Change) {
+	if c.Folder {
+		return
+	}
+	before, after := quoted("a/"+cmp.Or(c.From, c.Path)), quoted("b/"+c.Path)
+	fmt.Fprintf(out, "diff --git %s %s\n", before, after)
+	switch c.Kind {
+	case vfs.KindCreate:
+		out.WriteString("new file mode 100644\n")
+		before = "/dev/null"
+	case vfs.KindDelete:
+		out.WriteString("deleted file mode 100644\n")
+		after = "/dev/null"
+	case vfs.KindMove:
+		fmt.Fprintf(out, "rename from %s\nrename to %s\n", quoted(c.From), quoted(c.Path))
+	}
+	if c.Binary {
+		fmt.Fprintf(out, "Binary files %s and %s differ\n", before, after)
+	}
+	if len(c.Hunks) > 0 {
+		fmt.Fprintf(out, "--- %s\n+++ %s\n", before, after)
+	}
+	for _, hunk := range c.Hunks {
+		fmt.Fprintf(out, "@@ -%d,%d +%d,%d @@\n", hunk.OldStart, hunk.OldLines, hunk.NewStart, hunk.NewLines)
+		oldLine, newLine := hunk.OldStart, hunk.NewStart
+		for _, line := range hunk.Lines {
+			out.WriteString(line + "\n")
+			inOld, inNew := line[0] != '+', line[0] != '-'
+			if inOld && oldLine == c.Unended[0] || inNew && newLine == c.Unended[1] {
+				out.WriteString("\\ No newline at end of file\n")
+			}
+			if inOld {
+				oldLine++
+			}
+			if inNew {
+				newLine++
+			}
+		}
+	}
+}
+
+func quoted(name string) string {
+	if strings.ContainsAny(name, "\"\\\t\r\n") {
+		return strconv.Quote(name)
+	}
+	return name
+}
