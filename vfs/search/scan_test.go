@@ -3,9 +3,9 @@ package search
 import (
 	"context"
 	"errors"
+	"go/build"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -137,15 +137,11 @@ func TestStopsInsideOneText(t *testing.T) {
 
 // BenchmarkScan searches the first 30 MB of the Go toolchain's source in memory.
 func BenchmarkScan(b *testing.B) {
-	root, err := exec.CommandContext(b.Context(), "go", "env", "GOROOT").Output()
-	if err != nil {
-		b.Fatal(err)
-	}
-	source := os.DirFS(filepath.Join(strings.TrimSpace(string(root)), "src"))
+	source := os.DirFS(filepath.Join(build.Default.GOROOT, "src"))
 	signer := &scanner{ctx: b.Context(), yield: func() {}}
 	var documents []document
 	total := 0
-	err = fs.WalkDir(source, ".", func(name string, _ fs.DirEntry, err error) error {
+	err := fs.WalkDir(source, ".", func(name string, _ fs.DirEntry, err error) error {
 		if err != nil || total > 30e6 || !strings.HasSuffix(name, ".go") || strings.HasPrefix(name, "cmd/") {
 			return err
 		}
