@@ -1,0 +1,170 @@
+//go:build js && wasm
+
+package browser
+
+import (
+	"context"
+	"io/fs"
+	"path"
+	"strings"
+	"sync"
+	"syscall/js"
+	"time"
+
+	"github.com/hack-pad/hackpadfs"
+
+	"tabkeel/vfs"
+	"tabkeel/vfs/wholefile"
+)
+
+const (
+	// swapSuffix ends the name of the file that Chromium fills during a write.
+	swapSuffix = ".crswap"
+	// handleLifetime is how long reads reuse the handles of folders. It spans a
+	// burst of reads, and bounds how long a folder that another program has
+	// swapped for a symbolic link can go unnoticed.
+	handleLifetime = time.Second
+)
+
+// Folder is a file system over a FileSystemDirectoryHandle, on disk or in OPFS.
+// Browsers show neither permission bits nor symbolic links, so it has none.
+type Folder struct {
+	root js.Value
+
+	// naming makes a look for a name and its creation one step. The browser
+	// has no exclusive create, so other tabs must be kept out with Locks.
+	naming sync.Mutex
+
+	mu      sync.Mutex
+	recent  map[string]js.Value // handles of folders, by path
+	expires time.Time
+}
+
+// NewFolder returns the file system under a directory handle.
+func NewFolder(handle js.Value) *Folder { return &Folder{root: handle} }
+
+// Open implements fs.FS.
+func (f *Folder) Open(name string) (fs.File, error) {
+	return f.OpenFile(name, hackpadfs.FlagReadOnly, 0)
+}
+
+// OpenFile implements hackpadfs.OpenFileFS.
+func (f *Folder) OpenFile(name string, flag int, perm fs.FileMode) (hackpadfs.File, error) {
+	if flag&hackpadfs.FlagCreate != 0 {
+		f.naming.Lock()
+		defer f.naming.Unlock()
+	}
+	return wholefile.Open(f, name, flag, perm)
+}
+
+// wait runs a file operation to its end: one that is given up halfway would
+// still happen, with nobody to clean up after it.
+func wait(object js.Value, method string, args ...any) (js.Value, error) {
+	return awaitCall(context.Background(), object, method, args...)
+}
+
+func isFolder(handle js.Value) bool { return handle.Get("kind").String() == "directory" }
+
+func checkName(name string) error {
+	if !fs.ValidPath(name) {
+		return hackpadfs.ErrInvalid
+	}
+	if strings.HasSuffix(name, swapSuffix) {
+		return failure(vfs.ErrBadPath, "the browser keeps names that end in %s for its own use; choose another", swapSuffix)
+	}
+	return nil
+}
+
+// child returns the handle of a file or folder in dir.
+func child(dir js.Value, name string) (js.Value, error) {
+	handle, err := wait(dir, "getFileHandle", name)
+	if errorName(err) == "TypeMismatchError" {
+		return wait(dir, "getDirectoryHandle", name)
+	}
+	return handle, err
+}
+
+// subfolder returns the handle of a folder in dir.
+func subfolder(dir js.Value, name string, create bool) (js.Value, error) {
+	handle, err := wait(dir, "getDirectoryHandle", name, map[string]any{"create": create})
+	if errorName(err) == "TypeMismatchError" {
+		err = vfs.ErrNotDir
+	} else if create {
+		err = orLink(dir, err)
+	}
+	return handle, err
+}
+
+// descend walks from the root to a folder, trusting no earlier handle.
+func (f *Folder) descend(name string, create bool) (dir js.Value, err error) {
+	if name == "." {
+		return f.root, nil
+	}
+	if dir, err = f.descend(path.Dir(name), create); err != nil {
+		return dir, err
+	}
+	if dir, err = subfolder(dir, path.Base(name), create); err == nil {
+		f.mu.Lock()
+		f.recentFolders()[name] = dir
+		f.mu.Unlock()
+	}
+	return dir, err
+}
+
+// recentFolders needs f.mu.
+func (f *Folder) recentFolders() map[string]js.Value {
+	if now := time.Now(); now.After(f.expires) {
+		f.recent, f.expires = map[string]js.Value{}, now.Add(handleLifetime)
+	}
+	return f.recent
+}
+
+// parent returns the folder in which name is to be changed.
+func (f *Folder) parent(name string) (js.Value, error) {
+	if err := checkName(name); err != nil {
+		return js.Undefined(), err
+	}
+	return f.descend(path.Dir(name), false)
+}
+
+// find returns the handle of a file or folder, for reading. A handle stands
+// for a path, so a recent one sees what is there now; but only a walk from the
+// root can say why a look-up fails.
+func (f *Folder) find(name string) (js.Value, error) {
+	if err := checkName(name); err != nil || name == "." {
+		return f.root, err
+	}
+	f.mu.Lock()
+	dir, ok := f.recentFolders()[path.Dir(name)]
+	f.mu.Unlock()
+	if ok {
+		if handle, err := child(dir, path.Base(name)); err == nil {
+			return handle, nil
+		}
+	}
+	dir, err := f.parent(name)
+	if err != nil {
+		return dir, err
+	}
+	return child(dir, path.Base(name))
+}
+
+// checkRoot fails if the folder itself is gone or may not be read.
+func (f *Folder) checkRoot() error {
+	_, err := wait(f.root.Call("keys"), "next")
+	if name := errorName(err); name == "NotFoundError" || name == "TypeMismatchError" {
+		return unavailable("the folder %q was moved or deleted; put it back, or open the workspace again",
+			f.root.Get("name").String())
+	}
+	return explainFile(err)
+}
+
+// orGone puts a missing root in the place of the missing entry that it causes.
+func (f *Folder) orGone(err error) error {
+	if errorName(err) == "NotFoundError" {
+		if gone := f.checkRoot(); gone != nil {
+			return gone
+		}
+	}
+	return err
+}

@@ -1,0 +1,73 @@
+//go:build js && wasm
+
+package browser
+
+import (
+	"context"
+	"syscall/js"
+
+	"tabkeel/vfs/records"
+)
+
+// lockPrefix keeps Tabkeel's locks apart from the page's own.
+const lockPrefix = "tabkeel:"
+
+// Locks is records.Locks on Web Locks.
+type Locks struct{ api js.Value }
+
+// NewLocks returns the locks of this origin.
+func NewLocks() *Locks { return &Locks{Self().Get("navigator").Get("locks")} }
+
+// Lock implements records.Locks.
+func (l *Locks) Lock(ctx context.Context, name string) (func(), error) {
+	controller := js.Global().Get("AbortController").New()
+	defer context.AfterFunc(ctx, func() { controller.Call("abort") })()
+	return l.request(ctx, name, map[string]any{"signal": controller.Get("signal")})
+}
+
+// TryLock implements records.Locks.
+func (l *Locks) TryLock(ctx context.Context, name string) (func(), error) {
+	return l.request(ctx, name, map[string]any{"ifAvailable": true})
+}
+
+func (l *Locks) request(ctx context.Context, name string, options map[string]any) (func(), error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if l.api.IsUndefined() {
+		return nil, unavailable("this page has no Web Locks; serve it over https or from localhost, in a current browser")
+	}
+	// The browser holds the lock until the callback's promise settles.
+	hold := js.Global().Get("Promise").Call("withResolvers")
+	granted := make(chan struct{})
+	callback := js.FuncOf(func(_ js.Value, args []js.Value) any {
+		if args[0].IsNull() {
+			return nil
+		}
+		close(granted)
+		return hold.Get("promise")
+	})
+	var err error
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		defer callback.Release()
+		_, err = wait(l.api, "request", lockPrefix+name, options, callback)
+	}()
+	select {
+	case <-granted:
+		return func() {
+			hold.Call("resolve")
+			<-ended // so that the caller's next TryLock finds it free
+		}, nil
+	case <-ended:
+	}
+	switch {
+	case err == nil:
+		return nil, records.ErrHeld
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	default:
+		return nil, unavailable("the browser refuses Web Locks (%v); allow this site to store data and reload the page", err)
+	}
+}
