@@ -1,0 +1,62 @@
+# Needs Go and Node. Everything else is installed on first use.
+
+GOLANGCI_LINT_VERSION := v2.15.0
+GOLANGCI_LINT ?= .cache/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
+WASM := GOOS=js GOARCH=wasm
+WASM_PACKAGES := ./wasm/... ./tools/... ./vfs/...
+NODE_MODULES := node_modules/.package-lock.json
+
+# Property tests repeat exactly. `make test-go RAPID_SEED=0` draws a new seed.
+RAPID_SEED ?= 1
+export RAPID_SEED
+
+.PHONY: run build quick types docs test lint test-go test-browser chromium format clean
+.NOTPARALLEL:
+
+run: build
+	bin/tabkeel serve $(if $(PORT),-port $(PORT))
+
+build: $(NODE_MODULES)
+	go run ./cmd/build
+
+# Only what a browser loads: no sizes, type declarations or bin/tabkeel.
+quick: $(NODE_MODULES)
+	go run ./cmd/build -quick
+
+types:
+	go run ./cmd/gen
+
+docs:
+	go run ./cmd/gen -docs
+
+test: lint test-go test-browser
+
+lint: $(NODE_MODULES) $(GOLANGCI_LINT) types
+	npx biome ci --error-on-warnings .
+	npx tsc
+	go vet ./...
+	$(WASM) go vet -trimpath $(WASM_PACKAGES)
+	$(GOLANGCI_LINT) run ./...
+	$(WASM) GOFLAGS=-trimpath $(GOLANGCI_LINT) run $(WASM_PACKAGES)
+
+test-go:
+	go test -race ./...
+
+test-browser: build chromium
+	npx playwright test
+
+chromium: $(NODE_MODULES)
+	@sh .ci/install-chromium
+
+format: $(NODE_MODULES)
+	go fmt ./...
+	npx biome check --write .
+
+clean:
+	rm -rf dist bin .cache test-results web/sdk/types.gen.ts
+
+$(NODE_MODULES): package-lock.json
+	npm ci --no-audit --no-fund
+
+.cache/golangci-lint-%/golangci-lint:
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*

@@ -1,0 +1,51 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"path"
+	"path/filepath"
+)
+
+// modules are the Go programs that run in a browser.
+var modules = []struct{ source, output string }{
+	{"./wasm", "tabkeel.wasm"},
+}
+
+func compileModules(files site) error {
+	for _, module := range modules {
+		// Go skips the link when this file is up to date. The commit is left out, so that it stays so.
+		output := filepath.Join(cacheDir, "wasm", module.output)
+		err := run([]string{"GOOS=js", "GOARCH=wasm"},
+			"go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", output, module.source)
+		if err != nil {
+			return err
+		}
+		if files[module.output], err = os.ReadFile(output); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// buildCLI builds bin/tabkeel with dist/ inside it. An overlay shows the files
+// to go:embed, so no build output is ever copied among the sources.
+func buildCLI(files site, compressed brotliCache) error {
+	const embedded = "cmd/tabkeel/site/dist"
+	replace := map[string]string{}
+	for name, data := range files {
+		replace[filepath.Join(embedded, name)] = filepath.Join(distDir, name)
+		if path.Ext(name) == ".wasm" {
+			replace[filepath.Join(embedded, name+".br")] = compressed.path(data)
+		}
+	}
+	encoded, err := json.Marshal(map[string]any{"Replace": replace})
+	if err != nil {
+		return err
+	}
+	overlay := filepath.Join(cacheDir, "overlay.json")
+	if err := writeFile(overlay, encoded); err != nil {
+		return err
+	}
+	return run(nil, "go", "build", "-buildvcs=false", "-ldflags=-s -w", "-overlay", overlay, "-o", "bin/", "./cmd/tabkeel")
+}

@@ -1,0 +1,89 @@
+package main
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	esbuild "github.com/evanw/esbuild/pkg/api"
+)
+
+// scripts are the entries of web/. Each becomes one file that needs no other.
+var scripts = []struct {
+	source, output string
+	format         esbuild.Format
+}{
+	{"./web/sdk/script", "tabkeel.js", esbuild.FormatIIFE},
+	{"./web/sdk/module", "tabkeel.mjs", esbuild.FormatESModule},
+	{"./web/sdk/worker", "worker.js", esbuild.FormatIIFE},
+	{"./web/sdk/client", "client.js", esbuild.FormatESModule},
+	{"./web/sdk/thread", "thread.js", esbuild.FormatESModule},
+	{"./web/sdk/charsets", "charsets.js", esbuild.FormatESModule},
+	{"./web/panel/panel", "panel.js", esbuild.FormatESModule},
+}
+
+func bundleScripts(files site) error {
+	for _, script := range scripts {
+		result := esbuild.Build(esbuild.BuildOptions{
+			EntryPoints:       []string{script.source},
+			Format:            script.format,
+			Bundle:            true,
+			Target:            esbuild.ES2023,
+			MinifyWhitespace:  true,
+			MinifyIdentifiers: true,
+			MinifySyntax:      true,
+			Loader:            map[string]esbuild.Loader{".css": esbuild.LoaderText},
+			Plugins:           []esbuild.Plugin{{Name: "wasm_exec", Setup: resolveWasmExec}},
+			LogLevel:          esbuild.LogLevelWarning,
+		})
+		if len(result.Errors) > 0 {
+			return fmt.Errorf("cannot bundle %s; the errors are above", script.source)
+		}
+		files[script.output] = result.OutputFiles[0].Contents
+	}
+	return nil
+}
+
+// resolveWasmExec gives the import "go:wasm_exec" the glue of the toolchain that
+// compiles the wasm, since the two must be of one version.
+func resolveWasmExec(build esbuild.PluginBuild) {
+	build.OnResolve(esbuild.OnResolveOptions{Filter: `^go:wasm_exec$`},
+		func(esbuild.OnResolveArgs) (esbuild.OnResolveResult, error) {
+			return esbuild.OnResolveResult{Path: "wasm_exec", Namespace: "go"}, nil
+		})
+	build.OnLoad(esbuild.OnLoadOptions{Filter: `.`, Namespace: "go"},
+		func(esbuild.OnLoadArgs) (esbuild.OnLoadResult, error) {
+			module, err := wasmExecModule()
+			return esbuild.OnLoadResult{Contents: &module}, err
+		})
+}
+
+// wasmExecModule wraps wasm_exec.js in a function whose parameter hides the real
+// globalThis, because the script would otherwise give the page fs, process, path
+// and Go. It also uses fs as a bare name, which must find the same object.
+func wasmExecModule() (string, error) {
+	root, err := exec.Command("go", "env", "GOROOT").Output()
+	if err != nil {
+		return "", fmt.Errorf("go env GOROOT: %w", err)
+	}
+	source, err := os.ReadFile(filepath.Join(strings.TrimSpace(string(root)), "lib", "wasm", "wasm_exec.js"))
+	return `/*! wasm_exec.js: Copyright The Go Authors. BSD-3-Clause licence. */
+export function createGo(globalThis) {
+` + string(source) + `
+const { fs } = globalThis;
+return new globalThis.Go();
+}`, err
+}
+
+func copyExamples(files site) error {
+	web := os.DirFS("web")
+	return fs.WalkDir(web, "examples", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			files[name], err = fs.ReadFile(web, name)
+		}
+		return err
+	})
+}
