@@ -17,6 +17,10 @@ type Edit struct {
 	Delete bool
 	// Before, if not nil, is what the caller read. The edit fails with ErrChanged if the file differs now.
 	Before []byte
+	// New says that the caller found no file. The edit fails with ErrChanged if there is one now.
+	New bool
+	// From is the workspace file that this one was renamed from, so that both are reviewed as one move.
+	From Path
 }
 
 // item is a file or folder in a tree, named relative to the tree's root.
@@ -92,6 +96,8 @@ func (t *transaction) edit(e Edit) error {
 	switch {
 	case err == nil && info.IsDir():
 		return ErrIsDir
+	case err == nil && e.New:
+		return ErrChanged
 	case err != nil && (e.Delete || !errors.Is(err, fs.ErrNotExist)):
 		return err
 	case e.Delete:
@@ -100,7 +106,11 @@ func (t *transaction) edit(e Edit) error {
 	if err := checkSize(int64(len(e.Data))); err != nil {
 		return err
 	}
-	return w.write(e.Path.Name, e.Data, "")
+	origin := ""
+	if e.From.Store == Workspace {
+		origin = t.staged.origin(e.From.Name)
+	}
+	return w.write(e.Path.Name, e.Data, origin)
 }
 
 // removeTree removes items, children first.

@@ -34,6 +34,7 @@ type patchedFile struct {
 type draft struct {
 	before, now []byte
 	touched     bool
+	from        vfs.Path
 }
 
 // patching is one call of patch, which drafts every file before it stages any.
@@ -88,7 +89,7 @@ func (p *patching) edits() []vfs.Edit {
 	var edits []vfs.Edit
 	for _, path := range p.order {
 		if d := p.drafts[path]; d.touched && (d.before != nil || d.now != nil) {
-			edits = append(edits, vfs.Edit{Path: path, Data: d.now, Delete: d.now == nil, Before: d.before})
+			edits = append(edits, vfs.Edit{Path: path, Data: d.now, Delete: d.now == nil, Before: d.before, New: d.before == nil, From: d.from})
 		}
 	}
 	return edits
@@ -156,6 +157,7 @@ func (p *patching) apply(part unidiff.File) error {
 	}
 	if part.Kind == unidiff.Rename {
 		source.now, source.touched = nil, true
+		target.from = from
 	}
 	if part.ModeChanged {
 		p.result.Warnings = append(p.result.Warnings, "The mode of "+done.Path+" was not set: a browser cannot change permissions.")

@@ -1,7 +1,6 @@
 package files
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -63,7 +62,7 @@ func writeTool(charsets text.Charsets) *tools.Tool {
 		if err != nil {
 			return nil, err
 		}
-		if err := call.Files.Apply(vfs.Edit{Path: path, Data: data, Before: doc.data}); err != nil {
+		if err := call.Files.Apply(vfs.Edit{Path: path, Data: data, Before: doc.data, New: doc.data == nil}); err != nil {
 			return nil, err
 		}
 		warnings = append(warnings, placeholderWarnings(path, doc.text, content)...)
@@ -104,9 +103,11 @@ func overwritten(view *vfs.View, c codec, path vfs.Path) (doc *document, warning
 
 // namesFormat reports whether label asks for nothing but what the file already is.
 func namesFormat(label string, format text.Format) bool {
-	label = strings.ToLower(cmp.Or(label, format.String()))
-	if format == text.UTF8 || format == text.UTF8BOM {
-		return label == format.String() || isUTF8Label(label)
+	switch {
+	case label == "":
+		return true
+	case format == text.UTF8 || format == text.UTF8BOM:
+		return isUTF8Label(label)
 	}
-	return label == format.String() || label == "utf-16"
+	return strings.EqualFold(label, format.String()) || strings.EqualFold(label, "utf-16")
 }
