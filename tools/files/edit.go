@@ -82,6 +82,8 @@ func editChanges(body *splice.Text, doc *document, args editArgs, yield func()) 
 			"Give a new_text that differs. To convert line ends, use write with line_ends.")
 	case old == "" && body.Plain == "":
 		return []splice.Change{{With: with}}, nil
+	case body.Plain == "":
+		return nil, tools.Fail(tools.NotFound, fmt.Sprintf("old_text is not in %s, which is empty.", doc.path), "Use write to fill it.")
 	case old == "":
 		return nil, tools.Fail(tools.InvalidArguments, "old_text is empty.", "To insert, put a neighbouring line in both old_text and new_text.")
 	}

@@ -31,6 +31,7 @@ func TestEdit(t *testing.T) {
 		"overlapping":   {before: f("aaa"), args: edit("aa", "x"), code: tools.InvalidArguments, says: "2 times"},
 		"all":           {before: f("a\nb\na"), args: with(edit("a", "x"), "all", true), after: f("x\nb\nx"), says: `"replacements":2`},
 		"empty":         {before: f("a"), args: edit("", "x"), code: tools.InvalidArguments},
+		"empty file":    {before: f(""), args: edit("a", "x"), code: tools.NotFound, says: "is empty"},
 		"binary":        {before: f("a\x00"), args: edit("a", "x"), code: tools.InvalidArguments, says: "binary"},
 		"legacy":        {before: f("\xe9=1"), args: edit("1", "2"), code: tools.InvalidArguments, says: "encoding"},
 		"legacy, named": {before: f("\xe9=1"), args: with(edit("1", "€"), "encoding", "windows-1252"), after: f("\xe9=\x80")},
