@@ -36,6 +36,9 @@ func build(quick bool) error {
 		return err
 	}
 	steps := []func(site) error{bundleScripts, compileModules, copyExamples}
+	if !quick {
+		steps = append(steps, declareTypes)
+	}
 	files := site{}
 	for _, step := range steps {
 		if err := step(files); err != nil {
