@@ -25,8 +25,7 @@ func (setupFS) Chtimes(string, time.Time, time.Time) error { return nil }
 func TestConformance(t *testing.T) {
 	suite := func(name string, open func(testing.TB) (vfs.Backend, func() hackpadfs.FS)) {
 		options := fstest.FSOptions{
-			Name:        name,
-			Constraints: fstest.Constraints{FileModeMask: fs.ModeType}, // despite its comment, the bits to compare
+			Name: name,
 			Setup: fstest.TestSetupFunc(func(tb testing.TB) (fstest.SetupFS, func() hackpadfs.FS) {
 				setup, commit := open(tb)
 				return setupFS{setup}, commit

@@ -31,8 +31,8 @@ const (
 type Folder struct {
 	root js.Value
 
-	// naming makes a look for a name and its creation one step. The browser
-	// has no exclusive create, so other tabs must be kept out with Locks.
+	// naming lets names come and go one at a time: the browser has no exclusive
+	// create, and fails a removal that meets another. Locks keep other tabs out.
 	naming sync.Mutex
 
 	mu      sync.Mutex

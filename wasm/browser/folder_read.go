@@ -67,7 +67,7 @@ func readSnapshot(handle js.Value) ([]byte, error) {
 func (f *Folder) ReadDir(name string) ([]fs.DirEntry, error) {
 	dir, err := f.find(name)
 	if err == nil && !isFolder(dir) {
-		err = vfs.ErrNotDir
+		return nil, pathError("readdir", name, vfs.ErrNotDir)
 	}
 	var handles []js.Value
 	if err == nil {

@@ -127,6 +127,8 @@ func (f *Folder) remove(name string, recursive bool) error {
 	if name == "." {
 		return hackpadfs.ErrInvalid
 	}
+	f.naming.Lock()
+	defer f.naming.Unlock()
 	dir, err := f.parent(name)
 	if err != nil {
 		return err
