@@ -58,6 +58,9 @@ func (s storeFS) Stat(name string) (fs.FileInfo, error) {
 
 func (s storeFS) ReadDir(name string) ([]fs.DirEntry, error) {
 	entries, err := s.view.ReadDir(s.path(name))
+	if errors.Is(err, ErrNotDir) {
+		return nil, s.fail("readdir", name, err)
+	}
 	return entries, s.fail("open", name, err)
 }
 

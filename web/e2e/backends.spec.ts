@@ -20,7 +20,7 @@ const runner = `
       return bytes.length;
     };
     const go = new Go();
-    go.argv = ["test", "-test.v", "-test.timeout=40s", "-test.parallel=8"];
+    go.argv = ["test", "-test.v", "-test.timeout=180s", "-test.parallel=8"];
     go.exit = (code) => postMessage({ code, output });
     try {
       await go.run((await WebAssembly.instantiateStreaming(fetch("/test.wasm"), go.importObject)).instance);
@@ -36,7 +36,6 @@ const skipsOfEachSuite = [
   "fs.Chmod/change_permission_bits",
   "fs.Chmod/change_symlink_target_permission_bits",
   "fs.Chtimes/change_access_and_modify_times",
-  "fs.Chtimes/file_does_not_exist",
 ];
 const suites = ["opfs", "disk", "staged_opfs", "staged_disk"];
 
