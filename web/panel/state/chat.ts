@@ -1,0 +1,202 @@
+import type { Agent } from "../../sdk/agent";
+import type { Events } from "../../sdk/types.gen";
+import { Cell } from "./cell";
+import { type Action, problemFrom } from "./problem";
+import type { Store } from "./store";
+
+export interface Attachment {
+  file: File;
+  /** Where it is under assets://, once it is stored. */
+  path?: string;
+}
+
+/** A run that the panel asked for. */
+interface Run {
+  stop: AbortController;
+  /** What the user typed before the agent began, which then steers it. */
+  early?: string[];
+  /** The agent has recorded the user's message. */
+  taken: boolean;
+}
+
+/** What the user is writing, and the run that it starts. */
+export class Chat {
+  readonly draft = new Cell("");
+  readonly attachments = new Cell<Attachment[]>([]);
+  readonly running = new Cell(false);
+  /** Messages typed during a run that the agent has not taken yet. */
+  readonly steering = new Cell<string[]>([]);
+  readonly #store: Store;
+  readonly #openSettings: Action = { label: "Model settings", run: () => this.#store.show("settings") };
+  #uploads: Promise<unknown> = Promise.resolve();
+  #run: Run | undefined;
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  follow(agent: Agent): (() => void)[] {
+    return [
+      agent.on("agent_start", () => {
+        this.running.value = true;
+        for (const text of this.#run?.early ?? []) void this.#steer(text);
+        if (this.#run) this.#run.early = undefined;
+      }),
+      agent.on("message_end", ({ message }) => {
+        if (message.role !== "user") return;
+        if (this.#run && !this.#run.taken) this.#run.taken = true;
+        else this.#unqueue([message.content[0]?.text ?? ""]);
+      }),
+      agent.on("agent_end", (end) => {
+        this.#giveBack(this.#unqueue(end.unsent ?? []));
+        this.#settle();
+        this.#explain(end);
+        // Steering that crossed the run's end still deserves an answer.
+        if (end.stop === "done" && this.steering.value.length > 0) void this.resume();
+      }),
+    ];
+  }
+
+  /** Sends the draft: as a prompt, or during a run as steering. */
+  async send(): Promise<void> {
+    const text = this.draft.value.trim();
+    if (!text) return;
+    if (this.running.value) {
+      this.draft.value = "";
+      this.steering.value = [...this.steering.value, text];
+      if (this.#run?.early) this.#run.early.push(text);
+      else await this.#steer(text);
+    } else if (this.#hasModel()) {
+      this.draft.value = "";
+      await this.#prompt(text);
+    }
+  }
+
+  /** Goes on after a failure or a limit. */
+  async resume(): Promise<void> {
+    if (this.running.value) return;
+    await this.#start({ stop: new AbortController(), taken: true }, (agent) => agent.resume());
+  }
+
+  stop(): void {
+    this.#run?.stop.abort();
+    void this.#store.attempt("The run was not stopped", async () => this.#store.session.current.value?.abort());
+  }
+
+  /** Stores files under assets://, to go with the next prompt. */
+  attach(files: File[]): void {
+    this.#store.problem.value = undefined;
+    this.attachments.value = [...this.attachments.value, ...files.map((file) => ({ file }))];
+    for (const file of files) this.#uploads = this.#uploads.then(() => this.#upload(file));
+  }
+
+  detach(file: File): void {
+    this.attachments.value = this.attachments.value.filter((attachment) => attachment.file !== file);
+  }
+
+  /** Carries what is unsent over to a new agent, whose workspace has assets of its own. */
+  reset(): void {
+    this.#giveBack(this.#unqueue(this.steering.value));
+    this.#settle();
+    const files = this.attachments.value.map(({ file }) => file);
+    this.attachments.value = [];
+    this.attach(files);
+  }
+
+  #hasModel(): boolean {
+    const { model, problem } = this.#store;
+    model.refresh();
+    if (model.current.value) return true;
+    problem.value = {
+      title: "No model yet",
+      message: "The agent needs a model to answer.",
+      hint: "Choose one, then send your message again.",
+      actions: [this.#openSettings],
+    };
+    return false;
+  }
+
+  async #prompt(text: string): Promise<void> {
+    const run: Run = { stop: new AbortController(), early: [], taken: false };
+    let attached: Attachment[] = [];
+    await this.#start(run, (agent) => {
+      attached = this.attachments.value.filter(({ path }) => path);
+      this.attachments.value = this.attachments.value.filter(({ path }) => !path);
+      return agent.prompt(text, { attachments: attached.flatMap(({ path }) => path ?? []) });
+    });
+    if (run.taken) return;
+    this.#giveBack([text, ...this.#unqueue(run.early ?? [])]);
+    this.attachments.value = [...attached, ...this.attachments.value];
+  }
+
+  async #start(run: Run, ask: (agent: Agent) => Promise<unknown>): Promise<void> {
+    const store = this.#store;
+    this.#run = run;
+    this.running.value = true;
+    store.problem.value = undefined;
+    // Stop must work while the runtime is still downloading.
+    const stopped = new Promise<undefined>((resolve) => {
+      run.stop.signal.addEventListener("abort", () => resolve(undefined));
+    });
+    let agent: Agent | undefined;
+    try {
+      agent = await Promise.race([this.#uploads.then(() => store.session.agent()), stopped]);
+      if (agent) await ask(agent);
+    } catch (error) {
+      if (this.#run !== run) return;
+      const restart = () => store.attempt("The agent could not start", () => store.restart("Restarted"));
+      store.problem.value = {
+        ...problemFrom(agent ? "The agent could not run" : "The agent could not start", error),
+        actions: agent && [{ label: "Restart the agent", run: restart }],
+      };
+    }
+    if (this.#run === run) this.#settle();
+  }
+
+  #settle(): void {
+    this.#run = undefined;
+    this.running.value = false;
+    this.#store.transcript.endReply();
+  }
+
+  async #steer(text: string): Promise<void> {
+    const { session } = this.#store;
+    const sent = await this.#store.attempt("The message was not sent", async () => session.current.value?.steer(text));
+    if (!sent) this.#giveBack(this.#unqueue([text]));
+  }
+
+  async #upload(file: File): Promise<void> {
+    try {
+      const { path } = await (await this.#store.session.agent()).assets.add(file);
+      this.attachments.value = this.attachments.value.map((other) => (other.file === file ? { file, path } : other));
+    } catch (error) {
+      this.detach(file);
+      this.#store.problem.value = problemFrom(`“${file.name}” was not attached`, error);
+    }
+  }
+
+  /** Takes texts off the steering list, and returns those that were on it. */
+  #unqueue(texts: string[]): string[] {
+    return texts.filter((text) => {
+      const index = this.steering.value.indexOf(text);
+      if (index >= 0) this.steering.value = this.steering.value.toSpliced(index, 1);
+      return index >= 0;
+    });
+  }
+
+  #giveBack(texts: string[]): void {
+    this.draft.value = [...texts, this.draft.value].filter(Boolean).join("\n\n");
+  }
+
+  #explain({ stop, error }: Events["agent_end"]): void {
+    const { transcript } = this.#store;
+    if (stop === "aborted") transcript.add({ kind: "note", text: "Stopped" });
+    if (stop === "aborted" || !error) return;
+    const resume = { label: stop === "limit" ? "Continue" : "Try again", run: () => this.resume() };
+    const problem =
+      stop === "limit"
+        ? { ...problemFrom("The run reached a limit", error), actions: [resume] }
+        : { ...problemFrom("The run failed", error), actions: [resume, this.#openSettings] };
+    transcript.add({ kind: "problem", problem });
+  }
+}

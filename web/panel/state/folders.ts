@@ -1,0 +1,120 @@
+import { Cell } from "./cell";
+import { failure } from "./problem";
+import type { Store } from "./store";
+
+// The parts of File System Access that only Chromium has, and TypeScript's library lacks.
+type Permission = (options: { mode: "readwrite" }) => Promise<PermissionState>;
+type Handle = FileSystemDirectoryHandle & { queryPermission?: Permission; requestPermission?: Permission };
+type Picker = { showDirectoryPicker?(options: { mode: "readwrite" }): Promise<Handle> };
+
+const NOT_OPENED = "The folder was not opened";
+const READ_WRITE = { mode: "readwrite" } as const;
+
+/** The folder that the user gave the panel. Without one, the host's workspace is used. */
+export class Folders {
+  readonly open = new Cell<FileSystemDirectoryHandle | undefined>(undefined);
+  /** The folder of the last visit, when only a click can renew its permission. */
+  readonly lapsed = new Cell<FileSystemDirectoryHandle | undefined>(undefined);
+  readonly #store: Store;
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  /** Takes up the folder of the last visit, unless the host names a workspace. */
+  async restore(): Promise<void> {
+    if (this.#store.hostOptions().workspace) return;
+    const handle: Handle | undefined = await this.#store.preferences.folder();
+    if (!handle) return;
+    const permission = await handle.queryPermission?.(READ_WRITE).catch(() => "prompt");
+    (permission === "granted" ? this.open : this.lapsed).value = handle;
+  }
+
+  async pick(): Promise<void> {
+    await this.#store.attempt(NOT_OPENED, async () => {
+      this.#refuseDuringRun();
+      const picker = window as Picker;
+      if (!picker.showDirectoryPicker) {
+        throw failure(
+          "This browser cannot open folders on this page.",
+          "Use Chrome or Edge, on https or localhost. You can still attach files.",
+        );
+      }
+      const handle = await picker.showDirectoryPicker(READ_WRITE).catch((error: Error) => {
+        if (error.name === "AbortError") return undefined;
+        throw failure(
+          `The browser refused the folder picker: ${error.message}`,
+          "Drop the folder on the panel instead.",
+        );
+      });
+      if (handle) await this.#switchTo(handle);
+    });
+  }
+
+  async use(handle: Handle): Promise<void> {
+    const used = await this.#store.attempt(NOT_OPENED, async () => {
+      this.#refuseDuringRun();
+      // Without a fresh click the request throws; the problem's button supplies one.
+      const permission = await handle.requestPermission?.(READ_WRITE).catch(() => "prompt");
+      if (permission && permission !== "granted") {
+        throw failure(
+          `The browser did not give permission to edit “${handle.name}”.`,
+          "Try again and allow editing, or allow file editing in this site's settings.",
+        );
+      }
+      await this.#switchTo(handle);
+    });
+    const { problem } = this.#store;
+    if (!used && problem.value) {
+      problem.value = { ...problem.value, actions: [{ label: "Try again", run: () => this.use(handle) }] };
+    }
+  }
+
+  async close(): Promise<void> {
+    await this.#store.attempt("The folder was not closed", async () => {
+      this.#refuseDuringRun();
+      await this.#switchTo(undefined);
+    });
+  }
+
+  async forget(): Promise<void> {
+    this.lapsed.value = undefined;
+    await this.#store.preferences.setFolder(undefined);
+  }
+
+  /** Whether the workspace held staged changes when a panel last saw it. */
+  mayHoldChanges(): boolean {
+    return this.#store.preferences.read().pending?.includes(this.#key()) ?? false;
+  }
+
+  notePending(pending: boolean): void {
+    if (pending === this.mayHoldChanges()) return;
+    const { preferences } = this.#store;
+    const others = preferences.read().pending?.filter((key) => key !== this.#key()) ?? [];
+    preferences.write({ pending: pending ? [...others, this.#key()] : others });
+  }
+
+  #key(): string {
+    const workspace = this.open.value ?? this.#store.hostOptions().workspace ?? "";
+    return typeof workspace === "string" ? `opfs:${workspace}` : `folder:${workspace.name}`;
+  }
+
+  #refuseDuringRun(): void {
+    if (this.#store.chat.running.value) {
+      throw failure("The agent is still working in this workspace.", "Stop it, or wait until it ends.");
+    }
+  }
+
+  async #switchTo(handle: Handle | undefined): Promise<void> {
+    const store = this.#store;
+    const same = handle && store.session.current.value && (await this.open.value?.isSameEntry(handle));
+    if (same) return store.review.refresh();
+    await store.restart(handle ? `Opened ${handle.name}` : "Closed the folder", {
+      workspace: handle ?? store.hostOptions().workspace,
+    });
+    this.open.value = handle;
+    this.lapsed.value = undefined;
+    await store.review.refresh();
+    await store.preferences.setFolder(handle);
+  }
+}

@@ -1,0 +1,34 @@
+import type { CreateOptions } from "../../sdk/agent";
+
+/** The `<tabkeel-agent>` element, as far as the panel reads it. */
+export type Host = HTMLElement & { options?: CreateOptions };
+
+export type ModelOption = NonNullable<CreateOptions["model"]>;
+
+function withoutGaps(fields: Record<string, unknown>): Record<string, unknown> {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
+}
+
+/** The element's `options` laid over its attributes. The runtime checks the values. */
+export function hostOptions(host: Host): CreateOptions {
+  const attribute = (name: string): string | undefined => host.getAttribute(name)?.trim() || undefined;
+  const model = withoutGaps({
+    api: attribute("api"),
+    baseURL: attribute("base-url"),
+    id: attribute("model"),
+    provider: attribute("provider"),
+    ...host.options?.model,
+  });
+  return withoutGaps({
+    mode: attribute("mode"),
+    workspace: attribute("workspace"),
+    instructions: attribute("instructions"),
+    thread: attribute("thread"),
+    toolsets: host
+      .getAttribute("toolsets")
+      ?.split(/[\s,]+/)
+      .filter(Boolean),
+    ...host.options,
+    model: Object.keys(model).length > 0 ? model : undefined,
+  }) as CreateOptions;
+}

@@ -1,0 +1,151 @@
+import type { CreateOptions } from "../../sdk/agent";
+import { Approvals } from "./approvals";
+import { Cell } from "./cell";
+import { Chat } from "./chat";
+import { Folders } from "./folders";
+import { ModelChoice, type ModelForm } from "./model";
+import { type Host, hostOptions } from "./options";
+import { Preferences } from "./preferences";
+import { type Problem, problemFrom } from "./problem";
+import { Review } from "./review";
+import { type Create, Session } from "./session";
+import { Transcript } from "./transcript";
+
+export type Mode = NonNullable<CreateOptions["mode"]>;
+
+/** Everything that the views draw. Each part follows the agent's events for itself. */
+export class Store {
+  readonly view = new Cell("chat");
+  /** The failure of the user's last action. */
+  readonly problem = new Cell<Problem | undefined>(undefined);
+  readonly mode = new Cell<Mode>("act");
+  readonly hostWorkspace = new Cell<CreateOptions["workspace"]>(undefined);
+  readonly transcript = new Transcript();
+  readonly approvals = new Approvals();
+  readonly chat: Chat = new Chat(this);
+  readonly review: Review = new Review(this);
+  readonly folders: Folders = new Folders(this);
+  readonly preferences: Preferences;
+  readonly model: ModelChoice;
+  readonly session: Session;
+  readonly #host: Host;
+  readonly #restored: Promise<void>;
+  /** The host's options as they were last applied. */
+  #applied: CreateOptions;
+
+  constructor(host: Host, create: Create) {
+    this.#host = host;
+    this.#applied = this.hostOptions();
+    this.mode.value = this.#applied.mode ?? "act";
+    this.hostWorkspace.value = this.#applied.workspace;
+    this.preferences = new Preferences(host.id);
+    this.model = new ModelChoice(this.preferences, () => this.hostOptions().model);
+    this.session = new Session(create, () => this.#createOptions());
+    for (const part of [this.transcript, this.chat, this.review]) this.session.follow((agent) => part.follow(agent));
+    this.session.follow((agent) => [
+      agent.on("mode", ({ mode }) => {
+        this.mode.value = mode as Mode;
+      }),
+    ]);
+    this.#restored = this.folders.restore();
+    void this.#restored.then(() => {
+      if (this.folders.mayHoldChanges()) void this.attempt("The agent could not start", () => this.session.agent());
+    });
+  }
+
+  hostOptions(): CreateOptions {
+    return hostOptions(this.#host);
+  }
+
+  show(view: string): void {
+    this.problem.value = undefined;
+    this.view.value = view;
+  }
+
+  /** Runs an action of the user's and shows its failure. It reports whether the action worked. */
+  async attempt(title: string, action: () => Promise<unknown>): Promise<boolean> {
+    this.problem.value = undefined;
+    try {
+      await action();
+      return true;
+    } catch (error) {
+      this.problem.value = problemFrom(title, error);
+      return false;
+    }
+  }
+
+  async setMode(mode: Mode): Promise<void> {
+    await this.attempt("The mode was not changed", async () => {
+      await (await this.session.started())?.setMode(mode);
+      this.mode.value = mode;
+    });
+  }
+
+  /** Hands the settings to the runtime, which checks them, and keeps them only if it agrees. */
+  async saveModel(form: ModelForm): Promise<void> {
+    const saved = await this.attempt("The model was not saved", async () => {
+      const model = this.model.option(form);
+      const agent = await this.session.started();
+      await (agent ? agent.setModel(model) : this.session.replace({ model }));
+      this.model.choose(form);
+    });
+    if (saved) this.show("chat");
+  }
+
+  /** Replaces the agent. What was said stays on screen, above a line that says why. */
+  async restart(reason: string, overrides?: CreateOptions): Promise<void> {
+    await this.session.replace(overrides);
+    this.approvals.denyAll();
+    this.chat.reset();
+    if (this.transcript.entries.value.length > 0) {
+      this.transcript.add({ kind: "note", text: `${reason} · new conversation` });
+    }
+  }
+
+  /** Applies what the host changed in the element's attributes or options. */
+  async reconfigure(): Promise<void> {
+    const [before, after] = [this.#applied, this.hostOptions()];
+    this.#applied = after;
+    const changed = Object.keys({ ...before, ...after }).filter(
+      (name) => !same(before[name as keyof CreateOptions], after[name as keyof CreateOptions]),
+    );
+    if (changed.length === 0) return;
+    if (changed.includes("model")) this.model.reset();
+    if (changed.includes("workspace")) this.folders.open.value = undefined;
+    this.hostWorkspace.value = after.workspace;
+    if (changed.includes("mode")) await this.setMode(after.mode ?? "act");
+    const agent = await this.session.started();
+    if (!agent || changed.every((name) => name === "mode")) return;
+    await this.attempt("The page's settings were not applied", async () => {
+      const model = this.model.current.value;
+      if (model && changed.every((name) => name === "model" || name === "mode")) await agent.setModel(model);
+      else await this.restart("The page changed its settings");
+    });
+  }
+
+  async close(): Promise<void> {
+    this.approvals.denyAll();
+    await this.session.close();
+  }
+
+  async #createOptions(): Promise<CreateOptions> {
+    await this.#restored;
+    const host = this.hostOptions();
+    this.model.refresh();
+    return {
+      approve: (request, { signal }) => this.approvals.ask(request, signal),
+      ...host,
+      mode: this.mode.value,
+      model: this.model.current.value,
+      workspace: this.folders.open.value ?? host.workspace,
+    };
+  }
+}
+
+/** Compares plain data by value, and functions and handles by identity. */
+function same(a: unknown, b: unknown): boolean {
+  const plain = (value: unknown): value is Record<string, unknown> =>
+    Array.isArray(value) || (value as object | undefined)?.constructor === Object;
+  if (a === b) return true;
+  return plain(a) && plain(b) && Object.keys({ ...a, ...b }).every((key) => same(a[key], b[key]));
+}

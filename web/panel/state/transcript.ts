@@ -1,0 +1,115 @@
+import type { Agent } from "../../sdk/agent";
+import type { Block, Delta, Envelope, Events, Message } from "../../sdk/types.gen";
+import { Cell } from "./cell";
+import type { Problem } from "./problem";
+
+export interface UserEntry {
+  kind: "user";
+  text: string;
+  attachments: string[];
+}
+
+export interface AssistantEntry {
+  kind: "assistant";
+  blocks: Block[];
+  streaming: boolean;
+}
+
+export interface ToolEntry {
+  kind: "tool";
+  tool: string;
+  args: unknown;
+  update?: unknown;
+  result?: Envelope;
+}
+
+export type Entry =
+  UserEntry | AssistantEntry | ToolEntry | { kind: "note"; text: string } | { kind: "problem"; problem: Problem };
+
+/** The conversation as it is drawn. Each entry is a cell, so a delta redraws one entry. */
+export class Transcript {
+  readonly entries = new Cell<Cell<Entry>[]>([]);
+  /** The retry that the run is waiting for. */
+  readonly retry = new Cell<Events["retry"] | undefined>(undefined);
+  readonly #calls = new Map<string, Cell<Entry>>();
+  #reply: Cell<Entry> | undefined;
+  #blocks: Block[] = [];
+  #frame = 0;
+
+  add(entry: Entry): Cell<Entry> {
+    const cell = new Cell(entry);
+    this.entries.value = [...this.entries.value, cell];
+    return cell;
+  }
+
+  follow(agent: Agent): (() => void)[] {
+    return [
+      agent.on("message_start", ({ message }) => {
+        if (message.role === "assistant") this.#startReply();
+      }),
+      agent.on("message_update", ({ deltas }) => this.#grow(deltas)),
+      agent.on("message_end", ({ message }) => this.#record(message)),
+      agent.on("retry", (retry) => {
+        this.#blocks = [];
+        this.#draw(true);
+        this.retry.value = retry;
+      }),
+      agent.on("tool_execution_start", ({ id, tool, args }) => {
+        this.#calls.set(id, this.add({ kind: "tool", tool, args }));
+      }),
+      agent.on("tool_execution_update", ({ id, update }) => this.#updateCall(id, { update })),
+      agent.on("tool_execution_end", ({ id, result }) => {
+        this.#updateCall(id, { result });
+        this.#calls.delete(id);
+      }),
+      agent.on("agent_end", () => this.endReply()),
+    ];
+  }
+
+  /** Leaves the growing message as it stands. */
+  endReply(): void {
+    this.#draw(false);
+    this.#reply = undefined;
+    this.retry.value = undefined;
+  }
+
+  #startReply(): void {
+    this.endReply();
+    this.#blocks = [];
+    this.#reply = this.add({ kind: "assistant", blocks: [], streaming: true });
+  }
+
+  #grow(deltas: Delta[]): void {
+    if (!this.#reply) this.#startReply();
+    this.retry.value = undefined;
+    for (const { index, type, text, name } of deltas) {
+      const block = this.#blocks[index] ?? { type };
+      this.#blocks[index] = { type, name: block.name || name, text: (block.text ?? "") + text };
+    }
+    this.#frame ||= requestAnimationFrame(() => this.#draw(true));
+  }
+
+  #draw(streaming: boolean): void {
+    cancelAnimationFrame(this.#frame);
+    this.#frame = 0;
+    if (this.#reply) this.#reply.value = { kind: "assistant", blocks: this.#blocks.filter(Boolean), streaming };
+  }
+
+  #record(message: Message): void {
+    const blocks = message.content ?? [];
+    if (message.role === "user") {
+      const text = blocks.flatMap((block) => (block.type === "text" ? [block.text] : [])).join("\n");
+      const attachments = blocks.flatMap((block) => (block.type === "context" && block.name ? [block.name] : []));
+      this.add({ kind: "user", text, attachments });
+    } else if (message.role === "assistant") {
+      if (!this.#reply) this.#startReply();
+      this.#blocks = blocks;
+      this.endReply();
+    }
+  }
+
+  #updateCall(id: string, change: Partial<ToolEntry>): void {
+    const cell = this.#calls.get(id);
+    if (cell) cell.value = { ...(cell.value as ToolEntry), ...change };
+  }
+}

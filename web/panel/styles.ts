@@ -1,0 +1,48 @@
+import controls from "./controls.css";
+import theme from "./theme.css";
+import app from "./views/app.css";
+import approval from "./views/approval.css";
+import change from "./views/change.css";
+import changes from "./views/changes.css";
+import composer from "./views/composer.css";
+import conversation from "./views/conversation.css";
+import diff from "./views/diff.css";
+import dropZone from "./views/drop-zone.css";
+import empty from "./views/empty.css";
+import fields from "./views/fields.css";
+import fold from "./views/fold.css";
+import folder from "./views/folder.css";
+import icon from "./views/icon.css";
+import markdown from "./views/markdown.css";
+import message from "./views/message.css";
+import modeSwitch from "./views/mode-switch.css";
+import notice from "./views/notice.css";
+import settings from "./views/settings.css";
+import tabBar from "./views/tab-bar.css";
+import toolCard from "./views/tool-card.css";
+
+/** Every style of the panel, for one constructed sheet: a CSP allows that without unsafe-inline. */
+export const styles: string = [
+  theme,
+  controls,
+  app,
+  approval,
+  change,
+  changes,
+  composer,
+  conversation,
+  diff,
+  dropZone,
+  empty,
+  fields,
+  fold,
+  folder,
+  icon,
+  markdown,
+  message,
+  modeSwitch,
+  notice,
+  settings,
+  tabBar,
+  toolCard,
+].join("\n");

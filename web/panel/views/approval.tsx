@@ -1,0 +1,56 @@
+import type { JSX } from "preact";
+import { useCell } from "../state/cell";
+import type { Store } from "../state/store";
+import { trusted } from "../trusted";
+import { visible } from "../words";
+import { Fields } from "./fields";
+import { Icon } from "./icon";
+
+const EFFECTS: Record<string, string> = {
+  read: "Reads, and changes nothing",
+  write: "Stages a change for your review",
+  net: "Sends a request over the network",
+  act: "May do something that cannot be undone",
+};
+
+/** The oldest open question. It sits outside the conversation, where no model text can appear, and takes no focus. */
+export function Approval({ store }: { store: Store }): JSX.Element {
+  const waiting = useCell(store.approvals.waiting);
+  const question = waiting[0];
+  if (!question) return <div class="announcer" aria-live="assertive" />;
+  const { tool, origin, reason, path, effect, args } = question.request;
+  const facts = Object.entries({ Origin: origin, Path: path, Effect: EFFECTS[effect], Reason: reason });
+  return (
+    <div class="announcer" aria-live="assertive">
+      <section key={question.id} class="approval" aria-label="Approval">
+        <div class="approval-title">
+          <Icon name="shield" />
+          <strong>
+            Allow <code>{visible(tool)}</code>?
+          </strong>
+          {waiting.length > 1 && <span class="small muted">{waiting.length - 1} more waiting</span>}
+        </div>
+        <dl class="approval-facts">
+          {facts.map(
+            ([name, text]) =>
+              text && (
+                <div key={name}>
+                  <dt>{name}</dt>
+                  <dd>{visible(text)}</dd>
+                </div>
+              ),
+          )}
+        </dl>
+        <Fields label="Arguments" value={args} />
+        <div class="actions">
+          <button type="button" class="button" onClick={trusted(() => question.answer(false))}>
+            Deny
+          </button>
+          <button type="button" class="button primary" onClick={trusted(() => question.answer(true))}>
+            Allow
+          </button>
+        </div>
+      </section>
+    </div>
+  );
+}

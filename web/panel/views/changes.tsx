@@ -1,0 +1,84 @@
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { useCell } from "../state/cell";
+import type { Store } from "../state/store";
+import { trusted } from "../trusted";
+import { count } from "../words";
+import { ChangeCard, Tally } from "./change";
+import { DIFF_PAGE } from "./diff";
+import { Empty } from "./empty";
+
+/** How many files are listed at first, and with each "Show more". */
+const PAGE = 50;
+/** Files start unfolded until this many lines are on screen. */
+const OPEN_LINES = 300;
+
+export function ChangeCount({ store }: { store: Store }): JSX.Element | null {
+  const { length } = useCell(store.review.changes);
+  return length > 0 ? <span class="badge">{length}</span> : null;
+}
+
+export function Changes({ store }: { store: Store }): JSX.Element {
+  const { review } = store;
+  const changes = useCell(review.changes);
+  const busy = useCell(review.busy);
+  const outcome = useCell(review.outcome);
+  const starting = useCell(store.session.starting);
+  const [limit, setLimit] = useState(PAGE);
+
+  // No event tells of an edit in another program, which can put a change in conflict.
+  useEffect(() => {
+    const refresh = (): void => void review.refresh();
+    if (store.session.current.value) refresh();
+    else void store.attempt("The agent could not start", () => store.session.agent());
+    window.addEventListener("focus", refresh);
+    return () => window.removeEventListener("focus", refresh);
+  }, [store]);
+
+  const paths = changes.map(({ path }) => path);
+  let lines = 0;
+  return (
+    <>
+      {changes.length > 0 && (
+        <div class="changes-bar">
+          <strong>{count(changes.length, "file")}</strong>
+          <Tally changes={changes} />
+          <button type="button" class="button" aria-disabled={busy} onClick={trusted(() => review.reject(paths))}>
+            Reject all
+          </button>
+          <button
+            type="button"
+            class="button primary"
+            aria-disabled={busy}
+            onClick={trusted(() => review.accept(paths))}
+          >
+            Accept all
+          </button>
+        </div>
+      )}
+      {changes.length === 0 ? (
+        <Empty icon={starting ? "spinner" : "diff"} title={starting ? "Looking for changes…" : "No changes to review"}>
+          <p>The agent's edits wait here. They reach your files only when you accept them.</p>
+        </Empty>
+      ) : (
+        <div class="scroller">
+          <ul class="changes" aria-label="Changed files">
+            {changes.slice(0, limit).map((change) => {
+              const startsOpen = lines < OPEN_LINES;
+              lines += Math.min(DIFF_PAGE, change.hunks?.reduce((sum, hunk) => sum + hunk.lines.length, 0) ?? 0);
+              return <ChangeCard key={change.path} {...{ change, review, busy, startsOpen }} />;
+            })}
+          </ul>
+          {changes.length > limit && (
+            <button type="button" class="button quiet wide" onClick={() => setLimit(limit + PAGE)}>
+              Show more · {count(changes.length - limit, "file")} left
+            </button>
+          )}
+        </div>
+      )}
+      <p class="outcome" role="status">
+        {busy ? "Working…" : outcome}
+      </p>
+    </>
+  );
+}

@@ -1,0 +1,109 @@
+import type { JSX } from "preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { type Cell, useCell } from "../state/cell";
+import type { Store } from "../state/store";
+import type { Entry } from "../state/transcript";
+import { Icon } from "./icon";
+import { AssistantMessage, UserMessage } from "./message";
+import { Notice } from "./notice";
+import { ToolCard } from "./tool-card";
+import { Welcome } from "./welcome";
+
+/** How many entries are drawn when the view opens, and with each "Show earlier". */
+const PAGE = 100;
+
+function drawEntry(entry: Entry, last: boolean): JSX.Element {
+  switch (entry.kind) {
+    case "user":
+      return <UserMessage entry={entry} />;
+    case "assistant":
+      return <AssistantMessage entry={entry} />;
+    case "tool":
+      return <ToolCard entry={entry} />;
+    case "problem":
+      return <Notice problem={last ? entry.problem : { ...entry.problem, actions: undefined }} />;
+    case "note":
+      return <p class="note">{entry.text}</p>;
+  }
+}
+
+function Row({ cell, last }: { cell: Cell<Entry>; last: boolean }): JSX.Element {
+  const entry = useCell(cell);
+  return useMemo(() => drawEntry(entry, last), [entry, last]);
+}
+
+function Activity({ store }: { store: Store }): JSX.Element {
+  const running = useCell(store.chat.running);
+  const starting = useCell(store.session.starting);
+  const retry = useCell(store.transcript.retry);
+  const asking = useCell(store.approvals.waiting).length > 0;
+  let text = starting ? "Starting…" : "Working…";
+  if (retry) text = `Trying again (retry ${retry.attempt}): ${retry.reason}`;
+  if (asking) text = "Waiting for your approval";
+  return (
+    <div class="activity" role="status">
+      {running && <Icon name={asking ? "shield" : "spinner"} />}
+      {running && text}
+    </div>
+  );
+}
+
+export function Conversation({ store }: { store: Store }): JSX.Element {
+  const entries = useCell(store.transcript.entries);
+  const running = useCell(store.chat.running);
+  const steering = useCell(store.chat.steering);
+  const [first, setFirst] = useState(Math.max(0, entries.length - PAGE));
+  const scroller = useRef<HTMLDivElement>(null);
+  const following = useRef(true);
+  const lastTop = useRef(0);
+
+  // The view follows the newest text until the user scrolls up or unfolds something.
+  useLayoutEffect(() => {
+    const element = scroller.current;
+    if (!element?.firstElementChild) return;
+    const observer = new ResizeObserver(() => {
+      if (following.current) element.scrollTop = element.scrollHeight;
+    });
+    observer.observe(element);
+    observer.observe(element.firstElementChild);
+    return () => observer.disconnect();
+  }, []);
+  useLayoutEffect(() => {
+    if (running) following.current = true;
+  }, [running, steering.length]);
+  const onScroll = (event: Event): void => {
+    const { scrollTop, scrollHeight, clientHeight } = event.currentTarget as HTMLElement;
+    if (scrollHeight - scrollTop - clientHeight < 24) following.current = true;
+    else if (scrollTop < lastTop.current) following.current = false;
+    lastTop.current = scrollTop;
+  };
+  const onUnfold = (event: Event): void => {
+    if (!running && (event.target as HTMLDetailsElement).open) following.current = false;
+  };
+
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
+    <div class="scroller" ref={scroller} tabIndex={0} onScroll={onScroll} onToggleCapture={onUnfold}>
+      <div class="conversation">
+        {entries.length === 0 && !running && <Welcome store={store} />}
+        {first > 0 && (
+          <button type="button" class="button quiet" onClick={() => setFirst(Math.max(0, first - PAGE))}>
+            Show earlier
+          </button>
+        )}
+        <div class="entries" role="log" aria-label="Conversation">
+          {entries.slice(first).map((cell, index) => (
+            <Row key={first + index} cell={cell} last={cell === entries.at(-1)} />
+          ))}
+        </div>
+        {steering.map((text, index) => (
+          <div key={index} class="message user queued">
+            {text}
+            <span class="small muted">Queued for the agent's next step</span>
+          </div>
+        ))}
+        <Activity store={store} />
+      </div>
+    </div>
+  );
+}

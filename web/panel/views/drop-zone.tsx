@@ -1,0 +1,69 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useState } from "preact/hooks";
+import { failure } from "../state/problem";
+import type { Store } from "../state/store";
+import { Icon } from "./icon";
+
+type Item = DataTransferItem & { getAsFileSystemHandle?(): Promise<FileSystemHandle | null> };
+
+async function receive(store: Store, transfer: DataTransfer): Promise<void> {
+  // The items are emptied when the event ends, so all is taken from them before the first await.
+  const items = ([...transfer.items] as Item[]).filter(({ kind }) => kind === "file");
+  const isFolder = (item: Item): boolean => item.webkitGetAsEntry()?.isDirectory ?? false;
+  const files = items.flatMap((item) => (isFolder(item) ? [] : (item.getAsFile() ?? [])));
+  const folders = items.filter(isFolder).map((item) => item.getAsFileSystemHandle?.().catch(() => null));
+
+  const [handle] = await Promise.all(folders);
+  if (folders.length === 1 && handle) await store.folders.use(handle as FileSystemDirectoryHandle);
+  else if (folders.length > 0) {
+    const error =
+      folders.length > 1
+        ? failure(
+            `You dropped ${folders.length} folders, and the agent works in one.`,
+            "Drop one, or the folder that holds them.",
+          )
+        : failure(
+            "The browser did not hand the folder over.",
+            "Use Chrome or Edge, on https or localhost, and a folder that is not a system folder.",
+          );
+    await store.attempt("The folder was not opened", () => Promise.reject(error));
+  }
+  if (files.length > 0) {
+    store.view.value = "chat";
+    const problem = folders.length > 0 ? store.problem.value : undefined;
+    store.chat.attach(files);
+    store.problem.value = problem;
+  }
+}
+
+/** A dropped folder becomes the workspace, and dropped files become attachments. */
+export function DropZone({ store, children }: { store: Store; children: ComponentChildren }): JSX.Element {
+  const [over, setOver] = useState(false);
+  const holdsFiles = (event: DragEvent): boolean => event.dataTransfer?.types.includes("Files") ?? false;
+  const hover = (event: DragEvent): void => {
+    if (!holdsFiles(event)) return;
+    event.preventDefault();
+    setOver(true);
+  };
+  const leave = (event: DragEvent): void => {
+    if (!(event.currentTarget as Node).contains(event.relatedTarget as Node | null)) setOver(false);
+  };
+  const drop = (event: DragEvent): void => {
+    setOver(false);
+    if (!event.dataTransfer || !holdsFiles(event)) return;
+    event.preventDefault();
+    void receive(store, event.dataTransfer);
+  };
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: the folder and attach buttons do the same by keyboard
+    <div class="drop-zone" onDragEnter={hover} onDragOver={hover} onDragLeave={leave} onDrop={drop}>
+      {children}
+      {over && (
+        <div class="drop-cover">
+          <Icon name="folder" />
+          Drop a folder to work in it, or files to attach them
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,60 @@
+import type { JSX } from "preact";
+import { useCell } from "../state/cell";
+import type { Store } from "../state/store";
+import { trusted } from "../trusted";
+import { Icon } from "./icon";
+
+/** The name of the workspace in use, unless it is the default one. */
+export function useWorkspaceName(store: Store): string | undefined {
+  const host = useCell(store.hostWorkspace);
+  const workspace = useCell(store.folders.open) ?? host;
+  return typeof workspace === "string" ? workspace : workspace?.name;
+}
+
+export function FolderButton({ store }: { store: Store }): JSX.Element {
+  const name = useWorkspaceName(store);
+  const open = useCell(store.folders.open);
+  const starting = useCell(store.session.starting);
+  return (
+    <div class="folder">
+      <button
+        type="button"
+        class="button quiet"
+        title={name ? `${name}: open another folder` : "Let the agent work in a folder"}
+        onClick={() => store.folders.pick()}
+      >
+        <Icon name={starting ? "spinner" : "folder"} />
+        <span class="clipped">{name ?? "Open folder"}</span>
+      </button>
+      {open && (
+        <button
+          type="button"
+          class="button quiet square"
+          aria-label="Close folder"
+          title="Close folder. Its staged changes are kept."
+          onClick={() => store.folders.close()}
+        >
+          <Icon name="close" />
+        </button>
+      )}
+    </div>
+  );
+}
+
+export function LapsedFolder({ store }: { store: Store }): JSX.Element | null {
+  const handle = useCell(store.folders.lapsed);
+  if (!handle) return null;
+  return (
+    <div class="lapsed">
+      <span>
+        <strong>{handle.name}</strong> needs your permission again.
+      </span>
+      <button type="button" class="button quiet" onClick={() => store.folders.forget()}>
+        Forget
+      </button>
+      <button type="button" class="button" onClick={trusted(() => store.folders.use(handle))}>
+        Reopen
+      </button>
+    </div>
+  );
+}

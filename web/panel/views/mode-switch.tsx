@@ -1,0 +1,29 @@
+import type { JSX } from "preact";
+import { useCell } from "../state/cell";
+import type { Mode, Store } from "../state/store";
+import { trusted } from "../trusted";
+
+const MODES: { mode: Mode; label: string; meaning: string }[] = [
+  { mode: "plan", label: "Plan", meaning: "The agent reads, and changes nothing" },
+  { mode: "act", label: "Act", meaning: "The agent may stage changes for your review" },
+];
+
+/** Buttons, not radio inputs: a script's click on a radio input makes a trusted change event. */
+export function ModeSwitch({ store }: { store: Store }): JSX.Element {
+  const current = useCell(store.mode);
+  return (
+    <fieldset class="mode-switch" aria-label="Mode">
+      {MODES.map(({ mode, label, meaning }) => (
+        <button
+          key={mode}
+          type="button"
+          title={meaning}
+          aria-pressed={mode === current}
+          onClick={trusted(() => store.setMode(mode))}
+        >
+          {label}
+        </button>
+      ))}
+    </fieldset>
+  );
+}
