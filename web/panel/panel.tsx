@@ -1,17 +1,11 @@
 import { render } from "preact";
-import type { Agent } from "../sdk/agent";
+import type { Panel } from "../sdk/element";
 import type { Host } from "./state/options";
 import { problemFrom } from "./state/problem";
 import type { Create } from "./state/session";
 import { Store } from "./state/store";
 import { styles } from "./styles";
 import { App } from "./views/app";
-
-export interface Panel {
-  agent(): Promise<Agent>;
-  attributeChanged(name: string): void;
-  close(): Promise<void>;
-}
 
 /** Draws the panel in the element's shadow root. The runtime starts when it is first needed. */
 export function mount(element: Host, tabkeel: { create: Create }): Panel {

@@ -1,4 +1,4 @@
-import type { CreateOptions } from "../../sdk/agent";
+import type { CreateOptions, Mode } from "../../sdk/agent";
 import { Approvals } from "./approvals";
 import { Cell } from "./cell";
 import { Chat } from "./chat";
@@ -10,8 +10,6 @@ import { type Problem, problemFrom } from "./problem";
 import { Review } from "./review";
 import { type Create, Session } from "./session";
 import { Transcript } from "./transcript";
-
-export type Mode = NonNullable<CreateOptions["mode"]>;
 
 /** Everything that the views draw. Each part follows the agent's events for itself. */
 export class Store {
@@ -44,7 +42,7 @@ export class Store {
     for (const part of [this.transcript, this.chat, this.review]) this.session.follow((agent) => part.follow(agent));
     this.session.follow((agent) => [
       agent.on("mode", ({ mode }) => {
-        this.mode.value = mode as Mode;
+        this.mode.value = mode;
       }),
     ]);
     this.#restored = this.folders.restore();
@@ -104,22 +102,17 @@ export class Store {
 
   /** Applies what the host changed in the element's attributes or options. */
   async reconfigure(): Promise<void> {
-    const [before, after] = [this.#applied, this.hostOptions()];
-    this.#applied = after;
-    const changed = Object.keys({ ...before, ...after }).filter(
-      (name) => !same(before[name as keyof CreateOptions], after[name as keyof CreateOptions]),
-    );
+    const changed = this.#readHost();
     if (changed.length === 0) return;
-    if (changed.includes("model")) this.model.reset();
-    if (changed.includes("workspace")) this.folders.open.value = undefined;
-    this.hostWorkspace.value = after.workspace;
-    if (changed.includes("mode")) await this.setMode(after.mode ?? "act");
+    const { value: mode } = this.mode;
     const agent = await this.session.started();
-    if (!agent || changed.every((name) => name === "mode")) return;
+    if (!agent) return;
     await this.attempt("The page's settings were not applied", async () => {
+      if (changed.includes("mode")) await agent.setMode(mode);
       const model = this.model.current.value;
-      if (model && changed.every((name) => name === "model" || name === "mode")) await agent.setModel(model);
-      else await this.restart("The page changed its settings");
+      const rest = changed.filter((name) => name !== "mode");
+      if (model && rest.join() === "model") await agent.setModel(model);
+      else if (rest.length > 0) await this.restart("The page changed its settings");
     });
   }
 
@@ -128,10 +121,24 @@ export class Store {
     await this.session.close();
   }
 
+  /** Takes in the host's options, and names those that changed. */
+  #readHost(): string[] {
+    const [before, after] = [this.#applied, this.hostOptions()];
+    this.#applied = after;
+    const changed = Object.keys({ ...before, ...after }).filter(
+      (name) => !same(before[name as keyof CreateOptions], after[name as keyof CreateOptions]),
+    );
+    if (changed.includes("model")) this.model.reset();
+    if (changed.includes("workspace")) this.folders.open.value = undefined;
+    if (changed.includes("mode")) this.mode.value = after.mode ?? "act";
+    this.hostWorkspace.value = after.workspace;
+    return changed;
+  }
+
   async #createOptions(): Promise<CreateOptions> {
     await this.#restored;
-    const host = this.hostOptions();
-    this.model.refresh();
+    this.#readHost();
+    const host = this.#applied;
     return {
       approve: (request, { signal }) => this.approvals.ask(request, signal),
       ...host,

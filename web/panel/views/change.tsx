@@ -50,8 +50,12 @@ export function ChangeCard({ change, review, busy, startsOpen }: ChangeProps): J
         <button type="button" class="change-toggle" aria-expanded={open} title={name} onClick={() => setOpen(!open)}>
           <Icon name="chevron" />
           <span class="change-path">
-            <span class="muted">{name.slice(0, cut)}</span>
-            <wbr />
+            <span class="muted">
+              {name
+                .slice(0, cut)
+                .split(/(?<=\/)/)
+                .flatMap((part, index) => [part, <wbr key={index} />])}
+            </span>
             {name.slice(cut)}
           </span>
           {KINDS[kind] && <span class="tag">{KINDS[kind]}</span>}
@@ -93,7 +97,7 @@ export function ChangeCard({ change, review, busy, startsOpen }: ChangeProps): J
       ))}
       {from && <p class="change-mark muted">Moved from {visible(from)}</p>}
       {open && hunks.length > 0 && diff}
-      {open && hunks.length === 0 && (
+      {open && hunks.length === 0 && !from && (
         <p class="change-mark muted">{binary ? "Not text, so there is no diff to show." : "No lines differ."}</p>
       )}
     </li>

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
+import type { Mode } from "../../sdk/agent";
 import { useCell } from "../state/cell";
-import type { Mode, Store } from "../state/store";
+import type { Store } from "../state/store";
 import { trusted } from "../trusted";
 
 const MODES: { mode: Mode; label: string; meaning: string }[] = [

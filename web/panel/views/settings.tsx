@@ -48,7 +48,7 @@ function ModelFields({ store }: { store: Store }): JSX.Element {
         {...literal}
         type="text"
         required={!store.hostOptions().model?.provider}
-        placeholder={APIS[form.api]?.example}
+        placeholder={`For example, ${APIS[form.api]?.example ?? "/llm/v1"}`}
         aria-describedby="about-url"
       />
       <p id="about-url">

@@ -25,7 +25,13 @@ export function Welcome({ store }: { store: Store }): JSX.Element {
           </button>
         )}
       </div>
-      {!workspace && <p class="small">Or drop one here. Without a folder, files stay in this browser.</p>}
+      {!workspace && (
+        <p class="small">
+          Or drop a folder here.
+          <br />
+          Without one, files stay in this browser.
+        </p>
+      )}
     </Empty>
   );
 }
