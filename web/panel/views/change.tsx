@@ -37,7 +37,7 @@ interface ChangeProps {
 
 export function ChangeCard({ change, review, busy, startsOpen }: ChangeProps): JSX.Element {
   const [open, setOpen] = useState(startsOpen);
-  const { path, kind, from, binary, conflict } = change;
+  const { path, kind, from, folder, binary, note, conflict } = change;
   const hunks = change.hunks ?? [];
   const flags = change.flags ?? [];
   const name = visible(path);
@@ -92,13 +92,16 @@ export function ChangeCard({ change, review, busy, startsOpen }: ChangeProps): J
       {flags.map((flag) => (
         <p key={flag} class="change-mark warning">
           <Icon name="alert" />
-          {flag}
+          {visible(flag)}
         </p>
       ))}
       {from && <p class="change-mark muted">Moved from {visible(from)}</p>}
+      {note && <p class="change-mark muted">{visible(note)}</p>}
       {open && hunks.length > 0 && diff}
-      {open && hunks.length === 0 && !from && (
-        <p class="change-mark muted">{binary ? "Not text, so there is no diff to show." : "No lines differ."}</p>
+      {open && hunks.length === 0 && !from && !note && (
+        <p class="change-mark muted">
+          {folder ? "An empty folder." : binary ? "Not text, so there is no diff to show." : "No lines differ."}
+        </p>
       )}
     </li>
   );

@@ -25,7 +25,7 @@ function counterparts(lines: string[]): Map<number, string> {
 }
 
 /** A line, with the words marked that lie between what it shares with its counterpart at both ends. */
-function Line({ line, other }: { line: string; other: string | undefined }): JSX.Element {
+function Line({ line, other }: { line: string; other: string | undefined }): JSX.Element | string {
   if (!other || line.length > LINE_LIMIT || other.length > LINE_LIMIT)
     return <LongText text={line.slice(1)} limit={LINE_LIMIT} />;
   const split = (text: string): string[] => text.slice(1).match(/[\p{L}\p{M}\p{N}_]+|./gsu) ?? [];
@@ -37,7 +37,7 @@ function Line({ line, other }: { line: string; other: string | undefined }): JSX
   const part = (from: number, to?: number): string => visible(words.slice(from, to).join(""));
   const end = words.length - tail;
   return head + tail === 0 ? (
-    <>{part(0)}</>
+    part(0)
   ) : (
     <>
       {part(0, head)}
