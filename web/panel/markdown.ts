@@ -34,10 +34,13 @@ function parsingPolicy(): Policy | "refused" {
 
 const policy = parsingPolicy();
 
-/** Renders one block. Where the page's CSP refuses the policy, the block stays plain text. */
-function renderBlock(token: Token): Node[] {
-  if (policy === "refused") return [plain(token.raw)];
-  const fragment = DOMPurify.sanitize(marked.parser([token]), {
+const sourceOf = (blocks: { raw: string }[]): string => blocks.map(({ raw }) => raw).join("");
+
+/** Where the page's CSP refuses the policy, the blocks stay plain text. */
+function renderBlocks(tokens: Token[]): Node[] {
+  if (tokens.every(({ type }) => type === "space")) return [];
+  if (policy === "refused") return [plain(sourceOf(tokens))];
+  const fragment = DOMPurify.sanitize(marked.parser(tokens), {
     ALLOWED_TAGS: TAGS.split(" "),
     ALLOWED_ATTR: ["href", "start", "align"],
     ADD_URI_SAFE_ATTR: ["start", "align"],
@@ -47,7 +50,7 @@ function renderBlock(token: Token): Node[] {
     RETURN_DOM_FRAGMENT: true,
     TRUSTED_TYPES_POLICY: policy,
   });
-  if (!fragment) return [plain(token.raw)];
+  if (!fragment) return [plain(sourceOf(tokens))];
   for (const link of fragment.querySelectorAll<HTMLAnchorElement>("a[href]")) {
     Object.assign(link, { target: "_blank", rel: "noopener noreferrer", title: link.href });
   }
@@ -98,15 +101,15 @@ export class MarkdownDrawing {
     let kept = 0;
     while (kept < tokens.length && tokens[kept]?.raw === this.#open[kept]?.raw) kept++;
     for (const { nodes } of this.#open.splice(kept)) for (const node of nodes) this.#element.removeChild(node);
-    for (const token of tokens.slice(kept)) {
-      const nodes = token.type === "space" ? [] : renderBlock(token);
+    // Blocks that arrive already settled share one pass of the sanitiser, which is costly to start.
+    const fresh = tokens.slice(kept);
+    const groups = [fresh.slice(0, -OPEN_BLOCKS), ...fresh.slice(-OPEN_BLOCKS).map((token) => [token])];
+    for (const group of groups.filter(({ length }) => length > 0)) {
+      const nodes = renderBlocks(group);
       this.#element.append(...nodes);
-      this.#open.push({ raw: token.raw, nodes });
+      this.#open.push({ raw: sourceOf(group), nodes });
     }
-    const tail = this.#open
-      .slice(-OPEN_BLOCKS)
-      .map(({ raw }) => raw)
-      .join("");
+    const tail = sourceOf(this.#open.slice(-OPEN_BLOCKS));
     if (this.#open.length > OPEN_BLOCKS && text.endsWith(tail)) {
       this.#settled = text.slice(0, text.length - tail.length);
       this.#open = this.#open.slice(-OPEN_BLOCKS);

@@ -197,6 +197,10 @@ export class Chat {
       stop === "limit"
         ? { ...problemFrom("The run reached a limit", error), actions: [resume] }
         : { ...problemFrom("The run failed", error), actions: [resume, this.#openSettings] };
+    // The runtime's hint names options, which mean nothing to someone who typed the key into a form.
+    if (error.status === 401 && !this.#store.model.setByHost) {
+      problem.hint = "Enter a valid API key in Model settings. The key is not kept between visits.";
+    }
     transcript.add({ kind: "problem", problem });
   }
 }
