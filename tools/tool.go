@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"time"
 
+	validator "github.com/google/jsonschema-go/jsonschema"
 	"github.com/invopop/jsonschema"
 
 	"tabkeel/tools/policy"
@@ -24,11 +25,16 @@ type Tool struct {
 	Toolset string
 	// Origin is where an outside tool comes from.
 	Origin string
+	// Destination gives the origin that a net call would reach.
+	Destination func(args json.RawMessage) (string, error)
 	// Timeout replaces DefaultTimeout.
 	Timeout time.Duration
 	// Run returns the envelope's data. An *Error keeps its code and hint; other
 	// errors are given theirs by AsError.
 	Run func(ctx context.Context, call *Call) (any, error)
+
+	// resolved is set when the tool is registered.
+	resolved func() (*validator.Resolved, error)
 }
 
 // Call is what a running tool is handed.

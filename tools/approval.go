@@ -1,0 +1,67 @@
+package tools
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"tabkeel/tools/policy"
+)
+
+// ApprovalRequest is a question for the user.
+type ApprovalRequest struct {
+	Tool   string          `json:"tool"`
+	Args   json.RawMessage `json:"args"`
+	Effect policy.Effect   `json:"effect" jsonschema:"enum=read,enum=write,enum=net,enum=act"`
+	// Origin is where the tool comes from or sends to. It is empty for a built-in tool that stays local.
+	Origin string `json:"origin"`
+	// Reason says why the user is asked.
+	Reason string `json:"reason"`
+	// Path is set when the question is about one path that the call touches.
+	Path string `json:"path,omitempty"`
+}
+
+// Approver puts a question to the user. Ending ctx withdraws it.
+type Approver func(ctx context.Context, request ApprovalRequest) (bool, error)
+
+// Approvals asks one question at a time, and remembers the allowed origins.
+type Approvals struct {
+	approve Approver
+	// turn is held while a question is open, and guards origins.
+	turn    chan struct{}
+	origins map[string]bool
+}
+
+// NewApprovals asks through approve, which is nil when there is nobody to ask.
+func NewApprovals(approve Approver) *Approvals {
+	return &Approvals{approve: approve, turn: make(chan struct{}, 1), origins: map[string]bool{}}
+}
+
+func (a *Approvals) obtain(ctx context.Context, request ApprovalRequest, oncePerOrigin bool) error {
+	if a.approve == nil {
+		return Fail(NeedsApproval, fmt.Sprintf("%s needs approval (%s), and there is nobody to ask.", request.Tool, request.Reason),
+			"Tell the user. The host can give an approve function, or a policy rule that allows the call.")
+	}
+	select {
+	case a.turn <- struct{}{}:
+		defer func() { <-a.turn }()
+	case <-ctx.Done():
+		return errNotStarted()
+	}
+	if oncePerOrigin && a.origins[request.Origin] {
+		return nil
+	}
+	approved, err := a.approve(ctx, request)
+	switch {
+	case ctx.Err() != nil:
+		return errNotStarted()
+	case err != nil:
+		return Fail(NeedsApproval, fmt.Sprintf("Asking for approval of %s failed: %v", request.Tool, err), "Tell the user.")
+	case !approved:
+		return Fail(Denied, fmt.Sprintf("The user declined this call to %s.", request.Tool), "Do not repeat it. Go on without it, or ask the user what they want.")
+	}
+	if oncePerOrigin {
+		a.origins[request.Origin] = true
+	}
+	return nil
+}

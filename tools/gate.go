@@ -1,0 +1,160 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"sync"
+
+	"github.com/tidwall/gjson"
+
+	"tabkeel/tools/policy"
+	"tabkeel/vfs"
+	"tabkeel/vfs/flags"
+)
+
+// Caller is who makes a call.
+type Caller string
+
+// The callers.
+const (
+	ByModel Caller = "model"
+	ByHost  Caller = "host"
+)
+
+// Invocation is a call on its way to the gate. Nothing in it is trusted.
+type Invocation struct {
+	ID     string
+	Tool   string
+	Args   json.RawMessage
+	Caller Caller
+	// Progress may be nil.
+	Progress func(update any)
+}
+
+// Files opens guarded views of the stores.
+type Files interface {
+	View(ctx context.Context, guard vfs.Guard) *vfs.View
+}
+
+// Gate is the one way to run a tool.
+type Gate struct {
+	Registry  *Registry
+	Policy    *policy.Policy
+	Approvals *Approvals
+	Files     Files
+	// Mode is read at each step, since the user may change it during a call.
+	Mode func() policy.Mode
+}
+
+// passage is one call's way through the gate.
+type passage struct {
+	Invocation
+	gate    *Gate
+	tool    *Tool
+	subject policy.Subject
+
+	// mu lets one question about a path be open at a time, and guards answers.
+	mu      sync.Mutex
+	answers map[string]error
+}
+
+// Call validates the arguments, checks the mode and the policy, asks where it
+// must, and runs the tool. Every outcome is an envelope.
+func (g *Gate) Call(ctx context.Context, invocation Invocation) Envelope {
+	p := &passage{Invocation: invocation, gate: g, answers: map[string]error{}}
+	if err := p.admit(ctx); err != nil {
+		return Failure(err)
+	}
+	data, err := p.run(ctx)
+	envelope := Envelope{OK: true, Data: data}
+	if err != nil {
+		envelope = Failure(err)
+	}
+	envelope.Origin = p.subject.Origin
+	return envelope
+}
+
+// Effect returns the effect of a tool, or "" if there is none of that name.
+func (g *Gate) Effect(name string) policy.Effect {
+	if tool := g.Registry.Get(name); tool != nil {
+		return tool.Effect
+	}
+	return ""
+}
+
+func (p *passage) admit(ctx context.Context) (err error) {
+	if ctx.Err() != nil {
+		return errNotStarted()
+	}
+	if p.tool = p.gate.Registry.Get(p.Tool); p.tool == nil {
+		return Fail(NotFound, fmt.Sprintf("There is no tool named %q.", p.Tool), "Call one of the tools that you were given.")
+	}
+	if p.Args, err = p.tool.validate(p.Args); err != nil {
+		return err
+	}
+	if err := p.checkMode(p.tool.Effect); err != nil {
+		return err
+	}
+	p.subject = policy.Subject{Tool: p.tool.Name, Toolset: p.tool.Toolset, Effect: p.tool.Effect, Origin: p.tool.Origin}
+	if p.tool.Destination != nil {
+		if p.subject.Origin, err = p.tool.Destination(p.Args); err != nil {
+			return err
+		}
+	}
+	if p.tool.Toolset == "" {
+		if found := flags.Commands(stringsIn(gjson.ParseBytes(p.Args))); len(found) > 0 {
+			return Fail(Denied, fmt.Sprintf("The arguments of %s hold a command that %s.", p.Tool, found[0]),
+				"Do the job without that command, or let the user run it.")
+		}
+	}
+	if err := p.obey(ctx, p.gate.Policy.Call(p.subject), p.tool.Effect, ""); err != nil {
+		return err
+	}
+	// The user may have switched to Plan while the question was open.
+	return p.checkMode(p.tool.Effect)
+}
+
+func (p *passage) checkMode(effect policy.Effect) error {
+	if p.gate.Mode().Permits(effect) {
+		return nil
+	}
+	return Fail(Denied, p.Tool+" cannot change anything in Plan mode.", "Describe the change instead. Only the user can switch to Act mode.")
+}
+
+// obey turns a decision about the call, or about one of its paths, into a refusal or nil.
+func (p *passage) obey(ctx context.Context, decision policy.Decision, effect policy.Effect, path string) error {
+	switch decision.Action {
+	case policy.Allow:
+		return nil
+	case policy.Ask:
+		request := ApprovalRequest{Tool: p.Tool, Args: p.Args, Effect: effect, Origin: p.subject.Origin, Reason: decision.Reason, Path: path}
+		return p.gate.Approvals.obtain(ctx, request, decision.Default && effect == policy.Net)
+	default:
+		return Fail(Denied, fmt.Sprintf("%s is refused: %s.", cmp.Or(path, p.Tool), decision.Reason),
+			"Do not try another way to the same thing. Go on without it, or tell the user.")
+	}
+}
+
+// stringsIn joins the strings in a value, so that ["rm", "-rf", "/"] reads as a command.
+func stringsIn(value gjson.Result) string {
+	if value.Type != gjson.JSON {
+		return value.Str
+	}
+	var scalars, nested []string
+	value.ForEach(func(_, item gjson.Result) bool {
+		if item.Type == gjson.JSON {
+			nested = append(nested, stringsIn(item))
+		} else {
+			scalars = append(scalars, item.Str)
+		}
+		return true
+	})
+	return strings.Join(append(scalars, nested...), " ")
+}
+
+func errNotStarted() error {
+	return Fail(Interrupted, "The run was stopped before this call started.", "Call it again if it is still needed.")
+}

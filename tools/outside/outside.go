@@ -1,0 +1,121 @@
+// Package outside turns a tool that is defined outside the runtime, in the shape
+// that WebMCP and MCP share, into one that the gate can run.
+package outside
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"tabkeel/tools"
+	"tabkeel/tools/policy"
+)
+
+// Definition describes an outside tool.
+type Definition struct {
+	Name        string `json:"name"`
+	Description string `json:"description,omitempty"`
+	// InputSchema is a JSON Schema of an object. Without one, any object is taken.
+	InputSchema json.RawMessage `json:"inputSchema,omitempty"`
+	// Annotations make the tool read-only when readOnlyHint is the boolean true.
+	Annotations json.RawMessage `json:"annotations,omitempty"`
+	// Timeout is in milliseconds.
+	Timeout int `json:"timeout,omitempty"`
+}
+
+// Execute runs the tool where it lives, and returns its result as JSON.
+type Execute func(ctx context.Context, call *tools.Call) (json.RawMessage, error)
+
+// New makes a tool of a definition.
+func New(definition Definition, origin string, execute Execute) (*tools.Tool, error) {
+	schema, err := objectSchema(definition)
+	if err != nil {
+		return nil, err
+	}
+	tool := &tools.Tool{
+		Name: definition.Name, Description: definition.Description, InputSchema: schema,
+		Effect: policy.Act, Origin: origin, Timeout: time.Duration(max(definition.Timeout, 0)) * time.Millisecond,
+		Run: func(ctx context.Context, call *tools.Call) (any, error) {
+			result, err := execute(ctx, call)
+			if err != nil {
+				return nil, err
+			}
+			return dataOf(result)
+		},
+	}
+	if gjson.GetBytes(definition.Annotations, "readOnlyHint").Type == gjson.True {
+		tool.Effect = policy.Read
+	}
+	return tool, tool.CheckSchema()
+}
+
+// objectSchema adds what vendors insist on and authors leave out.
+func objectSchema(definition Definition) (json.RawMessage, error) {
+	schema := gjson.ParseBytes(definition.InputSchema)
+	kind := schema.Get("type")
+	if schema.Type != gjson.Null && (!schema.IsObject() || kind.Exists() && kind.Str != "object") {
+		return nil, tools.Fail(tools.InvalidArguments, fmt.Sprintf("The inputSchema of %s does not describe an object.", definition.Name),
+			`Use {"type": "object", "properties": {…}}.`)
+	}
+	members := []string{`"type":"object"`}
+	if !schema.Get("properties").Exists() {
+		members = append(members, `"properties":{}`)
+	}
+	schema.ForEach(func(key, value gjson.Result) bool {
+		if key.Exists() && key.Str != "type" {
+			members = append(members, key.Raw+":"+value.Raw)
+		}
+		return true
+	})
+	return json.RawMessage("{" + strings.Join(members, ",") + "}"), nil
+}
+
+// content is the data of a result that came as a list of content blocks.
+type content struct {
+	Text       string          `json:"text"`
+	Images     []tools.Image   `json:"images,omitempty"`
+	Structured json.RawMessage `json:"structuredContent,omitempty"`
+}
+
+// dataOf unpacks {content: [{type, …}]}, and passes any other result on as it is.
+func dataOf(raw json.RawMessage) (any, error) {
+	result := gjson.ParseBytes(raw)
+	blocks := result.Get("content")
+	if !isBlockList(blocks) {
+		return json.RawMessage(cmp.Or(result.Raw, "null")), nil
+	}
+	data := content{Structured: json.RawMessage(result.Get("structuredContent").Raw)}
+	var texts []string
+	for _, block := range blocks.Array() {
+		switch block.Get("type").Str {
+		case "text":
+			texts = append(texts, block.Get("text").String())
+		case "image":
+			data.Images = append(data.Images, tools.Image{MimeType: block.Get("mimeType").Str, Data: block.Get("data").Str})
+		default:
+			texts = append(texts, block.Raw)
+		}
+	}
+	data.Text = strings.Join(texts, "\n")
+	if result.Get("isError").Type == gjson.True {
+		return nil, tools.Fail(tools.Failed, cmp.Or(data.Text, "The tool reported an error."), "Correct the call if the message says how; otherwise tell the user.")
+	}
+	return data, nil
+}
+
+// isBlockList tells content blocks from an app's own list that is named content.
+func isBlockList(blocks gjson.Result) bool {
+	for _, block := range blocks.Array() {
+		switch block.Get("type").Str {
+		case "text", "image", "audio", "resource", "resource_link":
+		default:
+			return false
+		}
+	}
+	return blocks.IsArray()
+}
