@@ -1,0 +1,102 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+
+	"tabkeel/tools"
+	"tabkeel/tools/policy"
+	"tabkeel/wasm/llm"
+)
+
+// parallelCalls is the most calls that run at once.
+const parallelCalls = 16
+
+// Call passes one call through the gate and tells the listeners.
+func (a *Agent) Call(ctx context.Context, invocation tools.Invocation) tools.Envelope {
+	a.announce(invocation)
+	return a.finish(ctx, invocation)
+}
+
+func (a *Agent) announce(invocation tools.Invocation) {
+	args := invocation.Args
+	if len(args) == 0 {
+		args = json.RawMessage("{}")
+	} else if !json.Valid(args) {
+		args, _ = tools.Encode(string(args)) // A string always encodes.
+	}
+	a.config.Emit(ToolStartEvent{
+		ID: invocation.ID, Tool: invocation.Tool, Args: args,
+		Effect: a.config.Gate.Effect(invocation.Tool), Caller: invocation.Caller,
+	})
+}
+
+func (a *Agent) finish(ctx context.Context, invocation tools.Invocation) tools.Envelope {
+	invocation.Progress = func(update any) { a.config.Emit(ToolUpdateEvent{invocation.ID, invocation.Tool, update}) }
+	result := a.config.Gate.Call(ctx, invocation)
+	a.config.Emit(ToolEndEvent{invocation.ID, invocation.Tool, result})
+	return result
+}
+
+// answerCalls runs a reply's calls and records their results in call order.
+// Neighbours that only read run side by side; any other call runs alone.
+func (r *run) answerCalls(ctx context.Context, reply llm.Message) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	calls := reply.Calls()
+	// A call cut off before its arguments began would pass for one that has none.
+	for i := range calls {
+		calls[i].Arguments = cmp.Or(calls[i].Arguments, "{")
+	}
+	var results []llm.Message
+	for rest := calls; len(rest) > 0; {
+		group := rest[:r.groupSize(rest)]
+		rest = rest[len(group):]
+		for i, pending := range r.start(ctx, group) {
+			result := resultMessage(group[i], <-pending)
+			results = append(results, result)
+			if len(results) == len(calls) {
+				result.Content = append(result.Content, r.repeats.observe(calls, results)...)
+			}
+			if err := r.say(ctx, result); err != nil {
+				return err
+			}
+		}
+	}
+	return r.repeats.check()
+}
+
+func (r *run) groupSize(calls []llm.Block) int {
+	size := 0
+	for size < min(len(calls), parallelCalls) && r.config.Gate.Effect(calls[size].Name) == policy.Read {
+		size++
+	}
+	return max(size, 1)
+}
+
+func (r *run) start(ctx context.Context, calls []llm.Block) []chan tools.Envelope {
+	pending := make([]chan tools.Envelope, len(calls))
+	for i, call := range calls {
+		invocation := tools.Invocation{ID: call.ID, Tool: call.Name, Args: json.RawMessage(call.Arguments), Caller: tools.ByModel}
+		r.announce(invocation)
+		pending[i] = make(chan tools.Envelope, 1)
+		go func() { pending[i] <- r.finish(ctx, invocation) }()
+	}
+	return pending
+}
+
+func resultMessage(call llm.Block, result tools.Envelope) llm.Message {
+	text, images := result.Render()
+	content := append([]llm.Block{{Type: llm.Text, Text: text}}, ImageBlocks(images)...)
+	return llm.Message{Role: llm.Tool, CallID: call.ID, Tool: call.Name, IsError: !result.OK, Content: content}
+}
+
+// ImageBlocks puts pictures into a message.
+func ImageBlocks(images []tools.Image) []llm.Block {
+	blocks := make([]llm.Block, len(images))
+	for i, image := range images {
+		blocks[i] = llm.Block{Type: llm.Image, MimeType: image.MimeType, Data: image.Data}
+	}
+	return blocks
+}

@@ -1,0 +1,72 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"sync"
+	"time"
+
+	"tabkeel/wasm/llm"
+)
+
+// frame is the shortest time between two updates; a screen shows no more.
+const frame = 16 * time.Millisecond
+
+// reply streams one message from the model and records it, even a broken one.
+func (r *run) reply(ctx context.Context) (llm.Message, error) {
+	id, started := NewID(), time.Now().UnixMilli()
+	r.config.Emit(MessageStartEvent{llm.Message{ID: id, Role: llm.Assistant, Content: []llm.Block{}, Time: started}})
+	updates := &updates{id: id, emit: r.config.Emit}
+	message, err := r.config.Window.Reply(ctx, llm.Listener{
+		Delta: updates.add,
+		Retry: func(retry llm.Retry) {
+			updates.flush()
+			r.config.Emit(RetryEvent{retry})
+		},
+	})
+	updates.flush()
+
+	message.ID, message.Role, message.Time = id, llm.Assistant, started
+	if message.Content == nil {
+		message.Content = []llm.Block{}
+	}
+	if err != nil {
+		message.Stop = llm.StopError
+		if ctx.Err() != nil {
+			message.Stop = llm.StopAborted
+		}
+	}
+	if message.Usage != nil {
+		r.usage.Add(*message.Usage)
+	}
+	r.last = message
+	return message, cmp.Or(r.record(ctx, message), err)
+}
+
+// updates gathers deltas into one event a frame.
+type updates struct {
+	id   string
+	emit func(Event)
+
+	mu      sync.Mutex
+	pending []llm.Delta
+	timer   *time.Timer
+}
+
+func (u *updates) add(delta llm.Delta) {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if u.pending = append(u.pending, delta); u.timer == nil {
+		u.timer = time.AfterFunc(frame, u.flush)
+	}
+}
+
+func (u *updates) flush() {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	if u.timer != nil {
+		u.timer.Stop()
+		u.emit(MessageUpdateEvent{ID: u.id, Deltas: u.pending})
+		u.pending, u.timer = nil, nil
+	}
+}

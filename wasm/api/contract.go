@@ -1,0 +1,32 @@
+package api
+
+import (
+	"tabkeel/tools"
+	"tabkeel/wasm/agent"
+)
+
+// Description is the public surface, for generating types and documentation.
+type Description struct {
+	Options     any
+	Events      map[string]any
+	Methods     map[string]Signature
+	HostMethods map[string]Signature
+	Tools       []*tools.Tool
+}
+
+// Contract describes the public surface. Its tools are not for running.
+func Contract() Description {
+	description := Description{
+		Options: Options{}, Events: map[string]any{}, Methods: map[string]Signature{}, HostMethods: hostMethods(),
+	}
+	for _, event := range append(agent.Events(), ChangesEvent{}, ModeEvent{}) {
+		description.Events[event.EventName()] = event
+	}
+	for name, method := range methods() {
+		description.Methods[name] = method.Signature
+	}
+	for _, set := range toolsets() {
+		description.Tools = append(description.Tools, set.tools(&runtime{})...)
+	}
+	return description
+}

@@ -1,0 +1,63 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"reflect"
+
+	"tabkeel/tools"
+	"tabkeel/wasm/agent"
+)
+
+// Host is the page's side of the port.
+type Host interface {
+	// Call asks the page for something. Ending ctx withdraws the request.
+	Call(ctx context.Context, method string, params []byte) ([]byte, error)
+	Emit(event []byte)
+}
+
+// hostMethod is the name of something that the runtime can ask of the page.
+type hostMethod[Params, Result any] string
+
+const (
+	hostApprove hostMethod[tools.ApprovalRequest, bool]   = "approve"
+	hostExecute hostMethod[HostToolCall, json.RawMessage] = "execute"
+	hostKey     hostMethod[KeyRequest, string]            = "key"
+)
+
+func hostMethods() map[string]Signature {
+	return map[string]Signature{
+		string(hostApprove): hostApprove.signature(),
+		string(hostExecute): hostExecute.signature(),
+		string(hostKey):     hostKey.signature(),
+	}
+}
+
+func (hostMethod[Params, Result]) signature() Signature {
+	return Signature{reflect.TypeFor[Params](), reflect.TypeFor[Result]()}
+}
+
+func (m hostMethod[Params, Result]) ask(ctx context.Context, host Host, params Params) (result Result, err error) {
+	encoded, err := tools.Encode(params)
+	if err != nil {
+		return result, err
+	}
+	answer, err := host.Call(ctx, string(m), encoded)
+	if err != nil {
+		return result, err
+	}
+	return result, json.Unmarshal(answer, &result)
+}
+
+// emit sends an event as its fields with its name under "type".
+func (r *runtime) emit(event agent.Event) {
+	fields, err := tools.Encode(event)
+	if err != nil {
+		return // Only a tool's own progress value can fail to encode, and progress may be dropped.
+	}
+	head := `{"type":"` + event.EventName() + `"`
+	if len(fields) > len("{}") {
+		head += ","
+	}
+	r.platform.Host.Emit(append([]byte(head), fields[1:]...))
+}

@@ -1,0 +1,68 @@
+package api
+
+import (
+	"context"
+	"reflect"
+)
+
+// methods is the table of all that a page can ask of the runtime.
+func methods() map[string]method {
+	return map[string]method{
+		"prompt":         handle((*runtime).prompt),
+		"resume":         handle((*runtime).resume),
+		"steer":          handle((*runtime).steer),
+		"followUp":       handle((*runtime).followUp),
+		"abort":          handle((*runtime).abort),
+		"messages":       handle((*runtime).messages),
+		"call":           handle((*runtime).call),
+		"tools":          handle((*runtime).tools),
+		"tools.add":      handle((*runtime).addTool),
+		"tools.remove":   handle((*runtime).removeTool),
+		"state":          handle((*runtime).state),
+		"setMode":        handle((*runtime).setMode),
+		"setModel":       handle((*runtime).setModel),
+		"changes.list":   handle((*runtime).listChanges),
+		"changes.accept": handle((*runtime).acceptChanges),
+		"changes.reject": handle((*runtime).rejectChanges),
+		"assets.add":     handle((*runtime).addAsset),
+		"close":          handle((*runtime).close),
+	}
+}
+
+// Nothing is the parameters or the result of a method that has none.
+type Nothing struct{}
+
+// Signature is the types of a method's parameters and result.
+type Signature struct{ Params, Result reflect.Type }
+
+type method struct {
+	Signature
+	call func(ctx context.Context, r *runtime, name string, params, attachment []byte) (any, error)
+}
+
+// withAttachment is implemented by parameters that come with raw bytes.
+type withAttachment interface{ attach([]byte) }
+
+func handle[Params, Result any](run func(*runtime, context.Context, Params) (Result, error)) method {
+	return method{
+		Signature{reflect.TypeFor[Params](), reflect.TypeFor[Result]()},
+		func(ctx context.Context, r *runtime, name string, encoded, attachment []byte) (any, error) {
+			var params Params
+			if err := decode(name, encoded, &params); err != nil {
+				return nil, err
+			}
+			if receiver, ok := any(&params).(withAttachment); ok {
+				receiver.attach(attachment)
+			}
+			return run(r, ctx, params)
+		},
+	}
+}
+
+// list makes an empty list [] in JSON instead of null.
+func list[T any](items []T) []T {
+	if items == nil {
+		return []T{}
+	}
+	return items
+}

@@ -1,0 +1,59 @@
+package api
+
+import (
+	"context"
+
+	"tabkeel/wasm/llm"
+	"tabkeel/wasm/llm/connect"
+)
+
+// ModelOptions is the model option. The key stays in the page until a request needs it.
+type ModelOptions struct {
+	llm.Config
+	// APIKey is the page's number for the key, so that a request under way
+	// never gets the key of a model that was set after it.
+	APIKey int `json:"apiKey,omitempty"`
+}
+
+// KeyRequest asks the page for a key.
+type KeyRequest struct {
+	ID int `json:"id"`
+}
+
+// ModelState names the model in use. It leaves out the key and the headers.
+type ModelState struct {
+	API     string `json:"api"`
+	BaseURL string `json:"baseURL"`
+	ID      string `json:"id"`
+}
+
+type chosenModel struct {
+	llm.Model
+	state ModelState
+}
+
+func (r *runtime) setModel(_ context.Context, options ModelOptions) (Nothing, error) {
+	config := options.Config
+	if options.APIKey != 0 {
+		config.APIKey = func(ctx context.Context) (string, error) {
+			return hostKey.ask(ctx, r.platform.Host, KeyRequest{options.APIKey})
+		}
+	}
+	model, err := connect.New(config, r.platform.Fetch)
+	if err != nil {
+		return Nothing{}, err
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.model = &chosenModel{model, ModelState{API: config.API, BaseURL: config.BaseURL, ID: config.ID}}
+	return Nothing{}, nil
+}
+
+func (r *runtime) currentModel() (llm.Model, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.model == nil {
+		return nil, invalid("No model is set.", "Give the model option, or call setModel.")
+	}
+	return r.model.Model, nil
+}

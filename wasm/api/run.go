@@ -1,0 +1,77 @@
+package api
+
+import (
+	"context"
+	"strings"
+
+	"tabkeel/wasm/agent"
+	"tabkeel/wasm/llm"
+)
+
+// PromptParams is a message from the user.
+type PromptParams struct {
+	Text string `json:"text"`
+	// Attachments are paths.
+	Attachments []string `json:"attachments,omitempty"`
+}
+
+// TextParams is a queued message.
+type TextParams struct {
+	Text string `json:"text"`
+}
+
+func (r *runtime) prompt(ctx context.Context, params PromptParams) (agent.Result, error) {
+	if len(params.Attachments) == 0 {
+		if err := checkText(params.Text); err != nil {
+			return agent.Result{}, err
+		}
+	}
+	return r.agent.Prompt(ctx, func(ctx context.Context) ([]llm.Block, error) {
+		var content []llm.Block
+		if strings.TrimSpace(params.Text) != "" {
+			content = append(content, llm.Block{Type: llm.Text, Text: params.Text})
+		}
+		for _, path := range params.Attachments {
+			blocks, err := r.attachment(ctx, path)
+			if err != nil {
+				return nil, err
+			}
+			content = append(content, blocks...)
+		}
+		return content, nil
+	})
+}
+
+func (r *runtime) resume(ctx context.Context, _ Nothing) (agent.Result, error) {
+	return r.agent.Resume(ctx)
+}
+
+func (r *runtime) steer(_ context.Context, params TextParams) (running bool, err error) {
+	if err := checkText(params.Text); err != nil {
+		return false, err
+	}
+	return r.agent.Steer(params.Text), nil
+}
+
+func (r *runtime) followUp(_ context.Context, params TextParams) (running bool, err error) {
+	if err := checkText(params.Text); err != nil {
+		return false, err
+	}
+	return r.agent.FollowUp(params.Text), nil
+}
+
+func (r *runtime) abort(context.Context, Nothing) (Nothing, error) {
+	r.agent.Abort()
+	return Nothing{}, nil
+}
+
+func (r *runtime) messages(context.Context, Nothing) ([]llm.Message, error) {
+	return list(r.conversation.Messages()), nil
+}
+
+func checkText(text string) error {
+	if strings.TrimSpace(text) == "" {
+		return invalid("The message is empty.", "Say what the agent should do.")
+	}
+	return nil
+}

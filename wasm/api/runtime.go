@@ -1,0 +1,139 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"sync"
+
+	"tabkeel/tools"
+	"tabkeel/tools/policy"
+	"tabkeel/vfs"
+	"tabkeel/wasm/agent"
+	"tabkeel/wasm/conversation"
+	"tabkeel/wasm/window"
+)
+
+// Options are those of Tabkeel.create that are data. The page keeps the
+// functions, and says here which of them it has.
+type Options struct {
+	Model *ModelOptions `json:"model,omitempty"`
+	Mode  policy.Mode   `json:"mode,omitempty" jsonschema:"enum=plan,enum=act"`
+	// Instructions are added to the system prompt.
+	Instructions string `json:"instructions,omitempty"`
+	// Toolsets are the groups of built-in tools to offer.
+	Toolsets []string      `json:"toolsets,omitempty"`
+	Tools    []HostTool    `json:"tools,omitempty"`
+	Policy   []policy.Rule `json:"policy,omitempty"`
+	Limits   agent.Limits  `json:"limits,omitempty"`
+	// Approve says that the page can ask the user.
+	Approve bool `json:"approve,omitempty"`
+}
+
+// runtime is one agent with all that it works on.
+type runtime struct {
+	platform     Platform
+	workspace    Workspace
+	files        *vfs.FS
+	registry     *tools.Registry
+	conversation *conversation.Conversation
+	policy       *policy.Policy
+	agent        *agent.Agent
+	// uploading keeps two uploads from choosing one free name.
+	uploading sync.Mutex
+
+	mu        sync.Mutex
+	mode      policy.Mode
+	model     *chosenModel
+	hostTools map[int]*tools.Tool
+}
+
+func newRuntime(ctx context.Context, platform Platform, options Options) (*runtime, error) {
+	r := &runtime{
+		platform: platform, registry: tools.NewRegistry(), conversation: &conversation.Conversation{},
+		mode: cmp.Or(options.Mode, policy.ActMode), hostTools: map[int]*tools.Tool{},
+	}
+	if err := checkMode(r.mode); err != nil {
+		return nil, err
+	}
+	if options.Limits.Turns < 0 {
+		return nil, invalid("limits.turns is negative.", "Give a number above 0, or leave it out.")
+	}
+	var err error
+	if r.policy, err = policy.New(options.Policy, platform.Normalize); err != nil {
+		return nil, invalid(err.Error()+".", "Correct that rule.")
+	}
+	if options.Model != nil {
+		if _, err := r.setModel(ctx, *options.Model); err != nil {
+			return nil, err
+		}
+	}
+	if err := r.openFiles(ctx); err != nil {
+		return nil, err
+	}
+	if err := r.addToolsets(options.Toolsets); err != nil {
+		return nil, err
+	}
+	for _, tool := range options.Tools {
+		if _, err := r.addTool(ctx, tool); err != nil {
+			return nil, err
+		}
+	}
+	r.agent = agent.New(agent.Config{
+		Transcript: r.conversation,
+		Window: window.New(window.Config{
+			Messages: r.conversation.Messages, Model: r.currentModel, Mode: r.currentMode,
+			Registry: r.registry, Instructions: options.Instructions,
+		}),
+		Gate: &tools.Gate{
+			Registry: r.registry, Policy: r.policy, Approvals: tools.NewApprovals(r.approver(options.Approve)),
+			Files: r.files, Mode: r.currentMode,
+		},
+		Limits: options.Limits,
+		Emit:   r.emit,
+	})
+	return r, nil
+}
+
+func (r *runtime) openFiles(ctx context.Context) error {
+	config, workspace, err := r.platform.OpenWorkspace(ctx)
+	if err != nil {
+		return err
+	}
+	config.OnChange = func() { r.emit(ChangesEvent{}) }
+	r.workspace = workspace
+	r.files, err = vfs.Open(ctx, config)
+	return err
+}
+
+func (r *runtime) approver(available bool) tools.Approver {
+	if !available {
+		return nil
+	}
+	return func(ctx context.Context, request tools.ApprovalRequest) (bool, error) {
+		return hostApprove.ask(ctx, r.platform.Host, request)
+	}
+}
+
+// State is an agent at a glance.
+type State struct {
+	Mode      policy.Mode `json:"mode" jsonschema:"enum=plan,enum=act"`
+	Running   bool        `json:"running"`
+	Workspace Workspace   `json:"workspace"`
+	Model     *ModelState `json:"model,omitempty"`
+}
+
+func (r *runtime) state(context.Context, Nothing) (State, error) {
+	state := State{Running: r.agent.Running(), Workspace: r.workspace}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	state.Mode = r.mode
+	if r.model != nil {
+		state.Model = &r.model.state
+	}
+	return state, nil
+}
+
+func (r *runtime) close(context.Context, Nothing) (Nothing, error) {
+	r.agent.Abort()
+	return Nothing{}, nil
+}

@@ -1,0 +1,128 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"tabkeel/tools"
+	"tabkeel/tools/files"
+	"tabkeel/tools/history"
+	"tabkeel/tools/outside"
+	"tabkeel/tools/policy"
+	"tabkeel/vfs/search"
+	"tabkeel/wasm/agent"
+)
+
+type toolset struct {
+	name      string
+	byDefault bool
+	tools     func(*runtime) []*tools.Tool
+}
+
+// toolsets lists the built-in tools in the order that a model sees them.
+func toolsets() []toolset {
+	return []toolset{
+		{"files", true, func(r *runtime) []*tools.Tool { return files.Tools(search.NewIndex(), r.platform.Charsets) }},
+		{"history", true, func(*runtime) []*tools.Tool { return history.Tools() }},
+	}
+}
+
+// addToolsets registers the named toolsets, or the default ones for nil.
+func (r *runtime) addToolsets(chosen []string) error {
+	var known []string
+	for _, set := range toolsets() {
+		known = append(known, set.name)
+		if !slices.Contains(chosen, set.name) && (chosen != nil || !set.byDefault) {
+			continue
+		}
+		for _, tool := range set.tools(r) {
+			if err := r.registry.Add(tool); err != nil {
+				return err
+			}
+		}
+	}
+	for _, name := range chosen {
+		if !slices.Contains(known, name) {
+			return invalid(fmt.Sprintf("There is no toolset %q.", name), "Use any of: "+strings.Join(known, ", ")+".")
+		}
+	}
+	return nil
+}
+
+// HostTool is a tool whose code stays in the page.
+type HostTool struct {
+	outside.Definition
+	// ID is the page's number for it.
+	ID int `json:"id"`
+}
+
+// HostToolID names a HostTool.
+type HostToolID struct {
+	ID int `json:"id"`
+}
+
+// HostToolCall asks the page to run a HostTool.
+type HostToolCall struct {
+	ID     int             `json:"id"`
+	CallID string          `json:"callId"`
+	Args   json.RawMessage `json:"args"`
+}
+
+func (r *runtime) addTool(_ context.Context, given HostTool) (Nothing, error) {
+	tool, err := outside.New(given.Definition, r.platform.Origin, func(ctx context.Context, call *tools.Call) (json.RawMessage, error) {
+		return hostExecute.ask(ctx, r.platform.Host, HostToolCall{given.ID, call.ID, call.Args})
+	})
+	if err != nil {
+		return Nothing{}, err
+	}
+	if err := r.registry.Add(tool); err != nil {
+		return Nothing{}, err
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.hostTools[given.ID] = tool
+	return Nothing{}, nil
+}
+
+func (r *runtime) removeTool(_ context.Context, params HostToolID) (Nothing, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if tool := r.hostTools[params.ID]; tool != nil {
+		r.registry.Remove(tool)
+		delete(r.hostTools, params.ID)
+	}
+	return Nothing{}, nil
+}
+
+// ToolInfo describes a tool.
+type ToolInfo struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	InputSchema json.RawMessage `json:"inputSchema"`
+	Effect      policy.Effect   `json:"effect" jsonschema:"enum=read,enum=write,enum=net,enum=act"`
+	// Toolset is set for a built-in tool.
+	Toolset string `json:"toolset,omitempty"`
+	// Origin is set for an outside tool.
+	Origin string `json:"origin,omitempty"`
+}
+
+func (r *runtime) tools(context.Context, Nothing) ([]ToolInfo, error) {
+	infos := []ToolInfo{}
+	for _, tool := range r.registry.List(r.currentMode()) {
+		infos = append(infos, ToolInfo{tool.Name, tool.Description, tool.InputSchema, tool.Effect, tool.Toolset, tool.Origin})
+	}
+	return infos, nil
+}
+
+// CallParams is a call that the host makes.
+type CallParams struct {
+	Name string          `json:"name"`
+	Args json.RawMessage `json:"args,omitempty"`
+}
+
+func (r *runtime) call(ctx context.Context, params CallParams) (tools.Envelope, error) {
+	return r.agent.Call(ctx, tools.Invocation{ID: agent.NewID(), Tool: params.Name, Args: params.Args, Caller: tools.ByHost}), nil
+}

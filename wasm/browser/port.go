@@ -1,0 +1,116 @@
+//go:build js && wasm
+
+package browser
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"sync"
+	"syscall/js"
+)
+
+// Handler answers a request from the page with a result or a failure, in JSON.
+type Handler func(ctx context.Context, method string, params, attachment []byte) (result, failure json.RawMessage)
+
+// Port is Go's end of the protocol whose other end is web/sdk/port.ts. Either
+// side sends {kind, id, method, body, bytes}, where body is JSON and kind is
+// "call", "cancel", "result" or "failure"; Go also sends "event".
+type Port struct {
+	port js.Value
+
+	mu      sync.Mutex
+	lastID  int
+	waiting map[int]chan answer
+	serving map[int]context.CancelFunc
+}
+
+type answer struct {
+	body   string
+	failed bool
+}
+
+// NewPort wraps a MessagePort.
+func NewPort(port js.Value) *Port {
+	return &Port{port: port, waiting: map[int]chan answer{}, serving: map[int]context.CancelFunc{}}
+}
+
+// Serve answers each call from the page in a goroutine of its own.
+func (p *Port) Serve(handler Handler) {
+	p.port.Set("onmessage", js.FuncOf(func(_ js.Value, args []js.Value) any {
+		message := args[0].Get("data")
+		id := message.Get("id").Int()
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		switch kind := message.Get("kind").String(); kind {
+		case "call":
+			ctx, cancel := context.WithCancel(context.Background())
+			p.serving[id] = cancel
+			go p.answer(ctx, id, message, handler)
+		case "cancel":
+			if cancel := p.serving[id]; cancel != nil {
+				cancel()
+			}
+		default:
+			if waiter := p.waiting[id]; waiter != nil {
+				waiter <- answer{message.Get("body").String(), kind == "failure"}
+			}
+		}
+		return nil
+	}))
+}
+
+func (p *Port) answer(ctx context.Context, id int, message js.Value, handler Handler) {
+	var attachment []byte
+	if bytes := message.Get("bytes"); bytes.Truthy() {
+		attachment = Bytes(bytes)
+	}
+	result, failure := handler(ctx, message.Get("method").String(), []byte(message.Get("body").String()), attachment)
+	p.mu.Lock()
+	p.serving[id]()
+	delete(p.serving, id)
+	p.mu.Unlock()
+	if failure != nil {
+		p.send("failure", id, "", failure)
+	} else {
+		p.send("result", id, "", result)
+	}
+}
+
+// Call asks the page and waits for its answer. Ending ctx withdraws the request.
+func (p *Port) Call(ctx context.Context, method string, params []byte) ([]byte, error) {
+	waiter := make(chan answer, 1)
+	p.mu.Lock()
+	p.lastID++
+	id := p.lastID
+	p.waiting[id] = waiter
+	p.mu.Unlock()
+	defer func() {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		delete(p.waiting, id)
+	}()
+
+	p.send("call", id, method, params)
+	select {
+	case reply := <-waiter:
+		if !reply.failed {
+			return []byte(reply.body), nil
+		}
+		var failure struct{ Message string }
+		if err := json.Unmarshal([]byte(reply.body), &failure); err != nil {
+			return nil, err
+		}
+		return nil, errors.New(failure.Message)
+	case <-ctx.Done():
+		p.send("cancel", id, "", nil)
+		return nil, ctx.Err()
+	}
+}
+
+// Emit sends an event to the page.
+func (p *Port) Emit(event []byte) { p.send("event", 0, "", event) }
+
+func (p *Port) send(kind string, id int, method string, body []byte) {
+	p.port.Call("postMessage", map[string]any{"kind": kind, "id": id, "method": method, "body": string(body)})
+}
