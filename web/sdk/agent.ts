@@ -1,0 +1,98 @@
+// The public API's types. Those of plain data are generated from the Go types.
+import type { Events, HostMethods, Methods, Options } from "./types.gen";
+
+type ResultOf<Name extends keyof Methods> = Methods[Name]["result"];
+
+export type Mode = ResultOf<"state">["mode"];
+export type EventType = keyof Events;
+export type AgentEvent<Type extends EventType = EventType> = { [T in Type]: { type: T } & Events[T] }[Type];
+
+/** A key, or a function that is asked for it before each request. */
+export type ApiKey = string | (() => string | Promise<string>);
+
+export type Model = Omit<Methods["setModel"]["params"], "apiKey"> & {
+  /** Leave it out behind your own backend. */
+  apiKey?: ApiKey;
+};
+
+/** The signal ends when the runtime no longer waits for the answer. */
+export interface Withdrawable {
+  signal: AbortSignal;
+}
+
+/** A tool of the host's, in WebMCP's shape. */
+export interface ToolDefinition {
+  name: string;
+  description?: string;
+  inputSchema?: object;
+  /** The tool asks before it runs, and is hidden in Plan mode, unless readOnlyHint is true. */
+  annotations?: { readOnlyHint?: boolean; [hint: string]: unknown };
+  /** In milliseconds. The default is two minutes. */
+  timeout?: number;
+  // biome-ignore lint/suspicious/noExplicitAny: the arguments have the type that inputSchema gives them
+  execute(args: any, call: Withdrawable & { callId: string }): unknown;
+}
+
+export interface CreateOptions extends Omit<Options, "model" | "tools" | "approve"> {
+  model?: Model;
+  /** A folder on disk, or the name of a workspace in the browser's own storage. */
+  workspace?: FileSystemDirectoryHandle | string;
+  tools?: ToolDefinition[];
+  /** Only `true` approves. Without this function, a call that must ask fails as needs_approval. */
+  approve?: (request: HostMethods["approve"]["params"], call: Withdrawable) => boolean | Promise<boolean>;
+  /** "page" is for pages that forbid workers. */
+  thread?: "worker" | "page";
+}
+
+export interface PromptOptions {
+  /** Files are stored as assets. Strings are paths. */
+  attachments?: (Blob | string)[];
+  signal?: AbortSignal;
+}
+
+/** Staged changes by path. Leave it out for all of them. */
+export type ChangeSelection = (string | NonNullable<Methods["changes.accept"]["params"]["selection"]>[number])[];
+
+export interface Agent {
+  /** Runs until the model is done. Rejects only if the run cannot start. */
+  prompt(text: string, options?: PromptOptions): Promise<ResultOf<"prompt">>;
+  /** Goes on after an abort, a limit or an error. */
+  resume(): Promise<ResultOf<"resume">>;
+  /** Queues a message for the next turn. False means that it waits for the next run. */
+  steer(text: string): Promise<boolean>;
+  /** Queues a message for when the model is done. False means that it waits for the next run. */
+  followUp(text: string): Promise<boolean>;
+  /** Resolves when the run has stopped. */
+  abort(): Promise<void>;
+  /** Returns a function that stops listening. */
+  on<Type extends EventType>(type: Type, listener: (event: AgentEvent<Type>) => void): () => void;
+  on(type: "*", listener: (event: AgentEvent) => void): () => void;
+  /** Calls a tool through the same gate as the model's calls. */
+  call(name: string, args?: object, options?: Partial<Withdrawable>): Promise<ResultOf<"call">>;
+  /** The tools that exist in the current mode. */
+  tools(): Promise<ResultOf<"tools">>;
+  /** Resolves to a function that removes the tool. */
+  addTool(tool: ToolDefinition): Promise<() => Promise<void>>;
+  state(): Promise<ResultOf<"state">>;
+  setMode(mode: Mode): Promise<void>;
+  setModel(model: Model): Promise<void>;
+  messages(): Promise<ResultOf<"messages">>;
+  changes: {
+    list(): Promise<ResultOf<"changes.list">>;
+    /** Writes staged changes to disk. */
+    accept(selection?: ChangeSelection): Promise<ResultOf<"changes.accept">>;
+    reject(selection?: ChangeSelection): Promise<void>;
+  };
+  assets: {
+    add(file: Blob, name?: string): Promise<ResultOf<"assets.add">>;
+  };
+  /** Stops the run and frees the runtime. Staged changes stay. */
+  close(): Promise<void>;
+}
+
+/** What a method rejects with. */
+export interface TabkeelError extends Error {
+  code: string;
+  /** What to do next. */
+  hint: string;
+}

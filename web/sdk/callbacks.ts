@@ -1,0 +1,60 @@
+// Keeps the host's functions and keys in the page, and gives the runtime numbers for them.
+import type { ApiKey, CreateOptions, Model, ToolDefinition } from "./agent";
+import { failure } from "./failure";
+import type { Handlers } from "./port";
+import type { Methods } from "./types.gen";
+
+export function expect(holds: boolean, name: string, what: string): void {
+  if (!holds) throw failure("invalid_arguments", `${name} must be ${what}.`, "Correct that value.");
+}
+
+export function isObject(value: unknown): boolean {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+export class Callbacks {
+  #lastId: number = 0;
+  #keys: Map<number, ApiKey> = new Map();
+  #tools: Map<number, ToolDefinition> = new Map();
+
+  handlers({ approve }: CreateOptions): Handlers {
+    return {
+      approve: async (request, signal) => (await approve?.(request, { signal })) === true,
+      execute: ({ id, callId, args }, signal) => {
+        const tool = this.#tools.get(id);
+        if (!tool) throw new Error("The tool has been removed.");
+        return tool.execute(args, { signal, callId });
+      },
+      key: async ({ id }) => {
+        const source = this.#keys.get(id);
+        const key = typeof source === "function" ? await source() : source;
+        expect(typeof key === "string", "What model.apiKey returns", "a string");
+        return key as string;
+      },
+    };
+  }
+
+  model(model: Model): Methods["setModel"]["params"] {
+    expect(isObject(model), "model", "an object, such as { api, baseURL, id }");
+    const { apiKey, ...options } = model;
+    // A Worker would resolve a relative URL against its own script.
+    if (typeof options.baseURL === "string" && /^\.{0,2}\//.test(options.baseURL)) {
+      options.baseURL = new URL(options.baseURL, document.baseURI).href;
+    }
+    if (!apiKey) return options;
+    expect(typeof apiKey === "string" || typeof apiKey === "function", "model.apiKey", "a string or a function");
+    this.#keys.set(++this.#lastId, apiKey);
+    return { ...options, apiKey: this.#lastId };
+  }
+
+  addTool(tool: ToolDefinition): Methods["tools.add"]["params"] {
+    expect(typeof tool?.execute === "function", `execute of the tool "${tool?.name}"`, "a function");
+    this.#tools.set(++this.#lastId, tool);
+    const { name, description, inputSchema, annotations, timeout } = tool;
+    return { id: this.#lastId, name, description, inputSchema, annotations, timeout };
+  }
+
+  removeTool(id: number): void {
+    this.#tools.delete(id);
+  }
+}

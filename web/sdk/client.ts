@@ -1,0 +1,134 @@
+// Tabkeel.create: starts a runtime and gives the page its Agent.
+import type { Agent, AgentEvent, ChangeSelection, CreateOptions, PromptOptions } from "./agent";
+import { Callbacks, expect, isObject } from "./callbacks";
+import { failure } from "./failure";
+import { Port } from "./port";
+import { spawnWorker, startOnPage } from "./spawn";
+import type { Methods } from "./types.gen";
+
+type Listener = (event: AgentEvent) => void;
+type Listeners = Set<{ type: string; listener: Listener }>;
+
+export async function create(base: string, options: CreateOptions = {}): Promise<Agent> {
+  expect(isObject(options), "The options", "an object");
+  const { workspace = "default", thread = "worker", model, tools = [], approve, ...data } = options;
+  expect(thread === "worker" || thread === "page", "thread", '"worker" or "page"');
+  expect(approve === undefined || typeof approve === "function", "approve", "a function");
+  expect(Array.isArray(tools), "tools", "an array");
+  expect(
+    typeof workspace === "string" || workspace instanceof (globalThis.FileSystemHandle ?? Map),
+    "workspace",
+    "a FileSystemDirectoryHandle or a name",
+  );
+  const callbacks = new Callbacks();
+  const params = {
+    ...data,
+    model: model ? callbacks.model(model) : undefined,
+    tools: tools.map((tool) => callbacks.addTool(tool)),
+    approve: approve !== undefined,
+  };
+
+  const listeners: Listeners = new Set();
+  const channel = new MessageChannel();
+  const port = new Port(channel.port1, callbacks.handlers(options), (event) =>
+    dispatch(listeners, event as AgentEvent),
+  );
+  const boot = { base, port: channel.port2, workspace };
+  const endThread = thread === "page" ? await startOnPage(boot) : spawnWorker(boot, (error) => port.end(error));
+  const end = (): void => {
+    port.end(failure("unavailable", "The agent is closed.", "Create a new one."));
+    endThread?.();
+  };
+  try {
+    await port.call("create", params);
+  } catch (thrown) {
+    end();
+    throw thrown;
+  }
+  return agentOn(port, callbacks, listeners, end);
+}
+
+function dispatch(listeners: Listeners, event: AgentEvent): void {
+  for (const { type, listener } of [...listeners]) {
+    try {
+      if (type === "*" || type === event.type) listener(event);
+    } catch (thrown) {
+      reportError(thrown);
+    }
+  }
+}
+
+function review(selection: ChangeSelection | undefined): Methods["changes.accept"]["params"] {
+  expect(
+    selection === undefined || Array.isArray(selection),
+    "The selection",
+    "an array of paths, or left out for all",
+  );
+  return { selection: selection?.map((entry) => (typeof entry === "string" ? { path: entry } : entry)) };
+}
+
+function agentOn(port: Port, callbacks: Callbacks, listeners: Listeners, end: () => void): Agent {
+  // Reaches a prompt that is still uploading its attachments.
+  let aborted = new AbortController();
+  const agent: Agent = {
+    async prompt(text: string, { attachments = [], signal }: PromptOptions = {}) {
+      expect(Array.isArray(attachments), "attachments", "an array of files or paths");
+      const stop = AbortSignal.any(signal ? [signal, aborted.signal] : [aborted.signal]);
+      const paths: string[] = [];
+      for (const file of attachments) paths.push(typeof file === "string" ? file : (await agent.assets.add(file)).path);
+      if (stop.aborted)
+        return { text: "", stop: "aborted", usage: { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 } };
+      return port.call("prompt", { text, attachments: paths }, { signal: stop });
+    },
+    resume: () => port.call("resume"),
+    steer: (text) => port.call("steer", { text }),
+    followUp: (text) => port.call("followUp", { text }),
+    async abort() {
+      aborted.abort();
+      aborted = new AbortController();
+      await port.call("abort");
+    },
+    on(type: string, listener: (event: never) => void) {
+      expect(typeof listener === "function", "The listener", "a function");
+      const entry = { type, listener: listener as Listener };
+      listeners.add(entry);
+      return (): void => void listeners.delete(entry);
+    },
+    call: (name, args, { signal } = {}) => port.call("call", { name, args }, { signal }),
+    tools: () => port.call("tools"),
+    async addTool(tool) {
+      const definition = callbacks.addTool(tool);
+      await port.call("tools.add", definition);
+      return async (): Promise<void> => {
+        await port.call("tools.remove", { id: definition.id });
+        callbacks.removeTool(definition.id);
+      };
+    },
+    state: () => port.call("state"),
+    setMode: async (mode) => void (await port.call("setMode", { mode })),
+    setModel: async (model) => void (await port.call("setModel", callbacks.model(model))),
+    messages: () => port.call("messages"),
+    changes: {
+      list: () => port.call("changes.list"),
+      accept: async (selection) => port.call("changes.accept", review(selection)),
+      reject: async (selection) => void (await port.call("changes.reject", review(selection))),
+    },
+    assets: {
+      async add(file, name) {
+        expect(file instanceof Blob, "An upload", "a File or a Blob");
+        expect(file.size <= maxUpload, "An upload", `at most ${maxUpload >> 20} MiB`);
+        name ??= file instanceof File ? file.name : "attachment";
+        return port.call("assets.add", { name }, { bytes: await file.arrayBuffer() });
+      },
+    },
+    async close() {
+      // A runtime that is dead or closed already has nothing left to stop.
+      await port.call("close").catch(() => {});
+      end();
+    },
+  };
+  return agent;
+}
+
+/** Checked here, before the file is read into memory. */
+const maxUpload: number = 32 << 20;

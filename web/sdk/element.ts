@@ -1,0 +1,76 @@
+// <tabkeel-agent>. The panel's code is fetched only when one is on the page.
+import type { Agent, CreateOptions } from "./agent";
+import { messageOf } from "./failure";
+import { load } from "./load";
+
+export interface Panel {
+  agent(): Promise<Agent>;
+  attributeChanged(name: string): void;
+  close(): Promise<void>;
+}
+
+export interface AgentElement extends HTMLElement {
+  /** Laid over the attributes. Set it before the agent is first used. */
+  options?: CreateOptions;
+  /** The panel's agent. Reading it starts the runtime. */
+  readonly agent: Promise<Agent>;
+}
+
+declare global {
+  interface HTMLElementTagNameMap {
+    "tabkeel-agent": AgentElement;
+  }
+}
+
+type Create = (options?: CreateOptions) => Promise<Agent>;
+
+interface PanelModule {
+  mount(element: HTMLElement, tabkeel: { create: Create }): Panel;
+}
+
+export function defineElement(base: string, create: Create): void {
+  if (!globalThis.customElements || customElements.get("tabkeel-agent")) return;
+  customElements.define(
+    "tabkeel-agent",
+    class extends HTMLElement {
+      static observedAttributes: string[] =
+        "base-url api model provider mode workspace instructions toolsets thread theme".split(" ");
+      #panel: Promise<Panel> | undefined;
+
+      get agent(): Promise<Agent> {
+        return this.#mounted().then((panel) => panel.agent());
+      }
+
+      connectedCallback(): void {
+        this.#mounted().catch((thrown: unknown) => {
+          this.textContent = messageOf(thrown);
+        });
+      }
+
+      disconnectedCallback(): void {
+        // An element that is only being moved is back in the page before this runs.
+        setTimeout(() => {
+          if (this.isConnected) return;
+          void this.#panel?.then(
+            (panel) => panel.close(),
+            () => {},
+          );
+          this.#panel = undefined;
+        });
+      }
+
+      attributeChangedCallback(name: string, before: string | null, after: string | null): void {
+        if (before !== after)
+          void this.#panel?.then(
+            (panel) => panel.attributeChanged(name),
+            () => {},
+          );
+      }
+
+      #mounted(): Promise<Panel> {
+        this.#panel ??= load<PanelModule>(base, "panel.js").then((module) => module.mount(this, { create }));
+        return this.#panel;
+      }
+    },
+  );
+}

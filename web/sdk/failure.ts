@@ -1,0 +1,10 @@
+import type { TabkeelError } from "./agent";
+
+/** The hint is also in the message, since a console shows only that. */
+export function failure(code: string, cause: string, hint: string): TabkeelError {
+  return Object.assign(new Error(`${cause} ${hint}`.trim()), { name: "TabkeelError", code, hint });
+}
+
+export function messageOf(thrown: unknown): string {
+  return thrown instanceof Error ? thrown.message : String(thrown);
+}

@@ -1,0 +1,17 @@
+// All that a page pays for until the agent is used.
+import type { Agent, CreateOptions } from "./agent";
+import { defineElement } from "./element";
+import { load } from "./load";
+
+export interface Tabkeel {
+  /** Starts an agent. */
+  create(options?: CreateOptions): Promise<Agent>;
+}
+
+/** `base` is the loader's own URL; the other files lie beside it. */
+export function install(base: string): Tabkeel {
+  const create = async (options?: CreateOptions): Promise<Agent> =>
+    (await load<typeof import("./client")>(base, "client.js")).create(base, options);
+  defineElement(base, create);
+  return { create };
+}

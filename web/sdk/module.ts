@@ -1,0 +1,9 @@
+import { type Tabkeel as Api, install } from "./loader";
+
+export type * from "./agent";
+export type { AgentElement } from "./element";
+export type * from "./types.gen";
+
+export const Tabkeel: Api = install(import.meta.url);
+export const create: Api["create"] = Tabkeel.create;
+export default Tabkeel;

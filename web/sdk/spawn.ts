@@ -1,0 +1,57 @@
+// Gives the runtime a thread.
+import { failure, messageOf } from "./failure";
+import { load, servingHint } from "./load";
+import type { Boot } from "./thread";
+
+interface ScriptUrls {
+  createScriptURL(url: string): string;
+}
+declare const trustedTypes: { createPolicy(name: string, rules: ScriptUrls): ScriptUrls } | undefined;
+
+// A page may allow a policy's name only once, so every agent shares this.
+let trusted: ScriptUrls | undefined;
+
+function scriptUrl(url: string): string {
+  if (typeof trustedTypes === "undefined" || !trustedTypes) return url;
+  trusted ??= trustedTypes.createPolicy("tabkeel", { createScriptURL: (own: string): string => own });
+  return trusted.createScriptURL(url);
+}
+
+/** Returns a function that ends the Worker. */
+export function spawnWorker(boot: Boot, onFailure: (error: Error) => void): () => void {
+  const script = new URL("worker.js", boot.base);
+  const refused = (cause: string): Error =>
+    failure(
+      "unavailable",
+      `Tabkeel's worker (${script}) failed: ${cause}.`,
+      `${servingHint} A CSP needs worker-src 'self' blob: and, with Trusted Types, the policy "tabkeel"; or pass thread: "page".`,
+    );
+  // A Worker's own script must be of the page's origin; what it imports need not be.
+  const url = script.origin === origin ? script.href : importer(script);
+  try {
+    const worker = new Worker(scriptUrl(url), { name: "tabkeel" });
+    worker.onerror = (event: ErrorEvent): void => {
+      event.preventDefault();
+      onFailure(refused(event.message ?? "it could not be started"));
+      worker.terminate();
+    };
+    worker.postMessage(boot, [boot.port]);
+    return (): void => {
+      worker.terminate();
+      URL.revokeObjectURL(url);
+    };
+  } catch (thrown) {
+    throw refused(messageOf(thrown));
+  }
+}
+
+function importer(script: URL): string {
+  const source = `const url=${JSON.stringify(script)};importScripts(self.trustedTypes?.createPolicy("tabkeel",{createScriptURL:s=>s}).createScriptURL(url)??url)`;
+  return URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+}
+
+/** On the page's thread there is nothing to end: once its port is closed, the runtime is collected. */
+export async function startOnPage(boot: Boot): Promise<void> {
+  const thread = await load<typeof import("./thread")>(boot.base, "thread.js");
+  void thread.boot(boot);
+}

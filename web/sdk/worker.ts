@@ -1,0 +1,3 @@
+import { type Boot, boot } from "./thread";
+
+addEventListener("message", (event: MessageEvent<Boot>) => boot(event.data), { once: true });
