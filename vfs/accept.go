@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
-	"slices"
 
 	"github.com/hack-pad/hackpadfs"
 )
@@ -42,6 +41,9 @@ func (f *FS) Accept(ctx context.Context, selection []Selection) (Accepted, error
 			} else if a.done[s] {
 				result.Applied = append(result.Applied, s.name)
 				t.settle(s.unit)
+				if s.Staged.exists() {
+					t.confirmFolders(s.name)
+				}
 			}
 		}
 		return nil // What reached the disk is recorded even after a failure.
@@ -221,6 +223,15 @@ func (t *transaction) settle(u unit) {
 	}
 }
 
+// confirmFolders forgets what was staged for the folders above a path that is now on disk.
+func (t *transaction) confirmFolders(name string) {
+	for above := path.Dir(name); above != "."; above = path.Dir(above) {
+		if e := t.fs.index.entries[above]; e != nil && !e.Base.isFile() && !e.Staged.isFile() {
+			t.drop(above)
+		}
+	}
+}
+
 // Reject drops the selected changes: all of them for a nil selection, none for
 // an empty one. It refuses to bring back a file where a remaining change needs
 // a folder, or the other way round.
@@ -241,7 +252,6 @@ func (f *FS) Reject(ctx context.Context, selection []Selection) error {
 				restored = append(restored, u.source)
 			}
 		}
-		slices.Sort(restored)
 		for _, name := range restored {
 			if err := t.uncover(name); err != nil {
 				return err

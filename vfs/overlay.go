@@ -82,7 +82,7 @@ func (n *node) info(name string) fs.FileInfo {
 
 // find returns the node that stands for name, or nil if the disk decides.
 func (o overlay) find(name string) (*node, error) {
-	if len(o.index.entries) == 0 || name == "." {
+	if len(o.index.nodes) == 1 || name == "." {
 		return nil, nil //nolint:nilnil // Neither staged nor hidden.
 	}
 	if n := o.index.nodes[name]; n != nil && (n.isFile() || n.isFolder()) {
