@@ -74,8 +74,16 @@ func (w stagedWriter) write(name string, data []byte, origin string) error {
 	if origin != "" && origin != name {
 		e.From = origin
 	}
-	w.t.set(name, e)
+	w.stage(name, e)
 	return nil
+}
+
+func (w stagedWriter) stage(name string, e entry) {
+	w.t.set(name, e)
+	if e.Staged.exists() && e.Staged.same(e.Base) {
+		// The path has no entry now, so a deleted folder above it would hide it.
+		w.t.confirmFolders(name)
+	}
 }
 
 func (w stagedWriter) mkdir(name string) error { return w.replace(name, version{Folder: true}) }
@@ -85,7 +93,7 @@ func (w stagedWriter) remove(name string, _ bool) error { return w.replace(name,
 func (w stagedWriter) replace(name string, staged version) error {
 	e, err := w.current(name)
 	if err == nil {
-		w.t.set(name, entry{Base: e.Base, Staged: staged})
+		w.stage(name, entry{Base: e.Base, Staged: staged})
 	}
 	return err
 }

@@ -271,3 +271,10 @@ func TestRenamingOnlyTheCaseOnADiskThatIgnoresIt(t *testing.T) {
 	must(t, second(f.Accept(t.Context(), nil)))
 	equal(t, contents(t, w.Config.Workspace), want)
 }
+
+func TestAFileWrittenBackIntoADeletedFolderIsSeen(t *testing.T) {
+	w := vfstest.New(t, files{"d/a": "1", "d/b": "2"})
+	v := w.FS.View(t.Context(), nil)
+	must(t, errors.Join(second(v.Delete(at("d"))), v.Apply(put("d/a", "1"))))
+	equal(t, contents(t, v.Store(vfs.Workspace)), files{"d/a": "1"})
+}
