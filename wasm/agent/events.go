@@ -112,4 +112,3 @@ func (ToolUpdateEvent) EventName() string { return "tool_execution_update" }
 
 // EventName implements Event.
 func (ToolEndEvent) EventName() string { return "tool_execution_end" }
-

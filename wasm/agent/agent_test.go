@@ -1,0 +1,217 @@
+package agent_test
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"tabkeel/tools"
+	"tabkeel/tools/policy"
+	"tabkeel/wasm/agent"
+	"tabkeel/wasm/conversation"
+	"tabkeel/wasm/llm"
+)
+
+// world is a scripted model and a gate whose tools sleep. A call is written as
+// its tool's name, which is an effect and a number of seconds: "read3".
+type world struct {
+	*agent.Agent
+	transcript *conversation.Conversation
+	// replies are texts, or calls after a "!". Each takes a second. The last one repeats.
+	replies []string
+	failure error
+
+	mu     sync.Mutex
+	events []agent.Event
+	log    []string
+}
+
+func newWorld(limits agent.Limits, replies ...string) *world {
+	w := &world{transcript: &conversation.Conversation{}, replies: replies}
+	w.Agent = agent.New(agent.Config{Transcript: w.transcript, Window: w, Gate: gate{w}, Limits: limits, Emit: func(event agent.Event) {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		w.events = append(w.events, event)
+	}})
+	return w
+}
+
+func sleep(ctx context.Context, seconds int) error {
+	select {
+	case <-time.After(time.Duration(seconds) * time.Second):
+	case <-ctx.Done():
+	}
+	return ctx.Err()
+}
+
+func (w *world) Reply(ctx context.Context, listener llm.Listener) (llm.Message, error) {
+	script := w.replies[0]
+	if len(w.replies) > 1 {
+		w.replies = w.replies[1:]
+	}
+	text, calls, _ := strings.Cut(script, "!")
+	message := llm.Message{Stop: llm.StopEnd, Usage: &llm.Usage{Input: 10, Output: 1}, Content: []llm.Block{{Type: llm.Text, Text: text}}}
+	for _, letter := range text {
+		listener.Delta(llm.Delta{Type: llm.Text, Text: string(letter)})
+	}
+	for name := range strings.FieldsSeq(calls) {
+		message.Content = append(message.Content, llm.Block{Type: llm.ToolCall, ID: agent.NewID(), Name: name, Arguments: "{}"})
+	}
+	return message, errors.Join(sleep(ctx, 1), w.failure)
+}
+
+type gate struct{ *world }
+
+func (gate) Effect(tool string) policy.Effect { return policy.Effect(tool[:len(tool)-1]) }
+
+func (g gate) Call(ctx context.Context, call tools.Invocation) tools.Envelope {
+	if ctx.Err() != nil {
+		return tools.Failure(ctx.Err())
+	}
+	note := func(what string) {
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		g.log = append(g.log, fmt.Sprintf("%d:%s%s", time.Now().Second(), what, call.Tool))
+	}
+	note("+")
+	if err := sleep(ctx, int(call.Tool[len(call.Tool)-1]-'0')); err != nil {
+		return tools.Failure(err)
+	}
+	return tools.Envelope{OK: true, Data: json.RawMessage("1")}
+}
+
+func (w *world) prompt(t *testing.T, text string) agent.Result {
+	t.Helper()
+	result, err := w.Prompt(t.Context(), func(context.Context) ([]llm.Block, error) { return []llm.Block{{Type: llm.Text, Text: text}}, nil })
+	if err != nil {
+		t.Error(err)
+	}
+	return result
+}
+
+// expectTranscript compares texts, and for a result its tool's name, with ? if it failed.
+func (w *world) expectTranscript(t *testing.T, want string) {
+	t.Helper()
+	var got []string
+	for _, message := range w.transcript.Messages() {
+		switch {
+		case message.IsError:
+			got = append(got, message.Tool+"?")
+		case message.Role == llm.Tool:
+			got = append(got, message.Tool)
+		default:
+			got = append(got, message.Text())
+		}
+	}
+	if strings.Join(got, " ") != want {
+		t.Errorf("transcript is %q, want %q", got, want)
+	}
+}
+
+func TestEventsOfARun(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := newWorld(agent.Limits{}, "look!read1", "done")
+		result := w.prompt(t, "go")
+		var names []string
+		for _, event := range w.events {
+			names = append(names, event.EventName())
+		}
+		want := `agent_start message_start message_end
+			turn_start message_start message_update message_end tool_execution_start tool_execution_end message_start message_end turn_end
+			turn_start message_start message_update message_end turn_end agent_end`
+		if !slices.Equal(names, strings.Fields(want)) || result.Text != "done" || result.Stop != agent.Done || result.Usage.Input != 20 {
+			t.Errorf("%v\n%+v", names, result)
+		}
+	})
+}
+
+func TestReadsRunTogetherAndWritesAlone(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := newWorld(agent.Limits{}, "a!read3 read1 write2 write1 read2", "b")
+		w.prompt(t, "go")
+		slices.Sort(w.log)
+		if got := strings.Join(w.log, " "); got != "1:+read1 1:+read3 4:+write2 6:+write1 7:+read2" {
+			t.Error(got)
+		}
+		w.expectTranscript(t, "go a read3 read1 write2 write1 read2 b")
+	})
+}
+
+func TestSteeringComesNextAndFollowUpsLast(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := newWorld(agent.Limits{}, "a!read2", "b!read1", "c", "d", "e")
+		time.AfterFunc(2*time.Second, func() {
+			if !w.FollowUp("later") || !w.FollowUp("last") || !w.Steer("now") {
+				t.Error("the run was said to be over")
+			}
+			if _, err := w.Resume(t.Context()); tools.AsError(err).Code != tools.Conflict {
+				t.Errorf("a second run: %v", err)
+			}
+		})
+		w.prompt(t, "go")
+		w.expectTranscript(t, "go a read2 now b read1 c later d last e")
+		if w.Steer("idle") {
+			t.Error("the run was said to go on")
+		}
+	})
+}
+
+func TestAbortAtAnyPointAnswersEveryCallAndResumes(t *testing.T) {
+	for at, want := range []string{"go a", "go a read1? write1? write2?", "go a read1 write1? write2?", "go a read1 write1 write2?"} {
+		synctest.Test(t, func(t *testing.T) {
+			w := newWorld(agent.Limits{}, "a!read1 write1 write2", "b")
+			w.FollowUp("queued")
+			delay, start := time.Duration(at)*time.Second+time.Second/2, time.Now()
+			time.AfterFunc(delay, w.Abort)
+			result := w.prompt(t, "go")
+			if result.Stop != agent.Aborted || time.Since(start) != delay || !slices.Equal(result.Unsent, []string{"queued"}) {
+				t.Errorf("%+v after %s", result, time.Since(start))
+			}
+			w.expectTranscript(t, want)
+			if result, _ := w.Resume(t.Context()); result.Stop != agent.Done {
+				t.Errorf("resumed: %+v", result)
+			}
+			w.expectTranscript(t, want+" b")
+		})
+	}
+}
+
+func TestLimitOnTurnsCanBeResumed(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := newWorld(agent.Limits{Turns: 2}, "a!read1", "b!read2", "c!read1", "d")
+		if result := w.prompt(t, "go"); result.Stop != agent.Limit || !strings.Contains(result.Error.Message, "2 turns") {
+			t.Errorf("%+v", result)
+		}
+		if result, _ := w.Resume(t.Context()); result.Stop != agent.Done || result.Text != "d" {
+			t.Errorf("%+v", result)
+		}
+	})
+}
+
+func TestARepeatingModelIsWarnedThenStopped(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := newWorld(agent.Limits{}, "a!read1")
+		result := w.prompt(t, "go")
+		third := w.transcript.Messages()[6]
+		if result.Stop != agent.Limit || len(w.log) != 5 || !strings.Contains(third.Content[len(third.Content)-1].Text, "3 times") {
+			t.Errorf("%+v after %v", result, w.log)
+		}
+	})
+}
+
+func TestCallsOfABrokenReplyDoNotRun(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := newWorld(agent.Limits{}, "a!write1")
+		w.failure = &llm.Error{Kind: llm.KindBroken, Message: "cut", Hint: "retry"}
+		if result := w.prompt(t, "go"); result.Stop != agent.Error || result.Error.Code != string(llm.KindBroken) || len(w.log) > 0 {
+			t.Errorf("%+v after %v", result, w.log)
+		}
+	})
+}
