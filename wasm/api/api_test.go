@@ -13,7 +13,7 @@ func TestWrongOptionsNameTheirCause(t *testing.T) {
 	for options, cause := range map[string]string{
 		`{"modle":{}}`:                                             "modle is not an option",
 		`{"model":{"baseUrl":"x"}}`:                                "model.baseUrl is not an option",
-		`{"model":{"api":"x","id":"m"}}`:                           `"x"`,
+		`{"model":{"id":"m"}}`:                                     "baseURL",
 		`{"mode":"yolo"}`:                                          "yolo",
 		`{"toolsets":["filez"]}`:                                   "filez",
 		`{"toolsets":"files"}`:                                     "toolsets must be an array",

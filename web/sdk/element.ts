@@ -36,6 +36,24 @@ export function defineElement(base: string, create: Create): void {
       static observedAttributes: string[] =
         "base-url api model provider mode workspace instructions toolsets thread theme".split(" ");
       #panel: Promise<Panel> | undefined;
+      #options: CreateOptions | undefined;
+
+      constructor() {
+        super();
+        // Options that were set before the element was defined would hide the accessor.
+        const early = Object.getOwnPropertyDescriptor(this, "options");
+        Reflect.deleteProperty(this, "options");
+        this.#options = early?.value;
+      }
+
+      get options(): CreateOptions | undefined {
+        return this.#options;
+      }
+
+      set options(options: CreateOptions | undefined) {
+        this.#options = options;
+        this.attributeChangedCallback("options", null, "");
+      }
 
       get agent(): Promise<Agent> {
         return this.#mounted().then((panel) => panel.agent());
