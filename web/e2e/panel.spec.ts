@@ -49,7 +49,7 @@ test("a first visit loads no wasm, asks for a model, and remembers all of it but
   await page.getByLabel("Base URL").fill(model.config.baseURL);
   await page.getByLabel("Base URL").press("Enter");
 
-  model.reply({ status: 401, text: "Incorrect API key provided" }, "Hello to you");
+  model.reply({ status: 401, text: "Incorrect API key provided" }, { status: 405 }, "Hello to you");
   await expect(box(page)).toHaveValue("Hello");
   await box(page).press("Enter");
   await expect(log(page).getByRole("alert")).toContainText("Incorrect API key");
@@ -57,9 +57,12 @@ test("a first visit loads no wasm, asks for a model, and remembers all of it but
   await page.getByLabel("API key").fill("right-secret");
   await button(page, "Save").click();
   await button(page, "Try again").click();
+  await expect(log(page)).toContainText("Check the base URL and the API.");
+  await button(page, "Try again").click();
   await expect(log(page)).toContainText("Hello to you");
   expect(model.requests.map(({ headers }) => headers.authorization)).toEqual([
     "Bearer wrong-secret",
+    "Bearer right-secret",
     "Bearer right-secret",
   ]);
 
@@ -181,6 +184,22 @@ test("typing during a run steers it, Stop gives back what was not sent, and IME 
   await expect(log(page)).toContainText("Stopped");
   await expect(box(page)).toHaveValue("Go right");
   await expect.poll(() => model.requests[1].aborted).toBe(true);
+});
+
+test("a message that crosses the end of a run is still answered", async ({ page, open, model }) => {
+  await open(tag(model));
+  await page.locator("tabkeel-agent").evaluate(async (element) => {
+    const agent = await element.agent;
+    const { steer } = agent;
+    agent.steer = (text) => agent.abort().then(() => steer(text));
+  });
+  model.reply({ text: "Looking", until: hold().until }, "Going left");
+  await say(page, "Go");
+  await expect(log(page)).toContainText("Looking");
+  await say(page, "Left");
+  await expect(log(page)).toContainText("Going left");
+  expect(JSON.stringify(model.requests[1].body.messages.at(-1))).toContain("Left");
+  await expect(page.getByText("Queued")).toBeHidden();
 });
 
 test("only a person's click approves, accepts or changes the mode", async ({ page, open, model, tempFolder }) => {

@@ -10,7 +10,7 @@ export interface Panel {
 }
 
 export interface AgentElement extends HTMLElement {
-  /** Laid over the attributes. Set it before the agent is first used. */
+  /** Laid over the attributes. */
   options?: CreateOptions;
   /** The panel's agent. Reading it starts the runtime. */
   readonly agent: Promise<Agent>;

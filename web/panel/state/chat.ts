@@ -10,6 +10,14 @@ export interface Attachment {
   path?: string;
 }
 
+/** What the settings form calls each option. */
+const FIELDS: Record<string, string> = {
+  "model.api": "the API",
+  "model.apiKey": "the API key",
+  "model.baseURL": "the base URL",
+  "model.id": "the model's name",
+};
+
 /** A run that the panel asked for. */
 interface Run {
   stop: AbortController;
@@ -160,8 +168,13 @@ export class Chat {
   }
 
   async #steer(text: string): Promise<void> {
-    const { session } = this.#store;
-    const sent = await this.#store.attempt("The message was not sent", async () => session.current.value?.steer(text));
+    // Past Stop, the text would reach an idle agent and start it again.
+    if (this.#run?.stop.signal.aborted) return this.#giveBack(this.#unqueue([text]));
+    const sent = await this.#store.attempt("The message was not sent", async () => {
+      const heard = await this.#store.session.current.value?.steer(text);
+      // The run had just ended, so the text waits in the agent for another.
+      if (!heard && this.steering.value.includes(text)) void this.resume();
+    });
     if (!sent) this.#giveBack(this.#unqueue([text]));
   }
 
@@ -197,9 +210,12 @@ export class Chat {
       stop === "limit"
         ? { ...problemFrom("The run reached a limit", error), actions: [resume] }
         : { ...problemFrom("The run failed", error), actions: [resume, this.#openSettings] };
-    // The runtime's hint names options, which mean nothing to someone who typed the key into a form.
-    if (error.status === 401 && !this.#store.model.setByHost) {
-      problem.hint = "Enter a valid API key in Model settings. The key is not kept between visits.";
+    // The runtime's hint names options, which mean nothing to someone who filled in a form.
+    if (!this.#store.model.setByHost) {
+      problem.hint =
+        error.status === 401
+          ? "Enter a valid API key in Model settings. The key is not kept between visits."
+          : error.hint.replace(/\bmodel\.\w+/g, (option) => FIELDS[option] ?? option);
     }
     transcript.add({ kind: "problem", problem });
   }

@@ -57,6 +57,7 @@ export function ChangeCard({ change, review, busy, startsOpen }: ChangeProps): J
                 .flatMap((part, index) => [part, <wbr key={index} />])}
             </span>
             {name.slice(cut)}
+            {folder && "/"}
           </span>
           {KINDS[kind] && <span class="tag">{KINDS[kind]}</span>}
           {conflict && <span class="tag danger">conflict</span>}
