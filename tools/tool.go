@@ -8,7 +8,6 @@ import (
 	"time"
 
 	validator "github.com/google/jsonschema-go/jsonschema"
-	"github.com/invopop/jsonschema"
 
 	"tabkeel/tools/policy"
 	"tabkeel/vfs"
@@ -58,7 +57,7 @@ type Image struct {
 // Args: one without omitempty is required, and jsonschema_description tags
 // describe them.
 func New[Args, Data any](tool Tool, run func(context.Context, *Call, Args) (Data, error)) *Tool {
-	tool.InputSchema = schemaOf(new(Args))
+	tool.InputSchema = schemaOf(tool.Name, new(Args))
 	tool.Run = func(ctx context.Context, call *Call) (any, error) {
 		var args Args
 		if err := json.Unmarshal(call.Args, &args); err != nil {
@@ -67,15 +66,4 @@ func New[Args, Data any](tool Tool, run func(context.Context, *Call, Args) (Data
 		return run(ctx, call, args)
 	}
 	return &tool
-}
-
-func schemaOf(args any) json.RawMessage {
-	reflector := jsonschema.Reflector{Anonymous: true, DoNotReference: true}
-	schema := reflector.Reflect(args)
-	schema.Version = ""
-	encoded, err := json.Marshal(schema)
-	if err != nil {
-		panic(err) // Only a mistake in a tool's struct tags gets here.
-	}
-	return encoded
 }
