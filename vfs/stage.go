@@ -40,8 +40,8 @@ func (w stagedWriter) current(name string) (entry, error) {
 }
 
 // checkSpelling refuses to stage "README.MD" where the disk takes it for its
-// "readme.md": one file would have two states. Only a disk that ignores case
-// pays for a listing.
+// "readme.md": one file would have two states. The same goes for the two Unicode
+// forms of an accent. Only a name that may be such an alias pays for a listing.
 func (w stagedWriter) checkSpelling(name string) error {
 	for ; name != "." && w.index.nodes[name] == nil; name = path.Dir(name) {
 		if _, err := w.disk.Stat(name); missing(err) {
@@ -49,7 +49,7 @@ func (w stagedWriter) checkSpelling(name string) error {
 		} else if err != nil {
 			return err
 		}
-		if _, err := w.disk.Stat(strings.Map(unicode.SimpleFold, name)); missing(err) {
+		if !w.mayBeAlias(name) {
 			return nil
 		}
 		exact, err := w.spelledOnDisk(name)
@@ -59,6 +59,20 @@ func (w stagedWriter) checkSpelling(name string) error {
 		return err
 	}
 	return nil
+}
+
+// mayBeAlias is false for an ASCII name on a disk that tells cases apart. Disks
+// differ in how they fold other letters, so those cannot be probed.
+func (w stagedWriter) mayBeAlias(name string) bool {
+	if strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return true
+	}
+	other := strings.ToUpper(name)
+	if other == name {
+		other = strings.ToLower(name)
+	}
+	_, err := w.disk.Stat(other)
+	return !missing(err)
 }
 
 func (w stagedWriter) write(name string, data []byte, origin string) error {
