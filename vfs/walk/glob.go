@@ -81,7 +81,16 @@ func checkGlob(pattern string) error {
 }
 
 func (g glob) match(parts []string) bool {
-	return g.pattern == "**" && !g.negated || doublestar.MatchUnvalidated(g.pattern, strings.Join(parts, "/")) != g.negated
+	if g.pattern == "**" {
+		return !g.negated
+	}
+	name := strings.Join(parts, "/")
+	matched := doublestar.MatchUnvalidated(g.pattern, name)
+	// Routes such as app/[id] are folders far more often than character classes.
+	if !matched && strings.Contains(name, "[") && !strings.Contains(g.pattern, `\`) {
+		matched = doublestar.MatchUnvalidated(strings.ReplaceAll(g.pattern, "[", `\[`), name)
+	}
+	return matched != g.negated
 }
 
 // names reports whether the pattern spells out this very path, with no wildcard.
