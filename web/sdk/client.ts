@@ -20,6 +20,7 @@ export async function create(base: string, options: CreateOptions = {}): Promise
     "workspace",
     "a FileSystemDirectoryHandle or a name",
   );
+  refuseFunctions(data);
   const callbacks = new Callbacks();
   const params = {
     ...data,
@@ -48,6 +49,23 @@ export async function create(base: string, options: CreateOptions = {}): Promise
   return agentOn(port, callbacks, listeners, end);
 }
 
+/** JSON drops a function unseen, which would hide a misspelt `approve` and widen a rule to every tool. */
+function refuseFunctions(data: object): void {
+  JSON.stringify(data, (key: string, value: unknown): unknown => {
+    if (typeof value !== "function") return value;
+    throw failure(
+      "invalid_arguments",
+      `Tabkeel.create: ${key} is not an option that takes a function.`,
+      "Check its spelling, or give plain data.",
+    );
+  });
+}
+
+function checked(signal: AbortSignal | undefined): AbortSignal | undefined {
+  expect(!signal || typeof signal.addEventListener === "function", "signal", "an AbortSignal");
+  return signal;
+}
+
 function dispatch(listeners: Listeners, event: AgentEvent): void {
   for (const { type, listener } of [...listeners]) {
     try {
@@ -70,10 +88,16 @@ function review(selection: ChangeSelection | undefined): Methods["changes.accept
 function agentOn(port: Port, callbacks: Callbacks, listeners: Listeners, end: () => void): Agent {
   // Reaches a prompt that is still uploading its attachments.
   let aborted = new AbortController();
+  // Ending the thread in the middle of an accept would leave the folder half written.
+  const reviews: Set<Promise<unknown>> = new Set();
+  const outlastClose = <Result>(call: Promise<Result>): Promise<Result> => {
+    reviews.add(call);
+    return call.finally(() => reviews.delete(call));
+  };
   const agent: Agent = {
     async prompt(text: string, { attachments = [], signal }: PromptOptions = {}) {
       expect(Array.isArray(attachments), "attachments", "an array of files or paths");
-      const stop = AbortSignal.any(signal ? [signal, aborted.signal] : [aborted.signal]);
+      const stop = AbortSignal.any([checked(signal) ?? aborted.signal, aborted.signal]);
       const paths: string[] = [];
       for (const file of attachments) paths.push(typeof file === "string" ? file : (await agent.assets.add(file)).path);
       if (stop.aborted)
@@ -94,7 +118,7 @@ function agentOn(port: Port, callbacks: Callbacks, listeners: Listeners, end: ()
       listeners.add(entry);
       return (): void => void listeners.delete(entry);
     },
-    call: (name, args, { signal } = {}) => port.call("call", { name, args }, { signal }),
+    call: async (name, args, { signal } = {}) => port.call("call", { name, args }, { signal: checked(signal) }),
     tools: () => port.call("tools"),
     async addTool(tool) {
       const definition = callbacks.addTool(tool);
@@ -110,8 +134,8 @@ function agentOn(port: Port, callbacks: Callbacks, listeners: Listeners, end: ()
     messages: () => port.call("messages"),
     changes: {
       list: () => port.call("changes.list"),
-      accept: async (selection) => port.call("changes.accept", review(selection)),
-      reject: async (selection) => void (await port.call("changes.reject", review(selection))),
+      accept: async (selection) => outlastClose(port.call("changes.accept", review(selection))),
+      reject: async (selection) => void (await outlastClose(port.call("changes.reject", review(selection)))),
     },
     assets: {
       async add(file, name) {
@@ -124,11 +148,12 @@ function agentOn(port: Port, callbacks: Callbacks, listeners: Listeners, end: ()
     async close() {
       // A runtime that is dead or closed already has nothing left to stop.
       await port.call("close").catch(() => {});
+      while (reviews.size > 0) await Promise.allSettled(reviews);
       end();
     },
   };
   return agent;
 }
 
-/** Checked here, before the file is read into memory. */
-const maxUpload: number = 32 << 20;
+/** vfs.MaxFileSize, checked here before the file is read into memory. */
+const maxUpload: number = 64 << 20;
