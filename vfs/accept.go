@@ -92,7 +92,8 @@ func (a acceptance) writeFree(s *step) error {
 		return nil
 	}
 	if s.foundSource.isFile() && !s.found.exists() {
-		// A rename keeps the file's mode, which a copy would lose.
+		// A rename keeps the file's mode where the backend can. A real folder copies
+		// and deletes when the new name has an extension, which loses it.
 		if _, err := a.t.fs.blobs.verified(s.Staged); err != nil {
 			return err
 		}

@@ -35,6 +35,17 @@ func TestDiff(t *testing.T) {
 	}
 }
 
+func TestDiffSaysWhatHunksCannotShow(t *testing.T) {
+	view := vfstest.New(t, map[string]string{"a": "1\n"}).FS.View(t.Context(), nil)
+	if err := view.Apply(vfs.Edit{Path: at("a"), Data: []byte("1\r\n")}); err != nil {
+		t.Fatal(err)
+	}
+	got, err := runDiff(t.Context(), &tools.Call{Files: view}, diffArgs{})
+	if err != nil || got.Files[0].Note != "The line ends change." {
+		t.Fatalf("got %+v, %v", got, err)
+	}
+}
+
 func TestALongDiffComesInPages(t *testing.T) {
 	view := vfstest.New(t, nil).FS.View(t.Context(), nil)
 	if err := view.Apply(vfs.Edit{Path: at("a"), Data: []byte(strings.Repeat("line\n", 20_000))}); err != nil {
