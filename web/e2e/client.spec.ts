@@ -23,11 +23,18 @@ test("a stray function, a wrong signal and too large an upload are refused", asy
     const attempts = await Promise.allSettled([
       Tabkeel.create({ onApprove: () => true }),
       Tabkeel.create({ policy: [{ action: "allow", tool: () => false }] }),
+      Tabkeel.create({ policy: [{ action: "allow", tool: undefined }] }),
       agent.call("write", { path: "a", content: "" }, { signal: new AbortController() }),
       agent.assets.add(new Blob([new Uint8Array((64 << 20) + 1)])),
     ]);
     return [...attempts.map(({ reason }) => reason?.message), await agent.changes.list()];
   });
-  const causes = ["onApprove is not an option", "tool is not an option", "an AbortSignal", "at most 64 MiB"];
+  const causes = [
+    "onApprove is not an option",
+    "tool is not an option",
+    "policy[0].tool",
+    "an AbortSignal",
+    "at most 64 MiB",
+  ];
   expect(outcomes).toEqual([...causes.map((cause) => expect.stringContaining(cause)), []]);
 });

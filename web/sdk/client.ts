@@ -21,6 +21,7 @@ export async function create(base: string, options: CreateOptions = {}): Promise
     "a FileSystemDirectoryHandle or a name",
   );
   refuseFunctions(data);
+  refuseBlankFields(data.policy);
   const callbacks = new Callbacks();
   const params = {
     ...data,
@@ -61,6 +62,16 @@ function refuseFunctions(data: object): void {
   });
 }
 
+/** A field that is blank by mistake would count as absent, and so allow everything. */
+function refuseBlankFields(policy: CreateOptions["policy"]): void {
+  if (!Array.isArray(policy)) return;
+  policy.forEach((rule, index) => {
+    for (const [field, value] of Object.entries(rule ?? {})) {
+      expect(rule.action !== "allow" || Boolean(value), `policy[${index}].${field}`, "given a value, or left out");
+    }
+  });
+}
+
 function checked(signal: AbortSignal | undefined): AbortSignal | undefined {
   expect(!signal || typeof signal.addEventListener === "function", "signal", "an AbortSignal");
   return signal;
@@ -95,7 +106,8 @@ function agentOn(port: Port, callbacks: Callbacks, listeners: Listeners, end: ()
     return call.finally(() => reviews.delete(call));
   };
   const agent: Agent = {
-    async prompt(text: string, { attachments = [], signal }: PromptOptions = {}) {
+    async prompt(text: string, options?: PromptOptions) {
+      const { attachments = [], signal } = options ?? {};
       expect(Array.isArray(attachments), "attachments", "an array of files or paths");
       const stop = AbortSignal.any([checked(signal) ?? aborted.signal, aborted.signal]);
       const paths: string[] = [];
