@@ -30,10 +30,15 @@ type ModelState struct {
 type chosenModel struct {
 	llm.Model
 	state ModelState
+	// config has the preset and the defaults filled in.
+	config llm.Config
 }
 
 func (r *runtime) setModel(_ context.Context, options ModelOptions) (Nothing, error) {
-	config := options.Config
+	config, err := connect.Resolve(options.Config)
+	if err != nil {
+		return Nothing{}, err
+	}
 	if options.APIKey != 0 {
 		config.APIKey = func(ctx context.Context) (string, error) {
 			return hostKey.ask(ctx, r.platform.Host, KeyRequest{options.APIKey})
@@ -45,7 +50,7 @@ func (r *runtime) setModel(_ context.Context, options ModelOptions) (Nothing, er
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.model = &chosenModel{model, ModelState{API: config.API, BaseURL: config.BaseURL, ID: config.ID}}
+	r.model = &chosenModel{model, ModelState{API: config.API, BaseURL: config.BaseURL, ID: config.ID}, config}
 	return Nothing{}, nil
 }
 

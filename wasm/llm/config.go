@@ -4,13 +4,14 @@ import "context"
 
 // Config says which model to use and how to reach it.
 type Config struct {
-	// API is the wire protocol: "openai-chat" (the default) or "anthropic".
+	// API is the wire protocol: "openai-chat" (the default), "openai-responses",
+	// "anthropic" or "gemini".
 	API string `json:"api,omitempty"`
 	// BaseURL ends where the vendor's version path ends: ".../v1".
 	BaseURL string `json:"baseURL,omitempty"`
 	// ID is the model's name at that server.
 	ID string `json:"id,omitempty"`
-	// Provider names the vendor. It does not replace API and BaseURL.
+	// Provider names a preset, which fills API and BaseURL and sets quirks.
 	Provider string `json:"provider,omitempty"`
 	// Headers go with every request, and replace built-in ones of the same name.
 	Headers map[string]string `json:"headers,omitempty"`
@@ -20,7 +21,19 @@ type Config struct {
 	ContextWindow int `json:"contextWindow,omitempty"`
 	// MaxTokens limits one reply.
 	MaxTokens int `json:"maxTokens,omitempty"`
+	// Thinking says how hard the model thinks. Empty leaves the vendor's default.
+	Thinking string `json:"thinking,omitempty" jsonschema:"enum=off,enum=low,enum=medium,enum=high"`
+	// Prices turn usage into cost.
+	Prices *Prices `json:"prices,omitempty"`
 	// APIKey is asked before every request, and must return when ctx ends. With
 	// nil or an empty key, no key header is sent.
 	APIKey func(ctx context.Context) (string, error) `json:"-"`
+}
+
+// Prices are for a million tokens, in any one currency.
+type Prices struct {
+	Input      float64 `json:"input"`
+	Output     float64 `json:"output"`
+	CacheRead  float64 `json:"cacheRead,omitempty"`
+	CacheWrite float64 `json:"cacheWrite,omitempty"`
 }

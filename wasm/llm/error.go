@@ -9,7 +9,11 @@ const (
 	KindAuth         Kind = "bad_key"         // the key is missing, malformed or refused
 	KindWrongPath    Kind = "wrong_path"      // no model API is at that address
 	KindUnknownModel Kind = "unknown_model"   // the server has no such model
-	KindUnreachable  Kind = "unreachable"     // no answer, or a CORS refusal
+	KindUnreachable  Kind = "unreachable"     // no answer
+	KindCORS         Kind = "cors"            // the server answers, but not to this page
+	KindMixedContent Kind = "mixed_content"   // an https page may not ask that http address
+	KindNoTools      Kind = "no_tool_support" // the model or its server cannot call tools
+	KindNoList       Kind = "no_model_list"   // the server does not list its models
 	KindRateLimit    Kind = "rate_limit"      // too many requests for now
 	KindQuota        Kind = "quota"           // the account has no credit
 	KindOverflow     Kind = "overflow"        // the request does not fit the context window
@@ -31,6 +35,8 @@ type Error struct {
 	Hint string
 	// Retryable is set if the same request may succeed later.
 	Retryable bool
+	// Window is the context size that an overflow's message states, or 0.
+	Window int
 }
 
 func (e *Error) Error() string { return e.Message }

@@ -2,7 +2,6 @@
 package connect
 
 import (
-	"cmp"
 	"net/url"
 	"strconv"
 	"strings"
@@ -19,8 +18,10 @@ const baseURLHint = `Give the address up to its version path, such as "https://a
 // New returns the model that config describes, without sending anything. Its
 // error is an *llm.Error of KindConfig.
 func New(config llm.Config, send fetch.Func) (llm.Model, error) {
-	config.API = cmp.Or(strings.TrimSpace(config.API), "openai-chat")
-	config.ID = strings.TrimSpace(config.ID)
+	config, err := Resolve(config)
+	if err != nil {
+		return nil, err
+	}
 	base, err := parseBaseURL(config.BaseURL)
 	if err != nil {
 		return nil, err
@@ -34,8 +35,8 @@ func New(config llm.Config, send fetch.Func) (llm.Model, error) {
 	default:
 		return nil, invalid("model.api is "+strconv.Quote(config.API)+", which is not a supported protocol.", `Use "openai-chat" or "anthropic".`)
 	}
-	if err := checkSettings(config); err != nil {
-		return nil, err
+	if config.ID == "" {
+		return nil, invalid("model.id is missing.", "Give the model's name as the server lists it.")
 	}
 	if config.Headers, err = cleanHeaders(config.Headers); err != nil {
 		return nil, err
@@ -62,22 +63,6 @@ func parseBaseURL(address string) (*url.URL, error) {
 	}
 	base.Fragment = ""
 	return base, nil
-}
-
-func checkSettings(config llm.Config) error {
-	switch {
-	case config.ID == "":
-		return invalid("model.id is missing.", "Give the model's name as the server lists it.")
-	case config.MaxTokens < 0:
-		return invalid("model.maxTokens is negative.", "Give a number of tokens, or leave it out.")
-	case config.ContextWindow < 0:
-		return invalid("model.contextWindow is negative.", "Give a number of tokens, or leave it out.")
-	}
-	switch config.Credentials {
-	case "", "omit", "same-origin", "include":
-		return nil
-	}
-	return invalid("model.credentials is not one of fetch's values.", `Use "omit", "same-origin" or "include". A key goes in model.apiKey.`)
 }
 
 func cleanHeaders(headers map[string]string) (map[string]string, error) {

@@ -1,0 +1,63 @@
+package connect
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"tabkeel/wasm/llm"
+	"tabkeel/wasm/llm/presets"
+)
+
+const (
+	defaultWindow = 128_000
+	// Compaction starts at 85% of the window, so a reply of this share always fits.
+	replyPercent   = 15
+	mostReplyLimit = 16_384
+)
+
+// Resolve fills in what config leaves to its preset and to defaults. Its
+// ContextWindow is never 0. The error is an *llm.Error of KindConfig.
+func Resolve(config llm.Config) (llm.Config, error) {
+	for _, field := range []*string{&config.Provider, &config.API, &config.BaseURL, &config.ID} {
+		*field = strings.TrimSpace(*field)
+	}
+	preset, known := presets.For(config)
+	if !known && config.Provider != "" {
+		var ids []string
+		for _, preset := range presets.All() {
+			ids = append(ids, preset.ID)
+		}
+		return config, invalid("model.provider is "+strconv.Quote(config.Provider)+", which is not a preset.",
+			"Use one of "+strings.Join(ids, ", ")+". For another server, leave it out and give model.baseURL.")
+	}
+	config.Provider = preset.ID
+	config.API = cmp.Or(config.API, preset.API, "openai-chat")
+	config.BaseURL = cmp.Or(config.BaseURL, preset.BaseURL)
+	config.ContextWindow = cmp.Or(config.ContextWindow, preset.ContextWindow, defaultWindow)
+	if config.API == "anthropic" && config.MaxTokens == 0 { // the one protocol that requires a limit
+		config.MaxTokens = max(1, min(mostReplyLimit, config.ContextWindow*replyPercent/100))
+	}
+	return config, checkSettings(config)
+}
+
+func checkSettings(config llm.Config) error {
+	switch prices := config.Prices; {
+	case config.MaxTokens < 0:
+		return invalid("model.maxTokens is negative.", "Give a number of tokens, or leave it out.")
+	case config.ContextWindow < 0:
+		return invalid("model.contextWindow is negative.", "Give a number of tokens, or leave it out.")
+	case prices != nil && min(prices.Input, prices.Output, prices.CacheRead, prices.CacheWrite) < 0:
+		return invalid("model.prices holds a negative price.", "Give the price of a million tokens.")
+	}
+	switch config.Thinking {
+	case "", "off", "low", "medium", "high":
+	default:
+		return invalid("model.thinking is "+strconv.Quote(config.Thinking)+", which is not a level.", `Use "off", "low", "medium" or "high", or leave it out.`)
+	}
+	switch config.Credentials {
+	case "", "omit", "same-origin", "include":
+		return nil
+	}
+	return invalid("model.credentials is not one of fetch's values.", `Use "omit", "same-origin" or "include". A key goes in model.apiKey.`)
+}

@@ -1,0 +1,206 @@
+// Package presets is the table of providers: where each one is, and how it
+// differs from the others.
+package presets
+
+import (
+	"slices"
+	"strings"
+
+	"tabkeel/wasm/llm"
+)
+
+// Preset is one provider.
+type Preset struct {
+	ID, Name, API, BaseURL string
+	// KeyEnv names the environment variables that usually hold the key.
+	KeyEnv []string
+	// Local marks a server that the user runs, which needs no key.
+	Local bool
+	// DefaultModel is a model that the vendor's SDK types name, or empty.
+	DefaultModel string
+	// ContextWindow is a cautious figure, for when the user gives none.
+	ContextWindow int
+
+	// StartHint, CORSHint, ModelHint and ToolsHint are this provider's remedies
+	// for no answer, a CORS refusal, an unknown model and missing tool support.
+	StartHint, CORSHint, ModelHint, ToolsHint string
+	// WindowHint says how to give a local model a larger window.
+	WindowHint string
+	// WindowPath, beside the version path, reports the windows that models are
+	// loaded with. A local server's list gives only what they were trained with.
+	WindowPath string
+	// NoBrowser marks a server that refuses every page (CORS).
+	NoBrowser bool
+
+	Quirks
+}
+
+// Quirks are the ways in which a server's Chat Completions differ from most.
+// The zero value suits an unknown server.
+type Quirks struct {
+	Thinking Thinking
+	Replay   Replay
+	// MaxCompletionTokens sends the limit under that name instead of max_tokens.
+	MaxCompletionTokens bool
+	// NoStreamOptions leaves that field out: usage comes without it.
+	NoStreamOptions bool
+	// ShortCallIDs sends call ids as nine alphanumerics.
+	ShortCallIDs bool
+	// NoUserAfterTool puts a reply between tool results and a user message.
+	NoUserAfterTool bool
+	// CacheKey sends prompt_cache_key.
+	CacheKey bool
+	// CacheControl asks for caching when the model is Anthropic's.
+	CacheControl bool
+	// ToolStream asks for a call's arguments in pieces.
+	ToolStream bool
+	// StrictRefs sends schemas with $ref only into $defs, and no type beside anyOf.
+	StrictRefs bool
+	// BareOverflow takes a 400 without a body for an overflow.
+	BareOverflow bool
+}
+
+// Thinking is how a server is told how hard to think.
+type Thinking int
+
+// The forms of the setting.
+const (
+	Effort          Thinking = iota // reasoning_effort: none, low, medium or high
+	EffortOnOff                     // reasoning_effort: none or high
+	EffortIfAllowed                 // as Effort, but dropped if the model refuses it
+	NestedEffort                    // reasoning.effort
+	ThinkingType                    // thinking.type: enabled or disabled
+	EnableThinking                  // enable_thinking
+	TemplateSwitch                  // chat_template_kwargs
+)
+
+// Replay is how a model's earlier thinking is sent back to it.
+type Replay int
+
+// The forms of replay.
+const (
+	ReplayContent   Replay = iota // as reasoning_content, if it came in that field
+	ReplayAlways                  // as reasoning_content on every reply, even if empty
+	ReplayReasoning               // as reasoning
+	ReplayDetails                 // as the reasoning_details that came
+	ReplayChunks                  // as thinking chunks in content
+	ReplayNever
+)
+
+// All returns the table.
+func All() []Preset {
+	const chat = "openai-chat"
+	return []Preset{
+		{
+			ID: "openai", Name: "OpenAI", API: "openai-responses", BaseURL: "https://api.openai.com/v1",
+			KeyEnv: []string{"OPENAI_API_KEY"}, DefaultModel: "gpt-5.4", ContextWindow: 128_000,
+			Quirks: Quirks{Replay: ReplayNever, MaxCompletionTokens: true, CacheKey: true},
+		},
+		{
+			ID: "anthropic", Name: "Anthropic", API: "anthropic", BaseURL: "https://api.anthropic.com/v1",
+			KeyEnv: []string{"ANTHROPIC_API_KEY"}, DefaultModel: "claude-sonnet-5-6", ContextWindow: 200_000,
+		},
+		{
+			ID: "google", Name: "Google", API: "gemini", BaseURL: "https://generativelanguage.googleapis.com/v1beta",
+			KeyEnv: []string{"GEMINI_API_KEY", "GOOGLE_API_KEY"}, DefaultModel: "gemini-flash-latest", ContextWindow: 200_000,
+		},
+		{
+			ID: "openrouter", Name: "OpenRouter", API: chat, BaseURL: "https://openrouter.ai/api/v1",
+			KeyEnv: []string{"OPENROUTER_API_KEY"}, ContextWindow: 128_000,
+			Quirks: Quirks{Thinking: NestedEffort, Replay: ReplayDetails, CacheControl: true},
+		},
+		{
+			ID: "deepseek", Name: "DeepSeek", API: chat, BaseURL: "https://api.deepseek.com/v1",
+			KeyEnv: []string{"DEEPSEEK_API_KEY"}, DefaultModel: "deepseek-flash", ContextWindow: 128_000,
+			Quirks: Quirks{Thinking: ThinkingType, Replay: ReplayAlways},
+		},
+		{
+			ID: "mistral", Name: "Mistral", API: chat, BaseURL: "https://api.mistral.ai/v1",
+			KeyEnv: []string{"MISTRAL_API_KEY"}, DefaultModel: "mistral-medium-latest", ContextWindow: 128_000,
+			Quirks: Quirks{Thinking: EffortOnOff, Replay: ReplayChunks, NoStreamOptions: true, ShortCallIDs: true, NoUserAfterTool: true},
+		},
+		{
+			ID: "cerebras", Name: "Cerebras", API: chat, BaseURL: "https://api.cerebras.ai/v1",
+			KeyEnv: []string{"CEREBRAS_API_KEY"}, ContextWindow: 64_000,
+			Quirks: Quirks{Replay: ReplayReasoning, MaxCompletionTokens: true, BareOverflow: true},
+		},
+		{
+			ID: "groq", Name: "Groq", API: chat, BaseURL: "https://api.groq.com/openai/v1",
+			KeyEnv: []string{"GROQ_API_KEY"}, DefaultModel: "openai/gpt-oss-120b", ContextWindow: 128_000,
+			Quirks: Quirks{Replay: ReplayNever, MaxCompletionTokens: true},
+		},
+		{
+			ID: "xai", Name: "xAI", API: chat, BaseURL: "https://api.x.ai/v1",
+			KeyEnv: []string{"XAI_API_KEY"}, DefaultModel: "grok-4.7", ContextWindow: 128_000,
+			Quirks: Quirks{Thinking: EffortIfAllowed},
+		},
+		{
+			ID: "qwen", Name: "Qwen", API: chat, BaseURL: "https://dashscope-intl.aliyuncs.com/compatible-mode/v1",
+			KeyEnv: []string{"DASHSCOPE_API_KEY"}, DefaultModel: "qwen-plus", ContextWindow: 128_000,
+			Quirks: Quirks{Thinking: EnableThinking},
+		},
+		{
+			ID: "moonshot", Name: "Moonshot", API: chat, BaseURL: "https://api.moonshot.ai/v1",
+			KeyEnv: []string{"MOONSHOT_API_KEY"}, DefaultModel: "kimi-k3", ContextWindow: 128_000,
+			Quirks: Quirks{Thinking: ThinkingType, Replay: ReplayAlways, StrictRefs: true},
+		},
+		{
+			ID: "zai", Name: "Z.ai", API: chat, BaseURL: "https://api.z.ai/api/paas/v4",
+			KeyEnv: []string{"ZAI_API_KEY"}, ContextWindow: 128_000, NoBrowser: true,
+			CORSHint: "Z.ai allows no web page, so it needs a relay: run tabkeel serve with ZAI_API_KEY set, or go through your own backend.",
+			Quirks:   Quirks{Thinking: ThinkingType, ToolStream: true},
+		},
+		{
+			ID: "ollama", Name: "Ollama", API: chat, BaseURL: "http://localhost:11434/v1",
+			Local: true, ContextWindow: 16_384, WindowPath: "api/ps",
+			StartHint:  "Start Ollama (ollama serve).",
+			CORSHint:   "Add this page's origin to OLLAMA_ORIGINS and restart Ollama.",
+			ModelHint:  "Download it with ollama pull.",
+			ToolsHint:  `Choose a model for which ollama show lists "tools".`,
+			WindowHint: "Ollama cuts longer prompts without a word: raise OLLAMA_CONTEXT_LENGTH and restart it.",
+			Quirks:     Quirks{Replay: ReplayReasoning},
+		},
+		{
+			ID: "lmstudio", Name: "LM Studio", API: chat, BaseURL: "http://localhost:1234/v1",
+			Local: true, ContextWindow: 16_384, WindowPath: "api/v0/models",
+			StartHint:  "Start LM Studio's server (lms server start --cors).",
+			CORSHint:   "Turn on CORS in LM Studio's server settings, or start it with lms server start --cors.",
+			ModelHint:  "Download and load it in LM Studio.",
+			ToolsHint:  "Choose a model that LM Studio marks for tool use.",
+			WindowHint: "Load the model with a larger context length.",
+		},
+		{
+			ID: "llamacpp", Name: "llama.cpp", API: chat, BaseURL: "http://localhost:8080/v1",
+			Local: true, ContextWindow: 16_384, WindowPath: "props",
+			StartHint:  "Start llama-server.",
+			ToolsHint:  "Start llama-server with --jinja, and a model whose chat template has tools.",
+			WindowHint: "Start llama-server with a larger --ctx-size.",
+			Quirks:     Quirks{Thinking: TemplateSwitch},
+		},
+		{
+			ID: "vllm", Name: "vLLM", API: chat, BaseURL: "http://localhost:8000/v1",
+			Local: true, ContextWindow: 16_384,
+			StartHint:  "Start vLLM (vllm serve).",
+			CORSHint:   "Add this page's origin to vLLM's --allowed-origins.",
+			ToolsHint:  "Start vLLM with --enable-auto-tool-choice and the model's --tool-call-parser.",
+			WindowHint: "Start vLLM with a larger --max-model-len.",
+			Quirks:     Quirks{Thinking: TemplateSwitch, Replay: ReplayReasoning},
+		},
+	}
+}
+
+// For returns the preset that config names. Without a name it is the hosted one
+// at config's address, if any: a port on this machine could be anything.
+func For(config llm.Config) (Preset, bool) {
+	all := All()
+	found := slices.IndexFunc(all, func(preset Preset) bool {
+		if config.Provider != "" {
+			return strings.EqualFold(preset.ID, config.Provider)
+		}
+		return !preset.Local && preset.BaseURL == strings.TrimRight(config.BaseURL, "/")
+	})
+	if found < 0 {
+		return Preset{}, false
+	}
+	return all[found], true
+}
