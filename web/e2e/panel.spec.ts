@@ -45,7 +45,7 @@ test("a first visit loads no wasm, asks for a model, and remembers all of it but
   await page.getByLabel("Model", { exact: true }).fill("scripted");
   await page.getByLabel("API key").fill("wrong-secret");
   await button(page, "Save").click();
-  await expect(page.getByRole("alert")).toContainText("baseURL");
+  await expect(page.getByRole("alert")).toContainText("The base URL is not");
   await page.getByLabel("Base URL").fill(model.config.baseURL);
   await page.getByLabel("Base URL").press("Enter");
 

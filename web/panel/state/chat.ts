@@ -1,7 +1,7 @@
 import type { Agent } from "../../sdk/agent";
 import type { Events } from "../../sdk/types.gen";
 import { Cell } from "./cell";
-import { type Action, problemFrom } from "./problem";
+import { type Action, inFormWords, problemFrom } from "./problem";
 import type { Store } from "./store";
 
 export interface Attachment {
@@ -9,14 +9,6 @@ export interface Attachment {
   /** Where it is under assets://, once it is stored. */
   path?: string;
 }
-
-/** What the settings form calls each option. */
-const FIELDS: Record<string, string> = {
-  "model.api": "the API",
-  "model.apiKey": "the API key",
-  "model.baseURL": "the base URL",
-  "model.id": "the model's name",
-};
 
 /** A run that the panel asked for. */
 interface Run {
@@ -67,6 +59,7 @@ export class Chat {
 
   /** Sends the draft: as a prompt, or during a run as steering. */
   async send(): Promise<void> {
+    await this.#store.relay.ready;
     const text = this.draft.value.trim();
     if (!text) return;
     if (this.running.value) {
@@ -210,13 +203,8 @@ export class Chat {
       stop === "limit"
         ? { ...problemFrom("The run reached a limit", error), actions: [resume] }
         : { ...problemFrom("The run failed", error), actions: [resume, this.#openSettings] };
-    // The runtime's hint names options, which mean nothing to someone who filled in a form.
-    if (!this.#store.model.setByHost) {
-      problem.hint =
-        error.status === 401
-          ? "Enter a valid API key in Model settings. The key is not kept between visits."
-          : error.hint.replace(/\bmodel\.\w+/g, (option) => FIELDS[option] ?? option);
-    }
-    transcript.add({ kind: "problem", problem });
+    const { setInPanel } = this.#store.model;
+    if (stop === "limit") problem.hint = "Nothing is lost. Continue goes on from here.";
+    transcript.add({ kind: "problem", problem: setInPanel ? inFormWords(problem) : problem });
   }
 }

@@ -9,6 +9,11 @@ function withoutGaps(fields: Record<string, unknown>): Record<string, unknown> {
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
 }
 
+/** Text that is no whole number stays text, for the runtime to refuse by name. */
+function numberOf(text: string | undefined): number | string | undefined {
+  return text && /^\d+$/.test(text) ? Number(text) : text;
+}
+
 /** The element's `options` laid over its attributes. The runtime checks the values. */
 export function hostOptions(host: Host): CreateOptions {
   const attribute = (name: string): string | undefined => host.getAttribute(name)?.trim() || undefined;
@@ -17,6 +22,8 @@ export function hostOptions(host: Host): CreateOptions {
     baseURL: attribute("base-url"),
     id: attribute("model"),
     provider: attribute("provider"),
+    thinking: attribute("thinking"),
+    contextWindow: numberOf(attribute("context-window")),
     ...host.options?.model,
   });
   return withoutGaps({

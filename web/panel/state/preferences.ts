@@ -1,7 +1,11 @@
+import { transact } from "./database";
+import type { ModelOption } from "./options";
+
 const VERSION = 1;
+const FOLDERS = ["tabkeel-panel", "folders"] as const;
 
 /** The model settings that are safe to store. */
-export interface ModelSettings {
+export interface ModelSettings extends Pick<ModelOption, "provider" | "thinking" | "contextWindow" | "prices"> {
   api: string;
   baseURL: string;
   id: string;
@@ -46,29 +50,13 @@ export class Preferences {
 
   async folder(): Promise<FileSystemDirectoryHandle | undefined> {
     if (this.read().folder === undefined) return undefined;
-    return this.#transact("readonly", (folders) => folders.get(this.#key)).catch(() => undefined);
+    return transact(FOLDERS, "readonly", (folders) => folders.get(this.#key)).catch(() => undefined);
   }
 
   async setFolder(handle: FileSystemDirectoryHandle | undefined): Promise<void> {
-    await this.#transact("readwrite", (folders) => folders.put(handle, this.#key)).then(
+    await transact(FOLDERS, "readwrite", (folders) => folders.put(handle, this.#key)).then(
       () => this.write({ folder: handle?.name }),
       () => this.write({ folder: undefined }),
-    );
-  }
-
-  #transact<T>(mode: IDBTransactionMode, run: (folders: IDBObjectStore) => IDBRequest<T>): Promise<T> {
-    return new Promise<IDBDatabase>((resolve, reject) => {
-      const opening = indexedDB.open("tabkeel-panel", VERSION);
-      opening.onupgradeneeded = () => opening.result.createObjectStore("folders");
-      opening.onsuccess = () => resolve(opening.result);
-      opening.onerror = () => reject(opening.error);
-    }).then((database) =>
-      new Promise<T>((resolve, reject) => {
-        const transaction = database.transaction("folders", mode);
-        const request = run(transaction.objectStore("folders"));
-        transaction.oncomplete = () => resolve(request.result);
-        transaction.onabort = () => reject(transaction.error);
-      }).finally(() => database.close()),
     );
   }
 }

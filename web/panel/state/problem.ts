@@ -23,3 +23,31 @@ export function problemFrom(title: string, error: unknown): Problem {
 export function failure(message: string, hint: string): Error {
   return Object.assign(new Error(message), { hint });
 }
+
+/** What the settings form calls each option. */
+const FIELDS: Record<string, string> = {
+  api: "the API",
+  apiKey: "the API key",
+  baseURL: "the base URL",
+  contextWindow: "the context window",
+  credentials: "the page's cookie setting",
+  headers: "the page's headers",
+  id: "the model's name",
+  maxTokens: "the reply limit",
+  prices: "a price",
+  provider: "the provider",
+  thinking: "the thinking level",
+};
+
+function reworded(text: string): string {
+  return text.replace(/(^|[.!?] |[ (])model\.(\w+)(?:\.\w+)?/g, (option, before: string, name: string) => {
+    const field = Object.hasOwn(FIELDS, name) && FIELDS[name];
+    if (!field) return option;
+    return before + (before.length === 1 ? field : field.charAt(0).toUpperCase() + field.slice(1));
+  });
+}
+
+/** The runtime names options, which mean nothing to someone who filled in a form. */
+export function inFormWords(problem: Problem): Problem {
+  return { ...problem, message: reworded(problem.message), hint: problem.hint && reworded(problem.hint) };
+}

@@ -3,10 +3,12 @@ import { Approvals } from "./approvals";
 import { Cell } from "./cell";
 import { Chat } from "./chat";
 import { Folders } from "./folders";
-import { ModelChoice, type ModelForm } from "./model";
+import { Keys } from "./keys";
+import { addressOf, ModelChoice, type ModelForm } from "./model";
 import { type Host, hostOptions } from "./options";
 import { Preferences } from "./preferences";
-import { type Problem, problemFrom } from "./problem";
+import { inFormWords, type Problem, problemFrom } from "./problem";
+import { Relay } from "./relay";
 import { Review } from "./review";
 import { type Create, Session } from "./session";
 import { Transcript } from "./transcript";
@@ -23,7 +25,9 @@ export class Store {
   readonly chat: Chat = new Chat(this);
   readonly review: Review = new Review(this);
   readonly folders: Folders = new Folders(this);
+  readonly relay = new Relay();
   readonly preferences: Preferences;
+  readonly keys: Keys;
   readonly model: ModelChoice;
   readonly session: Session;
   readonly #host: Host;
@@ -37,7 +41,9 @@ export class Store {
     this.mode.value = this.#applied.mode ?? "act";
     this.hostWorkspace.value = this.#applied.workspace;
     this.preferences = new Preferences(host.id);
-    this.model = new ModelChoice(this.preferences, () => this.hostOptions().model);
+    this.keys = new Keys(host.id);
+    this.#readRelay();
+    this.model = new ModelChoice(this.preferences, this.keys, this.relay, () => this.hostOptions().model);
     this.session = new Session(create, () => this.#createOptions());
     for (const part of [this.transcript, this.chat, this.review]) this.session.follow((agent) => part.follow(agent));
     this.session.follow((agent) => [
@@ -80,14 +86,30 @@ export class Store {
   }
 
   /** Hands the settings to the runtime, which checks them, and keeps them only if it agrees. */
-  async saveModel(form: ModelForm): Promise<void> {
-    const saved = await this.attempt("The model was not saved", async () => {
-      const model = this.model.option(form);
+  async saveModel(form: ModelForm, keepKey: boolean): Promise<void> {
+    this.problem.value = undefined;
+    // The runtime gets a way to ask for the key, not the key, so that forgetting it is enough.
+    const model = this.model.option({ ...form, key: "" });
+    try {
       const agent = await this.session.started();
       await (agent ? agent.setModel(model) : this.session.replace({ model }));
-      this.model.choose(form);
-    });
-    if (saved) this.show("chat");
+    } catch (error) {
+      this.problem.value = inFormWords(problemFrom("The model was not saved", error));
+      return;
+    }
+    const address = addressOf(form);
+    const key = form.key || (await this.keys.get(address));
+    const stored = key ? this.keys.set(address, key, keepKey) : Promise.resolve();
+    const problem = await stored.then(
+      () => undefined,
+      (error: unknown) => ({
+        ...problemFrom("The browser did not store your choice of key", error),
+        hint: "The key works until you leave this page.",
+      }),
+    );
+    this.model.choose(form);
+    this.show("chat");
+    this.problem.value = problem;
   }
 
   /** Replaces the agent. What was said stays on screen, above a line that says why. */
@@ -103,6 +125,10 @@ export class Store {
   /** Applies what the host changed in the element's attributes or options. */
   async reconfigure(): Promise<void> {
     const changed = this.#readHost();
+    if (this.#readRelay()) {
+      await this.relay.ready;
+      if (!changed.includes("model")) changed.push("model");
+    }
     if (changed.length === 0) return;
     const { value: mode } = this.mode;
     const agent = await this.session.started();
@@ -121,6 +147,10 @@ export class Store {
     await this.session.close();
   }
 
+  #readRelay(): boolean {
+    return this.relay.use(this.#host.getAttribute("relay")?.trim() ?? "");
+  }
+
   /** Takes in the host's options, and names those that changed. */
   #readHost(): string[] {
     const [before, after] = [this.#applied, this.hostOptions()];
@@ -137,6 +167,7 @@ export class Store {
 
   async #createOptions(): Promise<CreateOptions> {
     await this.#restored;
+    await this.relay.ready;
     this.#readHost();
     const host = this.#applied;
     return {

@@ -15,7 +15,7 @@ function ModelFields({ store }: { store: Store }): JSX.Element {
   const [form, setForm] = useState(() => store.model.form());
   const [saving, setSaving] = useState(false);
   const element = useRef<HTMLFormElement>(null);
-  const bind = (name: keyof ModelForm) => ({
+  const bind = (name: "api" | "baseURL" | "id" | "key") => ({
     id: `model-${name}`,
     value: form[name],
     onInput: (event: Event): void => {
@@ -28,7 +28,10 @@ function ModelFields({ store }: { store: Store }): JSX.Element {
   const save = async (): Promise<void> => {
     if (saving || !element.current?.reportValidity()) return;
     setSaving(true);
-    await store.saveModel({ api: form.api, baseURL: form.baseURL.trim(), id: form.id.trim(), key: form.key.trim() });
+    await store.saveModel(
+      { api: form.api, baseURL: form.baseURL.trim(), id: form.id.trim(), key: form.key.trim() },
+      false,
+    );
     setSaving(false);
   };
   return (
