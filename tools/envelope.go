@@ -51,6 +51,8 @@ type Envelope struct {
 	Error *Error          `json:"error,omitempty"`
 	// Origin marks, for the model, text that came from outside.
 	Origin string `json:"-"`
+	// Cut is set only on the way to a model. A host gets the whole result.
+	Cut *Cut `json:"-"`
 }
 
 // Encode is json.Marshal without the escapes for HTML, which cost tokens and

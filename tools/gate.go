@@ -30,6 +30,8 @@ type Invocation struct {
 	Tool   string
 	Args   json.RawMessage
 	Caller Caller
+	// Room is the most bytes that the caller can take, or 0 for no limit.
+	Room int
 	// Progress may be nil.
 	Progress func(update any)
 }

@@ -10,33 +10,40 @@ import (
 // Render gives the envelope as a model reads it: one line of JSON, then the
 // body of data.text unescaped. Pictures in data.images are returned apart.
 func (e Envelope) Render() (string, []Image) {
-	var body string
-	var images []Image
-	if data := gjson.ParseBytes(e.Data); data.IsObject() {
-		var kept []string
-		data.ForEach(func(key, value gjson.Result) bool {
-			switch {
-			case key.Str == "text" && value.Type == gjson.String && value.Str != "":
-				body = "\n" + value.Str
-			case key.Str == "images" && isImageList(value):
-				for _, image := range value.Array() {
-					images = append(images, Image{MimeType: image.Get("mimeType").Str, Data: image.Get("data").Str})
-				}
-			default:
-				kept = append(kept, key.Raw+":"+value.Raw)
-			}
-			return true
-		})
-		e.Data = json.RawMessage("{" + strings.Join(kept, ",") + "}")
-	}
+	data, body, images := split(e.Data, true)
+	e.Data = data
 	line, err := Encode(struct {
 		Envelope
+		Cut             *Cut   `json:"cut,omitempty"`
 		UntrustedOrigin string `json:"untrusted_origin,omitempty"`
-	}{e, e.Origin})
+	}{e, e.Cut, e.Origin})
 	if err != nil {
 		return Failure(err).Render()
 	}
 	return string(line) + body, images
+}
+
+// split takes the pictures out of data and, if asked, the text.
+func split(data json.RawMessage, takeText bool) (rest json.RawMessage, body string, images []Image) {
+	object := gjson.ParseBytes(data)
+	if !object.IsObject() {
+		return data, "", nil
+	}
+	var kept []string
+	object.ForEach(func(key, value gjson.Result) bool {
+		switch {
+		case takeText && key.Str == "text" && value.Type == gjson.String && value.Str != "":
+			body = "\n" + value.Str
+		case key.Str == "images" && isImageList(value):
+			for _, image := range value.Array() {
+				images = append(images, Image{MimeType: image.Get("mimeType").Str, Data: image.Get("data").Str})
+			}
+		default:
+			kept = append(kept, key.Raw+":"+value.Raw)
+		}
+		return true
+	})
+	return json.RawMessage("{" + strings.Join(kept, ",") + "}"), body, images
 }
 
 // isImageList holds only for the types that every vendor takes.

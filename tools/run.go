@@ -39,7 +39,7 @@ func (p *passage) run(parent context.Context) (json.RawMessage, error) {
 		return wait()
 	}
 
-	call := &Call{ID: p.ID, Args: p.Args, Files: p.gate.Files.View(ctx, p.guard(ctx, offClock)), Progress: func(update any) {
+	call := &Call{ID: p.ID, Args: p.Args, Room: p.Room, Files: p.gate.Files.View(ctx, p.guard(ctx, offClock)), Progress: func(update any) {
 		if p.Progress != nil && ctx.Err() == nil {
 			p.Progress(update)
 		}

@@ -42,8 +42,19 @@ type Call struct {
 	Args json.RawMessage
 	// Files is the only way to the user's files. It enforces the path rules.
 	Files *vfs.View
+	// Room is the most bytes that the caller can take, or 0 for no limit.
+	Room int
 	// Progress reports on long work.
 	Progress func(update any)
+}
+
+// PageBytes is the most text for a tool that pages its output: limit, or less if
+// a page of that size would be cut.
+func (c *Call) PageBytes(limit int) int {
+	if c.Room == 0 {
+		return limit
+	}
+	return min(limit, max(c.Room-500, c.Room/2))
 }
 
 // Image is a picture in a result. A model is shown those under data.images.

@@ -78,7 +78,7 @@ func readTool(charsets text.Charsets) *tools.Tool {
 		if err != nil {
 			return nil, err
 		}
-		page, err := pageOf(doc, args)
+		page, err := pageOf(doc, args, call.PageBytes(readBytes))
 		if err != nil {
 			return nil, err
 		}
@@ -122,7 +122,7 @@ func readMedia(path vfs.Path, kind string, data []byte) (*readResult, error) {
 
 // pageOf takes whole lines while they fit. Only a line too long for a page of
 // its own is cut.
-func pageOf(doc *document, args readArgs) (*textPage, error) {
+func pageOf(doc *document, args readArgs, room int) (*textPage, error) {
 	rest, lineBreak := doc.text, splice.LineBreak(doc.text)
 	firstLine := func(s string) string {
 		if i := strings.Index(s, lineBreak); i >= 0 {
@@ -154,14 +154,14 @@ func pageOf(doc *document, args readArgs) (*textPage, error) {
 	size, lines := 0, 0
 	for size < len(rest) && lines < cmp.Or(args.Limit, readLines) {
 		next := len(firstLine(rest[size:]))
-		if size+next > readBytes {
+		if size+next > room {
 			break
 		}
 		size, lines = size+next, lines+1
 	}
 	page.EndLine = page.StartLine + lines - 1
 	if lines == 0 && rest != "" {
-		for size = readBytes; !utf8.RuneStart(rest[size]); {
+		for size = room; !utf8.RuneStart(rest[size]); {
 			size--
 		}
 		page.EndLine, page.NextOffset = page.StartLine, page.StartLine

@@ -83,21 +83,21 @@ func runDiff(_ context.Context, call *tools.Call, args diffArgs) (*diffResult, e
 		result.Note = "No changes are staged here."
 		return result, nil
 	}
-	return result, result.page(out.String(), max(args.Offset, 1))
+	return result, result.page(out.String(), max(args.Offset, 1), call.PageBytes(pageBytes))
 }
 
 // page takes whole lines of the diff, from line offset on.
-func (r *diffResult) page(diff string, offset int) error {
+func (r *diffResult) page(diff string, offset, room int) error {
 	var out strings.Builder
 	number := 0
 	for line := range strings.Lines(diff) {
 		if number++; number < offset {
 			continue
 		}
-		if len(line) >= pageBytes {
-			line = strings.ToValidUTF8(line[:pageBytes/10], "") + "… [the line is cut; use read]\n"
+		if len(line) >= room {
+			line = strings.ToValidUTF8(line[:room/10], "") + "… [the line is cut; use read]\n"
 		}
-		if out.Len()+len(line) > pageBytes {
+		if out.Len()+len(line) > room {
 			r.NextOffset, r.Note = number, fmt.Sprintf("There is more. Go on with offset %d, or name a path.", number)
 			break
 		}

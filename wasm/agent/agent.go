@@ -11,15 +11,6 @@ import (
 	"tabkeel/wasm/llm"
 )
 
-// DefaultTurns is the limit on turns when the host sets none.
-const DefaultTurns = 500
-
-// Limits bound one run. A run that meets one can be resumed.
-type Limits struct {
-	// Turns is the most replies in one run.
-	Turns int `json:"turns,omitempty"`
-}
-
 // Transcript is where messages are recorded.
 type Transcript interface {
 	Messages() []llm.Message
@@ -29,13 +20,21 @@ type Transcript interface {
 // Window stands between the transcript and the model.
 type Window interface {
 	// Reply streams the model's answer to the transcript, as llm.Model does.
-	Reply(ctx context.Context, listener llm.Listener) (llm.Message, error)
+	// spent is all that it took, which may be more than one request.
+	Reply(ctx context.Context, listener llm.Listener) (reply llm.Message, spent llm.Usage, err error)
+	Compact(ctx context.Context, focus string) (spent llm.Usage, err error)
+	// Context is what to add to the message before the next request.
+	Context(ctx context.Context) []llm.Block
+	// ResultRoom is the most bytes for each result of a reply with that many calls.
+	ResultRoom(calls int) int
 }
 
 // Gate runs tools.
 type Gate interface {
 	Call(ctx context.Context, invocation tools.Invocation) tools.Envelope
 	Effect(tool string) policy.Effect
+	// Keep stores the whole of a result that is cut, and returns its path or "".
+	Keep(ctx context.Context, extension string, whole []byte) string
 }
 
 // Config is what an agent is made of.
@@ -73,6 +72,20 @@ type Compose func(ctx context.Context) ([]llm.Block, error)
 // Prompt adds a message from the user and runs until the model is done. It
 // fails only if a run is under way; how the run ended is in the result.
 func (a *Agent) Prompt(ctx context.Context, compose Compose) (Result, error) {
+	return a.run(ctx, func(ctx context.Context, r *run) error { return r.loop(ctx, compose) })
+}
+
+// Compact is a run that only summarises the old part of the conversation.
+func (a *Agent) Compact(ctx context.Context, focus string) (Result, error) {
+	return a.run(ctx, func(ctx context.Context, r *run) (err error) {
+		if r.usage, err = a.config.Window.Compact(ctx, focus); err != nil || !r.hasQueued() {
+			return err
+		}
+		return r.loop(ctx, nil)
+	})
+}
+
+func (a *Agent) run(ctx context.Context, work func(context.Context, *run) error) (Result, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	r := &run{Agent: a, cancel: cancel, ended: make(chan struct{})}
@@ -86,8 +99,7 @@ func (a *Agent) Prompt(ctx context.Context, compose Compose) (Result, error) {
 	defer close(r.ended)
 
 	a.config.Emit(StartEvent{})
-	err := r.loop(ctx, compose)
-	result := r.result(ctx, err)
+	result := r.result(ctx, work(ctx, r))
 
 	a.mu.Lock()
 	defer a.mu.Unlock()

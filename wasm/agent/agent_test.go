@@ -34,7 +34,7 @@ type world struct {
 }
 
 func newWorld(limits agent.Limits, replies ...string) *world {
-	w := &world{transcript: &conversation.Conversation{}, replies: replies}
+	w := &world{transcript: conversation.New("c"), replies: replies}
 	w.Agent = agent.New(agent.Config{Transcript: w.transcript, Window: w, Gate: gate{w}, Limits: limits, Emit: func(event agent.Event) {
 		w.mu.Lock()
 		defer w.mu.Unlock()
@@ -51,7 +51,7 @@ func sleep(ctx context.Context, seconds int) error {
 	return ctx.Err()
 }
 
-func (w *world) Reply(ctx context.Context, listener llm.Listener) (llm.Message, error) {
+func (w *world) Reply(ctx context.Context, listener llm.Listener) (llm.Message, llm.Usage, error) {
 	script := w.replies[0]
 	if len(w.replies) > 1 {
 		w.replies = w.replies[1:]
@@ -64,8 +64,13 @@ func (w *world) Reply(ctx context.Context, listener llm.Listener) (llm.Message, 
 	for name := range strings.FieldsSeq(calls) {
 		message.Content = append(message.Content, llm.Block{Type: llm.ToolCall, ID: agent.NewID(), Name: name, Arguments: "{}"})
 	}
-	return message, errors.Join(sleep(ctx, 1), w.failure)
+	return message, *message.Usage, errors.Join(sleep(ctx, 1), w.failure)
 }
+
+func (*world) Compact(context.Context, string) (llm.Usage, error) { return llm.Usage{}, nil }
+func (*world) Context(context.Context) []llm.Block                { return nil }
+func (*world) ResultRoom(int) int                                 { return 1000 }
+func (*world) Keep(context.Context, string, []byte) string        { return "" }
 
 type gate struct{ *world }
 

@@ -49,15 +49,18 @@ func (r *run) answerCalls(ctx context.Context, reply llm.Message) error {
 	for i := range calls {
 		calls[i].Arguments = cmp.Or(calls[i].Arguments, "{")
 	}
-	var results []llm.Message
+	room := r.config.Window.ResultRoom(len(calls))
+	var results []tools.Envelope
 	for rest := calls; len(rest) > 0; {
 		group := rest[:r.groupSize(rest)]
 		rest = rest[len(group):]
-		for i, pending := range r.start(ctx, group) {
-			result := resultMessage(group[i], <-pending)
-			results = append(results, result)
+		for i, pending := range r.start(ctx, group, room) {
+			envelope := <-pending
+			result := r.resultMessage(ctx, group[i], envelope, room)
+			results = append(results, envelope)
 			if len(results) == len(calls) {
 				result.Content = append(result.Content, r.repeats.observe(calls, results)...)
+				result.Content = append(result.Content, r.config.Window.Context(ctx)...)
 			}
 			if err := r.say(ctx, result); err != nil {
 				return err
@@ -75,10 +78,10 @@ func (r *run) groupSize(calls []llm.Block) int {
 	return max(size, 1)
 }
 
-func (r *run) start(ctx context.Context, calls []llm.Block) []chan tools.Envelope {
+func (r *run) start(ctx context.Context, calls []llm.Block, room int) []chan tools.Envelope {
 	pending := make([]chan tools.Envelope, len(calls))
 	for i, call := range calls {
-		invocation := tools.Invocation{ID: call.ID, Tool: call.Name, Args: json.RawMessage(call.Arguments), Caller: tools.ByModel}
+		invocation := tools.Invocation{ID: call.ID, Tool: call.Name, Args: json.RawMessage(call.Arguments), Caller: tools.ByModel, Room: room}
 		r.announce(invocation)
 		pending[i] = make(chan tools.Envelope, 1)
 		go func() { pending[i] <- r.finish(ctx, invocation) }()
@@ -86,8 +89,10 @@ func (r *run) start(ctx context.Context, calls []llm.Block) []chan tools.Envelop
 	return pending
 }
 
-func resultMessage(call llm.Block, result tools.Envelope) llm.Message {
-	text, images := result.Render()
+func (r *run) resultMessage(ctx context.Context, call llm.Block, result tools.Envelope, room int) llm.Message {
+	text, images := result.Fit(room, func(extension string, whole []byte) string {
+		return r.config.Gate.Keep(context.WithoutCancel(ctx), extension, whole)
+	})
 	content := append([]llm.Block{{Type: llm.Text, Text: text}}, ImageBlocks(images)...)
 	return llm.Message{Role: llm.Tool, CallID: call.ID, Tool: call.Name, IsError: !result.OK, Content: content}
 }

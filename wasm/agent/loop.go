@@ -3,7 +3,6 @@ package agent
 import (
 	"context"
 	"crypto/rand"
-	"fmt"
 	"time"
 
 	"tabkeel/wasm/llm"
@@ -37,8 +36,8 @@ func (r *run) loop(ctx context.Context, compose Compose) error {
 		if !owed && !r.hasQueued() {
 			return nil
 		}
-		if turn > r.config.Limits.Turns {
-			return limitReached(fmt.Sprintf("The run reached its limit of %d turns.", r.config.Limits.Turns), "Resume it, or raise limits.turns.")
+		if err := r.config.Limits.check(turn, r.usage); err != nil {
+			return err
 		}
 		for _, text := range r.dequeue(!owed) {
 			r.repeats = repeats{}
@@ -103,6 +102,9 @@ func (r *run) dequeue(done bool) (texts []string) {
 
 // say records a message that arrives whole.
 func (r *run) say(ctx context.Context, message llm.Message) error {
+	if message.Role == llm.User {
+		message.Content = append(message.Content, r.config.Window.Context(ctx)...)
+	}
 	message.ID, message.Time = NewID(), time.Now().UnixMilli()
 	r.config.Emit(MessageStartEvent{message})
 	return r.record(ctx, message)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"tabkeel/tools"
 	"tabkeel/wasm/llm"
 )
 
@@ -24,10 +25,13 @@ type repeats struct {
 }
 
 // observe returns a warning for the model, if one is due.
-func (r *repeats) observe(calls []llm.Block, results []llm.Message) []llm.Block {
+func (r *repeats) observe(calls []llm.Block, results []tools.Envelope) []llm.Block {
 	var turn strings.Builder
 	for i, call := range calls {
-		turn.WriteString(call.Name + "\x00" + gjson.Get(call.Arguments, "@ugly").Raw + "\x00" + results[i].Text() + "\x00")
+		turn.WriteString(call.Name + "\x00" + gjson.Get(call.Arguments, "@ugly").Raw + "\x00" + string(results[i].Data) + "\x00")
+		if !results[i].OK {
+			turn.WriteString(results[i].Error.Message)
+		}
 	}
 	if turn.String() != r.turn {
 		*r = repeats{turn: turn.String(), tool: calls[0].Name}

@@ -17,7 +17,7 @@ func (r *run) reply(ctx context.Context) (llm.Message, error) {
 	id, started := NewID(), time.Now().UnixMilli()
 	r.config.Emit(MessageStartEvent{llm.Message{ID: id, Role: llm.Assistant, Content: []llm.Block{}, Time: started}})
 	updates := &updates{id: id, emit: r.config.Emit}
-	message, err := r.config.Window.Reply(ctx, llm.Listener{
+	message, spent, err := r.config.Window.Reply(ctx, llm.Listener{
 		Delta: updates.add,
 		Retry: func(retry llm.Retry) {
 			updates.flush()
@@ -36,9 +36,7 @@ func (r *run) reply(ctx context.Context) (llm.Message, error) {
 			message.Stop = llm.StopAborted
 		}
 	}
-	if message.Usage != nil {
-		r.usage.Add(*message.Usage)
-	}
+	r.usage.Add(spent)
 	r.last = message
 	return message, cmp.Or(r.record(ctx, message), err)
 }

@@ -3,6 +3,7 @@ package api
 import (
 	"tabkeel/tools"
 	"tabkeel/wasm/agent"
+	"tabkeel/wasm/window"
 )
 
 // Description is the public surface, for generating types and documentation.
@@ -19,7 +20,7 @@ func Contract() Description {
 	description := Description{
 		Options: Options{}, Events: map[string]any{}, Methods: map[string]Signature{}, HostMethods: hostMethods(),
 	}
-	for _, event := range append(agent.Events(), ChangesEvent{}, ModeEvent{}) {
+	for _, event := range append(agent.Events(), ChangesEvent{}, ModeEvent{}, window.CompactionEvent{}) {
 		description.Events[event.EventName()] = event
 	}
 	for name, method := range methods() {

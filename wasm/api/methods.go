@@ -10,6 +10,7 @@ func methods() map[string]method {
 	return map[string]method{
 		"prompt":         handle((*runtime).prompt),
 		"resume":         handle((*runtime).resume),
+		"compact":        handle((*runtime).compact),
 		"steer":          handle((*runtime).steer),
 		"followUp":       handle((*runtime).followUp),
 		"abort":          handle((*runtime).abort),

@@ -53,12 +53,3 @@ func (r *runtime) setModel(_ context.Context, options ModelOptions) (Nothing, er
 	r.model = &chosenModel{model, ModelState{API: config.API, BaseURL: config.BaseURL, ID: config.ID}, config}
 	return Nothing{}, nil
 }
-
-func (r *runtime) currentModel() (llm.Model, error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.model == nil {
-		return nil, invalid("No model is set.", "Give the model option, or call setModel.")
-	}
-	return r.model.Model, nil
-}

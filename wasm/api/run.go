@@ -21,6 +21,9 @@ type TextParams struct {
 }
 
 func (r *runtime) prompt(ctx context.Context, params PromptParams) (agent.Result, error) {
+	if command, ok := compactCommand(params); ok {
+		return r.compact(ctx, command)
+	}
 	if len(params.Attachments) == 0 {
 		if err := checkText(params.Text); err != nil {
 			return agent.Result{}, err

@@ -10,6 +10,7 @@ import (
 	"tabkeel/vfs"
 	"tabkeel/wasm/agent"
 	"tabkeel/wasm/conversation"
+	"tabkeel/wasm/llm"
 	"tabkeel/wasm/window"
 )
 
@@ -37,6 +38,7 @@ type runtime struct {
 	registry     *tools.Registry
 	conversation *conversation.Conversation
 	policy       *policy.Policy
+	window       *window.Window
 	agent        *agent.Agent
 	// uploading keeps two uploads from choosing one free name.
 	uploading sync.Mutex
@@ -49,14 +51,14 @@ type runtime struct {
 
 func newRuntime(ctx context.Context, platform Platform, options Options) (*runtime, error) {
 	r := &runtime{
-		platform: platform, registry: tools.NewRegistry(), conversation: &conversation.Conversation{},
+		platform: platform, registry: tools.NewRegistry(), conversation: conversation.New(agent.NewID()),
 		mode: cmp.Or(options.Mode, policy.ActMode), hostTools: map[int]*tools.Tool{},
 	}
 	if err := checkMode(r.mode); err != nil {
 		return nil, err
 	}
-	if options.Limits.Turns < 0 {
-		return nil, invalid("limits.turns is negative.", "Give a number above 0, or leave it out.")
+	if limits := options.Limits; limits.Turns < 0 || limits.Tokens < 0 || limits.Cost < 0 {
+		return nil, invalid("One of the limits is negative.", "Give a number above 0, or leave it out.")
 	}
 	var err error
 	if r.policy, err = policy.New(options.Policy, platform.Normalize); err != nil {
@@ -78,12 +80,10 @@ func newRuntime(ctx context.Context, platform Platform, options Options) (*runti
 			return nil, err
 		}
 	}
+	r.window = r.newWindow(options)
 	r.agent = agent.New(agent.Config{
 		Transcript: r.conversation,
-		Window: window.New(window.Config{
-			Messages: r.conversation.Messages, Model: r.currentModel, Mode: r.currentMode,
-			Registry: r.registry, Instructions: options.Instructions,
-		}),
+		Window:     r.window,
 		Gate: &tools.Gate{
 			Registry: r.registry, Policy: r.policy, Approvals: tools.NewApprovals(r.approver(options.Approve)),
 			Files: r.files, Mode: r.currentMode,
@@ -120,10 +120,13 @@ type State struct {
 	Running   bool        `json:"running"`
 	Workspace Workspace   `json:"workspace"`
 	Model     *ModelState `json:"model,omitempty"`
+	// Usage is the conversation's total.
+	Usage   llm.Usage   `json:"usage"`
+	Context window.Fill `json:"context"`
 }
 
 func (r *runtime) state(context.Context, Nothing) (State, error) {
-	state := State{Running: r.agent.Running(), Workspace: r.workspace}
+	state := State{Running: r.agent.Running(), Workspace: r.workspace, Usage: r.conversation.Usage(), Context: r.window.Fill()}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	state.Mode = r.mode

@@ -72,6 +72,10 @@ type Usage struct {
 	CacheRead int `json:"cacheRead"`
 	// CacheWrite is the part of Input that was written to the vendor's cache.
 	CacheWrite int `json:"cacheWrite"`
+	// Cost is absent unless the model has prices.
+	Cost float64 `json:"cost,omitempty"`
+	// Estimated says that a server reported no counts.
+	Estimated bool `json:"estimated,omitempty"`
 }
 
 // Add adds other to u.
@@ -80,6 +84,8 @@ func (u *Usage) Add(other Usage) {
 	u.Output += other.Output
 	u.CacheRead += other.CacheRead
 	u.CacheWrite += other.CacheWrite
+	u.Cost += other.Cost
+	u.Estimated = u.Estimated || other.Estimated
 }
 
 // Message is one entry of a conversation. Once recorded it never changes.
@@ -140,6 +146,9 @@ type Request struct {
 	System   string
 	Tools    []ToolDefinition
 	Messages []Message
+	// CacheKey stays the same for a conversation, so that the vendor can send
+	// its requests to one cache.
+	CacheKey string
 }
 
 // Delta is a piece of an assistant message that has just arrived.

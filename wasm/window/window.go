@@ -1,40 +1,164 @@
-// Package window decides what a model sees of a conversation.
+// Package window decides what a model sees of a conversation, and keeps that
+// within the model's context window.
 package window
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"sync"
 
 	"tabkeel/tools"
 	"tabkeel/tools/policy"
+	"tabkeel/wasm/conversation"
 	"tabkeel/wasm/llm"
 )
 
+// compactAtPercent is the share of the window at which the old part is summarised.
+const compactAtPercent = 85
+
+// Record is the conversation that a window looks on.
+type Record interface {
+	ID() string
+	Messages() []llm.Message
+	Baseline() conversation.Baseline
+	SetBaseline(ctx context.Context, baseline conversation.Baseline) error
+}
+
 // Config is what a window draws on. The functions are asked before each request.
 type Config struct {
-	Messages     func() []llm.Message
-	Model        func() (llm.Model, error)
-	Mode         func() policy.Mode
-	Registry     *tools.Registry
+	Record Record
+	Model  func() (*Model, error)
+	Mode   func() policy.Mode
+	// Tools lists the tools to offer in a mode.
+	Tools        func(policy.Mode) []*tools.Tool
 	Instructions string
+	// Facts are the dynamic layer of the prompt.
+	Facts        func(ctx context.Context) []Fact
+	OnCompaction func(CompactionEvent)
 }
 
 // Window builds each request.
-type Window struct{ config Config }
+type Window struct {
+	config Config
+
+	mu sync.Mutex
+	// estimates has the tokens of messages by id, since a message never changes.
+	estimates map[string]int
+	// learned is the window of a model that overflowed before its stated size.
+	learned struct {
+		model  llm.Model
+		tokens int
+	}
+}
 
 // New returns a window.
-func New(config Config) *Window { return &Window{config} }
+func New(config Config) *Window { return &Window{config: config, estimates: map[string]int{}} }
 
-// Reply streams the model's answer to the conversation.
-func (w *Window) Reply(ctx context.Context, listener llm.Listener) (llm.Message, error) {
+// Reply streams the model's answer to the conversation, compacting first if it
+// must. spent includes any summary.
+func (w *Window) Reply(ctx context.Context, listener llm.Listener) (reply llm.Message, spent llm.Usage, err error) {
 	model, err := w.config.Model()
 	if err != nil {
-		return llm.Message{}, err
+		return reply, spent, err
 	}
-	mode := w.config.Mode()
-	offered := w.config.Registry.List(mode)
-	request := llm.Request{System: systemPrompt(mode, offered, w.config.Instructions), Messages: w.config.Messages()}
-	for _, tool := range offered {
-		request.Tools = append(request.Tools, llm.ToolDefinition{Name: tool.Name, Description: tool.Description, InputSchema: tool.InputSchema})
+	v := w.view(model)
+	if v.tokens() > v.threshold() {
+		if v, err = w.compact(ctx, v, ByWindow, "", &spent); err != nil {
+			return reply, spent, err
+		}
 	}
-	return model.Stream(ctx, request, listener)
+	if v.tokens() > v.size {
+		return reply, spent, v.tooLarge()
+	}
+	reply, err = model.ask(ctx, v.request(), listener, &spent)
+	overflow, ok := errors.AsType[*llm.Error](err)
+	if !ok || overflow.Kind != llm.KindOverflow {
+		return reply, spent, err
+	}
+
+	w.learn(model, overflow.Window, v.tokens())
+	smaller, compactErr := w.compact(ctx, w.view(model), ByOverflow, "", &spent)
+	if compactErr != nil {
+		return reply, spent, compactErr
+	}
+	if smaller.baseline == v.baseline {
+		return reply, spent, err
+	}
+	if listener.Retry != nil {
+		listener.Retry(llm.Retry{Attempt: 1, Reason: overflow.Message})
+	}
+	reply, err = model.ask(ctx, smaller.request(), listener, &spent)
+	return reply, spent, err
+}
+
+// Compact summarises the old part now. focus says what the summary should keep.
+func (w *Window) Compact(ctx context.Context, focus string) (spent llm.Usage, err error) {
+	model, err := w.config.Model()
+	if err == nil {
+		_, err = w.compact(ctx, w.view(model), ByHand, focus, &spent)
+	}
+	return spent, err
+}
+
+// Fill is how full the window is.
+type Fill struct {
+	// Tokens is the size of the next request, partly estimated.
+	Tokens int `json:"tokens"`
+	// Window is the most that the model holds. It is 0 without a model.
+	Window int `json:"window"`
+}
+
+// Fill measures the next request.
+func (w *Window) Fill() Fill {
+	model, err := w.config.Model()
+	if err != nil {
+		return Fill{}
+	}
+	v := w.view(model)
+	return Fill{v.tokens(), v.size}
+}
+
+// ResultRoom is the most bytes for each result of a reply with that many calls:
+// about an eighth of the window, and three times that for all together.
+func (w *Window) ResultRoom(calls int) int {
+	const least, most = 1000, 48_000
+	room := most
+	if model, err := w.config.Model(); err == nil {
+		whole := w.size(model) * 3 / 8
+		room = min(most, whole, whole*3/calls)
+	}
+	return max(room, least)
+}
+
+func (w *Window) size(model *Model) int {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.learned.model == model.Model {
+		return w.learned.tokens
+	}
+	return model.Config.ContextWindow
+}
+
+// learn lowers the window to what the vendor states or, failing that, to the
+// size of the request that it refused.
+func (w *Window) learn(model *Model, stated, failed int) {
+	tokens := min(w.size(model), failed)
+	if stated > 0 {
+		tokens = min(w.size(model), stated)
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.learned.model, w.learned.tokens = model.Model, tokens
+}
+
+func (v view) tooLarge() error {
+	cause, hint := "The latest message", "Send less at once, or attach the text as a file, which the agent reads in parts."
+	if v.fixed > v.size/2 {
+		cause, hint = "The instructions and tools", "Offer fewer tools, or use a model with a larger window."
+	}
+	return &llm.Error{
+		Kind: llm.KindOverflow, Hint: hint + " If the window is larger than this, set model.contextWindow.",
+		Message: fmt.Sprintf("%s would make a request of about %d tokens, and the model's window is %d.", cause, v.tokens(), v.size),
+	}
 }

@@ -58,6 +58,8 @@ export interface Agent {
   prompt(text: string, options?: PromptOptions): Promise<ResultOf<"prompt">>;
   /** Goes on after an abort, a limit or an error. */
   resume(): Promise<ResultOf<"resume">>;
+  /** A run that only summarises the old part of the conversation. `focus` says what to keep. */
+  compact(focus?: string): Promise<ResultOf<"compact">>;
   /** Queues a message for the next turn. False means that it waits for the next run. */
   steer(text: string): Promise<boolean>;
   /** Queues a message for when the model is done. False means that it waits for the next run. */

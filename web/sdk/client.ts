@@ -117,6 +117,7 @@ function agentOn(port: Port, callbacks: Callbacks, listeners: Listeners, end: ()
       return port.call("prompt", { text, attachments: paths }, { signal: stop });
     },
     resume: () => port.call("resume"),
+    compact: (focus) => port.call("compact", { focus }),
     steer: (text) => port.call("steer", { text }),
     followUp: (text) => port.call("followUp", { text }),
     async abort() {

@@ -1,0 +1,52 @@
+package window
+
+import (
+	"context"
+	"slices"
+
+	"tabkeel/wasm/llm"
+)
+
+// Fact is something that can change during a conversation, such as the date.
+// It is appended to a new message, so that no earlier request is rewritten.
+type Fact struct {
+	// ID is the same for each version of one fact.
+	ID string
+	// Text is empty when there is nothing to tell.
+	Text string
+}
+
+// Context returns the facts that the model has not been told, for the message
+// that is about to be recorded.
+func (w *Window) Context(ctx context.Context) []llm.Block {
+	told := latestFacts(w.config.Record.Messages())
+	var news []llm.Block
+	for _, fact := range w.config.Facts(ctx) {
+		known := slices.IndexFunc(told, func(block llm.Block) bool { return block.ID == fact.ID })
+		if fact.Text == "" {
+			if known < 0 {
+				continue
+			}
+			fact.Text = "This no longer applies."
+		}
+		block := llm.Block{Type: llm.Context, ID: fact.ID, Text: "\n<context id=\"" + fact.ID + "\">\n" + fact.Text + "\n</context>"}
+		if known < 0 || told[known].Text != block.Text {
+			news = append(news, block)
+		}
+	}
+	return news
+}
+
+func isFact(block llm.Block) bool { return block.Type == llm.Context && block.ID != "" }
+
+func latestFacts(messages []llm.Message) []llm.Block {
+	var facts []llm.Block
+	for _, message := range messages {
+		for _, block := range message.Content {
+			if isFact(block) {
+				facts = append(slices.DeleteFunc(facts, func(old llm.Block) bool { return old.ID == block.ID }), block)
+			}
+		}
+	}
+	return facts
+}

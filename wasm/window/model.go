@@ -1,0 +1,42 @@
+package window
+
+import (
+	"cmp"
+	"context"
+
+	"tabkeel/wasm/llm"
+)
+
+// Model is a model with its resolved settings.
+type Model struct {
+	llm.Model
+	Config llm.Config
+}
+
+// ask sends one request, prices it and adds it to spent.
+func (m *Model) ask(ctx context.Context, request llm.Request, listener llm.Listener, spent *llm.Usage) (llm.Message, error) {
+	reply, err := m.Stream(ctx, request, listener)
+	if reply.Usage == nil && err == nil {
+		// A limit on tokens or cost has to hold with a server that reports none.
+		reply.Usage = &llm.Usage{Input: estimateFixed(request), Output: estimateMessage(reply), Estimated: true}
+		for _, message := range request.Messages {
+			reply.Usage.Input += estimateMessage(message)
+		}
+	}
+	if usage := reply.Usage; usage != nil {
+		usage.Cost = cost(*usage, m.Config.Prices)
+		spent.Add(*usage)
+	}
+	return reply, err
+}
+
+// cost charges cached tokens as input where they have no price of their own.
+func cost(usage llm.Usage, prices *llm.Prices) float64 {
+	if prices == nil {
+		return 0
+	}
+	return (float64(max(usage.Input-usage.CacheRead-usage.CacheWrite, 0))*prices.Input +
+		float64(usage.CacheRead)*cmp.Or(prices.CacheRead, prices.Input) +
+		float64(usage.CacheWrite)*cmp.Or(prices.CacheWrite, prices.Input) +
+		float64(usage.Output)*prices.Output) / 1e6
+}

@@ -1,0 +1,139 @@
+package window
+
+import (
+	"slices"
+
+	"tabkeel/wasm/conversation"
+	"tabkeel/wasm/llm"
+)
+
+const droppedResult = `[This result was dropped to save room. Call the tool again if you need it and the call is safe to repeat.]`
+
+// view is the next request under one baseline.
+type view struct {
+	window   *Window
+	model    *Model
+	size     int
+	baseline conversation.Baseline
+	// messages is the whole record.
+	messages []llm.Message
+	// stable is the request without its messages, and fixed its tokens.
+	stable llm.Request
+	fixed  int
+}
+
+func (w *Window) view(model *Model) view {
+	mode := w.config.Mode()
+	offered := w.config.Tools(mode)
+	v := view{window: w, model: model, size: w.size(model), baseline: w.config.Record.Baseline(), messages: w.config.Record.Messages()}
+	v.stable = llm.Request{System: systemPrompt(mode, offered, w.config.Instructions), CacheKey: w.config.Record.ID()}
+	for _, tool := range offered {
+		v.stable.Tools = append(v.stable.Tools, llm.ToolDefinition{Name: tool.Name, Description: tool.Description, InputSchema: tool.InputSchema})
+	}
+	v.fixed = estimateFixed(v.stable)
+	return v
+}
+
+func estimateFixed(request llm.Request) int {
+	tokens := frameTokens + Estimate(request.System)
+	for _, tool := range request.Tools {
+		tokens += 2*frameTokens + Estimate(tool.Name) + Estimate(tool.Description) + Estimate(string(tool.InputSchema))
+	}
+	return tokens
+}
+
+// threshold also leaves room for the reply, which some servers reserve in full.
+func (v view) threshold() int {
+	return min(v.size*compactAtPercent/100, max(v.size-v.model.Config.MaxTokens, v.size/2))
+}
+
+func (v view) request() llm.Request {
+	request := v.stable
+	if v.baseline.Start > 0 {
+		request.Messages = append(request.Messages, v.summary())
+	}
+	for i := v.baseline.Start; i < len(v.messages); i++ {
+		request.Messages = append(request.Messages, v.shown(i))
+	}
+	return request
+}
+
+// summary stands for the old part, and restates the facts that were given in it.
+func (v view) summary() llm.Message {
+	content := []llm.Block{{Type: llm.Text, Text: "The earlier part of this conversation is replaced by these notes. Go on from them.\n\n" + v.baseline.Summary}}
+	return llm.Message{ID: "summary", Role: llm.User, Content: append(content, latestFacts(v.messages[:v.baseline.Start])...)}
+}
+
+// shown is a message as the model sees it.
+func (v view) shown(i int) llm.Message {
+	message := v.messages[i]
+	switch {
+	case message.Role == llm.Tool && i < v.baseline.Dropped:
+		message.ID += "/dropped"
+		message.Content = append([]llm.Block{{Type: llm.Text, Text: droppedResult}}, latestFacts(v.messages[i:i+1])...)
+	case message.Role == llm.Assistant && i < v.baseline.At:
+		// A signature covers all that came before it, and that has been rewritten.
+		message.ID += "/unsigned"
+		message.Content = slices.DeleteFunc(slices.Clone(message.Content), func(block llm.Block) bool { return block.Type == llm.Thinking })
+		for j := range message.Content {
+			message.Content[j].Signature = ""
+		}
+	}
+	return message
+}
+
+// estimate is the tokens of the shown messages in [from, to).
+func (v view) estimate(from, to int) (tokens int) {
+	v.window.mu.Lock()
+	defer v.window.mu.Unlock()
+	for i := from; i < to; i++ {
+		message := v.shown(i)
+		known, ok := v.window.estimates[message.ID]
+		if !ok {
+			known = estimateMessage(message)
+			v.window.estimates[message.ID] = known
+		}
+		tokens += known
+	}
+	return tokens
+}
+
+// head is the estimate of what precedes the shown messages.
+func (v view) head() int {
+	if v.baseline.Start == 0 {
+		return v.fixed
+	}
+	return v.fixed + estimateMessage(v.summary())
+}
+
+// tokens is the size of the request: the vendor's last count, plus an estimate
+// of what came since.
+func (v view) tokens() int {
+	end := len(v.messages)
+	at, counted, estimated := v.lastCount()
+	// A count far under the estimate is from a server that truncates in silence.
+	if counted < estimated/2 || counted == 0 {
+		return v.head() + v.estimate(v.baseline.Start, end)
+	}
+	return counted + v.estimate(at, end)*v.percent()/100
+}
+
+// lastCount finds the latest reply to a request under this baseline, and returns
+// its position with the vendor's count and the estimate of that request.
+func (v view) lastCount() (at, counted, estimated int) {
+	for i := len(v.messages) - 1; i >= v.baseline.At; i-- {
+		if reply := v.messages[i]; reply.Usage != nil && !reply.Usage.Estimated && reply.Usage.Input > 0 {
+			if reply.Model != v.model.Config.ID {
+				break
+			}
+			return i, reply.Usage.Input, v.head() + v.estimate(v.baseline.Start, i)
+		}
+	}
+	return 0, 0, 0
+}
+
+// percent scales estimates up for a model that has counted more than they said.
+func (v view) percent() int {
+	_, counted, estimated := v.lastCount()
+	return min(max(100, counted*100/max(estimated, 1)), 300)
+}
