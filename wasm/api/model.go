@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"strings"
 
 	"tabkeel/wasm/llm"
 	"tabkeel/wasm/llm/connect"
@@ -20,11 +21,13 @@ type KeyRequest struct {
 	ID int `json:"id"`
 }
 
-// ModelState names the model in use. It leaves out the key and the headers.
+// ModelState names the model in use. It leaves out the key, the headers
+// and the address's query, which may hold a key.
 type ModelState struct {
-	API     string `json:"api"`
-	BaseURL string `json:"baseURL"`
-	ID      string `json:"id"`
+	API      string `json:"api"`
+	BaseURL  string `json:"baseURL"`
+	ID       string `json:"id"`
+	Provider string `json:"provider,omitempty"`
 }
 
 type chosenModel struct {
@@ -34,22 +37,29 @@ type chosenModel struct {
 	config llm.Config
 }
 
-func (r *runtime) setModel(_ context.Context, options ModelOptions) (Nothing, error) {
-	config, err := connect.Resolve(options.Config)
-	if err != nil {
-		return Nothing{}, err
-	}
+func (r *runtime) modelConfig(options ModelOptions) llm.Config {
+	config := options.Config
+	config.Origin = r.platform.Origin
 	if options.APIKey != 0 {
 		config.APIKey = func(ctx context.Context) (string, error) {
 			return hostKey.ask(ctx, r.platform.Host, KeyRequest{options.APIKey})
 		}
 	}
+	return config
+}
+
+func (r *runtime) setModel(_ context.Context, options ModelOptions) (Nothing, error) {
+	config, err := connect.Resolve(r.modelConfig(options))
+	if err != nil {
+		return Nothing{}, err
+	}
 	model, err := connect.New(config, r.platform.Fetch)
 	if err != nil {
 		return Nothing{}, err
 	}
+	address, _, _ := strings.Cut(config.BaseURL, "?")
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.model = &chosenModel{model, ModelState{API: config.API, BaseURL: config.BaseURL, ID: config.ID}, config}
+	r.model = &chosenModel{model, ModelState{API: config.API, BaseURL: address, ID: config.ID, Provider: config.Provider}, config}
 	return Nothing{}, nil
 }

@@ -25,6 +25,8 @@ type Config struct {
 	Thinking string `json:"thinking,omitempty" jsonschema:"enum=off,enum=low,enum=medium,enum=high"`
 	// Prices turn usage into cost.
 	Prices *Prices `json:"prices,omitempty"`
+	// Origin is the page's, for explaining what the browser blocks.
+	Origin string `json:"-"`
 	// APIKey is asked before every request, and must return when ctx ends. With
 	// nil or an empty key, no key header is sent.
 	APIKey func(ctx context.Context) (string, error) `json:"-"`

@@ -79,6 +79,14 @@ export interface Agent {
   setMode(mode: Mode): Promise<void>;
   setModel(model: Model): Promise<void>;
   messages(): Promise<ResultOf<"messages">>;
+  models: {
+    /** The presets that `model.provider` can name. */
+    providers(): Promise<ResultOf<"models.providers">>;
+    /** The models at a server. `model` needs no id, and defaults to the one in use. */
+    list(model?: Model): Promise<ResultOf<"models.list">>;
+    /** Tries a model with one small request. A failure resolves, with its cause and remedy. */
+    check(model?: Model): Promise<ResultOf<"models.check">>;
+  };
   changes: {
     list(): Promise<ResultOf<"changes.list">>;
     /** Writes staged changes to disk. */

@@ -47,6 +47,19 @@ export class Callbacks {
     return { ...options, apiKey: this.#lastId };
   }
 
+  /** Keeps a model's key only while `use` runs. */
+  async lend<Result>(
+    model: Model | undefined,
+    use: (lent?: Methods["setModel"]["params"]) => Promise<Result>,
+  ): Promise<Result> {
+    const lent = model === undefined ? undefined : this.model(model);
+    try {
+      return await use(lent);
+    } finally {
+      this.#keys.delete(lent?.apiKey ?? 0);
+    }
+  }
+
   addTool(tool: ToolDefinition): Methods["tools.add"]["params"] {
     expect(typeof tool?.execute === "function", `execute of the tool "${tool?.name}"`, "a function");
     this.#tools.set(++this.#lastId, tool);

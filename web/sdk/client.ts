@@ -145,6 +145,11 @@ function agentOn(port: Port, callbacks: Callbacks, listeners: Listeners, end: ()
     setMode: async (mode) => void (await port.call("setMode", { mode })),
     setModel: async (model) => void (await port.call("setModel", callbacks.model(model))),
     messages: () => port.call("messages"),
+    models: {
+      providers: () => port.call("models.providers"),
+      list: async (model) => callbacks.lend(model, (lent) => port.call("models.list", { model: lent })),
+      check: async (model) => callbacks.lend(model, (lent) => port.call("models.check", { model: lent })),
+    },
     changes: {
       list: () => port.call("changes.list"),
       accept: async (selection) => outlastClose(port.call("changes.accept", review(selection))),

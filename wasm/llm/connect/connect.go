@@ -18,6 +18,14 @@ const baseURLHint = `Give the address up to its version path, such as "https://a
 // New returns the model that config describes, without sending anything. Its
 // error is an *llm.Error of KindConfig.
 func New(config llm.Config, send fetch.Func) (llm.Model, error) {
+	client, err := newClient(config, send)
+	if err != nil {
+		return nil, err
+	}
+	return client, nil
+}
+
+func newClient(config llm.Config, send fetch.Func) (*stream.Client, error) {
 	config, err := Resolve(config)
 	if err != nil {
 		return nil, err

@@ -42,7 +42,7 @@ func TestFailuresNameTheirCause(t *testing.T) {
 		"overflow":          {claude, answer{status: 400, body: "Prompt is too long"}, llm.KindOverflow, "window", 1},
 		"overflow as 500":   {chat, answer{status: 500, body: "exceeds the available context size"}, llm.KindOverflow, "window", 1},
 		"overflow as stop":  {chat, answer{body: events(finish("model_context_window_exceeded"))}, llm.KindOverflow, "window", 1},
-		"rejected":          {chat, answer{status: 400, body: `{"error":"m does not support tools"}`}, llm.KindRejected, "m does not", 1},
+		"rejected":          {chat, answer{status: 400, body: `{"error":"m does not take images"}`}, llm.KindRejected, "m does not", 1},
 		"overloaded":        {claude, answer{body: events(`{"type":"error","error":{"type":"overloaded_error","message":"Busy"}}`)}, llm.KindServer, "Busy", 3},
 		"error in a chunk":  {chat, answer{body: events(delta(`{"content":"a"}`), `{"error":{"code":400,"message":"Nope"}}`)}, llm.KindRejected, "Nope", 1},
 		"stall":             {chat, answer{body: events(delta(`{"content":"a"}`)), rest: silence}, llm.KindTimeout, "timed out", 1},

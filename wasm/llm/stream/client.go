@@ -6,10 +6,12 @@ import (
 	"net/url"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"tabkeel/wasm/fetch"
 	"tabkeel/wasm/llm"
+	"tabkeel/wasm/llm/presets"
 	"tabkeel/wasm/llm/transcript"
 )
 
@@ -24,17 +26,24 @@ const (
 // Client is an llm.Model that speaks one Protocol. It is safe for concurrent use.
 type Client struct {
 	config   llm.Config
+	preset   presets.Preset
+	base     *url.URL
 	endpoint *url.URL
 	protocol Protocol
 	fetch    fetch.Func
 	cache    *transcript.Cache
 	// refused holds, as keys, the signatures that the server no longer accepts.
 	refused sync.Map
+	// lastKey is kept to be hidden, never to be sent.
+	lastKey atomic.Pointer[string]
 }
 
 // NewClient expects a config that has been checked, and its parsed base URL.
 func NewClient(config llm.Config, base *url.URL, protocol Protocol, send fetch.Func) *Client {
+	preset, _ := presets.For(config)
 	return &Client{
+		preset:   preset,
+		base:     base,
 		config:   config,
 		endpoint: base.JoinPath(protocol.Path()),
 		protocol: protocol,
@@ -46,7 +55,7 @@ func NewClient(config llm.Config, base *url.URL, protocol Protocol, send fetch.F
 // Stream implements llm.Model. Its error is ctx's, or else an *llm.Error.
 func (c *Client) Stream(ctx context.Context, request llm.Request, listener llm.Listener) (llm.Message, error) {
 	for retries := 0; ; retries++ {
-		reply, failed := c.attempt(ctx, request, listener)
+		reply, failed := c.filteredAttempt(ctx, request, listener)
 		if failed == nil {
 			return c.message(reply), nil
 		}
@@ -59,6 +68,9 @@ func (c *Client) Stream(ctx context.Context, request llm.Request, listener llm.L
 			delay, again = 0, true
 		}
 		if !again {
+			if failed = c.explained(ctx, failed); ctx.Err() != nil {
+				return c.message(&Reply{Stop: llm.StopAborted}), ctx.Err()
+			}
 			reply.Stop = llm.StopError
 			return c.message(reply), &failed.Error
 		}
@@ -71,6 +83,24 @@ func (c *Client) Stream(ctx context.Context, request llm.Request, listener llm.L
 			return c.message(&Reply{Stop: llm.StopAborted}), ctx.Err()
 		}
 	}
+}
+
+func (c *Client) filteredAttempt(ctx context.Context, request llm.Request, listener llm.Listener) (*Reply, *failure) {
+	if listener.Delta != nil {
+		filter := &echoFilter{client: c, pass: listener.Delta}
+		defer filter.flush()
+		listener.Delta = filter.delta
+	}
+	return c.attempt(ctx, request, listener)
+}
+
+// explained replaces "no answer" with its cause. Without a page there are no
+// browser rules to tell apart.
+func (c *Client) explained(ctx context.Context, failed *failure) *failure {
+	if failed.Kind != llm.KindUnreachable || c.config.Origin == "" {
+		return failed
+	}
+	return c.diagnose(ctx)
 }
 
 func (f *failure) retryDelay(retries int) (time.Duration, bool) {
@@ -87,6 +117,12 @@ func (f *failure) retryDelay(retries int) (time.Duration, bool) {
 
 func (c *Client) message(reply *Reply) llm.Message {
 	message := reply.message()
+	secrets := c.credentials()
+	for i, block := range message.Content {
+		if block.Type == llm.Text {
+			message.Content[i].Text = hide(block.Text, secrets)
+		}
+	}
 	message.API, message.Model = c.config.API, c.config.ID
 	return message
 }

@@ -23,7 +23,10 @@ func (x *exchange) readKey(ctx context.Context) *failure {
 		return nil
 	}
 	key, err := x.config.APIKey(ctx)
-	x.key = strings.TrimSpace(key)
+	if key = strings.TrimSpace(key); key != "" {
+		x.lastKey.Store(&key)
+	}
+	x.key = key
 	if err != nil {
 		return fail(llm.KindAuth, "The model.apiKey function failed: "+x.quote(err.Error()), "Make it return the key as a string.")
 	}
@@ -45,21 +48,20 @@ func (x *exchange) header() map[string]string {
 
 // redact hides whatever may be a credential, since servers echo what they refuse.
 func (x *exchange) redact(text string) string {
-	secrets := []string{x.key, url.QueryEscape(x.key)}
+	secrets := append(x.credentials(), x.key)
 	for _, value := range x.config.Headers {
 		_, token, _ := strings.Cut(value, " ") // after a scheme such as Bearer
 		secrets = append(secrets, value, token)
 	}
-	for _, values := range x.endpoint.Query() {
+	for _, values := range x.base.Query() {
 		secrets = append(secrets, values...)
 	}
-	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
-	for _, secret := range secrets {
-		if len(secret) >= minSecret {
-			text = strings.ReplaceAll(text, secret, "[hidden]")
-		}
+	secrets = slices.DeleteFunc(secrets, func(secret string) bool { return len(secret) < minSecret })
+	for _, secret := range secrets { // as it looks inside a URL or JSON
+		secrets = append(secrets, url.QueryEscape(secret), strings.ReplaceAll(secret, "/", `\/`))
 	}
-	return text
+	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
+	return hide(text, secrets)
 }
 
 // address is the endpoint without its query, which may hold a key.

@@ -1,6 +1,7 @@
 package stream
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strconv"
@@ -24,7 +25,7 @@ func (x *exchange) refusal(status int, header map[string]string, body string) *f
 	if status == 0 {
 		effective = statusInside(body)
 	}
-	kind := classify(effective, lower, strings.TrimSpace(body) == "")
+	kind := classify(effective, lower, x.preset.BareOverflow && strings.TrimSpace(body) == "")
 	message, hint := x.explain(kind, lower)
 	if status != 0 {
 		message += " (HTTP " + strconv.Itoa(status) + ")"
@@ -39,6 +40,9 @@ func (x *exchange) refusal(status int, header map[string]string, body string) *f
 
 	failed := fail(kind, message, hint)
 	failed.Status, failed.wait = status, requestedWait(header, body)
+	if kind == llm.KindOverflow {
+		failed.Window = statedWindow(lower)
+	}
 	failed.staleSignature = kind == llm.KindRejected && strings.Contains(lower, "thinking") && mentions(lower, "signature", "modified", "binding", "prefix")
 	if advice := header["x-should-retry"]; advice != "" && kind != llm.KindOverflow && kind != llm.KindQuota {
 		failed.Retryable = advice == "true"
@@ -51,16 +55,18 @@ func (x *exchange) refusal(status int, header map[string]string, body string) *f
 
 // classify is ordered: a rate limit can speak of too many tokens, and an
 // overflow or an unknown model comes under several statuses.
-func classify(status int, text string, empty bool) llm.Kind {
+func classify(status int, text string, bareOverflow bool) llm.Kind {
 	switch {
 	case status == 402, mentions(text, "insufficient_quota", "credit balance is too low"):
 		return llm.KindQuota
 	case status == 429, mentions(text, "rate_limit", "rate limit", "too many requests"):
 		return llm.KindRateLimit
-	case overflows(text), status == 413, status == 400 && empty:
+	case overflows(text), status == 413, status == 400 && bareOverflow:
 		return llm.KindOverflow
-	case status == 401, mentions(text, "invalid_api_key", "api key not valid", "incorrect api key"):
+	case status == 401, mentions(text, "invalid_api_key", "api key not valid", "api_key_invalid", "incorrect api key"):
 		return llm.KindAuth
+	case lacksTools(text):
+		return llm.KindNoTools
 	case lacksModel(status, text):
 		return llm.KindUnknownModel
 	case status == 403:
@@ -73,24 +79,20 @@ func classify(status int, text string, empty bool) llm.Kind {
 	return llm.KindRejected
 }
 
-func overflows(text string) bool {
+func lacksTools(text string) bool {
 	return mentions(text,
-		"context_length_exceeded", "exceeds the context window", // OpenAI
-		"prompt is too long", "request_too_large", "exceed context limit", // Anthropic
-		"maximum context length",             // OpenRouter, Mistral, DeepSeek, vLLM
-		"maximum prompt length",              // xAI
-		"reduce the length of the messages",  // Groq
-		"exceeded model token limit",         // Kimi
-		"range of input length",              // DashScope
-		"exceeds the available context size", // llama.cpp
-		"greater than the context length",    // LM Studio
-		"prompt too long",                    // Ollama
-		"model_context_window_exceeded",      // Z.ai
-	) || strings.Contains(text, "input token count") && strings.Contains(text, "exceeds the maximum") // Gemini
+		"not support tool", "not support function", // Ollama, DeepSeek
+		"that support tool use",                       // OpenRouter
+		"--jinja",                                     // llama.cpp
+		"enable-auto-tool-choice", "tool-call-parser", // vLLM
+		"function calling is not",                                          // Gemini, Mistral
+		"tool calling is not supported", "`tool calling` is not supported", // Groq
+		"tools is not supported", "tools are not supported",
+	)
 }
 
 func lacksModel(status int, text string) bool {
-	if mentions(text, "model_not_found", "model not found", "unknown model", "invalid model", "not a valid model", "model not exist", "no such model") {
+	if mentions(text, "model_not_found", "model not found", "unknown model", "invalid model", "not a valid model", "model not exist", "no such model", "is not found for api version", "no models loaded") {
 		return true
 	}
 	// "model" alone could be part of a path that was not found.
@@ -106,7 +108,7 @@ func (x *exchange) explain(kind llm.Kind, text string) (message, hint string) {
 	case llm.KindRateLimit:
 		return "The rate limit at " + server + " is reached", "Wait a little and try again."
 	case llm.KindOverflow:
-		return "The conversation is too long for the model's context window", "Start a new conversation, or use a model with a larger window."
+		return "The conversation is too long for the model's context window", strings.TrimSpace("Start a new conversation, or use a model with a larger window. " + x.preset.WindowHint)
 	case llm.KindAuth:
 		if strings.Contains(text, "cors") {
 			return server + " does not accept this API key from a browser", "Point model.baseURL at your own backend and keep the key there."
@@ -116,12 +118,18 @@ func (x *exchange) explain(kind llm.Kind, text string) (message, hint string) {
 		}
 		return server + " refused the API key", "Check that model.apiKey is a current key for this server, with access to the model."
 	case llm.KindUnknownModel:
-		return server + " does not know the model " + strconv.Quote(x.config.ID), "Check model.id against the server's list of models. A local server must download or load it first."
+		return server + " does not know the model " + strconv.Quote(x.config.ID), "Check model.id against the server's list of models. " +
+			cmp.Or(x.preset.ModelHint, "A local server must download or load it first.")
+	case llm.KindNoTools:
+		return strconv.Quote(x.config.ID) + " at " + server + " cannot call tools", x.toolsHint()
 	case llm.KindWrongPath:
 		return "No " + x.config.API + " API was found at " + x.address(), pathHint
 	case llm.KindServer:
 		return "The model server at " + server + " failed", "Try again in a moment."
 	default:
+		if x.config.Thinking != "" && mentions(text, "reasoning", "thinking") {
+			return server + " rejected the request", "This model may not take that model.thinking. Choose another level, or leave it out."
+		}
 		return server + " rejected the request", "Check that the model supports tools and any attached images, and that model.api and model.maxTokens suit it."
 	}
 }
@@ -130,12 +138,16 @@ func mentions(text string, fragments ...string) bool {
 	return slices.ContainsFunc(fragments, func(fragment string) bool { return strings.Contains(text, fragment) })
 }
 
-// errorObject is the JSON of an error, which Google wraps in an array.
-func errorObject(body string) gjson.Result {
-	if !json.Valid([]byte(body)) {
+func parseJSON(text string) gjson.Result {
+	if !json.Valid([]byte(text)) {
 		return gjson.Result{}
 	}
-	root := gjson.Parse(body)
+	return gjson.Parse(text)
+}
+
+// errorObject is the JSON of an error, which Google wraps in an array.
+func errorObject(body string) gjson.Result {
+	root := parseJSON(body)
 	if root.IsArray() {
 		return root.Get("0")
 	}

@@ -1,0 +1,43 @@
+package connect
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"tabkeel/wasm/fetch"
+	"tabkeel/wasm/llm"
+)
+
+// checkTokens leaves room for a little thinking before the one call.
+const checkTokens = 256
+
+// List asks the server that config describes for its models. It needs no ID.
+func List(ctx context.Context, config llm.Config, send fetch.Func) ([]llm.ModelInfo, error) {
+	config.ID = "any"
+	client, err := newClient(config, send)
+	if err != nil {
+		return nil, err
+	}
+	return client.List(ctx)
+}
+
+// Check tries config with one small request, and says what is wrong with it.
+func Check(ctx context.Context, config llm.Config, send fetch.Func) llm.Check {
+	config, err := Resolve(config)
+	if err == nil {
+		config.MaxTokens = min(cmp.Or(config.MaxTokens, checkTokens), checkTokens)
+		if config.API == "anthropic" {
+			config.Thinking = "" // its least budget is over the check's limit
+		}
+		client, failed := newClient(config, send)
+		if err = failed; err == nil {
+			return client.Check(ctx)
+		}
+	}
+	check := llm.Check{Code: llm.KindConfig, Message: err.Error()}
+	if failure, ok := errors.AsType[*llm.Error](err); ok {
+		check.Hint = failure.Hint
+	}
+	return check
+}

@@ -1,0 +1,21 @@
+package llm
+
+// ModelInfo is one entry of a server's list of models.
+type ModelInfo struct {
+	ID   string `json:"id"`
+	Name string `json:"name,omitempty"`
+	// ContextWindow is in tokens, if the server states it.
+	ContextWindow int `json:"contextWindow,omitempty"`
+	// Prices are in US dollars, if the server states them.
+	Prices *Prices `json:"prices,omitempty"`
+}
+
+// Check is the outcome of a connection check.
+type Check struct {
+	OK bool `json:"ok"`
+	// Code names the cause of a failure.
+	Code    Kind   `json:"code,omitempty"`
+	Message string `json:"message"`
+	// Hint is the remedy, or with OK a warning.
+	Hint string `json:"hint,omitempty"`
+}
