@@ -93,7 +93,8 @@ type source struct {
 // EncodeRequest implements stream.Protocol. The cache control at the top follows
 // the conversation's end without rewriting a message; the one on the system
 // prompt lets other conversations share the tools and the prompt.
-func (p *Protocol) EncodeRequest(system string, tools []llm.ToolDefinition, turns [][]byte) ([]byte, error) {
+func (p *Protocol) EncodeRequest(request stream.Request) ([]byte, error) {
+	system, tools, turns := request.System, request.Tools, request.Encoded
 	head := settings{Model: p.model, Stream: true, MaxTokens: p.maxTokens, CacheControl: json.RawMessage(ephemeral)}
 	for _, t := range tools {
 		head.Tools = append(head.Tools, tool{t.Name, t.Description, stream.Schema(t)})

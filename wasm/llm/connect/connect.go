@@ -9,7 +9,9 @@ import (
 	"tabkeel/wasm/fetch"
 	"tabkeel/wasm/llm"
 	"tabkeel/wasm/llm/anthropic"
+	"tabkeel/wasm/llm/gemini"
 	"tabkeel/wasm/llm/openaichat"
+	"tabkeel/wasm/llm/responses"
 	"tabkeel/wasm/llm/stream"
 )
 
@@ -40,6 +42,10 @@ func newClient(config llm.Config, send fetch.Func) (*stream.Client, error) {
 		protocol = openaichat.New(config, openaichat.Quirks{MaxCompletionTokens: base.Hostname() == "api.openai.com"})
 	case "anthropic":
 		protocol = anthropic.New(config)
+	case "openai-responses":
+		protocol = responses.New(config)
+	case "gemini":
+		protocol = gemini.New(config)
 	default:
 		return nil, invalid("model.api is "+strconv.Quote(config.API)+", which is not a supported protocol.", `Use "openai-chat" or "anthropic".`)
 	}

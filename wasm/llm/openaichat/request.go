@@ -84,7 +84,8 @@ type imageURL struct {
 }
 
 // EncodeRequest implements stream.Protocol.
-func (p *Protocol) EncodeRequest(system string, tools []llm.ToolDefinition, turns [][]byte) ([]byte, error) {
+func (p *Protocol) EncodeRequest(request stream.Request) ([]byte, error) {
+	system, tools, turns := request.System, request.Tools, request.Encoded
 	head := settings{Model: p.config.ID, Stream: true, StreamOptions: json.RawMessage(`{"include_usage":true}`)}
 	if p.quirks.MaxCompletionTokens {
 		head.MaxCompletionTokens = p.config.MaxTokens

@@ -4,7 +4,7 @@ import (
 	"context"
 	"math/rand/v2"
 	"net/url"
-	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -45,11 +45,18 @@ func NewClient(config llm.Config, base *url.URL, protocol Protocol, send fetch.F
 		preset:   preset,
 		base:     base,
 		config:   config,
-		endpoint: base.JoinPath(protocol.Path()),
+		endpoint: endpoint(base, protocol.Path()),
 		protocol: protocol,
 		fetch:    send,
 		cache:    transcript.NewCache(protocol.EncodeTurn),
 	}
+}
+
+func endpoint(base *url.URL, path string) *url.URL {
+	path, query, _ := strings.Cut(path, "?")
+	address := base.JoinPath(path)
+	address.RawQuery = strings.Trim(address.RawQuery+"&"+query, "&")
+	return address
 }
 
 // Stream implements llm.Model. Its error is ctx's, or else an *llm.Error.
@@ -125,37 +132,4 @@ func (c *Client) message(reply *Reply) llm.Message {
 	}
 	message.API, message.Model = c.config.API, c.config.ID
 	return message
-}
-
-func (c *Client) encode(request llm.Request) ([]byte, error) {
-	turns := transcript.Prepare(request.Messages, c.config.API, c.config.ID)
-	for i := range turns {
-		turns[i].Content = slices.DeleteFunc(turns[i].Content, func(block llm.Block) bool {
-			if block.Type != llm.Thinking {
-				return false
-			}
-			_, refused := c.refused.Load(block.Signature)
-			return refused
-		})
-	}
-	encoded, err := c.cache.Encode(turns)
-	if err != nil {
-		return nil, err
-	}
-	return c.protocol.EncodeRequest(request.System, request.Tools, encoded)
-}
-
-// refuseSignatures leaves the thinking so far out of later requests, and reports
-// whether that changes anything. A signature is bound to the prompt and tools
-// before it, so a change of mode would otherwise end the conversation for good.
-func (c *Client) refuseSignatures(messages []llm.Message) (changed bool) {
-	for _, message := range messages {
-		for _, block := range message.Content {
-			if block.Type == llm.Thinking && block.Signature != "" {
-				_, known := c.refused.LoadOrStore(block.Signature, true)
-				changed = changed || !known
-			}
-		}
-	}
-	return changed
 }

@@ -23,6 +23,7 @@ const (
 	maxEvent     = 16 << 20
 	maxStream    = 256 << 20
 	maxErrorBody = 64 << 10
+	maxPauses    = 8
 )
 
 // exchange is one request and its response.
@@ -52,11 +53,26 @@ func (c *Client) attempt(ctx context.Context, request llm.Request, listener llm.
 			listener.Delta(delta)
 		}
 	})
-	return x.reply, x.run(ctx, request)
+	return x.reply, x.resume(ctx, request)
+}
+
+// resume asks again for as long as the server pauses the reply. The input that
+// it counts is the last request's, which says how full the window is.
+func (x *exchange) resume(ctx context.Context, request llm.Request) *failure {
+	for pauses := 0; ; pauses++ {
+		output := x.reply.Usage.Output
+		x.reply.Usage.Output = 0
+		failed := x.run(ctx, request)
+		x.reply.Usage.Output += output
+		if failed != nil || x.reply.Pause == "" || pauses == maxPauses || ctx.Err() != nil {
+			return failed
+		}
+	}
 }
 
 func (x *exchange) run(ctx context.Context, request llm.Request) *failure {
-	body, err := x.encode(request)
+	body, err := x.encode(request, x.reply)
+	x.reply.Stop, x.reply.Pause = "", ""
 	if err != nil {
 		return fail(llm.KindRejected, "The request cannot be written as JSON: "+err.Error(), "Check the input schemas of the tools.")
 	}

@@ -13,16 +13,27 @@ import (
 
 // Protocol is one vendor's wire format, set up for one model.
 type Protocol interface {
-	// Path follows the base URL's path.
+	// Path follows the base URL's path. It is escaped, and may end in a query.
 	Path() string
 	// Header gives the protocol's headers in lower case. The key may be empty.
 	Header(key string) map[string]string
 	// EncodeTurn writes a turn as one or more JSON values with commas between.
 	EncodeTurn(turn transcript.Turn) ([]byte, error)
 	// EncodeRequest writes the body, with the turns last.
-	EncodeRequest(system string, tools []llm.ToolDefinition, turns [][]byte) ([]byte, error)
+	EncodeRequest(request Request) ([]byte, error)
 	// NewDecoder starts on one response.
 	NewDecoder(reply *Reply) Decoder
+}
+
+// Request is a request with its history made ready to send.
+type Request struct {
+	llm.Request
+	Turns []transcript.Turn
+	// Encoded holds what EncodeTurn made of each turn.
+	Encoded [][]byte
+	// Pause is the Reply.Pause of a reply to go on with, and Partial is its content.
+	Pause   string
+	Partial []llm.Block
 }
 
 // Decoder adds a response's events to a Reply.
@@ -62,6 +73,20 @@ func Body(settings any, field string, items [][]byte) ([]byte, error) {
 		body = append(body, item...)
 	}
 	return append(body, "]}"...), nil
+}
+
+// List marshals a slice that is not empty, without its brackets.
+func List(slice any) ([]byte, error) {
+	list, err := json.Marshal(slice)
+	if err != nil {
+		return nil, err
+	}
+	return list[1 : len(list)-1], nil
+}
+
+// ThinkingBudget gives a level of thinking in tokens, for models that take no level.
+func ThinkingBudget(level string) int {
+	return map[string]int{"low": 2048, "medium": 8192, "high": 16384}[level]
 }
 
 // Schema returns a tool's input schema. Vendors require one even of a tool

@@ -12,6 +12,8 @@ type Reply struct {
 	// Stop stays empty until the server gives a reason.
 	Stop  llm.Stop
 	Usage llm.Usage
+	// Pause is set, with Stop, if the server wants to be asked for the rest.
+	Pause string
 
 	blocks  []*growingBlock
 	ids     transcript.CallIDs
@@ -68,6 +70,23 @@ func (r *Reply) Append(index int, text string) {
 
 // Sign adds to a block's signature.
 func (r *Reply) Sign(index int, signature string) { r.blocks[index].signature.WriteString(signature) }
+
+// Signed reports whether a block has a signature.
+func (r *Reply) Signed(index int) bool { return r.blocks[index].signature.Len() > 0 }
+
+// Settle gives a block its final text and signature. Listeners hear what was
+// missing from its end; any other difference shows in the finished message.
+func (r *Reply) Settle(index int, text, signature string) {
+	block := r.blocks[index]
+	if rest, found := strings.CutPrefix(text, block.body.String()); found {
+		r.Append(index, rest)
+	} else {
+		block.body.Reset()
+		block.body.WriteString(text)
+	}
+	block.signature.Reset()
+	block.signature.WriteString(signature)
+}
 
 // Text returns what has been appended to a block.
 func (r *Reply) Text(index int) string { return r.blocks[index].body.String() }

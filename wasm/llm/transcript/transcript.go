@@ -14,7 +14,7 @@ import (
 const unanswered = `{"ok":false,"error":{"code":"interrupted","message":"This call has no result, and its outcome is unknown.","retryable":false,"hint":"Check what it did before calling it again."}}`
 
 // Turn is what one side says before the other speaks. User and assistant turns
-// alternate, unless the record has two replies in a row.
+// alternate, and the first is the user's.
 type Turn struct {
 	// ID is that of the turn's first message.
 	ID   string
@@ -61,7 +61,7 @@ func Prepare(messages []llm.Message, api, model string) []Turn {
 				}
 				reply.Content = appendReplyBlock(reply.Content, block, own)
 			}
-			turns = append(turns, reply)
+			turns = append(userLast(turns), reply)
 			if len(answers.Results) > 0 {
 				turns = append(turns, answers)
 			}
@@ -85,6 +85,28 @@ func Prepare(messages []llm.Message, api, model string) []Turn {
 		}
 	}
 	return turns
+}
+
+// userLast adds a user turn where the record has none. Gemini refuses a call that
+// comes first or follows a reply.
+func userLast(turns []Turn) []Turn {
+	filler := Turn{Role: llm.User, Content: text("Continue.")}
+	if last := len(turns) - 1; last >= 0 {
+		if turns[last].Role == llm.User {
+			return turns
+		}
+		filler.ID = turns[last].ID
+	}
+	return append(turns, filler)
+}
+
+// Readable replaces an image that is of none of the given types with a note. As
+// it is, it would have every later request refused.
+func Readable(block llm.Block, types ...string) llm.Block {
+	if block.Type != llm.Image || slices.Contains(types, block.MimeType) {
+		return block
+	}
+	return llm.Block{Type: llm.Text, Text: "(An image of type " + block.MimeType + " is left out: this model cannot read that type.)"}
 }
 
 func worthSending(reply llm.Message) bool {
@@ -144,6 +166,8 @@ func sendableCall(call llm.Block, ids CallIDs, own bool) llm.Block {
 	}, call.Name)
 	if call.Name == "" {
 		call.Name = "unnamed"
+	} else if call.Name[0] < 'A' || call.Name[0] == '_' {
+		call.Name = "x" + call.Name // Gemini and Moonshot want a letter first
 	}
 	call.Name = call.Name[:min(len(call.Name), 64)]
 	if !strings.HasPrefix(strings.TrimSpace(call.Arguments), "{") {
