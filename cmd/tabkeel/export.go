@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"flag"
 	"fmt"
@@ -30,6 +31,8 @@ func export(args []string, site fs.FS, out io.Writer) error {
 	if err != nil {
 		return err
 	}
+	// A static host has no relay to ask.
+	home = bytes.ReplaceAll(home, []byte(` relay="/relay"`), nil)
 	if err = os.CopyFS(dir, site); err == nil {
 		err = os.WriteFile(filepath.Join(dir, "index.html"), home, 0o644)
 	}

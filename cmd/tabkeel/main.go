@@ -1,5 +1,5 @@
-// Command tabkeel serves the built site on loopback, or writes it to a folder
-// for another server to host.
+// Command tabkeel serves the built site and a relay for model requests on
+// loopback, or writes the site to a folder for another server to host.
 package main
 
 import (
@@ -21,7 +21,8 @@ import (
 var embedded embed.FS
 
 const usage = `Usage:
-  tabkeel serve [-port N]   Serve the panel and the script on 127.0.0.1.
+  tabkeel serve [-port N]   Serve the panel and the script on 127.0.0.1, and relay
+                            to each provider whose key is set, as in OPENAI_API_KEY.
   tabkeel export DIR        Write the same files to DIR, for any static host.
 `
 
@@ -32,7 +33,7 @@ func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	site, err := fs.Sub(embedded, "site/dist")
 	if err == nil {
-		err = run(ctx, os.Args[1:], site, os.Stdout)
+		err = run(ctx, os.Args[1:], site, os.Getenv, os.Stdout)
 	}
 	stop()
 	if err == nil {
@@ -45,14 +46,14 @@ func main() {
 	os.Exit(1)
 }
 
-func run(ctx context.Context, args []string, site fs.FS, out io.Writer) error {
+func run(ctx context.Context, args []string, site fs.FS, getenv func(string) string, out io.Writer) error {
 	if len(args) == 0 {
 		return fmt.Errorf("name a command, serve or export; %w", errUsage)
 	}
 	var err error
 	switch args[0] {
 	case "serve":
-		err = serve(ctx, args[1:], site, out)
+		err = serve(ctx, args[1:], site, getenv, out)
 	case "export":
 		err = export(args[1:], site, out)
 	case "help", "-h", "-help", "--help":

@@ -25,6 +25,9 @@ func builtSite() fstest.MapFS {
 	}
 }
 
+// noSettings stands for the environment, so that no test finds a real key.
+func noSettings(string) string { return "" }
+
 func get(path, header, value string) *httptest.ResponseRecorder {
 	request, response := httptest.NewRequest(http.MethodGet, path, nil), httptest.NewRecorder()
 	request.Header.Set(header, value)
@@ -68,7 +71,7 @@ func TestServePrintsALoopbackAddressAndStops(t *testing.T) {
 	printed, out := io.Pipe()
 	ended := make(chan error, 1)
 	go func() {
-		ended <- run(ctx, []string{"serve", "-port", "0"}, builtSite(), out)
+		ended <- run(ctx, []string{"serve", "-port", "0"}, builtSite(), noSettings, out)
 		out.Close()
 	}()
 	line, _ := bufio.NewReader(printed).ReadString('\n')
@@ -113,7 +116,7 @@ func TestOnlyADefaultPortMoves(t *testing.T) {
 
 func TestExportOverwritesNothing(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "public", "tabkeel")
-	if err := run(t.Context(), []string{"export", dir}, builtSite(), io.Discard); err != nil {
+	if err := run(t.Context(), []string{"export", dir}, builtSite(), noSettings, io.Discard); err != nil {
 		t.Fatal(err)
 	}
 	if err := fstest.TestFS(os.DirFS(dir), "index.html", "tabkeel.js", "tabkeel.wasm", homePage); err != nil {
@@ -125,7 +128,7 @@ func TestExportOverwritesNothing(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, target := range []string{filepath.Dir(own), own} {
-		err := run(t.Context(), []string{"export", target}, builtSite(), io.Discard)
+		err := run(t.Context(), []string{"export", target}, builtSite(), noSettings, io.Discard)
 		if kept, _ := os.ReadFile(own); err == nil || string(kept) != "mine" {
 			t.Errorf("export to %s gave %v and left %q", target, err, kept)
 		}
@@ -134,11 +137,11 @@ func TestExportOverwritesNothing(t *testing.T) {
 
 func TestMistakes(t *testing.T) {
 	for _, args := range [][]string{{}, {"srve"}, {"serve", "-port", "x"}, {"serve", "dir"}, {"export"}, {"export", ""}} {
-		if err := run(t.Context(), args, builtSite(), io.Discard); !errors.Is(err, errUsage) {
+		if err := run(t.Context(), args, builtSite(), noSettings, io.Discard); !errors.Is(err, errUsage) {
 			t.Errorf("%q gave %v", args, err)
 		}
 	}
-	err := run(t.Context(), []string{"export", t.TempDir()}, fstest.MapFS{}, io.Discard)
+	err := run(t.Context(), []string{"export", t.TempDir()}, fstest.MapFS{}, noSettings, io.Discard)
 	if err == nil || !strings.Contains(err.Error(), "make build") {
 		t.Errorf("a program without its site gave %v", err)
 	}

@@ -11,12 +11,14 @@ import (
 	"net/http"
 	"strconv"
 	"time"
+
+	"tabkeel/cmd/tabkeel/relay"
 )
 
 // defaultPort is fixed because a browser keeps staged changes and settings by origin.
 const defaultPort = 8420
 
-func serve(ctx context.Context, args []string, site fs.FS, out io.Writer) error {
+func serve(ctx context.Context, args []string, site fs.FS, getenv func(string) string, out io.Writer) error {
 	flags := flag.NewFlagSet("serve", flag.ContinueOnError)
 	port := flags.Int("port", defaultPort, "")
 	if err := parse(flags, args, 0); err != nil {
@@ -29,9 +31,10 @@ func serve(ctx context.Context, args []string, site fs.FS, out io.Writer) error 
 	if err != nil {
 		return err
 	}
-	server := &http.Server{Handler: siteHandler(site), ReadHeaderTimeout: 10 * time.Second}
+	models := relay.New(getenv, http.DefaultTransport)
+	server := &http.Server{Handler: models.Before(siteHandler(site)), ReadHeaderTimeout: 10 * time.Second}
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
-	fmt.Fprintf(out, "Tabkeel is at http://%s/\nPress Ctrl+C to stop.\n", listener.Addr())
+	fmt.Fprintf(out, "Tabkeel is at http://%s/\n%sPress Ctrl+C to stop.\n", listener.Addr(), models.Summary())
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}

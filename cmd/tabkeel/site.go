@@ -57,6 +57,10 @@ func siteHandler(site fs.FS) http.Handler {
 			http.NotFound(w, r)
 			return
 		}
+		if name == "index.html" || name == homePage {
+			// The page may use the relay, so no other site may frame it and steer the user's clicks.
+			header.Set("Content-Security-Policy", "frame-ancestors 'self'")
+		}
 		if acceptsBrotli.MatchString(r.Header.Get("Accept-Encoding")) {
 			if compressed, err := fs.ReadFile(site, name+".br"); err == nil {
 				data = compressed
