@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/http/httputil"
 	"net/url"
+	"path"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -29,14 +30,14 @@ type roundTripFunc func(*http.Request) (*http.Response, error)
 
 func (f roundTripFunc) RoundTrip(request *http.Request) (*http.Response, error) { return f(request) }
 
-func (u *upstream) forward(w http.ResponseWriter, in *http.Request, path string, transport http.RoundTripper) (refused *refusal) {
+func (u *upstream) forward(w http.ResponseWriter, in *http.Request, endpoint string, transport http.RoundTripper) (refused *refusal) {
 	body, refused := readBody(w, in)
 	if refused != nil {
 		return refused
 	}
 	proxy := httputil.ReverseProxy{
 		Rewrite: func(r *httputil.ProxyRequest) {
-			r.Out.URL, r.Out.Host, r.Out.Header = u.address(path, in.URL.Query()), "", u.header(in)
+			r.Out.URL, r.Out.Host, r.Out.Header = u.address(endpoint, in.URL.Query()), "", u.header(in)
 			r.Out.Body, r.Out.ContentLength, r.Out.TransferEncoding, r.Out.Trailer = nil, 0, nil, nil
 			if in.Method == http.MethodPost && len(body) > 0 {
 				r.Out.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
@@ -81,14 +82,14 @@ func readBody(w http.ResponseWriter, in *http.Request) ([]byte, *refusal) {
 	return body, nil
 }
 
-func (u *upstream) address(path string, asked url.Values) *url.URL {
+func (u *upstream) address(endpoint string, asked url.Values) *url.URL {
 	address, query := *u.base, u.base.Query()
 	for _, name := range queryParameters {
 		if asked.Has(name) {
 			query[name] = asked[name]
 		}
 	}
-	address.Path, address.RawQuery = address.Path+"/"+path, query.Encode()
+	address.Path, address.RawQuery = path.Join("/", address.Path, endpoint), query.Encode()
 	return &address
 }
 
@@ -149,7 +150,7 @@ func (u *upstream) checkResponse(response *http.Response) *refusal {
 		// The page cannot know where the key came from.
 		message := fmt.Sprintf("%s refused the relay's key in %s. Correct it", u, u.keyVariable)
 		if u.key == "" {
-			message = fmt.Sprintf("%s wants a key, and the relay has none. Set %s", u, cmp.Or(strings.Join(u.preset.KeyEnv, " or "), "the server to need none"))
+			message = fmt.Sprintf("%s wants a key, and the relay has none. Set %s", u, keyVariables(u.preset)[0])
 		}
 		text, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10))
 		return refuse(status, "bad_key", strings.TrimSpace(message+" and start tabkeel serve again. "+u.redact(gjson.GetBytes(text, "error.message").Str)))

@@ -76,7 +76,7 @@ func checkEndpoint(api, method, path string) *refusal {
 	case listingPath.MatchString(path):
 		allow = http.MethodGet
 	default:
-		return refuse(http.StatusNotFound, "wrong_path", "The relay forwards only the paths of the "+api+" API. The base URL is /relay/<provider>, with no /v1 after it.")
+		return refuse(http.StatusNotFound, "wrong_path", "The relay forwards only the paths of the "+api+" API. The base URL is /relay/<provider>.")
 	}
 	if method != allow {
 		return wrongMethod(allow)

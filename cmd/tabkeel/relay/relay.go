@@ -126,10 +126,15 @@ func (r *Relay) route(w http.ResponseWriter, request *http.Request) *refusal {
 	if at < 0 {
 		return refuse(http.StatusNotFound, "not_relayed", r.whyMissing(id))
 	}
-	if refused := checkEndpoint(r.upstreams[at].preset.API, request.Method, rest); refused != nil {
+	u := r.upstreams[at]
+	if u.reportsWindow() && rest == u.preset.WindowPath && request.Method == http.MethodGet {
+		return u.forward(w, request, "../"+u.preset.WindowPath, r.transport)
+	}
+	rest = strings.TrimPrefix(rest, "v1/")
+	if refused := checkEndpoint(u.preset.API, request.Method, rest); refused != nil {
 		return refused
 	}
-	return r.upstreams[at].forward(w, request, rest, r.transport)
+	return u.forward(w, request, rest, r.transport)
 }
 
 func (r *Relay) list(w http.ResponseWriter) {
@@ -141,7 +146,7 @@ func (r *Relay) list(w http.ResponseWriter) {
 	}
 	providers := make([]provider, len(r.upstreams))
 	for i, u := range r.upstreams {
-		providers[i] = provider{u.preset.ID, u.preset.Name, prefix + "/" + u.preset.ID, u.preset.DefaultModel}
+		providers[i] = provider{u.preset.ID, u.preset.Name, u.baseURL(), u.preset.DefaultModel}
 	}
 	if len(providers) > 0 && r.model != "" {
 		providers[0].Model = r.model

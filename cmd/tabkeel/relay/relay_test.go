@@ -34,7 +34,7 @@ func start(t *testing.T, handler http.HandlerFunc) (relay, vendor *httptest.Serv
 		"OPENAI_API_KEY": key + "\r\n", "OPENAI_BASE_URL": vendor.URL + "/v1/",
 		"ANTHROPIC_API_KEY": key, "ANTHROPIC_BASE_URL": vendor.URL,
 		"GEMINI_API_KEY": key, "GOOGLE_GEMINI_BASE_URL": vendor.URL,
-		"OLLAMA_BASE_URL": vendor.URL,
+		"OLLAMA_BASE_URL": vendor.URL, "VLLM_BASE_URL": vendor.URL, "VLLM_API_KEY": key,
 	}
 	relay = httptest.NewServer(New(env.get, vendor.Client().Transport).Before(http.NotFoundHandler()))
 	t.Cleanup(relay.Close)
@@ -84,7 +84,9 @@ func TestEachProtocolGetsItsKeyAndNothingOfTheBrowser(t *testing.T) {
 		{"GET /relay/openai/models?key=private", "GET /v1/models  ", "Authorization:[Bearer " + key + "]"},
 		{"POST /relay/anthropic/messages", "POST /v1/messages ", "X-Api-Key:[" + key + "]"},
 		{"POST /relay/google/models/g-2.5:streamGenerateContent?alt=sse", "POST /v1beta/models/g-2.5:streamGenerateContent?alt=sse ", "X-Goog-Api-Key:[" + key + "]"},
-		{"POST /relay/ollama/chat/completions", "POST /v1/chat/completions ", "Anthropic-Version:[2023-06-01]"},
+		{"POST /relay/vllm/chat/completions", "POST /v1/chat/completions ", "Authorization:[Bearer " + key + "]"},
+		{"GET /relay/ollama/api/ps", "GET /api/ps ", "User-Agent:[tabkeel]"},
+		{"POST /relay/ollama/v1/chat/completions", "POST /v1/chat/completions ", "Anthropic-Version:[2023-06-01]"},
 	} {
 		if status, body, _ := ask(t, relay, c.line, browser); status != http.StatusOK {
 			t.Fatalf("%s: %d %s", c.line, status, body)
@@ -116,6 +118,7 @@ func TestRefusalsNeverReachTheUpstream(t *testing.T) {
 		{"GET /relay/openai/models/%2e%2e%2ffiles", "Accept", "*/*", "wrong_path"},
 		{"GET /relay/openai/models/a%252f..%252f..%252ffiles", "Accept", "*/*", "wrong_path"},
 		{"POST /relay/anthropic/messages/batches", "Accept", "*/*", "wrong_path"},
+		{"POST /relay/ollama/api/pull", "Accept", "*/*", "wrong_path"},
 		{"DELETE /relay/openai/models/mine", "Accept", "*/*", "wrong_method"},
 		{"GET /relay/openai/chat/completions", "Accept", "*/*", "wrong_method"},
 		{"POST /relay", "Accept", "*/*", "wrong_method"},

@@ -25,6 +25,10 @@ func readUpstream(preset presets.Preset, getenv func(string) string) (*upstream,
 	var address string
 	u.keyVariable, u.key = firstSet(preset.KeyEnv, getenv)
 	u.baseVariable, address = firstSet(baseVariables(preset), getenv)
+	if len(preset.KeyEnv) == 0 && address != "" {
+		// A local server may be started with a key, but a key alone does not say that one runs.
+		u.keyVariable, u.key = firstSet(keyVariables(preset), getenv)
+	}
 	if u.key == "" && address == "" {
 		return nil, nil
 	}
@@ -46,6 +50,13 @@ func readUpstream(preset presets.Preset, getenv func(string) string) (*upstream,
 	}
 	u.base.Path, u.base.RawPath = versionPath(preset.ID, strings.TrimRight(u.base.Path, "/"), usual.Path), ""
 	return u, nil
+}
+
+func keyVariables(preset presets.Preset) []string {
+	if len(preset.KeyEnv) > 0 {
+		return preset.KeyEnv
+	}
+	return []string{strings.ToUpper(preset.ID) + "_API_KEY"}
 }
 
 func baseVariables(preset presets.Preset) []string {
@@ -80,10 +91,23 @@ func firstSet(names []string, getenv func(string) string) (name, value string) {
 
 // howToConfigure is the setting that would turn a provider on.
 func howToConfigure(preset presets.Preset) string {
-	if preset.Local || len(preset.KeyEnv) == 0 {
+	if preset.Local {
 		return baseVariables(preset)[0]
 	}
-	return preset.KeyEnv[0]
+	return keyVariables(preset)[0]
+}
+
+// reportsWindow is true for a local server that says, beside its /v1, how large a window its models run with.
+func (u *upstream) reportsWindow() bool {
+	return u.preset.WindowPath != "" && strings.HasSuffix(u.base.Path, "/v1")
+}
+
+// baseURL is the address that a page uses. A page looks for the window only beside a /v1.
+func (u *upstream) baseURL() string {
+	if u.reportsWindow() {
+		return prefix + "/" + u.preset.ID + "/v1"
+	}
+	return prefix + "/" + u.preset.ID
 }
 
 // String leaves out the address's path and query, where a gateway may keep a secret.
