@@ -27,18 +27,27 @@ func export(args []string, site fs.FS, out io.Writer) error {
 	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
 		return fmt.Errorf("%s is not empty; name a new folder, or remove that one first", dir)
 	}
-	home, err := readPage(site, "index.html")
-	if err != nil {
-		return err
-	}
-	// A static host has no relay to ask.
-	home = bytes.ReplaceAll(home, []byte(` relay="/relay"`), nil)
-	if err = os.CopyFS(dir, site); err == nil {
-		err = os.WriteFile(filepath.Join(dir, "index.html"), home, 0o644)
-	}
-	if err != nil {
+	if err := writeSite(dir, site); err != nil {
 		return errors.Join(fmt.Errorf("cannot export to %s; name a folder that you can write to", dir), err)
 	}
 	fmt.Fprintf(out, "Wrote the site to %s.\n", dir)
+	return nil
+}
+
+func writeSite(dir string, site fs.FS) error {
+	if err := os.CopyFS(dir, site); err != nil {
+		return err
+	}
+	for _, name := range []string{"index.html", homePage} {
+		page, err := readPage(site, name)
+		if err != nil {
+			return err
+		}
+		// A static host has no relay to ask.
+		page = bytes.ReplaceAll(page, []byte(` relay="/relay"`), nil)
+		if err := os.WriteFile(filepath.Join(dir, name), page, 0o644); err != nil {
+			return err
+		}
+	}
 	return nil
 }

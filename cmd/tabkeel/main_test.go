@@ -146,3 +146,24 @@ func TestMistakes(t *testing.T) {
 		t.Errorf("a program without its site gave %v", err)
 	}
 }
+
+func TestExportedPagesAskNoRelay(t *testing.T) {
+	site, dir := builtSite(), t.TempDir()
+	site[homePage].Data = []byte(`<tabkeel-agent relay="/relay">`)
+	if err := run(t.Context(), []string{"export", dir}, site, noSettings, io.Discard); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range []string{"index.html", homePage} {
+		if page, _ := os.ReadFile(filepath.Join(dir, name)); string(page) != "<tabkeel-agent>" {
+			t.Errorf("%s is %q", name, page)
+		}
+	}
+}
+
+func TestNoOtherSiteFramesThePageThatHasTheRelay(t *testing.T) {
+	for _, path := range []string{"/", "/index.html", "/examples/panel/"} {
+		if policy := get(path, "Accept", "*/*").Header().Get("Content-Security-Policy"); policy != "frame-ancestors 'self'" {
+			t.Errorf("%s has the policy %q", path, policy)
+		}
+	}
+}
