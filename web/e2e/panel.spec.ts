@@ -29,12 +29,7 @@ async function addSendTool(page) {
   });
 }
 
-test("a first visit loads no wasm, asks for a model, and remembers all of it but the key", async ({
-  page,
-  open,
-  dist,
-  model,
-}) => {
+test("a first visit loads no wasm, asks for a model, and remembers it", async ({ page, open, dist, model }) => {
   await open("<tabkeel-agent></tabkeel-agent>");
   await say(page, "Hello");
   await expect(page.getByRole("alert")).toContainText("No model yet");
@@ -219,7 +214,8 @@ test("only a person's click approves, accepts or changes the mode", async ({ pag
   model.reply({ calls: [write("a.txt", "a\n"), mail("first"), mail("second\u202e"), mail("third")] });
   await say(page, "Send them");
   const approval = page.getByRole("region", { name: "Approval" });
-  await expect(approval).toContainText(/send_mail.*Reason.*first/s);
+  await expect(approval).toContainText(/send_mail.*Effect.*first/s);
+  await expect(approval).not.toContainText("Reason");
   await scripted("Allow");
   await button(page, "Deny").click();
   await expect(approval).toContainText("second‹U+202E›");

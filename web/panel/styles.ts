@@ -15,6 +15,7 @@ import folder from "./views/folder.css";
 import icon from "./views/icon.css";
 import markdown from "./views/markdown.css";
 import message from "./views/message.css";
+import meter from "./views/meter.css";
 import modeSwitch from "./views/mode-switch.css";
 import notice from "./views/notice.css";
 import settings from "./views/settings.css";
@@ -40,6 +41,7 @@ export const styles: string = [
   icon,
   markdown,
   message,
+  meter,
   modeSwitch,
   notice,
   settings,

@@ -12,3 +12,19 @@ export function visible(text: string): string {
     return `‹U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}›`;
   });
 }
+
+/** "950", "12.3K", "1M". */
+export function brief(amount: number): string {
+  return amount.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 3 });
+}
+
+/** Small sums keep two digits that are not zero, so that no cost reads as $0.00. */
+export function dollars(amount: number): string {
+  const digits = amount < 0.1 ? { maximumSignificantDigits: 2 } : {};
+  return amount.toLocaleString("en", { style: "currency", currency: "USD", ...digits });
+}
+
+/** The runtime's messages follow Go's habit: no capital and no full stop. */
+export function closed(text: string): string {
+  return /[.!?。]\s*$/.test(text) ? text : `${text}.`;
+}

@@ -10,6 +10,8 @@ export interface Attachment {
   path?: string;
 }
 
+const COMPACT = /^\/compact(?:\s+|$)/;
+
 /** A run that the panel asked for. */
 interface Run {
   stop: AbortController;
@@ -62,7 +64,9 @@ export class Chat {
     await this.#store.relay.ready;
     const text = this.draft.value.trim();
     if (!text) return;
-    if (this.running.value) {
+    if (COMPACT.test(text)) {
+      await this.#compact(text);
+    } else if (this.running.value) {
       this.draft.value = "";
       this.steering.value = [...this.steering.value, text];
       if (this.#run?.early) this.#run.early.push(text);
@@ -128,6 +132,26 @@ export class Chat {
     if (run.taken) return;
     this.#giveBack([text, ...this.#unqueue(run.early ?? [])]);
     this.attachments.value = [...attached, ...this.attachments.value];
+  }
+
+  async #compact(command: string): Promise<void> {
+    const store = this.#store;
+    if (this.running.value) {
+      const hint = "Send /compact when it has finished. A run compacts by itself when the window fills.";
+      store.problem.value = { title: "Not compacted", message: "The agent is working.", hint };
+      return;
+    }
+    if (!this.#hasModel()) return;
+    this.draft.value = "";
+    const run: Run = { stop: new AbortController(), early: [], taken: true };
+    await this.#start(run, (agent) =>
+      agent.compact(command.replace(COMPACT, "") || undefined).catch((error: unknown) => {
+        if (run.stop.signal.aborted) return;
+        store.problem.value = problemFrom("Not compacted", error);
+        this.#giveBack([command]);
+      }),
+    );
+    this.#giveBack(this.#unqueue(run.early ?? []));
   }
 
   async #start(run: Run, ask: (agent: Agent) => Promise<unknown>): Promise<void> {

@@ -13,6 +13,8 @@ export interface ModelSettings extends Pick<ModelOption, "provider" | "thinking"
 
 interface Stored {
   model?: ModelSettings;
+  /** Whether the user last chose to keep a key. */
+  keepKeys?: boolean;
   /** The name of the folder that was open last. Its handle is in IndexedDB. */
   folder?: string;
   /** The workspaces that held staged changes when last seen. */

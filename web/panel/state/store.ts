@@ -3,6 +3,7 @@ import { Approvals } from "./approvals";
 import { Cell } from "./cell";
 import { Chat } from "./chat";
 import { Folders } from "./folders";
+import { Gauge } from "./gauge";
 import { Keys } from "./keys";
 import { addressOf, ModelChoice, type ModelForm } from "./model";
 import { type Host, hostOptions } from "./options";
@@ -25,6 +26,7 @@ export class Store {
   readonly chat: Chat = new Chat(this);
   readonly review: Review = new Review(this);
   readonly folders: Folders = new Folders(this);
+  readonly gauge = new Gauge();
   readonly relay = new Relay();
   readonly preferences: Preferences;
   readonly keys: Keys;
@@ -45,7 +47,8 @@ export class Store {
     this.#readRelay();
     this.model = new ModelChoice(this.preferences, this.keys, this.relay, () => this.hostOptions().model);
     this.session = new Session(create, () => this.#createOptions());
-    for (const part of [this.transcript, this.chat, this.review]) this.session.follow((agent) => part.follow(agent));
+    for (const part of [this.transcript, this.chat, this.review, this.gauge])
+      this.session.follow((agent) => part.follow(agent));
     this.session.follow((agent) => [
       agent.on("mode", ({ mode }) => {
         this.mode.value = mode;
@@ -108,6 +111,7 @@ export class Store {
       }),
     );
     this.model.choose(form);
+    void this.gauge.refresh();
     this.show("chat");
     this.problem.value = problem;
   }
@@ -140,6 +144,7 @@ export class Store {
       if (model && rest.join() === "model") await agent.setModel(model);
       else if (rest.length > 0) await this.restart("The page changed its settings");
     });
+    await this.gauge.refresh();
   }
 
   async close(): Promise<void> {

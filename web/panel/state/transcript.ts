@@ -1,5 +1,6 @@
 import type { Agent } from "../../sdk/agent";
 import type { Block, Delta, Envelope, Events, Message } from "../../sdk/types.gen";
+import { brief } from "../words";
 import { Cell } from "./cell";
 import type { Problem } from "./problem";
 
@@ -26,6 +27,13 @@ export interface ToolEntry {
 export type Entry =
   UserEntry | AssistantEntry | ToolEntry | { kind: "note"; text: string } | { kind: "problem"; problem: Problem };
 
+function describeCompaction({ phase, method, before, after = before }: Events["compaction"]): string {
+  if (phase === "start") return "Summarising earlier messages…";
+  const sizes = `${brief(before)} → ${brief(after)} tokens`;
+  if (method === "summary") return `Earlier messages summarised · ${sizes}`;
+  return method === "dropped" ? `No summary, so old content was dropped · ${sizes}` : "Nothing was compacted";
+}
+
 /** The conversation as it is drawn. Each entry is a cell, so a delta redraws one entry. */
 export class Transcript {
   readonly entries = new Cell<Cell<Entry>[]>([]);
@@ -33,6 +41,7 @@ export class Transcript {
   readonly retry = new Cell<Events["retry"] | undefined>(undefined);
   readonly #calls = new Map<string, Cell<Entry>>();
   #reply: Cell<Entry> | undefined;
+  #compaction: Cell<Entry> | undefined;
   #blocks: Block[] = [];
   #frame = 0;
 
@@ -62,6 +71,7 @@ export class Transcript {
         this.#updateCall(id, { result });
         this.#calls.delete(id);
       }),
+      agent.on("compaction", (event) => this.#compact(event)),
       agent.on("agent_end", () => this.endReply()),
     ];
   }
@@ -99,13 +109,28 @@ export class Transcript {
     const blocks = message.content ?? [];
     if (message.role === "user") {
       const text = blocks.flatMap((block) => (block.type === "text" ? [block.text] : [])).join("\n");
-      const attachments = blocks.flatMap((block) => (block.type === "context" && block.name ? [block.name] : []));
-      this.add({ kind: "user", text, attachments });
+      const attachments = blocks.flatMap((block) =>
+        block.type === "context" && !block.id && block.name ? [block.name] : [],
+      );
+      if (text || attachments.length > 0) this.add({ kind: "user", text, attachments });
     } else if (message.role === "assistant") {
       if (!this.#reply) this.#startReply();
       this.#blocks = blocks;
       this.endReply();
     }
+  }
+
+  #compact(event: Events["compaction"]): void {
+    const entry = { kind: "note", text: describeCompaction(event) } as const;
+    if (event.phase === "start") {
+      // The reply that an overflow cut short starts again below the divider.
+      this.endReply();
+      this.#compaction = this.add(entry);
+      return;
+    }
+    (this.#compaction ?? this.add(entry)).value = entry;
+    this.#compaction = undefined;
+    this.retry.value = undefined;
   }
 
   #updateCall(id: string, change: Partial<ToolEntry>): void {

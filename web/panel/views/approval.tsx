@@ -19,7 +19,9 @@ export function Approval({ store }: { store: Store }): JSX.Element {
   const question = waiting[0];
   if (!question) return <div class="announcer" aria-live="assertive" />;
   const { tool, origin, reason, path, effect, args } = question.request;
-  const facts = Object.entries({ Origin: origin, Path: path, Effect: EFFECTS[effect], Reason: reason });
+  // Where no rule of the host's asks, the reason is the effect in other words.
+  const usual = ["review cannot take back what it does", `it sends a request to ${origin}`].includes(reason);
+  const facts = Object.entries({ Origin: origin, Path: path, Effect: EFFECTS[effect], Reason: usual ? "" : reason });
   return (
     <div class="announcer" aria-live="assertive">
       <section key={question.id} class="approval" aria-label="Approval">

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import type { Change } from "../../sdk/types.gen";
 import { useCell } from "../state/cell";
 import type { Store } from "../state/store";
 import { trusted } from "../trusted";
@@ -12,6 +13,13 @@ import { Empty } from "./empty";
 const PAGE = 50;
 /** Files start unfolded until this many lines are on screen. */
 const OPEN_LINES = 300;
+
+/** "2 files, 1 folder". */
+function describe(changes: Change[]): string {
+  const folders = changes.filter(({ folder }) => folder).length;
+  const files = changes.length - folders;
+  return [files && count(files, "file"), folders && count(folders, "folder")].filter(Boolean).join(", ");
+}
 
 export function ChangeCount({ store }: { store: Store }): JSX.Element | null {
   const { length } = useCell(store.review.changes);
@@ -41,7 +49,7 @@ export function Changes({ store }: { store: Store }): JSX.Element {
     <>
       {changes.length > 0 && (
         <div class="changes-bar">
-          <strong>{count(changes.length, "file")}</strong>
+          <strong>{describe(changes)}</strong>
           <Tally changes={changes} />
           <button type="button" class="button" aria-disabled={busy} onClick={trusted(() => review.reject(paths))}>
             Reject all
@@ -71,7 +79,7 @@ export function Changes({ store }: { store: Store }): JSX.Element {
           </ul>
           {changes.length > limit && (
             <button type="button" class="button quiet wide" onClick={() => setLimit(limit + PAGE)}>
-              Show more · {count(changes.length - limit, "file")} left
+              Show more · {describe(changes.slice(limit))} left
             </button>
           )}
         </div>

@@ -4,6 +4,7 @@ import { useCell } from "../state/cell";
 import type { Store } from "../state/store";
 import { count } from "../words";
 import { Icon } from "./icon";
+import { Meter } from "./meter";
 import { ModeSwitch } from "./mode-switch";
 
 /** Safari ends a composition before the keydown that confirms it, and marks that key with this code. */
@@ -134,6 +135,7 @@ export function Composer({ store }: { store: Store }): JSX.Element {
           </button>
         </div>
       </div>
+      <Meter store={store} />
     </>
   );
 }

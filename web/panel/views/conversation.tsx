@@ -3,6 +3,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { type Cell, useCell } from "../state/cell";
 import type { Store } from "../state/store";
 import type { Entry } from "../state/transcript";
+import { closed, count } from "../words";
 import { Icon } from "./icon";
 import { AssistantMessage, UserMessage } from "./message";
 import { Notice } from "./notice";
@@ -38,7 +39,9 @@ function Activity({ store }: { store: Store }): JSX.Element {
   const retry = useCell(store.transcript.retry);
   const asking = useCell(store.approvals.waiting).length > 0;
   let text = starting ? "Starting…" : "Working…";
-  if (retry) text = `Trying again (retry ${retry.attempt}): ${retry.reason}`;
+  if (retry) {
+    text = `${closed(retry.reason)} Retry ${retry.attempt} follows a wait of ${count(Math.ceil(retry.delayMs / 1000), "second")}.`;
+  }
   if (asking) text = "Waiting for your approval";
   return (
     <div class="activity" role="status">

@@ -1,11 +1,7 @@
 import type { JSX } from "preact";
 import type { Problem } from "../state/problem";
+import { closed } from "../words";
 import { Icon } from "./icon";
-
-/** The runtime's messages follow Go's habit: no capital and no full stop. */
-function closed(text: string): string {
-  return /[.!?。]\s*$/.test(text) ? text : `${text}.`;
-}
 
 export function Notice({ problem, onDismiss }: { problem: Problem; onDismiss?: () => void }): JSX.Element {
   const { title, message, hint, actions } = problem;

@@ -1,0 +1,105 @@
+import type { JSX } from "preact";
+import { useRef } from "preact/hooks";
+import { useCell } from "../state/cell";
+import type { ModelForm } from "../state/model";
+import type { Setup } from "../state/setup";
+import { Icon } from "./icon";
+
+const THINKING = { "": "The model's default", off: "Off", low: "Low", medium: "Medium", high: "High" };
+const PRICES = { input: "Input", output: "Output", cacheRead: "Cache read", cacheWrite: "Cache write" };
+
+interface FigureProps {
+  label: string;
+  value: number | undefined;
+  whole?: boolean;
+  required?: boolean;
+  placeholder?: string;
+  onChange(value: number | undefined): void;
+}
+
+function Figure({ label, value, whole, required, placeholder, onChange }: FigureProps): JSX.Element {
+  // Writing the number back while it is being typed would turn "0.0" into "0".
+  const typed = useRef<number | undefined>(undefined);
+  const onInput = (event: Event): void => {
+    const { value: text } = event.currentTarget as HTMLInputElement;
+    typed.current = text ? Number(text) : undefined;
+    onChange(typed.current);
+  };
+  return (
+    <label>
+      {label}
+      <input
+        type="number"
+        min={whole ? 1 : 0}
+        step={whole ? 1 : "any"}
+        required={required}
+        placeholder={placeholder}
+        ref={(input) => {
+          if (!input || value === typed.current) return;
+          typed.current = value;
+          input.value = String(value ?? "");
+        }}
+        onInput={onInput}
+      />
+    </label>
+  );
+}
+
+/** The fields stay in the form while folded, so that a wrong one unfolds and is pointed out. */
+export function Advanced({ setup }: { setup: Setup }): JSX.Element {
+  const { thinking, contextWindow, prices } = useCell(setup.form);
+  const setPrice = (name: string, price: number | undefined): void => {
+    const given = Object.entries({ ...prices, [name]: price }).filter(([, value]) => value !== undefined);
+    setup.edit({
+      prices: given.length > 0 ? (Object.fromEntries(given) as unknown as ModelForm["prices"]) : undefined,
+    });
+  };
+  const unfold = (event: Event): void => {
+    (event.currentTarget as HTMLDetailsElement).open = true;
+  };
+  return (
+    <details class="fold settings-fold advanced" onInvalidCapture={unfold}>
+      <summary>
+        <Icon name="chevron" />
+        Advanced
+      </summary>
+      <div class="form-pair">
+        <label>
+          Thinking
+          <select
+            value={thinking ?? ""}
+            onInput={(event) =>
+              setup.edit({ thinking: (event.currentTarget.value || undefined) as ModelForm["thinking"] })
+            }
+          >
+            {Object.entries(THINKING).map(([value, label]) => (
+              <option key={value} value={value}>
+                {label}
+              </option>
+            ))}
+          </select>
+        </label>
+        <Figure
+          label="Context window"
+          whole
+          value={contextWindow}
+          placeholder="Tokens"
+          onChange={(tokens) => setup.edit({ contextWindow: tokens })}
+        />
+      </div>
+      <p>Without a context window, the provider's usual one is assumed.</p>
+      <fieldset class="form-pair">
+        <legend>Prices, in dollars per million tokens</legend>
+        {Object.entries(PRICES).map(([name, label]) => (
+          <Figure
+            key={name}
+            label={label}
+            required={prices && (name === "input" || name === "output")}
+            value={prices?.[name as keyof typeof PRICES]}
+            onChange={(price) => setPrice(name, price)}
+          />
+        ))}
+      </fieldset>
+    </details>
+  );
+}
