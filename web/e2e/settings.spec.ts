@@ -1,5 +1,7 @@
+import { mkdir } from "node:fs/promises";
+import { join } from "node:path";
 import AxeBuilder from "@axe-core/playwright";
-import { expect, hold, listen, test } from "./harness/index.ts";
+import { dropFolder, expect, hold, listen, test } from "./harness/index.ts";
 
 const SECRET = "sk-typed-0123456789abcdef";
 const panel = (attributes = "") => `<main><h1>Host</h1><tabkeel-agent ${attributes}></tabkeel-agent></main>`;
@@ -278,6 +280,14 @@ test("/compact draws a divider, and the runtime's own context is never drawn", a
   expect(JSON.stringify(model.requests[3].body)).toContain("keep the figures");
   await expect(log(page)).not.toContainText(/gist|\/compact/);
   await expect(button(page, "Stop")).toBeHidden();
+
+  model.reply(`${"Many words. ".repeat(8000)}End 4`, { status: 400, text: "No summary today" }, "Still here");
+  await say(page, "Question 4");
+  await expect(log(page)).toContainText("End 4");
+  await expect(button(page, "Stop")).toBeHidden();
+  await say(page, "Question 5");
+  await expect(log(page).locator(".note").last()).toContainText("old content was dropped");
+  await expect(log(page)).toContainText("Still here");
 });
 
 test("a retry says why and how long, and Continue goes on after a limit", async ({ page, open, model }) => {
@@ -299,12 +309,16 @@ test("a retry says why and how long, and Continue goes on after a limit", async 
   await expect(button(page, "Continue")).toBeHidden();
 });
 
-test("the Changes bar counts folders apart from files", async ({ page, open, model }) => {
+test("the Changes bar counts folders apart from files", async ({ page, open, model, tempFolder }) => {
+  const folder = await tempFolder();
+  await mkdir(join(folder, "empty"));
   await open(hosted(model));
+  await dropFolder(page, folder, page.getByRole("tabpanel"));
+  await expect(button(page, "project")).toBeVisible();
   await page.locator("tabkeel-agent").evaluate(async (element) => {
     const agent = await element.agent;
     await agent.call("write", { path: "a.txt", content: "a\n" });
-    await agent.call("mkdir", { path: "empty" });
+    await agent.call("delete", { path: "empty" });
   });
   await button(page, "Review 2 changes").click();
   await expect(page.locator(".changes-bar strong")).toHaveText("1 file, 1 folder");

@@ -144,13 +144,7 @@ export class Chat {
     if (!this.#hasModel()) return;
     this.draft.value = "";
     const run: Run = { stop: new AbortController(), early: [], taken: true };
-    await this.#start(run, (agent) =>
-      agent.compact(command.replace(COMPACT, "") || undefined).catch((error: unknown) => {
-        if (run.stop.signal.aborted) return;
-        store.problem.value = problemFrom("Not compacted", error);
-        this.#giveBack([command]);
-      }),
-    );
+    await this.#start(run, (agent) => agent.compact(command.replace(COMPACT, "")));
     this.#giveBack(this.#unqueue(run.early ?? []));
   }
 
