@@ -11,6 +11,7 @@ import (
 	"tabkeel/wasm/llm/anthropic"
 	"tabkeel/wasm/llm/gemini"
 	"tabkeel/wasm/llm/openaichat"
+	"tabkeel/wasm/llm/presets"
 	"tabkeel/wasm/llm/responses"
 	"tabkeel/wasm/llm/stream"
 )
@@ -39,7 +40,8 @@ func newClient(config llm.Config, send fetch.Func) (*stream.Client, error) {
 	var protocol stream.Protocol
 	switch config.API {
 	case "openai-chat":
-		protocol = openaichat.New(config, openaichat.Quirks{MaxCompletionTokens: base.Hostname() == "api.openai.com"})
+		preset, _ := presets.For(config)
+		protocol = openaichat.New(config, preset.Quirks)
 	case "anthropic":
 		protocol = anthropic.New(config)
 	case "openai-responses":
@@ -47,7 +49,7 @@ func newClient(config llm.Config, send fetch.Func) (*stream.Client, error) {
 	case "gemini":
 		protocol = gemini.New(config)
 	default:
-		return nil, invalid("model.api is "+strconv.Quote(config.API)+", which is not a supported protocol.", `Use "openai-chat" or "anthropic".`)
+		return nil, invalid("model.api is "+strconv.Quote(config.API)+", which is not a supported protocol.", `Use "openai-chat", "openai-responses", "anthropic" or "gemini".`)
 	}
 	if config.ID == "" {
 		return nil, invalid("model.id is missing.", "Give the model's name as the server lists it.")

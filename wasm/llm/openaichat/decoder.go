@@ -9,17 +9,20 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tabkeel/wasm/llm"
+	"tabkeel/wasm/llm/presets"
 	"tabkeel/wasm/llm/sse"
 	"tabkeel/wasm/llm/stream"
 )
 
 type decoder struct {
+	*Protocol
 	reply *stream.Reply
 	// blocks holds the one text block and the one thinking block.
 	blocks map[llm.BlockType]int
 	// calls maps to blocks. A key without an id is the latest call at its index.
 	calls   map[callKey]int
 	refused bool
+	details details
 }
 
 type callKey struct {
@@ -28,8 +31,8 @@ type callKey struct {
 }
 
 // NewDecoder implements stream.Protocol.
-func (*Protocol) NewDecoder(reply *stream.Reply) stream.Decoder {
-	return &decoder{reply: reply, blocks: map[llm.BlockType]int{}, calls: map[callKey]int{}}
+func (p *Protocol) NewDecoder(reply *stream.Reply) stream.Decoder {
+	return &decoder{Protocol: p, reply: reply, blocks: map[llm.BlockType]int{}, calls: map[callKey]int{}}
 }
 
 func (d *decoder) Decode(event sse.Event) error {
@@ -55,7 +58,14 @@ func (d *decoder) Decode(event sse.Event) error {
 		}
 	}
 	d.delta(choice.Get("delta"))
-	return d.finish(choice.Get("finish_reason").Str)
+	if err := d.finish(choice.Get("finish_reason").Str); err != nil {
+		return err
+	}
+	// vLLM ends a call that the limit cut short as if it were whole.
+	if d.reply.Stop == llm.StopEnd && d.config.MaxTokens > 0 && d.reply.Usage.Output >= d.config.MaxTokens && len(d.calls) > 0 {
+		d.reply.Stop = llm.StopLength
+	}
+	return nil
 }
 
 func (d *decoder) delta(delta gjson.Result) {
@@ -63,6 +73,12 @@ func (d *decoder) delta(delta gjson.Result) {
 		d.write(llm.Thinking, thought, reasoningContent)
 	} else {
 		d.write(llm.Thinking, delta.Get("reasoning").Str, "")
+	}
+	if d.quirks.Replay == presets.ReplayDetails {
+		for _, piece := range delta.Get("reasoning_details").Array() {
+			d.open(llm.Thinking, "")
+			d.details.add(piece)
+		}
 	}
 	if content := delta.Get("content"); content.IsArray() { // Mistral
 		for _, piece := range content.Array() {
@@ -84,16 +100,19 @@ func (d *decoder) delta(delta gjson.Result) {
 }
 
 func (d *decoder) write(kind llm.BlockType, text, signature string) {
-	if text == "" {
-		return
+	if text != "" {
+		d.reply.Append(d.open(kind, signature), text)
 	}
+}
+
+func (d *decoder) open(kind llm.BlockType, signature string) int {
 	block, open := d.blocks[kind]
 	if !open {
 		block = d.reply.Open(kind)
 		d.blocks[kind] = block
 		d.reply.Sign(block, signature)
 	}
-	d.reply.Append(block, text)
+	return block
 }
 
 // call finds the call that a fragment belongs to. The index alone does not tell:
@@ -139,6 +158,10 @@ func (d *decoder) usage(usage gjson.Result) {
 }
 
 func (d *decoder) finish(reason string) error {
+	if reason != "" && len(d.details) > 0 {
+		block := d.blocks[llm.Thinking]
+		d.reply.Settle(block, d.reply.Text(block), d.details.signature())
+	}
 	switch reason {
 	case "":
 	case "length", "model_length":

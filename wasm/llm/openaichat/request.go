@@ -4,32 +4,27 @@ package openaichat
 
 import (
 	"encoding/json"
-	"slices"
 	"strings"
+	"sync/atomic"
 
 	"tabkeel/wasm/llm"
+	"tabkeel/wasm/llm/presets"
 	"tabkeel/wasm/llm/stream"
-	"tabkeel/wasm/llm/transcript"
 )
 
-// reasoningContent is the signature of thinking that came in the field of that
-// name. Servers that use the field want it back; others refuse it.
-const reasoningContent = "reasoning_content"
-
-// Quirks are the ways in which one server differs from most.
-type Quirks struct {
-	// MaxCompletionTokens sends the limit under that name instead of max_tokens.
-	MaxCompletionTokens bool
-}
+const ephemeral = `{"type":"ephemeral"}`
 
 // Protocol implements stream.Protocol.
 type Protocol struct {
-	config llm.Config
-	quirks Quirks
+	config        llm.Config
+	quirks        presets.Quirks
+	effortRefused atomic.Bool
 }
 
 // New sets the protocol up for one model.
-func New(config llm.Config, quirks Quirks) *Protocol { return &Protocol{config, quirks} }
+func New(config llm.Config, quirks presets.Quirks) *Protocol {
+	return &Protocol{config: config, quirks: quirks}
+}
 
 // Path implements stream.Protocol.
 func (*Protocol) Path() string { return "chat/completions" }
@@ -45,9 +40,17 @@ func (*Protocol) Header(key string) map[string]string {
 type settings struct {
 	Model               string          `json:"model"`
 	Stream              bool            `json:"stream"`
-	StreamOptions       json.RawMessage `json:"stream_options"`
+	StreamOptions       json.RawMessage `json:"stream_options,omitempty"`
 	MaxTokens           int             `json:"max_tokens,omitempty"`
 	MaxCompletionTokens int             `json:"max_completion_tokens,omitempty"`
+	ReasoningEffort     string          `json:"reasoning_effort,omitempty"`
+	Reasoning           map[string]any  `json:"reasoning,omitempty"`
+	Thinking            map[string]any  `json:"thinking,omitempty"`
+	EnableThinking      *bool           `json:"enable_thinking,omitempty"`
+	TemplateArguments   map[string]any  `json:"chat_template_kwargs,omitempty"`
+	PromptCacheKey      string          `json:"prompt_cache_key,omitempty"`
+	CacheControl        json.RawMessage `json:"cache_control,omitempty"`
+	ToolStream          bool            `json:"tool_stream,omitempty"`
 	Tools               []tool          `json:"tools,omitempty"`
 }
 
@@ -65,38 +68,37 @@ type function struct {
 	Arguments   string          `json:"arguments,omitempty"`
 }
 
-type message struct {
-	Role             string `json:"role"`
-	ToolCallID       string `json:"tool_call_id,omitempty"`
-	ReasoningContent string `json:"reasoning_content,omitempty"`
-	Content          any    `json:"content"`
-	ToolCalls        []tool `json:"tool_calls,omitempty"`
-}
-
-type part struct {
-	Type     string   `json:"type"`
-	Text     string   `json:"text,omitempty"`
-	ImageURL imageURL `json:"image_url,omitzero"`
-}
-
-type imageURL struct {
-	URL string `json:"url"`
-}
-
 // EncodeRequest implements stream.Protocol.
 func (p *Protocol) EncodeRequest(request stream.Request) ([]byte, error) {
-	system, tools, turns := request.System, request.Tools, request.Encoded
-	head := settings{Model: p.config.ID, Stream: true, StreamOptions: json.RawMessage(`{"include_usage":true}`)}
+	head := settings{Model: p.config.ID, Stream: true, ToolStream: p.quirks.ToolStream && len(request.Tools) > 0}
+	if !p.quirks.NoStreamOptions {
+		head.StreamOptions = json.RawMessage(`{"include_usage":true}`)
+	}
 	if p.quirks.MaxCompletionTokens {
 		head.MaxCompletionTokens = p.config.MaxTokens
 	} else {
 		head.MaxTokens = p.config.MaxTokens
 	}
-	for _, t := range tools {
-		head.Tools = append(head.Tools, tool{Type: "function", Function: function{Name: t.Name, Description: t.Description, Parameters: stream.Schema(t)}})
+	if p.quirks.CacheKey {
+		head.PromptCacheKey = request.CacheKey
 	}
-	if system != "" {
-		first, err := json.Marshal(message{Role: "system", Content: system})
+	p.setThinking(&head)
+	for _, t := range request.Tools {
+		schema := stream.Schema(t)
+		if p.quirks.StrictRefs {
+			schema = strictRefs(schema)
+		}
+		head.Tools = append(head.Tools, tool{Type: "function", Function: function{Name: t.Name, Description: t.Description, Parameters: schema}})
+	}
+	system := message{Role: "system", Content: request.System}
+	if p.quirks.CacheControl && strings.HasPrefix(strings.TrimPrefix(p.config.ID, "~"), "anthropic/") {
+		// At the top it marks the newest message, without rewriting an older one.
+		head.CacheControl = json.RawMessage(ephemeral)
+		system.Content = []part{{Type: "text", Text: request.System, CacheControl: head.CacheControl}}
+	}
+	turns := request.Encoded
+	if request.System != "" {
+		first, err := json.Marshal(system)
 		if err != nil {
 			return nil, err
 		}
@@ -105,75 +107,37 @@ func (p *Protocol) EncodeRequest(request stream.Request) ([]byte, error) {
 	return stream.Body(head, "messages", turns)
 }
 
-// EncodeTurn implements stream.Protocol.
-func (*Protocol) EncodeTurn(turn transcript.Turn) ([]byte, error) {
-	if turn.Role == llm.Assistant {
-		return json.Marshal(assistantMessage(turn.Content))
+func (p *Protocol) setThinking(head *settings) {
+	if p.config.Thinking == "" || p.effortRefused.Load() {
+		return
 	}
-	var messages []message
-	// A tool message holds only text, so images follow all the results.
-	var content []llm.Block
-	for _, result := range turn.Results {
-		text := join(result.Content)
-		if text == "" {
-			text = "The image follows."
+	on := p.config.Thinking != "off"
+	effort, onOff, state := "none", "none", "disabled"
+	if on {
+		effort, onOff, state = p.config.Thinking, "high", "enabled"
+	}
+	switch p.quirks.Thinking {
+	case presets.Effort, presets.EffortIfAllowed:
+		head.ReasoningEffort = effort
+	case presets.EffortOnOff:
+		head.ReasoningEffort = onOff
+	case presets.NestedEffort:
+		head.Reasoning = map[string]any{"effort": effort}
+	case presets.ThinkingType:
+		head.Thinking = map[string]any{"type": state}
+	case presets.EnableThinking:
+		head.EnableThinking = &on
+	case presets.TemplateSwitch:
+		// A template reads the one that it knows, and ignores the other.
+		head.TemplateArguments = map[string]any{"enable_thinking": on}
+		if on {
+			head.TemplateArguments["reasoning_effort"] = effort
 		}
-		messages = append(messages, message{Role: "tool", ToolCallID: result.CallID, Content: text})
-		for _, block := range result.Content {
-			if isImage(block) {
-				content = append(content, llm.Block{Type: llm.Text, Text: "Image returned by " + result.Tool + " (call " + result.CallID + "):"}, block)
-			}
-		}
 	}
-	if content = append(content, turn.Content...); len(content) > 0 {
-		messages = append(messages, userMessage(content))
-	}
-	list, err := json.Marshal(messages)
-	if err != nil {
-		return nil, err
-	}
-	return list[1 : len(list)-1], nil
 }
 
-func assistantMessage(content []llm.Block) message {
-	reply := message{Role: "assistant"}
-	if text := join(content); text != "" {
-		reply.Content = text
-	}
-	for _, block := range content {
-		if block.Type == llm.ToolCall {
-			reply.ToolCalls = append(reply.ToolCalls, tool{ID: block.ID, Type: "function", Function: function{Name: block.Name, Arguments: block.Arguments}})
-		} else if block.Type == llm.Thinking && block.Signature == reasoningContent {
-			reply.ReasoningContent += block.Text
-		}
-	}
-	return reply
-}
-
-// userMessage uses a plain string where it can: text-only servers refuse parts.
-func userMessage(content []llm.Block) message {
-	if !slices.ContainsFunc(content, isImage) {
-		return message{Role: "user", Content: join(content)}
-	}
-	parts := make([]part, len(content))
-	for i, block := range content {
-		if isImage(block) {
-			parts[i] = part{Type: "image_url", ImageURL: imageURL{"data:" + block.MimeType + ";base64," + block.Data}}
-		} else {
-			parts[i] = part{Type: "text", Text: block.Text}
-		}
-	}
-	return message{Role: "user", Content: parts}
-}
-
-func isImage(block llm.Block) bool { return block.Type == llm.Image }
-
-func join(content []llm.Block) string {
-	var texts []string
-	for _, block := range content {
-		if block.Type == llm.Text {
-			texts = append(texts, block.Text)
-		}
-	}
-	return strings.Join(texts, "\n\n")
+// Relent implements stream.Relenting.
+func (p *Protocol) Relent(refusal string) bool {
+	return p.quirks.Thinking == presets.EffortIfAllowed && p.config.Thinking != "" &&
+		strings.Contains(strings.ToLower(refusal), "effort") && !p.effortRefused.Swap(true)
 }

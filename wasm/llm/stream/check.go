@@ -1,6 +1,7 @@
 package stream
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -22,6 +23,9 @@ func (c *Client) Check(ctx context.Context) llm.Check {
 		Messages: []llm.Message{{Role: llm.User, Content: []llm.Block{{Type: llm.Text, Text: "Call the tool ping now. Write nothing else."}}}},
 	}
 	reply, failed := c.attempt(ctx, request, llm.Listener{})
+	if c.relents(failed) {
+		reply, failed = c.attempt(ctx, request, llm.Listener{})
+	}
 	called := len(reply.message().Calls()) > 0
 	switch {
 	case failed != nil && ctx.Err() != nil:
@@ -76,16 +80,11 @@ func (c *Client) isChosen(model llm.ModelInfo) bool {
 }
 
 func (c *Client) toolsHint() string {
-	if c.preset.ToolsHint == "" && isLocal(c.base) && !c.isRelayed() {
+	if c.preset.ID == "" && isLocal(c.base) {
 		return "Choose a model that supports tool calls. llama.cpp needs --jinja; vLLM needs --enable-auto-tool-choice and --tool-call-parser."
 	}
-	if c.preset.ToolsHint == "" {
-		return "Choose a model that supports tool calls."
-	}
-	return c.preset.ToolsHint
+	return cmp.Or(c.preset.ToolsHint, "Choose a model that supports tool calls.")
 }
-
-func (c *Client) isRelayed() bool { return c.preset.ID != "" && !c.preset.Local }
 
 // windowWarning tells of a local model that runs with less than it is thought to.
 func (c *Client) windowWarning(ctx context.Context) string {

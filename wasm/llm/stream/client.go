@@ -71,7 +71,7 @@ func (c *Client) Stream(ctx context.Context, request llm.Request, listener llm.L
 			return c.message(reply), ctx.Err()
 		}
 		delay, again := failed.retryDelay(retries)
-		if failed.staleSignature && c.refuseSignatures(request.Messages) {
+		if failed.staleSignature && c.refuseSignatures(request.Messages) || c.relents(failed) {
 			delay, again = 0, true
 		}
 		if !again {
@@ -90,6 +90,17 @@ func (c *Client) Stream(ctx context.Context, request llm.Request, listener llm.L
 			return c.message(&Reply{Stop: llm.StopAborted}), ctx.Err()
 		}
 	}
+}
+
+// Relenting is a Protocol that can do without a setting that a model refuses.
+type Relenting interface {
+	// Relent reports whether the next request will differ because of the refusal.
+	Relent(refusal string) bool
+}
+
+func (c *Client) relents(failed *failure) bool {
+	protocol, can := c.protocol.(Relenting)
+	return can && failed != nil && failed.Kind == llm.KindRejected && protocol.Relent(failed.Message)
 }
 
 func (c *Client) filteredAttempt(ctx context.Context, request llm.Request, listener llm.Listener) (*Reply, *failure) {
