@@ -22,6 +22,7 @@ type decoder struct {
 	// inputs holds arguments that came whole with the start of their call.
 	inputs   map[int]string
 	uncached int
+	called   bool
 }
 
 // NewDecoder implements stream.Protocol.
@@ -84,6 +85,7 @@ func (d *decoder) start(block gjson.Result) int {
 		index = d.reply.Open(llm.Thinking)
 		d.reply.Sign(index, redacted+block.Get("data").Str)
 	case "tool_use":
+		d.called = true
 		index = d.reply.OpenCall(block.Get("id").Str, block.Get("name").Str)
 		if input := block.Get("input"); len(input.Map()) > 0 {
 			d.inputs[index] = input.Raw
@@ -125,6 +127,12 @@ func (d *decoder) finish(reason string) error {
 	case "":
 	case "max_tokens":
 		d.reply.Stop = llm.StopLength
+	case "pause_turn":
+		if d.called { // the results will take the turn up again
+			d.reply.Stop = llm.StopTools
+		} else {
+			d.reply.Stop, d.reply.Pause = llm.StopLength, reason
+		}
 	case "refusal":
 		d.reply.Stop = llm.StopRefusal
 	case "model_context_window_exceeded", "schema_enforcement_failed":

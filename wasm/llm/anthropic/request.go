@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	defaultMaxTokens = 16384
+	// maxImage counts base64 characters.
+	maxImage = 5 << 20
 	// redacted starts the signature of a thinking block whose text is withheld.
 	// Real signatures are base64, so they hold no colon.
 	redacted  = "redacted:"
@@ -19,22 +20,10 @@ const (
 )
 
 // Protocol implements stream.Protocol.
-type Protocol struct {
-	model     string
-	maxTokens int
-}
+type Protocol struct{ config llm.Config }
 
-// New sets the protocol up for one model.
-func New(config llm.Config) *Protocol {
-	limit := config.MaxTokens
-	if limit == 0 { // the protocol requires one
-		limit = defaultMaxTokens
-		if config.ContextWindow > 0 {
-			limit = min(limit, max(1, config.ContextWindow/4))
-		}
-	}
-	return &Protocol{config.ID, limit}
-}
+// New sets the protocol up for one model. The config must have a MaxTokens.
+func New(config llm.Config) *Protocol { return &Protocol{config} }
 
 // Path implements stream.Protocol.
 func (*Protocol) Path() string { return "messages" }
@@ -52,6 +41,8 @@ type settings struct {
 	Model        string          `json:"model"`
 	Stream       bool            `json:"stream"`
 	MaxTokens    int             `json:"max_tokens"`
+	Thinking     thinking        `json:"thinking,omitzero"`
+	OutputConfig outputConfig    `json:"output_config,omitzero"`
 	CacheControl json.RawMessage `json:"cache_control"`
 	Tools        []tool          `json:"tools,omitempty"`
 	System       []block         `json:"system,omitempty"`
@@ -94,13 +85,22 @@ type source struct {
 // the conversation's end without rewriting a message; the one on the system
 // prompt lets other conversations share the tools and the prompt.
 func (p *Protocol) EncodeRequest(request stream.Request) ([]byte, error) {
-	system, tools, turns := request.System, request.Tools, request.Encoded
-	head := settings{Model: p.model, Stream: true, MaxTokens: p.maxTokens, CacheControl: json.RawMessage(ephemeral)}
-	for _, t := range tools {
+	head := settings{Model: p.config.ID, Stream: true, MaxTokens: p.config.MaxTokens, CacheControl: json.RawMessage(ephemeral)}
+	head.Thinking, head.OutputConfig = p.thinking(request.Turns)
+	for _, t := range request.Tools {
 		head.Tools = append(head.Tools, tool{t.Name, t.Description, stream.Schema(t)})
 	}
-	if strings.TrimSpace(system) != "" {
-		head.System = []block{{Type: "text", Text: system, CacheControl: json.RawMessage(ephemeral)}}
+	if strings.TrimSpace(request.System) != "" {
+		head.System = []block{{Type: "text", Text: request.System, CacheControl: json.RawMessage(ephemeral)}}
+	}
+	turns := request.Encoded
+	// The server goes on with a paused reply when it is sent back last.
+	if content := blocks(request.Partial); len(content) > 0 {
+		paused, err := json.Marshal(message{llm.Assistant, content})
+		if err != nil {
+			return nil, err
+		}
+		turns = append(turns, paused)
 	}
 	return stream.Body(head, "messages", turns)
 }
@@ -117,7 +117,7 @@ func (*Protocol) EncodeTurn(turn transcript.Turn) ([]byte, error) {
 func blocks(content []llm.Block) []block {
 	var encoded []block
 	for _, b := range content {
-		switch b.Type {
+		switch b = transcript.Readable(b, "image/png", "image/jpeg", "image/gif", "image/webp"); b.Type {
 		case llm.Image:
 			encoded = append(encoded, image(b))
 		case llm.ToolCall:
@@ -129,17 +129,22 @@ func blocks(content []llm.Block) []block {
 				encoded = append(encoded, block{Type: "thinking", Thinking: &b.Text, Signature: b.Signature})
 			}
 		default:
-			encoded = append(encoded, block{Type: "text", Text: b.Text})
+			if strings.TrimSpace(b.Text) != "" {
+				encoded = append(encoded, block{Type: "text", Text: b.Text})
+			}
 		}
+	}
+	// A message that was cut short can end with thinking, which is refused.
+	for len(encoded) > 0 && strings.HasSuffix(encoded[len(encoded)-1].Type, "thinking") {
+		encoded = encoded[:len(encoded)-1]
 	}
 	return encoded
 }
 
-// image leaves out a type that would have every later request refused.
+// image leaves out one whose size would have every later request refused.
 func image(b llm.Block) block {
-	switch b.MimeType {
-	case "image/png", "image/jpeg", "image/gif", "image/webp":
-		return block{Type: "image", Source: source{"base64", b.MimeType, b.Data}}
+	if len(b.Data) > maxImage {
+		return block{Type: "text", Text: "(An image is left out: it is over this model's limit of 5 MB.)"}
 	}
-	return block{Type: "text", Text: "(An image of type " + b.MimeType + " is left out: this model cannot read that type.)"}
+	return block{Type: "image", Source: source{"base64", b.MimeType, b.Data}}
 }

@@ -49,3 +49,19 @@ func TestForms(t *testing.T) {
 		})
 	}
 }
+
+func FuzzReader(f *testing.F) {
+	f.Add("\uFEFFevent: a\r\nid: 1\rdata: ż\ndata\n\n: hi\n{\ndata: cut", uint16(2))
+	f.Fuzz(func(t *testing.T, stream string, at uint16) {
+		want, wantErr := readAll(strings.NewReader(stream))
+		cut := int(at) % (len(stream) + 1)
+		for _, source := range []io.Reader{
+			iotest.OneByteReader(strings.NewReader(stream)),
+			io.MultiReader(strings.NewReader(stream[:cut]), strings.NewReader(stream[cut:])),
+		} {
+			if got, err := readAll(source); !slices.Equal(got, want) || !errors.Is(err, wantErr) {
+				t.Fatalf("got %q, %v; want %q, %v", got, err, want, wantErr)
+			}
+		}
+	})
+}

@@ -61,7 +61,7 @@ func (c *Client) attempt(ctx context.Context, request llm.Request, listener llm.
 func (x *exchange) resume(ctx context.Context, request llm.Request) *failure {
 	for pauses := 0; ; pauses++ {
 		output := x.reply.Usage.Output
-		x.reply.Usage.Output = 0
+		x.reply.Usage = llm.Usage{}
 		failed := x.run(ctx, request)
 		x.reply.Usage.Output += output
 		if failed != nil || x.reply.Pause == "" || pauses == maxPauses || ctx.Err() != nil {

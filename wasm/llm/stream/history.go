@@ -40,3 +40,10 @@ func (c *Client) refuseSignatures(messages []llm.Message) (changed bool) {
 	}
 	return changed
 }
+
+// blamesSignature takes the text of a refusal, in lower case.
+func blamesSignature(text string) bool {
+	return mentions(text, "thinking") && mentions(text, "signature", "modified", "binding", "prefix") || // Anthropic
+		mentions(text, "encrypted content", "invalid_encrypted_content", "required following item", "required 'reasoning' item") || // OpenAI
+		mentions(text, "thought signature", "thought_signature") // Gemini
+}

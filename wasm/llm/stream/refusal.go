@@ -43,7 +43,7 @@ func (x *exchange) refusal(status int, header map[string]string, body string) *f
 	if kind == llm.KindOverflow {
 		failed.Window = statedWindow(lower)
 	}
-	failed.staleSignature = kind == llm.KindRejected && strings.Contains(lower, "thinking") && mentions(lower, "signature", "modified", "binding", "prefix")
+	failed.staleSignature = kind == llm.KindRejected && blamesSignature(lower)
 	if advice := header["x-should-retry"]; advice != "" && kind != llm.KindOverflow && kind != llm.KindQuota {
 		failed.Retryable = advice == "true"
 	}

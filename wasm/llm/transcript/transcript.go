@@ -81,6 +81,8 @@ func Prepare(messages []llm.Message, api, model string) []Turn {
 				turns[last].Content = append(turns[last].Content, content...)
 			} else if len(content) > 0 {
 				turns = append(turns, Turn{ID: message.ID, Role: llm.User, Content: content})
+			} else {
+				turns = userLast(turns)
 			}
 		}
 	}
