@@ -55,7 +55,7 @@ func TestReplyAndItsReplay(t *testing.T) {
 		claude: {llm.Usage{Input: 10, Output: 4, CacheRead: 6, CacheWrite: 3}, `{"model":"m","stream":true,"max_tokens":16384,"cache_control":{"type":"ephemeral"},` +
 			`"tools":[{"name":"read","description":"d","input_schema":{"type":"object","properties":{}}}],"system":[{"type":"text","text":"sys","cache_control":{"type":"ephemeral"}}],` +
 			`"messages":[{"role":"user","content":[{"type":"text","text":"today"},{"type":"text","text":"hi"}]},` +
-			`{"role":"assistant","content":[{"type":"thinking","thinking":"hm","signature":"sig"},{"type":"text","text":"ż🙂"},{"type":"tool_use","id":"a","name":"read","input":{"p":1}},{"type":"tool_use","id":"b","name":"read","input":{}},{"type":"redacted_thinking","data":"xyz"}]},` +
+			`{"role":"assistant","content":[{"type":"thinking","thinking":"hm","signature":"sig"},{"type":"text","text":"ż🙂"},{"type":"tool_use","id":"a","name":"read","input":{"p":1}},{"type":"tool_use","id":"b","name":"read","input":{}}]},` +
 			`{"role":"user","content":[{"type":"tool_result","tool_use_id":"a","content":[{"type":"image","source":{"type":"base64","media_type":"image/png","data":"AA=="}}]},` +
 			`{"type":"tool_result","tool_use_id":"b","content":[{"type":"text","text":"B"}]},{"type":"text","text":"more"}]}]}`},
 	} {
