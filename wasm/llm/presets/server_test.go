@@ -10,6 +10,7 @@ import (
 	"tabkeel/wasm/fetch"
 	"tabkeel/wasm/llm"
 	"tabkeel/wasm/llm/connect"
+	"tabkeel/wasm/llm/llmtest"
 )
 
 const secret = "sk-secret/0123456789abcdef"
@@ -58,6 +59,14 @@ func (s *server) ask(t *testing.T, config llm.Config, listener llm.Listener, his
 		System: "sys", CacheKey: "c1", Tools: []llm.ToolDefinition{{Name: "read", InputSchema: []byte(schema)}},
 		Messages: append([]llm.Message{say("hi")}, history...),
 	}, listener)
+	for _, request := range s.requests {
+		if request.Method != "POST" {
+			continue
+		}
+		if err := (llmtest.Target{API: config.API, Provider: config.Provider}).Validate(request.Body); err != nil {
+			t.Error(err)
+		}
+	}
 	failure, _ := errors.AsType[*llm.Error](err)
 	return reply, failure
 }

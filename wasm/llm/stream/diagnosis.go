@@ -42,7 +42,7 @@ func (c *Client) diagnose(ctx context.Context) *failure {
 	// Some servers leave the CORS headers off their errors, but not off the list.
 	_, listing := x.get(ctx, c.base.JoinPath("models"))
 	switch {
-	case listing != nil && listing.Kind == llm.KindAuth:
+	case listing != nil && listing.Kind == llm.KindAuth && listing.Status != 403: // a good key may lack the right to list
 		return listing
 	case listing == nil || listing.Status != 0 || c.base.Scheme+"://"+c.base.Host == c.config.Origin:
 		return fail(llm.KindUnreachable, c.base.Host+" allows this page, but the request to "+x.address()+" got no answer that the page may read.",
