@@ -77,7 +77,7 @@ func (d *decoder) part(part gjson.Result) {
 func (d *decoder) finish(candidate gjson.Result) error {
 	switch reason := candidate.Get("finishReason").Str; reason {
 	case "", "FINISH_REASON_UNSPECIFIED":
-	case "STOP":
+	case "STOP", "FUNCTION_CALL": // the second is not Google's, but servers that imitate it send it
 		d.reply.Stop = llm.StopEnd
 	case "MAX_TOKENS":
 		d.reply.Stop = llm.StopLength

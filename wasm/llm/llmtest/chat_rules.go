@@ -28,9 +28,10 @@ func chatShapes() shapes {
 		"Cache":         `type:'ephemeral' ttl?:'5m,1h'`,
 		"System":        `role:'system,developer' content:text|[Text]+ name?:text`,
 		"User":          `role:'user' content:text|[Text/Image]+ name?:text`,
-		"Assistant": `role:'assistant' content?:string|null|[Text]+ tool_calls?:[Call]+ refusal?:string|null name?:text
+		"Assistant": `role:'assistant' content?:string|null|[Text/Thought]+ tool_calls?:[Call]+ refusal?:string|null name?:text
 			reasoning_content?:string reasoning?:string reasoning_details?:[object]`,
 		"Result":     `role:'tool' tool_call_id:text content:text|[Text]+`,
+		"Thought":    `type:'thinking' thinking:[Text]+ closed?:bool`,
 		"Text":       `type:'text' text:text cache_control?:Cache`,
 		"Image":      `type:'image_url' image_url:ImageURL`,
 		"ImageURL":   `url:text detail?:'auto,low,high'`,
@@ -114,6 +115,9 @@ func (v *verdict) chat(request gjson.Result) {
 
 func (v *verdict) chatReply(at string, message gjson.Result, idPattern string, thinks bool) {
 	calls := message.Get("tool_calls").Array()
+	if message.Get(`content.#(type=="thinking")`).Exists() {
+		v.require(v.Provider == "" || v.Provider == "mistral", at, "%s does not take thinking chunks", v.Provider)
+	}
 	v.require(len(calls) > 0 || strings.TrimSpace(message.Get("content").String()) != "", at, "an assistant message needs content or calls")
 	if thinks && (v.Provider == "deepseek" || v.Provider == "moonshot" && len(calls) > 0) {
 		v.require(message.Get("reasoning_content").Exists(), at, "%s needs reasoning_content", v.Provider)

@@ -3,6 +3,7 @@ package presets_test
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"net/url"
 	"strings"
 	"testing"
@@ -24,7 +25,7 @@ func routes(answers map[string]string) *server {
 		route := address.RequestURI()
 		if request.Mode == "no-cors" {
 			route = "probe"
-		} else if request.Method == "POST" {
+		} else if request.Method == http.MethodPost {
 			route = "POST"
 		}
 		code, body, _ := strings.Cut(answers[route], " ")
@@ -74,7 +75,7 @@ func TestCheck(t *testing.T) {
 				wantText(t, got.Message+got.Hint, c.words, "!0123456789")
 				wantText(t, string(s.requests[0].Body), `tokens":256`)
 				for _, request := range s.requests[1:] {
-					if request.Method == "POST" || request.Mode == "no-cors" && len(request.Header) > 0 {
+					if request.Method == http.MethodPost || request.Mode == "no-cors" && len(request.Header) > 0 {
 						t.Errorf("also sent %+v", request)
 					}
 				}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"net/http"
 	"strings"
 	"testing"
 
@@ -60,7 +61,7 @@ func (s *server) ask(t *testing.T, config llm.Config, listener llm.Listener, his
 		Messages: append([]llm.Message{say("hi")}, history...),
 	}, listener)
 	for _, request := range s.requests {
-		if request.Method != "POST" {
+		if request.Method != http.MethodPost {
 			continue
 		}
 		if err := (llmtest.Target{API: config.API, Provider: config.Provider}).Validate(request.Body); err != nil {
