@@ -10,90 +10,61 @@ import (
 	"pgregory.net/rapid"
 
 	"tabkeel/wasm/llm"
+	"tabkeel/wasm/llm/llmtest"
+	"tabkeel/wasm/llm/transcript"
 )
 
 func anyMessage(t *rapid.T) llm.Message {
 	id := rapid.SampledFrom([]string{"", "a", "b"})
 	words := text(rapid.SampledFrom([]string{"", " ", `"ż"`}).Draw(t, "text"))
+	content := []llm.Block{words}
+	if kind := rapid.SampledFrom([]string{"", "", "png", "gif", "svg+xml"}).Draw(t, "image"); kind != "" {
+		content = append(content, llm.Block{Type: llm.Image, MimeType: "image/" + kind, Data: "AA=="})
+	}
 	switch rapid.IntRange(0, 2).Draw(t, "role") {
 	case 0:
-		return user(words)
+		return user(content...)
 	case 1:
-		return result(id.Draw(t, "answered"), words)
+		return result(id.Draw(t, "answered"), content...)
 	}
-	reply := assistant(rapid.SampledFrom([]string{chat, claude}).Draw(t, "from"), words)
+	reply := assistant(rapid.SampledFrom(llmtest.APIs()).Draw(t, "from"), words)
 	reply.Stop = rapid.SampledFrom([]llm.Stop{llm.StopEnd, llm.StopTools, llm.StopAborted, llm.StopError}).Draw(t, "stop")
 	for range rapid.IntRange(0, 3).Draw(t, "calls") {
 		reply.Content = append(reply.Content, call(id.Draw(t, "id"), rapid.SampledFrom([]string{"", `{"p":1}`, `{"p`, "[]"}).Draw(t, "arguments")))
 	}
+	if at := rapid.IntRange(-1, len(reply.Content)).Draw(t, "thinking at"); at >= 0 {
+		signature := rapid.SampledFrom([]string{"", "c2ln"}).Draw(t, "signature")
+		reply.Content = slices.Insert(reply.Content, at, llm.Block{Type: llm.Thinking, Text: "hm", Signature: signature})
+	}
 	return reply
-}
-
-// checkRequest applies the vendors' rules for either protocol.
-func checkRequest(t *rapid.T, body string) {
-	if !gjson.Valid(body) {
-		t.Fatalf("not JSON: %s", body)
-	}
-	var waiting, seen []string
-	called := func(id string, arguments gjson.Result) {
-		if id == "" || slices.Contains(seen, id) || !arguments.IsObject() || !gjson.Valid(arguments.Raw) {
-			t.Fatalf("bad call %q in %s", id, body)
-		}
-		waiting, seen = append(waiting, id), append(seen, id)
-	}
-	answered := func(id string) {
-		if len(waiting) == 0 || waiting[0] != id {
-			t.Fatalf("stray result %q in %s", id, body)
-		}
-		waiting = waiting[1:]
-	}
-	previous := ""
-	for _, message := range gjson.Get(body, "messages").Array() {
-		role := message.Get("role").Str
-		if role == "user" && previous == "user" || role == "assistant" && len(waiting) > 0 {
-			t.Fatalf("misplaced %s in %s", role, body)
-		}
-		if previous = role; role == "tool" {
-			answered(message.Get("tool_call_id").Str)
-		}
-		for _, c := range message.Get("tool_calls").Array() {
-			called(c.Get("id").Str, gjson.Parse(c.Get("function.arguments").Str))
-		}
-		for _, block := range message.Get("content").Array() {
-			switch block.Get("type").Str {
-			case "tool_use":
-				called(block.Get("id").Str, block.Get("input"))
-			case "tool_result":
-				answered(block.Get("tool_use_id").Str)
-			default:
-				if strings.TrimSpace(block.Str+block.Get("text").Str) == "" || role == "user" && len(waiting) > 0 {
-					t.Fatalf("blank or misplaced text in %s", body)
-				}
-			}
-		}
-	}
-	if len(waiting) > 0 {
-		t.Fatalf("unanswered %q in %s", waiting, body)
-	}
 }
 
 func TestAnyHistoryGivesAValidRequestThatExtendsTheLast(t *testing.T) {
 	rapid.Check(t, func(rt *rapid.T) {
-		api := rapid.SampledFrom([]string{chat, claude}).Draw(rt, "api")
+		api := rapid.SampledFrom(llmtest.APIs()).Draw(rt, "api")
 		s := open(settings(api), ok(api))
 		history := append([]llm.Message{user(text("hi"))}, rapid.SliceOfN(rapid.Custom(anyMessage), 1, 20).Draw(rt, "history")...)
-		before := ""
+		history = append(history, user(text("bye")))
+		turns := func(count int) []transcript.Turn { return transcript.Prepare(history[:count], api, "m") }
+		var answered *llmtest.Request
 		for i := range history {
 			history[i].ID = strconv.Itoa(i)
-			_, _ = s.send(t.Context(), history[:i+1]...)
-			checkRequest(rt, s.lastBody())
-			if !strings.HasPrefix(s.lastBody(), before) {
-				rt.Fatalf("%s\ndoes not extend\n%s", s.lastBody(), before)
+			now := turns(i + 1)
+			if now[len(now)-1].Role == llm.Assistant {
+				continue // the loop never asks a model to follow its own reply
 			}
-			// The loop asks for a reply only once the results are in.
-			rest := history[i+1:]
-			if next := slices.IndexFunc(rest, func(m llm.Message) bool { return m.Role != llm.User }); next < 0 || rest[next].Role == llm.Assistant {
-				before = strings.TrimRight(s.lastBody(), `"]}`)
+			if _, err := s.send(t.Context(), history[:i+1]...); err != nil {
+				rt.Fatal(err)
+			}
+			sent := llmtest.Request{Request: s.requests[len(s.requests)-1], Target: llmtest.Target{API: api}}
+			if answered != nil {
+				if err := sent.Extends(*answered); err != nil {
+					rt.Fatal(err)
+				}
+			}
+			// The user's turn may grow until a reply follows it.
+			if len(turns(min(i+2, len(history)))) > len(now) {
+				answered = &sent
 			}
 		}
 		fresh := open(settings(api), ok(api))

@@ -3,6 +3,7 @@ package connect_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -10,6 +11,7 @@ import (
 	"tabkeel/wasm/fetch"
 	"tabkeel/wasm/llm"
 	"tabkeel/wasm/llm/connect"
+	"tabkeel/wasm/llm/llmtest"
 )
 
 const (
@@ -28,7 +30,8 @@ type answer struct {
 	err  error
 }
 
-// session is a model and its fake server, which repeats its last answer.
+// session is a model and its fake server, which repeats its last answer and
+// panics at a request that breaks the protocol's rules.
 type session struct {
 	llm.Model
 	requests []fetch.Request
@@ -47,6 +50,13 @@ func key(value string) func(context.Context) (string, error) {
 func open(config llm.Config, answers ...answer) *session {
 	s := &session{}
 	model, err := connect.New(config, func(ctx context.Context, request fetch.Request) (*fetch.Response, error) {
+		if request.Method == "POST" {
+			target := llmtest.TargetOf(request.URL)
+			target.Provider = config.Provider
+			if err := target.Validate(request.Body); err != nil {
+				panic(fmt.Sprintf("invalid request to %s:\n%v\n%s", request.URL, err, request.Body))
+			}
+		}
 		a := answers[min(len(s.requests), len(answers)-1)]
 		s.requests = append(s.requests, request)
 		if a.err != nil {
@@ -69,6 +79,9 @@ func open(config llm.Config, answers ...answer) *session {
 }
 
 func (s *session) send(ctx context.Context, messages ...llm.Message) (llm.Message, error) {
+	if len(messages) == 0 {
+		messages = []llm.Message{user(text("hi"))}
+	}
 	request := llm.Request{System: "sys", Tools: []llm.ToolDefinition{{Name: "read", Description: "d"}}, Messages: messages}
 	return s.Stream(ctx, request, llm.Listener{
 		Delta: func(d llm.Delta) { s.deltas = append(s.deltas, d) },
@@ -98,8 +111,13 @@ func stop(reason string) string {
 }
 
 func ok(api string) answer {
-	if api == claude {
+	switch api {
+	case claude:
 		return answer{body: events(stop("end_turn"))}
+	case llmtest.Responses:
+		return answer{body: events(`{"type":"response.completed","response":{"status":"completed"}}`)}
+	case llmtest.Gemini:
+		return answer{body: events(`{"candidates":[{"finishReason":"STOP"}]}`)}
 	}
 	return answer{body: events(delta(`{"content":"ok"}`), finish("stop"), "[DONE]")}
 }

@@ -67,7 +67,7 @@ func (v *verdict) anthropic(request gjson.Result) {
 				empty := block.Get("content").String() == "" || block.Get("content").Raw == "[]"
 				v.require(!empty || !block.Get("is_error").Bool(), at, "an error result needs content")
 			case isThinking(block):
-				v.require(isThinking(content[0]), at, "a message with thinking must start with it")
+				v.require(isThinking(content[0]) || !request.Get("thinking.budget_tokens").Exists(), at, "under a budget, a message with thinking must start with it")
 				v.require(j < len(content)-1, at, "a message cannot end with thinking")
 			case !reply:
 				v.settled(at)

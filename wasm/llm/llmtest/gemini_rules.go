@@ -17,7 +17,7 @@ const (
 // geminiShapes follows the types of @google/genai, as its REST body nests them.
 func geminiShapes() shapes {
 	return shapes{
-		"Request":     `contents:[Content]+ systemInstruction?:Instruction tools?:[Tool]+ toolConfig?:object generationConfig?:Generation safetySettings?:[object]`,
+		"Request":     `contents:[Content]+ systemInstruction?:Instruction tools?:[Tool]+ toolConfig?:object generationConfig?:Generation safetySettings?:[object] continuationToken?:text`,
 		"Instruction": `parts:[Plain]+ role?:string`,
 		"Plain":       `text:text`,
 		"Generation":  `maxOutputTokens?:count thinkingConfig?:Thinking temperature?:number topP?:number topK?:number seed?:int stopSequences?:[text]`,
@@ -76,7 +76,7 @@ func (v *verdict) gemini(request gjson.Result) {
 			}
 		}
 	}
-	v.require(contents[len(contents)-1].Get("role").Str == "user", "contents", "the last content must be the user's")
+	v.require(request.Get("continuationToken").Exists() || contents[len(contents)-1].Get("role").Str == "user", "contents", "the last content must be the user's")
 }
 
 func (v *verdict) geminiPart(at string, part gjson.Result, reply bool) {

@@ -54,7 +54,7 @@ func (r Request) checkSignatures() string {
 	}
 	for i, message := range r.Messages() {
 		for j, block := range parts(message.Get("content")) {
-			if isThinking(block) && block.Get("signature").Str+block.Get("data").Str != r.signThinking(i, block.Get("thinking").Str) {
+			if r.API == Anthropic && isThinking(block) && block.Get("signature").Str+block.Get("data").Str != r.signThinking(i, block.Get("thinking").Str) {
 				return fmt.Sprintf("messages.%d.content.%d: Invalid `signature` in `thinking` block", i, j)
 			}
 		}

@@ -40,6 +40,8 @@ type Target struct {
 	// Model is needed only for Gemini, which names it in the URL. With none, the
 	// rules of Gemini 3 apply.
 	Model string
+	// Resumes allows Anthropic's messages to end with a reply, which a pause_turn asks for.
+	Resumes bool
 }
 
 // TargetOf reads the protocol from a URL or a path. API is empty if it is none.
@@ -80,7 +82,7 @@ func (t Target) Validate(body []byte) error {
 	default:
 		return fmt.Errorf("no protocol is called %q", t.API)
 	}
-	v := &verdict{Target: t, types: types, used: map[string]bool{}}
+	v := &verdict{Target: t, types: types, used: map[string]bool{}, patterns: map[string]*regexp.Regexp{}}
 	request := gjson.ParseBytes(body)
 	if v.conform("body", request, "Request"); len(v.faults) == 0 {
 		rules(v, request)
@@ -97,7 +99,8 @@ type verdict struct {
 	// waiting holds the calls that have no result yet.
 	waiting []string
 	// used holds the ids and names that must be unique.
-	used map[string]bool
+	used     map[string]bool
+	patterns map[string]*regexp.Regexp
 }
 
 func (v *verdict) require(holds bool, at, format string, values ...any) {
@@ -112,7 +115,10 @@ func (v *verdict) unique(at, kind, name string) {
 }
 
 func (v *verdict) matches(at, kind, value, pattern string) {
-	v.require(regexp.MustCompile("^"+pattern+"$").MatchString(value), at, "the %s %q does not match %s", kind, value, pattern)
+	if v.patterns[pattern] == nil {
+		v.patterns[pattern] = regexp.MustCompile("^" + pattern + "$")
+	}
+	v.require(v.patterns[pattern].MatchString(value), at, "the %s %q does not match %s", kind, value, pattern)
 }
 
 func (v *verdict) called(at, id string) {
@@ -139,7 +145,7 @@ func (v *verdict) alternate(list string, messages []gjson.Result) {
 	for i, message := range messages {
 		v.require((message.Get("role").Str == "user") == (i%2 == 0), place(list, i), "roles must alternate, starting with user")
 	}
-	v.require(messages[len(messages)-1].Get("role").Str == "user", list, "the last message must be the user's")
+	v.require(v.Resumes || messages[len(messages)-1].Get("role").Str == "user", list, "the last message must be the user's")
 }
 
 func (v *verdict) arguments(at, text string) {

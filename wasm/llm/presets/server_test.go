@@ -20,6 +20,8 @@ const secret = "sk-secret/0123456789abcdef"
 type server struct {
 	answer   func(fetch.Request) (status int, body string)
 	requests []fetch.Request
+	// provider is whose own rules the requests must keep.
+	provider string
 }
 
 func always(status int, body string) *server {
@@ -28,6 +30,13 @@ func always(status int, body string) *server {
 
 func (s *server) fetch(ctx context.Context, request fetch.Request) (*fetch.Response, error) {
 	s.requests = append(s.requests, request)
+	if request.Method == "POST" && request.Mode != "no-cors" {
+		target := llmtest.TargetOf(request.URL)
+		target.Provider = s.provider
+		if err := target.Validate(request.Body); err != nil {
+			panic("invalid request:\n" + err.Error() + "\n" + string(request.Body))
+		}
+	}
 	status, body := s.answer(request)
 	if status == stalls {
 		<-ctx.Done()
@@ -51,6 +60,7 @@ func model(provider string) llm.Config {
 
 func (s *server) ask(t *testing.T, config llm.Config, listener llm.Listener, history ...llm.Message) (llm.Message, *llm.Error) {
 	t.Helper()
+	s.provider = config.Provider
 	client, err := connect.New(config, s.fetch)
 	if err != nil {
 		t.Fatal(err)

@@ -8,6 +8,7 @@ import { type Browser, launchBrowser } from "./browser.ts";
 import { type Files, writeTree } from "./folders.ts";
 import { type ScriptedModel, startModel } from "./model.ts";
 import { distFolder, type Site, startSite } from "./servers.ts";
+import { validateRequests } from "./validate.ts";
 
 export { expect } from "@playwright/test";
 export { webMCP } from "./browser.ts";
@@ -24,6 +25,7 @@ interface Fixtures {
   open(body?: string, headers?: Record<string, string>): Promise<void>;
   /** Makes a folder on disk, which is removed after the test. */
   tempFolder(files?: Files, name?: string): Promise<string>;
+  /** A request to `model` or `aimock` that breaks its protocol's rules fails the test. */
   model: ScriptedModel;
   aimock: LLMock;
   /** Starts a Chromium for this test alone, with more flags. */
@@ -65,7 +67,14 @@ export const test = base.extend<Fixtures, WorkerFixtures>({
   page: async ({ context }, use) => use(await context.newPage()),
   dist: closing(() => startSite(distFolder)),
   site: closing(() => startSite()),
-  model: closing(startModel),
+  // biome-ignore lint/correctness/noEmptyPattern: as above.
+  model: async ({}, use) => {
+    const model = await startModel();
+    const validate = validateRequests(model.url);
+    await use(model);
+    await model.close();
+    validate();
+  },
   open: async ({ page, dist, site }, use) => {
     await use(async (body = "", headers = {}) => {
       const head = `<meta charset="utf-8"><title>Test</title><script src="${dist.url}/tabkeel.js"></script>`;
@@ -88,8 +97,10 @@ export const test = base.extend<Fixtures, WorkerFixtures>({
   aimock: async ({}, use) => {
     const { LLMock } = await import("@copilotkit/aimock");
     const mock = await LLMock.create({ host: "127.0.0.1", port: 0 });
+    const validate = validateRequests(mock.url);
     await use(mock);
     await mock.stop();
+    validate();
   },
   // biome-ignore lint/correctness/noEmptyPattern: as above.
   ownBrowser: async ({}, use) => {

@@ -4,18 +4,13 @@ import (
 	"testing"
 
 	"github.com/tidwall/gjson"
-
-	"tabkeel/wasm/llm/llmtest"
 )
 
-// Sent checks that the first request is valid, and that each gjson path in it
+// Sent checks that each gjson path in the first request
 // leads to the JSON after it. Empty JSON stands for nothing at that path.
 func (o Outcome) Sent(t *testing.T, pathsAndJSON ...string) {
 	t.Helper()
 	request := o.Requests[0]
-	if err := llmtest.TargetOf(request.URL).Validate(request.Body); err != nil {
-		t.Errorf("%v in %s", err, request.Body)
-	}
 	for i := 0; i < len(pathsAndJSON); i += 2 {
 		if got := gjson.GetBytes(request.Body, pathsAndJSON[i]).Raw; got != pathsAndJSON[i+1] {
 			t.Errorf("%s is %s, want %s", pathsAndJSON[i], got, pathsAndJSON[i+1])

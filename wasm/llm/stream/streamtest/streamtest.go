@@ -16,6 +16,7 @@ import (
 	"tabkeel/wasm/fetch"
 	"tabkeel/wasm/llm"
 	"tabkeel/wasm/llm/connect"
+	"tabkeel/wasm/llm/llmtest"
 )
 
 // Outcome is all that a caller and a server can see of one Stream call.
@@ -31,14 +32,30 @@ type Outcome struct {
 // Events frames each JSON text as an event.
 func Events(data ...string) string { return "data: " + strings.Join(data, "\n\ndata: ") + "\n\n" }
 
-// Play answers each request with the next stream, and then repeats the last.
+// Play answers each request with the next stream, and then repeats the last. An
+// invalid request fails the test.
 func Play(t *testing.T, config llm.Config, request llm.Request, streams ...string) Outcome {
 	t.Helper()
-	return play(t, config, request, func(n int) io.Reader { return strings.NewReader(streams[min(n, len(streams)-1)]) })
+	seen := play(t, config, request, replay(streams...))
+	for i, sent := range seen.Requests {
+		target := llmtest.TargetOf(sent.URL)
+		target.Resumes = i > 0
+		if err := target.Validate(sent.Body); err != nil {
+			t.Errorf("%v in %s", err, sent.Body)
+		}
+	}
+	return seen
+}
+
+func replay(streams ...string) func(n int) io.Reader {
+	return func(n int) io.Reader { return strings.NewReader(streams[min(n, len(streams)-1)]) }
 }
 
 func play(t *testing.T, config llm.Config, request llm.Request, body func(n int) io.Reader) (seen Outcome) {
 	t.Helper()
+	if len(request.Messages) == 0 {
+		request = Loop(nil)
+	}
 	config.BaseURL = "http://localhost:1/v1"
 	model, err := connect.New(config, func(_ context.Context, sent fetch.Request) (*fetch.Response, error) {
 		seen.Requests = append(seen.Requests, sent)
@@ -94,7 +111,8 @@ func Fuzz(f *testing.F, config llm.Config, seeds ...string) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, stream string) {
-		whole := Play(t, config, llm.Request{}, stream)
+		// Not validated: nonsense from the server, such as a signature, rightly goes back to it.
+		whole := play(t, config, llm.Request{}, replay(stream))
 		split := play(t, config, llm.Request{}, func(int) io.Reader { return iotest.OneByteReader(strings.NewReader(stream)) })
 		if !reflect.DeepEqual(whole, split) {
 			t.Fatalf("whole %+v\nsplit %+v", whole, split)
@@ -108,7 +126,7 @@ func Fuzz(f *testing.F, config llm.Config, seeds ...string) {
 				t.Fatalf("%+v is not for a block of %+v", delta, reply)
 			}
 		}
-		if next := Play(t, config, llm.Request{Messages: []llm.Message{reply}}, seeds[0]); next.Kind != "" {
+		if next := play(t, config, llm.Request{Messages: []llm.Message{reply}}, replay(seeds[0])); next.Kind != "" {
 			t.Fatalf("%+v cannot be sent back: %s", reply, next.Said)
 		}
 	})
