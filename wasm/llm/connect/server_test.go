@@ -50,7 +50,7 @@ func key(value string) func(context.Context) (string, error) {
 func open(config llm.Config, answers ...answer) *session {
 	s := &session{}
 	model, err := connect.New(config, func(ctx context.Context, request fetch.Request) (*fetch.Response, error) {
-		if request.Method == "POST" {
+		if len(request.Body) > 0 {
 			target := llmtest.TargetOf(request.URL)
 			target.Provider = config.Provider
 			if err := target.Validate(request.Body); err != nil {

@@ -143,8 +143,9 @@ func (s *Server) next(request Request) Reply {
 
 // checkEnvelope checks what lies outside the body, and that a stream is asked for.
 func (r Request) checkEnvelope() error {
+	const post = "POST" // net/http is kept out of wasm/
 	switch {
-	case r.Method != "POST" || r.Header["content-type"] != "application/json":
+	case r.Method != post || r.Header["content-type"] != "application/json":
 		return fmt.Errorf("want a POST of JSON, got a %s of %q", r.Method, r.Header["content-type"])
 	case r.API == Gemini && !strings.Contains(r.URL, "alt=sse"), r.API != Gemini && !r.Get("stream").Bool():
 		return fmt.Errorf("%s is not asked for a stream", r.API)
