@@ -309,6 +309,21 @@ test("a retry says why and how long, and Continue goes on after a limit", async 
   await expect(button(page, "Continue")).toBeHidden();
 });
 
+test("Continue asks for the rest of a reply that was cut off", async ({ page, open, site }) => {
+  const replies = [
+    { delta: { content: "First half" }, finish_reason: "length" },
+    { delta: { content: "Second half" }, finish_reason: "stop" },
+  ];
+  site.route("/v1/chat/completions", (_, response) => {
+    response.writeHead(200, { "Content-Type": "text/event-stream" });
+    response.end(`data: ${JSON.stringify({ choices: [replies.shift()] })}\n\ndata: [DONE]\n\n`);
+  });
+  await open(panel('base-url="/v1" model="m"'));
+  await say(page, "Go");
+  await button(page, "Continue").click();
+  await expect(log(page)).toContainText(/First half.*Second half/s);
+});
+
 test("the Changes bar counts folders apart from files", async ({ page, open, model, tempFolder }) => {
   const folder = await tempFolder();
   await mkdir(join(folder, "empty"));

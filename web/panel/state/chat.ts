@@ -134,6 +134,15 @@ export class Chat {
     this.attachments.value = [...attached, ...this.attachments.value];
   }
 
+  /** A reply that was cut off is the last word, so resuming would do nothing: the model has to be asked. */
+  async #goOn(): Promise<void> {
+    if (this.running.value) return;
+    await this.#start({ stop: new AbortController(), taken: true }, async (agent) => {
+      const last = (await agent.messages()).at(-1);
+      return last?.role === "assistant" && last.stop === "length" ? agent.prompt("Continue.") : agent.resume();
+    });
+  }
+
   async #compact(command: string): Promise<void> {
     const store = this.#store;
     if (this.running.value) {
@@ -216,13 +225,14 @@ export class Chat {
     const { transcript } = this.#store;
     if (stop === "aborted") transcript.add({ kind: "note", text: "Stopped" });
     if (stop === "aborted" || !error) return;
-    const resume = { label: stop === "limit" ? "Continue" : "Try again", run: () => this.resume() };
+    const resume = { label: stop === "limit" ? "Continue" : "Try again", run: () => this.#goOn() };
     const problem =
       stop === "limit"
         ? { ...problemFrom("The run reached a limit", error), actions: [resume] }
         : { ...problemFrom("The run failed", error), actions: [resume, this.#openSettings] };
     const { setInPanel } = this.#store.model;
-    if (stop === "limit") problem.hint = "Nothing is lost. Continue goes on from here.";
+    if (stop === "limit" && error.hint.includes("limits."))
+      problem.hint = "Nothing is lost. Continue goes on from here.";
     transcript.add({ kind: "problem", problem: setInPanel ? inFormWords(problem) : problem });
   }
 }

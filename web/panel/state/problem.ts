@@ -26,24 +26,25 @@ export function failure(message: string, hint: string): Error {
 
 /** What the settings form calls each option. */
 const FIELDS: Record<string, string> = {
-  api: "the API",
-  apiKey: "the API key",
-  baseURL: "the base URL",
-  contextWindow: "the context window",
-  credentials: "the page's cookie setting",
-  headers: "the page's headers",
-  id: "the model's name",
-  maxTokens: "the reply limit",
-  prices: "a price",
-  provider: "the provider",
-  thinking: "the thinking level",
+  api: "API",
+  apiKey: "API key",
+  baseURL: "base URL",
+  contextWindow: "context window",
+  credentials: "page's cookie setting",
+  headers: "page's headers",
+  id: "model's name",
+  maxTokens: "reply limit",
+  prices: "price list",
+  provider: "provider",
+  thinking: "thinking level",
 };
 
 function reworded(text: string): string {
-  return text.replace(/(^|[.!?] |[ (])model\.(\w+)(?:\.\w+)?/g, (option, before: string, name: string) => {
+  return text.replace(/(^|[.!?] |\b[Tt]h(?:e|at) |[ (])model\.(\w+)/g, (option, before: string, name: string) => {
     const field = Object.hasOwn(FIELDS, name) && FIELDS[name];
     if (!field) return option;
-    return before + (before.length === 1 ? field : field.charAt(0).toUpperCase() + field.slice(1));
+    if (/\w/.test(before)) return `${before}${field}`;
+    return `${before}${before.length === 1 ? "the" : "The"} ${field}`;
   });
 }
 

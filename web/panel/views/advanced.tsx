@@ -5,7 +5,7 @@ import type { ModelForm } from "../state/model";
 import type { Setup } from "../state/setup";
 import { Icon } from "./icon";
 
-const THINKING = { "": "The model's default", off: "Off", low: "Low", medium: "Medium", high: "High" };
+const THINKING = { "": "Default", off: "Off", low: "Low", medium: "Medium", high: "High" };
 const PRICES = { input: "Input", output: "Output", cacheRead: "Cache read", cacheWrite: "Cache write" };
 
 interface FigureProps {
