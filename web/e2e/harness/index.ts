@@ -7,7 +7,7 @@ import { type BrowserContext, test as base } from "@playwright/test";
 import { type Browser, launchBrowser } from "./browser.ts";
 import { type Files, writeTree } from "./folders.ts";
 import { type ScriptedModel, startModel } from "./model.ts";
-import { distFolder, type Site, startSite } from "./servers.ts";
+import { distFolder, type Server, type Site, startSite } from "./servers.ts";
 import { validateRequests } from "./validate.ts";
 
 export { expect } from "@playwright/test";
@@ -25,7 +25,7 @@ interface Fixtures {
   open(body?: string, headers?: Record<string, string>): Promise<void>;
   /** Makes a folder on disk, which is removed after the test. */
   tempFolder(files?: Files, name?: string): Promise<string>;
-  /** A request to `model` or `aimock` that breaks its protocol's rules fails the test. */
+  /** A request to `model`, `aimock` or `site` that breaks its protocol's rules fails the test. */
   model: ScriptedModel;
   aimock: LLMock;
   /** Starts a Chromium for this test alone, with more flags. */
@@ -38,13 +38,15 @@ interface WorkerFixtures {
   sharedBrowser: Browser;
 }
 
-/** A fixture that starts something and closes it afterwards. */
-function closing<T extends { close(): Promise<void> }>(start: () => Promise<T>) {
+/** A fixture that starts a server, closes it afterwards, and validates the model requests that it got. */
+function closing<T extends Server>(start: () => Promise<T>) {
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
   return async ({}, use: (value: T) => Promise<void>) => {
     const value = await start();
+    const validate = validateRequests(value.url);
     await use(value);
     await value.close();
+    validate();
   };
 }
 
@@ -67,14 +69,7 @@ export const test = base.extend<Fixtures, WorkerFixtures>({
   page: async ({ context }, use) => use(await context.newPage()),
   dist: closing(() => startSite(distFolder)),
   site: closing(() => startSite()),
-  // biome-ignore lint/correctness/noEmptyPattern: as above.
-  model: async ({}, use) => {
-    const model = await startModel();
-    const validate = validateRequests(model.url);
-    await use(model);
-    await model.close();
-    validate();
-  },
+  model: closing(startModel),
   open: async ({ page, dist, site }, use) => {
     await use(async (body = "", headers = {}) => {
       const head = `<meta charset="utf-8"><title>Test</title><script src="${dist.url}/tabkeel.js"></script>`;

@@ -6,10 +6,11 @@ import { fileURLToPath } from "node:url";
 
 const root = fileURLToPath(new URL("../../..", import.meta.url));
 const validator = join(root, ".cache", "validate");
+const modelPath = /(\/chat\/completions|\/responses|\/messages|:streamGenerateContent)(\?|$)/;
 let built = false;
 
 /**
- * Records each POST to a server of this process as it was on the wire (aimock's own journal rewrites them).
+ * Records each model request to a server of this process as it was on the wire (aimock's journal rewrites them).
  * The function that it returns stops recording, and throws if one breaks its protocol's rules.
  */
 export function validateRequests(serverURL: string): () => void {
@@ -17,6 +18,7 @@ export function validateRequests(serverURL: string): () => void {
   const record = (message: unknown) => {
     const { request } = message as { request: IncomingMessage };
     if (request.method !== "POST" || request.socket.localPort !== Number(new URL(serverURL).port)) return;
+    if (!modelPath.test(request.url ?? "")) return;
     // A "data" listener would drain the body before the server reads it.
     const push = request.push.bind(request);
     const chunks: Buffer[] = [];
