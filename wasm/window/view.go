@@ -126,7 +126,12 @@ func (v view) lastCount() (at, counted, estimated int) {
 			if reply.Model != v.model.Config.ID {
 				break
 			}
-			return i, reply.Usage.Input, v.head() + v.estimate(v.baseline.Start, i)
+			estimated = v.head() + v.estimate(v.baseline.Start, i)
+			// No tokenizer is this dense, and the server took the request: the count is wrong.
+			if reply.Usage.Input > max(v.size, 4*estimated) {
+				break
+			}
+			return i, reply.Usage.Input, estimated
 		}
 	}
 	return 0, 0, 0

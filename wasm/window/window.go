@@ -68,10 +68,14 @@ func (w *Window) Reply(ctx context.Context, listener llm.Listener) (reply llm.Me
 			return reply, spent, err
 		}
 	}
-	if v.tokens() > v.size {
+	// A learned window refuses nothing: the server may since have been given a larger one.
+	if v.tokens() > model.Config.ContextWindow {
 		return reply, spent, v.tooLarge()
 	}
 	reply, err = model.ask(ctx, v.request(), listener, &spent)
+	if err == nil && reply.Usage.Input > v.size {
+		w.forget()
+	}
 	overflow, ok := errors.AsType[*llm.Error](err)
 	if !ok || overflow.Kind != llm.KindOverflow {
 		return reply, spent, err
@@ -83,6 +87,9 @@ func (w *Window) Reply(ctx context.Context, listener llm.Listener) (reply llm.Me
 		return reply, spent, compactErr
 	}
 	if smaller.baseline == v.baseline {
+		if overflow.Window == 0 {
+			w.forget() // A window that holds not even the shortest request is no use as a guess.
+		}
 		return reply, spent, err
 	}
 	if listener.Retry != nil {
@@ -125,7 +132,9 @@ func (w *Window) ResultRoom(calls int) int {
 	const least, most = 1000, 48_000
 	room := most
 	if model, err := w.config.Model(); err == nil {
-		whole := w.size(model) * 3 / 8
+		// Where tools and instructions fill the window, a larger result would be dropped unread.
+		v := w.view(model)
+		whole := min(v.size*3/8, v.threshold()-v.fixed)
 		room = min(most, whole, whole*3/calls)
 	}
 	return max(room, least)
@@ -150,6 +159,13 @@ func (w *Window) learn(model *Model, stated, failed int) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.learned.model, w.learned.tokens = model.Model, tokens
+}
+
+// forget gives up the learned window.
+func (w *Window) forget() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.learned.model = nil
 }
 
 func (v view) tooLarge() error {
