@@ -10,7 +10,7 @@ NODE_MODULES := node_modules/.package-lock.json
 RAPID_SEED ?= 1
 export RAPID_SEED
 
-.PHONY: run build quick types docs test lint test-go test-browser chromium format clean
+.PHONY: run build quick types docs test lint test-go test-browser test-model chromium format clean
 .NOTPARALLEL:
 
 run: build
@@ -44,6 +44,11 @@ test-go:
 
 test-browser: build chromium
 	npx playwright test
+
+# Apart from `test`: it downloads a model server and a model.
+test-model: quick chromium
+	@sh web/e2e/model/install
+	npx playwright test -c web/e2e/model
 
 chromium: $(NODE_MODULES)
 	@sh .ci/install-chromium

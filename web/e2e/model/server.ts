@@ -1,0 +1,54 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { delimiter } from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+import { listen, type Server } from "../harness/servers.ts";
+
+const fromHere = (path: string) => fileURLToPath(new URL(path, import.meta.url));
+
+/** Small, so that a few prompts overflow it. */
+export const contextWindow = 2048;
+export const id = "small";
+export const apiKey = "test-key";
+
+/** Starts llama-server on loopback, with the program and model that `install` finds or fetches. */
+export async function startLlama(): Promise<Server> {
+  const free = await listen(() => {});
+  await free.close();
+  const { url } = free;
+
+  const own = process.env.LLAMA_MODEL;
+  const model = own
+    ? ["--model", own]
+    : [
+        "--model",
+        fromHere("../../../.cache/SmolLM2-135M-Instruct.gguf"),
+        "--chat-template-file",
+        fromHere("tools.jinja"),
+      ];
+  const flags = `--host 127.0.0.1 --port ${new URL(url).port} --alias ${id} --api-key ${apiKey} --jinja
+    --ctx-size ${contextWindow} --parallel 1 --threads 1 --temp 0`;
+  const server = spawn("nice", [process.env.LLAMA_SERVER || "llama-server", ...model, ...flags.split(/\s+/)], {
+    env: { ...process.env, PATH: process.env.PATH + delimiter + fromHere("../../../.cache/llama.cpp/bin") },
+    stdio: ["ignore", "ignore", "pipe"],
+  });
+  let log = "";
+  server.stderr.on("data", (data) => {
+    log = (log + data).slice(-4000);
+  });
+  const ended = once(server, "close");
+  const stop = () => server.kill("SIGKILL");
+  process.once("exit", stop);
+
+  while (!(await fetch(`${url}/health`).catch(() => undefined))?.ok) {
+    if (await Promise.race([ended, setTimeout(200)])) throw new Error(`llama-server did not start:\n${log}`);
+  }
+  return {
+    url,
+    async close() {
+      stop();
+      await ended;
+    },
+  };
+}
