@@ -19,6 +19,8 @@ type ApprovalRequest struct {
 	Reason string `json:"reason"`
 	// Path is set when the question is about one path that the call touches.
 	Path string `json:"path,omitempty"`
+	// Agent is the id of the sub-agent that asks.
+	Agent string `json:"agent,omitempty"`
 }
 
 // Approver puts a question to the user. Ending ctx withdraws it.
@@ -37,31 +39,31 @@ func NewApprovals(approve Approver) *Approvals {
 	return &Approvals{approve: approve, turn: make(chan struct{}, 1), origins: map[string]bool{}}
 }
 
-func (a *Approvals) obtain(ctx context.Context, request ApprovalRequest, oncePerOrigin bool) error {
+func (a *Approvals) obtain(ctx context.Context, request ApprovalRequest, oncePerOrigin bool) (Answer, error) {
 	if a.approve == nil {
-		return Fail(NeedsApproval, fmt.Sprintf("%s needs approval (%s), and there is nobody to ask.", request.Tool, request.Reason),
+		return Unanswered, Fail(NeedsApproval, fmt.Sprintf("%s needs approval (%s), and there is nobody to ask.", request.Tool, request.Reason),
 			"Tell the user. The host can give an approve function, or a policy rule that allows the call.")
 	}
 	select {
 	case a.turn <- struct{}{}:
 		defer func() { <-a.turn }()
 	case <-ctx.Done():
-		return errNotStarted()
+		return Unanswered, errNotStarted()
 	}
 	if oncePerOrigin && a.origins[request.Origin] {
-		return nil
+		return Remembered, nil
 	}
 	approved, err := a.approve(ctx, request)
 	switch {
 	case ctx.Err() != nil:
-		return errNotStarted()
+		return Unanswered, errNotStarted()
 	case err != nil:
-		return Fail(NeedsApproval, fmt.Sprintf("Asking for approval of %s failed: %v", request.Tool, err), "Tell the user.")
+		return Unanswered, Fail(NeedsApproval, fmt.Sprintf("Asking for approval of %s failed: %v", request.Tool, err), "Tell the user.")
 	case !approved:
-		return Fail(Denied, fmt.Sprintf("The user declined this call to %s.", request.Tool), "Do not repeat it. Go on without it, or ask the user what they want.")
+		return Declined, Fail(Denied, fmt.Sprintf("The user declined this call to %s.", request.Tool), "Do not repeat it. Go on without it, or ask the user what they want.")
 	}
 	if oncePerOrigin {
 		a.origins[request.Origin] = true
 	}
-	return nil
+	return Approved, nil
 }

@@ -35,6 +35,8 @@ type Error struct {
 	Retryable bool `json:"retryable"`
 	// Hint says what to do next.
 	Hint string `json:"hint"`
+	// rule is the one that refused. A refused path decides a call only if the tool gives up over it.
+	rule string
 }
 
 func (e *Error) Error() string { return e.Message }

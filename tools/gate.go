@@ -5,8 +5,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -20,8 +22,9 @@ type Caller string
 
 // The callers.
 const (
-	ByModel Caller = "model"
-	ByHost  Caller = "host"
+	ByModel    Caller = "model"
+	ByHost     Caller = "host"
+	BySubagent Caller = "subagent"
 )
 
 // Invocation is a call on its way to the gate. Nothing in it is trusted.
@@ -48,7 +51,12 @@ type Gate struct {
 	Approvals *Approvals
 	Files     Files
 	// Mode is read at each step, since the user may change it during a call.
-	Mode func() policy.Mode
+	Mode  func() policy.Mode
+	Audit Audit
+	// Agent is the id of the sub-agent that this gate serves, or "".
+	Agent string
+	// Offers, if set, narrows the registry to the tools that this caller has.
+	Offers func(*Tool) bool
 }
 
 // passage is one call's way through the gate.
@@ -61,14 +69,43 @@ type passage struct {
 	// mu lets one question about a path be open at a time, and guards answers.
 	mu      sync.Mutex
 	answers map[string]error
+
+	started time.Time
+	write   func(context.Context, AuditEntry) error
+	// noting guards rule and answer.
+	noting sync.Mutex
+	rule   string
+	answer Answer
 }
 
 // Call validates the arguments, checks the mode and the policy, asks where it
 // must, and runs the tool. Every outcome is an envelope.
 func (g *Gate) Call(ctx context.Context, invocation Invocation) Envelope {
-	p := &passage{Invocation: invocation, gate: g, answers: map[string]error{}}
+	p := &passage{Invocation: invocation, gate: g, answers: map[string]error{}, started: time.Now(), write: g.Audit.Open()}
+	envelope, outcome := p.pass(ctx), "ok"
+	if !envelope.OK {
+		outcome = string(envelope.Error.Code)
+		if rule := envelope.Error.rule; rule != "" {
+			p.decided(rule, "")
+		}
+	}
+	// The call has happened, so its caller must hear the outcome even if storage is full.
+	_ = p.audit(ctx, outcome)
+	return envelope
+}
+
+func (p *passage) pass(ctx context.Context) Envelope {
 	if err := p.admit(ctx); err != nil {
 		return Failure(err)
+	}
+	// What can change something is on record before it starts, in case the page dies.
+	if p.tool.Effect != policy.Read {
+		if err := p.audit(ctx, "unknown"); err != nil {
+			return Failure(fmt.Errorf("%s did not run, since it could not be recorded: %w", p.Tool, err))
+		}
+		if ctx.Err() != nil {
+			return Failure(errNotStarted())
+		}
 	}
 	data, err := p.run(ctx)
 	envelope := Envelope{OK: true, Data: data}
@@ -79,9 +116,16 @@ func (g *Gate) Call(ctx context.Context, invocation Invocation) Envelope {
 	return envelope
 }
 
+// Tools returns the tools that this gate offers in a mode.
+func (g *Gate) Tools(mode policy.Mode) []*Tool {
+	return slices.DeleteFunc(g.Registry.List(mode), func(tool *Tool) bool { return !g.offers(tool) })
+}
+
+func (g *Gate) offers(tool *Tool) bool { return tool != nil && (g.Offers == nil || g.Offers(tool)) }
+
 // Effect returns the effect of a tool, or "" if there is none of that name.
 func (g *Gate) Effect(name string) policy.Effect {
-	if tool := g.Registry.Get(name); tool != nil {
+	if tool := g.Registry.Get(name); g.offers(tool) {
 		return tool.Effect
 	}
 	return ""
@@ -89,18 +133,23 @@ func (g *Gate) Effect(name string) policy.Effect {
 
 func (p *passage) admit(ctx context.Context) (err error) {
 	if ctx.Err() != nil {
+		p.decided("the run was stopped", "")
 		return errNotStarted()
 	}
-	if p.tool = p.gate.Registry.Get(p.Tool); p.tool == nil {
+	if p.tool = p.gate.Registry.Get(p.Tool); !p.gate.offers(p.tool) {
+		p.decided("there is no such tool", "")
 		return Fail(NotFound, fmt.Sprintf("There is no tool named %q.", p.Tool), "Call one of the tools that you were given.")
 	}
-	if p.Args, err = p.tool.validate(p.Args); err != nil {
+	p.subject = policy.Subject{Tool: p.tool.Name, Toolset: p.tool.Toolset, Effect: p.tool.Effect, Origin: p.tool.Origin}
+	p.decided("the arguments must be valid", "")
+	args, err := p.tool.validate(p.Args)
+	if err != nil {
 		return err
 	}
+	p.Args = args
 	if err := p.checkMode(p.tool.Effect); err != nil {
 		return err
 	}
-	p.subject = policy.Subject{Tool: p.tool.Name, Toolset: p.tool.Toolset, Effect: p.tool.Effect, Origin: p.tool.Origin}
 	if p.tool.Destination != nil {
 		if p.subject.Origin, err = p.tool.Destination(p.Args); err != nil {
 			return err
@@ -108,6 +157,7 @@ func (p *passage) admit(ctx context.Context) (err error) {
 	}
 	if p.tool.Toolset == "" {
 		if found := flags.Commands(stringsIn(gjson.ParseBytes(p.Args))); len(found) > 0 {
+			p.decided("dangerous commands are refused", "")
 			return Fail(Denied, fmt.Sprintf("The arguments of %s hold a command that %s.", p.Tool, found[0]),
 				"Do the job without that command, or let the user run it.")
 		}
@@ -123,6 +173,7 @@ func (p *passage) checkMode(effect policy.Effect) error {
 	if p.gate.Mode().Permits(effect) {
 		return nil
 	}
+	p.decided("Plan mode", "")
 	return Fail(Denied, p.Tool+" cannot change anything in Plan mode.", "Describe the change instead. Only the user can switch to Act mode.")
 }
 
@@ -130,14 +181,32 @@ func (p *passage) checkMode(effect policy.Effect) error {
 func (p *passage) obey(ctx context.Context, decision policy.Decision, effect policy.Effect, path string) error {
 	switch decision.Action {
 	case policy.Allow:
+		if path == "" {
+			p.decided(ruleOf(decision), "")
+		}
 		return nil
 	case policy.Ask:
-		request := ApprovalRequest{Tool: p.Tool, Args: p.Args, Effect: effect, Origin: p.subject.Origin, Reason: decision.Reason, Path: path}
-		return p.gate.Approvals.obtain(ctx, request, decision.Default && effect == policy.Net)
+		request := ApprovalRequest{Tool: p.Tool, Args: p.Args, Effect: effect, Origin: p.subject.Origin, Reason: decision.Reason, Path: path, Agent: p.gate.Agent}
+		answer, err := p.gate.Approvals.obtain(ctx, request, decision.Default && effect == policy.Net)
+		p.decided(ruleOf(decision), answer)
+		return err
 	default:
-		return Fail(Denied, fmt.Sprintf("%s is refused: %s.", cmp.Or(path, p.Tool), decision.Reason),
-			"Do not try another way to the same thing. Go on without it, or tell the user.")
+		return refusal(decision, cmp.Or(path, p.Tool))
 	}
+}
+
+func refusal(decision policy.Decision, what string) error {
+	failure := Fail(Denied, fmt.Sprintf("%s is refused: %s.", what, decision.Reason),
+		"Do not try another way to the same thing. Go on without it, or tell the user.")
+	failure.rule = ruleOf(decision)
+	return failure
+}
+
+func ruleOf(decision policy.Decision) string {
+	if decision.Default {
+		return "default: " + decision.Reason
+	}
+	return decision.Reason
 }
 
 // stringsIn joins the strings in a value, so that ["rm", "-rf", "/"] reads as a command.

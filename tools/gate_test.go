@@ -1,6 +1,7 @@
 package tools_test
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"strings"
@@ -16,10 +17,12 @@ import (
 
 type bench struct {
 	*tools.Gate
-	t     *testing.T
-	mode  policy.Mode
-	asked []tools.ApprovalRequest
-	ran   int
+	t            *testing.T
+	mode         policy.Mode
+	asked        []tools.ApprovalRequest
+	ran          int
+	audited      []tools.AuditEntry
+	auditFailure error
 	// answer is the user. With nil there is nobody to ask.
 	answer func() bool
 }
@@ -48,6 +51,7 @@ func newBench(t *testing.T, answer func() bool, rules ...policy.Rule) *bench {
 	}
 	b.Gate = &tools.Gate{
 		Registry: tools.NewRegistry(), Policy: compiled, Approvals: tools.NewApprovals(approve), Mode: func() policy.Mode { return b.mode },
+		Audit: b,
 		Files: vfstest.New(t, map[string]string{"a/1": "1", "a/2": "2", "a/.env": "KEY"}).FS,
 	}
 	for _, effect := range []policy.Effect{policy.Read, policy.Write, policy.Net, policy.Act} {
@@ -71,6 +75,13 @@ func (b *bench) probe(_ context.Context, call *tools.Call, args probeArgs) (prob
 		return args, call.Files.Apply(vfs.Edit{Path: vfs.Path{Store: vfs.Workspace, Name: args.Write}, Data: []byte("x")})
 	}
 	return args, nil
+}
+
+func (b *bench) Open() func(context.Context, tools.AuditEntry) error {
+	return func(_ context.Context, entry tools.AuditEntry) error {
+		b.audited = append(b.audited, entry)
+		return b.auditFailure
+	}
 }
 
 func (b *bench) add(tool *tools.Tool) {
@@ -203,6 +214,42 @@ func TestTheUsersTimeIsNotTheTools(t *testing.T) {
 		b := newBench(t, func() bool { time.Sleep(time.Hour); return true }, policy.Rule{Action: "ask", Path: "a"})
 		b.expect("", "act", `{"read":["a/1","a/2"]}`)
 	})
+}
+
+func TestEveryCallIsAuditedWithWhatDecided(t *testing.T) {
+	b := newBench(t, yes, policy.Rule{Action: "deny", Tool: "write"})
+	for _, c := range []struct {
+		code                     tools.Code
+		tool, args, rule, answer string
+	}{
+		{"", "read", `{"text":"` + strings.Repeat("x", 99_000) + `"}`, "default: it changes nothing", ""},
+		{tools.Denied, "read", `{"read":["a/.env"]}`, "protected as a secret", ""},
+		{tools.Denied, "write", "{}", `"tool":"write"`, ""},
+		{tools.NotFound, "shell", "{}", "no such tool", ""},
+		{tools.InvalidArguments, "act", `{"te`, "valid", ""},
+		{"", "net", "{}", "default", "approved"},
+		{"", "net", "{}", "default", "remembered"},
+	} {
+		b.expect(c.code, c.tool, c.args)
+		entry := b.audited[len(b.audited)-1]
+		if entry.Outcome != cmp.Or(string(c.code), "ok") || !strings.Contains(entry.Rule, c.rule) || string(entry.Approval) != c.answer ||
+			!json.Valid(entry.Args) || len(entry.Args) > 17_000 || entry.ArgsCut != (len(c.args) > 17_000) {
+			t.Errorf("%s: %.300v", c.tool, entry)
+		}
+	}
+	if before := b.audited[len(b.audited)-2]; before.Outcome != "unknown" {
+		t.Errorf("not on record before it ran: %+v", before)
+	}
+}
+
+func TestWhatCannotBeRecordedDoesNotAct(t *testing.T) {
+	b := newBench(t, yes)
+	b.auditFailure = vfs.ErrStorage
+	b.expect(tools.Unavailable, "act", "{}")
+	b.expect("", "read", "{}")
+	if b.ran != 1 {
+		t.Errorf("%d ran", b.ran)
+	}
 }
 
 func TestRegistry(t *testing.T) {

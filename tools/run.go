@@ -16,6 +16,8 @@ import (
 const (
 	// DefaultTimeout is how long a tool may run. A question to the user starts it anew.
 	DefaultTimeout = 2 * time.Minute
+	// NoTimeout is for a tool that waits for a person or for another agent.
+	NoTimeout = 1000 * time.Hour
 	// grace is how long a stopped tool has to report what it did.
 	grace = 50 * time.Millisecond
 )

@@ -3,23 +3,19 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"sync"
 
 	"tabkeel/tools"
 	"tabkeel/tools/policy"
+	"tabkeel/wasm/conversation"
 	"tabkeel/wasm/llm"
 )
 
-// Transcript is where messages are recorded.
-type Transcript interface {
-	Messages() []llm.Message
-	Append(ctx context.Context, message llm.Message) error
-}
-
-// Window stands between the transcript and the model.
+// Window stands between the conversation and the model.
 type Window interface {
-	// Reply streams the model's answer to the transcript, as llm.Model does.
+	// Reply streams the model's answer to the conversation, as llm.Model does.
 	// spent is all that it took, which may be more than one request.
 	Reply(ctx context.Context, listener llm.Listener) (reply llm.Message, spent llm.Usage, err error)
 	Compact(ctx context.Context, focus string) (spent llm.Usage, err error)
@@ -39,28 +35,42 @@ type Gate interface {
 
 // Config is what an agent is made of.
 type Config struct {
-	Transcript Transcript
-	Window     Window
-	Gate       Gate
-	Limits     Limits
+	Conversation *conversation.Conversation
+	Window       Window
+	Gate         Gate
+	Limits       Limits
 	// Emit is called from several goroutines, and must not call the agent.
 	Emit func(Event)
+
+	// Caller marks the model's calls. The default is tools.ByModel.
+	Caller tools.Caller
+	// Parent, while it runs, pays for this agent's turns and tokens from its own limits.
+	Parent *Agent
+	// Prepare, if set, is called as each run begins.
+	Prepare func(ctx context.Context) error
+	// Settle, if set, is called when the model is done, and waits for work in the
+	// background, which may queue a report. It is called again as any run ends,
+	// with a context that has ended, and then stops that work.
+	Settle func(ctx context.Context)
 }
 
 // Agent runs one conversation, one run at a time.
 type Agent struct {
 	config Config
 
-	mu        sync.Mutex
-	current   *run
-	steering  []string
-	followUps []string
+	mu      sync.Mutex
+	current *run
+	// queue is held over each write to the stored queue and each look at it, so
+	// that the sender learns truly whether this run will see the message.
+	queue sync.Mutex
 }
 
 // New returns an idle agent.
 func New(config Config) *Agent {
-	if config.Limits.Turns == 0 {
-		config.Limits.Turns = DefaultTurns
+	config.Limits.Turns = cmp.Or(config.Limits.Turns, DefaultTurns)
+	config.Caller = cmp.Or(config.Caller, tools.ByModel)
+	if config.Settle == nil {
+		config.Settle = func(context.Context) {}
 	}
 	return &Agent{config: config}
 }
@@ -70,15 +80,32 @@ func New(config Config) *Agent {
 type Compose func(ctx context.Context) ([]llm.Block, error)
 
 // Prompt adds a message from the user and runs until the model is done. It
-// fails only if a run is under way; how the run ended is in the result.
+// fails only if the run cannot begin; how it ended is in the result.
 func (a *Agent) Prompt(ctx context.Context, compose Compose) (Result, error) {
 	return a.run(ctx, func(ctx context.Context, r *run) error { return r.loop(ctx, compose) })
 }
 
+// Resume goes on from where the conversation ends.
+func (a *Agent) Resume(ctx context.Context) (Result, error) {
+	return a.run(ctx, func(ctx context.Context, r *run) error {
+		if !conversation.CutOff(a.config.Conversation.Messages()) {
+			return r.loop(ctx, nil)
+		}
+		return r.loop(ctx, func(context.Context) ([]llm.Block, error) {
+			return []llm.Block{{Type: llm.Context, Text: "Your reply was cut off. Go on from where it ended."}}, nil
+		})
+	})
+}
+
 // Compact is a run that only summarises the old part of the conversation.
 func (a *Agent) Compact(ctx context.Context, focus string) (Result, error) {
-	return a.run(ctx, func(ctx context.Context, r *run) (err error) {
-		if r.usage, err = a.config.Window.Compact(ctx, focus); err != nil || !r.hasQueued() {
+	return a.run(ctx, func(ctx context.Context, r *run) error {
+		spent, err := a.config.Window.Compact(ctx, focus)
+		if r.spend(spent); err != nil {
+			return err
+		}
+		// The user may have steered meanwhile.
+		if due, err := r.due(ctx, false); err != nil || len(due) == 0 {
 			return err
 		}
 		return r.loop(ctx, nil)
@@ -89,61 +116,84 @@ func (a *Agent) run(ctx context.Context, work func(context.Context, *run) error)
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	r := &run{Agent: a, cancel: cancel, ended: make(chan struct{})}
+	r.allowance = &r.own
+	if parent := a.config.Parent.running(); parent != nil {
+		r.allowance = parent.allowance
+	}
 	a.mu.Lock()
-	if a.current != nil {
-		a.mu.Unlock()
+	busy := a.current != nil
+	a.current = cmp.Or(a.current, r)
+	a.mu.Unlock()
+	if busy {
 		return Result{}, tools.Fail(tools.Conflict, "The agent is already running.", "Wait for the run to end, or use steer, followUp or abort.")
 	}
-	a.current = r
-	a.mu.Unlock()
 	defer close(r.ended)
 
-	a.config.Emit(StartEvent{})
-	result := r.result(ctx, work(ctx, r))
-
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if result.Stop == Aborted {
-		// Left in the queues, they would act on some later, unrelated prompt.
-		result.Unsent = append(a.steering, a.followUps...) //nolint:gocritic // both queues are dropped
-		a.steering, a.followUps = nil, nil
+	// An abort this early still records the user's message.
+	end, err := a.config.Conversation.Begin(context.WithoutCancel(ctx))
+	if err != nil {
+		a.release(nil)
+		return Result{}, err
 	}
-	a.current = nil
-	a.config.Emit(EndEvent{result})
+	a.config.Emit(StartEvent{})
+	if a.config.Prepare != nil {
+		err = a.config.Prepare(context.WithoutCancel(ctx))
+	}
+	if err == nil {
+		err = work(ctx, r)
+	}
+	aborted := err != nil && ctx.Err() != nil
+	cancel()
+	a.config.Settle(ctx)
+	result := r.result(aborted, err)
+
+	a.queue.Lock()
+	defer a.queue.Unlock()
+	if aborted {
+		// Left in the queue, they would act on some later, unrelated prompt. If this fails they stay there.
+		result.Unsent, _ = a.config.Conversation.Withdraw(context.WithoutCancel(ctx))
+	}
+	end()
+	a.release(EndEvent{result})
 	return result, nil
 }
 
-// Resume goes on from where the transcript ends.
-func (a *Agent) Resume(ctx context.Context) (Result, error) { return a.Prompt(ctx, nil) }
-
-// Steer queues a message for the next turn. It reports whether a run is under
-// way; if not, the message waits for the next one.
-func (a *Agent) Steer(text string) bool { return a.enqueue(&a.steering, text) }
-
-// FollowUp queues a message for when the model would otherwise be done.
-func (a *Agent) FollowUp(text string) bool { return a.enqueue(&a.followUps, text) }
-
-func (a *Agent) enqueue(queue *[]string, text string) bool {
+// release emits the last event under the lock, so that it precedes the next run's first.
+func (a *Agent) release(last Event) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	*queue = append(*queue, text)
-	return a.current != nil && !a.current.drained
+	if a.current = nil; last != nil {
+		a.config.Emit(last)
+	}
+}
+
+// Send queues a message. It reports whether a run of this agent will take it;
+// if not, it waits for the next run.
+func (a *Agent) Send(ctx context.Context, text string, delivery conversation.Delivery) (bool, error) {
+	message := a.config.Conversation.NewQueued(text, delivery)
+	a.queue.Lock()
+	defer a.queue.Unlock()
+	err := a.config.Conversation.Enqueue(ctx, message)
+	r := a.running()
+	return err == nil && r != nil && !r.drained, err
 }
 
 // Abort stops the run, if there is one, and waits for it to end.
 func (a *Agent) Abort() {
-	a.mu.Lock()
-	r := a.current
-	a.mu.Unlock()
-	if r != nil {
+	if r := a.running(); r != nil {
 		r.cancel()
 		<-r.ended
 	}
 }
 
 // Running reports whether a run is under way.
-func (a *Agent) Running() bool {
+func (a *Agent) Running() bool { return a.running() != nil }
+
+func (a *Agent) running() *run {
+	if a == nil {
+		return nil
+	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	return a.current != nil
+	return a.current
 }

@@ -14,6 +14,7 @@ import (
 
 	"tabkeel/tools"
 	"tabkeel/tools/policy"
+	"tabkeel/vfs/records"
 	"tabkeel/wasm/agent"
 	"tabkeel/wasm/conversation"
 	"tabkeel/wasm/llm"
@@ -34,13 +35,27 @@ type world struct {
 }
 
 func newWorld(limits agent.Limits, replies ...string) *world {
-	w := &world{transcript: conversation.New("c"), replies: replies}
-	w.Agent = agent.New(agent.Config{Transcript: w.transcript, Window: w, Gate: gate{w}, Limits: limits, Emit: func(event agent.Event) {
+	w := &world{transcript: newConversation(), replies: replies}
+	w.Agent = agent.New(agent.Config{Conversation: w.transcript, Window: w, Gate: gate{w}, Limits: limits, Emit: func(event agent.Event) {
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		w.events = append(w.events, event)
 	}})
 	return w
+}
+
+func newConversation() *conversation.Conversation {
+	memory := records.NewMemory()
+	c, err := (&conversation.Store{Records: memory, Locks: memory}).Open(context.Background(), "c")
+	if err != nil {
+		panic(err)
+	}
+	return c
+}
+
+func (w *world) send(text string, delivery conversation.Delivery) bool {
+	taken, err := w.Send(context.Background(), text, delivery)
+	return taken && err == nil
 }
 
 func sleep(ctx context.Context, seconds int) error {
@@ -153,7 +168,7 @@ func TestSteeringComesNextAndFollowUpsLast(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w := newWorld(agent.Limits{}, "a!read2", "b!read1", "c", "d", "e")
 		time.AfterFunc(2*time.Second, func() {
-			if !w.FollowUp("later") || !w.FollowUp("last") || !w.Steer("now") {
+			if !w.send("later", conversation.FollowUp) || !w.send("last", conversation.FollowUp) || !w.send("now", conversation.Steer) {
 				t.Error("the run was said to be over")
 			}
 			if _, err := w.Resume(t.Context()); tools.AsError(err).Code != tools.Conflict {
@@ -162,7 +177,7 @@ func TestSteeringComesNextAndFollowUpsLast(t *testing.T) {
 		})
 		w.prompt(t, "go")
 		w.expectTranscript(t, "go a read2 now b read1 c later d last e")
-		if w.Steer("idle") {
+		if w.send("idle", conversation.Steer) {
 			t.Error("the run was said to go on")
 		}
 	})
@@ -172,7 +187,7 @@ func TestAbortAtAnyPointAnswersEveryCallAndResumes(t *testing.T) {
 	for at, want := range []string{"go a", "go a read1? write1? write2?", "go a read1 write1? write2?", "go a read1 write1 write2?"} {
 		synctest.Test(t, func(t *testing.T) {
 			w := newWorld(agent.Limits{}, "a!read1 write1 write2", "b")
-			w.FollowUp("queued")
+			w.send("queued", conversation.FollowUp)
 			delay, start := time.Duration(at)*time.Second+time.Second/2, time.Now()
 			time.AfterFunc(delay, w.Abort)
 			result := w.prompt(t, "go")

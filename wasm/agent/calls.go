@@ -20,14 +20,8 @@ func (a *Agent) Call(ctx context.Context, invocation tools.Invocation) tools.Env
 }
 
 func (a *Agent) announce(invocation tools.Invocation) {
-	args := invocation.Args
-	if len(args) == 0 {
-		args = json.RawMessage("{}")
-	} else if !json.Valid(args) {
-		args, _ = tools.Encode(string(args)) // A string always encodes.
-	}
 	a.config.Emit(ToolStartEvent{
-		ID: invocation.ID, Tool: invocation.Tool, Args: args,
+		ID: invocation.ID, Tool: invocation.Tool, Args: tools.ArgumentsAsJSON(invocation.Args),
 		Effect: a.config.Gate.Effect(invocation.Tool), Caller: invocation.Caller,
 	})
 }
@@ -60,7 +54,7 @@ func (r *run) answerCalls(ctx context.Context, reply llm.Message) error {
 			results = append(results, envelope)
 			if len(results) == len(calls) {
 				result.Content = append(result.Content, r.repeats.observe(calls, results)...)
-				result.Content = append(result.Content, r.config.Window.Context(ctx)...)
+				result.Content = append(result.Content, r.config.Window.Context(context.WithoutCancel(ctx))...)
 			}
 			if err := r.say(ctx, result); err != nil {
 				return err
@@ -81,7 +75,7 @@ func (r *run) groupSize(calls []llm.Block) int {
 func (r *run) start(ctx context.Context, calls []llm.Block, room int) []chan tools.Envelope {
 	pending := make([]chan tools.Envelope, len(calls))
 	for i, call := range calls {
-		invocation := tools.Invocation{ID: call.ID, Tool: call.Name, Args: json.RawMessage(call.Arguments), Caller: tools.ByModel, Room: room}
+		invocation := tools.Invocation{ID: call.ID, Tool: call.Name, Args: json.RawMessage(call.Arguments), Caller: r.config.Caller, Room: room}
 		r.announce(invocation)
 		pending[i] = make(chan tools.Envelope, 1)
 		go func() { pending[i] <- r.finish(ctx, invocation) }()

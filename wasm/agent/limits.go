@@ -2,6 +2,7 @@ package agent
 
 import (
 	"fmt"
+	"sync"
 
 	"tabkeel/wasm/llm"
 )
@@ -19,15 +20,39 @@ type Limits struct {
 	Cost float64 `json:"cost,omitempty"`
 }
 
-// check is asked before each turn, so a run can pass a limit by one turn's worth.
-func (l Limits) check(turn int, spent llm.Usage) error {
+// spending is what a run and its sub-agents have used.
+type spending struct {
+	mu    sync.Mutex
+	turns int
+	usage llm.Usage
+}
+
+// takeTurn is asked before each turn, so a run can pass a limit by one turn's worth.
+func (s *spending) takeTurn(l Limits) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	switch {
-	case turn > l.Turns:
+	case s.turns >= l.Turns:
 		return limitReached(fmt.Sprintf("The run reached its limit of %d turns.", l.Turns), "Resume it, or raise limits.turns.")
-	case l.Tokens > 0 && spent.Input+spent.Output >= l.Tokens:
+	case l.Tokens > 0 && s.usage.Input+s.usage.Output >= l.Tokens:
 		return limitReached(fmt.Sprintf("The run reached its limit of %d tokens.", l.Tokens), "Resume it, or raise limits.tokens.")
-	case l.Cost > 0 && spent.Cost >= l.Cost:
+	case l.Cost > 0 && s.usage.Cost >= l.Cost:
 		return limitReached(fmt.Sprintf("The run reached its cost limit of %g.", l.Cost), "Resume it, or raise limits.cost.")
 	}
+	s.turns++
 	return nil
+}
+
+// add returns the new total.
+func (s *spending) add(usage llm.Usage) llm.Usage {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.usage.Add(usage)
+	return s.usage
+}
+
+func (r *run) spend(usage llm.Usage) {
+	if r.own.add(usage); r.allowance != &r.own {
+		r.allowance.add(usage)
+	}
 }

@@ -36,7 +36,7 @@ func (r *run) reply(ctx context.Context) (llm.Message, error) {
 			message.Stop = llm.StopAborted
 		}
 	}
-	r.usage.Add(spent)
+	r.spend(spent)
 	r.last = message
 	return message, cmp.Or(r.record(ctx, message), err)
 }

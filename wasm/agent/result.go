@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"context"
 	"errors"
 
 	"tabkeel/tools"
@@ -26,7 +25,7 @@ type Result struct {
 	Stop Ending `json:"stop" jsonschema:"enum=done,enum=aborted,enum=limit,enum=error"`
 	// Error says why a run ended with "limit" or "error".
 	Error *Failure `json:"error,omitempty"`
-	// Usage is the sum over the run's requests.
+	// Usage is the sum over the run's requests, its sub-agents' included.
 	Usage llm.Usage `json:"usage"`
 	// Unsent holds the queued messages that an abort dropped.
 	Unsent []string `json:"unsent,omitempty"`
@@ -61,11 +60,11 @@ func limitReached(message, hint string) error {
 	return &Failure{Code: string(Limit), Message: message, Hint: hint}
 }
 
-func (r *run) result(ctx context.Context, err error) Result {
-	result := Result{Text: r.last.Text(), Stop: Done, Usage: r.usage}
+func (r *run) result(aborted bool, err error) Result {
+	result := Result{Text: r.last.Text(), Stop: Done, Usage: r.own.add(llm.Usage{})}
 	switch {
 	case err == nil:
-	case ctx.Err() != nil:
+	case aborted:
 		result.Stop = Aborted
 	default:
 		result.Stop, result.Error = Error, AsFailure(err)

@@ -20,7 +20,7 @@ func Contract() Description {
 	description := Description{
 		Options: Options{}, Events: map[string]any{}, Methods: map[string]Signature{}, HostMethods: hostMethods(),
 	}
-	for _, event := range append(agent.Events(), ChangesEvent{}, ModeEvent{}, window.CompactionEvent{}) {
+	for _, event := range append(agent.Events(), ChangesEvent{}, ModeEvent{}, ConversationEvent{}, window.CompactionEvent{}) {
 		description.Events[event.EventName()] = event
 	}
 	for name, method := range methods() {

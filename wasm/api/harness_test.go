@@ -14,6 +14,7 @@ import (
 	"tabkeel/vfs"
 	"tabkeel/vfs/vfstest"
 	"tabkeel/wasm/api"
+	"tabkeel/wasm/llm/llmtest"
 )
 
 // page stands in for the browser.
@@ -21,6 +22,7 @@ type page struct {
 	*vfstest.Workspace
 	t      *testing.T
 	server *api.Server
+	model  *llmtest.Server
 	// answers are the page's functions, by host method.
 	answers map[string]func(params gjson.Result) string
 
@@ -28,11 +30,21 @@ type page struct {
 	events []gjson.Result
 }
 
+// withModel is the option that reaches the page's model.
+const withModel = `"model":{"baseURL":"http://127.0.0.1:1/v1","id":"m"}`
+
 func newPage(t *testing.T, files map[string]string) *page {
 	t.Helper()
-	p := &page{Workspace: vfstest.New(t, files), t: t, answers: map[string]func(gjson.Result) string{}}
+	return newTab(t, vfstest.New(t, files))
+}
+
+// newTab is a page on storage that others may share.
+func newTab(t *testing.T, workspace *vfstest.Workspace) *page {
+	t.Helper()
+	own := *workspace
+	p := &page{Workspace: &own, t: t, model: llmtest.NewServer(t), answers: map[string]func(gjson.Result) string{}}
 	p.server = api.NewServer(api.Platform{
-		Host: p, Origin: "https://app.example", Normalize: norm.NFC.String,
+		Host: p, Origin: "https://app.example", Normalize: norm.NFC.String, Fetch: p.model.Fetch,
 		OpenWorkspace: func(context.Context) (vfs.Config, api.Workspace, error) {
 			return p.Config, api.Workspace{ID: p.Config.ID}, nil
 		},

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"tabkeel/wasm/agent"
+	"tabkeel/wasm/conversation"
 	"tabkeel/wasm/llm"
 )
 
@@ -49,18 +50,18 @@ func (r *runtime) resume(ctx context.Context, _ Nothing) (agent.Result, error) {
 	return r.agent.Resume(ctx)
 }
 
-func (r *runtime) steer(_ context.Context, params TextParams) (running bool, err error) {
+func (r *runtime) steer(ctx context.Context, params TextParams) (running bool, err error) {
 	if err := checkText(params.Text); err != nil {
 		return false, err
 	}
-	return r.agent.Steer(params.Text), nil
+	return r.agent.Send(ctx, params.Text, conversation.Steer)
 }
 
-func (r *runtime) followUp(_ context.Context, params TextParams) (running bool, err error) {
+func (r *runtime) followUp(ctx context.Context, params TextParams) (running bool, err error) {
 	if err := checkText(params.Text); err != nil {
 		return false, err
 	}
-	return r.agent.FollowUp(params.Text), nil
+	return r.agent.Send(ctx, params.Text, conversation.FollowUp)
 }
 
 func (r *runtime) abort(context.Context, Nothing) (Nothing, error) {
@@ -68,8 +69,9 @@ func (r *runtime) abort(context.Context, Nothing) (Nothing, error) {
 	return Nothing{}, nil
 }
 
-func (r *runtime) messages(context.Context, Nothing) ([]llm.Message, error) {
-	return list(r.conversation.Messages()), nil
+func (r *runtime) messages(ctx context.Context, _ Nothing) ([]llm.Message, error) {
+	_, err := r.conversation.Sync(ctx)
+	return list(r.conversation.Messages()), err
 }
 
 func checkText(text string) error {

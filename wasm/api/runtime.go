@@ -9,8 +9,8 @@ import (
 	"tabkeel/tools/policy"
 	"tabkeel/vfs"
 	"tabkeel/wasm/agent"
+	"tabkeel/wasm/audit"
 	"tabkeel/wasm/conversation"
-	"tabkeel/wasm/llm"
 	"tabkeel/wasm/window"
 )
 
@@ -19,6 +19,8 @@ import (
 type Options struct {
 	Model *ModelOptions `json:"model,omitempty"`
 	Mode  policy.Mode   `json:"mode,omitempty" jsonschema:"enum=plan,enum=act"`
+	// Conversation is the id of one to open or create. Without it, a new one.
+	Conversation string `json:"conversation,omitempty"`
 	// Instructions are added to the system prompt.
 	Instructions string `json:"instructions,omitempty"`
 	// Toolsets are the groups of built-in tools to offer.
@@ -32,14 +34,17 @@ type Options struct {
 
 // runtime is one agent with all that it works on.
 type runtime struct {
-	platform     Platform
-	workspace    Workspace
-	files        *vfs.FS
-	registry     *tools.Registry
-	conversation *conversation.Conversation
-	policy       *policy.Policy
-	window       *window.Window
-	agent        *agent.Agent
+	platform      Platform
+	workspace     Workspace
+	files         *vfs.FS
+	registry      *tools.Registry
+	conversation  *conversation.Conversation
+	conversations *conversation.Store
+	audit         *audit.Log
+	gate          *tools.Gate
+	policy        *policy.Policy
+	window        *window.Window
+	agent         *agent.Agent
 	// uploading keeps two uploads from choosing one free name.
 	uploading sync.Mutex
 
@@ -51,7 +56,7 @@ type runtime struct {
 
 func newRuntime(ctx context.Context, platform Platform, options Options) (*runtime, error) {
 	r := &runtime{
-		platform: platform, registry: tools.NewRegistry(), conversation: conversation.New(agent.NewID()),
+		platform: platform, registry: tools.NewRegistry(),
 		mode: cmp.Or(options.Mode, policy.ActMode), hostTools: map[int]*tools.Tool{},
 	}
 	if err := checkMode(r.mode); err != nil {
@@ -69,8 +74,15 @@ func newRuntime(ctx context.Context, platform Platform, options Options) (*runti
 			return nil, err
 		}
 	}
-	if err := r.openFiles(ctx); err != nil {
+	if err := r.openStorage(ctx, options.Conversation); err != nil {
 		return nil, err
+	}
+	if options.Mode == "" {
+		r.restoreMode()
+	}
+	r.gate = &tools.Gate{
+		Registry: r.registry, Policy: r.policy, Approvals: tools.NewApprovals(r.approver(options.Approve)),
+		Files: r.files, Mode: r.currentMode, Audit: r.audit,
 	}
 	if err := r.addToolsets(options.Toolsets); err != nil {
 		return nil, err
@@ -82,27 +94,35 @@ func newRuntime(ctx context.Context, platform Platform, options Options) (*runti
 	}
 	r.window = r.newWindow(options)
 	r.agent = agent.New(agent.Config{
-		Transcript: r.conversation,
-		Window:     r.window,
-		Gate: &tools.Gate{
-			Registry: r.registry, Policy: r.policy, Approvals: tools.NewApprovals(r.approver(options.Approve)),
-			Files: r.files, Mode: r.currentMode,
-		},
-		Limits: options.Limits,
-		Emit:   r.emit,
+		Conversation: r.conversation, Window: r.window, Gate: r.gate, Limits: options.Limits, Emit: r.emit,
+		Prepare: r.prepareRun,
 	})
+	r.followOtherTabs()
 	return r, nil
 }
 
-func (r *runtime) openFiles(ctx context.Context) error {
+func (r *runtime) prepareRun(ctx context.Context) error {
+	return r.storeMode(ctx)
+}
+
+func (r *runtime) openStorage(ctx context.Context, conversationID string) error {
 	config, workspace, err := r.platform.OpenWorkspace(ctx)
 	if err != nil {
 		return err
 	}
-	config.OnChange = func() { r.emit(ChangesEvent{}) }
+	config.OnChange = func() {
+		r.emit(ChangesEvent{})
+		r.announce(r.changesTopic())
+	}
 	r.workspace = workspace
-	r.files, err = vfs.Open(ctx, config)
-	return err
+	if r.files, err = vfs.Open(ctx, config); err != nil {
+		return err
+	}
+	if err := r.openConversation(ctx, config, conversationID); err != nil {
+		return err
+	}
+	r.audit = audit.New(config.Records, config.ID, r.conversation.ID())
+	return nil
 }
 
 func (r *runtime) approver(available bool) tools.Approver {
@@ -112,28 +132,6 @@ func (r *runtime) approver(available bool) tools.Approver {
 	return func(ctx context.Context, request tools.ApprovalRequest) (bool, error) {
 		return hostApprove.ask(ctx, r.platform.Host, request)
 	}
-}
-
-// State is an agent at a glance.
-type State struct {
-	Mode      policy.Mode `json:"mode" jsonschema:"enum=plan,enum=act"`
-	Running   bool        `json:"running"`
-	Workspace Workspace   `json:"workspace"`
-	Model     *ModelState `json:"model,omitempty"`
-	// Usage is the conversation's total.
-	Usage   llm.Usage   `json:"usage"`
-	Context window.Fill `json:"context"`
-}
-
-func (r *runtime) state(context.Context, Nothing) (State, error) {
-	state := State{Running: r.agent.Running(), Workspace: r.workspace, Usage: r.conversation.Usage(), Context: r.window.Fill()}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	state.Mode = r.mode
-	if r.model != nil {
-		state.Model = &r.model.state
-	}
-	return state, nil
 }
 
 func (r *runtime) close(context.Context, Nothing) (Nothing, error) {

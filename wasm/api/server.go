@@ -18,6 +18,8 @@ import (
 // Platform is what the runtime needs from its surroundings.
 type Platform struct {
 	Host Host
+	// Tabs may be nil.
+	Tabs Tabs
 	// Origin is the page's.
 	Origin string
 	Fetch  fetch.Func

@@ -111,7 +111,7 @@ type ToolInfo struct {
 
 func (r *runtime) tools(context.Context, Nothing) ([]ToolInfo, error) {
 	infos := []ToolInfo{}
-	for _, tool := range r.registry.List(r.currentMode()) {
+	for _, tool := range r.gate.Tools(r.currentMode()) {
 		infos = append(infos, ToolInfo{tool.Name, tool.Description, tool.InputSchema, tool.Effect, tool.Toolset, tool.Origin})
 	}
 	return infos, nil

@@ -30,7 +30,7 @@ func compactCommand(params PromptParams) (CompactParams, bool) {
 
 func (r *runtime) newWindow(options Options) *window.Window {
 	return window.New(window.Config{
-		Record: r.conversation, Mode: r.currentMode, Tools: r.registry.List, Instructions: options.Instructions, Facts: r.facts,
+		Record: r.conversation, Mode: r.currentMode, Tools: r.gate.Tools, Instructions: options.Instructions, Facts: r.facts,
 		Model:        func() (*window.Model, error) { return r.modelWithin(options.Limits) },
 		OnCompaction: func(event window.CompactionEvent) { r.emit(event) },
 	})

@@ -1,17 +1,13 @@
 package api_test
 
 import (
-	"context"
 	"fmt"
 	"math"
 	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
-	"golang.org/x/text/unicode/norm"
 
-	"tabkeel/vfs"
-	"tabkeel/wasm/api"
 	"tabkeel/wasm/llm"
 	"tabkeel/wasm/llm/llmtest"
 )
@@ -20,17 +16,12 @@ import (
 func windowPage(t *testing.T, protocol, settings, limits string) (*page, *llmtest.Server) {
 	t.Helper()
 	p := newPage(t, map[string]string{"big.txt": strings.Repeat("a line of English, 还有一些中文的内容。\n", 5000)})
-	server := llmtest.NewServer(t)
-	p.server = api.NewServer(api.Platform{
-		Host: p, Fetch: server.Fetch, Normalize: norm.NFC.String,
-		OpenWorkspace: func(context.Context) (vfs.Config, api.Workspace, error) { return p.Config, api.Workspace{}, nil },
-	})
 	p.answers["execute"] = func(call gjson.Result) string {
 		return `{"rows":[` + strings.Repeat(`{"name":"someone","call":"`+call.Get("callId").Str+`"},`, 999) + `{"name":"last"}]}`
 	}
 	p.do("create", fmt.Sprintf(`{"model":{"api":%q,"baseURL":"http://127.0.0.1:1/v1","id":"m",%s},"limits":{%s},
 		"tools":[{"id":1,"name":"rows","annotations":{"readOnlyHint":true}}]}`, protocol, settings, limits))
-	return p, server
+	return p, p.model
 }
 
 func (p *page) compactions() (methods []string) {

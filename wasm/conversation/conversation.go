@@ -1,72 +1,71 @@
-// Package conversation is the record of what was said.
 package conversation
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
+	"fmt"
+	"net/url"
 	"slices"
+	"strings"
 	"sync"
+	"time"
 
+	"tabkeel/tools"
+	"tabkeel/vfs/records"
 	"tabkeel/wasm/llm"
 )
 
-// Baseline says what a model sees in place of the whole record. Its positions
-// are indexes of messages. The zero value shows everything.
-type Baseline struct {
-	// Summary stands for the messages before Start.
-	Summary string `json:"summary,omitempty"`
-	Start   int    `json:"start"`
-	// Dropped is where tool results begin to be shown.
-	Dropped int `json:"dropped"`
-	// At is how many messages there were when it was made. Their signatures and
-	// their token counts are of requests that began differently.
-	At int `json:"at"`
-	// Usage is what all summaries so far have taken.
-	Usage llm.Usage `json:"usage"`
-}
-
-// Conversation is a list of messages that only grows.
+// Conversation is a list of messages that only grows. What is in memory has
+// always been stored first.
 type Conversation struct {
-	id string
+	store *Store
+	// root is the id of the conversation that a child belongs to, or id itself.
+	id, root        string
+	prefix, headKey string
+
+	// io keeps a refresh from overlapping a write.
+	io sync.Mutex
 
 	mu       sync.Mutex
+	head     head
 	messages []llm.Message
-	baseline Baseline
+	notes    map[string][]byte
+	writing  bool
+	// lastQueued keeps the ids of queued messages rising.
+	lastQueued int64
 }
 
-// New returns an empty conversation.
-func New(id string) *Conversation { return &Conversation{id: id} }
+// Child opens a conversation that lives inside c: it is not listed, and is
+// exported and deleted with c.
+func (c *Conversation) Child(ctx context.Context, id string) (*Conversation, error) {
+	child := c.child(id)
+	return child, child.refresh(ctx)
+}
+
+func (c *Conversation) child(id string) *Conversation {
+	prefix := c.prefix + "child/" + url.PathEscape(id) + "/"
+	return &Conversation{store: c.store, id: id, root: c.root, prefix: prefix, headKey: prefix + "head"}
+}
 
 // ID names the conversation.
 func (c *Conversation) ID() string { return c.id }
+
+// Info describes the conversation.
+func (c *Conversation) Info(ctx context.Context) (Info, error) {
+	title, err := c.store.Records.Get(ctx, c.store.titleKey(c.id))
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	info := c.head.Info
+	info.ID, info.Title = c.id, cmp.Or(string(title), info.Title)
+	return info, err
+}
 
 // Messages returns the messages so far. The caller must not change them.
 func (c *Conversation) Messages() []llm.Message {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return slices.Clip(c.messages)
-}
-
-// Append records a message.
-func (c *Conversation) Append(_ context.Context, message llm.Message) error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.messages = append(c.messages, message)
-	return nil
-}
-
-// Baseline returns the latest baseline.
-func (c *Conversation) Baseline() Baseline {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.baseline
-}
-
-// SetBaseline records a compaction. The messages stay as they are.
-func (c *Conversation) SetBaseline(_ context.Context, baseline Baseline) error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.baseline = baseline
-	return nil
 }
 
 // Usage is the sum over every request of the conversation.
@@ -78,4 +77,119 @@ func (c *Conversation) Usage() llm.Usage {
 		}
 	}
 	return total
+}
+
+func (c *Conversation) messageKey(index int) string {
+	return fmt.Sprintf("%smessage/%09d", c.prefix, index)
+}
+
+// Append stores a message, and in the same commit takes the queued message of
+// its id out of the queue. The caller has called Begin.
+func (c *Conversation) Append(ctx context.Context, message llm.Message) error {
+	c.io.Lock()
+	defer c.io.Unlock()
+	now := time.Now().UnixMilli()
+	next := head{format, Info{
+		ID: c.id, Title: cmp.Or(c.head.Title, shorten(message.Text(), 60)),
+		Created: cmp.Or(c.head.Created, now), Updated: now, Messages: len(c.messages) + 1,
+	}}
+	encoded, err := tools.Encode(message)
+	if err != nil {
+		return err
+	}
+	key := c.messageKey(len(c.messages))
+	ops := []records.Op{records.Expect(key, nil), records.Put(key, encoded), put(c.headKey, next)}
+	if message.Role == llm.User {
+		ops = append(ops, records.Delete(c.queueKey(message.ID)))
+	}
+	if err := c.commit(ctx, ops...); err != nil {
+		return err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.head, c.messages = next, append(c.messages, message)
+	return nil
+}
+
+func (c *Conversation) commit(ctx context.Context, ops ...records.Op) error {
+	if err := c.store.Records.Commit(ctx, ops...); err != nil {
+		return fmt.Errorf("the conversation could not be saved: %w", err)
+	}
+	if c.store.OnChange != nil {
+		c.store.OnChange(c.root)
+	}
+	return nil
+}
+
+// put is for values of plain fields, which always encode.
+func put(key string, value any) records.Op {
+	encoded, _ := tools.Encode(value)
+	return records.Put(key, encoded)
+}
+
+// refresh reads what other tabs have stored.
+func (c *Conversation) refresh(ctx context.Context) error {
+	c.io.Lock()
+	defer c.io.Unlock()
+	var stored head
+	encoded, err := c.store.Records.Get(ctx, c.headKey)
+	if err != nil {
+		return err
+	}
+	if encoded != nil && json.Unmarshal(encoded, &stored) != nil {
+		return c.damaged()
+	}
+	if stored.Format > format {
+		return newerFormat(stored.Format)
+	}
+	messages := slices.Clip(c.messages)
+	if stored.Created != c.head.Created || stored.Messages < len(messages) {
+		messages = nil // It was deleted, and perhaps begun again.
+	}
+	if messages, err = c.readMessages(ctx, messages, stored.Messages); err != nil {
+		return err
+	}
+	found, err := c.store.Records.Scan(ctx, c.noteKey(""))
+	if err != nil {
+		return err
+	}
+	notes := map[string][]byte{}
+	for _, record := range found {
+		notes[strings.TrimPrefix(record.Key, c.noteKey(""))] = record.Value
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.head, c.messages, c.notes = stored, messages, notes
+	return nil
+}
+
+// readMessages extends known to count. A tab that follows along reads only the new ones.
+func (c *Conversation) readMessages(ctx context.Context, known []llm.Message, count int) ([]llm.Message, error) {
+	var all []records.Record
+	var err error
+	if count-len(known) > 16 {
+		all, err = c.store.Records.Scan(ctx, c.prefix+"message/")
+	}
+	for i := len(known); i < count && err == nil; i++ {
+		var encoded []byte
+		if i < len(all) && all[i].Key == c.messageKey(i) {
+			encoded = all[i].Value
+		} else if encoded, err = c.store.Records.Get(ctx, c.messageKey(i)); err != nil {
+			break
+		}
+		var message llm.Message
+		if json.Unmarshal(encoded, &message) != nil {
+			return nil, c.damaged()
+		}
+		known = append(known, message)
+	}
+	return known, err
+}
+
+func (c *Conversation) damaged() error {
+	return tools.Fail(tools.Failed, fmt.Sprintf("The stored conversation %q cannot be read.", c.id), "Open it again. If that fails, start a new one; the files are not affected.")
+}
+
+func newerFormat(version int) error {
+	return tools.Fail(tools.Unavailable, fmt.Sprintf("This conversation has format %d, and this Tabkeel knows up to %d.", version, format), "Use a newer Tabkeel. Nothing was changed.")
 }

@@ -80,8 +80,10 @@ func logEntry(message llm.Message) string {
 			entry.WriteString("Agent calls " + block.Name + " " + clip(block.Arguments, loggedResultTokens) + "\n")
 		case block.Type == llm.Text && message.Role == llm.Assistant:
 			entry.WriteString("Agent: " + block.Text + "\n")
-		case block.Type == llm.Text, block.Type == llm.Context && !isFact(block):
+		case block.Type == llm.Text:
 			entry.WriteString("User: " + block.Text + "\n")
+		case block.Type == llm.Context && !isFact(block):
+			entry.WriteString("Note: " + block.Text + "\n")
 		}
 	}
 	return entry.String()
@@ -91,7 +93,7 @@ func logEntry(message llm.Message) string {
 // summary of summaries drifts from the task.
 func (v view) latestRequest(end, tokens int) string {
 	for i, message := range slices.Backward(v.messages) {
-		if message.Role == llm.User {
+		if message.Role == llm.User && message.Text() != "" {
 			if i >= end {
 				break
 			}

@@ -13,6 +13,7 @@ import (
 
 	"tabkeel/tools"
 	"tabkeel/tools/policy"
+	"tabkeel/vfs/records"
 	"tabkeel/wasm/conversation"
 	"tabkeel/wasm/llm"
 	"tabkeel/wasm/window"
@@ -34,8 +35,17 @@ type vendor struct {
 	events              []window.CompactionEvent
 }
 
+func newConversation() *conversation.Conversation {
+	memory := records.NewMemory()
+	c, err := (&conversation.Store{Records: memory, Locks: memory}).Open(context.Background(), "c")
+	if err != nil {
+		panic(err)
+	}
+	return c
+}
+
 func newVendor(size int) *vendor {
-	v := &vendor{record: conversation.New("c"), config: llm.Config{ID: "m", ContextWindow: size}, holds: size, bytesPerToken: 4, date: "Monday"}
+	v := &vendor{record: newConversation(), config: llm.Config{ID: "m", ContextWindow: size}, holds: size, bytesPerToken: 4, date: "Monday"}
 	v.Window = window.New(window.Config{
 		Record: v.record, Mode: func() policy.Mode { return policy.ActMode }, Tools: func(policy.Mode) []*tools.Tool { return nil },
 		Model:        func() (*window.Model, error) { return &window.Model{Model: v, Config: v.config}, nil },

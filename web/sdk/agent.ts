@@ -93,6 +93,23 @@ export interface Agent {
     accept(selection?: ChangeSelection): Promise<ResultOf<"changes.accept">>;
     reject(selection?: ChangeSelection): Promise<void>;
   };
+  /** Those of this workspace. To open one, create an agent with its id. */
+  conversations: {
+    /** The most recently used first. */
+    list(): Promise<ResultOf<"conversations.list">>;
+    rename(id: string, title: string): Promise<void>;
+    /** `at` is the id of the last message to copy. */
+    fork(id: string, options?: { at?: string }): Promise<ResultOf<"conversations.fork">>;
+    delete(id: string): Promise<void>;
+    /** One JSON file. */
+    export(id: string): Promise<Blob>;
+    /** Stores an export under a new id. */
+    import(file: Blob): Promise<ResultOf<"conversations.import">>;
+  };
+  /** Every call in this workspace, oldest first. `limit` keeps the newest. */
+  audit(options?: { limit?: number }): Promise<ResultOf<"audit">>;
+  /** The same as JSON Lines. */
+  exportAudit(): Promise<Blob>;
   assets: {
     add(file: Blob, name?: string): Promise<ResultOf<"assets.add">>;
   };

@@ -1,6 +1,7 @@
 // Tabkeel.create: starts a runtime and gives the page its Agent.
 import type { Agent, AgentEvent, ChangeSelection, CreateOptions, PromptOptions } from "./agent";
 import { Callbacks, expect, isObject } from "./callbacks";
+import { conversationsOn } from "./conversations";
 import { failure } from "./failure";
 import { Port } from "./port";
 import { spawnWorker, startOnPage } from "./spawn";
@@ -154,6 +155,12 @@ function agentOn(port: Port, callbacks: Callbacks, listeners: Listeners, end: ()
       list: () => port.call("changes.list"),
       accept: async (selection) => outlastClose(port.call("changes.accept", review(selection))),
       reject: async (selection) => void (await outlastClose(port.call("changes.reject", review(selection)))),
+    },
+    conversations: conversationsOn(port),
+    audit: (options) => port.call("audit", options),
+    async exportAudit() {
+      const lines = (await port.call("audit")).map((entry) => `${JSON.stringify(entry)}\n`);
+      return new Blob(lines, { type: "application/jsonl" });
     },
     assets: {
       async add(file, name) {

@@ -1,0 +1,61 @@
+// Package audit stores the record of a workspace's calls.
+package audit
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"net/url"
+	"sync"
+	"time"
+
+	"tabkeel/tools"
+	"tabkeel/vfs/records"
+)
+
+// Log is one agent's access to the record.
+type Log struct {
+	records      records.Store
+	prefix       string
+	conversation string
+
+	mu   sync.Mutex
+	last int64
+}
+
+// New returns the log of a workspace. Its entries are marked with conversation.
+func New(store records.Store, workspace, conversation string) *Log {
+	return &Log{records: store, prefix: "audit/" + url.PathEscape(workspace) + "/1/", conversation: conversation}
+}
+
+// Open implements tools.Audit.
+func (l *Log) Open() func(context.Context, tools.AuditEntry) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.last = max(l.last+1, time.Now().UnixMicro())
+	key := fmt.Sprintf("%s%014x%06x", l.prefix, l.last, rand.N(1<<24))
+	return func(ctx context.Context, entry tools.AuditEntry) error {
+		entry.Conversation = l.conversation
+		encoded, err := tools.Encode(entry)
+		if err != nil {
+			return err
+		}
+		return l.records.Commit(ctx, records.Put(key, encoded))
+	}
+}
+
+// Entries returns the newest limit entries, or all for 0, oldest first.
+func (l *Log) Entries(ctx context.Context, limit int) ([]tools.AuditEntry, error) {
+	stored, err := l.records.Scan(ctx, l.prefix)
+	if limit > 0 {
+		stored = stored[max(len(stored)-limit, 0):]
+	}
+	entries := make([]tools.AuditEntry, len(stored))
+	for i, record := range stored {
+		if err := json.Unmarshal(record.Value, &entries[i]); err != nil {
+			return nil, err
+		}
+	}
+	return entries, err
+}

@@ -1,0 +1,129 @@
+package conversation
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"tabkeel/tools"
+	"tabkeel/vfs/records"
+	"tabkeel/wasm/llm"
+)
+
+// lockWait lets a page that was just reloaded, or a tab that only looks, let go.
+const lockWait = time.Second
+
+func (c *Conversation) lock(ctx context.Context) (func(), error) {
+	waiting, cancel := context.WithTimeout(ctx, lockWait)
+	defer cancel()
+	unlock, err := c.store.Locks.Lock(waiting, c.prefix)
+	if err != nil && ctx.Err() == nil && waiting.Err() != nil {
+		return nil, tools.Fail(tools.Conflict, "This conversation is running, in this tab or another.", "Wait for that run to end, stop it there, or fork the conversation.")
+	}
+	return unlock, err
+}
+
+// Begin makes the caller the conversation's one writer until it calls end. It
+// first reads what others wrote, and answers the calls that a crash left open.
+func (c *Conversation) Begin(ctx context.Context) (end func(), err error) {
+	unlock, err := c.lock(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.recover(ctx); err != nil {
+		unlock()
+		return nil, err
+	}
+	c.setWriting(true)
+	return func() {
+		c.setWriting(false)
+		unlock()
+		if c.store.OnChange != nil {
+			c.store.OnChange(c.root)
+		}
+	}, nil
+}
+
+func (c *Conversation) setWriting(writing bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.writing = writing
+}
+
+// Sync brings a reader up to date, and reports whether another agent is in the
+// middle of a run on the conversation.
+func (c *Conversation) Sync(ctx context.Context) (elsewhere bool, err error) {
+	c.mu.Lock()
+	writing := c.writing
+	c.mu.Unlock()
+	if writing {
+		return false, nil
+	}
+	if err := c.refresh(ctx); err != nil || !AwaitsReply(c.Messages()) {
+		return false, err
+	}
+	unlock, err := c.store.Locks.TryLock(ctx, c.prefix)
+	if errors.Is(err, records.ErrHeld) {
+		return true, nil
+	} else if err != nil {
+		return false, err
+	}
+	defer unlock()
+	// With storage full the messages can still be read; the next run tries again.
+	_ = c.recover(ctx)
+	return false, nil
+}
+
+// recover records a result for each call that has none. None is run again:
+// whether it had its effect cannot be known.
+func (c *Conversation) recover(ctx context.Context) error {
+	if err := c.refresh(ctx); err != nil {
+		return err
+	}
+	failure := tools.Fail(tools.Interrupted, "The run was cut off before this call's result was recorded, so its outcome is unknown.",
+		"Check whether it took effect before you call it again.")
+	text, _ := tools.Failure(failure).Render()
+	for _, call := range unanswered(c.Messages()) {
+		err := c.Append(ctx, llm.Message{
+			ID: call.ID + "/interrupted", Role: llm.Tool, Time: time.Now().UnixMilli(), CallID: call.ID, Tool: call.Name, IsError: true,
+			Content: []llm.Block{{Type: llm.Text, Text: text}},
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// unanswered relies on results being recorded in call order.
+func unanswered(messages []llm.Message) []llm.Block {
+	for i, message := range slices.Backward(messages) {
+		if message.Role == llm.Tool {
+			continue
+		}
+		if calls := message.Calls(); !broken(message) {
+			return calls[min(len(messages)-1-i, len(calls)):]
+		}
+		break
+	}
+	return nil
+}
+
+func broken(reply llm.Message) bool {
+	return reply.Stop == llm.StopAborted || reply.Stop == llm.StopError
+}
+
+// AwaitsReply reports whether the model has not had the last word.
+func AwaitsReply(messages []llm.Message) bool {
+	if len(messages) == 0 {
+		return false
+	}
+	last := messages[len(messages)-1]
+	return last.Role != llm.Assistant || broken(last) || len(last.Calls()) > 0
+}
+
+// CutOff reports whether the conversation ends with a reply that met the model's output limit.
+func CutOff(messages []llm.Message) bool {
+	return len(messages) > 0 && messages[len(messages)-1].Stop == llm.StopLength
+}

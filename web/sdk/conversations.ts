@@ -1,0 +1,21 @@
+import type { Agent } from "./agent";
+import { expect } from "./callbacks";
+import type { Port } from "./port";
+
+const maxImport: number = 256 << 20;
+
+export function conversationsOn(port: Port): Agent["conversations"] {
+  return {
+    list: () => port.call("conversations.list"),
+    rename: async (id, title) => void (await port.call("conversations.rename", { id, title })),
+    fork: (id, options) => port.call("conversations.fork", { ...options, id }),
+    delete: async (id) => void (await port.call("conversations.delete", { id })),
+    export: async (id) =>
+      new Blob([JSON.stringify(await port.call("conversations.export", { id }))], { type: "application/json" }),
+    async import(file) {
+      expect(file instanceof Blob, "An import", "a File or a Blob");
+      expect(file.size <= maxImport, "An import", `at most ${maxImport >> 20} MiB`);
+      return port.call("conversations.import", {}, { bytes: await file.arrayBuffer() });
+    },
+  };
+}
