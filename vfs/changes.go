@@ -36,13 +36,37 @@ type Change struct {
 	Flags []string `json:"flags,omitempty"`
 	// Unended numbers the last line of the old and of the new text, if it has no line end.
 	Unended [2]int `json:"-"`
-	// Conflict says that the disk has changed since, so that accepting is refused.
+	// Revision changes with the staged content or its base.
+	Revision string `json:"revision"`
+	// Conflict says that the disk has changed since in a way that does not merge, so that accepting is refused.
 	Conflict bool `json:"conflict"`
+	// ConflictReason says why, in a sentence.
+	ConflictReason string `json:"conflictReason,omitempty"`
+	// Conflicts are the lines that both sides changed. It is empty if the conflict is over the whole file.
+	Conflicts []Overlap `json:"conflicts,omitzero"`
+	// DiskHunks show, for a conflict, how the text on disk differs from the base.
+	DiskHunks []Hunk `json:"diskHunks,omitempty"`
+}
+
+// Overlap is a run of lines that changed both on disk and in a staged change. They have no line ends.
+type Overlap struct {
+	Line   int      `json:"line"`
+	Base   []string `json:"base"`
+	Disk   []string `json:"disk"`
+	Staged []string `json:"staged"`
 }
 
 // Selection picks the change at a path, or every change in a folder.
 type Selection struct {
 	Path string `json:"path"`
+	// Hunks are indexes into the change's hunks. Without them, the whole change is meant.
+	Hunks []int `json:"hunks,omitempty"`
+	// Revision is the one that the reviewer saw. Nothing is done to a change that has another.
+	Revision string `json:"revision,omitempty"`
+	// Comment tells the model why the change is rejected.
+	Comment string `json:"comment,omitempty"`
+	// Resolve settles a conflict on accept by taking the staged side.
+	Resolve string `json:"resolve,omitempty" jsonschema:"enum=staged"`
 }
 
 // unit is what the reviewer takes or leaves as a whole: one entry, or the two of a move.

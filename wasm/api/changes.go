@@ -18,6 +18,14 @@ type ReviewParams struct {
 	Selection []vfs.Selection `json:"selection,omitempty"`
 }
 
+// RejectParams picks staged changes to drop.
+type RejectParams struct {
+	// Selection is all of them when absent, and none when empty.
+	Selection []vfs.Selection `json:"selection,omitempty"`
+	// Comment tells the model why.
+	Comment string `json:"comment,omitempty"`
+}
+
 func (r *runtime) listChanges(ctx context.Context, _ Nothing) ([]vfs.Change, error) {
 	changes, err := r.files.Changes(ctx)
 	return list(changes), err
@@ -27,6 +35,6 @@ func (r *runtime) acceptChanges(ctx context.Context, params ReviewParams) (vfs.A
 	return r.files.Accept(ctx, params.Selection)
 }
 
-func (r *runtime) rejectChanges(ctx context.Context, params ReviewParams) (Nothing, error) {
+func (r *runtime) rejectChanges(ctx context.Context, params RejectParams) (Nothing, error) {
 	return Nothing{}, r.files.Reject(ctx, params.Selection)
 }

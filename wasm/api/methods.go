@@ -28,6 +28,8 @@ func methods() map[string]method {
 		"changes.list":         handle((*runtime).listChanges),
 		"changes.accept":       handle((*runtime).acceptChanges),
 		"changes.reject":       handle((*runtime).rejectChanges),
+		"history.list":         handle((*runtime).listHistory),
+		"history.undo":         handle((*runtime).undo),
 		"conversations.list":   handle((*runtime).listConversations),
 		"conversations.rename": handle((*runtime).renameConversation),
 		"conversations.fork":   handle((*runtime).forkConversation),

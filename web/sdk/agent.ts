@@ -91,7 +91,14 @@ export interface Agent {
     list(): Promise<ResultOf<"changes.list">>;
     /** Writes staged changes to disk. */
     accept(selection?: ChangeSelection): Promise<ResultOf<"changes.accept">>;
-    reject(selection?: ChangeSelection): Promise<void>;
+    /** Drops staged changes. The model is told which, with the comment. */
+    reject(selection?: ChangeSelection, options?: { comment?: string }): Promise<void>;
+  };
+  history: {
+    /** One snapshot for each accept and undo, newest first. */
+    list(): Promise<ResultOf<"history.list">>;
+    /** Takes a snapshot back on disk, and keeps later edits. */
+    undo(id: string): Promise<ResultOf<"history.undo">>;
   };
   /** Those of this workspace. To open one, create an agent with its id. */
   conversations: {

@@ -154,7 +154,14 @@ function agentOn(port: Port, callbacks: Callbacks, listeners: Listeners, end: ()
     changes: {
       list: () => port.call("changes.list"),
       accept: async (selection) => outlastClose(port.call("changes.accept", review(selection))),
-      reject: async (selection) => void (await outlastClose(port.call("changes.reject", review(selection)))),
+      async reject(selection, options) {
+        expect(options === undefined || isObject(options), "The second argument", "an object such as { comment }");
+        await outlastClose(port.call("changes.reject", { ...options, ...review(selection) }));
+      },
+    },
+    history: {
+      list: () => port.call("history.list"),
+      undo: (id) => outlastClose(port.call("history.undo", { id })),
     },
     conversations: conversationsOn(port),
     audit: (options) => port.call("audit", options),
