@@ -16,15 +16,18 @@ func main() {
 	// web/sdk/thread.ts sets this on the stand-in for the global object.
 	boot := js.Global().Get("tabkeel")
 	port := browser.NewPort(boot.Get("port"))
+	tabs, site := browser.NewTabs("tabkeel"), browser.NewSite(port.Share)
 	server := api.NewServer(api.Platform{
 		Host:      port,
+		Tabs:      tabs,
+		Storage:   site,
 		Origin:    browser.Self().Get("origin").String(),
 		Fetch:     browser.Fetch,
 		Charsets:  browser.Charsets{Loader: boot},
 		Normalize: browser.Normalize,
 		OpenWorkspace: func(ctx context.Context) (vfs.Config, api.Workspace, error) {
 			chosen := boot.Get("workspace")
-			config, name, err := browser.OpenWorkspace(ctx, chosen)
+			config, name, err := site.Open(ctx, chosen)
 			config.Yield = browser.NewYielder().Yield
 			workspace := api.Workspace{ID: config.ID, Name: name, Kind: "folder"}
 			if chosen.Type() == js.TypeString {
@@ -33,6 +36,10 @@ func main() {
 			return config, workspace, err
 		},
 	})
-	port.Serve(server.Handle)
+	// On the page's thread nothing else would let go of these.
+	port.Serve(server.Handle, func() {
+		site.Close()
+		tabs.Close()
+	})
 	select {}
 }

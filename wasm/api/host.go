@@ -23,6 +23,7 @@ const (
 	hostApprove hostMethod[tools.ApprovalRequest, bool]   = "approve"
 	hostExecute hostMethod[HostToolCall, json.RawMessage] = "execute"
 	hostKey     hostMethod[KeyRequest, string]            = "key"
+	hostPersist hostMethod[Nothing, bool]                 = "persist"
 )
 
 func hostMethods() map[string]Signature {
@@ -30,6 +31,7 @@ func hostMethods() map[string]Signature {
 		string(hostApprove): hostApprove.signature(),
 		string(hostExecute): hostExecute.signature(),
 		string(hostKey):     hostKey.signature(),
+		string(hostPersist): hostPersist.signature(),
 	}
 }
 

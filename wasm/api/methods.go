@@ -36,6 +36,8 @@ func methods() map[string]method {
 		"conversations.delete": handle((*runtime).deleteConversation),
 		"conversations.export": handle((*runtime).exportConversation),
 		"conversations.import": handle((*runtime).importConversation),
+		"workspaces.list":      handle((*runtime).listWorkspaces),
+		"workspaces.forget":    handle((*runtime).forgetWorkspace),
 		"audit":                handle((*runtime).auditEntries),
 		"assets.add":           handle((*runtime).addAsset),
 		"close":                handle((*runtime).close),

@@ -46,7 +46,8 @@ type runtime struct {
 	window        *window.Window
 	agent         *agent.Agent
 	// uploading keeps two uploads from choosing one free name.
-	uploading sync.Mutex
+	uploading   sync.Mutex
+	persistence persistence
 
 	mu        sync.Mutex
 	mode      policy.Mode

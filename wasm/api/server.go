@@ -18,8 +18,9 @@ import (
 // Platform is what the runtime needs from its surroundings.
 type Platform struct {
 	Host Host
-	// Tabs may be nil.
-	Tabs Tabs
+	// Tabs and Storage may be nil.
+	Tabs    Tabs
+	Storage Storage
 	// Origin is the page's.
 	Origin string
 	Fetch  fetch.Func

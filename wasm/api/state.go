@@ -69,6 +69,6 @@ func (r *runtime) state(ctx context.Context, _ Nothing) (State, error) {
 	return state, nil
 }
 
-func (r *runtime) notices(context.Context) (notices []Notice) {
-	return notices
+func (r *runtime) notices(ctx context.Context) (notices []Notice) {
+	return append(notices, r.storageNotices(ctx)...)
 }

@@ -22,7 +22,9 @@ func (r *runtime) conversationTopic(id string) string {
 	return "conversation/" + r.workspace.ID + "/" + id
 }
 
+// announce follows each write that is worth keeping.
 func (r *runtime) announce(topic string) {
+	r.keep()
 	if r.platform.Tabs != nil {
 		r.platform.Tabs.Announce(topic)
 	}

@@ -4,6 +4,7 @@ package browser
 
 import (
 	"context"
+	"sync"
 	"syscall/js"
 
 	"tabkeel/vfs/records"
@@ -13,10 +14,48 @@ import (
 const lockPrefix = "tabkeel:"
 
 // Locks is records.Locks on Web Locks.
-type Locks struct{ api js.Value }
+type Locks struct {
+	api js.Value
+
+	mu sync.Mutex
+	// held has a function that releases each lock. It is nil after Close.
+	held map[chan struct{}]func()
+}
 
 // NewLocks returns the locks of this origin.
-func NewLocks() *Locks { return &Locks{Self().Get("navigator").Get("locks")} }
+func NewLocks() *Locks {
+	return &Locks{api: Self().Get("navigator").Get("locks"), held: map[chan struct{}]func(){}}
+}
+
+// Close releases every lock that is held, and each one that is granted later.
+func (l *Locks) Close() {
+	l.mu.Lock()
+	held := l.held
+	l.held = nil
+	l.mu.Unlock()
+	for _, release := range held {
+		release()
+	}
+}
+
+// track remembers a lock, known by the channel that closes when it is free.
+func (l *Locks) track(hold js.Value, ended chan struct{}) (func(), error) {
+	release := func() {
+		l.mu.Lock()
+		delete(l.held, ended)
+		l.mu.Unlock()
+		hold.Call("resolve")
+		<-ended // so that the caller's next TryLock finds it free
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.held == nil {
+		hold.Call("resolve")
+		return nil, unavailable("the agent is closed; create a new one")
+	}
+	l.held[ended] = release
+	return release, nil
+}
 
 // Lock implements records.Locks.
 func (l *Locks) Lock(ctx context.Context, name string) (func(), error) {
@@ -56,10 +95,7 @@ func (l *Locks) request(ctx context.Context, name string, options map[string]any
 	}()
 	select {
 	case <-granted:
-		return func() {
-			hold.Call("resolve")
-			<-ended // so that the caller's next TryLock finds it free
-		}, nil
+		return l.track(hold, ended)
 	case <-ended:
 	}
 	switch {

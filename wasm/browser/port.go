@@ -15,7 +15,8 @@ type Handler func(ctx context.Context, method string, params, attachment []byte)
 
 // Port is Go's end of the protocol whose other end is web/sdk/port.ts. Either
 // side sends {kind, id, method, body, bytes}, where body is JSON and kind is
-// "call", "cancel", "result" or "failure"; Go also sends "event".
+// "call", "cancel", "result" or "failure"; Go also sends "event" and
+// "handle". The page's last call is "end".
 type Port struct {
 	port js.Value
 
@@ -23,6 +24,7 @@ type Port struct {
 	lastID  int
 	waiting map[int]chan answer
 	serving map[int]context.CancelFunc
+	ended   bool
 }
 
 type answer struct {
@@ -35,8 +37,9 @@ func NewPort(port js.Value) *Port {
 	return &Port{port: port, waiting: map[int]chan answer{}, serving: map[int]context.CancelFunc{}}
 }
 
-// Serve answers each call from the page in a goroutine of its own.
-func (p *Port) Serve(handler Handler) {
+// Serve answers each call from the page in a goroutine of its own. The call
+// "end" cancels the others, leaves them unanswered, and runs release.
+func (p *Port) Serve(handler Handler, release func()) {
 	p.port.Set("onmessage", js.FuncOf(func(_ js.Value, args []js.Value) any {
 		message := args[0].Get("data")
 		id := message.Get("id").Int()
@@ -44,6 +47,17 @@ func (p *Port) Serve(handler Handler) {
 		defer p.mu.Unlock()
 		switch kind := message.Get("kind").String(); kind {
 		case "call":
+			if message.Get("method").String() == "end" {
+				p.ended = true
+				for _, cancel := range p.serving {
+					cancel()
+				}
+				go func() {
+					release()
+					p.send("result", id, "", nil)
+				}()
+				break
+			}
 			ctx, cancel := context.WithCancel(context.Background())
 			p.serving[id] = cancel
 			go p.answer(ctx, id, message, handler)
@@ -69,7 +83,11 @@ func (p *Port) answer(ctx context.Context, id int, message js.Value, handler Han
 	p.mu.Lock()
 	p.serving[id]()
 	delete(p.serving, id)
+	ended := p.ended
 	p.mu.Unlock()
+	if ended {
+		return
+	}
 	if failure != nil {
 		p.send("failure", id, "", failure)
 	} else {
@@ -110,6 +128,11 @@ func (p *Port) Call(ctx context.Context, method string, params []byte) ([]byte, 
 
 // Emit sends an event to the page.
 func (p *Port) Emit(event []byte) { p.send("event", 0, "", event) }
+
+// Share sends the page a folder's handle under its workspace's id.
+func (p *Port) Share(id string, handle js.Value) {
+	p.port.Call("postMessage", map[string]any{"kind": "handle", "id": 0, "method": id, "handle": handle})
+}
 
 func (p *Port) send(kind string, id int, method string, body []byte) {
 	p.port.Call("postMessage", map[string]any{"kind": kind, "id": id, "method": method, "body": string(body)})

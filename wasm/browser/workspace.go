@@ -16,6 +16,7 @@ const (
 	// storageName names both the database and the top folder in OPFS.
 	storageName      = "tabkeel"
 	defaultWorkspace = "default"
+	namedPrefix      = "opfs-"
 	maxNameLength    = 60 // characters; at four bytes each, the id fits any disk's limit on a name
 )
 
@@ -73,21 +74,22 @@ func openStorage(ctx context.Context, workspace js.Value) (config vfs.Config, er
 	if err != nil {
 		return config, err
 	}
+	locks := NewLocks()
 	defer func() {
 		if err != nil {
 			store.Close()
+			locks.Close()
 		}
 	}()
-	locks := NewLocks()
 	config = vfs.Config{Records: store, Locks: locks}
 	folders := map[string]*vfs.Backend{"agent": &config.Agent, "assets": &config.Assets, "blobs": &config.Blobs}
 	if workspace.Type() == js.TypeString {
-		config.ID, folders["files"] = "opfs-"+workspace.String(), &config.Workspace
+		config.ID, folders["files"] = namedPrefix+workspace.String(), &config.Workspace
 	} else {
 		if err = checkFolder(ctx, workspace, top); err != nil {
 			return config, err
 		}
-		if config.ID, err = folderID(ctx, store.db, locks, workspace); err != nil {
+		if config.ID, err = useFolder(ctx, store.db, locks, workspace); err != nil {
 			return config, err
 		}
 		config.Workspace = NewFolder(workspace)
@@ -130,16 +132,11 @@ func openPrivateFolder(ctx context.Context) (js.Value, error) {
 // checkFolder asks only for leave to read: a refused write is reported by the
 // accept that needs it, and the staged changes stay.
 func checkFolder(ctx context.Context, handle, top js.Value) error {
-	name := handle.Get("name").String()
-	if handle.Get("queryPermission").Truthy() { // browsers without a folder picker have none
-		state, err := awaitCall(ctx, handle, "queryPermission", map[string]any{"mode": "read"})
-		if err != nil {
-			return err
-		}
-		if state.String() != "granted" {
-			return unavailable("the browser's permission for the folder %q has lapsed or was refused; choose the folder again, "+
-				`or call its requestPermission({mode: "readwrite"}) on a click`, name)
-		}
+	if granted, err := mayRead(ctx, handle); err != nil {
+		return err
+	} else if !granted {
+		return unavailable("the browser's permission for the folder %q has lapsed or was refused; choose the folder again, "+
+			`or call its requestPermission({mode: "readwrite"}) on a click`, handle.Get("name").String())
 	}
 	if inside, err := awaitCall(ctx, handle, "resolve", top); err == nil && !inside.IsNull() {
 		return failure(vfs.ErrBadPath, "this folder holds Tabkeel's own storage; pass another folder, or a name")
@@ -147,14 +144,34 @@ func checkFolder(ctx context.Context, handle, top js.Value) error {
 	return NewFolder(handle).checkRoot()
 }
 
-// folderID returns the id under which a folder is remembered, giving it one if
-// it is new. Browsers tell no path, so handles can only be compared.
-func folderID(ctx context.Context, db js.Value, locks *Locks, handle js.Value) (string, error) {
+func mayRead(ctx context.Context, handle js.Value) (bool, error) {
+	if !handle.Get("queryPermission").Truthy() { // browsers without a folder picker have none
+		return true, nil
+	}
+	state, err := awaitCall(ctx, handle, "queryPermission", map[string]any{"mode": "read"})
+	return state.String() == "granted", err
+}
+
+// inUse names the lock that a folder's agents share, so that it is not forgotten under them.
+func inUse(id string) string { return "open/" + id }
+
+// useFolder returns a folder's id, and marks it as in use until locks is closed.
+func useFolder(ctx context.Context, db js.Value, locks *Locks, handle js.Value) (string, error) {
 	unlock, err := locks.Lock(ctx, folderStore)
 	if err != nil {
 		return "", err
 	}
 	defer unlock()
+	id, err := folderID(ctx, db, handle)
+	if err == nil {
+		_, err = locks.request(ctx, inUse(id), map[string]any{"mode": "shared"})
+	}
+	return id, err
+}
+
+// folderID returns the id under which a folder is remembered, giving it one if
+// it is new. Browsers tell no path, so handles can only be compared.
+func folderID(ctx context.Context, db js.Value, handle js.Value) (string, error) {
 	ids, handles, err := readAll(ctx, db, folderStore, js.Undefined())
 	if err != nil {
 		return "", err

@@ -113,6 +113,13 @@ export interface Agent {
     /** Stores an export under a new id. */
     import(file: Blob): Promise<ResultOf<"conversations.import">>;
   };
+  /** Those of this origin. To open one, create an agent with its handle, or else its name. */
+  workspaces: {
+    /** A handle whose permission has lapsed needs `requestPermission` on a click. */
+    list(): Promise<(ResultOf<"workspaces.list">[number] & { handle?: FileSystemDirectoryHandle })[]>;
+    /** Drops a folder's handle, conversations, history, memory and audit log. Its files are not touched. */
+    forget(id: string): Promise<void>;
+  };
   /** Every call in this workspace, oldest first. `limit` keeps the newest. */
   audit(options?: { limit?: number }): Promise<ResultOf<"audit">>;
   /** The same as JSON Lines. */

@@ -25,6 +25,8 @@ export class Callbacks {
         if (!tool) throw new Error("The tool has been removed.");
         return tool.execute(args, { signal, callId });
       },
+      // A Worker cannot ask this.
+      persist: () => navigator.storage.persist(),
       key: async ({ id }) => {
         const source = this.#keys.get(id);
         const key = typeof source === "function" ? await source() : source;

@@ -6,6 +6,7 @@ import { failure } from "./failure";
 import { Port } from "./port";
 import { spawnWorker, startOnPage } from "./spawn";
 import type { Methods } from "./types.gen";
+import { workspacesOn } from "./workspaces";
 
 type Listener = (event: AgentEvent) => void;
 type Listeners = Set<{ type: string; listener: Listener }>;
@@ -38,14 +39,16 @@ export async function create(base: string, options: CreateOptions = {}): Promise
   );
   const boot = { base, port: channel.port2, workspace };
   const endThread = thread === "page" ? await startOnPage(boot) : spawnWorker(boot, (error) => port.end(error));
-  const end = (): void => {
+  const end = async (): Promise<void> => {
+    // The runtime lets go of its locks and connections. A dead one has none.
+    await port.call("end").catch(() => {});
     port.end(failure("unavailable", "The agent is closed.", "Create a new one."));
     endThread?.();
   };
   try {
     await port.call("create", params);
   } catch (thrown) {
-    end();
+    await end();
     throw thrown;
   }
   return agentOn(port, callbacks, listeners, end);
@@ -97,7 +100,7 @@ function review(selection: ChangeSelection | undefined): Methods["changes.accept
   return { selection: selection?.map((entry) => (typeof entry === "string" ? { path: entry } : entry)) };
 }
 
-function agentOn(port: Port, callbacks: Callbacks, listeners: Listeners, end: () => void): Agent {
+function agentOn(port: Port, callbacks: Callbacks, listeners: Listeners, end: () => Promise<void>): Agent {
   // Reaches a prompt that is still uploading its attachments.
   let aborted = new AbortController();
   // Ending the thread in the middle of an accept would leave the folder half written.
@@ -164,6 +167,7 @@ function agentOn(port: Port, callbacks: Callbacks, listeners: Listeners, end: ()
       undo: (id) => outlastClose(port.call("history.undo", { id })),
     },
     conversations: conversationsOn(port),
+    workspaces: workspacesOn(port),
     audit: (options) => port.call("audit", options),
     async exportAudit() {
       const lines = (await port.call("audit")).map((entry) => `${JSON.stringify(entry)}\n`);
@@ -181,7 +185,7 @@ function agentOn(port: Port, callbacks: Callbacks, listeners: Listeners, end: ()
       // A runtime that is dead or closed already has nothing left to stop.
       await port.call("close").catch(() => {});
       while (reviews.size > 0) await Promise.allSettled(reviews);
-      end();
+      await end();
     },
   };
   return agent;

@@ -4,12 +4,14 @@ import type { HostMethods, Methods } from "./types.gen";
 
 export interface Frame {
   /** "fatal" says that the runtime could not start or has died. */
-  kind: "call" | "cancel" | "result" | "failure" | "event" | "fatal";
+  kind: "call" | "cancel" | "result" | "failure" | "event" | "fatal" | "handle";
   id: number;
   method?: string;
   /** JSON. */
   body?: string;
   bytes?: ArrayBuffer;
+  /** A remembered folder, whose workspace's id is in `method`. */
+  handle?: FileSystemDirectoryHandle;
 }
 
 export type Handlers = {
@@ -25,6 +27,8 @@ interface Waiter {
 }
 
 export class Port {
+  /** The folders that the runtime has shared, by workspace id. */
+  readonly handles: Map<string | undefined, FileSystemDirectoryHandle | undefined> = new Map();
   #port: MessagePort;
   #handlers: Handlers;
   #lastId: number = 0;
@@ -38,6 +42,7 @@ export class Port {
     port.onmessage = ({ data: frame }: MessageEvent<Frame>): void => {
       const body = JSON.parse(frame.body || "null");
       if (frame.kind === "event") onEvent(body);
+      else if (frame.kind === "handle") this.handles.set(frame.method, frame.handle);
       else if (frame.kind === "call") void this.#serve(frame, body);
       else if (frame.kind === "cancel") this.#serving.get(frame.id)?.abort();
       else if (frame.kind === "result") this.#waiting.get(frame.id)?.resolve(body as never);
@@ -47,7 +52,7 @@ export class Port {
   }
 
   /** Ending the signal asks the runtime to stop; the call still gets its answer. */
-  async call<Name extends keyof Methods | "create">(
+  async call<Name extends keyof Methods | "create" | "end">(
     method: Name,
     params?: Name extends keyof Methods ? Methods[Name]["params"] : unknown,
     { signal, bytes }: { signal?: AbortSignal; bytes?: ArrayBuffer } = {},

@@ -50,7 +50,7 @@ function importer(script: URL): string {
   return URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
 }
 
-/** On the page's thread there is nothing to end: once its port is closed, the runtime is collected. */
+/** On the page's thread there is nothing to end: once it has let go of its storage and its port, the runtime is collected. */
 export async function startOnPage(boot: Boot): Promise<void> {
   const thread = await load<typeof import("./thread")>(boot.base, "thread.js");
   void thread.boot(boot);

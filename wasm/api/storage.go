@@ -1,0 +1,58 @@
+package api
+
+import (
+	"context"
+	"sync/atomic"
+
+	"tabkeel/vfs/records"
+)
+
+// Storage is all that the browser keeps for this origin.
+type Storage interface {
+	// Full reports whether the quota has less than room bytes left.
+	Full(ctx context.Context, room float64) bool
+	// Lapsed reports whether the workspace is a folder that may no longer be read.
+	Lapsed(ctx context.Context) bool
+	Workspaces(ctx context.Context, found func(id, name string, folder bool)) error
+	// Forget drops a remembered folder if erase succeeds. One that is not
+	// remembered is fs.ErrNotExist, and one that is open is records.ErrHeld.
+	Forget(ctx context.Context, id string, erase func(records.Store) error) error
+}
+
+// nearlyFull is the room, in bytes, below which the user is warned.
+const nearlyFull = 1 << 20
+
+// persistence is what the browser was asked, and said, about keeping this origin's data.
+type persistence struct{ asked, refused atomic.Bool }
+
+// keep asks the browser not to evict the origin's data. Some browsers ask the
+// user, so it waits until there is something to keep, and not for the answer.
+func (r *runtime) keep() {
+	if r.platform.Storage == nil || r.persistence.asked.Swap(true) {
+		return
+	}
+	go func() {
+		answer, _ := r.platform.Host.Call(context.Background(), string(hostPersist), nil)
+		r.persistence.refused.Store(string(answer) != "true")
+	}()
+}
+
+func (r *runtime) storageNotices(ctx context.Context) (notices []Notice) {
+	storage := r.platform.Storage
+	if storage == nil {
+		return nil
+	}
+	if storage.Lapsed(ctx) {
+		notices = append(notices, Notice{"permission_lapsed",
+			"The browser's permission for this folder has lapsed. Allow it again to go on; the staged changes are kept."})
+	}
+	if storage.Full(ctx, nearlyFull) {
+		notices = append(notices, Notice{"storage_full",
+			"This site's storage quota is full or nearly so, and the browser may keep nothing more. Free some disk space, or delete old conversations."})
+	}
+	if r.persistence.refused.Load() {
+		notices = append(notices, Notice{"storage_evictable",
+			"The browser may delete conversations, staged changes and history when disk space runs low, and a private window keeps none of them. Accept or export what matters."})
+	}
+	return notices
+}

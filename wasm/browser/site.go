@@ -1,0 +1,124 @@
+//go:build js && wasm
+
+package browser
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"strings"
+	"syscall/js"
+
+	"tabkeel/vfs"
+	"tabkeel/vfs/records"
+)
+
+// Site is one agent's hold on all that the origin stores.
+type Site struct {
+	// share gives the page a handle, which JSON cannot carry.
+	share func(id string, handle js.Value)
+
+	workspace js.Value
+	records   *Records
+	locks     *Locks
+}
+
+// NewSite returns a Site that has nothing open.
+func NewSite(share func(id string, handle js.Value)) *Site { return &Site{share: share} }
+
+// Open is OpenWorkspace, and keeps what it opened for the other methods.
+func (s *Site) Open(ctx context.Context, workspace js.Value) (vfs.Config, string, error) {
+	config, name, err := OpenWorkspace(ctx, workspace)
+	if err == nil {
+		s.workspace, s.records, s.locks = workspace, config.Records.(*Records), config.Locks.(*Locks)
+	}
+	return config, name, err
+}
+
+// Close ends the database connection first, so that nothing is written without its lock.
+func (s *Site) Close() {
+	if s.records != nil {
+		s.records.Close()
+		s.locks.Close()
+	}
+}
+
+// Full reports whether the origin's quota has less than room bytes left.
+func (s *Site) Full(ctx context.Context, room float64) bool {
+	estimate, err := awaitCall(ctx, Self().Get("navigator").Get("storage"), "estimate")
+	return err == nil && estimate.Get("quota").Float()-estimate.Get("usage").Float() < room
+}
+
+// Lapsed reports whether the open workspace is a folder that may no longer be read.
+func (s *Site) Lapsed(ctx context.Context) bool {
+	if s.workspace.Type() != js.TypeObject {
+		return false
+	}
+	granted, err := mayRead(ctx, s.workspace)
+	return err == nil && !granted
+}
+
+// Workspaces finds the remembered folders, whose handles it gives to the page,
+// and the named workspaces.
+func (s *Site) Workspaces(ctx context.Context, found func(id, name string, folder bool)) error {
+	ids, handles, err := readAll(ctx, s.records.db, folderStore, js.Undefined())
+	if err != nil {
+		return err
+	}
+	for i := range ids.Length() {
+		id, handle := ids.Index(i).String(), handles.Index(i)
+		s.share(id, handle)
+		found(id, handle.Get("name").String(), true)
+	}
+	top, err := openPrivateFolder(ctx)
+	if err != nil {
+		return explainFile(err)
+	}
+	for names := top.Call("keys"); ; {
+		next, err := awaitCall(ctx, names, "next")
+		if err != nil || next.Get("done").Bool() {
+			return explainFile(err)
+		}
+		id := next.Get("value").String()
+		if name, named := strings.CutPrefix(id, namedPrefix); named {
+			found(id, name, false)
+		}
+	}
+}
+
+// Forget calls erase and then drops a folder's handle and private files, while
+// no agent can open it. A folder that is open is records.ErrHeld. The handle
+// goes last, so a Forget that is cut short can be repeated.
+func (s *Site) Forget(ctx context.Context, id string, erase func(records.Store) error) error {
+	unlock, err := s.locks.Lock(ctx, folderStore)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	ids, _, err := readAll(ctx, s.records.db, folderStore, js.ValueOf(id))
+	if err != nil {
+		return err
+	}
+	if ids.Length() == 0 {
+		return fs.ErrNotExist
+	}
+	release, err := s.locks.TryLock(ctx, inUse(id))
+	if err != nil {
+		return err
+	}
+	defer release()
+	if err := erase(s.records); err != nil {
+		return err
+	}
+	top, err := openPrivateFolder(ctx)
+	if err == nil {
+		_, err = wait(top, "removeEntry", id, map[string]any{"recursive": true})
+	}
+	if err = explainFile(err); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return transact(ctx, s.records.db, folderStore, "readwrite", func(store js.Value) error {
+		_, err := try(store, "delete", id)
+		return err
+	})
+}
