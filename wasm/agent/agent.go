@@ -49,9 +49,10 @@ type Config struct {
 	// Prepare, if set, is called as each run begins.
 	Prepare func(ctx context.Context) error
 	// Settle, if set, is called when the model is done, and waits for work in the
-	// background, which may queue a report. It is called again as any run ends,
-	// with a context that has ended, and then stops that work.
-	Settle func(ctx context.Context)
+	// background, which may queue a report, or for sent. It returns false if there
+	// is no such work. It is called again as any run ends, with a context that has
+	// ended, and then stops that work.
+	Settle func(ctx context.Context, sent <-chan struct{}) (waited bool)
 }
 
 // Agent runs one conversation, one run at a time.
@@ -63,6 +64,8 @@ type Agent struct {
 	// queue is held over each write to the stored queue and each look at it, so
 	// that the sender learns truly whether this run will see the message.
 	queue sync.Mutex
+	// sent wakes a run that waits for work in the background.
+	sent chan struct{}
 }
 
 // New returns an idle agent.
@@ -70,9 +73,9 @@ func New(config Config) *Agent {
 	config.Limits.Turns = cmp.Or(config.Limits.Turns, DefaultTurns)
 	config.Caller = cmp.Or(config.Caller, tools.ByModel)
 	if config.Settle == nil {
-		config.Settle = func(context.Context) {}
+		config.Settle = func(context.Context, <-chan struct{}) bool { return false }
 	}
-	return &Agent{config: config}
+	return &Agent{config: config, sent: make(chan struct{}, 1)}
 }
 
 // Compose builds the user's message once the run has begun, so that an abort
@@ -144,7 +147,7 @@ func (a *Agent) run(ctx context.Context, work func(context.Context, *run) error)
 	}
 	aborted := err != nil && ctx.Err() != nil
 	cancel()
-	a.config.Settle(ctx)
+	a.config.Settle(ctx, nil)
 	result := r.result(aborted, err)
 
 	a.queue.Lock()
@@ -174,6 +177,10 @@ func (a *Agent) Send(ctx context.Context, text string, delivery conversation.Del
 	a.queue.Lock()
 	defer a.queue.Unlock()
 	err := a.config.Conversation.Enqueue(ctx, message)
+	select {
+	case a.sent <- struct{}{}:
+	default:
+	}
 	r := a.running()
 	return err == nil && r != nil && !r.drained, err
 }

@@ -18,6 +18,8 @@ type Limits struct {
 	Tokens int `json:"tokens,omitempty"`
 	// Cost is in the currency of the model's prices.
 	Cost float64 `json:"cost,omitempty"`
+	// Subagents is the most sub-agents that run at once. The rest wait their turn.
+	Subagents int `json:"subagents,omitempty"`
 }
 
 // spending is what a run and its sub-agents have used.

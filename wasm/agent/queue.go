@@ -11,12 +11,19 @@ import (
 // due returns the queued messages for the next turn. With no reply owed, none
 // means that the run is over.
 func (r *run) due(ctx context.Context, owed bool) ([]conversation.Queued, error) {
-	due, err := r.look(ctx, owed, false)
-	if err != nil || owed || len(due) > 0 {
-		return due, err
+	for {
+		due, err := r.look(ctx, owed, false)
+		if err != nil || owed || len(due) > 0 {
+			return due, err
+		}
+		waited := r.config.Settle(ctx, r.sent)
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if !waited {
+			return r.look(ctx, false, true)
+		}
 	}
-	r.config.Settle(ctx)
-	return r.look(ctx, false, true)
 }
 
 func (r *run) look(ctx context.Context, owed, last bool) ([]conversation.Queued, error) {

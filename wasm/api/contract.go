@@ -3,6 +3,7 @@ package api
 import (
 	"tabkeel/tools"
 	"tabkeel/wasm/agent"
+	"tabkeel/wasm/agent/subagent"
 	"tabkeel/wasm/window"
 )
 
@@ -20,7 +21,7 @@ func Contract() Description {
 	description := Description{
 		Options: Options{}, Events: map[string]any{}, Methods: map[string]Signature{}, HostMethods: hostMethods(),
 	}
-	for _, event := range append(agent.Events(), ChangesEvent{}, ModeEvent{}, ConversationEvent{}, window.CompactionEvent{}) {
+	for _, event := range append(agent.Events(), ChangesEvent{}, ModeEvent{}, ConversationEvent{}, window.CompactionEvent{}, subagent.SubagentEvent{}) {
 		description.Events[event.EventName()] = event
 	}
 	for name, method := range methods() {

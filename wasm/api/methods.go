@@ -38,6 +38,7 @@ func methods() map[string]method {
 		"conversations.import": handle((*runtime).importConversation),
 		"workspaces.list":      handle((*runtime).listWorkspaces),
 		"workspaces.forget":    handle((*runtime).forgetWorkspace),
+		"subagents.list":       handle((*runtime).listSubagents),
 		"audit":                handle((*runtime).auditEntries),
 		"assets.add":           handle((*runtime).addAsset),
 		"close":                handle((*runtime).close),

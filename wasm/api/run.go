@@ -66,6 +66,7 @@ func (r *runtime) followUp(ctx context.Context, params TextParams) (running bool
 
 func (r *runtime) abort(context.Context, Nothing) (Nothing, error) {
 	r.agent.Abort()
+	r.team.Stop()
 	return Nothing{}, nil
 }
 

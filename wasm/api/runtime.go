@@ -9,6 +9,7 @@ import (
 	"tabkeel/tools/policy"
 	"tabkeel/vfs"
 	"tabkeel/wasm/agent"
+	"tabkeel/wasm/agent/subagent"
 	"tabkeel/wasm/audit"
 	"tabkeel/wasm/conversation"
 	"tabkeel/wasm/window"
@@ -45,6 +46,7 @@ type runtime struct {
 	policy        *policy.Policy
 	window        *window.Window
 	agent         *agent.Agent
+	team          *subagent.Team
 	// uploading keeps two uploads from choosing one free name.
 	uploading   sync.Mutex
 	persistence persistence
@@ -63,7 +65,7 @@ func newRuntime(ctx context.Context, platform Platform, options Options) (*runti
 	if err := checkMode(r.mode); err != nil {
 		return nil, err
 	}
-	if limits := options.Limits; limits.Turns < 0 || limits.Tokens < 0 || limits.Cost < 0 {
+	if limits := options.Limits; limits.Turns < 0 || limits.Tokens < 0 || limits.Cost < 0 || limits.Subagents < 0 {
 		return nil, invalid("One of the limits is negative.", "Give a number above 0, or leave it out.")
 	}
 	var err error
@@ -93,16 +95,21 @@ func newRuntime(ctx context.Context, platform Platform, options Options) (*runti
 			return nil, err
 		}
 	}
-	r.window = r.newWindow(options)
+	r.window = window.New(r.windowConfig(options))
 	r.agent = agent.New(agent.Config{
 		Conversation: r.conversation, Window: r.window, Gate: r.gate, Limits: options.Limits, Emit: r.emit,
-		Prepare: r.prepareRun,
+		Prepare: r.prepareRun, Settle: r.settle,
 	})
+	r.team = r.newTeam(options)
 	r.followOtherTabs()
 	return r, nil
 }
 
 func (r *runtime) prepareRun(ctx context.Context) error {
+	// This tells the model of sub-agents that a reload cut short.
+	if _, err := r.team.List(ctx); err != nil {
+		return err
+	}
 	return r.storeMode(ctx)
 }
 
@@ -137,5 +144,6 @@ func (r *runtime) approver(available bool) tools.Approver {
 
 func (r *runtime) close(context.Context, Nothing) (Nothing, error) {
 	r.agent.Abort()
+	r.team.Stop()
 	return Nothing{}, nil
 }

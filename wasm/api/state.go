@@ -22,7 +22,7 @@ type State struct {
 	Workspace    Workspace         `json:"workspace"`
 	Conversation conversation.Info `json:"conversation"`
 	Model        *ModelState       `json:"model,omitempty"`
-	// Usage is the conversation's total.
+	// Usage is the conversation's total, with its sub-agents'.
 	Usage   llm.Usage   `json:"usage"`
 	Context window.Fill `json:"context"`
 	// Notices are things that the user should be told.
@@ -44,6 +44,10 @@ func (r *runtime) state(ctx context.Context, _ Nothing) (State, error) {
 	if err != nil {
 		return State{}, err
 	}
+	children, err := r.team.List(ctx)
+	if err != nil {
+		return State{}, err
+	}
 	queue, err := r.conversation.Queue(ctx)
 	if err != nil {
 		return State{}, err
@@ -52,14 +56,19 @@ func (r *runtime) state(ctx context.Context, _ Nothing) (State, error) {
 		Running: r.agent.Running(), Queued: []string{}, Workspace: r.workspace, Conversation: info,
 		Usage: r.conversation.Usage(), Context: r.window.Fill(), Notices: list(r.notices(ctx)),
 	}
+	for _, child := range children {
+		state.Usage.Add(child.Usage)
+	}
+	due := false
 	for _, queued := range queue {
+		due = due || queued.Delivery != conversation.Aside
 		if queued.FromUser() {
 			state.Queued = append(state.Queued, queued.Text)
 		}
 	}
 	messages := r.conversation.Messages()
 	state.RunningElsewhere = elsewhere && !state.Running
-	state.Resumable = !state.Running && !elsewhere && (len(state.Queued) > 0 || conversation.AwaitsReply(messages) || conversation.CutOff(messages))
+	state.Resumable = !state.Running && !elsewhere && (due || conversation.AwaitsReply(messages) || conversation.CutOff(messages))
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	state.Mode = r.mode

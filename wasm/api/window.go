@@ -28,12 +28,12 @@ func compactCommand(params PromptParams) (CompactParams, bool) {
 	return CompactParams{strings.Join(words[1:], " ")}, true
 }
 
-func (r *runtime) newWindow(options Options) *window.Window {
-	return window.New(window.Config{
+func (r *runtime) windowConfig(options Options) window.Config {
+	return window.Config{
 		Record: r.conversation, Mode: r.currentMode, Tools: r.gate.Tools, Instructions: options.Instructions, Facts: r.facts,
 		Model:        func() (*window.Model, error) { return r.modelWithin(options.Limits) },
 		OnCompaction: func(event window.CompactionEvent) { r.emit(event) },
-	})
+	}
 }
 
 // facts is the dynamic layer of the prompt.

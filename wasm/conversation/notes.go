@@ -19,6 +19,22 @@ func (c *Conversation) Note(name string, into any) bool {
 	return json.Unmarshal(c.notes[name], into) == nil
 }
 
+// NotesUnder reads the notes whose names begin with prefix anew, even during a
+// run, and returns the rest of each name.
+func (c *Conversation) NotesUnder(ctx context.Context, prefix string) ([]string, error) {
+	c.io.Lock()
+	defer c.io.Unlock()
+	found, err := c.store.Records.Scan(ctx, c.noteKey(prefix))
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	names := make([]string, len(found))
+	for i, record := range found {
+		names[i] = record.Key[len(c.noteKey(prefix)):]
+		c.notes[prefix+names[i]] = record.Value
+	}
+	return names, err
+}
+
 // SetNote stores a note.
 func (c *Conversation) SetNote(ctx context.Context, name string, value any) error {
 	return c.SwapNote(ctx, name, func([]byte) (any, error) { return value, nil })
@@ -26,8 +42,8 @@ func (c *Conversation) SetNote(ctx context.Context, name string, value any) erro
 
 // SwapNote stores what change makes of the stored note, which is nil if there is
 // none. If another tab wrote it meanwhile, nothing is stored and the error is
-// records.ErrConflict.
-func (c *Conversation) SwapNote(ctx context.Context, name string, change func(stored []byte) (any, error)) error {
+// records.ErrConflict. Messages are queued in the same commit.
+func (c *Conversation) SwapNote(ctx context.Context, name string, change func(stored []byte) (any, error), messages ...Queued) error {
 	c.io.Lock()
 	defer c.io.Unlock()
 	stored, err := c.store.Records.Get(ctx, c.noteKey(name))
@@ -42,7 +58,11 @@ func (c *Conversation) SwapNote(ctx context.Context, name string, change func(st
 	if err != nil {
 		return err
 	}
-	if err := c.commit(ctx, records.Expect(c.noteKey(name), stored), records.Put(c.noteKey(name), encoded)); err != nil {
+	ops := []records.Op{records.Expect(c.noteKey(name), stored), records.Put(c.noteKey(name), encoded)}
+	for _, message := range messages {
+		ops = append(ops, put(c.queueKey(message.ID), message))
+	}
+	if err := c.commit(ctx, ops...); err != nil {
 		return err
 	}
 	c.mu.Lock()

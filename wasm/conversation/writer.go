@@ -14,10 +14,19 @@ import (
 // lockWait lets a page that was just reloaded, or a tab that only looks, let go.
 const lockWait = time.Second
 
-func (c *Conversation) lock(ctx context.Context) (func(), error) {
+func (c *Conversation) lock(ctx context.Context) (func(), error) { return c.Claim(ctx, "") }
+
+// TryClaim is Claim, but returns records.ErrHeld instead of waiting.
+func (c *Conversation) TryClaim(ctx context.Context, name string) (release func(), err error) {
+	return c.store.Locks.TryLock(ctx, c.prefix+name)
+}
+
+// Claim takes a named piece of the conversation's work for this tab, until it
+// calls release or dies.
+func (c *Conversation) Claim(ctx context.Context, name string) (release func(), err error) {
 	waiting, cancel := context.WithTimeout(ctx, lockWait)
 	defer cancel()
-	unlock, err := c.store.Locks.Lock(waiting, c.prefix)
+	unlock, err := c.store.Locks.Lock(waiting, c.prefix+name)
 	if err != nil && ctx.Err() == nil && waiting.Err() != nil {
 		return nil, tools.Fail(tools.Conflict, "This conversation is running, in this tab or another.", "Wait for that run to end, stop it there, or fork the conversation.")
 	}

@@ -120,6 +120,11 @@ export interface Agent {
     /** Drops a folder's handle, conversations, history, memory and audit log. Its files are not touched. */
     forget(id: string): Promise<void>;
   };
+  /** To stop or resume one, `call` the tool `subagent_control`. */
+  subagents: {
+    /** Those of this conversation, oldest first. */
+    list(): Promise<ResultOf<"subagents.list">>;
+  };
   /** Every call in this workspace, oldest first. `limit` keeps the newest. */
   audit(options?: { limit?: number }): Promise<ResultOf<"audit">>;
   /** The same as JSON Lines. */

@@ -168,6 +168,7 @@ function agentOn(port: Port, callbacks: Callbacks, listeners: Listeners, end: ()
     },
     conversations: conversationsOn(port),
     workspaces: workspacesOn(port),
+    subagents: { list: () => port.call("subagents.list") },
     audit: (options) => port.call("audit", options),
     async exportAudit() {
       const lines = (await port.call("audit")).map((entry) => `${JSON.stringify(entry)}\n`);

@@ -1,0 +1,41 @@
+package api
+
+import (
+	"context"
+	"strings"
+
+	"tabkeel/tools"
+	"tabkeel/wasm/agent"
+	"tabkeel/wasm/agent/subagent"
+	"tabkeel/wasm/conversation"
+	"tabkeel/wasm/window"
+)
+
+func (r *runtime) newTeam(options Options) *subagent.Team {
+	return subagent.New(subagent.Config{
+		Parent: r.agent, Conversation: r.conversation, Gate: r.gate, Limits: options.Limits, Emit: r.emit,
+		Room: func() int { return r.window.ResultRoom(subagent.DefaultLimit) },
+		Window: func(own *conversation.Conversation, gate *tools.Gate) agent.Window {
+			config := r.windowConfig(options)
+			config.Record, config.Mode, config.Tools = own, gate.Mode, gate.Tools
+			config.Instructions = strings.TrimSpace(config.Instructions + "\n\n" + subagent.Instructions)
+			config.OnCompaction = func(window.CompactionEvent) {}
+			return window.New(config)
+		},
+	})
+}
+
+func (r *runtime) subagentTools() []*tools.Tool {
+	return subagent.Tools(func() *subagent.Team { return r.team })
+}
+
+func (r *runtime) settle(ctx context.Context, sent <-chan struct{}) bool {
+	return r.team.Settle(ctx, sent)
+}
+
+func (r *runtime) listSubagents(ctx context.Context, _ Nothing) ([]subagent.Subagent, error) {
+	if _, err := r.conversation.Sync(ctx); err != nil {
+		return nil, err
+	}
+	return r.team.List(ctx)
+}
