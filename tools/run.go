@@ -46,6 +46,10 @@ func (p *passage) run(parent context.Context) (json.RawMessage, error) {
 			p.Progress(update)
 		}
 	}}
+	call.Confirm = func(reason string) error {
+		// It asks as an act, so that a host which waves reads through does not answer for the user.
+		return offClock(func() error { return p.obey(ctx, policy.Decision{Action: policy.Ask, Reason: reason}, policy.Act, "") })
+	}
 	done := make(chan outcome, 1)
 	go func() { done <- p.tool.runSafely(ctx, call) }()
 

@@ -46,6 +46,9 @@ type Call struct {
 	Room int
 	// Progress reports on long work.
 	Progress func(update any)
+	// Confirm asks the user about this call, and returns nil only for their yes.
+	// No rule answers for them.
+	Confirm func(reason string) error
 }
 
 // PageBytes is the most text for a tool that pages its output: limit, or less if

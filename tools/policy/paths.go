@@ -67,7 +67,8 @@ func protectionOf(subject Subject, target vfs.Path, access Effect) string {
 			return "is reached only by the git tools"
 		}
 	}
-	if target.Store == vfs.Agent && access == Write {
+	remembers := subject.Toolset == "agent" && subject.Tool == "remember" && target.Name == "memory.md"
+	if target.Store == vfs.Agent && access == Write && !remembers {
 		if top, _, _ := strings.Cut(target.Name, "/"); top == "persona.md" || top == "memory.md" || top == "skills" {
 			return "holds the agent's own instructions"
 		}

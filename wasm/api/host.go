@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"tabkeel/tools"
+	agenttools "tabkeel/tools/agent"
 	"tabkeel/wasm/agent"
 )
 
@@ -21,6 +22,7 @@ type hostMethod[Params, Result any] string
 
 const (
 	hostApprove hostMethod[tools.ApprovalRequest, bool]   = "approve"
+	hostAnswer  hostMethod[agenttools.Question, string]   = "answer"
 	hostExecute hostMethod[HostToolCall, json.RawMessage] = "execute"
 	hostKey     hostMethod[KeyRequest, string]            = "key"
 	hostPersist hostMethod[Nothing, bool]                 = "persist"
@@ -29,6 +31,7 @@ const (
 func hostMethods() map[string]Signature {
 	return map[string]Signature{
 		string(hostApprove): hostApprove.signature(),
+		string(hostAnswer):  hostAnswer.signature(),
 		string(hostExecute): hostExecute.signature(),
 		string(hostKey):     hostKey.signature(),
 		string(hostPersist): hostPersist.signature(),

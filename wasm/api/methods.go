@@ -40,6 +40,10 @@ func methods() map[string]method {
 		"workspaces.forget":    handle((*runtime).forgetWorkspace),
 		"subagents.list":       handle((*runtime).listSubagents),
 		"audit":                handle((*runtime).auditEntries),
+		"todos":                handle((*runtime).todos),
+		"skills":               handle((*runtime).skills),
+		"instructions.get":     handle((*runtime).getInstructions),
+		"instructions.set":     handle((*runtime).setInstructions),
 		"assets.add":           handle((*runtime).addAsset),
 		"close":                handle((*runtime).close),
 	}

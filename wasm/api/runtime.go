@@ -31,6 +31,8 @@ type Options struct {
 	Limits   agent.Limits  `json:"limits,omitempty"`
 	// Approve says that the page can ask the user.
 	Approve bool `json:"approve,omitempty"`
+	// Answer says that the page can put the agent's questions to the user.
+	Answer bool `json:"answer,omitempty"`
 }
 
 // runtime is one agent with all that it works on.
@@ -47,6 +49,9 @@ type runtime struct {
 	window        *window.Window
 	agent         *agent.Agent
 	team          *subagent.Team
+	instructions  instructions
+	// answers is Options.Answer.
+	answers bool
 	// uploading keeps two uploads from choosing one free name.
 	uploading   sync.Mutex
 	persistence persistence
@@ -59,7 +64,7 @@ type runtime struct {
 
 func newRuntime(ctx context.Context, platform Platform, options Options) (*runtime, error) {
 	r := &runtime{
-		platform: platform, registry: tools.NewRegistry(),
+		platform: platform, registry: tools.NewRegistry(), answers: options.Answer,
 		mode: cmp.Or(options.Mode, policy.ActMode), hostTools: map[int]*tools.Tool{},
 	}
 	if err := checkMode(r.mode); err != nil {
@@ -95,6 +100,7 @@ func newRuntime(ctx context.Context, platform Platform, options Options) (*runti
 			return nil, err
 		}
 	}
+	r.readPersona(ctx)
 	r.window = window.New(r.windowConfig(options))
 	r.agent = agent.New(agent.Config{
 		Conversation: r.conversation, Window: r.window, Gate: r.gate, Limits: options.Limits, Emit: r.emit,
@@ -110,6 +116,7 @@ func (r *runtime) prepareRun(ctx context.Context) error {
 	if _, err := r.team.List(ctx); err != nil {
 		return err
 	}
+	r.readInstructions(ctx)
 	return r.storeMode(ctx)
 }
 

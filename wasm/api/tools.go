@@ -27,7 +27,7 @@ func toolsets() []toolset {
 	return []toolset{
 		{"files", true, func(r *runtime) []*tools.Tool { return files.Tools(search.NewIndex(), r.platform.Charsets) }},
 		{"history", true, func(*runtime) []*tools.Tool { return history.Tools() }},
-		{"agent", true, (*runtime).subagentTools},
+		{"agent", true, func(r *runtime) []*tools.Tool { return append(r.agentTools(), r.subagentTools()...) }},
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	agenttools "tabkeel/tools/agent"
 	"tabkeel/wasm/agent"
 	"tabkeel/wasm/window"
 )
@@ -30,7 +31,8 @@ func compactCommand(params PromptParams) (CompactParams, bool) {
 
 func (r *runtime) windowConfig(options Options) window.Config {
 	return window.Config{
-		Record: r.conversation, Mode: r.currentMode, Tools: r.gate.Tools, Instructions: options.Instructions, Facts: r.facts,
+		Record: r.conversation, Mode: r.currentMode, Tools: r.gate.Tools, Instructions: options.Instructions, Facts: r.mainFacts,
+		Persona:      r.persona,
 		Model:        func() (*window.Model, error) { return r.modelWithin(options.Limits) },
 		OnCompaction: func(event window.CompactionEvent) { r.emit(event) },
 	}
@@ -38,7 +40,13 @@ func (r *runtime) windowConfig(options Options) window.Config {
 
 // facts is the dynamic layer of the prompt.
 func (r *runtime) facts(context.Context) []window.Fact {
-	return []window.Fact{{ID: "date", Text: time.Now().Format("Today is Monday, 2006-01-02, in time zone UTC-07:00.")}}
+	date := window.Fact{ID: "date", Text: time.Now().Format("Today is Monday, 2006-01-02, in time zone UTC-07:00.")}
+	return append([]window.Fact{date}, r.instructionFacts()...)
+}
+
+// mainFacts adds what sub-agents do not share.
+func (r *runtime) mainFacts(ctx context.Context) []window.Fact {
+	return append(r.facts(ctx), window.Fact{ID: "todos", Text: agenttools.TodosText(r.storedTodos())})
 }
 
 // modelWithin returns the current model, unless the limits could not be kept with it.

@@ -26,7 +26,7 @@ func (w *Window) view(model *Model) view {
 	mode := w.config.Mode()
 	offered := w.config.Tools(mode)
 	v := view{window: w, model: model, size: w.size(model), baseline: w.config.Record.Baseline(), messages: w.config.Record.Messages()}
-	v.stable = llm.Request{System: systemPrompt(mode, offered, w.config.Instructions), CacheKey: w.config.Record.ID()}
+	v.stable = llm.Request{System: w.config.systemPrompt(mode, offered), CacheKey: w.config.Record.ID()}
 	for _, tool := range offered {
 		v.stable.Tools = append(v.stable.Tools, llm.ToolDefinition{Name: tool.Name, Description: tool.Description, InputSchema: tool.InputSchema})
 	}

@@ -33,6 +33,8 @@ type Config struct {
 	// Tools lists the tools to offer in a mode.
 	Tools        func(policy.Mode) []*tools.Tool
 	Instructions string
+	// Persona, if set, gives the user's addition to the stable layer.
+	Persona func() string
 	// Facts are the dynamic layer of the prompt.
 	Facts        func(ctx context.Context) []Fact
 	OnCompaction func(CompactionEvent)

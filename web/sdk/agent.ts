@@ -33,13 +33,15 @@ export interface ToolDefinition {
   execute(args: any, call: Withdrawable & { callId: string }): unknown;
 }
 
-export interface CreateOptions extends Omit<Options, "model" | "tools" | "approve"> {
+export interface CreateOptions extends Omit<Options, "model" | "tools" | "approve" | "answer"> {
   model?: Model;
   /** A folder on disk, or the name of a workspace in the browser's own storage. */
   workspace?: FileSystemDirectoryHandle | string;
   tools?: ToolDefinition[];
   /** Only `true` approves. Without this function, a call that must ask fails as needs_approval. */
   approve?: (request: HostMethods["approve"]["params"], call: Withdrawable) => boolean | Promise<boolean>;
+  /** Answers `ask_user`. Without this function, the tool fails as unavailable. */
+  answer?: (question: HostMethods["answer"]["params"], call: Withdrawable) => string | Promise<string>;
   /** "page" is for pages that forbid workers. */
   thread?: "worker" | "page";
 }
@@ -129,6 +131,15 @@ export interface Agent {
   audit(options?: { limit?: number }): Promise<ResultOf<"audit">>;
   /** The same as JSON Lines. */
   exportAudit(): Promise<Blob>;
+  /** The agent's to-do list in this conversation. */
+  todos(): Promise<ResultOf<"todos">>;
+  /** Every skill that was found. A broken one has a `problem`. */
+  skills(): Promise<ResultOf<"skills">>;
+  instructions: {
+    get(name: "persona" | "memory"): Promise<string>;
+    /** Replaces the whole text. */
+    set(name: "persona" | "memory", text: string): Promise<void>;
+  };
   assets: {
     add(file: Blob, name?: string): Promise<ResultOf<"assets.add">>;
   };

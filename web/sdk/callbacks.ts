@@ -17,9 +17,14 @@ export class Callbacks {
   #keys: Map<number, ApiKey> = new Map();
   #tools: Map<number, ToolDefinition> = new Map();
 
-  handlers({ approve }: CreateOptions): Handlers {
+  handlers({ approve, answer }: CreateOptions): Handlers {
     return {
       approve: async (request, signal) => (await approve?.(request, { signal })) === true,
+      answer: async (question, signal) => {
+        const said = await answer?.(question, { signal });
+        expect(typeof said === "string", "What answer returns", "a string");
+        return said as string;
+      },
       execute: ({ id, callId, args }, signal) => {
         const tool = this.#tools.get(id);
         if (!tool) throw new Error("The tool has been removed.");

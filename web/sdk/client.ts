@@ -13,9 +13,10 @@ type Listeners = Set<{ type: string; listener: Listener }>;
 
 export async function create(base: string, options: CreateOptions = {}): Promise<Agent> {
   expect(isObject(options), "The options", "an object");
-  const { workspace = "default", thread = "worker", model, tools = [], approve, ...data } = options;
+  const { workspace = "default", thread = "worker", model, tools = [], approve, answer, ...data } = options;
   expect(thread === "worker" || thread === "page", "thread", '"worker" or "page"');
   expect(approve === undefined || typeof approve === "function", "approve", "a function");
+  expect(answer === undefined || typeof answer === "function", "answer", "a function");
   expect(Array.isArray(tools), "tools", "an array");
   expect(
     typeof workspace === "string" || workspace instanceof (globalThis.FileSystemHandle ?? Map),
@@ -30,6 +31,7 @@ export async function create(base: string, options: CreateOptions = {}): Promise
     model: model ? callbacks.model(model) : undefined,
     tools: tools.map((tool) => callbacks.addTool(tool)),
     approve: approve !== undefined,
+    answer: answer !== undefined,
   };
 
   const listeners: Listeners = new Set();
@@ -173,6 +175,12 @@ function agentOn(port: Port, callbacks: Callbacks, listeners: Listeners, end: ()
     async exportAudit() {
       const lines = (await port.call("audit")).map((entry) => `${JSON.stringify(entry)}\n`);
       return new Blob(lines, { type: "application/jsonl" });
+    },
+    todos: () => port.call("todos"),
+    skills: () => port.call("skills"),
+    instructions: {
+      get: (name) => port.call("instructions.get", { name }),
+      set: async (name, text) => void (await port.call("instructions.set", { name, text })),
     },
     assets: {
       async add(file, name) {

@@ -1,0 +1,126 @@
+package api
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"sync"
+
+	"tabkeel/tools"
+	agenttools "tabkeel/tools/agent"
+	"tabkeel/tools/policy"
+	"tabkeel/vfs"
+	"tabkeel/wasm/window"
+)
+
+// instructions is what was last read from the files that instruct the agent.
+type instructions struct {
+	mu      sync.Mutex
+	persona string
+	facts   []window.Fact
+}
+
+// InstructionsName names the persona or the memory.
+type InstructionsName struct {
+	Name agenttools.Own `json:"name" jsonschema:"enum=persona,enum=memory"`
+}
+
+// InstructionsParams replaces the persona or the memory.
+type InstructionsParams struct {
+	InstructionsName
+	// Text is a pointer so that leaving it out erases nothing.
+	Text *string `json:"text"`
+}
+
+func (n InstructionsName) check() error {
+	if n.Name != agenttools.Persona && n.Name != agenttools.Memory {
+		return invalid(fmt.Sprintf("There are no instructions named %q.", n.Name), `Use "persona" or "memory".`)
+	}
+	return nil
+}
+
+func (r *runtime) getInstructions(ctx context.Context, params InstructionsName) (string, error) {
+	if err := params.check(); err != nil {
+		return "", err
+	}
+	return params.Name.Read(r.files.View(ctx, nil))
+}
+
+func (r *runtime) setInstructions(ctx context.Context, params InstructionsParams) (Nothing, error) {
+	switch err := params.check(); {
+	case err != nil:
+		return Nothing{}, err
+	case params.Text == nil:
+		return Nothing{}, invalid("The text is missing.", `Give a string, or "" to clear it.`)
+	case len(*params.Text) > agenttools.MaxOwnBytes:
+		return Nothing{}, tools.Fail(tools.TooLarge, fmt.Sprintf("The %s is over the limit of %d KiB.", params.Name, agenttools.MaxOwnBytes>>10),
+			"Shorten it. Long instructions fit in a skill.")
+	case strings.ContainsRune(*params.Text, 0):
+		return Nothing{}, invalid("The text holds a NUL character.", "Give plain text.")
+	}
+	if err := r.files.View(ctx, nil).Apply(vfs.Edit{Path: params.Name.Path(), Data: []byte(*params.Text)}); err != nil {
+		return Nothing{}, err
+	}
+	if params.Name == agenttools.Persona {
+		r.readPersona(context.WithoutCancel(ctx))
+	}
+	return Nothing{}, nil
+}
+
+// readPersona is not called for each run: the persona is in the stable layer.
+func (r *runtime) readPersona(ctx context.Context) {
+	persona := agenttools.Persona.Prompt(r.viewAs(ctx, "read"), agenttools.MaxOwnBytes)
+	r.instructions.mu.Lock()
+	defer r.instructions.mu.Unlock()
+	r.instructions.persona = persona
+}
+
+func (r *runtime) persona() string {
+	r.instructions.mu.Lock()
+	defer r.instructions.mu.Unlock()
+	return r.instructions.persona
+}
+
+// readInstructions is called as a run begins.
+func (r *runtime) readInstructions(ctx context.Context) {
+	// In bytes, which makes each part about an eighth of the window at most.
+	room := r.window.Fill().Window / 2
+	view := r.viewAs(ctx, "read")
+	facts := []window.Fact{
+		{ID: "memory", Text: agenttools.Memory.Prompt(view, room)},
+		{ID: "agents.md", Text: agenttools.ProjectPrompt(view, room)},
+		{ID: "skills"},
+	}
+	if tool := r.registry.Get("skill"); tool != nil && tool.Toolset == agenttools.Toolset {
+		facts[2].Text = agenttools.SkillsPrompt(r.findSkills(ctx), room)
+	}
+	r.instructions.mu.Lock()
+	defer r.instructions.mu.Unlock()
+	r.instructions.facts = facts
+}
+
+// instructionFacts are the memory, AGENTS.md and the skills as the run found them.
+func (r *runtime) instructionFacts() []window.Fact {
+	r.instructions.mu.Lock()
+	defer r.instructions.mu.Unlock()
+	return r.instructions.facts
+}
+
+func (r *runtime) findSkills(ctx context.Context) []agenttools.Skill {
+	return agenttools.FindSkills(r.viewAs(ctx, "skill"))
+}
+
+func (r *runtime) skills(ctx context.Context, _ Nothing) ([]agenttools.Skill, error) {
+	return r.findSkills(ctx), ctx.Err()
+}
+
+// viewAs reads what a tool could read without a question to the user.
+func (r *runtime) viewAs(ctx context.Context, tool string) *vfs.View {
+	return r.files.View(ctx, func(path vfs.Path, access vfs.Access) error {
+		decision := r.policy.Path(policy.Subject{Tool: tool, Effect: policy.Read}, path, policy.Read)
+		if decision.Action == policy.Allow || decision.Action == policy.Ask && access == vfs.List {
+			return nil
+		}
+		return tools.Fail(tools.Denied, "reading it needs the user's approval", "Use "+tool+", which asks.")
+	})
+}
