@@ -70,7 +70,7 @@ func filePrompt(view *vfs.View, path vfs.Path, heading string, room int) string 
 	case absent(err):
 		return ""
 	case err != nil:
-		return fmt.Sprintf("%s holds instructions, but was not loaded: %v. Read it if you can, or tell the user.", path, err)
+		return fmt.Sprintf("Instructions in %s were not loaded: %v. Read it if you can, or tell the user.", path, err)
 	}
 	return headed(heading, cut(strings.TrimSpace(s), room, "Read "+path.String()+" for the rest."))
 }

@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"strings"
 	"sync"
 
@@ -82,7 +83,7 @@ func (r *runtime) persona() string {
 }
 
 // readInstructions is called as a run begins.
-func (r *runtime) readInstructions(ctx context.Context) {
+func (r *runtime) readInstructions(ctx context.Context) []window.Fact {
 	// In bytes, which makes each part about an eighth of the window at most.
 	room := r.window.Fill().Window / 2
 	view := r.viewAs(ctx, "read")
@@ -97,13 +98,18 @@ func (r *runtime) readInstructions(ctx context.Context) {
 	r.instructions.mu.Lock()
 	defer r.instructions.mu.Unlock()
 	r.instructions.facts = facts
+	return facts
 }
 
 // instructionFacts are the memory, AGENTS.md and the skills as the run found them.
-func (r *runtime) instructionFacts() []window.Fact {
+func (r *runtime) instructionFacts(ctx context.Context) []window.Fact {
 	r.instructions.mu.Lock()
-	defer r.instructions.mu.Unlock()
-	return r.instructions.facts
+	facts := r.instructions.facts
+	r.instructions.mu.Unlock()
+	if facts == nil {
+		return r.readInstructions(context.WithoutCancel(ctx)) // The host started a sub-agent before any run.
+	}
+	return facts
 }
 
 func (r *runtime) findSkills(ctx context.Context) []agenttools.Skill {
@@ -116,9 +122,15 @@ func (r *runtime) skills(ctx context.Context, _ Nothing) ([]agenttools.Skill, er
 
 // viewAs reads what a tool could read without a question to the user.
 func (r *runtime) viewAs(ctx context.Context, tool string) *vfs.View {
+	subject := policy.Subject{Tool: tool, Effect: policy.Read}
+	refused := r.policy.Call(subject).Action == policy.Deny
 	return r.files.View(ctx, func(path vfs.Path, access vfs.Access) error {
-		decision := r.policy.Path(policy.Subject{Tool: tool, Effect: policy.Read}, path, policy.Read)
-		if decision.Action == policy.Allow || decision.Action == policy.Ask && access == vfs.List {
+		action := r.policy.Path(subject, path, policy.Read).Action
+		switch {
+		// A host that refuses read guards the user's files, not the persona and the memory.
+		case action == policy.Deny, refused && (path.Store == vfs.Workspace || tool == "skill"):
+			return fs.ErrPermission
+		case action == policy.Allow, access == vfs.List:
 			return nil
 		}
 		return tools.Fail(tools.Denied, "reading it needs the user's approval", "Use "+tool+", which asks.")

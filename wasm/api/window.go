@@ -39,9 +39,9 @@ func (r *runtime) windowConfig(options Options) window.Config {
 }
 
 // facts is the dynamic layer of the prompt.
-func (r *runtime) facts(context.Context) []window.Fact {
+func (r *runtime) facts(ctx context.Context) []window.Fact {
 	date := window.Fact{ID: "date", Text: time.Now().Format("Today is Monday, 2006-01-02, in time zone UTC-07:00.")}
-	return append([]window.Fact{date}, r.instructionFacts()...)
+	return append([]window.Fact{date}, r.instructionFacts(ctx)...)
 }
 
 // mainFacts adds what sub-agents do not share.
