@@ -67,6 +67,7 @@ func (r *runtime) state(ctx context.Context, _ Nothing) (State, error) {
 		}
 	}
 	messages := r.conversation.Messages()
+	elsewhere = elsewhere || !state.Running && r.waitsElsewhere(ctx, children)
 	state.RunningElsewhere = elsewhere && !state.Running
 	state.Resumable = !state.Running && !elsewhere && (due || conversation.AwaitsReply(messages) || conversation.CutOff(messages))
 	r.mu.Lock()

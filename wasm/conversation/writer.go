@@ -22,7 +22,7 @@ func (c *Conversation) TryClaim(ctx context.Context, name string) (release func(
 }
 
 // Claim takes a named piece of the conversation's work for this tab, until it
-// calls release or dies.
+// calls release or dies. A run holds the one named "".
 func (c *Conversation) Claim(ctx context.Context, name string) (release func(), err error) {
 	waiting, cancel := context.WithTimeout(ctx, lockWait)
 	defer cancel()

@@ -24,6 +24,8 @@ type Config struct {
 	Limits       agent.Limits
 	// Window makes a child's window on its own conversation and gate.
 	Window func(own *conversation.Conversation, gate *tools.Gate) agent.Window
+	// Prepare is called as a child begins to run.
+	Prepare func(ctx context.Context) error
 	// Room is the most bytes of a report that the parent can take.
 	Room func() int
 	Emit func(agent.Event)
@@ -77,7 +79,7 @@ func (t *Team) launch(ctx context.Context, from State, r record, message string)
 	gate := t.gate(r.ID, r.Mode)
 	c.agent = agent.New(agent.Config{
 		Conversation: own, Window: t.config.Window(own, gate), Gate: gate, Limits: t.config.Limits,
-		Emit: c.observe, Caller: tools.BySubagent, Parent: t.config.Parent,
+		Emit: c.observe, Caller: tools.BySubagent, Parent: t.config.Parent, Prepare: t.config.Prepare,
 	})
 	// A run that has been aborted has already stopped its children, and would miss this one.
 	if err := ctx.Err(); err != nil {
