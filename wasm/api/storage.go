@@ -9,8 +9,6 @@ import (
 
 // Storage is all that the browser keeps for this origin.
 type Storage interface {
-	// Full reports whether the quota has less than room bytes left.
-	Full(ctx context.Context, room float64) bool
 	// Lapsed reports whether the workspace is a folder that may no longer be read.
 	Lapsed(ctx context.Context) bool
 	Workspaces(ctx context.Context, found func(id, name string, folder bool)) error
@@ -18,9 +16,6 @@ type Storage interface {
 	// remembered is fs.ErrNotExist, and one that is open is records.ErrHeld.
 	Forget(ctx context.Context, id string, erase func(records.Store) error) error
 }
-
-// nearlyFull is the room, in bytes, below which the user is warned.
-const nearlyFull = 1 << 20
 
 // persistence is what the browser was asked, and said, about keeping this origin's data.
 type persistence struct{ asked, refused atomic.Bool }
@@ -45,10 +40,6 @@ func (r *runtime) storageNotices(ctx context.Context) (notices []Notice) {
 	if storage.Lapsed(ctx) {
 		notices = append(notices, Notice{"permission_lapsed",
 			"The browser's permission for this folder has lapsed. Allow it again to go on; the staged changes are kept."})
-	}
-	if storage.Full(ctx, nearlyFull) {
-		notices = append(notices, Notice{"storage_full",
-			"This site's storage quota is full or nearly so, and the browser may keep nothing more. Free some disk space, or delete old conversations."})
 	}
 	if r.persistence.refused.Load() {
 		notices = append(notices, Notice{"storage_evictable",

@@ -43,12 +43,6 @@ func (s *Site) Close() {
 	}
 }
 
-// Full reports whether the origin's quota has less than room bytes left.
-func (s *Site) Full(ctx context.Context, room float64) bool {
-	estimate, err := awaitCall(ctx, Self().Get("navigator").Get("storage"), "estimate")
-	return err == nil && estimate.Get("quota").Float()-estimate.Get("usage").Float() < room
-}
-
 // Lapsed reports whether the open workspace is a folder that may no longer be read.
 func (s *Site) Lapsed(ctx context.Context) bool {
 	if s.workspace.Type() != js.TypeObject {

@@ -15,6 +15,7 @@ export { webMCP } from "./browser.ts";
 export { dropFolder, folderHandle, readTree, writeTree } from "./folders.ts";
 export { hold } from "./model.ts";
 export { listen } from "./servers.ts";
+export { crash, secondTab } from "./tabs.ts";
 
 interface Fixtures {
   /** Serves the built files. */

@@ -13,7 +13,7 @@ const READ_WRITE = { mode: "readwrite" } as const;
 /** The folder that the user gave the panel. Without one, the host's workspace is used. */
 export class Folders {
   readonly open = new Cell<FileSystemDirectoryHandle | undefined>(undefined);
-  /** The folder of the last visit, when only a click can renew its permission. */
+  /** The open folder or that of the last visit, when only a click can renew its permission. */
   readonly lapsed = new Cell<FileSystemDirectoryHandle | undefined>(undefined);
   readonly #store: Store;
 
@@ -28,6 +28,13 @@ export class Folders {
     if (!handle) return;
     const permission = await handle.queryPermission?.(READ_WRITE).catch(() => "prompt");
     (permission === "granted" ? this.open : this.lapsed).value = handle;
+  }
+
+  /** Chromium takes a permission back from a tab that stays in the background. */
+  async recheck(): Promise<void> {
+    const handle: Handle | undefined = this.open.value;
+    const permission = await handle?.queryPermission?.(READ_WRITE).catch(() => "prompt");
+    if (permission && handle === this.open.value) this.lapsed.value = permission === "granted" ? undefined : handle;
   }
 
   async pick(): Promise<void> {
@@ -108,7 +115,10 @@ export class Folders {
   async #switchTo(handle: Handle | undefined): Promise<void> {
     const store = this.#store;
     const same = handle && store.session.current.value && (await this.open.value?.isSameEntry(handle));
-    if (same) return store.review.refresh();
+    if (same) {
+      this.lapsed.value = undefined;
+      return store.review.refresh();
+    }
     await store.restart(handle ? `Opened ${handle.name}` : "Closed the folder", {
       workspace: handle ?? store.hostOptions().workspace,
     });

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
 import { useCell } from "../state/cell";
 import type { Store } from "../state/store";
 import { trusted } from "../trusted";
@@ -43,15 +44,23 @@ export function FolderButton({ store }: { store: Store }): JSX.Element {
 
 export function LapsedFolder({ store }: { store: Store }): JSX.Element | null {
   const handle = useCell(store.folders.lapsed);
+  const open = useCell(store.folders.open);
+  useEffect(() => {
+    const recheck = (): void => void store.folders.recheck();
+    window.addEventListener("focus", recheck);
+    return (): void => window.removeEventListener("focus", recheck);
+  }, [store]);
   if (!handle) return null;
   return (
     <div class="lapsed">
       <span>
         <strong>{handle.name}</strong> needs your permission again.
       </span>
-      <button type="button" class="button quiet" onClick={() => store.folders.forget()}>
-        Forget
-      </button>
+      {!open && (
+        <button type="button" class="button quiet" onClick={() => store.folders.forget()}>
+          Forget
+        </button>
+      )}
       <button type="button" class="button" onClick={trusted(() => store.folders.use(handle))}>
         Reopen
       </button>
