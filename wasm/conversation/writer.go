@@ -72,6 +72,12 @@ func (c *Conversation) Sync(ctx context.Context) (elsewhere bool, err error) {
 	if err := c.refresh(ctx); err != nil || !AwaitsReply(c.Messages()) {
 		return false, err
 	}
+	// Readers take turns, or one would take another's look for a run.
+	endTurn, err := c.store.Locks.Lock(ctx, c.prefix+"reader")
+	if err != nil {
+		return false, err
+	}
+	defer endTurn()
 	unlock, err := c.store.Locks.TryLock(ctx, c.prefix)
 	if errors.Is(err, records.ErrHeld) {
 		return true, nil

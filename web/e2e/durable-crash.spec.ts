@@ -33,6 +33,9 @@ test("a crash in a call leaves it interrupted, and resume goes on without runnin
   await expect
     .poll(() => tab.evaluate(() => agent.state()))
     .toMatchObject({ resumable: true, runningElsewhere: false, queued: ["Then tell me"] });
+  // Readers that look at the same moment must not take one another for a run.
+  const states = await tab.evaluate(() => Promise.all([agent.state(), agent.state(), agent.state()]));
+  expect(states.map(({ resumable }) => resumable)).toEqual([true, true, true]);
   const audit = await tab.evaluate(() => agent.audit());
   expect(audit.map(({ tool, outcome }) => [tool, outcome])).toEqual([
     ["a", "ok"],
