@@ -8,7 +8,7 @@ import (
 	"io/fs"
 )
 
-var errBlobLost = fmt.Errorf("%w: the browser has lost the staged content; reject this change and make it again", ErrStorage)
+var errBlobLost = fmt.Errorf("%w: the browser has lost the stored content; if it is that of a staged change, reject it and make it again", ErrStorage)
 
 // blobs keeps bytes under their hash.
 type blobs struct{ backend Backend }
@@ -39,10 +39,22 @@ func (b blobs) verified(v version) ([]byte, error) {
 	return data, err
 }
 
-// collect removes a blob that no entry needs. The caller holds the lock. A
+// all returns the verified content of each version.
+func (b blobs) all(versions ...version) ([][]byte, error) {
+	contents := make([][]byte, len(versions))
+	for i, v := range versions {
+		var err error
+		if contents[i], err = b.verified(v); err != nil {
+			return nil, err
+		}
+	}
+	return contents, nil
+}
+
+// collect removes a blob that nothing needs. The caller holds the lock. A
 // failure only wastes space until the next sweep.
 func (b blobs) collect(x *index, hash string) {
-	if x.uses[hash] == 0 {
+	if !x.needs(hash) {
 		_ = b.backend.Remove(hash)
 	}
 }

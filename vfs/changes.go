@@ -3,8 +3,6 @@ package vfs
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io/fs"
 	"maps"
 	"slices"
 )
@@ -56,25 +54,25 @@ type Overlap struct {
 	Staged []string `json:"staged"`
 }
 
-// Selection picks the change at a path, or every change in a folder.
-type Selection struct {
-	Path string `json:"path"`
-	// Hunks are indexes into the change's hunks. Without them, the whole change is meant.
-	Hunks []int `json:"hunks,omitempty"`
-	// Revision is the one that the reviewer saw. Nothing is done to a change that has another.
-	Revision string `json:"revision,omitempty"`
-	// Comment tells the model why the change is rejected.
-	Comment string `json:"comment,omitempty"`
-	// Resolve settles a conflict on accept by taking the staged side.
-	Resolve string `json:"resolve,omitempty" jsonschema:"enum=staged"`
-}
-
 // unit is what the reviewer takes or leaves as a whole: one entry, or the two of a move.
 type unit struct {
 	name string
 	entry
 	source  string  // of a move
 	carried version // the source's base
+
+	asked Selection
+	part  version // the staged file with only the hunks that were asked for
+	// resumed marks a pending write of the journal, and withdrawn one whose change is no longer staged.
+	resumed, withdrawn bool
+}
+
+// old is the file that the staged one was made from.
+func (u unit) old() version {
+	if u.source != "" {
+		return u.carried
+	}
+	return u.Base
 }
 
 func (u unit) kind() Kind {
@@ -115,46 +113,11 @@ func (x *index) units() []unit {
 	return units
 }
 
-// selected returns the units that selection picks: all of them if it is nil.
-// The path of a change picks that change alone; a move also answers to its source.
-func (x *index) selected(selection []Selection) ([]unit, error) {
-	units := x.units()
-	if selection == nil {
-		return units, nil
-	}
-	byName := map[string]string{}
-	for _, u := range units {
-		byName[u.name], byName[u.source] = u.name, u.name
-	}
-	picked := map[string]bool{}
-	var pick func(name string)
-	pick = func(name string) {
-		picked[byName[name]] = true
-		for child := range x.nodes[name].children {
-			pick(Path{Name: name}.Join(child).Name)
-		}
-	}
-	for _, s := range selection {
-		if s.Path == "" {
-			return nil, badPath("", "a selection needs the path of a change")
-		}
-		p, err := ParsePath(s.Path)
-		switch {
-		case err != nil:
-			return nil, err
-		case p.Store != Workspace || x.nodes[p.Name] == nil:
-			return nil, fmt.Errorf("no change is staged at %s; list the changes again: %w", p, fs.ErrNotExist)
-		case byName[p.Name] != "":
-			picked[byName[p.Name]] = true
-		default:
-			pick(p.Name)
-		}
-	}
-	return slices.DeleteFunc(units, func(u unit) bool { return !picked[u.name] }), nil
-}
-
 // Changes lists the staged changes by path.
 func (f *FS) Changes(ctx context.Context) ([]Change, error) {
+	if err := f.start(ctx); err != nil {
+		return nil, err
+	}
 	if err := f.refresh(ctx); err != nil {
 		return nil, err
 	}
@@ -164,23 +127,20 @@ func (f *FS) Changes(ctx context.Context) ([]Change, error) {
 	defer f.previewsMu.Unlock()
 
 	units := f.index.units()
-	steps, err := f.plan(ctx, units, false)
+	steps, err := planner{f.overlay(), f, nil}.plan(ctx, units)
 	if err != nil {
 		return nil, err
 	}
 	changes, previews := make([]Change, 0, len(units)), map[[2]string]preview{}
-	for _, s := range steps {
+	for i, s := range steps {
 		if err := f.pause(ctx); err != nil {
 			return nil, err
 		}
-		before := s.Base
-		if s.source != "" {
-			before = s.carried
-		}
-		key := [2]string{before.Hash, s.Staged.Hash}
+		u, before := units[i], units[i].old()
+		key := [2]string{before.Hash, u.Staged.Hash}
 		p, known := f.previews[key]
 		if !known {
-			p, err = f.preview(before, s.Staged)
+			p, err = f.preview(before, u.Staged)
 		}
 		switch {
 		case known || err == nil:
@@ -192,10 +152,15 @@ func (f *FS) Changes(ctx context.Context) ([]Change, error) {
 			return nil, pathError("diff", s.name, err)
 		}
 		changes = append(changes, Change{
-			Path: s.name, Kind: s.kind(), From: s.source, Folder: !before.isFile() && !s.Staged.isFile(),
-			Binary: p.binary, Hunks: append([]Hunk{}, p.hunks...), Note: p.note, Conflict: s.conflict,
-			Flags: slices.Clone(p.flags), Unended: p.unended,
+			Path: s.name, Kind: u.kind(), From: s.source, Folder: !before.isFile() && !u.Staged.isFile(),
+			Binary: p.binary, Hunks: append([]Hunk{}, p.hunks...), Note: p.note,
+			Flags: slices.Clone(p.flags), Unended: p.unended, Revision: u.revision(),
 		})
+		if s.conflict != "" {
+			c := &changes[i]
+			c.Conflict, c.ConflictReason, c.Revision = true, s.conflict, c.Revision+s.diskRevision()
+			c.Conflicts, c.DiskHunks = append([]Overlap{}, s.overlaps...), s.diskHunks
+		}
 	}
 	f.previews = previews
 	return changes, nil

@@ -14,6 +14,12 @@ var (
 	ErrTooLarge = errors.New("too large")
 	// ErrChanged reports a file that changed between a read and the write built on it.
 	ErrChanged = errors.New("changed since it was read")
+	// ErrStale reports a staged change that is no longer the revision that was reviewed.
+	ErrStale = errors.New("the change is no longer the one that was reviewed")
+	// ErrBadSelection reports a selection that does not fit its change.
+	ErrBadSelection = errors.New("invalid selection")
+	// ErrNoSnapshot reports an id that history never had, or has pruned.
+	ErrNoSnapshot = errors.New("history has no such snapshot")
 	// ErrStorage reports storage that cannot be used now: a lapsed permission or a full quota.
 	ErrStorage = errors.New("storage is unavailable")
 	// ErrIsDir reports a folder where a file is needed.

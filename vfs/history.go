@@ -2,7 +2,11 @@ package vfs
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"io/fs"
+	"slices"
+	"strings"
 )
 
 // Snapshot is what one accept or undo did to the disk.
@@ -17,14 +21,208 @@ type Snapshot struct {
 	Undoes string `json:"undoes,omitempty"`
 }
 
-// Notice tells of an accept or undo that was cut short.
-type Notice struct{ Code, Message string }
+func noSnapshot(id string) error { return fmt.Errorf("%w: %.40q", ErrNoSnapshot, id) }
+
+// snapshots returns the history, oldest first.
+func (f *FS) snapshots(ctx context.Context) ([]*snapshot, error) {
+	if err := f.start(ctx); err != nil {
+		return nil, err
+	}
+	if err := f.refresh(ctx); err != nil {
+		return nil, err
+	}
+	f.mu.RLock()
+	defer f.mu.RUnlock()
+	return f.index.snapshots, nil
+}
 
 // History lists the snapshots, newest first.
-func (f *FS) History(context.Context) ([]Snapshot, error) { return []Snapshot{}, nil }
+func (f *FS) History(ctx context.Context) ([]Snapshot, error) {
+	return f.View(ctx, nil).History(Path{Workspace, "."})
+}
 
-// Undo takes a snapshot back on disk.
-func (f *FS) Undo(context.Context, string) (Accepted, error) { return Accepted{}, fs.ErrNotExist }
+// History lists the snapshots that changed something at or under root, newest
+// first, with only those paths and none that the guard hides.
+func (v *View) History(root Path) ([]Snapshot, error) {
+	if err := v.Check(root, List); err != nil {
+		return nil, err
+	}
+	all, err := v.fs.snapshots(v.ctx)
+	if err != nil {
+		return nil, err
+	}
+	listed := []Snapshot{}
+	for _, s := range slices.Backward(all) {
+		entry := Snapshot{ID: s.ID, Time: s.Time, Undone: true, Undoes: s.Undoes}
+		for _, w := range v.visible(s, root) {
+			entry.Paths, entry.Undone = append(entry.Paths, w.Path), entry.Undone && w.Undone
+			if w.From != "" {
+				entry.Paths = append(entry.Paths, w.From)
+			}
+		}
+		if slices.Sort(entry.Paths); entry.Paths != nil {
+			listed = append(listed, entry)
+		}
+	}
+	return listed, v.ctx.Err()
+}
 
-// Notices says what became of accepts and undos that were cut short.
-func (f *FS) Notices(context.Context) []Notice { return nil }
+// visible returns the writes of s at or under root that the guard does not hide.
+func (v *View) visible(s *snapshot, root Path) []write {
+	return slices.DeleteFunc(slices.Clone(s.Files), func(w write) bool {
+		v.Yield()
+		return !root.covers(w.Path, w.From) || v.checkAll(List, w.Path, w.From) != nil
+	})
+}
+
+// covers reports whether the path of a change, or its source, is at or under p.
+func (p Path) covers(name, source string) bool {
+	return p.Store == Workspace && (within(name, p.Name) || source != "" && within(source, p.Name))
+}
+
+// checkAll asks the guard about the path of a change and its source, if it has one.
+func (v *View) checkAll(access Access, name, source string) error {
+	err := v.Check(Path{Workspace, name}, access)
+	if err == nil && source != "" {
+		err = v.Check(Path{Workspace, source}, access)
+	}
+	return err
+}
+
+// reversed is the change that takes w back.
+func (w write) reversed() unit {
+	if w.From != "" {
+		return unit{name: w.From, entry: entry{Staged: w.Carried}, source: w.Path, carried: w.After}
+	}
+	return unit{name: w.Path, entry: entry{Base: w.After, Staged: w.Before}}
+}
+
+// Undo takes a snapshot back on disk, as a new snapshot. It merges with what
+// has changed since, and leaves alone a file where that overlaps. Files that
+// were taken back before are skipped.
+func (f *FS) Undo(ctx context.Context, id string) (Accepted, error) {
+	return f.apply(ctx, func(t *transaction, result *Accepted) error {
+		result.Applied = result.Applied[:0]
+		s := f.index.snapshot(id)
+		if s != nil && len(s.Pending) > 0 {
+			// What it has yet to write is called off, and stays staged.
+			steps, err := t.replan(s)
+			if err != nil {
+				return err
+			}
+			for _, st := range steps {
+				st.conflict = whyWithdrawn
+			}
+			t.conclude(*s, steps)
+			s = f.index.snapshot(id)
+		}
+		if s == nil {
+			return noSnapshot(id)
+		}
+		var units []unit
+		for _, w := range s.Files {
+			if !w.Undone {
+				units = append(units, w.reversed())
+			}
+		}
+		slices.SortFunc(units, func(a, b unit) int { return strings.Compare(a.name, b.name) })
+		steps, err := t.planUnstaged(units)
+		if err != nil {
+			return err
+		}
+		return t.carryOut(steps, id, result)
+	})
+}
+
+// Restore stages the files at or under root as they were before a snapshot, all
+// or none, and returns their paths. Those that the guard hides are left out.
+func (v *View) Restore(id string, root Path) ([]string, error) {
+	if err := v.Check(root, List); err != nil {
+		return nil, err
+	}
+	all, err := v.fs.snapshots(v.ctx)
+	if err != nil {
+		return nil, err
+	}
+	s := (&index{snapshots: all}).snapshot(id)
+	if s == nil {
+		return nil, noSnapshot(id)
+	}
+	var names []string
+	writes := v.visible(s, root)
+	for _, w := range writes {
+		for _, access := range [...]Access{Read, Write} {
+			if err := v.checkAll(access, w.Path, w.From); err != nil {
+				return nil, err
+			}
+		}
+		if names = append(names, w.Path); w.From != "" {
+			names = append(names, w.From)
+		}
+	}
+	slices.Sort(names)
+	return names, v.fs.update(v.ctx, func(t *transaction) error {
+		if t.fs.index.snapshot(id) == nil {
+			return noSnapshot(id)
+		}
+		return t.restore(writes)
+	})
+}
+
+// restore removes before it writes, since a file may have taken a folder's place.
+func (t *transaction) restore(writes []write) error {
+	origins := make([]string, len(writes))
+	for i, w := range writes {
+		if w.From != "" {
+			origins[i] = t.staged.origin(w.Path)
+		}
+		if info, err := t.staged.Stat(w.Path); missing(err) || w.Before.isFile() {
+			continue
+		} else if err != nil {
+			return pathError("restore", w.Path, err)
+		} else if !info.IsDir() {
+			if err := t.staged.remove(w.Path, false); err != nil {
+				return pathError("restore", w.Path, err)
+			}
+		}
+	}
+	for i, w := range writes {
+		if err := t.fs.pause(t.ctx); err != nil {
+			return err
+		}
+		if u := w.reversed(); u.Staged.isFile() {
+			if err := t.restoreFile(Path{Workspace, u.name}, u.Staged, origins[i]); err != nil {
+				return pathError("restore", u.name, err)
+			}
+		} else if u.Staged.Folder && t.vacant(Path{Workspace, u.name}) == nil {
+			if err := t.staged.mkdir(u.name); err != nil {
+				return pathError("restore", u.name, err)
+			}
+		}
+	}
+	return nil
+}
+
+func (t *transaction) restoreFile(p Path, v version, origin string) error {
+	data, err := t.fs.blobs.verified(v)
+	if err != nil {
+		return err
+	}
+	info, err := t.staged.Stat(p.Name)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err == nil && info.IsDir() {
+		items, err := t.fs.tree(t.ctx, t.staged, p)
+		if err != nil {
+			return err
+		}
+		if countFiles(items) > 0 {
+			return ErrIsDir
+		}
+		if err := t.removeTree(p, items); err != nil {
+			return err
+		}
+	}
+	return t.staged.write(p.Name, data, origin)
+}

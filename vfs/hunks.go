@@ -71,12 +71,39 @@ func (f *FS) preview(before, after version) (preview, error) {
 		}
 	}
 	p := preview{hunks: diff(sides[0], sides[1], f.config.Yield), note: strings.Join(notes, " "), flags: flags.Placeholders(sides[0], sides[1])}
+	p.flags = append(p.flags, commandFlags(p.hunks, f.config.Yield)...)
 	for i, side := range sides {
 		if side != "" && !strings.HasSuffix(side, "\n") {
 			p.unended[i] = strings.Count(side, "\n") + 1
 		}
 	}
 	return p, nil
+}
+
+// commandFlags names the dangerous commands that hunks add or alter.
+func commandFlags(hunks []Hunk, yield func()) (found []string) {
+	for _, h := range hunks {
+		command, added := []string{}, false
+		for i, line := range h.Lines {
+			yield()
+			if line[0] != '-' {
+				command, added = append(command, line[1:]), added || line[0] == '+'
+			}
+			// A command may go on over several lines, of which only one is new.
+			if (line[0] == '-' || strings.HasSuffix(line, `\`)) && i < len(h.Lines)-1 {
+				continue
+			}
+			if added {
+				for _, effect := range flags.Commands(strings.Join(command, "\n")) {
+					if flag := "Adds a command that " + effect + "."; !slices.Contains(found, flag) {
+						found = append(found, flag)
+					}
+				}
+			}
+			command, added = command[:0], false
+		}
+	}
+	return found
 }
 
 func diff(before, after string, yield func()) []Hunk {
@@ -164,10 +191,7 @@ func hunk(a, b []string, edits []lcs.Diff, yield func()) Hunk {
 	emit := func(mark string, lines []string) {
 		for _, line := range lines {
 			yield()
-			if bare, ended := strings.CutSuffix(line, "\n"); ended {
-				line = strings.TrimSuffix(bare, "\r")
-			}
-			h.Lines = append(h.Lines, mark+strings.ToValidUTF8(line, "\uFFFD"))
+			h.Lines = append(h.Lines, mark+shown(line))
 		}
 	}
 	at := h.OldStart

@@ -49,6 +49,9 @@ type index struct {
 	entries map[string]*entry
 	nodes   map[string]*node
 	uses    map[string]int // how many entries need each blob
+
+	snapshots []*snapshot     // oldest first; replaced, never altered
+	kept      map[string]bool // the blobs that they need; nil until a writer asks
 }
 
 func newIndex() *index {

@@ -21,9 +21,10 @@ const (
 // head is the record that tells a reader whether its index is current.
 type head struct {
 	Format   int      `json:"format"`
-	Revision int64    `json:"revision"` // counts every entry ever written or removed
-	Time     int64    `json:"time"`     // of the last commit, in Unix milliseconds; it only rises
-	Recent   []string `json:"recent"`   // the paths of the last revisions, oldest first
+	Revision int64    `json:"revision"`          // counts every entry ever written or removed
+	Time     int64    `json:"time"`              // of the last commit, in Unix milliseconds; it only rises
+	Recent   []string `json:"recent"`            // the paths of the last revisions, oldest first
+	History  int64    `json:"history,omitempty"` // the time of the last commit that changed a snapshot
 }
 
 func (h head) same(other head) bool { return h.Revision == other.Revision && h.Time == other.Time }
@@ -68,9 +69,15 @@ func (l ledger) catchUp(ctx context.Context, x *index) (*index, error) {
 	if err != nil || h.same(x.head) {
 		return x, err
 	}
+	snapshots := x.snapshots
+	if h.History != x.head.History {
+		if snapshots, err = l.snapshots(ctx); err != nil {
+			return x, err
+		}
+	}
 	var found []records.Record
 	next := x
-	if behind := h.Revision - x.head.Revision; behind > 0 && behind <= int64(len(h.Recent)) {
+	if behind := h.Revision - x.head.Revision; (behind > 0 || behind == 0 && h.History == h.Time) && behind <= int64(len(h.Recent)) {
 		for _, name := range h.Recent[len(h.Recent)-int(behind):] {
 			value, err := l.store.Get(ctx, l.key(name))
 			if err != nil {
@@ -93,12 +100,33 @@ func (l ledger) catchUp(ctx context.Context, x *index) (*index, error) {
 		}
 		next.set(name, e)
 	}
+	if next != x || h.History != x.head.History {
+		next.setSnapshots(snapshots)
+	}
 	next.head = h
 	return next, nil
 }
 
-// save stores the entries of names, and the head, in one commit.
-func (l ledger) save(ctx context.Context, x *index, names []string, now int64) error {
+func (l ledger) snapshotKey(id string) string { return l.prefix + "history/" + id }
+
+// snapshots reads the history. Ids are times of equal length, so the oldest comes first.
+func (l ledger) snapshots(ctx context.Context) ([]*snapshot, error) {
+	found, err := l.store.Scan(ctx, l.snapshotKey(""))
+	if err != nil {
+		return nil, err
+	}
+	snapshots := make([]*snapshot, len(found))
+	for i, record := range found {
+		l.yield()
+		if snapshots[i] = new(snapshot); json.Unmarshal(record.Value, snapshots[i]) != nil {
+			return nil, damaged(strings.TrimPrefix(record.Key, l.prefix))
+		}
+	}
+	return snapshots, nil
+}
+
+// save stores the entries of names, the snapshots of ids, and the head, in one commit.
+func (l ledger) save(ctx context.Context, x *index, names []string, ids map[string]bool, now int64) error {
 	ops := make([]records.Op, 0, len(names)+1)
 	for _, name := range names {
 		l.yield()
@@ -112,8 +140,20 @@ func (l ledger) save(ctx context.Context, x *index, names []string, now int64) e
 		}
 		ops = append(ops, op)
 	}
+	history := x.head.History
+	for id := range ids {
+		op := records.Delete(l.snapshotKey(id))
+		if s := x.snapshot(id); s != nil {
+			data, err := json.Marshal(s)
+			if err != nil {
+				return err
+			}
+			op = records.Put(l.snapshotKey(id), data)
+		}
+		ops, history = append(ops, op), now
+	}
 	recent := append(append([]string{}, x.head.Recent...), names[max(0, len(names)-maxRecent):]...)
-	h := head{format, x.head.Revision + int64(len(names)), now, recent[max(0, len(recent)-maxRecent):]}
+	h := head{format, x.head.Revision + int64(len(names)), now, recent[max(0, len(recent)-maxRecent):], history}
 	data, err := json.Marshal(h)
 	if err != nil {
 		return err

@@ -86,7 +86,7 @@ func TestStagingAgreesWithAReference(t *testing.T) {
 					}
 					equal(r, len(result.Applied), len(list))
 					source, target = seen, disk
-				} else if err := f.Reject(t.Context(), selection); selection != nil && errors.Is(err, fs.ErrExist) {
+				} else if _, err := f.Reject(t.Context(), selection); selection != nil && errors.Is(err, fs.ErrExist) {
 					return
 				} else {
 					must(r, err)
@@ -102,7 +102,6 @@ func TestStagingAgreesWithAReference(t *testing.T) {
 				if selection == nil {
 					equal(r, len(changes(r, f)), 0)
 					equal(r, seen, disk)
-					equal(r, contents(r, w.Config.Blobs), map[string]string{})
 				}
 			}
 		}

@@ -6,13 +6,42 @@ import (
 	"path"
 )
 
-// step is a unit, with what the disk holds in its way.
+// Why a change conflicts, beside the reasons of a merge.
+const (
+	whyCreated   = "A different file of this name is on disk."
+	whyDeleted   = "The file was deleted or moved on disk."
+	whyEdited    = "The file changed on disk after its deletion was staged."
+	whyBlocked   = "A file is on disk where a folder is needed, or a folder where a file is."
+	whyRaced     = "The file changed while it was being written."
+	whyWithdrawn = "The change is no longer the one that was reviewed."
+)
+
+// step is a unit, with what the disk holds in its way. Its Staged is what will
+// be written: the accepted part, merged with the disk.
 type step struct {
 	unit
+	was                entry   // the unit's entry as it is staged
+	took               version // the accepted part
 	found, foundSource version
+	// before and beforeSource are what history keeps: what was found, unless a write that was cut short left that.
+	before, beforeSource version
 	// blockers are the files and empty folders that must go before this can be written.
-	blockers []string
-	conflict bool
+	blockers  []string
+	conflict  string // the reason
+	overlaps  []Overlap
+	diskHunks []Hunk
+	done      bool
+}
+
+// landed reports that the disk holds the step's result.
+func (s *step) landed() bool {
+	inPlace := s.found.same(s.Staged) || s.found.Folder && s.Base.isFile() && !s.Staged.exists()
+	return s.done || inPlace && !s.foundSource.isFile()
+}
+
+// diskRevision is what a conflict adds to the revision of its change.
+func (s *step) diskRevision() string {
+	return "." + hashOf([]byte(s.found.Hash + "/" + s.foundSource.Hash))[:16]
 }
 
 // removes returns the path that the step takes off the disk, or "".
@@ -23,18 +52,35 @@ func (s *step) removes() string {
 	return s.source
 }
 
-// plan compares units with the disk. Unless thorough, it trusts a file whose
-// size and time are those of its base.
-func (f *FS) plan(ctx context.Context, units []unit, thorough bool) ([]*step, error) {
-	o := f.overlay()
-	o.spellings = map[string]map[string]bool{}
+// planner compares changes with the disk. Without a transaction it only looks
+// ahead: it stores nothing, and trusts a file whose size and time are those of its base.
+type planner struct {
+	overlay
+	fs *FS
+	t  *transaction
+}
+
+func (p planner) plan(ctx context.Context, units []unit) ([]*step, error) {
+	p.spellings = map[string]map[string]bool{}
+	pending := map[string]*write{}
+	for _, s := range p.fs.index.snapshots {
+		for i, w := range s.Pending {
+			pending[w.Path] = &s.Pending[i]
+		}
+	}
 	steps := make([]*step, len(units))
 	for i, u := range units {
-		if err := f.pause(ctx); err != nil {
+		if err := p.fs.pause(ctx); err != nil {
 			return nil, err
 		}
-		steps[i] = &step{unit: u}
-		if err := f.inspect(ctx, o, steps[i], thorough); err != nil {
+		s := &step{unit: u, was: u.entry}
+		if u.part.exists() {
+			s.Staged = u.part
+		}
+		s.took, steps[i] = s.Staged, s
+		if u.stale() {
+			s.conflict = whyWithdrawn
+		} else if err := p.inspect(ctx, s, pending[u.name]); err != nil {
 			return nil, pathError("check", u.name, err)
 		}
 	}
@@ -43,20 +89,23 @@ func (f *FS) plan(ctx context.Context, units []unit, thorough bool) ([]*step, er
 		settled = true
 		removed := map[string]bool{}
 		for _, s := range steps {
-			if !s.conflict {
+			if s.conflict == "" {
 				removed[s.removes()] = true
 			}
 		}
 		for _, s := range steps {
 			for _, name := range s.blockers {
-				if !s.conflict && !removed[name] {
-					s.conflict, settled = true, false
+				if s.conflict == "" && !removed[name] {
+					s.conflict, settled = whyBlocked, false
 				}
 			}
 		}
 	}
 	return steps, nil
 }
+
+// unread stands for the hash of a file that is too large to read.
+const unread = "unread"
 
 // onDisk returns what the disk holds at name.
 func (o overlay) onDisk(name string, base version, thorough bool) (version, error) {
@@ -69,7 +118,7 @@ func (o overlay) onDisk(name string, base version, thorough bool) (version, erro
 	case info.IsDir():
 		return version{Folder: true}, nil
 	}
-	v := version{Hash: "unread", Size: info.Size(), Time: info.ModTime().UnixMilli()}
+	v := version{Hash: unread, Size: info.Size(), Time: info.ModTime().UnixMilli()}
 	if !thorough && base.isFile() && v.Size == base.Size && v.Time == base.Time {
 		return base, nil
 	}
@@ -81,34 +130,58 @@ func (o overlay) onDisk(name string, base version, thorough bool) (version, erro
 	return v, err
 }
 
-// inspect fills in a step. A disk that already holds the result is no
-// conflict, so an accept that was cut short can be run again.
-func (f *FS) inspect(ctx context.Context, o overlay, s *step, thorough bool) (err error) {
-	if s.found, err = o.onDisk(s.name, s.Base, thorough); err != nil {
+// look is onDisk, but finds nothing where the disk answers for the other name
+// of a rename that only changes case.
+func (p planner) look(name string, base version) (v version, twin bool, err error) {
+	if v, err = p.onDisk(name, base, p.t != nil); err != nil || !v.exists() || !p.index.hasTwin(name) {
+		return v, false, err
+	}
+	exact, err := p.spelledOnDisk(name)
+	if err != nil || !exact {
+		return version{}, true, err
+	}
+	return v, false, nil
+}
+
+// inspect fills in a step. cut is the journal's pending write to the same path, if any.
+func (p planner) inspect(ctx context.Context, s *step, cut *write) (err error) {
+	var twin bool
+	if s.found, twin, err = p.look(s.name, s.Base); err != nil {
 		return err
 	}
+	if twin {
+		s.blockers = p.index.twinsOf(s.name)
+	}
 	if s.source != "" {
-		if s.foundSource, err = o.onDisk(s.source, s.carried, thorough); err != nil {
+		if s.foundSource, _, err = p.look(s.source, s.carried); err != nil {
 			return err
 		}
-		s.conflict = s.foundSource.isFile() && !s.foundSource.same(s.carried)
-	}
-	if s.found.exists() && o.index.hasTwin(s.name) {
-		// After a rename that only changes case, the disk may be answering for the old name.
-		if exact, err := o.spelledOnDisk(s.name); err != nil {
-			return err
-		} else if !exact {
-			s.found = version{}
-			s.blockers = o.index.twinsOf(s.name)
+		if s.foundSource.Folder {
+			s.foundSource = version{}
 		}
 	}
-	halfMoved := s.source != "" && !s.foundSource.isFile() && s.found.same(s.carried)
+	s.before, s.beforeSource = s.found, s.foundSource
+	if cut != nil && !cut.Before.isFile() && cut.After.isFile() {
+		// A tab that dies while it creates a file leaves it empty, and a move may stop at any stage.
+		if s.found.isFile() && (s.found.Size == 0 || s.found.same(cut.Carried) || s.found.same(cut.After)) {
+			s.before = cut.Before
+		}
+		if cut.From == s.source && !s.foundSource.isFile() {
+			s.beforeSource = cut.Carried
+		}
+	}
+	if err := p.combine(s); err != nil {
+		return err
+	}
+	if s.withdrawn && !s.landed() {
+		s.conflict = whyWithdrawn
+	}
 	switch {
-	case s.found.same(s.Staged) || halfMoved:
-	case s.found.Folder && s.Staged.isFile() && !s.Base.isFile():
-		items, err := f.tree(ctx, o.disk, Path{Workspace, s.name})
-		if errors.Is(err, ErrTooLarge) {
-			s.conflict = true
+	case s.conflict != "" || s.found.same(s.Staged):
+	case s.found.Folder && s.Staged.isFile():
+		items, err := p.fs.tree(ctx, p.disk, Path{Workspace, s.name})
+		if errors.Is(err, ErrTooLarge) || s.Base.isFile() {
+			s.conflict = whyBlocked
 		} else if err != nil {
 			return err
 		}
@@ -117,12 +190,11 @@ func (f *FS) inspect(ctx context.Context, o overlay, s *step, thorough bool) (er
 				s.blockers = append(s.blockers, path.Join(s.name, it.name))
 			}
 		}
-	case s.found.Folder && s.Base.isFile() && !s.Staged.exists():
+	case s.found.Folder && s.Base.isFile():
 		// The file is gone already, and the folder in its place is left alone.
-	case !s.found.same(s.Base) && (s.found.exists() || s.Base.isFile() && s.Staged.isFile()):
-		s.conflict = true
+		s.before = version{}
 	case !s.found.exists() && s.Staged.exists():
-		return o.findFileAbove(s)
+		return p.findFileAbove(s)
 	}
 	return nil
 }

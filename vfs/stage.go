@@ -3,8 +3,12 @@ package vfs
 import (
 	"path"
 	"strings"
+	"time"
 	"unicode"
 )
+
+// clockTick is the usual most by which a file's time lags behind the clock.
+const clockTick = 20 * time.Millisecond
 
 // stagedWriter turns writes to the workspace into entries.
 type stagedWriter struct {
@@ -35,6 +39,9 @@ func (w stagedWriter) current(name string) (entry, error) {
 		err = nil
 	case err == nil:
 		base, err = w.t.keep(data, info.ModTime().UnixMilli())
+		if time.Since(info.ModTime()) < clockTick {
+			base.Time = 0 // Another save could still get the same time.
+		}
 	}
 	return entry{Base: base, Staged: base}, err
 }

@@ -22,14 +22,18 @@ type writer interface {
 
 // transaction changes the stores in place, under the lock, and knows the way back.
 type transaction struct {
-	ctx       context.Context
-	fs        *FS
-	staged    stagedWriter
-	now       int64
-	before    map[string]*entry // what each touched path had; nil for no entry
-	hashes    map[string]bool   // blobs that may be unused at the end
-	undo      []func()          // for the stores that are not staged
-	committed bool
+	ctx    context.Context
+	fs     *FS
+	staged stagedWriter
+	now    int64
+	before map[string]*entry // what each touched path had; nil for no entry
+	hashes map[string]bool   // blobs that may be unused at the end
+	undo   []func()          // for the stores that are not staged
+	// snapshotIDs are those that were touched, and snapshotsBefore the history before that.
+	snapshotIDs     map[string]bool
+	snapshotsBefore []*snapshot
+	changed         bool // something was committed
+	unsure          bool // a commit failed, and may have landed all the same
 }
 
 func (f *FS) begin(ctx context.Context) *transaction {
@@ -75,37 +79,61 @@ func (t *transaction) drop(name string) { t.set(name, entry{}) }
 // keep stores data as a blob, before any record points to it.
 func (t *transaction) keep(data []byte, modified int64) (version, error) {
 	v := version{Hash: hashOf(data), Size: int64(len(data)), Time: modified}
-	if v.Size == 0 || t.hashes[v.Hash] || t.fs.index.uses[v.Hash] > 0 {
+	if v.Size == 0 || t.hashes[v.Hash] || t.fs.index.needs(v.Hash) {
 		return v, nil
 	}
+	if err := t.fs.blobs.backend.WriteFile(v.Hash, data, filePerm); err != nil {
+		t.fs.blobs.collect(t.fs.index, v.Hash)
+		return v, err
+	}
 	t.hashes[v.Hash] = true
-	return v, t.fs.blobs.backend.WriteFile(v.Hash, data, filePerm)
+	return v, nil
 }
 
-func (t *transaction) commit() (changed bool, err error) {
+// dirty reports changes that are not committed.
+func (t *transaction) dirty() bool { return len(t.before) > 0 || t.snapshotIDs != nil }
+
+// commit keeps what was done so far. The transaction can go on after it.
+func (t *transaction) commit() error {
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(t.before)), func(name string) bool {
 		return t.before[name] == t.fs.index.entries[name]
 	})
-	if len(names) > 0 {
-		if err := t.fs.ledger.save(t.ctx, t.fs.index, names, t.now); err != nil {
-			// The commit may have landed all the same, so its blobs stay for a sweep to judge.
-			clear(t.hashes)
-			return false, err
+	if len(names) > 0 || t.snapshotIDs != nil {
+		if err := t.fs.ledger.save(t.ctx, t.fs.index, names, t.snapshotIDs, t.now); err != nil {
+			t.unsure = true
+			return err
 		}
+		t.changed = true
+		t.now++
 	}
-	t.committed = true
-	return len(names) > 0, nil
+	t.forget()
+	return nil
 }
 
-// end rolls back unless the transaction was committed, and frees unused blobs.
+// rollBack returns to the last commit.
+func (t *transaction) rollBack() {
+	for name, e := range t.before {
+		t.fs.index.set(name, e)
+	}
+	if t.snapshotIDs != nil {
+		t.fs.index.setSnapshots(t.snapshotsBefore)
+	}
+	for _, undo := range slices.Backward(t.undo) {
+		undo()
+	}
+	t.forget()
+}
+
+// forget gives up the way back.
+func (t *transaction) forget() {
+	clear(t.before)
+	t.undo, t.snapshotIDs = nil, nil
+}
+
+// end rolls back what is not committed, and frees unused blobs.
 func (t *transaction) end() {
-	if !t.committed {
-		for name, e := range t.before {
-			t.fs.index.set(name, e)
-		}
-		for _, undo := range slices.Backward(t.undo) {
-			undo()
-		}
+	if t.rollBack(); t.unsure {
+		return // The blobs stay for a sweep to judge.
 	}
 	delete(t.hashes, "")
 	for hash := range t.hashes {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	"tabkeel/vfs/records"
 )
@@ -30,9 +31,16 @@ type FS struct {
 
 	previewsMu sync.Mutex
 	previews   map[[2]string]preview // by the hashes of both sides
+
+	started atomic.Bool
+
+	noticesMu  sync.Mutex
+	notices    []Notice // of what was finished or rolled back at the start
+	unfinished []Notice
 }
 
-// Open finds the changes that were staged in config's storage before.
+// Open finds the changes that were staged in config's storage before, and
+// finishes an accept or undo that was cut short. Notices says how that went.
 func Open(ctx context.Context, config Config) (*FS, error) {
 	if config.ID == "" || config.Workspace == nil || config.Agent == nil || config.Assets == nil ||
 		config.Blobs == nil || config.Records == nil || config.Locks == nil {
@@ -45,38 +53,54 @@ func Open(ctx context.Context, config Config) (*FS, error) {
 		config.OnChange = func() {}
 	}
 	f := &FS{config: config, ledger: newLedger(config), blobs: blobs{config.Blobs}, index: newIndex()}
-	unlock, err := config.Locks.TryLock(ctx, f.ledger.prefix)
-	if errors.Is(err, records.ErrHeld) {
-		// A busy or frozen tab must not keep this one from starting. The first use loads the index.
-		return f, nil
-	}
-	if err != nil {
+	if err := f.start(ctx); err != nil {
 		return nil, err
 	}
-	defer unlock()
-	if f.index, err = f.ledger.catchUp(ctx, f.index); err != nil {
-		return nil, err
-	}
-	f.blobs.sweep(f.index)
 	return f, nil
 }
 
-// locked runs fn as the only writer, on an index that is up to date.
-func (f *FS) locked(ctx context.Context, fn func() error) error {
-	if err := ctx.Err(); err != nil {
+// start recovers and sweeps, once. A busy or frozen tab must not keep this one
+// from opening, so while another holds the lock that is left for a later call.
+func (f *FS) start(ctx context.Context) error {
+	if f.started.Load() {
+		return nil
+	}
+	unlock, err := f.config.Locks.TryLock(ctx, f.ledger.prefix)
+	if errors.Is(err, records.ErrHeld) {
+		return nil
+	} else if err != nil {
 		return err
 	}
-	unlock, err := f.config.Locks.Lock(ctx, f.ledger.prefix)
-	if err != nil {
-		return err
-	}
+	return f.transact(ctx, unlock, func(t *transaction) error {
+		f.started.Store(true)
+		f.blobs.sweep(f.index)
+		t.recover()
+		t.rollBack()
+		return nil
+	})
+}
+
+// transact runs fn as the only writer, on an index that is up to date, and then unlocks.
+func (f *FS) transact(ctx context.Context, unlock func(), fn func(*transaction) error) (err error) {
+	var t *transaction
+	defer func() {
+		if t != nil && t.changed {
+			f.config.OnChange()
+		}
+	}()
 	defer unlock()
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.index, err = f.ledger.catchUp(ctx, f.index); err != nil {
 		return err
 	}
-	return fn()
+	defer f.noteUnfinished()
+	t = f.begin(ctx)
+	defer t.end()
+	if err := fn(t); err != nil {
+		return err
+	}
+	return t.commit()
 }
 
 // refresh learns what other tabs have staged. With no news it costs one record.
@@ -91,24 +115,19 @@ func (f *FS) refresh(ctx context.Context) error {
 	if current {
 		return nil
 	}
-	return f.locked(ctx, func() error { return nil })
+	return f.update(ctx, func(*transaction) error { return nil })
 }
 
 // update runs fn as one transaction: all of it is kept, or none.
 func (f *FS) update(ctx context.Context, fn func(*transaction) error) error {
-	var changed bool
-	err := f.locked(ctx, func() (err error) {
-		t := f.begin(ctx)
-		defer t.end()
-		if err = fn(t); err == nil {
-			changed, err = t.commit()
-		}
+	if err := ctx.Err(); err != nil {
 		return err
-	})
-	if changed {
-		f.config.OnChange()
 	}
-	return err
+	unlock, err := f.config.Locks.Lock(ctx, f.ledger.prefix)
+	if err != nil {
+		return err
+	}
+	return f.transact(ctx, unlock, fn)
 }
 
 // pause is one step of a long loop: it lets an abort arrive, and reports it.

@@ -131,14 +131,13 @@ func TestAcceptKeepsOutsideEdits(t *testing.T) {
 	v := w.FS.View(t.Context(), nil)
 	must(t, v.Apply(put("edit", "2"), put("new", "2"), put("fine", "2"), vfs.Edit{Path: at("gone"), Delete: true}))
 	must(t, errors.Join(second(v.Move(at("from"), at("to"))), second(v.Delete(at("d"))), second(v.Delete(at("e")))))
-	want := files{"fine": "2"}
+	want := files{"fine": "2", "edit": "3", "gone": "3", "new": "3", "to": "3", "d/mine": "3"}
 	for _, name := range []string{"edit", "gone", "new", "from", "d/mine"} {
-		want[name] = "3"
 		must(t, w.Config.Workspace.WriteFile(name, []byte("3"), 0o600))
 	}
 	result, err := w.FS.Accept(t.Context(), nil)
 	must(t, err)
-	equal(t, result, vfs.Accepted{Applied: []string{"d/x", "e/f/x", "fine"}, Conflicts: []string{"edit", "gone", "new", "to"}})
+	equal(t, result, vfs.Accepted{Applied: []string{"d/x", "e/f/x", "fine", "to"}, Conflicts: []string{"edit", "gone", "new"}})
 	equal(t, contents(t, w.Config.Workspace), want)
 }
 
@@ -147,7 +146,7 @@ func TestAMoveIsOneChangeAndKeepsTheMode(t *testing.T) {
 	must(t, os.Chmod(filepath.Join(w.Dir, "run"), 0o700))
 	v := w.FS.View(t.Context(), nil)
 	must(t, errors.Join(second(v.Move(at("run"), at("x"))), second(v.Move(at("x"), at("bin/run"))), v.Apply(put("bin/run", "a\r\nc\r\n"))))
-	equal(t, changes(t, reopen(t, w.Config)), []vfs.Change{{Path: "bin/run", Kind: "move", From: "run", Hunks: []vfs.Hunk{
+	equal(t, changes(t, reopen(t, w.Config)), []vfs.Change{{Path: "bin/run", Kind: "move", From: "run", Revision: changes(t, w.FS)[0].Revision, Hunks: []vfs.Hunk{
 		{OldStart: 1, OldLines: 2, NewStart: 1, NewLines: 2, Lines: []string{" a", "-b", "+c"}},
 	}}})
 	must(t, second(w.FS.Accept(t.Context(), []vfs.Selection{})))
@@ -215,7 +214,7 @@ func TestTwoTabsStageAtAConstantCostAndSurviveAFailedCommit(t *testing.T) {
 	result, err := reopen(t, w.Config).Accept(t.Context(), nil)
 	must(t, err)
 	equal(t, len(result.Applied), 200)
-	equal(t, contents(t, w.Config.Blobs), files{})
+	equal(t, len(contents(t, w.Config.Blobs)), 1) // History keeps "x"; "y" is swept.
 }
 
 func TestDamagedAndNewerDataIsRefused(t *testing.T) {

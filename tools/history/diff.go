@@ -32,13 +32,14 @@ type diffResult struct {
 }
 
 type changedFile struct {
-	Path     string   `json:"path"`
-	Kind     string   `json:"kind"`
-	From     string   `json:"from,omitempty"`
-	Folder   bool     `json:"folder,omitempty"`
-	Conflict bool     `json:"conflict,omitempty"`
-	Note     string   `json:"note,omitempty"`
-	Flags    []string `json:"flags,omitempty"`
+	Path           string   `json:"path"`
+	Kind           string   `json:"kind"`
+	From           string   `json:"from,omitempty"`
+	Folder         bool     `json:"folder,omitempty"`
+	Conflict       bool     `json:"conflict,omitempty"`
+	ConflictReason string   `json:"conflictReason,omitempty"`
+	Note           string   `json:"note,omitempty"`
+	Flags          []string `json:"flags,omitempty"`
 }
 
 func diffTool() *tools.Tool {
@@ -51,12 +52,9 @@ func diffTool() *tools.Tool {
 }
 
 func runDiff(_ context.Context, call *tools.Call, args diffArgs) (*diffResult, error) {
-	root, err := vfs.ParsePath(args.Path)
+	root, err := workspacePath(args.Path)
 	if err != nil {
 		return nil, err
-	}
-	if root.Store != vfs.Workspace {
-		return nil, tools.Fail(tools.InvalidArguments, "Only changes to the workspace are staged.", "Use read to see "+root.String()+".")
 	}
 	changes, err := call.Files.Changes()
 	if err != nil {
@@ -70,10 +68,11 @@ func runDiff(_ context.Context, call *tools.Call, args diffArgs) (*diffResult, e
 			continue
 		}
 		if result.TotalFiles++; result.TotalFiles <= listed {
-			result.Files = append(result.Files, changedFile{c.Path, c.Kind, c.From, c.Folder, c.Conflict, c.Note, c.Flags})
+			result.Files = append(result.Files, changedFile{c.Path, c.Kind, c.From, c.Folder, c.Conflict, c.ConflictReason, c.Note, c.Flags})
 		}
 		call.Files.Yield()
 		writeChange(&out, c)
+		writeConflict(&out, c)
 	}
 	if result.TotalFiles == 0 {
 		// A mistyped path must not pass for a file without changes.
@@ -133,13 +132,29 @@ func writeChange(out *strings.Builder, c vfs.Change) {
 	if len(c.Hunks) > 0 {
 		fmt.Fprintf(out, "--- %s\n+++ %s\n", before, after)
 	}
-	for _, hunk := range c.Hunks {
+	writeHunks(out, c.Hunks, c.Unended)
+}
+
+// writeConflict shows the disk's side, which read cannot while the change is staged.
+func writeConflict(out *strings.Builder, c vfs.Change) {
+	if !c.Conflict {
+		return
+	}
+	fmt.Fprintf(out, "CONFLICT in %s: %s To start again from the disk's version, call restore with id %q and this path.\n", quoted(c.Path), c.ConflictReason, diskID)
+	if len(c.DiskHunks) > 0 {
+		out.WriteString("What changed on disk:\n")
+		writeHunks(out, c.DiskHunks, [2]int{})
+	}
+}
+
+func writeHunks(out *strings.Builder, hunks []vfs.Hunk, unended [2]int) {
+	for _, hunk := range hunks {
 		fmt.Fprintf(out, "@@ -%d,%d +%d,%d @@\n", hunk.OldStart, hunk.OldLines, hunk.NewStart, hunk.NewLines)
 		oldLine, newLine := hunk.OldStart, hunk.NewStart
 		for _, line := range hunk.Lines {
 			out.WriteString(line + "\n")
 			inOld, inNew := line[0] != '+', line[0] != '-'
-			if inOld && oldLine == c.Unended[0] || inNew && newLine == c.Unended[1] {
+			if inOld && oldLine == unended[0] || inNew && newLine == unended[1] {
 				out.WriteString("\\ No newline at end of file\n")
 			}
 			if inOld {

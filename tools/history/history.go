@@ -1,9 +1,82 @@
-// Package history is the toolset that shows how files have changed.
+// Package history is the toolset that shows how files have changed, and brings earlier versions back.
 package history
 
-import "tabkeel/tools"
+import (
+	"context"
+	"time"
+
+	"tabkeel/tools"
+	"tabkeel/tools/policy"
+	"tabkeel/vfs"
+)
 
 // Tools returns the toolset.
 func Tools() []*tools.Tool {
-	return []*tools.Tool{diffTool()}
+	return []*tools.Tool{diffTool(), historyTool(), restoreTool()}
+}
+
+type historyArgs struct {
+	Path string `json:"path,omitempty"`
+}
+
+type historyResult struct {
+	Snapshots []snapshot `json:"snapshots"`
+}
+
+type snapshot struct {
+	ID   string `json:"id"`
+	Time string `json:"time"`
+	paths
+	Undone bool   `json:"undone,omitempty"`
+	Undoes string `json:"undoes,omitempty"`
+}
+
+// paths names the first of some files.
+type paths struct {
+	Paths     []string `json:"paths"`
+	MorePaths int      `json:"morePaths,omitempty"`
+}
+
+func firstOf(names []string) paths {
+	return paths{names[:min(len(names), listed)], max(0, len(names)-listed)}
+}
+
+func historyTool() *tools.Tool {
+	return tools.New(tools.Tool{
+		Name:        "history",
+		Description: "List the snapshots of accepted changes, newest first.",
+		Effect:      policy.Read,
+		Toolset:     "history",
+	}, runHistory)
+}
+
+// workspacePath refuses the stores whose writes are neither staged nor kept.
+func workspacePath(name string) (vfs.Path, error) {
+	p, err := vfs.ParsePath(name)
+	if err == nil && p.Store != vfs.Workspace {
+		err = tools.Fail(tools.InvalidArguments, "Only the workspace has staged changes and a history.", "Use read to see "+p.String()+".")
+	}
+	return p, err
+}
+
+func runHistory(_ context.Context, call *tools.Call, args historyArgs) (*historyResult, error) {
+	root, err := workspacePath(args.Path)
+	if err != nil {
+		return nil, err
+	}
+	found, err := call.Files.History(root)
+	if err != nil {
+		return nil, err
+	}
+	if len(found) == 0 {
+		// A mistyped path must not pass for a file that never changed.
+		if _, err := call.Files.Stat(root); err != nil {
+			return nil, err
+		}
+	}
+	result := &historyResult{Snapshots: make([]snapshot, len(found))}
+	for i, s := range found {
+		result.Snapshots[i] = snapshot{s.ID, time.UnixMilli(s.Time).UTC().Format(time.RFC3339), firstOf(s.Paths), s.Undone, s.Undoes}
+	}
+	return result, nil
 }

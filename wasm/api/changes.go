@@ -2,7 +2,10 @@ package api
 
 import (
 	"context"
+	"fmt"
+	"strings"
 
+	"tabkeel/tools/policy"
 	"tabkeel/vfs"
 )
 
@@ -36,5 +39,82 @@ func (r *runtime) acceptChanges(ctx context.Context, params ReviewParams) (vfs.A
 }
 
 func (r *runtime) rejectChanges(ctx context.Context, params RejectParams) (Nothing, error) {
-	return Nothing{}, r.files.Reject(ctx, params.Selection)
+	rejected, err := r.files.Reject(ctx, params.Selection)
+	if err != nil || len(rejected) == 0 {
+		return Nothing{}, err
+	}
+	return Nothing{}, r.tellOf(ctx, "rejected", r.rejectionNote(rejected, params.Comment))
+}
+
+// tellOf tells the model of something that is done already, and stays so if the telling fails.
+func (r *runtime) tellOf(ctx context.Context, done, note string) error {
+	if err := r.tell(context.WithoutCancel(ctx), note); err != nil {
+		return fmt.Errorf("the changes are %s, but the model could not be told: %w", done, err)
+	}
+	return nil
+}
+
+// modelMayRead keeps a note from showing what diff would not.
+func (r *runtime) modelMayRead(name string) bool {
+	subject := policy.Subject{Tool: "diff", Effect: policy.Read}
+	return r.policy.Path(subject, vfs.Path{Store: vfs.Workspace, Name: name}, policy.Read).Action == policy.Allow
+}
+
+// The most that a note says of a review.
+const (
+	notedFiles     = 20
+	notedLines     = 12
+	notedLineRunes = 120
+)
+
+func (r *runtime) rejectionNote(rejected []vfs.Rejection, comment string) string {
+	var note strings.Builder
+	note.WriteString("The user rejected these staged changes. Do not make them again unless asked.\n")
+	others, said := 0, map[string]bool{"": true, comment: true}
+	for i, c := range rejected {
+		if i >= notedFiles && said[c.Comment] || !r.modelMayRead(c.Path) || c.From != "" && !r.modelMayRead(c.From) {
+			others++
+			continue
+		}
+		what := c.Kind
+		if c.From != "" {
+			what += " from " + c.From
+		}
+		if c.Partial {
+			what = "only the lines below; the rest is still staged"
+		}
+		fmt.Fprintf(&note, "\n%s (%s)\n", c.Path, what)
+		writeBrief(&note, c.Hunks)
+		if said[c.Comment] = true; c.Comment != "" && c.Comment != comment {
+			note.WriteString("The user's comment: " + c.Comment + "\n")
+		}
+	}
+	if others > 0 {
+		fmt.Fprintf(&note, "\nRejected changes not named here: %d. Use diff to see what is left.\n", others)
+	}
+	if comment != "" {
+		note.WriteString("\nThe user's comment: " + comment + "\n")
+	}
+	return note.String()
+}
+
+// writeBrief quotes the first changed lines. Their marks keep a file's text apart from the user's words.
+func writeBrief(note *strings.Builder, hunks []vfs.Hunk) {
+	count := 0
+	for _, h := range hunks {
+		if count < notedLines {
+			fmt.Fprintf(note, "@@ line %d\n", h.OldStart)
+		}
+		for _, line := range h.Lines {
+			if line[0] == ' ' {
+				continue
+			}
+			if count++; count <= notedLines {
+				fmt.Fprintf(note, "%.*s\n", notedLineRunes, line)
+			}
+		}
+	}
+	if count > notedLines {
+		fmt.Fprintf(note, "… and %d more lines\n", count-notedLines)
+	}
 }

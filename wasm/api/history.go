@@ -2,6 +2,9 @@ package api
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"strings"
 
 	"tabkeel/vfs"
 )
@@ -16,5 +19,16 @@ func (r *runtime) listHistory(ctx context.Context, _ Nothing) ([]vfs.Snapshot, e
 }
 
 func (r *runtime) undo(ctx context.Context, params UndoParams) (vfs.Accepted, error) {
-	return r.files.Undo(ctx, params.ID)
+	result, err := r.files.Undo(ctx, params.ID)
+	if len(result.Applied) == 0 {
+		return result, err
+	}
+	var note strings.Builder
+	fmt.Fprintf(&note, "The user undid snapshot %s, which changed %d of the files on disk. Read them again before you rely on them.\n", params.ID, len(result.Applied))
+	for _, name := range result.Applied[:min(len(result.Applied), notedFiles)] {
+		if r.modelMayRead(name) {
+			note.WriteString("- " + name + "\n")
+		}
+	}
+	return result, errors.Join(err, r.tellOf(ctx, "undone", note.String()))
 }

@@ -80,5 +80,8 @@ func (r *runtime) state(ctx context.Context, _ Nothing) (State, error) {
 }
 
 func (r *runtime) notices(ctx context.Context) (notices []Notice) {
+	for _, notice := range r.files.Notices(ctx) {
+		notices = append(notices, Notice(notice))
+	}
 	return append(notices, r.storageNotices(ctx)...)
 }

@@ -1,0 +1,169 @@
+package vfs
+
+import (
+	"errors"
+	"io/fs"
+	"path"
+
+	"github.com/hack-pad/hackpadfs"
+)
+
+// acceptance carries out a plan.
+type acceptance struct {
+	t    *transaction
+	disk Backend
+}
+
+// run writes before it removes, except where something is in the way.
+func (a acceptance) run(steps []*step) error {
+	for _, phase := range []func(*step) error{a.writeFree, a.remove, a.writeBlocked} {
+		for _, s := range steps {
+			if err := a.t.fs.pause(a.t.ctx); err != nil {
+				return err
+			}
+			if s.conflict != "" || s.done {
+				continue
+			}
+			if err := phase(s); errors.Is(err, ErrChanged) {
+				s.conflict = whyRaced
+			} else if err != nil {
+				return pathError("accept", s.name, err)
+			}
+		}
+	}
+	return nil
+}
+
+// unchanged looks again just before a write, since a long accept leaves time for an outside edit.
+func (a acceptance) unchanged(name string, found version) error {
+	now, err := a.t.staged.onDisk(name, found, false)
+	if err == nil && !now.same(found) {
+		return ErrChanged
+	}
+	return err
+}
+
+func (a acceptance) writeFree(s *step) error {
+	if !s.Staged.isFile() || len(s.blockers) > 0 {
+		return nil
+	}
+	if s.foundSource.isFile() && !s.found.exists() {
+		// A rename keeps the file's mode where the backend can. A real folder copies
+		// and deletes when the new name has an extension, which loses it.
+		if _, err := a.t.fs.blobs.verified(s.Staged); err != nil {
+			return err
+		}
+		if err := errors.Join(a.unchanged(s.source, s.foundSource), a.unchanged(s.name, s.found)); err != nil {
+			return err
+		}
+		if err := a.disk.MkdirAll(path.Dir(s.name), folderPerm); err != nil {
+			return err
+		}
+		if err := a.disk.Rename(s.source, s.name); err != nil {
+			return err
+		}
+		s.found, s.foundSource = s.foundSource, version{}
+	}
+	if err := a.write(s); err != nil {
+		return err
+	}
+	s.done = s.source == ""
+	return nil
+}
+
+func (a acceptance) write(s *step) error {
+	if s.found.same(s.Staged) {
+		return nil
+	}
+	data, err := a.t.fs.blobs.verified(s.Staged)
+	if err != nil {
+		return err
+	}
+	if s.found.Folder {
+		// Removing the blockers may have taken the emptied folder along.
+		if err := a.removeEmpty(s.name); err != nil {
+			return err
+		}
+		s.found = version{}
+	}
+	if err := a.unchanged(s.name, s.found); err != nil {
+		return err
+	}
+	if err := a.disk.MkdirAll(path.Dir(s.name), folderPerm); err != nil {
+		return err
+	}
+	if err = a.disk.WriteFile(s.name, data, filePerm); err == nil {
+		s.found = s.Staged
+	}
+	return err
+}
+
+// removeEmpty returns ErrChanged for anything but an empty folder.
+func (a acceptance) removeEmpty(name string) error {
+	info, err := a.disk.Stat(name)
+	switch {
+	case missing(err):
+		return nil
+	case err != nil:
+		return err
+	case !info.IsDir():
+		return ErrChanged
+	}
+	if err = a.disk.Remove(name); errors.Is(err, hackpadfs.ErrNotEmpty) || errors.Is(err, fs.ErrExist) {
+		return ErrChanged
+	}
+	return err
+}
+
+func (a acceptance) remove(s *step) error {
+	name, found := s.removes(), s.found
+	if name == "" {
+		return nil
+	}
+	if s.source != "" {
+		found = s.foundSource
+	}
+	var err error
+	switch {
+	case found.isFile():
+		if s.source != "" {
+			// The source goes only if its replacement can be written.
+			if _, err := a.t.fs.blobs.verified(s.Staged); err != nil {
+				return err
+			}
+		}
+		if err = a.unchanged(name, found); err == nil {
+			err = a.disk.Remove(name)
+		}
+	case s.source == "" && s.Base.Folder:
+		err = a.removeEmpty(name)
+	}
+	if err != nil {
+		return err
+	}
+	s.foundSource = version{}
+	a.prune(path.Dir(name))
+	s.done = len(s.blockers) == 0 && !s.Staged.Folder || !s.Staged.exists()
+	return nil
+}
+
+// prune removes the folders that a removal has emptied. Remove refuses one
+// that holds anything, even what the browser does not list.
+func (a acceptance) prune(folder string) {
+	for folder != "." && a.removeEmpty(folder) == nil {
+		folder = path.Dir(folder)
+	}
+}
+
+func (a acceptance) writeBlocked(s *step) (err error) {
+	if s.Staged.Folder {
+		err = a.disk.MkdirAll(s.name, folderPerm)
+	} else {
+		err = a.write(s)
+	}
+	if errors.Is(err, ErrNotDir) {
+		return ErrChanged
+	}
+	s.done = err == nil
+	return err
+}

@@ -1,0 +1,144 @@
+package vfs
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"tabkeel/vfs/merge"
+	"tabkeel/vfs/text"
+)
+
+// Why versions of a file cannot be combined line by line.
+const (
+	whyBinary    = "The file changed on disk too, and it is not text."
+	whyLarge     = "The file changed on disk too, and it is over 8 MiB, too large to merge."
+	whyEncodings = "The file changed on disk too, and the two versions are in different encodings."
+	whyOverlap   = "The same lines changed on disk."
+)
+
+// side is one version of a text file.
+type side struct {
+	text   string
+	format text.Format
+	// legacy says that text holds the bytes of an unnamed encoding. All of
+	// those that browsers know end a line with the byte 0x0A, and use it for nothing else.
+	legacy bool
+}
+
+// decodeSides returns the texts of versions, or why their lines cannot be mixed.
+func decodeSides(versions ...[]byte) (sides []side, why string) {
+	var legacy, unicode bool
+	for _, data := range versions {
+		if len(data) > maxDiffSize {
+			return nil, whyLarge
+		}
+		s, format, err := text.Decode(data)
+		if err != nil {
+			if format := text.FormatOf(data); text.IsBinary(data) || format == text.UTF16LE || format == text.UTF16BE {
+				return nil, whyBinary
+			}
+			s, legacy = string(data), true
+		} else if format != text.UTF8 || utf8.RuneCountInString(s) != len(s) {
+			unicode = true
+		}
+		sides = append(sides, side{s, format, err != nil})
+	}
+	if legacy && unicode {
+		return nil, whyEncodings
+	}
+	return sides, ""
+}
+
+func (s side) lines() []string { return slices.Collect(strings.Lines(s.text)) }
+
+// encode stores lines in the side's format.
+func (s side) encode(lines []string) []byte {
+	joined := strings.Join(lines, "")
+	if s.format == text.UTF8 {
+		return []byte(joined)
+	}
+	data, _ := s.format.Encode(joined) // decodeSides lets no legacy bytes meet another format.
+	return data
+}
+
+// lineEnd is the end that all the side's lines have, or "".
+func (s side) lineEnd() string {
+	switch all, crlf := strings.Count(s.text, "\n"), strings.Count(s.text, "\r\n"); {
+	case all == 0:
+		return ""
+	case crlf == 0:
+		return "\n"
+	case crlf == all:
+		return "\r\n"
+	}
+	return ""
+}
+
+// shown gives a line as a reviewer sees it.
+func shown(line string) string {
+	if bare, ended := strings.CutSuffix(line, "\n"); ended {
+		line = strings.TrimSuffix(bare, "\r")
+	}
+	return strings.ToValidUTF8(line, "\uFFFD")
+}
+
+func allShown(lines []string) []string {
+	out := make([]string, len(lines))
+	for i, line := range lines {
+		out[i] = shown(line)
+	}
+	return out
+}
+
+// merged is the outcome of a three-way merge.
+type merged struct {
+	// data has the staged side of each overlap. It is nil if the lines cannot be mixed.
+	data     []byte
+	overlaps []Overlap
+	// why is empty for a clean merge.
+	why string
+}
+
+// mergeBytes joins what disk and staged each did to base. A side that converts
+// the line ends or the encoding is taken to have changed only those.
+func mergeBytes(base, disk, staged []byte, yield func()) merged {
+	sides, why := decodeSides(base, disk, staged)
+	if why != "" {
+		return merged{why: why}
+	}
+	for _, s := range sides[1:] {
+		if end := s.lineEnd(); end != "" && end != sides[0].lineEnd() && strings.Contains(sides[0].text, "\n") {
+			for i := range sides {
+				sides[i].text = strings.ReplaceAll(strings.ReplaceAll(sides[i].text, "\r\n", "\n"), "\n", end)
+			}
+			break
+		}
+	}
+	lines, conflicts := merge.Yielding(sides[0].lines(), sides[1].lines(), sides[2].lines(), yield)
+	stored := sides[1]
+	if stored.format == sides[0].format {
+		stored = sides[2]
+	}
+	m := merged{data: stored.encode(lines)}
+	for _, c := range conflicts {
+		m.why = whyOverlap
+		m.overlaps = append(m.overlaps, Overlap{c.Line, allShown(c.Base), allShown(c.Ours), allShown(c.Theirs)})
+	}
+	return m
+}
+
+// applyHunks returns the lines of before, with the chosen ones of the hunks that lead to after.
+func applyHunks(before, after side, hunks []Hunk, chosen func(index int) bool) []string {
+	a, b := before.lines(), after.lines()
+	var lines []string
+	at := 0
+	for i, h := range hunks {
+		if chosen(i) {
+			oldStart, newStart := h.OldStart-min(1, h.OldLines), h.NewStart-min(1, h.NewLines)
+			lines = append(append(lines, a[at:oldStart]...), b[newStart:newStart+h.NewLines]...)
+			at = oldStart + h.OldLines
+		}
+	}
+	return append(lines, a[at:]...)
+}

@@ -1,0 +1,155 @@
+package vfs
+
+import "slices"
+
+// The rule by which history is pruned.
+const (
+	maxSnapshots    = 100
+	maxHistoryBytes = 256 << 20
+	// writeBytes is what a file counts for beside its content.
+	writeBytes = 4 << 10
+)
+
+// write is what an accept or undo does to one path, or to the two of a move.
+type write struct {
+	Path   string  `json:"path"`
+	Before version `json:"before,omitzero"`
+	After  version `json:"after,omitzero"`
+	// From is the source of a move, and Carried what it held.
+	From    string  `json:"from,omitempty"`
+	Carried version `json:"carried,omitzero"`
+	Undone  bool    `json:"undone,omitempty"`
+	// Was is the staged change that a pending write of an accept comes from, and
+	// Took the accepted part of it, before any merge.
+	Was  *entry  `json:"was,omitempty"`
+	Took version `json:"took,omitzero"`
+}
+
+// snapshot is one accept or undo. While it has pending writes it is also the
+// journal. It is never altered once it is in an index.
+type snapshot struct {
+	ID      string  `json:"id"`
+	Time    int64   `json:"time"`
+	Undoes  string  `json:"undoes,omitempty"`
+	Files   []write `json:"files,omitempty"`
+	Pending []write `json:"pending,omitempty"`
+}
+
+func (s *snapshot) kind() string {
+	if s.Undoes != "" {
+		return "undo"
+	}
+	return "accept"
+}
+
+// record adds a write that has reached the disk, unless it changed nothing.
+func (s *snapshot) record(w write) {
+	w.Was, w.Took = nil, version{}
+	if w.From != "" && (w.Before.isFile() || !w.Carried.isFile()) {
+		// A move onto a file cannot be taken back as a move.
+		s.record(write{Path: w.From, Before: w.Carried})
+		w.From, w.Carried = "", version{}
+	}
+	if !w.Before.same(w.After) {
+		s.Files = append(s.Files, w)
+	}
+}
+
+// addBlobs adds the blobs that the snapshot needs to hashes, and returns the bytes that this adds.
+func (s *snapshot) addBlobs(hashes map[string]bool) (size int64) {
+	for _, writes := range [...][]write{s.Files, s.Pending} {
+		for _, w := range writes {
+			size += writeBytes
+			for _, v := range [...]version{w.Before, w.After, w.Carried, w.Took} {
+				if !hashes[v.Hash] {
+					hashes[v.Hash] = true
+					size += v.Size
+				}
+			}
+		}
+	}
+	return size
+}
+
+func (x *index) snapshot(id string) *snapshot {
+	for _, s := range x.snapshots {
+		if s.ID == id {
+			return s
+		}
+	}
+	return nil
+}
+
+// unfinished returns the ids of the snapshots that have pending writes, oldest first.
+func (x *index) unfinished() (ids []string) {
+	for _, s := range x.snapshots {
+		if len(s.Pending) > 0 {
+			ids = append(ids, s.ID)
+		}
+	}
+	return ids
+}
+
+func (x *index) setSnapshots(snapshots []*snapshot) { x.snapshots, x.kept = snapshots, nil }
+
+// needs reports whether a staged change, a snapshot or the journal names a blob.
+func (x *index) needs(hash string) bool {
+	if x.uses[hash] > 0 {
+		return true
+	}
+	if x.kept == nil {
+		x.kept = map[string]bool{}
+		for _, s := range x.snapshots {
+			s.addBlobs(x.kept)
+		}
+	}
+	return x.kept[hash]
+}
+
+// putSnapshot adds or replaces a snapshot. One without writes is removed.
+func (t *transaction) putSnapshot(s snapshot) {
+	x := t.fs.index
+	if t.snapshotIDs == nil {
+		t.snapshotIDs, t.snapshotsBefore = map[string]bool{}, x.snapshots
+	}
+	t.snapshotIDs[s.ID] = true
+	next := slices.Clone(x.snapshots)
+	at := slices.Index(next, x.snapshot(s.ID))
+	if at < 0 {
+		at, next = len(next), append(next, nil)
+	} else {
+		next[at].addBlobs(t.hashes)
+	}
+	if next[at] = &s; len(s.Files)+len(s.Pending) == 0 {
+		next = slices.Delete(next, at, at+1)
+	}
+	x.setSnapshots(next)
+}
+
+// prune drops the oldest snapshots past the limits, but never the newest or an unfinished one.
+func (t *transaction) prune() {
+	counted, size, all := map[string]bool{}, int64(0), t.fs.index.snapshots
+	for age := range all {
+		s := all[len(all)-1-age]
+		size += s.addBlobs(counted)
+		if age > 0 && len(s.Pending) == 0 && (age >= maxSnapshots || size > maxHistoryBytes) {
+			t.putSnapshot(snapshot{ID: s.ID})
+		}
+	}
+}
+
+// markUndone notes that the named files of a snapshot were taken back. If it is
+// an undo itself, what it took back is in force again, and so on.
+func (t *transaction) markUndone(id string, names map[string]bool) {
+	for undone := true; t.fs.index.snapshot(id) != nil; undone = !undone {
+		s := *t.fs.index.snapshot(id)
+		s.Files = slices.Clone(s.Files)
+		for i, w := range s.Files {
+			if names[w.Path] || names[w.From] {
+				s.Files[i].Undone = undone
+			}
+		}
+		t.putSnapshot(s)
+		id = s.Undoes
+	}
+}
