@@ -81,8 +81,14 @@ func (a acceptance) write(s *step) error {
 	}
 	if s.found.Folder {
 		// Removing the blockers may have taken the emptied folder along.
-		if err := a.removeEmpty(s.name); err != nil {
+		items, err := a.t.fs.tree(a.t.ctx, a.disk, Path{Workspace, s.name})
+		if err != nil && !missing(err) {
 			return err
+		}
+		for i := len(items) - 1; i >= 0; i-- {
+			if err := a.removeEmpty(path.Join(s.name, items[i].name)); err != nil {
+				return err
+			}
 		}
 		s.found = version{}
 	}

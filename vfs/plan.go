@@ -186,8 +186,11 @@ func (p planner) inspect(ctx context.Context, s *step, cut *write) (err error) {
 			return err
 		}
 		for _, it := range items {
-			if !it.folder || it.empty && (it.name != "." || !s.Base.Folder) {
-				s.blockers = append(s.blockers, path.Join(s.name, it.name))
+			// An accept that was cut short leaves emptied folders, which no change is staged to remove.
+			name := path.Join(s.name, it.name)
+			n := p.index.nodes[name]
+			if !it.folder || it.empty && (!s.Base.Folder || it.name != "." && n != nil && len(n.children) == 0) {
+				s.blockers = append(s.blockers, name)
 			}
 		}
 	case s.found.Folder && s.Base.isFile():
