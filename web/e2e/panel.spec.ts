@@ -265,7 +265,7 @@ test("changes survive a reload, and are reviewed file by file", async ({ page, o
   expect(await readTree(folder)).toEqual({ ...files, "a.txt": "one\n<i>2</i>\n", "c.txt": "mine\n" });
   await button(page, "Reject d.js").press("Enter");
   await expect(page.getByText("Rejected 1 change.")).toBeVisible();
-  await expect(page.getByRole("tabpanel")).toBeFocused();
+  await expect(button(page, "Reject c.txt")).toBeFocused();
   await button(page, "Accept all").click();
   await expect(page.getByRole("alert")).toContainText("c.txt changed");
   expect(await readTree(folder)).toEqual({

@@ -5,6 +5,7 @@ import approval from "./views/approval.css";
 import change from "./views/change.css";
 import changes from "./views/changes.css";
 import composer from "./views/composer.css";
+import conflict from "./views/conflict.css";
 import conversation from "./views/conversation.css";
 import diff from "./views/diff.css";
 import dropZone from "./views/drop-zone.css";
@@ -12,6 +13,7 @@ import empty from "./views/empty.css";
 import fields from "./views/fields.css";
 import fold from "./views/fold.css";
 import folder from "./views/folder.css";
+import history from "./views/history.css";
 import icon from "./views/icon.css";
 import markdown from "./views/markdown.css";
 import message from "./views/message.css";
@@ -31,6 +33,7 @@ export const styles: string = [
   change,
   changes,
   composer,
+  conflict,
   conversation,
   diff,
   dropZone,
@@ -38,6 +41,7 @@ export const styles: string = [
   fields,
   fold,
   folder,
+  history,
   icon,
   markdown,
   message,

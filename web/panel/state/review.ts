@@ -1,13 +1,42 @@
 import type { Agent } from "../../sdk/agent";
-import type { Change } from "../../sdk/types.gen";
-import { count } from "../words";
+import type { Change, Selection, Snapshot } from "../../sdk/types.gen";
+import { count, visible } from "../words";
 import { Cell } from "./cell";
-import { problemFrom } from "./problem";
+import { type Problem, problemFrom } from "./problem";
 import type { Store } from "./store";
 
-/** The staged changes, and the user's verdicts on them. */
+/** What a verdict is about, as it was drawn: whole changes, or one hunk of one change. */
+export interface Subject {
+  /** As in "Accept a.txt". */
+  name: string;
+  changes: Change[];
+  hunk?: number;
+}
+
+/** What a verdict or an undo did, and what it left alone. */
+interface Result {
+  outcome?: string;
+  problem?: Problem;
+}
+
+/** With its revision, a verdict does nothing to a file that is no longer what the user saw. */
+function selection({ changes, hunk }: Subject, resolve?: "staged"): Selection[] {
+  return changes.map(({ path, revision }) => ({ path, revision, resolve, hunks: hunk === undefined ? hunk : [hunk] }));
+}
+
+function some(paths: string[]): string {
+  return visible(paths.slice(0, 3).join(", ")) + (paths.length > 3 ? " and others" : "");
+}
+
+/** The staged changes, the user's verdicts on them, and the history of what was accepted. */
 export class Review {
   readonly changes = new Cell<Change[]>([]);
+  /** Newest first. */
+  readonly history = new Cell<Snapshot[]>([]);
+  /** What the comment being written will reject. */
+  readonly commenting = new Cell<Subject | undefined>(undefined);
+  /** Kept until it is delivered, so that neither a failure nor another tab of the panel loses it. */
+  readonly comment = new Cell("");
   readonly busy = new Cell(false);
   /** What the last verdict did. */
   readonly outcome = new Cell("");
@@ -21,6 +50,8 @@ export class Review {
 
   follow(agent: Agent): (() => void)[] {
     this.changes.value = [];
+    this.history.value = [];
+    this.commenting.value = undefined;
     this.outcome.value = "";
     void this.refresh();
     return [
@@ -40,34 +71,89 @@ export class Review {
     return this.#loading;
   }
 
-  /** Verdicts name their paths, so a file staged after the list was drawn is left alone. */
-  accept(paths: string[]): Promise<void> {
+  /** `resolve` takes the agent's side where it overlaps with the disk's. */
+  accept(subject: Subject, resolve?: "staged"): Promise<void> {
     return this.#decide("The changes were not all accepted", async (agent) => {
-      const { applied, conflicts } = await agent.changes.accept(paths);
-      if (conflicts?.length) {
-        this.#store.problem.value = {
-          title: `${count(conflicts.length, "file")} not written`,
-          message: `${conflicts.slice(0, 3).join(", ")}${conflicts.length > 3 ? " and others" : ""} changed since the agent's edit.`,
-          hint: "Your version is untouched. Reject the change and ask the agent to make it again.",
-        };
-      }
-      return applied?.length ? `Accepted ${count(applied.length, "change")}.` : "";
+      const { applied, conflicts } = await agent.changes.accept(selection(subject, resolve));
+      const what = subject.hunk === undefined ? count(applied?.length ?? 0, "change") : subject.name;
+      return {
+        outcome: applied?.length ? `Accepted ${what}.` : "",
+        problem: conflicts?.length ? await this.#notWritten(conflicts, subject) : undefined,
+      };
     });
   }
 
-  reject(paths: string[]): Promise<void> {
+  reject(subject: Subject): Promise<void> {
+    return this.#reject(subject, "");
+  }
+
+  async rejectWithComment(): Promise<void> {
+    if (this.commenting.value) await this.#reject(this.commenting.value, this.comment.value.trim());
+  }
+
+  /** Undoing an undo does the accept again. */
+  undo({ id, undoes }: Snapshot): Promise<void> {
+    return this.#decide("The undo failed", async (agent) => {
+      const { applied, conflicts } = await agent.history.undo(id);
+      const outcome = applied?.length ? `${undoes ? "Redid" : "Undid"} ${count(applied.length, "change")}.` : "";
+      if (!conflicts?.length) return { outcome: outcome || "The files were already as before." };
+      const problem = {
+        title: `${count(conflicts.length, "file")} not undone`,
+        message: `${some(conflicts)} changed since then, and undoing would lose that work.`,
+        hint: "The later work is untouched. If it came from a later accept, undo that one first.",
+      };
+      return { outcome, problem };
+    });
+  }
+
+  #reject(subject: Subject, comment: string): Promise<void> {
     return this.#decide("The changes were not rejected", async (agent) => {
-      await agent.changes.reject(paths);
-      return `Rejected ${count(paths.length, "change")}.`;
+      try {
+        await agent.changes.reject(selection(subject), comment ? { comment } : {});
+      } catch (error) {
+        const outdated = await this.#outdated(subject);
+        if (outdated.length === 0) throw error;
+        this.commenting.value = undefined;
+        const hint = `Look at it again, then decide.${comment && " Your comment is kept."}`;
+        return { problem: { title: "Not rejected", message: `${some(outdated)} changed while you looked.`, hint } };
+      }
+      if (subject === this.commenting.value) {
+        this.commenting.value = undefined;
+        this.comment.value = "";
+      }
+      const what = subject.hunk === undefined ? count(subject.changes.length, "change") : subject.name;
+      return { outcome: `Rejected ${what}.${comment && " The agent gets your comment with your next message."}` };
     });
   }
 
-  async #decide(title: string, verdict: (agent: Agent) => Promise<string>): Promise<void> {
+  /** The paths of a subject whose change is no longer the one that was drawn. */
+  async #outdated({ changes }: Subject): Promise<string[]> {
+    await this.refresh();
+    const revisions = new Map(this.changes.value.map(({ path, revision }) => [path, revision]));
+    return changes.filter(({ path, revision }) => revisions.get(path) !== revision).map(({ path }) => path);
+  }
+
+  async #notWritten(paths: string[], subject: Subject): Promise<Problem> {
+    const title = `${count(paths.length, "file")} not written`;
+    const outdated = new Set(await this.#outdated(subject));
+    return paths.every((path) => outdated.has(path))
+      ? { title, message: `${some(paths)} changed while you looked.`, hint: "Look at it again, then decide." }
+      : {
+          title,
+          message: `${some(paths)} changed since the agent's edit.`,
+          hint: "Your version is untouched. Compare the two sides and choose one.",
+        };
+  }
+
+  async #decide(title: string, verdict: (agent: Agent) => Promise<Result>): Promise<void> {
     const agent = this.#store.session.current.value;
     if (!agent || this.busy.value) return;
     this.busy.value = true;
+    this.outcome.value = "";
     await this.#store.attempt(title, async () => {
-      this.outcome.value = await verdict(agent);
+      const { outcome = "", problem } = await verdict(agent);
+      this.outcome.value = outcome;
+      this.#store.problem.value = problem;
     });
     await this.refresh();
     this.busy.value = false;
@@ -84,6 +170,8 @@ export class Review {
         if (agent !== session.current.value) continue;
         this.changes.value = changes;
         folders.notePending(changes.length > 0);
+        const history = await agent.history.list();
+        if (agent === session.current.value) this.history.value = history;
       } catch (error) {
         if (agent === session.current.value) problem.value = problemFrom("The changes could not be listed", error);
       }

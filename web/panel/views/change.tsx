@@ -1,11 +1,12 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import type { Change } from "../../sdk/types.gen";
+import type { Change, Hunk } from "../../sdk/types.gen";
 import type { Review } from "../state/review";
-import { trusted } from "../trusted";
-import { visible } from "../words";
+import { closed, visible } from "../words";
+import { Conflict } from "./conflict";
 import { Diff } from "./diff";
 import { Icon } from "./icon";
+import { Verdict } from "./verdict";
 
 const KINDS: Record<string, string> = { create: "new", delete: "deleted", move: "moved" };
 
@@ -31,21 +32,33 @@ export function Tally({ changes }: { changes: Change[] }): JSX.Element {
 interface ChangeProps {
   change: Change;
   review: Review;
-  busy: boolean;
   startsOpen: boolean;
 }
 
-export function ChangeCard({ change, review, busy, startsOpen }: ChangeProps): JSX.Element {
-  const [open, setOpen] = useState(startsOpen);
+export function ChangeCard({ change, review, startsOpen }: ChangeProps): JSX.Element {
+  const [open, setOpen] = useState(startsOpen || change.conflict);
   const { path, kind, from, folder, binary, note, conflict } = change;
   const hunks = change.hunks ?? [];
   const flags = change.flags ?? [];
   const name = visible(path);
   const cut = name.lastIndexOf("/") + 1;
   const alone = useMemo(() => [change], [change]);
-  const diff = useMemo(() => <Diff path={name} hunks={hunks} />, [change]);
+  // A conflict over the whole file draws the diff itself, as one of its sides.
+  const showsDiff = open && !(conflict && !change.conflicts?.length);
+  const subject = { name, changes: alone };
+  const diff = useMemo(() => {
+    const head = ({ oldStart }: Hunk, hunk: number): JSX.Element => (
+      <div class="hunk-head">
+        <span>
+          Part {hunk + 1} of {hunks.length} · line {oldStart}
+        </span>
+        <Verdict review={review} subject={{ name: `part ${hunk + 1} of ${name}`, changes: alone, hunk }} />
+      </div>
+    );
+    return <Diff path={name} hunks={hunks} head={hunks.length > 1 ? head : undefined} />;
+  }, [change]);
   return (
-    <li class="change">
+    <li class={flags.length > 0 ? "change flagged" : "change"}>
       <div class="change-head">
         <button type="button" class="change-toggle" aria-expanded={open} title={name} onClick={() => setOpen(!open)}>
           <Icon name="chevron" />
@@ -63,31 +76,12 @@ export function ChangeCard({ change, review, busy, startsOpen }: ChangeProps): J
           {conflict && <span class="tag danger">conflict</span>}
           <Tally changes={alone} />
         </button>
-        <button
-          type="button"
-          class="button quiet square"
-          aria-label={`Reject ${name}`}
-          title="Reject"
-          aria-disabled={busy}
-          onClick={trusted(() => review.reject([path]))}
-        >
-          <Icon name="close" />
-        </button>
-        <button
-          type="button"
-          class="button quiet square accept"
-          aria-label={`Accept ${name}`}
-          title="Accept"
-          aria-disabled={busy}
-          onClick={trusted(() => review.accept([path]))}
-        >
-          <Icon name="check" />
-        </button>
+        <Verdict review={review} subject={subject} />
       </div>
       {conflict && (
         <p class="change-mark danger">
           <Icon name="alert" />
-          This file changed since the agent's edit, so it will not be overwritten.
+          {closed(visible(change.conflictReason || "This file changed since the agent's edit"))}
         </p>
       )}
       {flags.map((flag) => (
@@ -98,8 +92,9 @@ export function ChangeCard({ change, review, busy, startsOpen }: ChangeProps): J
       ))}
       {from && <p class="change-mark muted">Moved from {visible(from)}</p>}
       {note && <p class="change-mark muted">{visible(note)}</p>}
-      {open && hunks.length > 0 && diff}
-      {open && hunks.length === 0 && !from && !note && (
+      {open && conflict && <Conflict change={change} review={review} subject={subject} />}
+      {showsDiff && hunks.length > 0 && diff}
+      {showsDiff && hunks.length === 0 && !from && !note && (
         <p class="change-mark muted">
           {folder ? "An empty folder." : binary ? "Not text, so there is no diff to show." : "No lines differ."}
         </p>

@@ -8,6 +8,10 @@ import { count } from "../words";
 import { ChangeCard, Tally } from "./change";
 import { DIFF_PAGE } from "./diff";
 import { Empty } from "./empty";
+import { History } from "./history";
+import { Icon } from "./icon";
+import { Rejection } from "./rejection";
+import { CommentButton, moveAmongVerdicts, useNextVerdict } from "./verdict";
 
 /** How many files are listed at first, and with each "Show more". */
 const PAGE = 50;
@@ -26,11 +30,28 @@ export function ChangeCount({ store }: { store: Store }): JSX.Element | null {
   return length > 0 ? <span class="badge">{length}</span> : null;
 }
 
+/** Stands under "Accept all", because a marked file may be far down the list. */
+function Cautions({ changes }: { changes: Change[] }): JSX.Element | null {
+  const flagged = changes.filter(({ flags }) => flags?.length).length;
+  const conflicts = changes.filter(({ conflict }) => conflict).length;
+  if (flagged + conflicts === 0) return null;
+  return (
+    <p class="cautions">
+      <Icon name="alert" />
+      {[flagged && `${count(flagged, "file")} flagged`, conflicts && `${count(conflicts, "file")} in conflict`]
+        .filter(Boolean)
+        .join(", ")}
+    </p>
+  );
+}
+
 export function Changes({ store }: { store: Store }): JSX.Element {
   const { review } = store;
   const changes = useCell(review.changes);
   const busy = useCell(review.busy);
   const outcome = useCell(review.outcome);
+  const commenting = useCell(review.commenting);
+  const notePress = useNextVerdict(busy || commenting !== undefined);
   const starting = useCell(store.session.starting);
   const [limit, setLimit] = useState(PAGE);
 
@@ -43,47 +64,58 @@ export function Changes({ store }: { store: Store }): JSX.Element {
     return () => window.removeEventListener("focus", refresh);
   }, [store]);
 
-  const paths = changes.map(({ path }) => path);
+  const all = { name: "all", changes };
   let lines = 0;
   return (
     <>
       {changes.length > 0 && (
         <div class="changes-bar">
-          <strong>{describe(changes)}</strong>
-          <Tally changes={changes} />
-          <button type="button" class="button" aria-disabled={busy} onClick={trusted(() => review.reject(paths))}>
-            Reject all
-          </button>
-          <button
-            type="button"
-            class="button primary"
-            aria-disabled={busy}
-            onClick={trusted(() => review.accept(paths))}
-          >
-            Accept all
-          </button>
+          <div class="changes-total">
+            <strong>{describe(changes)}</strong>
+            <Tally changes={changes} />
+          </div>
+          <div class="actions">
+            <CommentButton review={review} subject={all} />
+            <button type="button" class="button" aria-disabled={busy} onClick={trusted(() => review.reject(all))}>
+              Reject all
+            </button>
+            <button
+              type="button"
+              class="button primary"
+              aria-disabled={busy}
+              onClick={trusted(() => review.accept(all))}
+            >
+              Accept all
+            </button>
+          </div>
         </div>
       )}
-      {changes.length === 0 ? (
-        <Empty icon={starting ? "spinner" : "diff"} title={starting ? "Looking for changes…" : "No changes to review"}>
-          <p>The agent's edits wait here. They reach your files only when you accept them.</p>
-        </Empty>
-      ) : (
-        <div class="scroller">
-          <ul class="changes" aria-label="Changed files">
+      <Cautions changes={changes} />
+      <div class="scroller review">
+        {changes.length === 0 ? (
+          <Empty
+            icon={starting ? "spinner" : "diff"}
+            title={starting ? "Looking for changes…" : "No changes to review"}
+          >
+            <p>The agent's edits wait here. They reach your files only when you accept them.</p>
+          </Empty>
+        ) : (
+          <ul class="changes" aria-label="Changed files" onKeyDown={moveAmongVerdicts} onClick={notePress}>
             {changes.slice(0, limit).map((change) => {
               const startsOpen = lines < OPEN_LINES;
               lines += Math.min(DIFF_PAGE, change.hunks?.reduce((sum, hunk) => sum + hunk.lines.length, 0) ?? 0);
-              return <ChangeCard key={change.path} {...{ change, review, busy, startsOpen }} />;
+              return <ChangeCard key={change.path} {...{ change, review, startsOpen }} />;
             })}
           </ul>
-          {changes.length > limit && (
-            <button type="button" class="button quiet wide" onClick={() => setLimit(limit + PAGE)}>
-              Show more · {describe(changes.slice(limit))} left
-            </button>
-          )}
-        </div>
-      )}
+        )}
+        {changes.length > limit && (
+          <button type="button" class="button quiet wide" onClick={() => setLimit(limit + PAGE)}>
+            Show more · {describe(changes.slice(limit))} left
+          </button>
+        )}
+        <History review={review} />
+      </div>
+      {commenting && <Rejection review={review} subject={commenting} />}
       <p class="outcome" role="status">
         {busy ? "Working…" : outcome}
       </p>

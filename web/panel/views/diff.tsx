@@ -1,4 +1,4 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Hunk } from "../../sdk/types.gen";
 import { count, visible } from "../words";
@@ -47,12 +47,17 @@ function Line({ line, other }: { line: string; other: string | undefined }): JSX
   );
 }
 
-function HunkRows({ hunk, limit }: { hunk: Hunk; limit: number }): JSX.Element {
+function HunkRows({ hunk, limit, head }: { hunk: Hunk; limit: number; head: ComponentChildren }): JSX.Element {
   let [before, after] = [hunk.oldStart, hunk.newStart];
   const lines = hunk.lines.slice(0, limit);
   const pairs = counterparts(lines);
   return (
     <tbody>
+      {head && (
+        <tr class="hunk">
+          <td colSpan={4}>{head}</td>
+        </tr>
+      )}
       {lines.map((line, index) => {
         const sign = line.charAt(0);
         return (
@@ -70,13 +75,20 @@ function HunkRows({ hunk, limit }: { hunk: Hunk; limit: number }): JSX.Element {
   );
 }
 
-export function Diff({ path, hunks }: { path: string; hunks: Hunk[] }): JSX.Element {
+interface DiffProps {
+  path: string;
+  hunks: Hunk[];
+  /** Draws a row above a hunk. */
+  head?: (hunk: Hunk, index: number) => JSX.Element;
+}
+
+export function Diff({ path, hunks, head }: DiffProps): JSX.Element {
   const [limit, setLimit] = useState(DIFF_PAGE);
   let total = 0;
   const drawn = hunks.map((hunk, index) => {
     const room = limit - total;
     total += hunk.lines.length;
-    return room > 0 && <HunkRows key={index} hunk={hunk} limit={room} />;
+    return room > 0 && <HunkRows key={index} hunk={hunk} limit={room} head={head?.(hunk, index)} />;
   });
   return (
     <div class="diff">
