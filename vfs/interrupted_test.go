@@ -40,7 +40,7 @@ func acceptScene(t *testing.T) scene {
 	}
 	must(t, second(v.Move(at("from"), at("moved/to"))))
 	must(t, v.Apply(put("edited", "new"), put("merged", doc{2, 1, 1}.String()), put("part", doc{2, 1, 2}.String()),
-		put("created", "\x00binary"), put("moved/to", "moved and edited"), put("to-folder/inside", "folder"),
+		put("created", "\x00binary"), put("moved/to", "moved and edited"), put("to-folder/deep/inside", "folder"),
 		put("to-file", "file now"), put("left", "still staged")))
 	editOutside(t, w, "merged", doc{1, 3, 1}.String())
 	selection := []vfs.Selection{{Path: "part", Hunks: []int{0}}}
@@ -51,7 +51,7 @@ func acceptScene(t *testing.T) scene {
 	}
 	return scene{w, func(f *vfs.FS) (vfs.Accepted, error) { return f.Accept(t.Context(), selection) }, contents(t, w.Config.Workspace), files{
 		"edited": "new", "merged": doc{2, 3, 1}.String(), "part": doc{2, 1, 1}.String(), "created": "\x00binary",
-		"moved/to": "moved and edited", "to-folder/inside": "folder", "to-file": "file now", "left": "left alone",
+		"moved/to": "moved and edited", "to-folder/deep/inside": "folder", "to-file": "file now", "left": "left alone",
 	}}
 }
 

@@ -189,7 +189,7 @@ func (p planner) inspect(ctx context.Context, s *step, cut *write) (err error) {
 			// An accept that was cut short leaves emptied folders, which no change is staged to remove.
 			name := path.Join(s.name, it.name)
 			n := p.index.nodes[name]
-			if !it.folder || it.empty && (!s.Base.Folder || it.name != "." && n != nil && len(n.children) == 0) {
+			if !it.folder || it.empty && (!s.Base.Folder && cut == nil || it.name != "." && n != nil && len(n.children) == 0) {
 				s.blockers = append(s.blockers, name)
 			}
 		}
