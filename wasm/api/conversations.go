@@ -56,7 +56,7 @@ func (r *runtime) renameConversation(ctx context.Context, params RenameParams) (
 }
 
 func (r *runtime) forkConversation(ctx context.Context, params ForkParams) (conversation.Info, error) {
-	return r.conversations.Fork(ctx, params.ID, params.At, agent.NewID())
+	return r.conversations.Fork(ctx, params.ID, params.At, agent.NewID(), rewind)
 }
 
 func (r *runtime) deleteConversation(ctx context.Context, params ConversationParams) (Nothing, error) {

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/tidwall/gjson"
 
@@ -222,4 +223,25 @@ func TestThePromptAndAllToolsFitTheirBudget(t *testing.T) {
 	if tokens > budget-spare {
 		t.Errorf("the system prompt and the tools take %d tokens, over %d", tokens, budget-spare)
 	}
+}
+
+func TestAnAbortEndsOpenQuestionsAndTheRunResumes(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		p, silence := newPage(t, nil), make(chan struct{})
+		defer close(silence)
+		p.answers["answer"] = func(gjson.Result) string { <-silence; return `"late"` }
+		p.do("create", `{`+withModel+`,"answer":true}`)
+		p.delegate(nil, calling("ask_user", `{"question":"a"}`, "ask_user", `{"question":"b"}`))
+		end := p.begin()
+		p.do("abort", "")
+		if result := end(); result.Get("stop").Str != "aborted" {
+			t.Error(result)
+		}
+		if got := p.do("audit", `{}`).Get("#.outcome").Raw; got != `["interrupted","interrupted"]` {
+			t.Error(got)
+		}
+		if result := p.do("resume", ""); result.Get("stop").Str != "done" {
+			t.Error(result)
+		}
+	})
 }

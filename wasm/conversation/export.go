@@ -69,7 +69,8 @@ func (s *Store) Export(ctx context.Context, id string) (Export, error) {
 }
 
 // Fork copies a conversation to a new id, up to and with the message at, or whole for "".
-func (s *Store) Fork(ctx context.Context, id, at, newID string) (Info, error) {
+// rewind takes out of the copy's notes and children what the messages left behind put there.
+func (s *Store) Fork(ctx context.Context, id, at, newID string, rewind func(fork *Export, later []llm.Message)) (Info, error) {
 	export, err := s.Export(ctx, id)
 	if err != nil {
 		return Info{}, err
@@ -86,7 +87,9 @@ func (s *Store) Fork(ctx context.Context, id, at, newID string) (Info, error) {
 		if json.Unmarshal(export.Notes[baselineNote], &baseline) == nil && baseline.At > end {
 			delete(export.Notes, baselineNote)
 		}
+		later := export.Messages[end:]
 		export.Messages = export.Messages[:end]
+		rewind(&export, later)
 	}
 	export.Created = 0
 	return s.create(ctx, export, newID)

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"strings"
 
 	"tabkeel/tools"
 	"tabkeel/tools/policy"
@@ -98,6 +99,21 @@ func (t *Team) swap(ctx context.Context, from State, next record, messages ...co
 		}
 		return next, nil
 	}, messages...)
+}
+
+// Rewind removes from a fork the sub-agents that began after its last message.
+func Rewind(fork *conversation.Export, later []llm.Message) {
+	cut := map[string]bool{}
+	for _, message := range later {
+		cut[message.ID] = true
+	}
+	for name, note := range fork.Notes {
+		var r record
+		if id, ok := strings.CutPrefix(name, notePrefix); ok && json.Unmarshal(note, &r) == nil && cut[r.After] {
+			delete(fork.Notes, name)
+			delete(fork.Children, id)
+		}
+	}
 }
 
 // List returns the sub-agents, oldest first. One that is stored as under way,
