@@ -74,6 +74,10 @@ func (r *runtime) rejectionNote(rejected []vfs.Rejection, comment string) string
 	for i, c := range rejected {
 		if i >= notedFiles && said[c.Comment] || !r.modelMayRead(c.Path) || c.From != "" && !r.modelMayRead(c.From) {
 			others++
+			if !said[c.Comment] {
+				said[c.Comment] = true
+				note.WriteString("\nThe user's comment on a change that is not named here: " + c.Comment + "\n")
+			}
 			continue
 		}
 		what := c.Kind

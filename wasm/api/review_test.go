@@ -3,6 +3,8 @@ package api_test
 import (
 	"strings"
 	"testing"
+
+	"github.com/tidwall/gjson"
 )
 
 func (p *page) modelHears(parts ...string) {
@@ -56,4 +58,14 @@ func TestTheModelCanWorkItsWayOutOfAConflict(t *testing.T) {
 	if got := p.do("changes.accept", `{}`).Raw; got != `{"applied":["a"],"conflicts":[]}` {
 		t.Error(got)
 	}
+}
+
+func TestACommentOnAGuardedFileReachesTheModelWithoutItsLines(t *testing.T) {
+	p := newPage(t, map[string]string{"private/a": "OLD LINE\n"})
+	p.answers["approve"] = func(gjson.Result) string { return "true" }
+	p.do("create", `{`+withModel+`,"approve":true,"policy":[{"path":"private/**","action":"ask"}]}`)
+	p.call("write", `{"path":"private/a","content":"new\n"}`)
+	p.do("changes.reject", `{"selection":[{"path":"private/a","comment":"Keep the old port."}]}`)
+	p.modelHears("Keep the old port.")
+	wantInRequest(t, p.model.Last(), map[string]bool{"OLD LINE": false, "private/a": false})
 }
