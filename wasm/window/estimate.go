@@ -13,7 +13,7 @@ const (
 	frameTokens = 6
 )
 
-// Estimate guesses the tokens in text without a vocabulary, and errs high. A
+// Estimate guesses the tokens in text without a vocabulary. A
 // count of bytes or characters alone is off by a factor of two or more on
 // Chinese, digits and encoded data, so it follows how tokenizers split text.
 func Estimate(text string) int {
@@ -39,11 +39,11 @@ func Estimate(text string) int {
 		case r == before && r < utf8.RuneSelf:
 			cost += 2
 		case r < utf8.RuneSelf:
-			cost += 7
+			cost += 8
 		case r < 0x800: // Accented Latin, Greek, Cyrillic, Hebrew, Arabic.
 			cost += 6
 		case r <= 0xFFFF: // Chinese, Japanese, Korean, the scripts of India, symbols.
-			cost += 11
+			cost += 12
 		default:
 			cost += 25
 		}

@@ -3,6 +3,7 @@ package window
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"tabkeel/wasm/llm"
 )
@@ -29,7 +30,9 @@ func (w *Window) Context(ctx context.Context) []llm.Block {
 			}
 			fact.Text = "This no longer applies."
 		}
-		block := llm.Block{Type: llm.Context, ID: fact.ID, Text: "\n<context id=\"" + fact.ID + "\">\n" + fact.Text + "\n</context>"}
+		// A fact may quote a page or a file, which must not be able to end it.
+		text := strings.ReplaceAll(fact.Text, "</context", `<\/context`)
+		block := llm.Block{Type: llm.Context, ID: fact.ID, Text: "<context id=\"" + fact.ID + "\">\n" + text + "\n</context>\n\n"}
 		if known < 0 || told[known].Text != block.Text {
 			news = append(news, block)
 		}

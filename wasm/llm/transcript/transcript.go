@@ -75,7 +75,7 @@ func Prepare(messages []llm.Message, api, model string) []Turn {
 				}
 			}
 		case llm.User:
-			content := input(message.Content)
+			content := input(factsFirst(message.Content))
 			if last >= 0 && turns[last].Role == llm.User {
 				// Many chat templates refuse two user messages in a row.
 				turns[last].Content = append(turns[last].Content, content...)
@@ -125,6 +125,16 @@ func hasText(block llm.Block) bool {
 }
 
 func text(s string) []llm.Block { return []llm.Block{{Type: llm.Text, Text: s}} }
+
+// factsFirst ends a message with the user's own words. A small model answers
+// whatever it read last, and would repeat the date.
+func factsFirst(blocks []llm.Block) []llm.Block {
+	facts := len(blocks)
+	for facts > 0 && blocks[facts-1].Type == llm.Context && blocks[facts-1].ID != "" {
+		facts--
+	}
+	return slices.Concat(blocks[facts:], blocks[:facts])
+}
 
 func input(blocks []llm.Block) []llm.Block {
 	var kept []llm.Block

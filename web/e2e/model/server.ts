@@ -28,8 +28,8 @@ export async function startLlama(): Promise<Server> {
         fromHere("tools.jinja"),
       ];
   const flags = `--host 127.0.0.1 --port ${new URL(url).port} --alias ${id} --api-key ${apiKey} --jinja
-    --ctx-size ${contextWindow} --parallel 1 --threads 1 --temp 0`;
-  const server = spawn("nice", [process.env.LLAMA_SERVER || "llama-server", ...model, ...flags.split(/\s+/)], {
+    --ctx-size ${contextWindow} --parallel 1 --threads 1 --predict 200 --temp 0`;
+  const server = spawn(process.env.LLAMA_SERVER || "llama-server", [...model, ...flags.split(/\s+/)], {
     env: { ...process.env, PATH: process.env.PATH + delimiter + fromHere("../../../.cache/llama.cpp/bin") },
     stdio: ["ignore", "ignore", "pipe"],
   });
