@@ -21,29 +21,38 @@ type ApprovalRequest struct {
 	Path string `json:"path,omitempty"`
 	// Agent is the id of the sub-agent that asks.
 	Agent string `json:"agent,omitempty"`
+	// Trustable says that the answer "always" would be remembered.
+	Trustable bool `json:"trustable,omitempty"`
 }
 
-// Approver puts a question to the user. Ending ctx withdraws it.
-type Approver func(ctx context.Context, request ApprovalRequest) (bool, error)
+// Verdict is the user's answer.
+type Verdict int
 
-// Approvals asks one question at a time, and remembers the allowed origins.
+// The verdicts. Always is Once for a request that is not Trustable.
+const (
+	No Verdict = iota
+	Once
+	Always
+)
+
+// Approver puts a question to the user. Ending ctx withdraws it.
+type Approver func(ctx context.Context, request ApprovalRequest) (Verdict, error)
+
+// Approvals asks one question at a time, and remembers what was allowed for longer.
 type Approvals struct {
 	approve Approver
+	trust   Trust
 	// turn is held while a question is open, and guards origins.
 	turn    chan struct{}
 	origins map[string]bool
 }
 
 // NewApprovals asks through approve, which is nil when there is nobody to ask.
-func NewApprovals(approve Approver) *Approvals {
-	return &Approvals{approve: approve, turn: make(chan struct{}, 1), origins: map[string]bool{}}
+func NewApprovals(approve Approver, trust Trust) *Approvals {
+	return &Approvals{approve: approve, trust: trust, turn: make(chan struct{}, 1), origins: map[string]bool{}}
 }
 
-func (a *Approvals) obtain(ctx context.Context, request ApprovalRequest, oncePerOrigin bool) (Answer, error) {
-	if a.approve == nil {
-		return Unanswered, Fail(NeedsApproval, fmt.Sprintf("%s needs approval (%s), and there is nobody to ask.", request.Tool, request.Reason),
-			"Tell the user. The host can give an approve function, or a policy rule that allows the call.")
-	}
+func (a *Approvals) obtain(ctx context.Context, request ApprovalRequest, tool *Tool, oncePerOrigin bool) (Answer, error) {
 	select {
 	case a.turn <- struct{}{}:
 		defer func() { <-a.turn }()
@@ -53,17 +62,33 @@ func (a *Approvals) obtain(ctx context.Context, request ApprovalRequest, oncePer
 	if oncePerOrigin && a.origins[request.Origin] {
 		return Remembered, nil
 	}
-	approved, err := a.approve(ctx, request)
+	if request.Trustable {
+		holds, changed := a.trust.holds(ctx, tool)
+		if holds {
+			return Remembered, nil
+		} else if changed {
+			request.Reason = "its definition has changed since it was allowed"
+		}
+	}
+	if a.approve == nil {
+		return Unanswered, Fail(NeedsApproval, fmt.Sprintf("%s needs approval (%s), and there is nobody to ask.", request.Tool, request.Reason),
+			"Tell the user. The host can give an approve function, or a policy rule that allows the call.")
+	}
+	verdict, err := a.approve(ctx, request)
 	switch {
 	case ctx.Err() != nil:
 		return Unanswered, errNotStarted()
 	case err != nil:
 		return Unanswered, Fail(NeedsApproval, fmt.Sprintf("Asking for approval of %s failed: %v", request.Tool, err), "Tell the user.")
-	case !approved:
+	case verdict == No:
 		return Declined, Fail(Denied, fmt.Sprintf("The user declined this call to %s.", request.Tool), "Do not repeat it. Go on without it, or ask the user what they want.")
 	}
 	if oncePerOrigin {
 		a.origins[request.Origin] = true
+	}
+	if verdict == Always && request.Trustable {
+		// If it cannot be stored, the user is asked again next time.
+		_ = a.trust.grant(ctx, tool)
 	}
 	return Approved, nil
 }

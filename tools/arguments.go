@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -26,6 +27,7 @@ func (t *Tool) resolve() (*jsonschema.Resolved, error) {
 		} else {
 			schema.Schema = ""
 		}
+		dropForeignPatterns(&schema)
 		resolved, err = schema.Resolve(nil)
 	}
 	if err != nil {
@@ -33,6 +35,27 @@ func (t *Tool) resolve() (*jsonschema.Resolved, error) {
 			"The tool's author has to correct its schema.")
 	}
 	return resolved, nil
+}
+
+// dropForeignPatterns leaves to the tool itself the patterns that JavaScript has
+// and Go has not, such as lookahead. The tool would otherwise be unusable.
+func dropForeignPatterns(schema *jsonschema.Schema) {
+	if schema == nil {
+		return
+	}
+	if _, err := regexp.Compile(schema.Pattern); err != nil {
+		schema.Pattern = ""
+	}
+	inner := slices.Concat(schema.AllOf, schema.AnyOf, schema.OneOf, schema.PrefixItems, schema.ItemsArray,
+		[]*jsonschema.Schema{schema.Items, schema.AdditionalProperties, schema.PropertyNames, schema.Then, schema.Else})
+	for _, named := range []map[string]*jsonschema.Schema{schema.Properties, schema.Defs, schema.Definitions} {
+		for _, member := range named {
+			inner = append(inner, member)
+		}
+	}
+	for _, member := range inner {
+		dropForeignPatterns(member)
+	}
 }
 
 // CheckSchema reports whether the tool's InputSchema can be used to validate.

@@ -25,6 +25,8 @@ const (
 	ByModel    Caller = "model"
 	ByHost     Caller = "host"
 	BySubagent Caller = "subagent"
+	// ByOutside is another agent, such as the browser's own.
+	ByOutside Caller = "outside"
 )
 
 // Invocation is a call on its way to the gate. Nothing in it is trusted.
@@ -53,6 +55,8 @@ type Gate struct {
 	// Mode is read at each step, since the user may change it during a call.
 	Mode  func() policy.Mode
 	Audit Audit
+	// Scope is what the ids of calls are unique in.
+	Scope string
 	// Agent is the id of the sub-agent that this gate serves, or "".
 	Agent string
 	// Offers, if set, narrows the registry to the tools that this caller has.
@@ -123,9 +127,16 @@ func (g *Gate) Tools(mode policy.Mode) []*Tool {
 
 func (g *Gate) offers(tool *Tool) bool { return tool != nil && (g.Offers == nil || g.Offers(tool)) }
 
-// Effect returns the effect of a tool, or "" if there is none of that name.
-func (g *Gate) Effect(name string) policy.Effect {
-	if tool := g.Registry.Get(name); g.offers(tool) {
+// Listed returns the tools whose definitions go into a request.
+func (g *Gate) Listed(mode policy.Mode) []*Tool {
+	crowded := g.Registry.Crowded()
+	return slices.DeleteFunc(g.Tools(mode), func(tool *Tool) bool { return crowded && tool.Toolset == "" })
+}
+
+// Effect returns the effect that a call would have, or "" if it names no tool.
+func (g *Gate) Effect(invocation Invocation) policy.Effect {
+	invocation, _ = g.forward(invocation) // One that is invalid runs nothing.
+	if tool := g.Registry.Get(invocation.Tool); g.offers(tool) {
 		return tool.Effect
 	}
 	return ""
@@ -136,11 +147,16 @@ func (p *passage) admit(ctx context.Context) (err error) {
 		p.decided("the run was stopped", "")
 		return errNotStarted()
 	}
+	if p.Invocation, err = p.gate.forward(p.Invocation); err != nil {
+		p.decided("the arguments must be valid", "")
+		return err
+	}
 	if p.tool = p.gate.Registry.Get(p.Tool); !p.gate.offers(p.tool) {
 		p.decided("there is no such tool", "")
-		return Fail(NotFound, fmt.Sprintf("There is no tool named %q.", p.Tool), "Call one of the tools that you were given.")
+		return Fail(NotFound, fmt.Sprintf("There is no tool named %q.", p.Tool), "Call one of the tools that you were given. A page's tools come and go.")
 	}
-	p.subject = policy.Subject{Tool: p.tool.Name, Toolset: p.tool.Toolset, Effect: p.tool.Effect, Origin: p.tool.Origin}
+	p.Tool = p.tool.Name
+	p.subject = policy.Subject{Tool: p.tool.Name, Label: p.tool.Label, Toolset: p.tool.Toolset, Effect: p.tool.Effect, Origin: p.tool.Origin}
 	p.decided("the arguments must be valid", "")
 	args, err := p.tool.validate(p.Args)
 	if err != nil {
@@ -187,7 +203,9 @@ func (p *passage) obey(ctx context.Context, decision policy.Decision, effect pol
 		return nil
 	case policy.Ask:
 		request := ApprovalRequest{Tool: p.Tool, Args: p.Args, Effect: effect, Origin: p.subject.Origin, Reason: decision.Reason, Path: path, Agent: p.gate.Agent}
-		answer, err := p.gate.Approvals.obtain(ctx, request, decision.Default && effect == policy.Net)
+		// A host's own rule asks each time.
+		request.Trustable = decision.Default && p.tool.Fingerprint != ""
+		answer, err := p.gate.Approvals.obtain(ctx, request, p.tool, decision.Default && effect == policy.Net)
 		p.decided(ruleOf(decision), answer)
 		return err
 	default:

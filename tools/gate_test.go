@@ -44,13 +44,13 @@ func newBench(t *testing.T, answer func() bool, rules ...policy.Rule) *bench {
 	}
 	var approve tools.Approver
 	if answer != nil {
-		approve = func(_ context.Context, request tools.ApprovalRequest) (bool, error) {
+		approve = func(_ context.Context, request tools.ApprovalRequest) (tools.Verdict, error) {
 			b.asked = append(b.asked, request)
-			return b.answer(), nil
+			return map[bool]tools.Verdict{true: tools.Once}[b.answer()], nil
 		}
 	}
 	b.Gate = &tools.Gate{
-		Registry: tools.NewRegistry(), Policy: compiled, Approvals: tools.NewApprovals(approve), Mode: func() policy.Mode { return b.mode },
+		Registry: tools.NewRegistry(), Policy: compiled, Approvals: tools.NewApprovals(approve, tools.Trust{}), Mode: func() policy.Mode { return b.mode },
 		Audit: b,
 		Files: vfstest.New(t, map[string]string{"a/1": "1", "a/2": "2", "a/.env": "KEY"}).FS,
 	}

@@ -9,6 +9,9 @@ import (
 	"tabkeel/tools/policy"
 )
 
+// MostListed is the most outside tools whose definitions go into a request.
+const MostListed = 16
+
 // portableName is what every vendor takes as a tool's name.
 var portableName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_-]{0,63}$`)
 
@@ -16,8 +19,11 @@ var portableName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_-]{0,63}$`)
 type Registry struct {
 	mu sync.RWMutex
 	// order keeps the list that a model sees stable, which its cache needs.
-	order  []*Tool
-	byName map[string]*Tool
+	order   []*Tool
+	byName  map[string]*Tool
+	outside int
+	// crowded never goes back, so that the model's list stays the same from then on.
+	crowded bool
 }
 
 // NewRegistry returns an empty registry.
@@ -37,29 +43,59 @@ func (r *Registry) Add(tool *Tool) error {
 	tool.resolved = sync.OnceValues(tool.resolve)
 	r.byName[tool.Name] = tool
 	r.order = append(r.order, tool)
+	if tool.Toolset == "" {
+		r.outside++
+		r.crowded = r.crowded || r.outside > MostListed
+	}
 	return nil
 }
 
-// Remove takes a tool away. A call to it that is running goes on.
-func (r *Registry) Remove(tool *Tool) {
+// Remove takes tools away. A call to one that is running goes on.
+func (r *Registry) Remove(tools ...*Tool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.byName[tool.Name] == tool {
-		delete(r.byName, tool.Name)
-		r.order = slices.DeleteFunc(r.order, func(other *Tool) bool { return other == tool })
+	for _, tool := range tools {
+		if r.byName[tool.Name] == tool {
+			delete(r.byName, tool.Name)
+			if tool.Toolset == "" {
+				r.outside--
+			}
+		}
 	}
+	r.order = slices.DeleteFunc(r.order, func(tool *Tool) bool { return r.byName[tool.Name] != tool })
 }
 
-// Get returns the tool of that name, or nil.
+// Get returns the tool of that name, or else the only one with that label, or nil.
 func (r *Registry) Get(name string) *Tool {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
-	return r.byName[name]
+	found := r.byName[name]
+	if found != nil || name == "" {
+		return found
+	}
+	for _, tool := range r.order {
+		if tool.Label == name {
+			if found != nil {
+				return nil
+			}
+			found = tool
+		}
+	}
+	return found
 }
 
 // List returns the tools that exist in a mode, oldest first.
 func (r *Registry) List(mode policy.Mode) []*Tool {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
-	return slices.DeleteFunc(slices.Clone(r.order), func(tool *Tool) bool { return !mode.Permits(tool.Effect) })
+	return slices.DeleteFunc(slices.Clone(r.order), func(tool *Tool) bool {
+		return !mode.Permits(tool.Effect) || tool.Toolset == Catalog && !r.crowded
+	})
+}
+
+// Crowded reports whether there have been more than MostListed outside tools.
+func (r *Registry) Crowded() bool {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return r.crowded
 }

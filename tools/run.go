@@ -3,6 +3,8 @@ package tools
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -41,11 +43,14 @@ func (p *passage) run(parent context.Context) (json.RawMessage, error) {
 		return wait()
 	}
 
+	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", p.gate.Scope, p.gate.Agent, p.ID))
 	call := &Call{ID: p.ID, Args: p.Args, Room: p.Room, Files: p.gate.Files.View(ctx, p.guard(ctx, offClock)), Progress: func(update any) {
 		if p.Progress != nil && ctx.Err() == nil {
 			p.Progress(update)
 		}
 	}}
+	call.Key = hex.EncodeToString(key[:16])
+	call.Tools = func() []*Tool { return p.gate.Tools(p.gate.Mode()) }
 	call.Confirm = func(reason string) error {
 		// It asks as an act, so that a host which waves reads through does not answer for the user.
 		return offClock(func() error { return p.obey(ctx, policy.Decision{Action: policy.Ask, Reason: reason}, policy.Act, "") })

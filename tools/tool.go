@@ -24,6 +24,12 @@ type Tool struct {
 	Toolset string
 	// Origin is where an outside tool comes from.
 	Origin string
+	// Source is the kind of place that an outside tool lives in, such as "mcp".
+	Source string
+	// Label is an outside tool's own name, which vendors may refuse or another tool may have.
+	Label string
+	// Fingerprint is a hash of an outside tool's definition.
+	Fingerprint string
 	// Destination gives the origin that a net call would reach.
 	Destination func(args json.RawMessage) (string, error)
 	// Timeout replaces DefaultTimeout.
@@ -42,6 +48,10 @@ type Call struct {
 	Args json.RawMessage
 	// Files is the only way to the user's files. It enforces the path rules.
 	Files *vfs.View
+	// Key is the same for this call only, across conversations: an idempotency key.
+	Key string
+	// Tools lists the tools that the caller has now.
+	Tools func() []*Tool
 	// Room is the most bytes that the caller can take, or 0 for no limit.
 	Room int
 	// Progress reports on long work.

@@ -31,15 +31,28 @@ type Definition struct {
 // Execute runs the tool where it lives, and returns its result as JSON.
 type Execute func(ctx context.Context, call *tools.Call) (json.RawMessage, error)
 
-// New makes a tool of a definition.
-func New(definition Definition, origin string, execute Execute) (*tools.Tool, error) {
+// A description is cut at maxDescription bytes, and a larger schema is refused.
+const (
+	maxDescription = 8 << 10
+	maxSchema      = 256 << 10
+)
+
+// New makes a tool of a definition, under a name that every vendor takes.
+func New(definition Definition, source, origin string, execute Execute) (*tools.Tool, error) {
+	if strings.TrimSpace(definition.Name) == "" || len(definition.Name) > 256 {
+		return nil, tools.Fail(tools.InvalidArguments, "A tool's name must be 1 to 256 bytes.", "Give the tool a name.")
+	}
+	if len(definition.InputSchema) > maxSchema {
+		return nil, tools.Fail(tools.TooLarge, fmt.Sprintf("The inputSchema of %s is over %d KiB.", definition.Name, maxSchema>>10), "Give it a smaller one.")
+	}
 	schema, err := objectSchema(definition)
 	if err != nil {
 		return nil, err
 	}
 	tool := &tools.Tool{
-		Name: definition.Name, Description: definition.Description, InputSchema: schema,
-		Effect: policy.Act, Origin: origin, Timeout: time.Duration(max(definition.Timeout, 0)) * time.Millisecond,
+		Name: portable(definition.Name), Label: definition.Name, Source: source, Fingerprint: definition.fingerprint(origin), InputSchema: schema,
+		Description: strings.ToValidUTF8(definition.Description[:min(len(definition.Description), maxDescription)], ""),
+		Effect:      policy.Act, Origin: origin, Timeout: time.Duration(max(definition.Timeout, 0)) * time.Millisecond,
 		Run: func(ctx context.Context, call *tools.Call) (any, error) {
 			result, err := execute(ctx, call)
 			if err != nil {

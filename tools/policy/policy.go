@@ -37,7 +37,9 @@ type Rule struct {
 
 // Subject is the call that is being judged.
 type Subject struct {
-	Tool    string
+	Tool string
+	// Label is an outside tool's own name.
+	Label   string
 	Toolset string
 	Effect  Effect
 	Origin  string
@@ -162,7 +164,9 @@ func (p *Policy) fold(name string) string {
 }
 
 func (r rule) covers(subject Subject) bool {
-	return matchName(r.Tool, subject.Tool) && matchName(strings.TrimSuffix(r.Origin, "/"), subject.Origin)
+	// Anyone can give a tool any label, so a label lets a call through only beside an origin.
+	named := matchName(r.Tool, subject.Tool) || (r.Action != Allow || r.Origin != "") && matchName(r.Tool, subject.Label)
+	return named && matchName(strings.TrimSuffix(r.Origin, "/"), subject.Origin)
 }
 
 func matchName(pattern, name string) bool {

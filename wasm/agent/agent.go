@@ -28,7 +28,7 @@ type Window interface {
 // Gate runs tools.
 type Gate interface {
 	Call(ctx context.Context, invocation tools.Invocation) tools.Envelope
-	Effect(tool string) policy.Effect
+	Effect(invocation tools.Invocation) policy.Effect
 	// Keep stores the whole of a result that is cut, and returns its path or "".
 	Keep(ctx context.Context, extension string, whole []byte) string
 }

@@ -89,7 +89,9 @@ func (*world) Keep(context.Context, string, []byte) string        { return "" }
 
 type gate struct{ *world }
 
-func (gate) Effect(tool string) policy.Effect { return policy.Effect(tool[:len(tool)-1]) }
+func (gate) Effect(call tools.Invocation) policy.Effect {
+	return policy.Effect(call.Tool[:len(call.Tool)-1])
+}
 
 func (g gate) Call(ctx context.Context, call tools.Invocation) tools.Envelope {
 	if ctx.Err() != nil {

@@ -22,7 +22,7 @@ func (a *Agent) Call(ctx context.Context, invocation tools.Invocation) tools.Env
 func (a *Agent) announce(invocation tools.Invocation) {
 	a.config.Emit(ToolStartEvent{
 		ID: invocation.ID, Tool: invocation.Tool, Args: tools.ArgumentsAsJSON(invocation.Args),
-		Effect: a.config.Gate.Effect(invocation.Tool), Caller: invocation.Caller,
+		Effect: a.config.Gate.Effect(invocation), Caller: invocation.Caller,
 	})
 }
 
@@ -66,7 +66,7 @@ func (r *run) answerCalls(ctx context.Context, reply llm.Message) error {
 
 func (r *run) groupSize(calls []llm.Block) int {
 	size := 0
-	for size < min(len(calls), parallelCalls) && r.config.Gate.Effect(calls[size].Name) == policy.Read {
+	for size < min(len(calls), parallelCalls) && r.config.Gate.Effect(tools.Invocation{Tool: calls[size].Name, Args: json.RawMessage(calls[size].Arguments)}) == policy.Read {
 		size++
 	}
 	return max(size, 1)

@@ -21,11 +21,11 @@ type Host interface {
 type hostMethod[Params, Result any] string
 
 const (
-	hostApprove hostMethod[tools.ApprovalRequest, bool]   = "approve"
-	hostAnswer  hostMethod[agenttools.Question, string]   = "answer"
-	hostExecute hostMethod[HostToolCall, json.RawMessage] = "execute"
-	hostKey     hostMethod[KeyRequest, string]            = "key"
-	hostPersist hostMethod[Nothing, bool]                 = "persist"
+	hostApprove hostMethod[tools.ApprovalRequest, json.RawMessage] = "approve"
+	hostAnswer  hostMethod[agenttools.Question, string]            = "answer"
+	hostExecute hostMethod[HostToolCall, json.RawMessage]          = "execute"
+	hostKey     hostMethod[KeyRequest, string]                     = "key"
+	hostPersist hostMethod[Nothing, bool]                          = "persist"
 )
 
 func hostMethods() map[string]Signature {

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"tabkeel/tools"
+	"tabkeel/tools/outside"
 	"tabkeel/tools/policy"
 	"tabkeel/vfs"
 	"tabkeel/wasm/agent"
@@ -45,6 +46,7 @@ type runtime struct {
 	conversations *conversation.Store
 	audit         *audit.Log
 	gate          *tools.Gate
+	trust         tools.Trust
 	policy        *policy.Policy
 	window        *window.Window
 	agent         *agent.Agent
@@ -60,6 +62,8 @@ type runtime struct {
 	mode      policy.Mode
 	model     *chosenModel
 	hostTools map[int]*tools.Tool
+	sources   []*outside.Source
+	closers   []func()
 }
 
 func newRuntime(ctx context.Context, platform Platform, options Options) (*runtime, error) {
@@ -89,8 +93,8 @@ func newRuntime(ctx context.Context, platform Platform, options Options) (*runti
 		r.restoreMode()
 	}
 	r.gate = &tools.Gate{
-		Registry: r.registry, Policy: r.policy, Approvals: tools.NewApprovals(r.approver(options.Approve)),
-		Files: r.files, Mode: r.currentMode, Audit: r.audit,
+		Registry: r.registry, Policy: r.policy, Approvals: tools.NewApprovals(r.approver(options.Approve), r.trust),
+		Files: r.files, Mode: r.currentMode, Audit: r.audit, Scope: r.workspace.ID + "/" + r.conversation.ID(),
 	}
 	if err := r.addToolsets(options.Toolsets); err != nil {
 		return nil, err
@@ -136,21 +140,20 @@ func (r *runtime) openStorage(ctx context.Context, conversationID string) error 
 	if err := r.openConversation(ctx, config, conversationID); err != nil {
 		return err
 	}
+	r.trust = tools.Trust{Records: config.Records}
 	r.audit = audit.New(config.Records, config.ID, r.conversation.ID())
 	return nil
-}
-
-func (r *runtime) approver(available bool) tools.Approver {
-	if !available {
-		return nil
-	}
-	return func(ctx context.Context, request tools.ApprovalRequest) (bool, error) {
-		return hostApprove.ask(ctx, r.platform.Host, request)
-	}
 }
 
 func (r *runtime) close(context.Context, Nothing) (Nothing, error) {
 	r.agent.Abort()
 	r.team.Stop()
+	r.mu.Lock()
+	closers := r.closers
+	r.closers = nil
+	r.mu.Unlock()
+	for _, stop := range closers {
+		stop()
+	}
 	return Nothing{}, nil
 }

@@ -26,7 +26,7 @@ func (r *runtime) newTeam(options Options) *subagent.Team {
 		Room: func() int { return r.window.ResultRoom(subagent.DefaultLimit) },
 		Window: func(own *conversation.Conversation, gate *tools.Gate) agent.Window {
 			config := r.windowConfig(options)
-			config.Record, config.Mode, config.Tools, config.Facts = own, gate.Mode, gate.Tools, r.facts
+			config.Record, config.Mode, config.Tools, config.Facts = own, gate.Mode, gate.Listed, r.facts
 			config.Instructions = strings.TrimSpace(config.Instructions + "\n\n" + subagent.Instructions)
 			config.OnCompaction = func(window.CompactionEvent) {}
 			return window.New(config)

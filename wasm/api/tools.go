@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"tabkeel/tools"
+	"tabkeel/tools/catalog"
 	"tabkeel/tools/files"
 	"tabkeel/tools/history"
 	"tabkeel/tools/outside"
@@ -28,6 +30,7 @@ func toolsets() []toolset {
 		{"files", true, func(r *runtime) []*tools.Tool { return files.Tools(search.NewIndex(), r.platform.Charsets) }},
 		{"history", true, func(*runtime) []*tools.Tool { return history.Tools() }},
 		{"agent", true, func(r *runtime) []*tools.Tool { return append(r.agentTools(), r.subagentTools()...) }},
+		{tools.Catalog, true, func(*runtime) []*tools.Tool { return catalog.Tools() }},
 	}
 }
 
@@ -35,9 +38,12 @@ func toolsets() []toolset {
 func (r *runtime) addToolsets(chosen []string) error {
 	var known []string
 	for _, set := range toolsets() {
-		known = append(known, set.name)
-		if !slices.Contains(chosen, set.name) && (chosen != nil || !set.byDefault) {
-			continue
+		// The catalog is no choice: it shows itself when outside tools need it.
+		if set.name != tools.Catalog {
+			known = append(known, set.name)
+			if !slices.Contains(chosen, set.name) && (chosen != nil || !set.byDefault) {
+				continue
+			}
 		}
 		for _, tool := range set.tools(r) {
 			if err := r.registry.Add(tool); err != nil {
@@ -67,14 +73,15 @@ type HostToolID struct {
 
 // HostToolCall asks the page to run a HostTool.
 type HostToolCall struct {
-	ID     int             `json:"id"`
-	CallID string          `json:"callId"`
-	Args   json.RawMessage `json:"args"`
+	ID             int             `json:"id"`
+	CallID         string          `json:"callId"`
+	IdempotencyKey string          `json:"idempotencyKey"`
+	Args           json.RawMessage `json:"args"`
 }
 
 func (r *runtime) addTool(_ context.Context, given HostTool) (Nothing, error) {
-	tool, err := outside.New(given.Definition, r.platform.Origin, func(ctx context.Context, call *tools.Call) (json.RawMessage, error) {
-		return hostExecute.ask(ctx, r.platform.Host, HostToolCall{given.ID, call.ID, call.Args})
+	tool, err := outside.New(given.Definition, "host", r.platform.Origin, func(ctx context.Context, call *tools.Call) (json.RawMessage, error) {
+		return hostExecute.ask(ctx, r.platform.Host, HostToolCall{given.ID, call.ID, call.Key, call.Args})
 	})
 	if err != nil {
 		return Nothing{}, err
@@ -85,6 +92,7 @@ func (r *runtime) addTool(_ context.Context, given HostTool) (Nothing, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.hostTools[given.ID] = tool
+	r.emit(ToolsEvent{})
 	return Nothing{}, nil
 }
 
@@ -94,6 +102,7 @@ func (r *runtime) removeTool(_ context.Context, params HostToolID) (Nothing, err
 	if tool := r.hostTools[params.ID]; tool != nil {
 		r.registry.Remove(tool)
 		delete(r.hostTools, params.ID)
+		r.emit(ToolsEvent{})
 	}
 	return Nothing{}, nil
 }
@@ -108,12 +117,15 @@ type ToolInfo struct {
 	Toolset string `json:"toolset,omitempty"`
 	// Origin is set for an outside tool.
 	Origin string `json:"origin,omitempty"`
+	Source string `json:"source" jsonschema:"enum=builtin,enum=host,enum=webmcp,enum=mcp,enum=plugin"`
+	// Label is an outside tool's own name.
+	Label string `json:"label,omitempty"`
 }
 
 func (r *runtime) tools(context.Context, Nothing) ([]ToolInfo, error) {
 	infos := []ToolInfo{}
 	for _, tool := range r.gate.Tools(r.currentMode()) {
-		infos = append(infos, ToolInfo{tool.Name, tool.Description, tool.InputSchema, tool.Effect, tool.Toolset, tool.Origin})
+		infos = append(infos, ToolInfo{tool.Name, tool.Description, tool.InputSchema, tool.Effect, tool.Toolset, tool.Origin, cmp.Or(tool.Source, "builtin"), tool.Label})
 	}
 	return infos, nil
 }

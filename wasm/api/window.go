@@ -31,7 +31,7 @@ func compactCommand(params PromptParams) (CompactParams, bool) {
 
 func (r *runtime) windowConfig(options Options) window.Config {
 	return window.Config{
-		Record: r.conversation, Mode: r.currentMode, Tools: r.gate.Tools, Instructions: options.Instructions, Facts: r.mainFacts,
+		Record: r.conversation, Mode: r.currentMode, Tools: r.gate.Listed, Instructions: options.Instructions, Facts: r.mainFacts,
 		Persona:      r.persona,
 		Model:        func() (*window.Model, error) { return r.modelWithin(options.Limits) },
 		OnCompaction: func(event window.CompactionEvent) { r.emit(event) },
@@ -41,7 +41,7 @@ func (r *runtime) windowConfig(options Options) window.Config {
 // facts is the dynamic layer of the prompt.
 func (r *runtime) facts(ctx context.Context) []window.Fact {
 	date := window.Fact{ID: "date", Text: time.Now().Format("Today is Monday, 2006-01-02, in time zone UTC-07:00.")}
-	return append([]window.Fact{date}, r.instructionFacts(ctx)...)
+	return append([]window.Fact{date, r.catalogFact()}, r.instructionFacts(ctx)...)
 }
 
 // mainFacts adds what sub-agents do not share.

@@ -30,16 +30,19 @@ export interface ToolDefinition {
   /** In milliseconds. The default is two minutes. */
   timeout?: number;
   // biome-ignore lint/suspicious/noExplicitAny: the arguments have the type that inputSchema gives them
-  execute(args: any, call: Withdrawable & { callId: string }): unknown;
+  execute(args: any, call: Withdrawable & { callId: string; idempotencyKey: string }): unknown;
 }
+
+/** "always" is remembered if the request is `trustable`. */
+export type Verdict = boolean | "always";
 
 export interface CreateOptions extends Omit<Options, "model" | "tools" | "approve" | "answer"> {
   model?: Model;
   /** A folder on disk, or the name of a workspace in the browser's own storage. */
   workspace?: FileSystemDirectoryHandle | string;
   tools?: ToolDefinition[];
-  /** Only `true` approves. Without this function, a call that must ask fails as needs_approval. */
-  approve?: (request: HostMethods["approve"]["params"], call: Withdrawable) => boolean | Promise<boolean>;
+  /** Only `true` and `"always"` approve. Without this function, a call that must ask fails as needs_approval. */
+  approve?: (request: HostMethods["approve"]["params"], call: Withdrawable) => Verdict | Promise<Verdict>;
   /** Answers `ask_user`. Without this function, the tool fails as unavailable. */
   answer?: (question: HostMethods["answer"]["params"], call: Withdrawable) => string | Promise<string>;
   /** "page" is for pages that forbid workers. */
@@ -77,6 +80,14 @@ export interface Agent {
   tools(): Promise<ResultOf<"tools">>;
   /** Resolves to a function that removes the tool. */
   addTool(tool: ToolDefinition): Promise<() => Promise<void>>;
+  /** The page, the MCP servers and the plugins, with what is wrong with each. */
+  sources(): Promise<ResultOf<"sources">>;
+  /** The tools that the user has allowed always, on this site. */
+  trust: {
+    list(): Promise<ResultOf<"trust.list">>;
+    /** A field that is left out stands for any. */
+    revoke(which?: Methods["trust.revoke"]["params"]): Promise<void>;
+  };
   state(): Promise<ResultOf<"state">>;
   setMode(mode: Mode): Promise<void>;
   setModel(model: Model): Promise<void>;

@@ -19,16 +19,16 @@ export class Callbacks {
 
   handlers({ approve, answer }: CreateOptions): Handlers {
     return {
-      approve: async (request, signal) => (await approve?.(request, { signal })) === true,
+      approve: (request, signal) => approve?.(request, { signal }),
       answer: async (question, signal) => {
         const said = await answer?.(question, { signal });
         expect(typeof said === "string", "What answer returns", "a string");
         return said as string;
       },
-      execute: ({ id, callId, args }, signal) => {
+      execute: ({ id, args, ...call }, signal) => {
         const tool = this.#tools.get(id);
         if (!tool) throw new Error("The tool has been removed.");
-        return tool.execute(args, { signal, callId });
+        return tool.execute(args, { signal, ...call });
       },
       // A Worker cannot ask this.
       persist: () => navigator.storage.persist(),

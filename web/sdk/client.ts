@@ -147,6 +147,11 @@ function agentOn(port: Port, callbacks: Callbacks, listeners: Listeners, end: ()
         callbacks.removeTool(definition.id);
       };
     },
+    sources: () => port.call("sources"),
+    trust: {
+      list: () => port.call("trust.list"),
+      revoke: async (which) => void (await port.call("trust.revoke", which)),
+    },
     state: () => port.call("state"),
     setMode: async (mode) => void (await port.call("setMode", { mode })),
     setModel: async (model) => void (await port.call("setModel", callbacks.model(model))),
