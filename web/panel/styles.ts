@@ -4,6 +4,7 @@ import app from "./views/app.css";
 import approval from "./views/approval.css";
 import change from "./views/change.css";
 import changes from "./views/changes.css";
+import chat from "./views/chat.css";
 import composer from "./views/composer.css";
 import conflict from "./views/conflict.css";
 import conversation from "./views/conversation.css";
@@ -15,11 +16,13 @@ import fold from "./views/fold.css";
 import folder from "./views/folder.css";
 import history from "./views/history.css";
 import icon from "./views/icon.css";
+import listing from "./views/listing.css";
 import markdown from "./views/markdown.css";
 import message from "./views/message.css";
 import meter from "./views/meter.css";
 import modeSwitch from "./views/mode-switch.css";
 import notice from "./views/notice.css";
+import progress from "./views/progress.css";
 import settings from "./views/settings.css";
 import tabBar from "./views/tab-bar.css";
 import toolCard from "./views/tool-card.css";
@@ -43,12 +46,15 @@ export const styles: string = [
   folder,
   history,
   icon,
+  listing,
   markdown,
   message,
   meter,
   modeSwitch,
   notice,
+  progress,
   settings,
   tabBar,
   toolCard,
+  chat,
 ].join("\n");

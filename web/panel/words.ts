@@ -28,3 +28,11 @@ export function dollars(amount: number): string {
 export function closed(text: string): string {
   return /[.!?。]\s*$/.test(text) ? text : `${text}.`;
 }
+
+/** The time of day for today, and the date for any other day. */
+export function moment(time: number): string {
+  const [then, now] = [new Date(time), new Date()];
+  if (then.toDateString() === now.toDateString()) return then.toLocaleTimeString([], { timeStyle: "short" });
+  const year = then.getFullYear() === now.getFullYear() ? undefined : "numeric";
+  return then.toLocaleDateString([], { year, month: "short", day: "numeric" });
+}

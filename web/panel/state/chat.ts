@@ -1,7 +1,7 @@
-import type { Agent } from "../../sdk/agent";
+import type { Agent, TabkeelError } from "../../sdk/agent";
 import type { Events } from "../../sdk/types.gen";
 import { Cell } from "./cell";
-import { type Action, inFormWords, problemFrom } from "./problem";
+import { type Action, inFormWords, type Problem, problemFrom } from "./problem";
 import type { Store } from "./store";
 
 export interface Attachment {
@@ -77,9 +77,9 @@ export class Chat {
     }
   }
 
-  /** Goes on after a failure or a limit. */
+  /** Goes on after a failure, a limit, a stop or a reload. */
   async resume(): Promise<void> {
-    if (this.running.value) return;
+    if (this.running.value || !this.#hasModel()) return;
     await this.#start({ stop: new AbortController(), taken: true }, (agent) => agent.resume());
   }
 
@@ -134,15 +134,6 @@ export class Chat {
     this.attachments.value = [...attached, ...this.attachments.value];
   }
 
-  /** A reply that was cut off is the last word, so resuming would do nothing: the model has to be asked. */
-  async #goOn(): Promise<void> {
-    if (this.running.value) return;
-    await this.#start({ stop: new AbortController(), taken: true }, async (agent) => {
-      const last = (await agent.messages()).at(-1);
-      return last?.role === "assistant" && last.stop === "length" ? agent.prompt("Continue.") : agent.resume();
-    });
-  }
-
   async #compact(command: string): Promise<void> {
     const store = this.#store;
     if (this.running.value) {
@@ -172,13 +163,21 @@ export class Chat {
       if (agent) await ask(agent);
     } catch (error) {
       if (this.#run !== run) return;
-      const restart = () => store.attempt("The agent could not start", () => store.restart("Restarted"));
-      store.problem.value = {
-        ...problemFrom(agent ? "The agent could not run" : "The agent could not start", error),
-        actions: agent && [{ label: "Restart the agent", run: restart }],
-      };
+      store.problem.value = this.#describe(error, agent !== undefined);
     }
     if (this.#run === run) this.#settle();
+    void store.conversations.refresh();
+  }
+
+  #describe(error: unknown, started: boolean): Problem {
+    const store = this.#store;
+    if (!started) return problemFrom("The agent could not start", error);
+    if ((error as Partial<TabkeelError>).code === "conflict") return problemFrom("The conversation is busy", error);
+    const restart = () => store.attempt("The agent could not start", () => store.restart());
+    return {
+      ...problemFrom("The agent could not run", error),
+      actions: [{ label: "Restart the agent", run: restart }],
+    };
   }
 
   #settle(): void {
@@ -225,7 +224,7 @@ export class Chat {
     const { transcript } = this.#store;
     if (stop === "aborted") transcript.add({ kind: "note", text: "Stopped" });
     if (stop === "aborted" || !error) return;
-    const resume = { label: stop === "limit" ? "Continue" : "Try again", run: () => this.#goOn() };
+    const resume = { label: stop === "limit" ? "Continue" : "Try again", run: () => this.resume() };
     const problem =
       stop === "limit"
         ? { ...problemFrom("The run reached a limit", error), actions: [resume] }

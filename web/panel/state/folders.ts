@@ -119,7 +119,7 @@ export class Folders {
       this.lapsed.value = undefined;
       return store.review.refresh();
     }
-    await store.restart(handle ? `Opened ${handle.name}` : "Closed the folder", {
+    await store.restart({
       workspace: handle ?? store.hostOptions().workspace,
     });
     this.open.value = handle;

@@ -29,6 +29,7 @@ export function hostOptions(host: Host): CreateOptions {
   return withoutGaps({
     mode: attribute("mode"),
     workspace: attribute("workspace"),
+    conversation: attribute("conversation"),
     instructions: attribute("instructions"),
     thread: attribute("thread"),
     toolsets: host

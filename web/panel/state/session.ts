@@ -7,18 +7,18 @@ export type Create = (options: CreateOptions) => Promise<Agent>;
 /** Subscribes to an agent's events, and returns what unsubscribes. */
 export type Follower = (agent: Agent) => (() => void)[];
 
-/** The panel's agent: started on first use, and replaced when its workspace changes. */
+/** The panel's agent: started on first use, and replaced when its workspace or conversation changes. */
 export class Session {
   readonly current = new Cell<Agent | undefined>(undefined);
   readonly starting = new Cell(false);
   readonly #create: Create;
-  readonly #options: () => Promise<CreateOptions>;
+  readonly #options: (overrides: CreateOptions) => Promise<CreateOptions>;
   readonly #followers: Follower[] = [];
   #unfollow: (() => void)[] = [];
   #queue: Promise<unknown> = Promise.resolve();
   #closed = false;
 
-  constructor(create: Create, options: () => Promise<CreateOptions>) {
+  constructor(create: Create, options: (overrides: CreateOptions) => Promise<CreateOptions>) {
     this.#create = create;
     this.#options = options;
   }
@@ -58,7 +58,7 @@ export class Session {
     if (this.#closed) throw failure("The panel is closed.", "Add the element to the page again.");
     this.starting.value = true;
     try {
-      const agent = await this.#create({ ...(await this.#options()), ...overrides });
+      const agent = await this.#create(await this.#options(overrides));
       // An old agent that cannot be closed has died already.
       await this.#adopt(agent)
         ?.close()

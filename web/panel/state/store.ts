@@ -2,6 +2,7 @@ import type { CreateOptions, Mode } from "../../sdk/agent";
 import { Approvals } from "./approvals";
 import { Cell } from "./cell";
 import { Chat } from "./chat";
+import { Conversations } from "./conversations";
 import { Folders } from "./folders";
 import { Gauge } from "./gauge";
 import { Keys } from "./keys";
@@ -9,6 +10,8 @@ import { addressOf, ModelChoice, type ModelForm } from "./model";
 import { type Host, hostOptions } from "./options";
 import { Preferences } from "./preferences";
 import { inFormWords, type Problem, problemFrom } from "./problem";
+import { Progress } from "./progress";
+import { Questions } from "./questions";
 import { Relay } from "./relay";
 import { Review } from "./review";
 import { type Create, Session } from "./session";
@@ -23,6 +26,9 @@ export class Store {
   readonly hostWorkspace = new Cell<CreateOptions["workspace"]>(undefined);
   readonly transcript = new Transcript();
   readonly approvals = new Approvals();
+  readonly questions = new Questions();
+  readonly conversations: Conversations = new Conversations(this);
+  readonly progress: Progress = new Progress(this);
   readonly chat: Chat = new Chat(this);
   readonly review: Review = new Review(this);
   readonly folders: Folders = new Folders(this);
@@ -46,8 +52,11 @@ export class Store {
     this.keys = new Keys(host.id);
     this.#readRelay();
     this.model = new ModelChoice(this.preferences, this.keys, this.relay, () => this.hostOptions().model);
-    this.session = new Session(create, () => this.#createOptions());
-    for (const part of [this.transcript, this.chat, this.review, this.gauge])
+    this.session = new Session(
+      (options) => this.conversations.load(create, options),
+      (overrides) => this.#createOptions(overrides),
+    );
+    for (const part of [this.transcript, this.chat, this.review, this.gauge, this.conversations, this.progress])
       this.session.follow((agent) => part.follow(agent));
     this.session.follow((agent) => [
       agent.on("mode", ({ mode }) => {
@@ -56,7 +65,9 @@ export class Store {
     ]);
     this.#restored = this.folders.restore();
     void this.#restored.then(() => {
-      if (this.folders.mayHoldChanges()) void this.attempt("The agent could not start", () => this.session.agent());
+      const last = this.conversations.last(this.folders.open.value ?? this.hostOptions().workspace);
+      if (last || this.folders.mayHoldChanges())
+        void this.attempt("The agent could not start", () => this.session.agent());
     });
   }
 
@@ -66,6 +77,7 @@ export class Store {
 
   show(view: string): void {
     this.problem.value = undefined;
+    this.conversations.browsing.value = false;
     this.view.value = view;
   }
 
@@ -116,14 +128,14 @@ export class Store {
     this.problem.value = problem;
   }
 
-  /** Replaces the agent. What was said stays on screen, above a line that says why. */
-  async restart(reason: string, overrides?: CreateOptions): Promise<void> {
+  /** Replaces the agent. Unless told otherwise, the new one opens its workspace's last conversation. */
+  async restart(overrides?: CreateOptions): Promise<void> {
     await this.session.replace(overrides);
     this.approvals.denyAll();
+    this.questions.withdrawAll();
     this.chat.reset();
-    if (this.transcript.entries.value.length > 0) {
-      this.transcript.add({ kind: "note", text: `${reason} · new conversation` });
-    }
+    // The old agent may have written more as it closed.
+    await this.conversations.catchUp();
   }
 
   /** Applies what the host changed in the element's attributes or options. */
@@ -136,19 +148,21 @@ export class Store {
     if (changed.length === 0) return;
     const { value: mode } = this.mode;
     const agent = await this.session.started();
-    if (!agent) return;
+    if (!agent && !changed.includes("conversation")) return;
     await this.attempt("The page's settings were not applied", async () => {
+      if (!agent) return this.session.agent();
       if (changed.includes("mode")) await agent.setMode(mode);
       const model = this.model.current.value;
       const rest = changed.filter((name) => name !== "mode");
       if (model && rest.join() === "model") await agent.setModel(model);
-      else if (rest.length > 0) await this.restart("The page changed its settings");
+      else if (rest.length > 0) await this.restart();
     });
     await this.gauge.refresh();
   }
 
   async close(): Promise<void> {
     this.approvals.denyAll();
+    this.questions.withdrawAll();
     await this.session.close();
   }
 
@@ -165,23 +179,28 @@ export class Store {
     );
     if (changed.includes("model")) this.model.reset();
     if (changed.includes("workspace")) this.folders.open.value = undefined;
+    if (changed.includes("conversation")) this.conversations.yieldToHost();
     if (changed.includes("mode")) this.mode.value = after.mode ?? "act";
     this.hostWorkspace.value = after.workspace;
     return changed;
   }
 
-  async #createOptions(): Promise<CreateOptions> {
+  async #createOptions(overrides: CreateOptions): Promise<CreateOptions> {
     await this.#restored;
     await this.relay.ready;
     this.#readHost();
     const host = this.#applied;
-    return {
+    const options: CreateOptions = {
       approve: (request, { signal }) => this.approvals.ask(request, signal),
+      answer: (question, { signal }) => this.questions.ask(question, signal),
       ...host,
       mode: this.mode.value,
       model: this.model.current.value,
       workspace: this.folders.open.value ?? host.workspace,
+      ...overrides,
     };
+    if (!("conversation" in overrides)) options.conversation = this.conversations.last(options.workspace);
+    return options;
   }
 }
 

@@ -3,6 +3,7 @@ import type { Block, Delta, Envelope, Events, Message } from "../../sdk/types.ge
 import { brief } from "../words";
 import { Cell } from "./cell";
 import type { Problem } from "./problem";
+import { argumentsOf, resultOf } from "./stored-call";
 
 export interface UserEntry {
   kind: "user";
@@ -34,11 +35,25 @@ function describeCompaction({ phase, method, before, after = before }: Events["c
   return method === "dropped" ? `No summary, so old content was dropped · ${sizes}` : "Nothing was compacted";
 }
 
+/** Notes that the runtime adds for the model are user messages too, but not the user's. */
+function userEntry({ content }: Message): UserEntry | undefined {
+  const blocks = content ?? [];
+  const text = blocks.flatMap((block) => (block.type === "text" ? [block.text] : [])).join("\n");
+  const attachments = blocks.flatMap((block) =>
+    block.type === "context" && !block.id && block.name ? [block.name] : [],
+  );
+  return text || attachments.length > 0 ? { kind: "user", text, attachments } : undefined;
+}
+
 /** The conversation as it is drawn. Each entry is a cell, so a delta redraws one entry. */
 export class Transcript {
   readonly entries = new Cell<Cell<Entry>[]>([]);
   /** The retry that the run is waiting for. */
   readonly retry = new Cell<Events["retry"] | undefined>(undefined);
+  /** Counts the times that the entries were replaced as a whole. */
+  readonly edition = new Cell(0);
+  /** The ids of the messages that are drawn. */
+  readonly #seen = new Set<string>();
   readonly #calls = new Map<string, Cell<Entry>>();
   #reply: Cell<Entry> | undefined;
   #compaction: Cell<Entry> | undefined;
@@ -49,6 +64,24 @@ export class Transcript {
     const cell = new Cell(entry);
     this.entries.value = [...this.entries.value, cell];
     return cell;
+  }
+
+  /** Draws a stored conversation in place of what is there. */
+  replace(messages: Message[]): void {
+    this.endReply();
+    this.#seen.clear();
+    this.#calls.clear();
+    this.entries.value = messages.flatMap((message) => this.#replay(message));
+    this.edition.value++;
+  }
+
+  /** Draws those of the stored messages that are new, and leaves the rest as the user unfolded them. */
+  extend(messages: Message[]): void {
+    const drawn = messages.findLastIndex(({ id }) => this.#seen.has(id)) + 1;
+    const deleted = drawn === 0 && this.#seen.size > 0;
+    if (deleted || messages.slice(0, drawn).some(({ id }) => !this.#seen.has(id))) this.replace(messages);
+    else
+      this.entries.value = this.entries.value.concat(messages.slice(drawn).flatMap((message) => this.#replay(message)));
   }
 
   follow(agent: Agent): (() => void)[] {
@@ -106,18 +139,36 @@ export class Transcript {
   }
 
   #record(message: Message): void {
-    const blocks = message.content ?? [];
+    this.#seen.add(message.id);
     if (message.role === "user") {
-      const text = blocks.flatMap((block) => (block.type === "text" ? [block.text] : [])).join("\n");
-      const attachments = blocks.flatMap((block) =>
-        block.type === "context" && !block.id && block.name ? [block.name] : [],
-      );
-      if (text || attachments.length > 0) this.add({ kind: "user", text, attachments });
+      const entry = userEntry(message);
+      if (entry) this.add(entry);
     } else if (message.role === "assistant") {
       if (!this.#reply) this.#startReply();
-      this.#blocks = blocks;
+      this.#blocks = message.content ?? [];
       this.endReply();
     }
+  }
+
+  #replay(message: Message): Cell<Entry>[] {
+    this.#seen.add(message.id);
+    if (message.role === "tool") {
+      this.#updateCall(message.callId ?? "", { result: resultOf(message) });
+      this.#calls.delete(message.callId ?? "");
+      return [];
+    }
+    if (message.role === "user") {
+      const entry = userEntry(message);
+      return entry ? [new Cell<Entry>(entry)] : [];
+    }
+    const blocks = message.content ?? [];
+    const cells = [new Cell<Entry>({ kind: "assistant", blocks, streaming: false })];
+    for (const call of blocks.filter(({ type }) => type === "tool_call")) {
+      const cell = new Cell<Entry>({ kind: "tool", tool: call.name ?? "", args: argumentsOf(call) });
+      this.#calls.set(call.id ?? "", cell);
+      cells.push(cell);
+    }
+    return cells;
   }
 
   #compact(event: Events["compaction"]): void {

@@ -8,6 +8,9 @@ import { Composer } from "./composer";
 import { DropZone } from "./drop-zone";
 import { FolderButton, LapsedFolder } from "./folder";
 import { Notice } from "./notice";
+import { Subagents, Todos } from "./progress";
+import { Question } from "./question";
+import { StorageNotices } from "./storage-notices";
 import { TabBar } from "./tab-bar";
 import { tabs } from "./tabs";
 
@@ -46,6 +49,8 @@ function useKeptFocus(panel: { current: HTMLElement | null }): void {
 
 export function App({ store }: { store: Store }): JSX.Element {
   const view = useCell(store.view);
+  const browsing = useCell(store.conversations.browsing);
+  const chatting = view === "chat" && !browsing;
   const View = tabs.find(({ id }) => id === view)?.view;
   const panel = useRef<HTMLElement>(null);
   useKeptFocus(panel);
@@ -57,13 +62,17 @@ export function App({ store }: { store: Store }): JSX.Element {
           <FolderButton store={store} />
         </div>
         <LapsedFolder store={store} />
+        <StorageNotices store={store} />
         <div class="view" id="view" role="tabpanel" aria-labelledby={`tab-${view}`} tabIndex={-1}>
           {View && <View store={store} />}
         </div>
         <div class="dock">
+          {chatting && <Todos store={store} />}
+          {chatting && <Subagents store={store} />}
           <CurrentProblem store={store} />
           <Approval store={store} />
-          {view === "chat" && <Composer store={store} />}
+          <Question store={store} />
+          {chatting && <Composer store={store} />}
         </div>
       </DropZone>
     </section>

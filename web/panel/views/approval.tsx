@@ -3,8 +3,10 @@ import { useCell } from "../state/cell";
 import type { Store } from "../state/store";
 import { trusted } from "../trusted";
 import { visible } from "../words";
+import { Facts } from "./facts";
 import { Fields } from "./fields";
 import { Icon } from "./icon";
+import { Plan } from "./plan";
 
 const EFFECTS: Record<string, string> = {
   read: "Reads, and changes nothing",
@@ -16,12 +18,28 @@ const EFFECTS: Record<string, string> = {
 /** The oldest open question. It sits outside the conversation, where no model text can appear, and takes no focus. */
 export function Approval({ store }: { store: Store }): JSX.Element {
   const waiting = useCell(store.approvals.waiting);
+  const children = useCell(store.progress.subagents);
   const question = waiting[0];
   if (!question) return <div class="announcer" aria-live="assertive" />;
-  const { tool, origin, reason, path, effect, args } = question.request;
+  const { tool, origin, reason, path, effect, args, agent } = question.request;
+  const { plan } = Object(args) as { plan?: unknown };
+  if (tool === "propose_plan" && !origin && !agent && typeof plan === "string") {
+    return (
+      <div class="announcer" aria-live="assertive">
+        <Plan key={question.id} plan={plan} answer={question.answer} />
+      </div>
+    );
+  }
+  const asker = agent && (children.find(({ id }) => id === agent)?.task.slice(0, 120) ?? agent);
   // Where no rule of the host's asks, the reason is the effect in other words.
   const usual = ["review cannot take back what it does", `it sends a request to ${origin}`].includes(reason);
-  const facts = Object.entries({ Origin: origin, Path: path, Effect: EFFECTS[effect], Reason: usual ? "" : reason });
+  const facts = {
+    "Sub-agent": asker,
+    Origin: origin,
+    Path: path,
+    Effect: EFFECTS[effect],
+    Reason: usual ? "" : reason,
+  };
   return (
     <div class="announcer" aria-live="assertive">
       <section key={question.id} class="approval" aria-label="Approval">
@@ -32,17 +50,7 @@ export function Approval({ store }: { store: Store }): JSX.Element {
           </strong>
           {waiting.length > 1 && <span class="small muted">{waiting.length - 1} more waiting</span>}
         </div>
-        <dl class="approval-facts">
-          {facts.map(
-            ([name, text]) =>
-              text && (
-                <div key={name}>
-                  <dt>{name}</dt>
-                  <dd>{visible(text)}</dd>
-                </div>
-              ),
-          )}
-        </dl>
+        <Facts facts={facts} />
         <Fields label="Arguments" value={args} />
         <div class="actions">
           <button type="button" class="button" onClick={trusted(() => question.answer(false))}>

@@ -38,15 +38,35 @@ function Activity({ store }: { store: Store }): JSX.Element {
   const starting = useCell(store.session.starting);
   const retry = useCell(store.transcript.retry);
   const asking = useCell(store.approvals.waiting).length > 0;
+  const questioned = useCell(store.questions.waiting).length > 0;
+  const elsewhere = useCell(store.conversations.state)?.runningElsewhere;
   let text = starting ? "Starting…" : "Working…";
   if (retry) {
     text = `${closed(retry.reason)} Retry ${retry.attempt} follows a wait of ${count(Math.ceil(retry.delayMs / 1000), "second")}.`;
   }
+  if (elsewhere && !running) text = "Running in another tab. You are following along.";
+  if (questioned) text = "Waiting for your answer";
   if (asking) text = "Waiting for your approval";
   return (
     <div class="activity" role="status">
-      {running && <Icon name={asking ? "shield" : "spinner"} />}
-      {running && text}
+      {(running || elsewhere) && <Icon name={asking ? "shield" : questioned ? "question" : "spinner"} />}
+      {(running || elsewhere) && text}
+    </div>
+  );
+}
+
+/** Offers to go on with a run that ended early, unless the last entry does so already. */
+function Unfinished({ store }: { store: Store }): JSX.Element | null {
+  const resumable = useCell(store.conversations.state)?.resumable;
+  const running = useCell(store.chat.running);
+  const last = useCell(store.transcript.entries).at(-1)?.value;
+  if (!resumable || running || last?.kind === "problem") return null;
+  return (
+    <div class="unfinished">
+      <span>The agent had not finished.</span>
+      <button type="button" class="button" onClick={() => store.chat.resume()}>
+        Resume
+      </button>
     </div>
   );
 }
@@ -55,6 +75,9 @@ export function Conversation({ store }: { store: Store }): JSX.Element {
   const entries = useCell(store.transcript.entries);
   const running = useCell(store.chat.running);
   const steering = useCell(store.chat.steering);
+  const state = useCell(store.conversations.state);
+  const starting = useCell(store.session.starting);
+  const queued = running ? steering : (state?.queued ?? []);
   const [first, setFirst] = useState(Math.max(0, entries.length - PAGE));
   const scroller = useRef<HTMLDivElement>(null);
   const following = useRef(true);
@@ -88,7 +111,9 @@ export function Conversation({ store }: { store: Store }): JSX.Element {
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
     <div class="scroller" ref={scroller} tabIndex={0} onScroll={onScroll} onToggleCapture={onUnfold}>
       <div class="conversation">
-        {entries.length === 0 && !running && <Welcome store={store} />}
+        {entries.length === 0 &&
+          !running &&
+          (starting ? <p class="listing-note">Opening…</p> : <Welcome store={store} />)}
         {first > 0 && (
           <button type="button" class="button quiet" onClick={() => setFirst(Math.max(0, first - PAGE))}>
             Show earlier
@@ -99,12 +124,13 @@ export function Conversation({ store }: { store: Store }): JSX.Element {
             <Row key={first + index} cell={cell} last={cell === entries.at(-1)} />
           ))}
         </div>
-        {steering.map((text, index) => (
+        {queued.map((text, index) => (
           <div key={index} class="message user queued">
             {text}
             <span class="small muted">Queued for the agent's next step</span>
           </div>
         ))}
+        <Unfinished store={store} />
         <Activity store={store} />
       </div>
     </div>

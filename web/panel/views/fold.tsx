@@ -1,18 +1,21 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { Icon } from "./icon";
 
 interface FoldProps {
   class: string;
   summary: ComponentChildren;
   children: ComponentChildren;
+  /** Opens and closes it whenever this changes. The user still can. */
+  unfolded?: boolean;
 }
 
 /** A disclosure whose content costs nothing until it is opened. */
-export function Fold({ class: className, summary, children }: FoldProps): JSX.Element {
-  const [open, setOpen] = useState(false);
+export function Fold({ class: className, summary, children, unfolded = false }: FoldProps): JSX.Element {
+  const [open, setOpen] = useState(unfolded);
+  useLayoutEffect(() => setOpen(unfolded), [unfolded]);
   return (
-    <details class={`fold ${className}`} onToggle={(event) => setOpen(event.currentTarget.open)}>
+    <details class={`fold ${className}`} open={open} onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>
         <Icon name="chevron" />
         {summary}

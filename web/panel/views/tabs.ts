@@ -1,7 +1,8 @@
 import type { ComponentType } from "preact";
 import type { Store } from "../state/store";
+import { Audit } from "./audit";
 import { ChangeCount, Changes } from "./changes";
-import { Conversation } from "./conversation";
+import { Chat } from "./chat";
 import type { IconName } from "./icon";
 import { Settings } from "./settings";
 
@@ -17,7 +18,8 @@ export interface Tab {
 
 /** The panel's views, in the order of their tabs. */
 export const tabs: Tab[] = [
-  { id: "chat", label: "Chat", view: Conversation },
+  { id: "chat", label: "Chat", view: Chat },
   { id: "changes", label: "Changes", view: Changes, badge: ChangeCount },
+  { id: "audit", label: "Audit log", view: Audit, icon: "log" },
   { id: "settings", label: "Model settings", view: Settings, icon: "sliders" },
 ];

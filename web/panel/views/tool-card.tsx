@@ -6,9 +6,9 @@ import { Fold } from "./fold";
 import { Icon } from "./icon";
 
 /** The arguments that best say what a call is about, in order of preference. */
-const SUBJECTS = ["query", "pattern", "path", "from", "url"];
+const SUBJECTS = ["query", "pattern", "path", "from", "url", "question", "task", "action", "name"];
 
-function subject(args: unknown): string {
+export function subject(args: unknown): string {
   const fields = Object(args) as Record<string, unknown>;
   const found = SUBJECTS.map((name) => fields[name]).find((value) => typeof value === "string");
   return visible(String(found ?? "").slice(0, 200));

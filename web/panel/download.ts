@@ -1,0 +1,9 @@
+/** Hands a file to the browser's downloads. */
+export function download(file: Blob, name: string): void {
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(file);
+  link.download = name;
+  link.click();
+  // A browser that asks where to save reads the address only afterwards.
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}

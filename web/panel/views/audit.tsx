@@ -1,0 +1,155 @@
+import type { JSX } from "preact";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import type { AuditEntry } from "../../sdk/types.gen";
+import { download } from "../download";
+import { useCell } from "../state/cell";
+import { problemFrom } from "../state/problem";
+import type { Store } from "../state/store";
+import { count, moment, visible } from "../words";
+import { Empty } from "./empty";
+import { Facts } from "./facts";
+import { Fields } from "./fields";
+import { Fold } from "./fold";
+import { subject } from "./tool-card";
+
+const PAGE = 50;
+/** How many of the newest entries are read at first. */
+const BATCH = 1000;
+
+const KINDS: Record<string, (entry: AuditEntry) => boolean> = {
+  "All calls": () => true,
+  "Not ok": ({ outcome }) => outcome !== "ok",
+  Asked: ({ approval }) => Boolean(approval),
+  "Not reads": ({ effect }) => effect !== "read",
+};
+
+/** The newest entries first, read again as calls end. */
+function useEntries(store: Store, limit: number): AuditEntry[] | undefined {
+  const [entries, setEntries] = useState<AuditEntry[]>();
+  const current = useCell(store.session.current);
+  useEffect(() => {
+    let live = true;
+    let timer = 0;
+    const read = async (): Promise<void> => {
+      timer = 0;
+      try {
+        const read = await (await store.session.agent()).audit({ limit });
+        if (live) setEntries(read.reverse());
+      } catch (error) {
+        if (live) store.problem.value = problemFrom("The audit log could not be read", error);
+      }
+    };
+    void read();
+    const off = current?.on("*", ({ type }) => {
+      if (["tool_execution_end", "subagent", "conversation"].includes(type)) timer ||= window.setTimeout(read, 500);
+    });
+    return () => {
+      live = false;
+      clearTimeout(timer);
+      off?.();
+    };
+  }, [current, limit]);
+  return entries;
+}
+
+function Row({ entry }: { entry: AuditEntry }): JSX.Element {
+  const { tool, args, outcome, time } = entry;
+  const summary = (
+    <>
+      <span class="tool-name clipped">{visible(tool)}</span>
+      <span class="tool-subject clipped">{subject(args)}</span>
+      {outcome !== "ok" && <span class="tag danger">{outcome.replaceAll("_", " ")}</span>}
+      <span class="audit-time small muted">{moment(time)}</span>
+    </>
+  );
+  return (
+    <Fold class="tool-card" summary={summary}>
+      <Facts
+        facts={{
+          Time: new Date(time).toLocaleString(),
+          Caller: entry.agent ? `sub-agent ${entry.agent}` : entry.caller,
+          Effect: entry.effect,
+          Origin: entry.origin,
+          Rule: entry.rule,
+          Approval: entry.approval,
+          Outcome: `${outcome}, after ${entry.durationMs.toLocaleString("en")} ms`,
+          Conversation: entry.conversation,
+        }}
+      />
+      <span class="caption">{entry.argsCut ? "The start of the arguments" : "Arguments"}</span>
+      <Fields label="Arguments" value={args} />
+    </Fold>
+  );
+}
+
+export function Audit({ store }: { store: Store }): JSX.Element {
+  const [limit, setLimit] = useState(BATCH);
+  const [shown, setShown] = useState(PAGE);
+  const [text, setText] = useState("");
+  const [kind, setKind] = useState("All calls");
+  const entries = useEntries(store, limit);
+  const found = useMemo(() => {
+    const wanted = text.trim().toLowerCase();
+    const holds = (entry: AuditEntry): boolean => JSON.stringify(Object.values(entry)).toLowerCase().includes(wanted);
+    return entries?.filter((entry) => KINDS[kind]?.(entry) && (!wanted || holds(entry))) ?? [];
+  }, [entries, text, kind]);
+  const partial = entries?.length === limit;
+  const save = (): Promise<boolean> =>
+    store.attempt("The audit log was not exported", async () =>
+      download(await (await store.session.agent()).exportAudit(), "audit.jsonl"),
+    );
+  if (entries?.length === 0) {
+    return (
+      <Empty icon="log" title="No calls yet">
+        <p>Every tool call in this workspace is recorded here, refused ones too.</p>
+      </Empty>
+    );
+  }
+  return (
+    <div class="scroller">
+      <div class="listing">
+        <div class="listing-tools">
+          <strong>Audit log</strong>
+          <span class="small muted">
+            {entries && count(found.length, "call")}
+            {partial && ` of the newest ${limit.toLocaleString("en")}`}
+          </span>
+          <button type="button" class="button" title="The whole log, as JSON Lines" onClick={save}>
+            Export
+          </button>
+        </div>
+        <div class="listing-tools">
+          <input
+            type="search"
+            class="field"
+            aria-label="Filter"
+            placeholder="Tool, path, rule…"
+            value={text}
+            onInput={(event) => setText(event.currentTarget.value)}
+          />
+          <select class="field" aria-label="Kind" value={kind} onChange={(event) => setKind(event.currentTarget.value)}>
+            {Object.keys(KINDS).map((name) => (
+              <option key={name}>{name}</option>
+            ))}
+          </select>
+        </div>
+        {found.length === 0 && <p class="listing-note">{entries ? "No call matches." : "Loading…"}</p>}
+        <div>
+          {found.slice(0, shown).map((entry) => (
+            <Row key={`${entry.time}/${entry.id}`} entry={entry} />
+          ))}
+        </div>
+        {found.length > shown && (
+          <button type="button" class="button quiet" onClick={() => setShown(shown + PAGE)}>
+            Show more
+          </button>
+        )}
+        {found.length <= shown && partial && (
+          <button type="button" class="button quiet" onClick={() => setLimit(limit * 4)}>
+            Look further back
+          </button>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,43 @@
+import type { JSX } from "preact";
+import { useCell } from "../state/cell";
+import type { Store } from "../state/store";
+import { Conversation } from "./conversation";
+import { ConversationList } from "./conversation-list";
+import { Icon } from "./icon";
+
+function TitleBar({ store }: { store: Store }): JSX.Element {
+  const { conversations } = store;
+  const browsing = useCell(conversations.browsing);
+  const title = useCell(conversations.state)?.conversation.title;
+  return (
+    <div class="title-bar">
+      <button
+        type="button"
+        class="button quiet title"
+        title="All conversations of this workspace"
+        aria-expanded={browsing}
+        onClick={() => (browsing ? store.show("chat") : conversations.browse())}
+      >
+        <Icon name="chats" />
+        <span class="clipped">{(!browsing && title) || "Conversations"}</span>
+        <Icon name="chevron" />
+      </button>
+      <button type="button" class="button quiet" aria-label="New conversation" onClick={() => conversations.open()}>
+        <Icon name="plus" />
+        New
+      </button>
+    </div>
+  );
+}
+
+/** The Chat tab: the open conversation, or the list of them all. */
+export function Chat({ store }: { store: Store }): JSX.Element {
+  const browsing = useCell(store.conversations.browsing);
+  const edition = useCell(store.transcript.edition);
+  return (
+    <>
+      <TitleBar store={store} />
+      {browsing ? <ConversationList store={store} /> : <Conversation key={edition} store={store} />}
+    </>
+  );
+}

@@ -1,0 +1,29 @@
+import type { JSX } from "preact";
+import { trusted } from "../trusted";
+import { visible } from "../words";
+import { Icon } from "./icon";
+import { Markdown } from "./markdown";
+
+export function Plan({ plan, answer }: { plan: string; answer(approved: boolean): void }): JSX.Element {
+  return (
+    <section class="approval asking" aria-label="Proposed plan">
+      <div class="approval-title">
+        <Icon name="todo" />
+        <strong>Go ahead with this plan?</strong>
+      </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard */}
+      <div class="plan" tabIndex={0}>
+        <Markdown text={visible(plan.replaceAll("\r\n", "\n"))} streaming={false} />
+      </div>
+      <p class="small muted">Approving switches to Act. Edits still wait for your review.</p>
+      <div class="actions">
+        <button type="button" class="button" onClick={trusted(() => answer(false))}>
+          Keep planning
+        </button>
+        <button type="button" class="button primary" onClick={trusted(() => answer(true))}>
+          Approve
+        </button>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,101 @@
+import type { JSX } from "preact";
+import { useCell } from "../state/cell";
+import { isActive, type Subagent } from "../state/progress";
+import type { Store } from "../state/store";
+import { trusted } from "../trusted";
+import { brief, count, visible } from "../words";
+import { Fold } from "./fold";
+import { Icon, type IconName } from "./icon";
+
+const TODO_ICONS: Record<string, IconName> = { pending: "circle", doing: "half", done: "check" };
+
+export function Todos({ store }: { store: Store }): JSX.Element | null {
+  const todos = useCell(store.progress.todos);
+  if (todos.length === 0) return null;
+  const summary = (
+    <>
+      <span class="tool-name">To do</span>
+      <span class="progress-now clipped">{todos.find(({ status }) => status === "doing")?.text}</span>
+      <span class="progress-count">
+        {todos.filter(({ status }) => status === "done").length} of {todos.length} done
+      </span>
+    </>
+  );
+  return (
+    <Fold class="progress" summary={summary}>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard */}
+      <ul aria-label="To do" tabIndex={0}>
+        {todos.map(({ text, status }, index) => (
+          <li key={index} class={`todo ${status}`}>
+            <span class="tool-state" role="img" aria-label={status}>
+              <Icon name={TODO_ICONS[status] ?? "circle"} />
+            </span>
+            {text}
+          </li>
+        ))}
+      </ul>
+    </Fold>
+  );
+}
+
+function stateOf({ state, cutOff }: Subagent): string {
+  return state === "done" && cutOff ? "cut off" : state;
+}
+
+function Child({ store, child }: { store: Store; child: Subagent }): JSX.Element {
+  const elsewhere = useCell(store.conversations.state)?.runningElsewhere;
+  const { id, task, calls, usage, activity } = child;
+  const active = isActive(child);
+  const state = stateOf(child);
+  const icon = { running: "spinner", queued: "circle", done: "check", stopped: "circle" }[state] ?? "alert";
+  const facts = [state, count(calls, "call"), `${brief(usage.input + usage.output)} tokens`, active && activity];
+  return (
+    <li class="subagent">
+      <span class="tool-state">
+        <Icon name={icon as IconName} />
+      </span>
+      <div>
+        <p class="clipped" title={task}>
+          {visible(task)}
+        </p>
+        <p class="clipped small muted">{visible(facts.filter(Boolean).join(" · "))}</p>
+        {state === "cut off" && <p class="small subagent-warning">It was probably cut off: it said almost nothing.</p>}
+      </div>
+      {state !== "done" && !elsewhere && (
+        <button
+          key={active}
+          type="button"
+          class="button"
+          aria-label={`${active ? "Stop" : "Resume"} sub-agent: ${task.slice(0, 80)}`}
+          onClick={trusted(() => store.progress.control(active ? "stop" : "resume", id))}
+        >
+          {active ? "Stop" : "Resume"}
+        </button>
+      )}
+    </li>
+  );
+}
+
+export function Subagents({ store }: { store: Store }): JSX.Element | null {
+  const children = useCell(store.progress.subagents);
+  if (children.length === 0) return null;
+  const states = children.map(stateOf);
+  const tally = [...new Set(states)].map((state) => `${states.filter((other) => other === state).length} ${state}`);
+  const summary = (
+    <>
+      <span class="tool-name">Sub-agents</span>
+      <span class="progress-now" />
+      <span class="progress-count clipped">{tally.join(", ")}</span>
+    </>
+  );
+  return (
+    <Fold class="progress" summary={summary} unfolded={states.some((state) => state !== "done")}>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard */}
+      <ul aria-label="Sub-agents" tabIndex={0}>
+        {children.toReversed().map((child) => (
+          <Child key={child.id} store={store} child={child} />
+        ))}
+      </ul>
+    </Fold>
+  );
+}

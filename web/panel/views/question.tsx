@@ -1,0 +1,50 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { useCell } from "../state/cell";
+import type { OpenQuestion } from "../state/questions";
+import type { Store } from "../state/store";
+import { trusted } from "../trusted";
+import { visible } from "../words";
+import { Icon } from "./icon";
+
+function Card({ asked: { question, options = [], answer } }: { asked: OpenQuestion }): JSX.Element {
+  const [text, setText] = useState("");
+  return (
+    <section class="approval asking" aria-label="Question">
+      <div class="approval-title">
+        <Icon name="question" />
+        <strong>The agent asks</strong>
+      </div>
+      <p class="question-text">{visible(question)}</p>
+      {options.map((option, index) => (
+        <button key={index} type="button" class="button option" onClick={trusted(() => answer(option))}>
+          {visible(option)}
+        </button>
+      ))}
+      {/* Enter in the field clicks the button, so a script's submit answers nothing. */}
+      <form class="listing-tools" onSubmit={(event) => event.preventDefault()}>
+        <input
+          class="field"
+          aria-label="Your answer"
+          placeholder={options.length > 0 ? "Or in your own words…" : "Your answer…"}
+          value={text}
+          onInput={(event) => setText(event.currentTarget.value)}
+        />
+        <button
+          type="submit"
+          class="button primary"
+          disabled={!text.trim()}
+          onClick={trusted(() => answer(text.trim()))}
+        >
+          Answer
+        </button>
+      </form>
+    </section>
+  );
+}
+
+/** The oldest question of ask_user. Like an approval, it takes no focus. */
+export function Question({ store }: { store: Store }): JSX.Element {
+  const [asked] = useCell(store.questions.waiting);
+  return <div aria-live="assertive">{asked && <Card key={asked.id} asked={asked} />}</div>;
+}
