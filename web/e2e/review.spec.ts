@@ -181,3 +181,25 @@ test("a flagged accept is undone without harming later edits", async ({ page, op
   expect(await readTree(folder)).toEqual({ "a.txt": lines({ 30: "later" }), "b.txt": "b\n" });
   await audit(page);
 });
+
+test("an accept that a reload cut short is reported", async ({ page, open, model, tempFolder }) => {
+  const folder = await tempFolder({ "a.txt": "a\n", "b.txt": "b\n" });
+  await review({ page, open, model }, folder, 'thread="page"');
+  await stage(page, { "a.txt": "A\n", "b.txt": "B\n" });
+  await page.evaluate(() => {
+    const { createWritable } = FileSystemFileHandle.prototype;
+    FileSystemFileHandle.prototype.createWritable = function (options) {
+      return this.name === "b.txt" ? new Promise(() => {}) : createWritable.call(this, options);
+    };
+  });
+  await button(page, "Accept all").click();
+  await expect.poll(() => readTree(folder).catch(() => "writing")).toEqual({ "a.txt": "A\n", "b.txt": "b\n" });
+
+  await page.reload();
+  await expect(page.getByRole("note").filter({ hasText: "cut short" })).toContainText("has now been finished");
+  expect(await readTree(folder)).toEqual({ "a.txt": "A\n", "b.txt": "B\n" });
+  await page.getByRole("tab", { name: "Changes" }).click();
+  await button(page, /^Undo 2 files/).click();
+  await expect(outcome(page)).toHaveText("Undid 2 changes.");
+  expect(await readTree(folder)).toEqual({ "a.txt": "a\n", "b.txt": "b\n" });
+});
