@@ -55,7 +55,10 @@ func underReview(t *testing.T, start files, edits ...vfs.Edit) reviewed {
 
 func (w reviewed) view() *vfs.View         { return w.FS.View(w.t.Context(), nil) }
 func (w reviewed) stage(edits ...vfs.Edit) { w.t.Helper(); must(w.t, w.view().Apply(edits...)) }
-func (w reviewed) holds(want files)        { w.t.Helper(); equal(w.t, contents(w.t, w.Config.Workspace), want) }
+func (w reviewed) holds(want files) {
+	w.t.Helper()
+	equal(w.t, contents(w.t, w.Config.Workspace), want)
+}
 
 func (w reviewed) shows(want files) {
 	w.t.Helper()
