@@ -117,6 +117,7 @@ export class Folders {
     const same = handle && store.session.current.value && (await this.open.value?.isSameEntry(handle));
     if (same) {
       this.lapsed.value = undefined;
+      void store.conversations.refresh();
       return store.review.refresh();
     }
     await store.restart({

@@ -19,6 +19,8 @@ interface Stored {
   folder?: string;
   /** The workspaces that held staged changes when last seen. */
   pending?: string[];
+  /** The user has dismissed the notice that the browser may delete what is stored. */
+  knowsOfEviction?: boolean;
   /** The id of the conversation that was open last, by workspace. */
   conversations?: Record<string, string | undefined>;
 }

@@ -59,7 +59,8 @@ function Child({ store, child }: { store: Store; child: Subagent }): JSX.Element
           {visible(task)}
         </p>
         <p class="clipped small muted">{visible(facts.filter(Boolean).join(" · "))}</p>
-        {state === "cut off" && <p class="small subagent-warning">It was probably cut off: it said almost nothing.</p>}
+        {child.error && <p class="small subagent-warning">{child.error.message}</p>}
+        {state === "cut off" && <p class="small subagent-warning">It probably ended before its work did.</p>}
       </div>
       {state !== "done" && !elsewhere && (
         <button

@@ -5,21 +5,32 @@ import type { Store } from "../state/store";
 import { closed } from "../words";
 import { Icon } from "./icon";
 
+/** This one holds on every visit, so its dismissal is remembered. */
+const EVICTABLE = "storage_evictable";
+
 /** What the runtime has to say of the workspace and its storage. */
 export function StorageNotices({ store }: { store: Store }): JSX.Element {
   const notices = useCell(store.conversations.state)?.notices ?? [];
   const [dismissed, setDismissed] = useState<string[]>([]);
-  const shown = notices.filter(({ message }) => !dismissed.includes(message));
+  const reopenOffered = useCell(store.folders.lapsed) !== undefined;
+  const shown = notices.filter(({ code, message }) => {
+    if (code === EVICTABLE && store.preferences.read().knowsOfEviction) return false;
+    return !dismissed.includes(message) && !(code === "permission_lapsed" && reopenOffered);
+  });
+  const dismiss = (code: string, message: string): void => {
+    if (code === EVICTABLE) store.preferences.write({ knowsOfEviction: true });
+    setDismissed([...dismissed, message]);
+  };
   return (
     <div aria-live="polite">
-      {shown.map(({ message }) => (
+      {shown.map(({ code, message }) => (
         <div key={message} class="lapsed storage-notice" role="note">
           <span>{closed(message)}</span>
           <button
             type="button"
             class="button quiet square"
             aria-label="Dismiss notice"
-            onClick={() => setDismissed([...dismissed, message])}
+            onClick={() => dismiss(code, message)}
           >
             <Icon name="close" />
           </button>
