@@ -11,9 +11,9 @@ import (
 // name, which keeps the reflector out of the download.
 func schemaOf(_ string, args any) json.RawMessage {
 	reflector := jsonschema.Reflector{Anonymous: true, DoNotReference: true}
-	schema := reflector.Reflect(args)
-	schema.Version = ""
-	encoded, err := json.Marshal(schema)
+	derived := reflector.Reflect(args)
+	derived.Version = ""
+	encoded, err := json.Marshal(derived)
 	if err != nil {
 		panic(err) // Only a mistake in a tool's struct tags gets here.
 	}

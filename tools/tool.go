@@ -7,9 +7,8 @@ import (
 	"encoding/json"
 	"time"
 
-	validator "github.com/google/jsonschema-go/jsonschema"
-
 	"tabkeel/tools/policy"
+	"tabkeel/tools/schema"
 	"tabkeel/vfs"
 )
 
@@ -39,7 +38,7 @@ type Tool struct {
 	Run func(ctx context.Context, call *Call) (any, error)
 
 	// resolved is set when the tool is registered.
-	resolved func() (*validator.Resolved, error)
+	resolved func() (*schema.Schema, error)
 }
 
 // Call is what a running tool is handed.
