@@ -48,7 +48,7 @@ func Tools() []*tools.Tool {
 func search(_ context.Context, call *tools.Call, args searchArgs) (searchResult, error) {
 	outside := slices.DeleteFunc(call.Tools(), func(tool *tools.Tool) bool { return tool.Toolset != "" })
 	result := searchResult{Tools: []found{}}
-	for _, tool := range Rank(outside, args.Query, cmp.Or(args.Limit, 5)) {
+	for _, tool := range Rank(outside, args.Query, cmp.Or(args.Limit, 5), call.Files.Yield) {
 		result.Tools = append(result.Tools, found{tool.Name, tool.Description, tool.InputSchema, tool.Origin})
 	}
 	if len(result.Tools) == 0 {
