@@ -6,6 +6,7 @@ import type { Create } from "./state/session";
 import { Store } from "./state/store";
 import { styles } from "./styles";
 import { App } from "./views/app";
+import { Frame } from "./views/floating";
 
 /** Draws the panel in the element's shadow root. The runtime starts when it is first needed. */
 export function mount(element: Host, tabkeel: { create: Create }): Panel {
@@ -19,7 +20,12 @@ export function mount(element: Host, tabkeel: { create: Create }): Panel {
   root.replaceChildren(container);
 
   const store = new Store(element, (options) => tabkeel.create(options));
-  render(<App store={store} />, container);
+  render(
+    <Frame store={store}>
+      <App store={store} />
+    </Frame>,
+    container,
+  );
 
   let configured: Promise<void> = Promise.resolve();
   return {

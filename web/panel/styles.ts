@@ -12,6 +12,7 @@ import diff from "./views/diff.css";
 import dropZone from "./views/drop-zone.css";
 import empty from "./views/empty.css";
 import fields from "./views/fields.css";
+import floating from "./views/floating.css";
 import fold from "./views/fold.css";
 import folder from "./views/folder.css";
 import history from "./views/history.css";
@@ -42,6 +43,7 @@ export const styles: string = [
   dropZone,
   empty,
   fields,
+  floating,
   fold,
   folder,
   history,

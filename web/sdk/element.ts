@@ -34,7 +34,7 @@ export function defineElement(base: string, create: Create): void {
     "tabkeel-agent",
     class extends HTMLElement {
       static observedAttributes: string[] =
-        "base-url api model provider context-window thinking relay mode workspace conversation instructions toolsets thread theme".split(
+        "base-url api model provider context-window thinking relay mode workspace conversation instructions toolsets thread theme floating webmcp expose plugins".split(
           " ",
         );
       #panel: Promise<Panel> | undefined;

@@ -14,6 +14,17 @@ function numberOf(text: string | undefined): number | string | undefined {
   return text && /^\d+$/.test(text) ? Number(text) : text;
 }
 
+function namesIn(text: string | null): string[] | undefined {
+  return text?.split(/[\s,]+/).filter(Boolean);
+}
+
+/** A bare attribute is on. Text that is neither "true" nor "false" stays text. */
+function switchOf(text: string | null): boolean | string | undefined {
+  const word = text?.trim().toLowerCase();
+  if (word === "" || word === "true") return true;
+  return word === "false" ? false : text?.trim();
+}
+
 /** The element's `options` laid over its attributes. The runtime checks the values. */
 export function hostOptions(host: Host): CreateOptions {
   const attribute = (name: string): string | undefined => host.getAttribute(name)?.trim() || undefined;
@@ -26,16 +37,18 @@ export function hostOptions(host: Host): CreateOptions {
     contextWindow: numberOf(attribute("context-window")),
     ...host.options?.model,
   });
+  const expose = switchOf(host.getAttribute("expose"));
   return withoutGaps({
     mode: attribute("mode"),
     workspace: attribute("workspace"),
     conversation: attribute("conversation"),
     instructions: attribute("instructions"),
     thread: attribute("thread"),
-    toolsets: host
-      .getAttribute("toolsets")
-      ?.split(/[\s,]+/)
-      .filter(Boolean),
+    toolsets: namesIn(host.getAttribute("toolsets")),
+    webmcp: switchOf(host.getAttribute("webmcp")),
+    expose: typeof expose === "string" ? namesIn(expose) : expose,
+    // A URL may hold a comma.
+    plugins: attribute("plugins")?.split(/\s+/),
     ...host.options,
     model: Object.keys(model).length > 0 ? model : undefined,
   }) as CreateOptions;

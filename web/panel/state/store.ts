@@ -3,6 +3,7 @@ import { Approvals } from "./approvals";
 import { Cell } from "./cell";
 import { Chat } from "./chat";
 import { Conversations } from "./conversations";
+import { Floating } from "./floating";
 import { Folders } from "./folders";
 import { Gauge } from "./gauge";
 import { Keys } from "./keys";
@@ -35,6 +36,7 @@ export class Store {
   readonly gauge = new Gauge();
   readonly relay = new Relay();
   readonly preferences: Preferences;
+  readonly floating: Floating;
   readonly keys: Keys;
   readonly model: ModelChoice;
   readonly session: Session;
@@ -49,6 +51,7 @@ export class Store {
     this.mode.value = this.#applied.mode ?? "act";
     this.hostWorkspace.value = this.#applied.workspace;
     this.preferences = new Preferences(host.id);
+    this.floating = new Floating(host);
     this.keys = new Keys(host.id);
     this.#readRelay();
     this.model = new ModelChoice(this.preferences, this.keys, this.relay, () => this.hostOptions().model);
@@ -64,7 +67,8 @@ export class Store {
       }),
     ]);
     this.#restored = this.folders.restore();
-    void this.#restored.then(() => {
+    this.#startIfExposed();
+    void Promise.all([this.#restored, this.floating.shown]).then(() => {
       const last = this.conversations.last(this.folders.open.value ?? this.hostOptions().workspace);
       if (last || this.folders.mayHoldChanges())
         void this.attempt("The agent could not start", () => this.session.agent());
@@ -140,6 +144,7 @@ export class Store {
 
   /** Applies what the host changed in the element's attributes or options. */
   async reconfigure(): Promise<void> {
+    this.floating.readHost();
     const changed = this.#readHost();
     if (this.#readRelay()) {
       await this.relay.ready;
@@ -148,7 +153,7 @@ export class Store {
     if (changed.length === 0) return;
     const { value: mode } = this.mode;
     const agent = await this.session.started();
-    if (!agent && !changed.includes("conversation")) return;
+    if (!agent && !changed.includes("conversation")) return this.#startIfExposed();
     await this.attempt("The page's settings were not applied", async () => {
       if (!agent) return this.session.agent();
       if (changed.includes("mode")) await agent.setMode(mode);
@@ -164,6 +169,12 @@ export class Store {
     this.approvals.denyAll();
     this.questions.withdrawAll();
     await this.session.close();
+  }
+
+  /** The browser's agent can find only the tools of a runtime that has started. */
+  #startIfExposed(): void {
+    if ("expose" in this.#applied && this.#applied.expose)
+      void this.attempt("The agent could not start", () => this.session.agent());
   }
 
   #readRelay(): boolean {

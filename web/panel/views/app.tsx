@@ -6,6 +6,7 @@ import { ignoreHeldKey } from "../trusted";
 import { Approval } from "./approval";
 import { Composer } from "./composer";
 import { DropZone } from "./drop-zone";
+import { CloseButton } from "./floating";
 import { FolderButton, LapsedFolder } from "./folder";
 import { Notice } from "./notice";
 import { Subagents, Todos } from "./progress";
@@ -60,6 +61,7 @@ export function App({ store }: { store: Store }): JSX.Element {
         <div class="header">
           <TabBar tabs={tabs} store={store} />
           <FolderButton store={store} />
+          <CloseButton store={store} />
         </div>
         <LapsedFolder store={store} />
         <StorageNotices store={store} />

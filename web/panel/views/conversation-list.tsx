@@ -85,10 +85,15 @@ function Row({ info, conversations, current }: Omit<StepProps, "go"> & { current
     if (next === "closed") toggle.current?.focus();
     setStep(next);
   };
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.key !== "Escape" || step === "closed") return;
+    event.preventDefault();
+    go("closed");
+  };
   const Shown = STEPS[step];
   const title = info.title || "Untitled";
   return (
-    <li class="saved" onKeyDown={({ key }) => key === "Escape" && go("closed")}>
+    <li class="saved" onKeyDown={onKeyDown}>
       <button type="button" class="saved-open" aria-current={current} onClick={() => conversations.open(info.id)}>
         <span class="clipped">{title}</span>
         <span class="small muted">

@@ -27,7 +27,10 @@ export function Rejection({ review, subject }: { review: Review; subject: Subjec
   const onKeyDown = (event: KeyboardEvent): void => {
     // Safari ends a composition before its Enter, which only the key code 229 gives away.
     if (event.isComposing || event.keyCode === 229) return;
-    if (event.key === "Escape") cancel();
+    if (event.key === "Escape") {
+      event.preventDefault();
+      cancel();
+    }
     if (event.key !== "Enter" || event.shiftKey) return;
     event.preventDefault();
     if (event.isTrusted && !event.repeat) void review.rejectWithComment();
