@@ -51,6 +51,7 @@ func (p *passage) run(parent context.Context) (json.RawMessage, error) {
 	}}
 	call.Key = hex.EncodeToString(key[:16])
 	call.Tools = func() []*Tool { return p.gate.Tools(p.gate.Mode()) }
+	call.OffClock = offClock
 	call.Confirm = func(reason string) error {
 		// It asks as an act, so that a host which waves reads through does not answer for the user.
 		return offClock(func() error { return p.obey(ctx, policy.Decision{Action: policy.Ask, Reason: reason}, policy.Act, "") })

@@ -55,6 +55,8 @@ type Call struct {
 	Room int
 	// Progress reports on long work.
 	Progress func(update any)
+	// OffClock runs a wait for a person. The timeout starts anew after it.
+	OffClock func(wait func() error) error
 	// Confirm asks the user about this call, and returns nil only for their yes.
 	// No rule answers for them.
 	Confirm func(reason string) error

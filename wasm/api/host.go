@@ -6,7 +6,6 @@ import (
 	"reflect"
 
 	"tabkeel/tools"
-	agenttools "tabkeel/tools/agent"
 	"tabkeel/wasm/agent"
 )
 
@@ -22,7 +21,7 @@ type hostMethod[Params, Result any] string
 
 const (
 	hostApprove hostMethod[tools.ApprovalRequest, json.RawMessage] = "approve"
-	hostAnswer  hostMethod[agenttools.Question, string]            = "answer"
+	hostAnswer  hostMethod[UserQuestion, string]                   = "answer"
 	hostExecute hostMethod[HostToolCall, json.RawMessage]          = "execute"
 	hostKey     hostMethod[KeyRequest, string]                     = "key"
 	hostPersist hostMethod[Nothing, bool]                          = "persist"

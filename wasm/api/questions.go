@@ -25,7 +25,7 @@ func (r *runtime) agentTools() []*tools.Tool {
 	}}
 	if r.answers {
 		config.Answer = func(ctx context.Context, question agenttools.Question) (string, error) {
-			return hostAnswer.ask(ctx, r.platform.Host, question)
+			return hostAnswer.ask(ctx, r.platform.Host, UserQuestion{Question: question})
 		}
 	}
 	return agenttools.Tools(config)

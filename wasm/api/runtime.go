@@ -30,6 +30,8 @@ type Options struct {
 	Tools    []HostTool    `json:"tools,omitempty"`
 	Policy   []policy.Rule `json:"policy,omitempty"`
 	Limits   agent.Limits  `json:"limits,omitempty"`
+	// MCP lists servers whose tools the agent uses.
+	MCP []MCPServer `json:"mcp,omitempty"`
 	// Approve says that the page can ask the user.
 	Approve bool `json:"approve,omitempty"`
 	// Answer says that the page can put the agent's questions to the user.
@@ -52,6 +54,7 @@ type runtime struct {
 	agent         *agent.Agent
 	team          *subagent.Team
 	instructions  instructions
+	mcp           mcpServers
 	// answers is Options.Answer.
 	answers bool
 	// uploading keeps two uploads from choosing one free name.
@@ -76,6 +79,9 @@ func newRuntime(ctx context.Context, platform Platform, options Options) (*runti
 	}
 	if limits := options.Limits; limits.Turns < 0 || limits.Tokens < 0 || limits.Cost < 0 || limits.Subagents < 0 {
 		return nil, invalid("One of the limits is negative.", "Give a number above 0, or leave it out.")
+	}
+	if err := r.checkMCP(options.MCP); err != nil {
+		return nil, err
 	}
 	var err error
 	if r.policy, err = policy.New(options.Policy, platform.Normalize); err != nil {
@@ -112,6 +118,7 @@ func newRuntime(ctx context.Context, platform Platform, options Options) (*runti
 	})
 	r.team = r.newTeam(options)
 	r.followOtherTabs()
+	r.startMCP(ctx, options.MCP)
 	return r, nil
 }
 
@@ -120,6 +127,7 @@ func (r *runtime) prepareRun(ctx context.Context) error {
 	if _, err := r.team.List(ctx); err != nil {
 		return err
 	}
+	r.mcp.await(ctx, runWaitsForMCP)
 	r.readInstructions(ctx)
 	return r.storeMode(ctx)
 }

@@ -30,6 +30,7 @@ export async function create(base: string, options: CreateOptions = {}): Promise
     ...data,
     model: model ? callbacks.model(model) : undefined,
     tools: tools.map((tool) => callbacks.addTool(tool)),
+    mcp: Array.isArray(data.mcp) ? data.mcp.map(resolveServer) : data.mcp,
     approve: approve !== undefined,
     answer: answer !== undefined,
   };
@@ -54,6 +55,14 @@ export async function create(base: string, options: CreateOptions = {}): Promise
     throw thrown;
   }
   return agentOn(port, callbacks, listeners, end);
+}
+
+/** A Worker would resolve a relative URL against its own script. The runtime refuses what is left unresolved. */
+function resolveServer<Server extends { url: string }>(server: Server): Server {
+  // "example.com/mcp" is a forgotten scheme more often than a path, and its headers must not go to this site.
+  const usable = typeof server?.url === "string" && !/^([\w-]+(\.[\w-]+)+(\/|$)|$)/.test(server.url);
+  const url = usable && URL.parse(server.url, document.baseURI);
+  return url ? { ...server, url: url.href } : server;
 }
 
 /** JSON drops a function unseen, which would hide a misspelt `approve` and widen a rule to every tool. */
