@@ -19,6 +19,8 @@ type ApprovalRequest struct {
 	Reason string `json:"reason"`
 	// Path is set when the question is about one path that the call touches.
 	Path string `json:"path,omitempty"`
+	// Target says in words what the call would act on, such as a button of the page.
+	Target string `json:"target,omitempty"`
 	// Agent is the id of the sub-agent that asks.
 	Agent string `json:"agent,omitempty"`
 	// Trustable says that the answer "always" would be remembered.

@@ -205,6 +205,13 @@ func (p *passage) obey(ctx context.Context, decision policy.Decision, effect pol
 		request := ApprovalRequest{Tool: p.Tool, Args: p.Args, Effect: effect, Origin: p.subject.Origin, Reason: decision.Reason, Path: path, Agent: p.gate.Agent}
 		// A host's own rule asks each time.
 		request.Trustable = decision.Default && p.tool.Fingerprint != ""
+		if p.tool.Target != nil {
+			var err error
+			if request.Target, err = p.tool.Target(ctx, p.Args); err != nil {
+				p.decided("the target must be usable", "")
+				return err
+			}
+		}
 		answer, err := p.gate.Approvals.obtain(ctx, request, p.tool, decision.Default && effect == policy.Net)
 		p.decided(ruleOf(decision), answer)
 		return err

@@ -31,6 +31,8 @@ type Tool struct {
 	Fingerprint string
 	// Destination gives the origin that a net call would reach.
 	Destination func(args json.RawMessage) (string, error)
+	// Target puts into words what a call would act on, when the user is to be asked. An error ends the call.
+	Target func(ctx context.Context, args json.RawMessage) (string, error)
 	// Timeout replaces DefaultTimeout.
 	Timeout time.Duration
 	// Run returns the envelope's data. An *Error keeps its code and hint; other

@@ -22,6 +22,7 @@ var scripts = []struct {
 	{"./web/sdk/client", "client.js", esbuild.FormatESModule},
 	{"./web/sdk/thread", "thread.js", esbuild.FormatESModule},
 	{"./web/sdk/charsets", "charsets.js", esbuild.FormatESModule},
+	{"./web/page/dom/dom", "dom.js", esbuild.FormatESModule},
 	{"./web/panel/panel", "panel.js", esbuild.FormatESModule},
 }
 
@@ -30,6 +31,7 @@ func bundleScripts(files site) error {
 		result := esbuild.Build(esbuild.BuildOptions{
 			EntryPoints:       []string{script.source},
 			Format:            script.format,
+			Define:            definesOf(script.output),
 			Bundle:            true,
 			Target:            esbuild.ES2023,
 			MinifyWhitespace:  true,
@@ -43,6 +45,15 @@ func bundleScripts(files site) error {
 			return fmt.Errorf("cannot bundle %s; the errors are above", script.source)
 		}
 		files[script.output] = result.OutputFiles[0].Contents
+	}
+	return nil
+}
+
+// definesOf hides window from Turndown, which would try out DOMParser as it loads
+// and so violate Trusted Types. It is only ever given nodes, and needs no parser.
+func definesOf(output string) map[string]string {
+	if output == "dom.js" {
+		return map[string]string{"window": "undefined"}
 	}
 	return nil
 }

@@ -32,6 +32,7 @@ func hostMethods() map[string]Signature {
 		string(hostApprove): hostApprove.signature(),
 		string(hostAnswer):  hostAnswer.signature(),
 		string(hostExecute): hostExecute.signature(),
+		string(hostPage):    hostPage.signature(),
 		string(hostKey):     hostKey.signature(),
 		string(hostPersist): hostPersist.signature(),
 	}

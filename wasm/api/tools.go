@@ -30,6 +30,7 @@ func toolsets() []toolset {
 		{"files", true, func(r *runtime) []*tools.Tool { return files.Tools(search.NewIndex(), r.platform.Charsets) }},
 		{"history", true, func(*runtime) []*tools.Tool { return history.Tools() }},
 		{"agent", true, func(r *runtime) []*tools.Tool { return append(r.agentTools(), r.subagentTools()...) }},
+		{"page", false, (*runtime).pageTools},
 		{tools.Catalog, true, func(*runtime) []*tools.Tool { return catalog.Tools() }},
 	}
 }

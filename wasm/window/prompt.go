@@ -18,6 +18,8 @@ const (
 
 	reading = `Files: paths are relative to the user's workspace. assets:// holds their uploads and agent:// is your scratch space. Find text with search and names with glob, then read only what you need.`
 	writing = `Change part of a file with edit, the same text in many files with replace, and make new files with write. Never put a placeholder in place of code. Workspace changes are staged: your reads see them at once, and they reach the disk when the user accepts them.`
+
+	browsing = `Prefer the page's own tools. Use page_read and its refs only for what they do not cover.`
 )
 
 // systemPrompt depends on nothing that varies within a mode, so vendors can cache it.
@@ -31,6 +33,9 @@ func (c Config) systemPrompt(mode policy.Mode, offered []*tools.Tool) string {
 		if mode == policy.ActMode {
 			parts = append(parts, writing)
 		}
+	}
+	if slices.ContainsFunc(offered, func(tool *tools.Tool) bool { return tool.Toolset == "page" }) {
+		parts = append(parts, browsing)
 	}
 	var habits []string
 	for _, tool := range offered {

@@ -1,6 +1,7 @@
 // Keeps the host's functions and keys in the page, and gives the runtime numbers for them.
 import type { ApiKey, CreateOptions, Model, ToolDefinition } from "./agent";
 import { failure } from "./failure";
+import { load } from "./load";
 import type { Handlers } from "./port";
 import type { Methods } from "./types.gen";
 
@@ -17,7 +18,7 @@ export class Callbacks {
   #keys: Map<number, ApiKey> = new Map();
   #tools: Map<number, ToolDefinition> = new Map();
 
-  handlers({ approve, answer }: CreateOptions): Handlers {
+  handlers({ approve, answer }: CreateOptions, base: string): Handlers {
     return {
       approve: (request, signal) => approve?.(request, { signal }),
       answer: async (question, signal) => {
@@ -30,6 +31,8 @@ export class Callbacks {
         if (!tool) throw new Error("The tool has been removed.");
         return tool.execute(args, { signal, ...call });
       },
+      page: async (request, signal) =>
+        (await load<typeof import("../page/dom/dom")>(base, "dom.js")).serve(request, signal),
       // A Worker cannot ask this.
       persist: () => navigator.storage.persist(),
       key: async ({ id }) => {

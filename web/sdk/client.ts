@@ -37,7 +37,7 @@ export async function create(base: string, options: CreateOptions = {}): Promise
 
   const listeners: Listeners = new Set();
   const channel = new MessageChannel();
-  const port = new Port(channel.port1, callbacks.handlers(options), (event) =>
+  const port = new Port(channel.port1, callbacks.handlers(options, base), (event) =>
     dispatch(listeners, event as AgentEvent),
   );
   const boot = { base, port: channel.port2, workspace };

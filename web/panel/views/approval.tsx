@@ -37,6 +37,7 @@ export function Approval({ store }: { store: Store }): JSX.Element {
     "Sub-agent": asker,
     Origin: origin,
     Path: path,
+    Element: question.request.target,
     Effect: EFFECTS[effect],
     Reason: usual ? "" : reason,
   };

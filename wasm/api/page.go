@@ -1,0 +1,17 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+
+	"tabkeel/tools"
+	pagetools "tabkeel/tools/page"
+)
+
+const hostPage hostMethod[pagetools.Request, json.RawMessage] = "page"
+
+func (r *runtime) pageTools() []*tools.Tool {
+	return pagetools.Tools(r.platform.Origin, func(ctx context.Context, request pagetools.Request) (json.RawMessage, error) {
+		return hostPage.ask(ctx, r.platform.Host, request)
+	})
+}

@@ -1,0 +1,57 @@
+// What the page tools may see. Nothing here uses instanceof, which fails across frames.
+
+const PRIVATE = "tabkeel-agent, [data-tabkeel-private]";
+const UNREAD = "script, style, noscript, template, datalist, object, embed, audio, video, [inert], [aria-hidden=true]";
+const SECRET_PURPOSE = /password|one-time-code|cc-(number|csc|exp)/i;
+const SECRET_WORDS =
+  /pass ?(word|wd|code|phrase|wort)|\b(pwd|t?otp|pin|cvv|cvc|csc)\b|(card|cc) ?(number|num|no)\b|(one time|verification|security) code|密码|验证码/i;
+
+/** A show button turns a password into text, so a field that once was one stays one. */
+const passwords: WeakSet<Node> = new WeakSet();
+
+export function watchPasswords(root: Node): void {
+  new MutationObserver((changes) => {
+    for (const { target, oldValue } of changes) if (oldValue?.toLowerCase() === "password") passwords.add(target);
+  }).observe(root, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
+}
+
+export function isField(element: Element): element is HTMLInputElement {
+  return element.matches("input, textarea, select");
+}
+
+/** `name` is the field's accessible name. */
+export function isSecret(element: Element, name: string): boolean {
+  if (!isField(element) || /^(checkbox|radio|button|submit|reset|image)$/.test(element.type)) return false;
+  if (element.type === "password") passwords.add(element);
+  if (passwords.has(element) || SECRET_PURPOSE.test(element.getAttribute("autocomplete") ?? "")) return true;
+  if (!["none", ""].includes(getComputedStyle(element).getPropertyValue("-webkit-text-security"))) return true;
+  const words = [name, element.name, element.id, element.placeholder].join(" ");
+  return element.localName === "input" && SECRET_WORDS.test(words.replace(/([a-z])([A-Z])|[_-]/g, "$1 $2"));
+}
+
+/** Whether an element is left out, with all that it holds. */
+export function isOutOfReach(element: Element, style: CSSStyleDeclaration): boolean {
+  if (element.matches(PRIVATE) || element.matches(UNREAD)) return true;
+  if (style.display === "none" || style.visibility !== "visible") return true;
+  // A styled checkbox or select is a transparent real one over a drawing.
+  return style.opacity === "0" && !element.matches("select, input[type=checkbox], input[type=radio]");
+}
+
+/** Whether an element or anything around it in its document is private. */
+export function isPrivate(element: Element | undefined): boolean {
+  if (!element) return false;
+  const around = element.assignedSlot ?? element.parentElement ?? (element.parentNode as ShadowRoot | null)?.host;
+  return element.matches(PRIVATE) || isPrivate(around);
+}
+
+/** The children as they are drawn: through shadow roots, slots and frames of this origin. */
+export function drawnChildren(element: Element, style: CSSStyleDeclaration): Iterable<Node> {
+  if (style.contentVisibility === "hidden" || element.localName === "textarea") return [];
+  if (element.matches("iframe, frame")) {
+    const root = (element as HTMLIFrameElement).contentDocument?.documentElement;
+    return root ? [root] : [];
+  }
+  if (element.matches("details:not([open])")) return element.querySelectorAll(":scope > summary");
+  const assigned = element.localName === "slot" ? (element as HTMLSlotElement).assignedNodes() : [];
+  return assigned.length > 0 ? assigned : (element.shadowRoot ?? element).childNodes;
+}

@@ -1,0 +1,77 @@
+// Refs name an element together with what it meant when it was read. Frameworks reuse
+// elements for other rows and routes, so being the same element is not enough.
+import { type Control, oneLine } from "./snapshot";
+
+const ROW = "tr, li, article, dialog, [role=row], [role=listitem], [role=dialog], [role=alertdialog]";
+
+export interface Target extends Control {
+  ref: string;
+  /** The text of its row, which tells it from its like. */
+  row: string;
+}
+
+interface Issued {
+  ref: string;
+  meaning: string[];
+}
+
+export class Refs {
+  /** Differs from page to page, so that an old ref finds nothing. */
+  #prefix: string = (crypto.getRandomValues(new Uint32Array(1))[0] % 36 ** 5).toString(36);
+  #count: number = 0;
+  #issued: WeakMap<Element, Issued> = new WeakMap();
+
+  /** An element keeps its ref for as long as it keeps its meaning. */
+  assign(controls: Map<Element, Control>): Map<Element, Target> {
+    const targets: Map<Element, Target> = new Map();
+    const rows = rowsOf([...controls.values()]);
+    for (const [copy, control] of controls) {
+      const { element, role, name, heading } = control;
+      const row = rows.get(control) ?? "";
+      const meaning = [
+        location.href,
+        element.ownerDocument.URL,
+        role,
+        name,
+        copy.getAttribute("href") ?? "",
+        heading,
+        row,
+      ];
+      let issued = this.#issued.get(element);
+      if (!issued?.meaning.every((part, index) => part === meaning[index])) {
+        issued = { ref: `${this.#prefix}-${++this.#count}`, meaning };
+        this.#issued.set(element, issued);
+      }
+      targets.set(copy, { ...control, ref: issued.ref, row });
+    }
+    return targets;
+  }
+}
+
+/** A control's row is the one that the markup gives, or else the largest box that holds none of its namesakes. */
+function rowsOf(controls: Control[]): Map<Control, string> {
+  const rows: Map<Control, string> = new Map();
+  const texts: Map<Element, string> = new Map();
+  for (const namesakes of Map.groupBy(controls, ({ role, name }) => `${role} ${name}`).values()) {
+    const held: Map<Element, number> = new Map();
+    for (const { copy } of namesakes.length > 1 ? namesakes : []) {
+      for (let box = copy.parentElement; box; box = box.parentElement) held.set(box, (held.get(box) ?? 0) + 1);
+    }
+    for (const control of namesakes) {
+      let box = control.copy.parentElement;
+      while (box?.parentElement && held.get(box.parentElement) === 1) box = box.parentElement;
+      const row = namesakes.length > 1 ? box : control.copy.closest(ROW);
+      if (!row) continue;
+      if (!texts.has(row)) texts.set(row, spacedText(row));
+      rows.set(control, texts.get(row) ?? "");
+    }
+  }
+  return rows;
+}
+
+function spacedText(element: Element): string {
+  const walker = element.ownerDocument.createTreeWalker(element, NodeFilter.SHOW_TEXT);
+  const parts: string[] = [];
+  while (walker.nextNode()) parts.push((walker.currentNode as Text).data);
+  return oneLine(parts.join(" "));
+}

@@ -1,0 +1,146 @@
+// A flat copy of what may be seen. Names, outlines and Markdown are all made from the copy,
+// so no label or ARIA reference can lead to anything that was left out of it.
+import { computeAccessibleName, getRole } from "dom-accessibility-api";
+import { drawnChildren, isField, isOutOfReach, isSecret } from "./reach";
+
+export const MAX_ELEMENTS = 50_000;
+
+const KEPT_TAGS =
+  /^(a|article|aside|b|blockquote|br|button|caption|code|dd|details|dialog|dl|dt|em|fieldset|figure|footer|form|h[1-6]|header|hr|i|img|input|label|legend|li|main|nav|ol|optgroup|option|output|p|pre|progress|section|select|strong|summary|table|tbody|td|textarea|tfoot|th|thead|tr|ul)$/;
+const KEPT_ATTRIBUTES =
+  "role aria-label href alt title type placeholder class colspan rowspan start multiple label".split(" ");
+const OPERABLE =
+  /^(button|checkbox|combobox|link|listbox|menuitem.*|option|radio|searchbox|slider|spinbutton|switch|tab|textbox|treeitem)$/;
+
+/** Something that can be clicked or filled. */
+export interface Control {
+  element: HTMLElement;
+  copy: HTMLElement;
+  role: string;
+  name: string;
+  secret: boolean;
+  /** The last heading before it. */
+  heading: string;
+}
+
+export function oneLine(text: string | null): string {
+  return (text ?? "").replace(/\s+/g, " ").trim();
+}
+
+export class Snapshot {
+  /** The copy's document has no window, so it loads nothing and runs nothing. */
+  readonly document: Document = document.implementation.createHTMLDocument("");
+  readonly originals: Map<Element, HTMLElement> = new Map();
+  /** The open modal dialog if there is one, since nothing behind it can be used. */
+  root: HTMLElement = this.document.body;
+  cut: boolean = false;
+  busy: boolean = false;
+  #found: Pick<Control, "element" | "copy" | "heading">[] = [];
+  #labels: Map<Element | null, Element[]> = new Map();
+  #scopes: Map<Node, number> = new Map();
+  #heading: string = "";
+
+  constructor(page: Document) {
+    // The library for names insists on a window, though it is given all that it would take from one.
+    Object.defineProperty(this.document, "defaultView", { value: page.defaultView });
+    this.#copy(page.documentElement, this.document.body, false);
+  }
+
+  /** Equal for two snapshots of a page that has not changed. */
+  state(): string {
+    const values = this.#found.map(({ element }) => (isField(element) ? [element.value, element.checked] : 0));
+    return JSON.stringify([this.root.textContent, values]);
+  }
+
+  nameOf(copy: Element): string {
+    const name = computeAccessibleName(copy, {
+      hidden: true,
+      computedStyleSupportsPseudoElements: false,
+      getComputedStyle: (element) => getComputedStyle(this.originals.get(element) ?? element),
+    });
+    return oneLine(name);
+  }
+
+  /** The controls by their copies, in the page's order. */
+  controls(): Map<Element, Control> {
+    const controls: Map<Element, Control> = new Map();
+    for (const found of this.#found) {
+      const { element, copy } = found;
+      if (!this.root.contains(copy)) continue;
+      // The browser would search the whole document for each field's labels.
+      Object.defineProperty(copy, "labels", { value: this.#labels.get(element) ?? [], configurable: true });
+      const role = roleOf(element, copy);
+      const fallback = copy.getAttribute("placeholder") ?? (OPERABLE.test(role) ? "" : copy.textContent);
+      const name = this.nameOf(copy) || oneLine(fallback);
+      controls.set(copy, { ...found, role, name, secret: isSecret(element, name) });
+    }
+    return controls;
+  }
+
+  #copy(node: Node, parent: HTMLElement, inClickable: boolean): void {
+    if (node.nodeType === Node.TEXT_NODE) parent.append((node as Text).data);
+    if (node.nodeType !== Node.ELEMENT_NODE) return;
+    const element = node as HTMLElement;
+    const style = getComputedStyle(element);
+    if (isOutOfReach(element, style)) return;
+    this.cut ||= this.originals.size >= MAX_ELEMENTS;
+    if (this.cut) return;
+
+    const copy = parent.appendChild(this.#shell(element, style));
+    this.originals.set(copy, element);
+    this.busy ||= element.ariaBusy === "true";
+    if (element.ownerDocument === document && element.matches("dialog:modal")) this.root = copy;
+    if (element.localName === "label") {
+      const { control } = element as HTMLLabelElement;
+      if (control) this.#labels.set(control, [...(this.#labels.get(control) ?? []), copy]);
+    }
+    // A script's listeners cannot be seen, but the pointer that announces them can.
+    const pointer = style.cursor === "pointer";
+    const clickable = !inClickable && (pointer || element.hasAttribute("onclick")) && !standsForField(element);
+    const operable = clickable || isOperable(element, copy);
+    if (operable && !element.matches("select *")) this.#found.push({ element, copy, heading: this.#heading });
+    for (const child of drawnChildren(element, style)) this.#copy(child, copy, pointer);
+    if (copy.matches("h1, h2, h3, h4, h5, h6, [role=heading]")) this.#heading = oneLine(copy.textContent);
+  }
+
+  /** Copies an element without its children. A field's value is never copied. */
+  #shell(element: HTMLElement, style: CSSStyleDeclaration): HTMLElement {
+    const plain = /^(inline|contents)/.test(style.display) && !element.matches("iframe") ? "span" : "div";
+    const copy = this.document.createElement(KEPT_TAGS.test(element.localName) ? element.localName : plain);
+    if (element.matches("iframe, frame") && !(element as HTMLIFrameElement).contentDocument) {
+      copy.append("(A frame of another origin, which cannot be read.)");
+    }
+    if (element.localName === "svg") copy.title = element.querySelector(":scope > title")?.textContent ?? "";
+    for (const { name, value } of element.attributes) {
+      if (KEPT_ATTRIBUTES.includes(name)) copy.setAttribute(name, value);
+      else if (name === "value" && element.matches("input:is([type=button], [type=submit], [type=reset])")) {
+        copy.setAttribute(name, value);
+      } else if (name === "id" || name === "aria-labelledby") {
+        // Each shadow root and frame has ids of its own.
+        const root = element.getRootNode();
+        if (!this.#scopes.has(root)) this.#scopes.set(root, this.#scopes.size);
+        copy.setAttribute(name, value.replace(/\S+/g, `$&-${this.#scopes.get(root)}`));
+      }
+    }
+    return copy;
+  }
+}
+
+/** A label needs no ref of its own while its field has one. */
+function standsForField(element: Element): boolean {
+  return element.localName === "label" && Boolean((element as HTMLLabelElement).control?.checkVisibility());
+}
+
+export function isEditor(element: HTMLElement): boolean {
+  return element.isContentEditable && !element.parentElement?.isContentEditable;
+}
+
+function isOperable(element: HTMLElement, copy: Element): boolean {
+  if (element.matches("a[href], button, input, select, textarea, summary") || isEditor(element)) return true;
+  return copy.hasAttribute("role") && OPERABLE.test(getRole(copy) ?? "");
+}
+
+function roleOf(element: HTMLElement, copy: Element): string {
+  if (isEditor(element)) return "textbox";
+  return getRole(copy) ?? (isField(element) ? "textbox" : "clickable");
+}
