@@ -10,6 +10,7 @@ import (
 	"tabkeel/vfs"
 	"tabkeel/wasm/api"
 	"tabkeel/wasm/browser"
+	"tabkeel/wasm/webmcp"
 )
 
 func main() {
@@ -18,13 +19,14 @@ func main() {
 	port := browser.NewPort(boot.Get("port"))
 	tabs, site := browser.NewTabs("tabkeel"), browser.NewSite(port.Share)
 	server := api.NewServer(api.Platform{
-		Host:      port,
-		Tabs:      tabs,
-		Storage:   site,
-		Origin:    browser.Self().Get("origin").String(),
-		Fetch:     browser.Fetch,
-		Charsets:  browser.Charsets{Loader: boot},
-		Normalize: browser.Normalize,
+		Host:         port,
+		Tabs:         tabs,
+		Storage:      site,
+		Origin:       browser.Self().Get("origin").String(),
+		Fetch:        browser.Fetch,
+		ModelContext: webmcp.StandIn(boot.Get("modelContext")),
+		Charsets:     browser.Charsets{Loader: boot},
+		Normalize:    browser.Normalize,
 		OpenWorkspace: func(ctx context.Context) (vfs.Config, api.Workspace, error) {
 			chosen := boot.Get("workspace")
 			config, name, err := site.Open(ctx, chosen)

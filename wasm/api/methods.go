@@ -16,6 +16,7 @@ func methods() map[string]method {
 		"abort":                handle((*runtime).abort),
 		"messages":             handle((*runtime).messages),
 		"call":                 handle((*runtime).call),
+		"exposed.call":         handle((*runtime).callExposed),
 		"tools":                handle((*runtime).tools),
 		"tools.add":            handle((*runtime).addTool),
 		"tools.remove":         handle((*runtime).removeTool),

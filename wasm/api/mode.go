@@ -30,6 +30,7 @@ func (r *runtime) setMode(ctx context.Context, params ModeParams) (Nothing, erro
 		r.emit(ModeEvent(params))
 	}
 	r.mu.Unlock()
+	r.exposeTools(ctx)
 	if len(r.conversation.Messages()) == 0 && !r.agent.Running() {
 		return Nothing{}, nil
 	}

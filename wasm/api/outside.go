@@ -34,7 +34,8 @@ func (r *runtime) onClose(stop func()) {
 	r.closers = append(r.closers, stop)
 }
 
-func (r *runtime) listSources(context.Context, Nothing) ([]outside.Status, error) {
+func (r *runtime) listSources(ctx context.Context, _ Nothing) ([]outside.Status, error) {
+	r.syncPage(ctx)
 	r.mu.Lock()
 	sources := r.sources
 	r.mu.Unlock()

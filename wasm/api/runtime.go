@@ -3,7 +3,10 @@ package api
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"sync"
+
+	"github.com/tidwall/gjson"
 
 	"tabkeel/tools"
 	"tabkeel/tools/outside"
@@ -32,6 +35,10 @@ type Options struct {
 	Limits   agent.Limits  `json:"limits,omitempty"`
 	// MCP lists servers whose tools the agent uses.
 	MCP []MCPServer `json:"mcp,omitempty"`
+	// WebMCP, unless false, gives the agent the page's tools and context.
+	WebMCP *bool `json:"webmcp,omitempty"`
+	// Expose registers built-in tools with modelContext: true, or names of tools and toolsets.
+	Expose json.RawMessage `json:"expose,omitempty"`
 	// Approve says that the page can ask the user.
 	Approve bool `json:"approve,omitempty"`
 	// Answer says that the page can put the agent's questions to the user.
@@ -55,6 +62,7 @@ type runtime struct {
 	team          *subagent.Team
 	instructions  instructions
 	mcp           mcpServers
+	webmcp        pageTools
 	// answers is Options.Answer.
 	answers bool
 	// uploading keeps two uploads from choosing one free name.
@@ -105,6 +113,9 @@ func newRuntime(ctx context.Context, platform Platform, options Options) (*runti
 	if err := r.addToolsets(options.Toolsets); err != nil {
 		return nil, err
 	}
+	if err := r.chooseExposed(gjson.ParseBytes(options.Expose)); err != nil {
+		return nil, err
+	}
 	for _, tool := range options.Tools {
 		if _, err := r.addTool(ctx, tool); err != nil {
 			return nil, err
@@ -119,6 +130,7 @@ func newRuntime(ctx context.Context, platform Platform, options Options) (*runti
 	r.team = r.newTeam(options)
 	r.followOtherTabs()
 	r.startMCP(ctx, options.MCP)
+	r.startWebMCP(ctx, options)
 	return r, nil
 }
 
@@ -129,6 +141,7 @@ func (r *runtime) prepareRun(ctx context.Context) error {
 	}
 	r.mcp.await(ctx, runWaitsForMCP)
 	r.readInstructions(ctx)
+	r.syncPage(ctx)
 	return r.storeMode(ctx)
 }
 

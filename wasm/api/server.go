@@ -13,6 +13,7 @@ import (
 	"tabkeel/vfs/text"
 	"tabkeel/wasm/agent"
 	"tabkeel/wasm/fetch"
+	"tabkeel/wasm/webmcp"
 )
 
 // Platform is what the runtime needs from its surroundings.
@@ -24,6 +25,8 @@ type Platform struct {
 	// Origin is the page's.
 	Origin string
 	Fetch  fetch.Func
+	// ModelContext may be nil.
+	ModelContext webmcp.ModelContext
 	// OpenWorkspace opens the stores of the workspace that the page chose.
 	OpenWorkspace func(ctx context.Context) (vfs.Config, Workspace, error)
 	Charsets      text.Charsets

@@ -123,7 +123,8 @@ type ToolInfo struct {
 	Label string `json:"label,omitempty"`
 }
 
-func (r *runtime) tools(context.Context, Nothing) ([]ToolInfo, error) {
+func (r *runtime) tools(ctx context.Context, _ Nothing) ([]ToolInfo, error) {
+	r.syncPage(ctx)
 	infos := []ToolInfo{}
 	for _, tool := range r.gate.Tools(r.currentMode()) {
 		infos = append(infos, ToolInfo{tool.Name, tool.Description, tool.InputSchema, tool.Effect, tool.Toolset, tool.Origin, cmp.Or(tool.Source, "builtin"), tool.Label})
@@ -138,5 +139,8 @@ type CallParams struct {
 }
 
 func (r *runtime) call(ctx context.Context, params CallParams) (tools.Envelope, error) {
+	if tool := r.registry.Get(params.Name); tool == nil || tool.Source == "webmcp" || tool.Toolset == tools.Catalog {
+		r.syncPage(ctx)
+	}
 	return r.agent.Call(ctx, tools.Invocation{ID: agent.NewID(), Tool: params.Name, Args: params.Args, Caller: tools.ByHost}), nil
 }

@@ -40,13 +40,15 @@ func (r *runtime) windowConfig(options Options) window.Config {
 
 // facts is the dynamic layer of the prompt.
 func (r *runtime) facts(ctx context.Context) []window.Fact {
+	// Facts are read before each request, so this also brings in a tool that the last call registered.
+	r.syncPage(ctx)
 	date := window.Fact{ID: "date", Text: time.Now().Format("Today is Monday, 2006-01-02, in time zone UTC-07:00.")}
 	return append([]window.Fact{date, r.catalogFact()}, r.instructionFacts(ctx)...)
 }
 
 // mainFacts adds what sub-agents do not share.
 func (r *runtime) mainFacts(ctx context.Context) []window.Fact {
-	return append(r.facts(ctx), window.Fact{ID: "todos", Text: agenttools.TodosText(r.storedTodos())})
+	return append(append(r.facts(ctx), window.Fact{ID: "todos", Text: agenttools.TodosText(r.storedTodos())}), r.pageFacts()...)
 }
 
 // modelWithin returns the current model, unless the limits could not be kept with it.

@@ -36,7 +36,7 @@ export interface ToolDefinition {
 /** "always" is remembered if the request is `trustable`. */
 export type Verdict = boolean | "always";
 
-export interface CreateOptions extends Omit<Options, "model" | "tools" | "approve" | "answer"> {
+export interface CreateOptions extends Omit<Options, "model" | "tools" | "approve" | "answer" | "expose"> {
   model?: Model;
   /** A folder on disk, or the name of a workspace in the browser's own storage. */
   workspace?: FileSystemDirectoryHandle | string;
@@ -45,6 +45,8 @@ export interface CreateOptions extends Omit<Options, "model" | "tools" | "approv
   approve?: (request: HostMethods["approve"]["params"], call: Withdrawable) => Verdict | Promise<Verdict>;
   /** Answers `ask_user`. Without this function, the tool fails as unavailable. */
   answer?: (question: HostMethods["answer"]["params"], call: Withdrawable) => string | Promise<string>;
+  /** Registers built-in tools with `modelContext`: `true`, or names of tools and toolsets. */
+  expose?: boolean | string[];
   /** "page" is for pages that forbid workers. */
   thread?: "worker" | "page";
 }

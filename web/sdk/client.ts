@@ -1,4 +1,6 @@
 // Tabkeel.create: starts a runtime and gives the page its Agent.
+import { serveStandIn } from "../page/webmcp/remote";
+import { createStandIn } from "../page/webmcp/standin";
 import type { Agent, AgentEvent, ChangeSelection, CreateOptions, PromptOptions } from "./agent";
 import { Callbacks, expect, isObject } from "./callbacks";
 import { conversationsOn } from "./conversations";
@@ -40,12 +42,19 @@ export async function create(base: string, options: CreateOptions = {}): Promise
   const port = new Port(channel.port1, callbacks.handlers(options, base), (event) =>
     dispatch(listeners, event as AgentEvent),
   );
-  const boot = { base, port: channel.port2, workspace };
+  const closed = new AbortController();
+  const standIn = createStandIn({
+    callExposed: (name, args, signal) => port.call("exposed.call", { name, args }, { signal }),
+    closed: closed.signal,
+  });
+  const modelContext = thread === "page" ? standIn : serveStandIn(standIn, closed.signal);
+  const boot = { base, port: channel.port2, workspace, modelContext };
   const endThread = thread === "page" ? await startOnPage(boot) : spawnWorker(boot, (error) => port.end(error));
   const end = async (): Promise<void> => {
     // The runtime lets go of its locks and connections. A dead one has none.
     await port.call("end").catch(() => {});
     port.end(failure("unavailable", "The agent is closed.", "Create a new one."));
+    closed.abort();
     endThread?.();
   };
   try {

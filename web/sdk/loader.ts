@@ -1,4 +1,5 @@
 // All that a page pays for until the agent is used.
+import { installModelContext } from "../page/webmcp/install";
 import type { Agent, CreateOptions } from "./agent";
 import { defineElement } from "./element";
 import { load } from "./load";
@@ -12,6 +13,7 @@ export interface Tabkeel {
 export function install(base: string): Tabkeel {
   const create = async (options?: CreateOptions): Promise<Agent> =>
     (await load<typeof import("./client")>(base, "client.js")).create(base, options);
+  installModelContext();
   defineElement(base, create);
   return { create };
 }

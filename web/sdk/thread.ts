@@ -1,5 +1,6 @@
 // Starts Go on the current thread, which is a Worker's or the page's.
 import { createGo } from "go:wasm_exec";
+import { remoteStandIn, type StandIn } from "../page/webmcp/remote";
 import { messageOf } from "./failure";
 import { load, servingHint } from "./load";
 import type { Frame } from "./port";
@@ -9,19 +10,24 @@ export interface Boot {
   base: string;
   port: MessagePort;
   workspace: FileSystemDirectoryHandle | string;
+  /** A Worker gets a port to it. */
+  modelContext: StandIn | MessagePort;
 }
 
 const downloadMinutes = 3;
 
 /** Whatever goes wrong is reported on the port. */
-export async function boot({ base, port, workspace }: Boot): Promise<void> {
+export async function boot({ base, port, workspace, modelContext: given }: Boot): Promise<void> {
   const fatal = (message: string, hint: string): void =>
     port.postMessage({
       kind: "fatal",
       id: 0,
       body: JSON.stringify({ code: "unavailable", message, hint }),
     } satisfies Frame);
-  const go = createGo(standIn({ tabkeel: { port, workspace, load: (name: string) => load(base, name) } }));
+  const modelContext = given instanceof MessagePort ? remoteStandIn(given) : given;
+  const go = createGo(
+    standIn({ tabkeel: { port, workspace, modelContext, load: (name: string) => load(base, name) } }),
+  );
   const url = new URL("tabkeel.wasm", base).href;
   let instance: WebAssembly.Instance;
   try {

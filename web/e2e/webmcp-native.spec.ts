@@ -1,0 +1,6 @@
+import { test, webMCP } from "./harness/index.ts";
+import { everyDialect } from "./webmcp-cases.ts";
+
+test.use({ flags: [webMCP] });
+
+everyDialect({ native: true });

@@ -1,0 +1,3 @@
+import { everyDialect } from "./webmcp-cases.ts";
+
+everyDialect({ native: false });
