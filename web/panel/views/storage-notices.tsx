@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import { useCell } from "../state/cell";
 import type { Store } from "../state/store";
 import { closed } from "../words";
+import { Fold } from "./fold";
 import { Icon } from "./icon";
 
 /** This one holds on every visit, so its dismissal is remembered. */
@@ -25,7 +26,13 @@ export function StorageNotices({ store }: { store: Store }): JSX.Element {
     <div aria-live="polite">
       {shown.map(({ code, message }) => (
         <div key={message} class="lapsed storage-notice" role="note">
-          <span>{closed(message)}</span>
+          {code === EVICTABLE ? (
+            <Fold class="brief-notice" summary="This browser may not keep your work">
+              {closed(message)}
+            </Fold>
+          ) : (
+            <span>{closed(message)}</span>
+          )}
           <button
             type="button"
             class="button quiet square"
