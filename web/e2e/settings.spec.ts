@@ -314,7 +314,8 @@ test("Continue asks for the rest of a reply that was cut off", async ({ page, op
     { delta: { content: "First half" }, finish_reason: "length" },
     { delta: { content: "Second half" }, finish_reason: "stop" },
   ];
-  site.route("/v1/chat/completions", (_, response) => {
+  site.route("/v1/chat/completions", async (request, response) => {
+    await new Promise((resolve) => request.on("end", resolve).resume());
     response.writeHead(200, { "Content-Type": "text/event-stream" });
     response.end(`data: ${JSON.stringify({ choices: [replies.shift()] })}\n\ndata: [DONE]\n\n`);
   });
