@@ -25,7 +25,7 @@ var budgets = map[string]int{
 // reportSizes prints what each script and module weighs, and fails if one is over its budget.
 func reportSizes(out io.Writer, files site, compressed brotliCache) error {
 	var over []error
-	fmt.Fprintf(out, "%-14s %10s %10s %10s\n", "kB", "raw", "brotli", "budget")
+	fmt.Fprintf(out, "%-18s %10s %10s %10s\n", "kB", "raw", "brotli", "budget")
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if path.Dir(name) != "." || path.Ext(name) == ".ts" {
 			continue
@@ -34,7 +34,7 @@ func reportSizes(out io.Writer, files site, compressed brotliCache) error {
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(out, "%-14s %10.1f %10.1f", name, kB(len(files[name])), kB(size))
+		fmt.Fprintf(out, "%-18s %10.1f %10.1f", name, kB(len(files[name])), kB(size))
 		if budget, ok := budgets[name]; ok {
 			fmt.Fprintf(out, " %10.1f", kB(budget))
 			if size > budget {

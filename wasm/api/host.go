@@ -23,6 +23,7 @@ const (
 	hostApprove hostMethod[tools.ApprovalRequest, json.RawMessage] = "approve"
 	hostAnswer  hostMethod[UserQuestion, string]                   = "answer"
 	hostExecute hostMethod[HostToolCall, json.RawMessage]          = "execute"
+	hostPlugin  hostMethod[PluginCommand, json.RawMessage]         = "plugin"
 	hostKey     hostMethod[KeyRequest, string]                     = "key"
 	hostPersist hostMethod[Nothing, bool]                          = "persist"
 )
@@ -33,6 +34,7 @@ func hostMethods() map[string]Signature {
 		string(hostAnswer):  hostAnswer.signature(),
 		string(hostExecute): hostExecute.signature(),
 		string(hostPage):    hostPage.signature(),
+		string(hostPlugin):  hostPlugin.signature(),
 		string(hostKey):     hostKey.signature(),
 		string(hostPersist): hostPersist.signature(),
 	}

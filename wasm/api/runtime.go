@@ -39,6 +39,8 @@ type Options struct {
 	WebMCP *bool `json:"webmcp,omitempty"`
 	// Expose registers built-in tools with modelContext: true, or names of tools and toolsets.
 	Expose json.RawMessage `json:"expose,omitempty"`
+	// Plugins are the URLs of WASI modules that offer tools.
+	Plugins []string `json:"plugins,omitempty"`
 	// Approve says that the page can ask the user.
 	Approve bool `json:"approve,omitempty"`
 	// Answer says that the page can put the agent's questions to the user.
@@ -91,6 +93,9 @@ func newRuntime(ctx context.Context, platform Platform, options Options) (*runti
 	if err := r.checkMCP(options.MCP); err != nil {
 		return nil, err
 	}
+	if err := checkPlugins(options.Plugins); err != nil {
+		return nil, err
+	}
 	var err error
 	if r.policy, err = policy.New(options.Policy, platform.Normalize); err != nil {
 		return nil, invalid(err.Error()+".", "Correct that rule.")
@@ -131,6 +136,7 @@ func newRuntime(ctx context.Context, platform Platform, options Options) (*runti
 	r.followOtherTabs()
 	r.startMCP(ctx, options.MCP)
 	r.startWebMCP(ctx, options)
+	r.loadPlugins(ctx, options.Plugins)
 	return r, nil
 }
 
