@@ -135,8 +135,8 @@ func newRuntime(ctx context.Context, platform Platform, options Options) (*runti
 	r.team = r.newTeam(options)
 	r.followOtherTabs()
 	r.startMCP(ctx, options.MCP)
-	r.startWebMCP(ctx, options)
 	r.loadPlugins(ctx, options.Plugins)
+	r.startWebMCP(ctx, options)
 	return r, nil
 }
 

@@ -1,4 +1,5 @@
 // Runs inside the sandbox: one WASI command, started afresh for each message.
+/*! Includes browser_wasi_shim, by bjorn3 and its contributors. MIT or Apache-2.0 licence. */
 import { ConsoleStdout, File, OpenFile, WASI } from "@bjorn3/browser_wasi_shim";
 
 export interface Command {

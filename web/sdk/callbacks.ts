@@ -2,6 +2,7 @@
 import type { ApiKey, CreateOptions, Model, ToolDefinition } from "./agent";
 import { failure } from "./failure";
 import { load } from "./load";
+import { pluginHandler } from "./plugins";
 import type { Handlers } from "./port";
 import type { Methods } from "./types.gen";
 
@@ -18,7 +19,7 @@ export class Callbacks {
   #keys: Map<number, ApiKey> = new Map();
   #tools: Map<number, ToolDefinition> = new Map();
 
-  handlers({ approve, answer }: CreateOptions, base: string): Handlers {
+  handlers({ approve, answer }: CreateOptions, base: string, closed: AbortSignal): Handlers {
     return {
       approve: (request, signal) => approve?.(request, { signal }),
       answer: async (question, signal) => {
@@ -33,6 +34,7 @@ export class Callbacks {
       },
       page: async (request, signal) =>
         (await load<typeof import("../page/dom/dom")>(base, "dom.js")).serve(request, signal),
+      plugin: pluginHandler(base, closed),
       // A Worker cannot ask this.
       persist: () => navigator.storage.persist(),
       key: async ({ id }) => {

@@ -38,11 +38,11 @@ export async function create(base: string, options: CreateOptions = {}): Promise
   };
 
   const listeners: Listeners = new Set();
+  const closed = new AbortController();
   const channel = new MessageChannel();
-  const port = new Port(channel.port1, callbacks.handlers(options, base), (event) =>
+  const port = new Port(channel.port1, callbacks.handlers(options, base, closed.signal), (event) =>
     dispatch(listeners, event as AgentEvent),
   );
-  const closed = new AbortController();
   const standIn = createStandIn({
     callExposed: (name, args, signal) => port.call("exposed.call", { name, args }, { signal }),
     closed: closed.signal,
