@@ -43,7 +43,7 @@ export interface CreateOptions extends Omit<Options, "model" | "tools" | "approv
   tools?: ToolDefinition[];
   /** Only `true` and `"always"` approve. Without this function, a call that must ask fails as needs_approval. */
   approve?: (request: HostMethods["approve"]["params"], call: Withdrawable) => Verdict | Promise<Verdict>;
-  /** Answers `ask_user`. Without this function, the tool fails as unavailable. */
+  /** Answers `ask_user` and MCP servers. Without this function, the tool fails and a server's question is declined. */
   answer?: (question: HostMethods["answer"]["params"], call: Withdrawable) => string | Promise<string>;
   /** Registers built-in tools with `modelContext`: `true`, or names of tools and toolsets. */
   expose?: boolean | string[];

@@ -4,6 +4,8 @@ import { failure } from "./problem";
 export interface Asked {
   question: string;
   options?: string[];
+  /** Set when an MCP server asks. */
+  origin?: string;
 }
 
 export interface OpenQuestion extends Asked {

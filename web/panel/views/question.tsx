@@ -7,13 +7,13 @@ import { trusted } from "../trusted";
 import { visible } from "../words";
 import { Icon } from "./icon";
 
-function Card({ asked: { question, options = [], answer } }: { asked: OpenQuestion }): JSX.Element {
+function Card({ asked: { question, options = [], origin, answer } }: { asked: OpenQuestion }): JSX.Element {
   const [text, setText] = useState("");
   return (
     <section class="approval asking" aria-label="Question">
       <div class="approval-title">
         <Icon name="question" />
-        <strong>The agent asks</strong>
+        <strong>{origin ? "A server asks" : "The agent asks"}</strong>
       </div>
       <p class="question-text">{visible(question)}</p>
       {options.map((option, index) => (
