@@ -27,6 +27,7 @@ var scripts = []struct {
 	{"./web/sdk/charsets", "charsets.js", esbuild.FormatESModule},
 	{"./web/page/dom/dom", "dom.js", esbuild.FormatESModule},
 	{"./web/panel/panel", "panel.js", esbuild.FormatESModule},
+	{"./web/examples/shop/main", "examples/shop/main.js", esbuild.FormatESModule},
 }
 
 func bundleScripts(files site) error {
@@ -92,10 +93,11 @@ return new globalThis.Go();
 }`, err
 }
 
+// copyExamples leaves out TypeScript, which is bundled.
 func copyExamples(files site) error {
 	web := os.DirFS("web")
 	return fs.WalkDir(web, "examples", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
+		if err == nil && !entry.IsDir() && !strings.HasPrefix(filepath.Ext(name), ".ts") {
 			files[name], err = fs.ReadFile(web, name)
 		}
 		return err

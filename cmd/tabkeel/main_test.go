@@ -17,11 +17,12 @@ import (
 
 func builtSite() fstest.MapFS {
 	return fstest.MapFS{
-		"tabkeel.js":      {Data: []byte("loader")},
-		"tabkeel.mjs":     {Data: []byte("module")},
-		"tabkeel.wasm":    {Data: []byte("raw")},
-		"tabkeel.wasm.br": {Data: []byte("compressed")},
-		homePage:          {Data: []byte(`<script src="../../tabkeel.js">`)},
+		"tabkeel.js":               {Data: []byte("loader")},
+		"tabkeel.mjs":              {Data: []byte("module")},
+		"tabkeel.wasm":             {Data: []byte("raw")},
+		"tabkeel.wasm.br":          {Data: []byte("compressed")},
+		"examples/shop/index.html": {Data: []byte("shop")},
+		homePage:                   {Data: []byte(`<script src="../../tabkeel.js">`)},
 	}
 }
 
@@ -161,7 +162,7 @@ func TestExportedPagesAskNoRelay(t *testing.T) {
 }
 
 func TestNoOtherSiteFramesThePageThatHasTheRelay(t *testing.T) {
-	for _, path := range []string{"/", "/index.html", "/examples/panel/"} {
+	for _, path := range []string{"/", "/index.html", "/examples/panel/", "/examples/shop/"} {
 		if policy := get(path, "Accept", "*/*").Header().Get("Content-Security-Policy"); policy != "frame-ancestors 'self'" {
 			t.Errorf("%s has the policy %q", path, policy)
 		}

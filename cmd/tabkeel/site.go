@@ -57,7 +57,7 @@ func siteHandler(site fs.FS) http.Handler {
 			http.NotFound(w, r)
 			return
 		}
-		if name == "index.html" || name == homePage {
+		if name == "index.html" || strings.HasPrefix(name, "examples/") {
 			// The page may use the relay, so no other site may frame it and steer the user's clicks.
 			header.Set("Content-Security-Policy", "frame-ancestors 'self'")
 		}
