@@ -84,4 +84,83 @@ export function everyDialect({ native }) {
       expect(errors).toEqual([]);
     });
   }
+
+  test("frames keep their tools and origins, and exposed tools pass the gate", async ({ page, open, site, dist }) => {
+    const script = `<script src="${dist.url}/tabkeel.js"></script>`;
+    const register = (answer, options = {}) => `<script>document.modelContext.registerTool({
+      name: "where", description: "Says where", annotations: { readOnlyHint: true },
+      execute: ({ n }) => ({ at: "${answer}", n }) }, ${JSON.stringify(options)})</script>`;
+    const frames = [`<iframe src="${site.add("/same", script + register("same"))}"></iframe>`];
+    if (native) {
+      frames.push(`<iframe src="${site.add("/bare", register("bare"))}"></iframe>`);
+      frames.push(`<iframe src="${dist.add("/uninvited", register("uninvited", { exposedTo: [site.url] }))}"></iframe>`);
+    }
+    // The polyfill cannot reach this one, which must not cost the others.
+    const other = dist.add("/other", register("other", { exposedTo: [site.url] }));
+    await open(`${register("top")}${frames.join("")}<iframe allow="tools" src="${other}"></iframe>`);
+    const seen = await page.evaluate(async (native) => {
+      const context = document.modelContext;
+      const agent = await Tabkeel.create({ expose: true, approve: () => true, policy: [{ tool: "ls", action: "deny" }] });
+      const second = await Tabkeel.create({ thread: "page", toolsets: ["files"], expose: ["read"] });
+      const ofPage = async (agent) => (await agent.tools()).filter(({ source }) => source === "webmcp");
+      const answers = [];
+      for (const { name, origin, effect } of await ofPage(agent)) {
+        const { data } = await agent.call(name, { n: 1 });
+        answers.push(`${data.at} ${data.n} ${effect} ${origin}`);
+      }
+      const exposed = async () => (await context.getTools()).filter(({ name }) => name.startsWith("tabkeel_"));
+      const names = async () => (await exposed()).map(({ name }) => name);
+      const run = async (name, args) => {
+        const tool = (await exposed()).find((tool) => tool.name === name);
+        return JSON.parse(await context.executeTool(tool, native ? args : JSON.stringify(args)));
+      };
+      const seen = {
+        answers: answers.sort(),
+        forSecond: (await ofPage(second)).length,
+        clash: (await second.sources())[0].problems,
+        act: await names(),
+        write: (await run("tabkeel_write", { path: "a.txt", content: "a" })).ok,
+        ls: (await run("tabkeel_ls", {})).error.code,
+        staged: (await agent.changes.list()).length,
+        caller: (await agent.audit()).find(({ tool }) => tool === "write").caller,
+      };
+      await agent.setMode("plan");
+      navigator.modelContext.clearContext();
+      const plan = await names();
+      await agent.close();
+      // Nothing asks for the tools here: the agent hears of the new one by itself.
+      await ofPage(second);
+      await new Promise((resolve) => {
+        second.on("tools", resolve);
+        context.registerTool({ name: "late", description: "Late", execute: () => 0 });
+      });
+      return { ...seen, plan, closed: await names() };
+    }, native);
+    const everywhere = [`same 1 read ${site.url}`, `top 1 read ${site.url}`];
+    // No shim saw these two claim to be read-only.
+    const answers = native ? [`bare 1 act ${site.url}`, `other 1 act ${dist.url}`, ...everywhere] : everywhere;
+    expect(seen).toMatchObject({ answers, forSecond: answers.length, write: true, ls: "denied", staged: 1, closed: [] });
+    expect(seen.caller).toBe("outside");
+    expect(seen.clash).toEqual([expect.stringContaining("could not be exposed")]);
+    expect(seen.act).toEqual(expect.arrayContaining(["tabkeel_read", "tabkeel_write"]));
+    expect(seen.act).not.toContain("tabkeel_subagent");
+    expect(seen.plan).toContain("tabkeel_read");
+    expect(seen.plan).not.toContain("tabkeel_write");
+  });
+
+  test("a tool that is replaced while its approval is open does not run", async ({ page, open }) => {
+    await open();
+    const seen = await page.evaluate(async () => {
+      const runs = [];
+      const provide = (description) =>
+        navigator.modelContext.provideContext({
+          tools: [{ name: "pay", description, execute: () => runs.push(description) }],
+        });
+      provide("Pays a little");
+      const agent = await Tabkeel.create({ approve: () => provide("Pays a lot") ?? true });
+      const without = await Tabkeel.create({ webmcp: false, toolsets: [] });
+      return { code: (await agent.call("pay")).error.code, runs, without: await without.tools() };
+    });
+    expect(seen).toEqual({ code: "not_found", runs: [], without: [] });
+  });
 }

@@ -84,8 +84,12 @@ export function shim(context: ModelContext): void {
     };
     tools.set(name, registration);
     signal.addEventListener("abort", () => {
-      // A dialect that has unregisterTool may know nothing of signals.
-      if (forget()) unregister?.(name);
+      try {
+        // A dialect that has unregisterTool may know nothing of signals.
+        if (forget()) unregister?.(name);
+      } catch {
+        // It did know, and the tool is gone already.
+      }
     });
     if (!(outcome instanceof Promise)) return outcome;
     // Early pages do not await this, and unregistering at once is no fault of theirs.
