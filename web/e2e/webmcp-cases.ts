@@ -93,14 +93,20 @@ export function everyDialect({ native }) {
     const frames = [`<iframe src="${site.add("/same", script + register("same"))}"></iframe>`];
     if (native) {
       frames.push(`<iframe src="${site.add("/bare", register("bare"))}"></iframe>`);
-      frames.push(`<iframe src="${dist.add("/uninvited", register("uninvited", { exposedTo: [site.url] }))}"></iframe>`);
+      frames.push(
+        `<iframe src="${dist.add("/uninvited", register("uninvited", { exposedTo: [site.url] }))}"></iframe>`,
+      );
     }
     // The polyfill cannot reach this one, which must not cost the others.
     const other = dist.add("/other", register("other", { exposedTo: [site.url] }));
     await open(`${register("top")}${frames.join("")}<iframe allow="tools" src="${other}"></iframe>`);
     const seen = await page.evaluate(async (native) => {
       const context = document.modelContext;
-      const agent = await Tabkeel.create({ expose: true, approve: () => true, policy: [{ tool: "ls", action: "deny" }] });
+      const agent = await Tabkeel.create({
+        expose: true,
+        approve: () => true,
+        policy: [{ tool: "ls", action: "deny" }],
+      });
       const second = await Tabkeel.create({ thread: "page", toolsets: ["files"], expose: ["read"] });
       const ofPage = async (agent) => (await agent.tools()).filter(({ source }) => source === "webmcp");
       const answers = [];
@@ -139,7 +145,14 @@ export function everyDialect({ native }) {
     const everywhere = [`same 1 read ${site.url}`, `top 1 read ${site.url}`];
     // No shim saw these two claim to be read-only.
     const answers = native ? [`bare 1 act ${site.url}`, `other 1 act ${dist.url}`, ...everywhere] : everywhere;
-    expect(seen).toMatchObject({ answers, forSecond: answers.length, write: true, ls: "denied", staged: 1, closed: [] });
+    expect(seen).toMatchObject({
+      answers,
+      forSecond: answers.length,
+      write: true,
+      ls: "denied",
+      staged: 1,
+      closed: [],
+    });
     expect(seen.caller).toBe("outside");
     expect(seen.clash).toEqual([expect.stringContaining("could not be exposed")]);
     expect(seen.act).toEqual(expect.arrayContaining(["tabkeel_read", "tabkeel_write"]));

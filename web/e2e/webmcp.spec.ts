@@ -60,7 +60,10 @@ test("a modelContext that was there first is kept, and no tool runs twice", asyn
   }
 });
 
-test("the loader adds one global, and is harmless on an insecure page and outside a browser", async ({ page, site }) => {
+test("the loader adds one global, and is harmless on an insecure page and outside a browser", async ({
+  page,
+  site,
+}) => {
   const loader = await readFile(join(distFolder, "tabkeel.js"), "utf8");
   for (const [url, secure] of [
     [site.add("/", "<p>"), true],
