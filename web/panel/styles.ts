@@ -17,6 +17,7 @@ import fold from "./views/fold.css";
 import folder from "./views/folder.css";
 import history from "./views/history.css";
 import icon from "./views/icon.css";
+import inspector from "./views/inspector.css";
 import listing from "./views/listing.css";
 import markdown from "./views/markdown.css";
 import message from "./views/message.css";
@@ -59,4 +60,5 @@ export const styles: string = [
   tabBar,
   toolCard,
   chat,
+  inspector,
 ].join("\n");

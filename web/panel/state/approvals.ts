@@ -1,4 +1,4 @@
-import type { CreateOptions } from "../../sdk/agent";
+import type { CreateOptions, Verdict } from "../../sdk/agent";
 import { Cell } from "./cell";
 
 export type ApprovalRequest = Parameters<NonNullable<CreateOptions["approve"]>>[0];
@@ -6,7 +6,7 @@ export type ApprovalRequest = Parameters<NonNullable<CreateOptions["approve"]>>[
 export interface Question {
   id: number;
   request: ApprovalRequest;
-  answer(allowed: boolean): void;
+  answer(verdict: Verdict): void;
 }
 
 /** The questions that wait for the user, oldest first. */
@@ -14,13 +14,13 @@ export class Approvals {
   readonly waiting = new Cell<Question[]>([]);
   #count = 0;
 
-  ask(request: ApprovalRequest, signal: AbortSignal): Promise<boolean> {
+  ask(request: ApprovalRequest, signal: AbortSignal): Promise<Verdict> {
     if (signal.aborted) return Promise.resolve(false);
     return new Promise((resolve) => {
       const id = ++this.#count;
-      const answer = (allowed: boolean): void => {
+      const answer = (verdict: Verdict): void => {
         this.waiting.value = this.waiting.value.filter((question) => question.id !== id);
-        resolve(allowed);
+        resolve(verdict);
       };
       signal.addEventListener("abort", () => answer(false), { once: true });
       this.waiting.value = [...this.waiting.value, { id, request, answer }];

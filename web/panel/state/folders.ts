@@ -21,9 +21,9 @@ export class Folders {
     this.#store = store;
   }
 
-  /** Takes up the folder of the last visit, unless the host names a workspace. */
+  /** Takes up the folder of the last visit, unless the host names a workspace or uses no files. */
   async restore(): Promise<void> {
-    if (this.#store.hostOptions().workspace) return;
+    if (this.#store.hostOptions().workspace || !this.#store.usesFiles.value) return;
     const handle: Handle | undefined = await this.#store.preferences.folder();
     if (!handle) return;
     const permission = await handle.queryPermission?.(READ_WRITE).catch(() => "prompt");

@@ -6,6 +6,7 @@ import { Conversations } from "./conversations";
 import { Floating } from "./floating";
 import { Folders } from "./folders";
 import { Gauge } from "./gauge";
+import { Inspector } from "./inspector";
 import { Keys } from "./keys";
 import { addressOf, ModelChoice, type ModelForm } from "./model";
 import { type Host, hostOptions } from "./options";
@@ -25,6 +26,8 @@ export class Store {
   readonly problem = new Cell<Problem | undefined>(undefined);
   readonly mode = new Cell<Mode>("act");
   readonly hostWorkspace = new Cell<CreateOptions["workspace"]>(undefined);
+  /** Whether the agent has the file tools. Without them, folders and changes are out of the way. */
+  readonly usesFiles = new Cell(true);
   readonly transcript = new Transcript();
   readonly approvals = new Approvals();
   readonly questions = new Questions();
@@ -33,6 +36,7 @@ export class Store {
   readonly chat: Chat = new Chat(this);
   readonly review: Review = new Review(this);
   readonly folders: Folders = new Folders(this);
+  readonly inspector: Inspector = new Inspector(this);
   readonly gauge = new Gauge();
   readonly relay = new Relay();
   readonly preferences: Preferences;
@@ -50,6 +54,7 @@ export class Store {
     this.#applied = this.hostOptions();
     this.mode.value = this.#applied.mode ?? "act";
     this.hostWorkspace.value = this.#applied.workspace;
+    this.usesFiles.value = this.#applied.toolsets?.includes("files") ?? true;
     this.preferences = new Preferences(host.id);
     this.floating = new Floating(host);
     this.keys = new Keys(host.id);
@@ -193,6 +198,7 @@ export class Store {
     if (changed.includes("conversation")) this.conversations.yieldToHost();
     if (changed.includes("mode")) this.mode.value = after.mode ?? "act";
     this.hostWorkspace.value = after.workspace;
+    this.usesFiles.value = after.toolsets?.includes("files") ?? true;
     return changed;
   }
 

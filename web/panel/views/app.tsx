@@ -53,14 +53,17 @@ export function App({ store }: { store: Store }): JSX.Element {
   const browsing = useCell(store.conversations.browsing);
   const chatting = view === "chat" && !browsing;
   const View = tabs.find(({ id }) => id === view)?.view;
+  const usesFiles = useCell(store.usesFiles);
+  // Changes that were staged earlier stay within reach.
+  const reviewing = useCell(store.review.changes).length > 0 || usesFiles || view === "changes";
   const panel = useRef<HTMLElement>(null);
   useKeptFocus(panel);
   return (
     <section class="panel" aria-label="Agent" ref={panel} onKeyDown={ignoreHeldKey}>
       <DropZone store={store}>
         <div class="header">
-          <TabBar tabs={tabs} store={store} />
-          <FolderButton store={store} />
+          <TabBar tabs={tabs.filter(({ id }) => id !== "changes" || reviewing)} store={store} />
+          {usesFiles && <FolderButton store={store} />}
           <CloseButton store={store} />
         </div>
         <LapsedFolder store={store} />

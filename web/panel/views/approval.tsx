@@ -8,7 +8,7 @@ import { Fields } from "./fields";
 import { Icon } from "./icon";
 import { Plan } from "./plan";
 
-const EFFECTS: Record<string, string> = {
+export const EFFECTS: Record<string, string> = {
   read: "Reads, and changes nothing",
   write: "Stages a change for your review",
   net: "Sends a request over the network",
@@ -21,7 +21,7 @@ export function Approval({ store }: { store: Store }): JSX.Element {
   const children = useCell(store.progress.subagents);
   const question = waiting[0];
   if (!question) return <div class="announcer" aria-live="assertive" />;
-  const { tool, origin, reason, path, effect, args, agent } = question.request;
+  const { tool, origin, reason, path, effect, args, agent, trustable } = question.request;
   const { plan } = Object(args) as { plan?: unknown };
   if (tool === "propose_plan" && !origin && !agent && typeof plan === "string") {
     return (
@@ -54,6 +54,16 @@ export function Approval({ store }: { store: Store }): JSX.Element {
         <Facts facts={facts} />
         <Fields label="Arguments" value={args} />
         <div class="actions">
+          {trustable && (
+            <button
+              type="button"
+              class="button always"
+              title="With any arguments, until the tool changes or the grant expires. Revoke it under Tools"
+              onClick={trusted(() => question.answer("always"))}
+            >
+              Always allow
+            </button>
+          )}
           <button type="button" class="button" onClick={trusted(() => question.answer(false))}>
             Deny
           </button>

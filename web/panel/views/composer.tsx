@@ -54,8 +54,6 @@ export function Composer({ store }: { store: Store }): JSX.Element {
   const box = useRef<HTMLTextAreaElement>(null);
 
   const onKeyDown = (event: KeyboardEvent): void => {
-    // The host's single-key shortcuts cannot see that the focus is in a text field.
-    if (event.key.length === 1 && !event.ctrlKey && !event.metaKey) event.stopPropagation();
     if (event.isComposing || event.keyCode === IME_KEY) return;
     if (event.key === "Enter" && !event.shiftKey) {
       event.preventDefault();

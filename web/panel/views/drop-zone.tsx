@@ -14,7 +14,10 @@ async function receive(store: Store, transfer: DataTransfer): Promise<void> {
   const folders = items.filter(isFolder).map((item) => item.getAsFileSystemHandle?.().catch(() => null));
 
   const [handle] = await Promise.all(folders);
-  if (folders.length === 1 && handle) await store.folders.use(handle as FileSystemDirectoryHandle);
+  if (folders.length > 0 && !store.usesFiles.value) {
+    const [title, message] = ["The folder was not opened", "The agent on this page does not work in folders."];
+    store.problem.value = { title, message, hint: "Drop files to attach them." };
+  } else if (folders.length === 1 && handle) await store.folders.use(handle as FileSystemDirectoryHandle);
   else if (folders.length > 0) {
     const error =
       folders.length > 1
@@ -61,7 +64,7 @@ export function DropZone({ store, children }: { store: Store; children: Componen
       {over && (
         <div class="drop-cover">
           <Icon name="folder" />
-          Drop a folder to work in it, or files to attach them
+          {store.usesFiles.value ? "Drop a folder to work in it, or files to attach them" : "Drop files to attach them"}
         </div>
       )}
     </div>

@@ -87,12 +87,15 @@ export function Frame({ store, children }: { store: Store; children: ComponentCh
     (open ? (find(".composer textarea") ?? find(".view")) : find(".launcher"))?.focus();
   }, [open]);
   const onKeyDown = (event: KeyboardEvent): void => {
+    // The host's single-key shortcuts cannot see that the focus is in a text field.
+    const typing = event.target instanceof HTMLInputElement || event.target instanceof HTMLTextAreaElement;
+    if (typing && event.key?.length === 1 && !event.ctrlKey && !event.metaKey) event.stopPropagation();
     if (event.key !== "Escape" || !floating || closed) return;
     event.stopPropagation();
     if (!event.repeat && !taken(event)) store.floating.setOpen(false);
   };
   return (
-    // biome-ignore lint/a11y/noStaticElementInteractions: it only hears Escape from the controls inside
+    // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the controls inside
     <div class="frame" ref={frame} onKeyDown={onKeyDown}>
       <div class="sheet" inert={closed}>
         {children}

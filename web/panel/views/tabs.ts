@@ -4,6 +4,7 @@ import { Audit } from "./audit";
 import { ChangeCount, Changes } from "./changes";
 import { Chat } from "./chat";
 import type { IconName } from "./icon";
+import { Inspector } from "./inspector";
 import { Settings } from "./settings";
 
 export interface Tab {
@@ -20,6 +21,7 @@ export interface Tab {
 export const tabs: Tab[] = [
   { id: "chat", label: "Chat", view: Chat },
   { id: "changes", label: "Changes", view: Changes, badge: ChangeCount },
+  { id: "tools", label: "Tools", view: Inspector, icon: "tool" },
   { id: "audit", label: "Audit log", view: Audit, icon: "log" },
   { id: "settings", label: "Model settings", view: Settings, icon: "sliders" },
 ];

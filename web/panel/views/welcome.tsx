@@ -8,9 +8,15 @@ import { Icon } from "./icon";
 export function Welcome({ store }: { store: Store }): JSX.Element {
   const model = useCell(store.model.current);
   const workspace = useWorkspaceName(store);
+  const usesFiles = useCell(store.usesFiles);
+  const offerFolder = usesFiles && !workspace;
   return (
-    <Empty icon="keel" title={workspace ? `What shall we do in ${workspace}?` : "What shall we work on?"}>
-      <p>The agent searches, reads and edits. Your files change only when you accept its work.</p>
+    <Empty icon="keel" title={usesFiles && workspace ? `What shall we do in ${workspace}?` : "What shall we work on?"}>
+      <p>
+        {usesFiles
+          ? "The agent searches, reads and edits. Your files change only when you accept its work."
+          : "Ask a question, or say what you want done here."}
+      </p>
       <div class="empty-actions">
         {!model && (
           <button type="button" class="button primary" onClick={() => store.show("settings")}>
@@ -18,14 +24,14 @@ export function Welcome({ store }: { store: Store }): JSX.Element {
             Choose a model
           </button>
         )}
-        {!workspace && (
+        {offerFolder && (
           <button type="button" class="button" onClick={() => store.folders.pick()}>
             <Icon name="folder" />
             Choose a folder
           </button>
         )}
       </div>
-      {!workspace && (
+      {offerFolder && (
         <p class="small">
           Or drop a folder here.
           <br />

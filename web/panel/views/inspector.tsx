@@ -1,0 +1,157 @@
+import type { JSX } from "preact";
+import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { Status, ToolInfo } from "../../sdk/types.gen";
+import { useCell } from "../state/cell";
+import type { Store } from "../state/store";
+import { closed, count, visible } from "../words";
+import { Fold } from "./fold";
+import { Grants } from "./grants";
+import { Icon } from "./icon";
+import { EffectTag, SOURCES, ToolPage } from "./tool-page";
+
+const PAGE = 50;
+
+function Problems({ source: { kind, name, problems } }: { source: Status }): JSX.Element {
+  const summary = (
+    <>
+      <Icon name="alert" />
+      <span class="clipped">
+        {SOURCES[kind]} {visible(name)}: {count(problems.length, "problem")}
+      </span>
+    </>
+  );
+  return (
+    <Fold class="tool-card source-problems" summary={summary} unfolded={problems.length <= 2}>
+      {problems.map((problem) => (
+        <p key={problem} class="tool-error">
+          {closed(visible(problem))}
+        </p>
+      ))}
+    </Fold>
+  );
+}
+
+/** The tools that hold every word of `text`. Those that hold them in their name come first. */
+function useFound(tools: ToolInfo[] | undefined, text: string, source: string): ToolInfo[] {
+  const index = useMemo(
+    () =>
+      (tools ?? []).map((tool) => ({
+        tool,
+        names: `${tool.name} ${tool.label ?? ""}`.toLowerCase(),
+        rest: [tool.description, tool.origin, tool.toolset, tool.effect].join(" ").toLowerCase(),
+      })),
+    [tools],
+  );
+  return useMemo(() => {
+    const words = text.toLowerCase().split(/\s+/);
+    const [named, described]: [ToolInfo[], ToolInfo[]] = [[], []];
+    for (const { tool, names, rest } of index) {
+      if (source && tool.source !== source) continue;
+      const missing = words.filter((word) => !names.includes(word));
+      if (missing.every((word) => rest.includes(word))) (missing.length === 0 ? named : described).push(tool);
+    }
+    return named.concat(described);
+  }, [index, text, source]);
+}
+
+function ToolList({ store, hidden }: { store: Store; hidden: boolean }): JSX.Element {
+  const { inspector } = store;
+  const inventory = useCell(inspector.inventory);
+  const mode = useCell(store.mode);
+  const [text, setText] = useState("");
+  const [source, setSource] = useState("");
+  const [shown, setShown] = useState(PAGE);
+  const found = useFound(inventory?.tools, text, source);
+  const opener = useRef<HTMLElement | null>(null);
+  useLayoutEffect(() => setShown(PAGE), [text, source]);
+  useLayoutEffect(() => {
+    if (!hidden) opener.current?.focus();
+  }, [hidden]);
+  const choose = (event: MouseEvent, tool: ToolInfo): void => {
+    opener.current = event.currentTarget as HTMLElement;
+    inspector.chosen.value = tool;
+  };
+  return (
+    <div class="scroller" hidden={hidden}>
+      <div class="listing">
+        <div class="listing-tools inspector-title">
+          <strong>Tools</strong>
+          <span class="small muted" role="status">
+            {inventory && (text || source ? `${found.length.toLocaleString("en")} of ` : "")}
+            {inventory && count(inventory.tools.length, "tool")}
+            {inventory && mode === "plan" && " in Plan mode"}
+          </span>
+        </div>
+        <div>
+          {inventory?.sources.map(
+            (status) => status.problems.length > 0 && <Problems key={status.kind + status.name} source={status} />,
+          )}
+          <Grants store={store} />
+        </div>
+        <div class="listing-tools">
+          <input
+            type="search"
+            class="field"
+            aria-label="Filter"
+            placeholder="Name, origin, effect…"
+            value={text}
+            onInput={(event) => setText(event.currentTarget.value)}
+          />
+          <select
+            class="field"
+            aria-label="Source"
+            value={source}
+            onChange={(event) => setSource(event.currentTarget.value)}
+          >
+            <option value="">All sources</option>
+            {Object.entries(SOURCES).map(([id, name]) => (
+              <option key={id} value={id}>
+                {name}
+              </option>
+            ))}
+          </select>
+        </div>
+        {found.length === 0 ? (
+          <p class="listing-note">{inventory ? "No tool matches." : "Loading…"}</p>
+        ) : (
+          <ul class="tool-list" aria-label="Tools">
+            {found.slice(0, shown).map((tool) => (
+              <li key={tool.name}>
+                <button type="button" onClick={(event) => choose(event, tool)}>
+                  <code class="clipped">{visible(tool.name)}</code>
+                  <EffectTag effect={tool.effect} />
+                  <span class="clipped small">{visible(tool.description.slice(0, 200))}</span>
+                  <span class="clipped small muted">
+                    {SOURCES[tool.source]} · {visible(tool.origin ?? tool.toolset ?? "")}
+                  </span>
+                </button>
+              </li>
+            ))}
+          </ul>
+        )}
+        {found.length > shown && (
+          <button type="button" class="button quiet" onClick={() => setShown(shown + 4 * PAGE)}>
+            Show more
+          </button>
+        )}
+      </div>
+    </div>
+  );
+}
+
+/** The Tools tab. The list stays drawn behind a tool's page, and so keeps its filter. */
+export function Inspector({ store }: { store: Store }): JSX.Element {
+  const agent = useCell(store.session.current);
+  const chosen = useCell(store.inspector.chosen);
+  useEffect(() => {
+    if (agent) return store.inspector.watch(agent);
+    void store.attempt("The agent could not start", () => store.session.agent());
+    return undefined;
+  }, [agent]);
+  return (
+    <>
+      <ToolList store={store} hidden={chosen !== undefined} />
+      {chosen && <ToolPage key={chosen.name} store={store} chosen={chosen} />}
+    </>
+  );
+}

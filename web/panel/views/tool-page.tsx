@@ -1,0 +1,131 @@
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { ToolInfo } from "../../sdk/types.gen";
+import { useCell } from "../state/cell";
+import type { Store } from "../state/store";
+import { trusted } from "../trusted";
+import { visible } from "../words";
+import { EFFECTS } from "./approval";
+import { Facts } from "./facts";
+import { Fields, LongText } from "./fields";
+import { Fold } from "./fold";
+import { Icon } from "./icon";
+
+export const SOURCES: Record<ToolInfo["source"], string> = {
+  webmcp: "WebMCP",
+  mcp: "MCP",
+  plugin: "Plugin",
+  host: "Host",
+  builtin: "Built-in",
+};
+
+export function EffectTag({ effect }: { effect: string }): JSX.Element {
+  return (
+    <span class={`tag effect-${effect}`} title={EFFECTS[effect]}>
+      {effect}
+    </span>
+  );
+}
+
+function CallForm({ store, tool, gone }: { store: Store; tool: ToolInfo; gone: boolean }): JSX.Element {
+  const trial = store.inspector.trial(tool);
+  const { text, running, result } = useCell(trial);
+  const outcome = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (result) outcome.current?.scrollIntoView({ block: "nearest" });
+  }, [result]);
+  return (
+    <>
+      <label class="arguments">
+        <span class="caption">Arguments, as JSON</span>
+        <textarea
+          spellcheck={false}
+          autocapitalize="off"
+          rows={Math.min(Math.max(text.split("\n").length, 3), 12)}
+          value={text}
+          onInput={(event) => {
+            trial.value = { ...trial.value, text: event.currentTarget.value };
+          }}
+        />
+      </label>
+      <div class="listing-tools">
+        <span class="small muted" role="status">
+          {running && "Running…"}
+          {result && (result.ok ? "Succeeded" : `Failed: ${result.error?.code.replaceAll("_", " ")}`)}
+        </span>
+        {running && (
+          <button type="button" class="button" onClick={() => running.abort()}>
+            Cancel
+          </button>
+        )}
+        <button
+          type="button"
+          class="button primary"
+          aria-disabled={gone || running !== undefined}
+          onClick={trusted(() => gone || store.inspector.call(tool))}
+        >
+          {running && <Icon name="spinner" />}
+          Call
+        </button>
+      </div>
+      {result && (
+        <div class="arguments" ref={outcome}>
+          <span class="caption">Result</span>
+          <Fields label="Result" value={JSON.stringify(result, null, 2)} />
+        </div>
+      )}
+    </>
+  );
+}
+
+/** One tool's definition, and the form that calls it. */
+export function ToolPage({ store, chosen }: { store: Store; chosen: ToolInfo }): JSX.Element {
+  const current = useCell(store.inspector.inventory)?.tools.find(({ name }) => name === chosen.name);
+  const tool = current ?? chosen;
+  const back = useRef<HTMLButtonElement>(null);
+  useLayoutEffect(() => {
+    // Coming back to the tab by arrow keys must leave the focus on the tab.
+    const root = back.current?.getRootNode() as ShadowRoot;
+    if (root.activeElement?.role !== "tab") back.current?.focus();
+  }, []);
+  const leave = (): void => {
+    store.inspector.chosen.value = undefined;
+  };
+  return (
+    <div class="scroller">
+      <div class="listing tool-page">
+        <div class="listing-tools">
+          <button
+            type="button"
+            class="button quiet square back"
+            aria-label="All tools"
+            title="All tools"
+            ref={back}
+            onClick={leave}
+          >
+            <Icon name="chevron" />
+          </button>
+          <code>{visible(tool.name)}</code>
+          <EffectTag effect={tool.effect} />
+        </div>
+        {!current && <p class="gone">This tool is not offered any more.</p>}
+        <p class="description">
+          <LongText text={tool.description} limit={400} />
+        </p>
+        <Facts
+          facts={{
+            Source: SOURCES[tool.source],
+            Toolset: tool.toolset,
+            Origin: tool.origin,
+            "Own name": tool.label === tool.name ? undefined : tool.label,
+            Effect: EFFECTS[tool.effect],
+          }}
+        />
+        <Fold class="tool-card" summary={<span class="tool-name">Input schema</span>}>
+          <Fields label="Input schema" value={JSON.stringify(tool.inputSchema, null, 2)} />
+        </Fold>
+        <CallForm store={store} tool={tool} gone={!current} />
+      </div>
+    </div>
+  );
+}
