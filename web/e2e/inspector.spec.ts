@@ -1,5 +1,6 @@
+import { json } from "node:stream/consumers";
 import AxeBuilder from "@axe-core/playwright";
-import { expect, hold, test } from "./harness/index.ts";
+import { expect, hold, listen, test } from "./harness/index.ts";
 
 const tag = (model, more = "") =>
   `<main><h1>Host</h1><input aria-label="Search the site"><tabkeel-agent api="openai-chat" base-url="${model.config.baseURL}" model="scripted" ${more}></tabkeel-agent></main>`;
@@ -98,7 +99,7 @@ test("the inspector lists, filters and calls tools, and grants are given and rev
   const rows = page.getByRole("list", { name: "Tools" }).getByRole("button");
   await expect(rows).toHaveCount(50);
   await page.getByLabel("Source").selectOption("Built-in");
-  await expect(rows.first()).toContainText("Built-in · files");
+  await expect(rows.first()).toContainText("Built-in · ");
   await page.getByLabel("Source").selectOption("Host");
   await page.getByLabel("Filter").fill("Branch 119");
   await rows.click();
@@ -148,6 +149,52 @@ test("the inspector lists, filters and calls tools, and grants are given and rev
   await button(page, "Deny").click();
   await expect(page.getByRole("figure", { name: "Result" })).toContainText('"ok": false');
   expect(await page.evaluate(() => window.sent)).toEqual([{ to: "Ann" }, { to: "Ann" }]);
+});
+
+test("a server's problem is shown, and a card shows a call's progress", async ({ page, open, model }) => {
+  const { until, release } = hold();
+  const server = await listen(async (request, response) => {
+    response.setHeader("Access-Control-Allow-Origin", "*");
+    response.setHeader("Access-Control-Allow-Headers", "*");
+    if (request.method !== "POST") return response.writeHead(request.method === "OPTIONS" ? 204 : 405).end();
+    if (request.url === "/locked") return response.writeHead(401).end();
+    const { id, method, params } = await json(request);
+    if (id === undefined) return response.writeHead(202).end();
+    response.writeHead(200, { "Content-Type": "text/event-stream" });
+    const send = (message) => response.write(`data: ${JSON.stringify({ jsonrpc: "2.0", ...message })}\n\n`);
+    if (method === "tools/call") {
+      const { progressToken } = params._meta;
+      send({ method: "notifications/progress", params: { progressToken, progress: 1, total: 4, message: "Counting" } });
+      await until;
+    }
+    const result = {
+      initialize: {
+        protocolVersion: "2025-06-18",
+        capabilities: { tools: {} },
+        serverInfo: { name: "s", version: "1" },
+      },
+      "tools/list": { tools: [{ name: "stocktake", description: "Counts stock", inputSchema: { type: "object" } }] },
+      "tools/call": { content: [{ type: "text", text: "12 crates" }] },
+    }[method];
+    send(result ? { id, result } : { id, error: { code: -32601, message: "No such method" } });
+    response.end();
+  });
+  await open(tag(model));
+  await page.locator("tabkeel-agent").evaluate((element, url) => {
+    element.options = { mcp: ["depot", "locked"].map((name) => ({ name, url: `${url}/${name}` })) };
+  }, server.url);
+  await tab(page, "Tools").click();
+  await expect(page.locator("details", { hasText: "MCP locked: 1 problem" })).toContainText("401");
+  await expectAccessible(page);
+  await page.getByRole("button", { name: "stocktake" }).click();
+  await button(page, "Call").click();
+  await button(page, "Allow").click();
+  await tab(page, "Chat").click();
+  await expect(page.getByRole("log").locator("summary")).toHaveText(/stocktakeCounting25%/);
+  release();
+  await tab(page, "Tools").click();
+  await expect(page.getByRole("figure", { name: "Result" })).toContainText("12 crates");
+  await server.close();
 });
 
 test("every colour, font and radius comes from a property that the host can set", async ({ page, open }) => {

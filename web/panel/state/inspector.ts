@@ -5,7 +5,7 @@ import { failure, problemFrom } from "./problem";
 import type { Store } from "./store";
 
 export interface Inventory {
-  /** Outside tools come before the built-in ones. */
+  /** By name, with outside tools before the built-in ones. */
   tools: ToolInfo[];
   sources: Status[];
 }
@@ -61,7 +61,8 @@ export class Inspector {
     const { signal } = watching;
     const readTools = this.#reader(signal, async () => {
       const [tools, sources] = await Promise.all([agent.tools(), agent.sources()]);
-      tools.sort((a, b) => Number(a.source === "builtin") - Number(b.source === "builtin"));
+      const { compare } = new Intl.Collator("en", { numeric: true });
+      tools.sort((a, b) => Number(a.source === "builtin") - Number(b.source === "builtin") || compare(a.name, b.name));
       if (!signal.aborted) this.inventory.value = { tools, sources };
     });
     const readGrants = this.#reader(signal, async () => {

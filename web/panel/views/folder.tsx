@@ -25,7 +25,7 @@ export function FolderButton({ store }: { store: Store }): JSX.Element {
         onClick={() => store.folders.pick()}
       >
         <Icon name={starting ? "spinner" : "folder"} />
-        <span class="clipped">{name ?? "Open folder"}</span>
+        <span class={name ? "clipped" : "clipped unnamed"}>{name ?? "Open folder"}</span>
       </button>
       {open && (
         <button
