@@ -72,6 +72,7 @@ for (const thread of ["worker", "page"]) {
       <input id="e" placeholder="Note"><button aria-labelledby="a b c d" aria-owns="d">Send <span data-tabkeel-private>SECRET</span></button>
       <select aria-label="Size"><option>Small<option data-tabkeel-private>SECRET</select>
       <label for="f" style="cursor:pointer">Consent</label><input id="f" type="checkbox" hidden data-tabkeel-private>
+      <form><input name="attributes"><input name="matches"><input name="childNodes" value="Named"></form>
       <p id="late"></p></main><div role="alert">Saved</div>`,
       { "Content-Security-Policy": csp },
     );
@@ -95,7 +96,8 @@ for (const thread of ["worker", "page"]) {
     ]) {
       expect(text).toContain(part);
     }
-    for (const part of ["Second", "(image: Logo)", "another origin", "Loaded", "Saved"]) expect(text).toContain(part);
+    for (const part of ["Second", "(image: Logo)", "another origin", "Named", "Loaded", "Saved"])
+      expect(text).toContain(part);
     expect(text).not.toContain("Home");
     expect(outline).toMatch(
       /- navigation\n {2}- link "Home" ref=.*\n- main\n {2}- heading "Orders"\n {2}- "Plain text"/,
@@ -161,7 +163,7 @@ test("operates React's controls, and a redraw gives the same element or an error
         }),
         h("button", { disabled: true }, "Pay"),
         // With its index as key, a row's elements are reused for the next row.
-        rows.map((row, key) => h("div", { key }, h("span", null, row), h("div", null, remove(row)))),
+        rows.map((row, key) => h("div", { key }, h("span", null, row), h("div", null, remove(row), remove(row)))),
       );
     }
     modules.client.createRoot(document.querySelector("main")).render(h(App));
@@ -187,7 +189,7 @@ test("operates React's controls, and a redraw gives the same element or an error
   expect((await click(refOf(text, '"Bo"'))).ok).toBe(true);
   expect(await click(refOf(text, '"Bo"'))).toMatchObject(stale);
   expect(await click(refOf(text, '"Cy"'))).toMatchObject(stale);
-  expect(await page.evaluate(() => window.asked.at(-1))).toBe('button "Delete" in "Bo Delete"');
+  expect(await page.evaluate(() => window.asked.at(-1))).toBe('button "Delete" in "Bo Delete Delete"');
   expect((await click(refOf(text, '"Ada"'))).ok).toBe(true);
 
   text = await read(true);

@@ -30,6 +30,7 @@ function mark(target: Target, snapshot: Snapshot): void {
   line.append(`[${lineOf(replaced || (whole && !structural) ? target : { ...target, name: "" }, snapshot)}]`);
   if (structural) (copy.matches(ROW) ? (copy.querySelector(CELL) ?? copy) : copy).prepend(line, " ");
   else if (replaced || whole) copy.replaceWith(" ", line, " ");
+  else if (copy.matches(`ul, ol, ${TABLE}`)) copy.before(line);
   else copy.prepend(line, " ");
 }
 

@@ -15,8 +15,13 @@ export function watchPasswords(root: Node): void {
   }).observe(root, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
 }
 
+/** A form's fields hide its members of the same name, such as "matches", so those are taken from the prototype. */
+export function matches(element: Element, selector: string): boolean {
+  return Element.prototype.matches.call(element, selector);
+}
+
 export function isField(element: Element): element is HTMLInputElement {
-  return element.matches("input, textarea, select");
+  return matches(element, "input, textarea, select");
 }
 
 /** `name` is the field's accessible name. */
@@ -31,27 +36,27 @@ export function isSecret(element: Element, name: string): boolean {
 
 /** Whether an element is left out, with all that it holds. */
 export function isOutOfReach(element: Element, style: CSSStyleDeclaration): boolean {
-  if (element.matches(PRIVATE) || element.matches(UNREAD)) return true;
+  if (matches(element, PRIVATE) || matches(element, UNREAD)) return true;
   if (style.display === "none" || style.visibility !== "visible") return true;
   // A styled checkbox or select is a transparent real one over a drawing.
-  return style.opacity === "0" && !element.matches("select, input[type=checkbox], input[type=radio]");
+  return style.opacity === "0" && !matches(element, "select, input[type=checkbox], input[type=radio]");
 }
 
 /** Whether an element or anything around it in its document is private. */
 export function isPrivate(element: Element | undefined): boolean {
   if (!element) return false;
   const around = element.assignedSlot ?? element.parentElement ?? (element.parentNode as ShadowRoot | null)?.host;
-  return element.matches(PRIVATE) || isPrivate(around);
+  return matches(element, PRIVATE) || isPrivate(around);
 }
 
 /** The children as they are drawn: through shadow roots, slots and frames of this origin. */
 export function drawnChildren(element: Element, style: CSSStyleDeclaration): Iterable<Node> {
   if (style.contentVisibility === "hidden" || element.localName === "textarea") return [];
-  if (element.matches("iframe, frame")) {
+  if (matches(element, "iframe, frame")) {
     const root = (element as HTMLIFrameElement).contentDocument?.documentElement;
     return root ? [root] : [];
   }
-  if (element.matches("details:not([open])")) return element.querySelectorAll(":scope > summary");
+  if (matches(element, "details:not([open])")) return element.querySelectorAll(":scope > summary");
   const assigned = element.localName === "slot" ? (element as HTMLSlotElement).assignedNodes() : [];
-  return assigned.length > 0 ? assigned : (element.shadowRoot ?? element).childNodes;
+  return assigned.length > 0 ? assigned : Reflect.get(Node.prototype, "childNodes", element.shadowRoot ?? element);
 }

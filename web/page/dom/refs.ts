@@ -1,6 +1,6 @@
 // Refs name an element together with what it meant when it was read. Frameworks reuse
 // elements for other rows and routes, so being the same element is not enough.
-import { type Control, oneLine } from "./snapshot";
+import { type Control, oneLine, spacedText } from "./snapshot";
 
 const ROW = "tr, li, article, dialog, [role=row], [role=listitem], [role=dialog], [role=alertdialog]";
 
@@ -24,7 +24,7 @@ export class Refs {
   /** An element keeps its ref for as long as it keeps its meaning. */
   assign(controls: Map<Element, Control>): Map<Element, Target> {
     const targets: Map<Element, Target> = new Map();
-    const rows = rowsOf([...controls.values()]);
+    const rows = rowsOf(controls);
     for (const [copy, control] of controls) {
       const { element, role, name, heading } = control;
       const row = rows.get(control) ?? "";
@@ -48,30 +48,42 @@ export class Refs {
   }
 }
 
-/** A control's row is the one that the markup gives, or else the largest box that holds none of its namesakes. */
-function rowsOf(controls: Control[]): Map<Control, string> {
+/**
+ * A control's row is the one that the markup gives. For a control with namesakes it is at least
+ * the largest box that holds none of them, and grows until it has text that belongs to no control.
+ */
+function rowsOf(controls: Map<Element, Control>): Map<Control, string> {
   const rows: Map<Control, string> = new Map();
-  const texts: Map<Element, string> = new Map();
-  for (const namesakes of Map.groupBy(controls, ({ role, name }) => `${role} ${name}`).values()) {
+  const textOf = remembered(spacedText);
+  const hasProse: (node: Node) => boolean = remembered((node) =>
+    node.nodeType === Node.TEXT_NODE
+      ? oneLine(node.nodeValue) !== ""
+      : !controls.has(node as Element) && [...node.childNodes].some(hasProse),
+  );
+  for (const namesakes of Map.groupBy(controls.values(), ({ role, name }) => `${role} ${name}`).values()) {
     const held: Map<Element, number> = new Map();
     for (const { copy } of namesakes.length > 1 ? namesakes : []) {
       for (let box = copy.parentElement; box; box = box.parentElement) held.set(box, (held.get(box) ?? 0) + 1);
     }
     for (const control of namesakes) {
-      let box = control.copy.parentElement;
-      while (box?.parentElement && held.get(box.parentElement) === 1) box = box.parentElement;
-      const row = namesakes.length > 1 ? box : control.copy.closest(ROW);
-      if (!row) continue;
-      if (!texts.has(row)) texts.set(row, spacedText(row));
-      rows.set(control, texts.get(row) ?? "");
+      let row = control.copy.closest(ROW);
+      if (namesakes.length > 1) {
+        let box: Element = control.copy;
+        while (box.parentElement && (held.get(box.parentElement) === 1 || !(box === row || hasProse(box)))) {
+          box = box.parentElement;
+        }
+        if (!row?.contains(box)) row = box;
+      }
+      if (row) rows.set(control, textOf(row));
     }
   }
   return rows;
 }
 
-function spacedText(element: Element): string {
-  const walker = element.ownerDocument.createTreeWalker(element, NodeFilter.SHOW_TEXT);
-  const parts: string[] = [];
-  while (walker.nextNode()) parts.push((walker.currentNode as Text).data);
-  return oneLine(parts.join(" "));
+function remembered<Value>(compute: (node: Node) => Value): (node: Node) => Value {
+  const known: Map<Node, Value> = new Map();
+  return (node) => {
+    if (!known.has(node)) known.set(node, compute(node));
+    return known.get(node) as Value;
+  };
 }

@@ -1,7 +1,7 @@
 // A flat copy of what may be seen. Names, outlines and Markdown are all made from the copy,
 // so no label or ARIA reference can lead to anything that was left out of it.
 import { computeAccessibleName, getRole } from "dom-accessibility-api";
-import { drawnChildren, isField, isOutOfReach, isSecret } from "./reach";
+import { drawnChildren, isField, isOutOfReach, isPrivate, isSecret, matches } from "./reach";
 
 export const MAX_ELEMENTS = 50_000;
 
@@ -25,6 +25,14 @@ export interface Control {
 
 export function oneLine(text: string | null): string {
   return (text ?? "").replace(/\s+/g, " ").trim();
+}
+
+/** The text of a node, with a gap between its parts. */
+export function spacedText(node: Node): string {
+  const walker = document.createTreeWalker(node, NodeFilter.SHOW_TEXT);
+  const parts: string[] = [];
+  while (walker.nextNode()) parts.push((walker.currentNode as Text).data);
+  return oneLine(parts.join(" "));
 }
 
 export class Snapshot {
@@ -70,7 +78,7 @@ export class Snapshot {
       // The browser would search the whole document for each field's labels.
       Object.defineProperty(copy, "labels", { value: this.#labels.get(element) ?? [], configurable: true });
       const role = roleOf(element, copy);
-      const fallback = copy.getAttribute("placeholder") ?? (OPERABLE.test(role) ? "" : copy.textContent);
+      const fallback = copy.getAttribute("placeholder") ?? (OPERABLE.test(role) ? "" : spacedText(copy));
       const name = this.nameOf(copy) || oneLine(fallback);
       controls.set(copy, { ...found, role, name, secret: isSecret(element, name) });
     }
@@ -89,8 +97,9 @@ export class Snapshot {
     const copy = parent.appendChild(this.#shell(element, style));
     this.originals.set(copy, element);
     this.busy ||= element.ariaBusy === "true";
-    if (element.ownerDocument === document && element.matches("dialog:modal")) this.root = copy;
+    if (element.ownerDocument === document && matches(element, "dialog:modal")) this.root = copy;
     if (element.localName === "label") {
+      parent.append(" ");
       const { control } = element as HTMLLabelElement;
       if (control) this.#labels.set(control, [...(this.#labels.get(control) ?? []), copy]);
     }
@@ -98,22 +107,23 @@ export class Snapshot {
     const pointer = style.cursor === "pointer";
     const clickable = !inClickable && (pointer || element.hasAttribute("onclick")) && !standsForField(element);
     const operable = clickable || isOperable(element, copy);
-    if (operable && !element.matches("select *")) this.#found.push({ element, copy, heading: this.#heading });
+    if (operable && !matches(element, "select *")) this.#found.push({ element, copy, heading: this.#heading });
     for (const child of drawnChildren(element, style)) this.#copy(child, copy, pointer);
     if (copy.matches("h1, h2, h3, h4, h5, h6, [role=heading]")) this.#heading = oneLine(copy.textContent);
   }
 
   /** Copies an element without its children. A field's value is never copied. */
   #shell(element: HTMLElement, style: CSSStyleDeclaration): HTMLElement {
-    const plain = /^(inline|contents)/.test(style.display) && !element.matches("iframe") ? "span" : "div";
+    const plain = /^(inline|contents)/.test(style.display) && !matches(element, "iframe") ? "span" : "div";
     const copy = this.document.createElement(KEPT_TAGS.test(element.localName) ? element.localName : plain);
-    if (element.matches("iframe, frame") && !(element as HTMLIFrameElement).contentDocument) {
+    if (matches(element, "iframe, frame") && !(element as HTMLIFrameElement).contentDocument) {
       copy.append("(A frame of another origin, which cannot be read.)");
     }
-    if (element.localName === "svg") copy.title = element.querySelector(":scope > title")?.textContent ?? "";
-    for (const { name, value } of element.attributes) {
+    const title = element.localName === "svg" && element.querySelector(":scope > title");
+    if (title && !isPrivate(title)) copy.title = title.textContent;
+    for (const { name, value } of Reflect.get(Element.prototype, "attributes", element)) {
       if (KEPT_ATTRIBUTES.includes(name)) copy.setAttribute(name, value);
-      else if (name === "value" && element.matches("input:is([type=button], [type=submit], [type=reset])")) {
+      else if (name === "value" && matches(element, "input:is([type=button], [type=submit], [type=reset])")) {
         copy.setAttribute(name, value);
       } else if (name === "id" || name === "aria-labelledby") {
         // Each shadow root and frame has ids of its own.
@@ -136,7 +146,7 @@ export function isEditor(element: HTMLElement): boolean {
 }
 
 function isOperable(element: HTMLElement, copy: Element): boolean {
-  if (element.matches("a[href], button, input, select, textarea, summary") || isEditor(element)) return true;
+  if (matches(element, "a[href], button, input, select, textarea, summary") || isEditor(element)) return true;
   return copy.hasAttribute("role") && OPERABLE.test(getRole(copy) ?? "");
 }
 
