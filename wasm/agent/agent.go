@@ -138,6 +138,7 @@ func (a *Agent) run(ctx context.Context, work func(context.Context, *run) error)
 		a.release(nil)
 		return Result{}, err
 	}
+	r.beginAt(len(a.config.Conversation.Messages()))
 	a.config.Emit(StartEvent{})
 	if a.config.Prepare != nil {
 		err = a.config.Prepare(context.WithoutCancel(ctx))

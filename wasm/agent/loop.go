@@ -20,6 +20,8 @@ type run struct {
 	// allowance is what the limits are held against: own, or the parent's.
 	allowance *spending
 	own       spending
+	// from, guarded by mu, is the index of the run's first message.
+	from int
 
 	last    llm.Message
 	repeats repeats

@@ -35,6 +35,7 @@ func hostMethods() map[string]Signature {
 		string(hostExecute): hostExecute.signature(),
 		string(hostPage):    hostPage.signature(),
 		string(hostPlugin):  hostPlugin.signature(),
+		string(hostStep):    hostStep.signature(),
 		string(hostKey):     hostKey.signature(),
 		string(hostPersist): hostPersist.signature(),
 	}

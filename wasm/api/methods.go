@@ -10,6 +10,8 @@ func methods() map[string]method {
 	return map[string]method{
 		"prompt":               handle((*runtime).prompt),
 		"resume":               handle((*runtime).resume),
+		"navigation.arrive":    handle((*runtime).arrive),
+		"navigation.goOn":      handle((*runtime).goOn),
 		"compact":              handle((*runtime).compact),
 		"steer":                handle((*runtime).steer),
 		"followUp":             handle((*runtime).followUp),

@@ -45,7 +45,10 @@ func newTalk(t *testing.T, model string) *talk {
 	return k
 }
 
-func (k *talk) Call(ctx context.Context, _ string, _ []byte) ([]byte, error) {
+func (k *talk) Call(ctx context.Context, method string, _ []byte) ([]byte, error) {
+	if method == "step" {
+		return []byte(`""`), nil
+	}
 	return nil, k.host(ctx)
 }
 

@@ -128,8 +128,9 @@ func newRuntime(ctx context.Context, platform Platform, options Options) (*runti
 	}
 	r.readPersona(ctx)
 	r.window = window.New(r.windowConfig(options))
+	steps := pageSteps{r.gate, r.window, r}
 	r.agent = agent.New(agent.Config{
-		Conversation: r.conversation, Window: r.window, Gate: r.gate, Limits: options.Limits, Emit: r.emit,
+		Conversation: r.conversation, Window: steps, Gate: steps, Limits: options.Limits, Emit: r.emit,
 		Prepare: r.prepareRun, Settle: r.settle,
 	})
 	r.team = r.newTeam(options)

@@ -36,11 +36,19 @@ func (c *Conversation) Claim(ctx context.Context, name string) (release func(), 
 // Begin makes the caller the conversation's one writer until it calls end. It
 // first reads what others wrote, and answers the calls that a crash left open.
 func (c *Conversation) Begin(ctx context.Context) (end func(), err error) {
+	return c.BeginAnswering(ctx, nil)
+}
+
+// Known gives the result of an open call, if more can be said than that it was cut off.
+type Known func(callID string) (result tools.Envelope, ok bool)
+
+// BeginAnswering is Begin for a caller that knows what became of some open calls.
+func (c *Conversation) BeginAnswering(ctx context.Context, known Known) (end func(), err error) {
 	unlock, err := c.lock(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if err := c.recover(ctx); err != nil {
+	if err := c.recover(ctx, known); err != nil {
 		unlock()
 		return nil, err
 	}
@@ -86,22 +94,28 @@ func (c *Conversation) Sync(ctx context.Context) (elsewhere bool, err error) {
 	}
 	defer unlock()
 	// With storage full the messages can still be read; the next run tries again.
-	_ = c.recover(ctx)
+	_ = c.recover(ctx, nil)
 	return false, nil
 }
 
 // recover records a result for each call that has none. None is run again:
 // whether it had its effect cannot be known.
-func (c *Conversation) recover(ctx context.Context) error {
+func (c *Conversation) recover(ctx context.Context, known Known) error {
 	if err := c.refresh(ctx); err != nil {
 		return err
 	}
 	failure := tools.Fail(tools.Interrupted, "The run was cut off before this call's result was recorded, so its outcome is unknown.",
 		"Check whether it took effect before you call it again.")
-	text, _ := tools.Failure(failure).Render()
 	for _, call := range unanswered(c.Messages()) {
+		result := tools.Failure(failure)
+		if known != nil {
+			if better, ok := known(call.ID); ok {
+				result = better
+			}
+		}
+		text, _ := result.Render()
 		err := c.Append(ctx, llm.Message{
-			ID: call.ID + "/interrupted", Role: llm.Tool, Time: time.Now().UnixMilli(), CallID: call.ID, Tool: call.Name, IsError: true,
+			ID: call.ID + "/interrupted", Role: llm.Tool, Time: time.Now().UnixMilli(), CallID: call.ID, Tool: call.Name, IsError: !result.OK,
 			Content: []llm.Block{{Type: llm.Text, Text: text}},
 		})
 		if err != nil {

@@ -5,6 +5,7 @@ import type { Agent, AgentEvent, ChangeSelection, CreateOptions, PromptOptions }
 import { Callbacks, expect, isObject } from "./callbacks";
 import { conversationsOn } from "./conversations";
 import { failure } from "./failure";
+import { Journey } from "./navigation";
 import { Port } from "./port";
 import { spawnWorker, startOnPage } from "./spawn";
 import type { Methods } from "./types.gen";
@@ -28,8 +29,10 @@ export async function create(base: string, options: CreateOptions = {}): Promise
   refuseFunctions(data);
   refuseBlankFields(data.policy);
   const callbacks = new Callbacks();
+  const journey = new Journey(workspace, data.conversation);
   const params = {
     ...data,
+    conversation: journey.conversation,
     model: model ? callbacks.model(model) : undefined,
     tools: tools.map((tool) => callbacks.addTool(tool)),
     mcp: Array.isArray(data.mcp) ? data.mcp.map(resolveServer) : data.mcp,
@@ -40,7 +43,7 @@ export async function create(base: string, options: CreateOptions = {}): Promise
   const listeners: Listeners = new Set();
   const closed = new AbortController();
   const channel = new MessageChannel();
-  const port = new Port(channel.port1, callbacks.handlers(options, base, closed.signal), (event) =>
+  const port = new Port(channel.port1, journey.handlers(callbacks.handlers(options, base, closed.signal)), (event) =>
     dispatch(listeners, event as AgentEvent),
   );
   const standIn = createStandIn({
@@ -63,7 +66,9 @@ export async function create(base: string, options: CreateOptions = {}): Promise
     await end();
     throw thrown;
   }
-  return agentOn(port, callbacks, listeners, end);
+  const agent = agentOn(port, callbacks, listeners, end);
+  await journey.follow(agent, port, end);
+  return agent;
 }
 
 /** A Worker would resolve a relative URL against its own script. The runtime refuses what is left unresolved. */

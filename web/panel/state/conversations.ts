@@ -39,7 +39,8 @@ export class Conversations {
   last(workspace: CreateOptions["workspace"]): string | undefined {
     const key = keyOf(workspace);
     const store = this.#store;
-    return this.#shown.get(key) ?? store.hostOptions().conversation ?? store.preferences.read().conversations?.[key];
+    const chosen = this.#shown.get(key) ?? store.hostOptions().conversation;
+    return chosen ?? store.preferences.inTab(key) ?? store.preferences.read().conversations?.[key];
   }
 
   /** Lets the host's choice count again. */
@@ -169,6 +170,7 @@ export class Conversations {
 
   #remember(id: string | undefined): void {
     const { preferences } = this.#store;
+    preferences.keepInTab(this.#workspace, id);
     preferences.write({ conversations: { ...preferences.read().conversations, [this.#workspace]: id } });
   }
 

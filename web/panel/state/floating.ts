@@ -5,7 +5,7 @@ import type { Host } from "./options";
 export class Floating {
   readonly enabled = new Cell(false);
   readonly open = new Cell(false);
-  /** Resolves when the panel is first on screen. */
+  /** Resolves when the panel is first on screen, or has a run to take over from the last page. */
   readonly shown: Promise<void>;
   readonly #host: Host;
   readonly #key: string;
@@ -19,6 +19,8 @@ export class Floating {
     });
     try {
       this.open.value = sessionStorage.getItem(this.#key) === "1";
+      if (sessionStorage.getItem(`${this.#key}:running`)) this.#show();
+      sessionStorage.removeItem(`${this.#key}:running`);
     } catch {
       // Where the browser refuses storage, each page starts closed.
     }
@@ -28,6 +30,15 @@ export class Floating {
   readHost(): void {
     this.enabled.value = this.#host.hasAttribute("floating");
     if (this.open.value || !this.enabled.value) this.#show();
+  }
+
+  /** Has the next page start its agent even if the panel is closed. */
+  handOver(): void {
+    try {
+      sessionStorage.setItem(`${this.#key}:running`, "1");
+    } catch {
+      // As above.
+    }
   }
 
   /** The choice lasts across the pages of this tab. */

@@ -65,4 +65,21 @@ export class Preferences {
       () => this.write({ folder: undefined }),
     );
   }
+
+  /** The conversation that this tab last showed in a workspace, whatever other tabs have opened since. */
+  inTab(workspace: string): string | undefined {
+    try {
+      return sessionStorage.getItem(`${this.#key}/${workspace}`) || undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  keepInTab(workspace: string, conversation = ""): void {
+    try {
+      sessionStorage.setItem(`${this.#key}/${workspace}`, conversation);
+    } catch {
+      // See the class's comment.
+    }
+  }
 }

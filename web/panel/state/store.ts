@@ -71,6 +71,13 @@ export class Store {
         this.mode.value = mode;
       }),
     ]);
+    this.session.follow(() => {
+      const onHide = (): void => {
+        if (this.chat.running.value) this.floating.handOver();
+      };
+      addEventListener("pagehide", onHide);
+      return [() => removeEventListener("pagehide", onHide)];
+    });
     this.#restored = this.folders.restore();
     this.#startIfExposed();
     void Promise.all([this.#restored, this.floating.shown]).then(() => {
