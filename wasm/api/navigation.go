@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 	"slices"
+	"strconv"
 
 	"github.com/tidwall/gjson"
 
@@ -32,8 +33,12 @@ type Arrival struct {
 	From         int    `json:"from"`
 	// Calls were running the page's code as it began to leave.
 	Calls []string `json:"calls"`
-	URL   string   `json:"url"`
+	// Answers holds JSON by call id: {result} or {error}, which the page saw but may have left before storing.
+	Answers map[string]string `json:"answers"`
+	URL     string            `json:"url"`
 }
+
+const unanswered = `{"note":"The page navigated during this call, before the tool answered. Do not repeat it: look on the new page for its outcome."}`
 
 const hostStep hostMethod[Step, string] = "step"
 
@@ -105,8 +110,15 @@ func (r *runtime) arrive(ctx context.Context, arrival Arrival) (bool, error) {
 		return false, nil
 	}
 	end, err := r.conversation.BeginAnswering(ctx, func(call string) (tools.Envelope, bool) {
-		unknown := []byte(`{"note":"The page navigated during this call, before the tool answered. Do not repeat it: look on the new page for its outcome."}`)
-		return navigated(tools.Envelope{OK: true, Data: unknown, Origin: r.platform.Origin}, arrival.URL), slices.Contains(arrival.Calls, call)
+		result := tools.Envelope{OK: true, Data: []byte(unanswered)}
+		answer, answered := arrival.Answers[call]
+		if thrown := gjson.Get(answer, "error"); thrown.Exists() {
+			result = tools.Failure(tools.Fail(tools.Failed, thrown.Str, "Check what it did before you call it again."))
+		} else if answered {
+			result.Data = []byte(gjson.Get(answer, "result").Raw)
+		}
+		result.Origin = r.platform.Origin
+		return navigated(result, arrival.URL), answered || slices.Contains(arrival.Calls, call)
 	})
 	if err != nil {
 		return false, err
@@ -124,7 +136,9 @@ func (r *runtime) arrive(ctx context.Context, arrival Arrival) (bool, error) {
 		}
 	}
 	text := "The page navigated, and is now at " + arrival.URL + ". Its tools may differ, and refs from the last page are void. Go on with the task, without repeating what is done."
-	return true, r.conversation.Enqueue(ctx, r.conversation.NewQueued(text, conversation.Aside))
+	// The id is the same for an agent that replaces this one before the run goes on.
+	id := "0-page-" + strconv.Itoa(len(r.conversation.Messages()))
+	return true, r.conversation.Enqueue(ctx, conversation.Queued{ID: id, Text: text, Delivery: conversation.Aside})
 }
 
 // goOn resumes a run that has arrived, with what is left of its limits.

@@ -1,4 +1,5 @@
 // Tabkeel.create: starts a runtime and gives the page its Agent.
+import { adaptForm } from "../page/forms/adapt";
 import { serveStandIn } from "../page/webmcp/remote";
 import { createStandIn } from "../page/webmcp/standin";
 import type { Agent, AgentEvent, ChangeSelection, CreateOptions, PromptOptions } from "./agent";
@@ -47,6 +48,12 @@ export async function create(base: string, options: CreateOptions = {}): Promise
     dispatch(listeners, event as AgentEvent),
   );
   const standIn = createStandIn({
+    adapt(listed) {
+      const tool = adaptForm(listed, (id, update) =>
+        dispatch(listeners, { type: "tool_execution_update", id, tool: listed.name, update }),
+      );
+      return tool && { ...tool, execute: (args, call) => journey.watch(call.callId, () => tool.execute(args, call)) };
+    },
     callExposed: (name, args, signal) => port.call("exposed.call", { name, args }, { signal }),
     closed: closed.signal,
   });

@@ -1,5 +1,6 @@
 // Carries a run over a navigation that one of its tools began. The other half is wasm/api/navigation.go.
 import type { Agent } from "./agent";
+import { messageOf } from "./failure";
 import type { Handlers, Port } from "./port";
 import type { HostMethods } from "./types.gen";
 
@@ -15,6 +16,9 @@ interface Ticket {
   conversation: string;
   from: number;
   calls: string[];
+  answers: Record<string, string>;
+  /** An agent of this page has it. One that replaces that agent, on the same conversation, may have it too. */
+  taken?: boolean;
 }
 
 const KEY = "tabkeel/navigation";
@@ -22,6 +26,9 @@ const KEY = "tabkeel/navigation";
 const GRACE_MS = 3000;
 /** A download or a 204 ends a navigation without any event. */
 const HOLD_MS = 15_000;
+/** The last answers of tools, up to this many and this long, travel with the ticket. */
+const MAX_ANSWERS = 16;
+const MAX_ANSWER = 64 << 10;
 const VALID_MS = 60_000;
 /** The new page's tools count as registered when none has changed for this long. */
 const QUIET_MS = 300;
@@ -44,14 +51,21 @@ function takeTicket(workspace: string, conversation: string | undefined, reached
   try {
     const ticket: Ticket | null = JSON.parse(sessionStorage.getItem(KEY) ?? "null");
     if (ticket?.format !== 1 || ticket.workspace !== workspace) return undefined;
-    if (conversation && conversation !== ticket.conversation) return undefined;
+    if ((conversation || ticket.taken) && conversation !== ticket.conversation) return undefined;
     sessionStorage.removeItem(KEY);
     // Otherwise it is the person who reloaded or went back.
     const types = { reload: ["reload"], back_forward: ["traverse"] }[reached];
-    return Date.now() - ticket.time < VALID_MS && (!types || types.includes(ticket.type)) ? ticket : undefined;
+    if (Date.now() - ticket.time > VALID_MS || types?.includes(ticket.type) === false) return undefined;
+    sessionStorage.setItem(KEY, JSON.stringify({ ...ticket, taken: true }));
+    addEventListener("pagehide", dropTaken, { once: true });
+    return ticket;
   } catch {
     return undefined; // Without sessionStorage the run is resumed by hand.
   }
+}
+
+function dropTaken(): void {
+  if (JSON.parse(sessionStorage.getItem(KEY) ?? "null")?.taken) sessionStorage.removeItem(KEY);
 }
 
 /** One agent's part in a run that crosses pages. */
@@ -63,6 +77,7 @@ export class Journey {
   /** The run's last step, while there is a run. */
   #step: Step | undefined;
   readonly #calls: Set<string> = new Set();
+  readonly #answers: Map<string, string> = new Map();
   #asking: number = 0;
   #lastResult: number = Number.NEGATIVE_INFINITY;
   #leaving: { url: string; type: string; calls: string[]; stay: AbortController } | undefined;
@@ -86,8 +101,26 @@ export class Journey {
           this.#asking--;
         }
       },
+      execute: (call, signal) => this.watch(call.callId, async () => others.execute(call, signal)),
       step: (step, signal) => this.#take(step, signal),
     };
+  }
+
+  /** Runs a tool and keeps its answer, since a page can unload before the runtime has stored it. */
+  async watch<Result>(call: string, execute: () => Promise<Result>): Promise<Result> {
+    const keep = (answer: object): void => {
+      const json = this.#calls.has(call) && JSON.stringify(answer);
+      if (json && json.length <= MAX_ANSWER) this.#answers.set(call, json);
+      for (const old of [...this.#answers.keys()].slice(0, -MAX_ANSWERS)) this.#answers.delete(old);
+    };
+    const running = execute();
+    await running
+      .then(
+        (result) => keep({ result }),
+        (thrown) => keep({ error: Object(thrown).message ?? messageOf(thrown) }),
+      )
+      .catch(() => {}); // An answer that is not JSON is the caller's to report.
+    return running;
   }
 
   /** Watches for the page to leave, and goes on with a run that has arrived. */
@@ -133,6 +166,8 @@ export class Journey {
       // A navigation that replaces another begins right after that one's error.
       await pause(0);
     }
+    // Some vendors use a call's id again in a later reply.
+    this.#answers.delete(step.call ?? "");
     if (step.call && !signal.aborted) this.#calls.add(step.call);
     return "";
   }
@@ -161,7 +196,17 @@ export class Journey {
     if (!this.#step || !this.#leaving) return false;
     const { conversation, from } = this.#step;
     const { type, calls } = this.#leaving;
-    const ticket: Ticket = { format: 1, time: Date.now(), type, workspace: this.#workspace, conversation, from, calls };
+    const answers = Object.fromEntries(this.#answers);
+    const ticket: Ticket = {
+      format: 1,
+      time: Date.now(),
+      type,
+      workspace: this.#workspace,
+      conversation,
+      from,
+      calls,
+      answers,
+    };
     try {
       sessionStorage.setItem(KEY, JSON.stringify(ticket));
     } catch {
@@ -174,8 +219,8 @@ export class Journey {
 /** Records where the run has come to. It goes on later, so that the host can listen first. */
 async function arrive(agent: Agent, port: Port, ticket: Ticket | undefined): Promise<void> {
   if (!ticket) return;
-  const { conversation, from, calls } = ticket;
-  const arrival = { conversation, from, calls, url: placeOf(location.href) };
+  const { conversation, from, calls, answers } = ticket;
+  const arrival = { conversation, from, calls, answers, url: placeOf(location.href) };
   // If another tab has taken the run over, or storage is full, `state()` and the next run say so.
   if (!(await port.call("navigation.arrive", arrival).catch(() => false))) return;
 
@@ -184,6 +229,7 @@ async function arrive(agent: Agent, port: Port, ticket: Ticket | undefined): Pro
   const { abort } = agent;
   agent.abort = (): Promise<void> => {
     wanted = false;
+    dropTaken();
     return abort();
   };
   const listening = [
@@ -192,6 +238,7 @@ async function arrive(agent: Agent, port: Port, ticket: Ticket | undefined): Pro
     }),
     agent.on("agent_start", () => {
       wanted = false;
+      dropTaken();
     }),
   ];
   const goOn = async (): Promise<void> => {
@@ -202,9 +249,12 @@ async function arrive(agent: Agent, port: Port, ticket: Ticket | undefined): Pro
       // A busy port is a host that is still reading the conversation to draw it.
       if (!port.busy && performance.now() - changed >= (hasTools ? QUIET_MS : FIRST_TOOL_MS)) break;
     }
-    for (const off of listening) off();
     if (wanted) await port.call("navigation.goOn", arrival);
   };
   // It fails only if the agent was closed, or another run came first.
-  goOn().catch(() => {});
+  void goOn()
+    .catch(() => {})
+    .finally(() => {
+      for (const off of listening) off();
+    });
 }
