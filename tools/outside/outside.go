@@ -58,7 +58,7 @@ func New(definition Definition, source, origin string, execute Execute) (*tools.
 			if err != nil {
 				return nil, err
 			}
-			return dataOf(result)
+			return DataOf(result)
 		},
 	}
 	if gjson.GetBytes(definition.Annotations, "readOnlyHint").Type == gjson.True {
@@ -95,8 +95,8 @@ type content struct {
 	Structured json.RawMessage `json:"structuredContent,omitempty"`
 }
 
-// dataOf unpacks {content: [{type, …}]}, and passes any other result on as it is.
-func dataOf(raw json.RawMessage) (any, error) {
+// DataOf unpacks {content: [{type, …}]}, and passes any other result on as it is.
+func DataOf(raw json.RawMessage) (any, error) {
 	result := gjson.ParseBytes(raw)
 	blocks := result.Get("content")
 	if !isBlockList(blocks) {

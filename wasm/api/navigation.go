@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tabkeel/tools"
+	"tabkeel/tools/outside"
 	"tabkeel/tools/policy"
 	"tabkeel/wasm/agent"
 	"tabkeel/wasm/conversation"
@@ -115,7 +116,10 @@ func (r *runtime) arrive(ctx context.Context, arrival Arrival) (bool, error) {
 		if thrown := gjson.Get(answer, "error"); thrown.Exists() {
 			result = tools.Failure(tools.Fail(tools.Failed, thrown.Str, "Check what it did before you call it again."))
 		} else if answered {
-			result.Data = []byte(gjson.Get(answer, "result").Raw)
+			data, err := outside.DataOf([]byte(gjson.Get(answer, "result").Raw))
+			if result.Data, _ = tools.Encode(data); err != nil {
+				result = tools.Failure(err)
+			}
 		}
 		result.Origin = r.platform.Origin
 		return navigated(result, arrival.URL), answered || slices.Contains(arrival.Calls, call)

@@ -18,10 +18,10 @@ for (const native of [true, false]) {
       page.on("pageerror", (error) => errors.push(error.message));
       await page.addInitScript(
         (options) =>
-          addEventListener("DOMContentLoaded", () => {
+          new MutationObserver(() => {
             const panel = document.querySelector("tabkeel-agent");
-            if (panel) panel.options = options;
-          }),
+            if (panel && !panel.options) panel.options = options;
+          }).observe(document, { childList: true, subtree: true }),
         { thread, model: model.config },
       );
       const shot = (name) => process.env.SCREENSHOTS && page.screenshot({ path: info.outputPath(`${name}.png`) });
@@ -45,7 +45,7 @@ for (const native of [true, false]) {
       const active = page.locator("form[data-tabkeel-active]");
       await slowly(active).toHaveCSS("outline-style", "dashed");
       await expect(page.getByLabel("Last day")).toHaveValue("2027-01-06");
-      await expect(page.getByRole("log")).toContainText("waiting for you to submit");
+      await expect(page.getByRole("log")).toContainText("Waiting for you to submit");
       await shot("request");
       await button(page, "Save draft").click();
 

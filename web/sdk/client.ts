@@ -74,7 +74,7 @@ export async function create(base: string, options: CreateOptions = {}): Promise
     throw thrown;
   }
   const agent = agentOn(port, callbacks, listeners, end);
-  await journey.follow(agent, port, end);
+  await journey.follow(agent, port, end, closed.signal);
   return agent;
 }
 

@@ -124,8 +124,8 @@ export class Journey {
   }
 
   /** Watches for the page to leave, and goes on with a run that has arrived. */
-  async follow(agent: Agent, port: Port, end: () => Promise<void>): Promise<void> {
-    const until = { signal: port.closed };
+  async follow(agent: Agent, port: Port, end: () => Promise<void>, closed: AbortSignal): Promise<void> {
+    const until = { signal: closed };
     const { navigation } = globalThis as { navigation?: Navigation };
     navigation?.addEventListener("navigate", (event) => this.#onNavigate(event), until);
     // The page cancelled the navigation, or its router made it one within the document.

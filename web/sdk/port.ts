@@ -35,7 +35,6 @@ export class Port {
   #waiting: Map<number, Waiter> = new Map();
   #serving: Map<number, AbortController> = new Map();
   #ended: Error | undefined;
-  #closing: AbortController = new AbortController();
 
   constructor(port: MessagePort, handlers: Handlers, onEvent: (event: { type: string }) => void) {
     this.#port = port;
@@ -77,17 +76,11 @@ export class Port {
     return this.#waiting.size > 0;
   }
 
-  /** Aborts once the port has ended. */
-  get closed(): AbortSignal {
-    return this.#closing.signal;
-  }
-
   /** Fails every open call and every later one. */
   end(reason: Error): void {
     this.#ended ??= reason;
     for (const waiter of this.#waiting.values()) waiter.reject(reason);
     for (const request of this.#serving.values()) request.abort();
-    this.#closing.abort();
     this.#port.close();
   }
 

@@ -39,7 +39,7 @@ export function adaptForm(tool: PageTool, report: Report): PageTool | undefined 
         throw failure("conflict", "Another call is using this form.", "Wait until that call has ended.");
       }
       const onWait = (): void =>
-        report(call.callId, { waiting: "submit", message: "Waiting for you to check the form and submit it." });
+        report(call.callId, { waiting: "submit", message: "Waiting for you to submit the form" });
       return new Submission(form, tool, call, waits).run(args, onWait);
     },
   };
