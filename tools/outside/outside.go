@@ -103,6 +103,9 @@ func DataOf(raw json.RawMessage) (any, error) {
 		return json.RawMessage(cmp.Or(result.Raw, "null")), nil
 	}
 	data := content{Structured: json.RawMessage(result.Get("structuredContent").Raw)}
+	if len(data.Structured) == 0 {
+		data.Structured = extras(result)
+	}
 	var texts []string
 	for _, block := range blocks.Array() {
 		switch block.Get("type").Str {
@@ -119,6 +122,23 @@ func DataOf(raw json.RawMessage) (any, error) {
 		return nil, tools.Fail(tools.Failed, cmp.Or(data.Text, "The tool reported an error."), "Correct the call if the message says how; otherwise tell the user.")
 	}
 	return data, nil
+}
+
+// extras are the app's own members beside content, such as the total of {content: [], total: 0}.
+func extras(result gjson.Result) json.RawMessage {
+	var members []string
+	result.ForEach(func(key, value gjson.Result) bool {
+		switch key.Str {
+		case "content", "isError", "_meta", "resultType":
+		default:
+			members = append(members, key.Raw+":"+value.Raw)
+		}
+		return true
+	})
+	if members == nil {
+		return nil
+	}
+	return json.RawMessage("{" + strings.Join(members, ",") + "}")
 }
 
 // isBlockList tells content blocks from an app's own list that is named content.

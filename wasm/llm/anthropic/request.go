@@ -88,7 +88,7 @@ func (p *Protocol) EncodeRequest(request stream.Request) ([]byte, error) {
 	head := settings{Model: p.config.ID, Stream: true, MaxTokens: p.config.MaxTokens, CacheControl: json.RawMessage(ephemeral)}
 	head.Thinking, head.OutputConfig = p.thinking(request.Turns)
 	for _, t := range request.Tools {
-		head.Tools = append(head.Tools, tool{t.Name, t.Description, stream.Schema(t)})
+		head.Tools = append(head.Tools, tool{t.Name, t.Description, stream.PlainKeySchema(t)})
 	}
 	if strings.TrimSpace(request.System) != "" {
 		head.System = []block{{Type: "text", Text: request.System, CacheControl: json.RawMessage(ephemeral)}}

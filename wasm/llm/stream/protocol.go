@@ -88,12 +88,3 @@ func List(slice any) ([]byte, error) {
 func ThinkingBudget(level string) int {
 	return map[string]int{"low": 2048, "medium": 8192, "high": 16384}[level]
 }
-
-// Schema returns a tool's input schema. Vendors require one even of a tool
-// without arguments.
-func Schema(tool llm.ToolDefinition) json.RawMessage {
-	if len(tool.InputSchema) == 0 {
-		return json.RawMessage(`{"type":"object","properties":{}}`)
-	}
-	return tool.InputSchema
-}
