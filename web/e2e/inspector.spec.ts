@@ -197,6 +197,24 @@ test("a server's problem is shown, and a card shows a call's progress", async ({
   await server.close();
 });
 
+test("the attributes expose, webmcp and plugins reach the runtime", async ({ page, open, model }) => {
+  const script = `<script>
+    document.modelContext.registerTool({ name: "page_tool", description: "Of the page", execute: () => 1 });
+  </script>`;
+  await open(script + tag(model, 'floating expose="read, glob" webmcp="false" plugins="/a,1.wasm /b.wasm"'));
+  const offered = () => page.evaluate(async () => (await document.modelContext.getTools()).map(({ name }) => name));
+  await expect.poll(offered).toEqual(expect.arrayContaining([expect.stringContaining("glob")]));
+  expect(await offered()).toHaveLength(3);
+  const ask = (method) =>
+    page.locator("tabkeel-agent").evaluate(async ({ agent }, name) => (await agent)[name](), method);
+  const used = async () => (await ask("tools")).filter(({ source }) => source === "webmcp").map(({ name }) => name);
+  expect((await ask("sources")).filter(({ kind }) => kind === "plugin")).toHaveLength(2);
+  expect(await used()).toEqual([]);
+  await page.locator("tabkeel-agent").evaluate((element) => element.removeAttribute("webmcp"));
+  await expect.poll(used).toEqual(["page_tool"]);
+  await expect.poll(offered).toHaveLength(3);
+});
+
 test("every colour, font and radius comes from a property that the host can set", async ({ page, open }) => {
   await open("<tabkeel-agent></tabkeel-agent>");
   await expect(box(page)).toBeVisible();

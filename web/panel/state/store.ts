@@ -146,10 +146,12 @@ export class Store {
 
   /** Replaces the agent. Unless told otherwise, the new one opens its workspace's last conversation. */
   async restart(overrides?: CreateOptions): Promise<void> {
-    await this.session.replace(overrides);
+    const agent = await this.session.replace(overrides);
     this.approvals.denyAll();
     this.questions.withdrawAll();
     this.chat.reset();
+    // The old agent held the exposed names until it closed. Setting the mode registers them again.
+    if (this.#applied.expose) await agent.setMode(this.mode.value);
     // The old agent may have written more as it closed.
     await this.conversations.catchUp();
   }
@@ -185,8 +187,7 @@ export class Store {
 
   /** The browser's agent can find only the tools of a runtime that has started. */
   #startIfExposed(): void {
-    if ("expose" in this.#applied && this.#applied.expose)
-      void this.attempt("The agent could not start", () => this.session.agent());
+    if (this.#applied.expose) void this.attempt("The agent could not start", () => this.session.agent());
   }
 
   #readRelay(): boolean {
