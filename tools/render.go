@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"strings"
 
@@ -52,7 +53,8 @@ func isImageList(value gjson.Result) bool {
 	for _, image := range list {
 		switch image.Get("mimeType").Str {
 		case "image/png", "image/jpeg", "image/gif", "image/webp":
-			if image.Get("data").Str != "" {
+			// An app's own list of images may hold addresses instead.
+			if decoded, err := base64.StdEncoding.DecodeString(image.Get("data").Str); err == nil && len(decoded) > 0 {
 				continue
 			}
 		}

@@ -112,7 +112,11 @@ func DataOf(raw json.RawMessage) (any, error) {
 		case "text":
 			texts = append(texts, block.Get("text").String())
 		case "image":
-			data.Images = append(data.Images, tools.Image{MimeType: block.Get("mimeType").Str, Data: block.Get("data").Str})
+			if image, usable := imageOf(block.Get("data").Str); usable {
+				data.Images = append(data.Images, image)
+			} else {
+				texts = append(texts, imageLeftOut)
+			}
 		default:
 			texts = append(texts, block.Raw)
 		}
