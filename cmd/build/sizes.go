@@ -30,7 +30,12 @@ func reportSizes(out io.Writer, files site, compressed brotliCache) error {
 		if path.Dir(name) != "." || path.Ext(name) == ".ts" {
 			continue
 		}
-		size, err := compressed.size(files[name])
+		// The best quality would take minutes on the large modules, which have no budget.
+		quality := 6
+		if budgets[name] > 0 {
+			quality = brotli.BestCompression
+		}
+		size, err := compressed.size(files[name], quality)
 		if err != nil {
 			return err
 		}
@@ -57,13 +62,13 @@ func (c brotliCache) path(data []byte) string {
 }
 
 // size compresses data into the cache, unless it is there.
-func (c brotliCache) size(data []byte) (int, error) {
+func (c brotliCache) size(data []byte, quality int) (int, error) {
 	name := c.path(data)
 	if info, err := os.Stat(name); err == nil {
 		return int(info.Size()), nil
 	}
 	var compressed bytes.Buffer
-	writer := brotli.NewWriterOptions(&compressed, brotli.WriterOptions{Quality: brotli.BestCompression, LGWin: 24})
+	writer := brotli.NewWriterOptions(&compressed, brotli.WriterOptions{Quality: quality, LGWin: 24})
 	_, err := writer.Write(data)
 	// An interrupted build must not leave half a file under the final name.
 	if err := errors.Join(err, writer.Close(), writeFile(name+".part", compressed.Bytes())); err != nil {

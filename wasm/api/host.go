@@ -36,6 +36,7 @@ func hostMethods() map[string]Signature {
 		string(hostPage):    hostPage.signature(),
 		string(hostPlugin):  hostPlugin.signature(),
 		string(hostStep):    hostStep.signature(),
+		string(hostTask):    hostTask.signature(),
 		string(hostKey):     hostKey.signature(),
 		string(hostPersist): hostPersist.signature(),
 	}

@@ -25,6 +25,8 @@ func methods() map[string]method {
 		"sources":              handle((*runtime).listSources),
 		"trust.list":           handle((*runtime).listTrust),
 		"trust.revoke":         handle((*runtime).revokeTrust),
+		"task.file":            handle((*runtime).taskFile),
+		"task.progress":        handle((*runtime).taskProgress),
 		"state":                handle((*runtime).state),
 		"setMode":              handle((*runtime).setMode),
 		"setModel":             handle((*runtime).setModel),

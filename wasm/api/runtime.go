@@ -70,6 +70,7 @@ type runtime struct {
 	// uploading keeps two uploads from choosing one free name.
 	uploading   sync.Mutex
 	persistence persistence
+	loans       loans
 
 	mu        sync.Mutex
 	mode      policy.Mode

@@ -10,7 +10,9 @@ import (
 
 	"tabkeel/tools"
 	"tabkeel/tools/catalog"
+	"tabkeel/tools/code"
 	"tabkeel/tools/files"
+	"tabkeel/tools/git"
 	"tabkeel/tools/history"
 	"tabkeel/tools/outside"
 	"tabkeel/tools/policy"
@@ -30,6 +32,8 @@ func toolsets() []toolset {
 		{"files", true, func(r *runtime) []*tools.Tool { return files.Tools(search.NewIndex(), r.platform.Charsets) }},
 		{"history", true, func(*runtime) []*tools.Tool { return history.Tools() }},
 		{"agent", true, func(r *runtime) []*tools.Tool { return append(r.agentTools(), r.subagentTools()...) }},
+		{"code", false, func(r *runtime) []*tools.Tool { return code.Tools(r.runTask) }},
+		{"git", false, func(r *runtime) []*tools.Tool { return git.Tools(r.runTask) }},
 		{"page", false, (*runtime).pageTools},
 		{tools.Catalog, true, func(*runtime) []*tools.Tool { return catalog.Tools() }},
 	}

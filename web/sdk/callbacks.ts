@@ -19,7 +19,7 @@ export class Callbacks {
   #keys: Map<number, ApiKey> = new Map();
   #tools: Map<number, ToolDefinition> = new Map();
 
-  handlers({ approve, answer }: CreateOptions, base: string, closed: AbortSignal): Omit<Handlers, "step"> {
+  handlers({ approve, answer }: CreateOptions, base: string, closed: AbortSignal): Omit<Handlers, "step" | "task"> {
     return {
       approve: (request, signal) => approve?.(request, { signal }),
       answer: async (question, signal) => {

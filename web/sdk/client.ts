@@ -9,6 +9,7 @@ import { failure } from "./failure";
 import { Journey } from "./navigation";
 import { Port } from "./port";
 import { spawnWorker, startOnPage } from "./spawn";
+import { Tasks } from "./tasks";
 import type { Methods } from "./types.gen";
 import { workspacesOn } from "./workspaces";
 
@@ -44,7 +45,10 @@ export async function create(base: string, options: CreateOptions = {}): Promise
   const listeners: Listeners = new Set();
   const closed = new AbortController();
   const channel = new MessageChannel();
-  const port = new Port(channel.port1, journey.handlers(callbacks.handlers(options, base, closed.signal)), (event) =>
+  const tasks = new Tasks(base, options, () => port);
+  closed.signal.addEventListener("abort", () => tasks.close());
+  const handlers = { ...callbacks.handlers(options, base, closed.signal), task: tasks.run.bind(tasks) };
+  const port: Port = new Port(channel.port1, journey.handlers(handlers), (event) =>
     dispatch(listeners, event as AgentEvent),
   );
   const standIn = createStandIn({

@@ -76,6 +76,10 @@ export class Port {
     return this.#waiting.size > 0;
   }
 
+  get ended(): boolean {
+    return this.#ended !== undefined;
+  }
+
   /** Fails every open call and every later one. */
   end(reason: Error): void {
     this.#ended ??= reason;

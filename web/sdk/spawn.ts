@@ -35,7 +35,7 @@ export function spawnWorker(boot: Boot, onFailure: (error: Error) => void): () =
       onFailure(refused(event.message ?? "it could not be started"));
       worker.terminate();
     };
-    worker.postMessage(boot, [boot.port, boot.modelContext as MessagePort]);
+    worker.postMessage(boot, boot.modelContext ? [boot.port, boot.modelContext as MessagePort] : [boot.port]);
     return (): void => {
       worker.terminate();
       URL.revokeObjectURL(url);

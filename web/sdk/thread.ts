@@ -11,13 +11,21 @@ export interface Boot {
   port: MessagePort;
   workspace: FileSystemDirectoryHandle | string;
   /** A Worker gets a port to it. */
-  modelContext: StandIn | MessagePort;
+  modelContext?: StandIn | MessagePort;
+  /** The wasm file, if it is not the runtime's. */
+  program?: string;
 }
 
 const downloadMinutes = 3;
 
 /** Whatever goes wrong is reported on the port. */
-export async function boot({ base, port, workspace, modelContext: given }: Boot): Promise<void> {
+export async function boot({
+  base,
+  port,
+  workspace,
+  modelContext: given,
+  program = "tabkeel.wasm",
+}: Boot): Promise<void> {
   const fatal = (message: string, hint: string): void =>
     port.postMessage({
       kind: "fatal",
@@ -28,7 +36,7 @@ export async function boot({ base, port, workspace, modelContext: given }: Boot)
   const go = createGo(
     standIn({ tabkeel: { port, workspace, modelContext, load: (name: string) => load(base, name) } }),
   );
-  const url = new URL("tabkeel.wasm", base).href;
+  const url = new URL(program, base).href;
   let instance: WebAssembly.Instance;
   try {
     instance = await instantiate(url, go.importObject);

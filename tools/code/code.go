@@ -1,0 +1,13 @@
+// Package code is the toolset that builds, runs and tests. The work is done by
+// modules that load on first use.
+package code
+
+import (
+	"tabkeel/tools"
+	"tabkeel/tools/task"
+)
+
+// Tools returns the toolset.
+func Tools(_ task.Run) []*tools.Tool {
+	return []*tools.Tool{}
+}

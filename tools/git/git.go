@@ -1,0 +1,13 @@
+// Package git is the toolset for the folder's own repository. The work is done by
+// a module that loads on first use.
+package git
+
+import (
+	"tabkeel/tools"
+	"tabkeel/tools/task"
+)
+
+// Tools returns the toolset.
+func Tools(_ task.Run) []*tools.Tool {
+	return []*tools.Tool{}
+}

@@ -1,0 +1,84 @@
+// Package task lets a tool hand heavy work to code that is loaded on first use.
+// That code reaches files only by asking the call's own guarded view.
+package task
+
+import (
+	"context"
+	"encoding/json"
+	"io/fs"
+
+	"tabkeel/tools"
+	"tabkeel/vfs"
+)
+
+// Run hands params to the page's module of that name, lends it the call's files
+// until it returns, and gives its data.
+type Run func(ctx context.Context, call *tools.Call, module string, params any) (json.RawMessage, error)
+
+// FileRequest is one thing that a module asks of the files that it was lent.
+type FileRequest struct {
+	Loan int    `json:"loan"`
+	Op   string `json:"op" jsonschema:"enum=read,enum=stat,enum=list,enum=write,enum=mkdir,enum=remove,enum=move,enum=copy"`
+	Path string `json:"path"`
+	// To is the target of a move or a copy.
+	To string `json:"to,omitempty"`
+	// Data is what to write, in base64.
+	Data []byte `json:"data,omitempty"`
+}
+
+// FileInfo describes a file or a folder. A listing gives only names and kinds.
+type FileInfo struct {
+	Name   string `json:"name"`
+	Folder bool   `json:"folder"`
+	Size   int64  `json:"size,omitempty"`
+	// Time is in milliseconds since 1970.
+	Time int64 `json:"time,omitempty"`
+}
+
+// FileAnswer has the field that fits the request.
+type FileAnswer struct {
+	// Data is what was read, in base64.
+	Data    []byte     `json:"data,omitempty"`
+	Info    *FileInfo  `json:"info,omitempty"`
+	Entries []FileInfo `json:"entries,omitempty"`
+}
+
+// Serve answers a request through view.
+func Serve(view *vfs.View, request FileRequest) (answer FileAnswer, err error) {
+	path, err := vfs.ParsePath(request.Path)
+	if err != nil {
+		return answer, err
+	}
+	to, err := vfs.ParsePath(request.To)
+	if err != nil {
+		return answer, err
+	}
+	switch request.Op {
+	case "read":
+		answer.Data, err = view.ReadFile(path)
+	case "stat":
+		var info fs.FileInfo
+		if info, err = view.Stat(path); err == nil {
+			answer.Info = &FileInfo{path.Base(), info.IsDir(), info.Size(), info.ModTime().UnixMilli()}
+		}
+	case "list":
+		var entries []fs.DirEntry
+		entries, err = view.ReadDir(path)
+		for _, entry := range entries {
+			answer.Entries = append(answer.Entries, FileInfo{Name: entry.Name(), Folder: entry.IsDir()})
+		}
+	case "write":
+		err = view.Apply(vfs.Edit{Path: path, Data: request.Data})
+	case "mkdir":
+		err = view.Store(path.Store).MkdirAll(path.Name, 0o755)
+	case "remove":
+		_, err = view.Delete(path)
+	case "move":
+		_, err = view.Move(path, to)
+	case "copy":
+		_, err = view.Copy(path, to)
+	default:
+		err = tools.Fail(tools.InvalidArguments, "Files cannot do "+request.Op+".", "Use another way.")
+	}
+	return answer, err
+}

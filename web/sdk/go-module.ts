@@ -1,0 +1,58 @@
+// A Go program beside the runtime, such as esbuild. Its other end is wasm/modules/module.
+import type { CreateOptions, TabkeelError } from "./agent";
+import { failure } from "./failure";
+import { type Handlers, Port } from "./port";
+import { spawnWorker, startOnPage } from "./spawn";
+import type { Job } from "./tasks";
+import type { Methods } from "./types.gen";
+
+/** How long a program has to notice that a job was stopped. */
+const graceMs = 2000;
+
+export class GoModule {
+  #start: () => Port;
+  #port: Port | undefined;
+  #endThread: (() => void) | undefined;
+
+  constructor(base: string, program: string, options: CreateOptions, runtime: () => Port) {
+    const file = (request: Methods["task.file"]["params"]): Promise<object> =>
+      runtime()
+        .call("task.file", request)
+        .catch(({ code, message }: TabkeelError) => ({ error: { code, message } }));
+    this.#start = (): Port => {
+      const { port1, port2 } = new MessageChannel();
+      const port = new Port(port1, { file } as unknown as Handlers, () => {});
+      const boot = { base, program, port: port2, workspace: options.workspace ?? "default" };
+      if (options.thread === "page") startOnPage(boot).catch((error: Error) => port.end(error));
+      else this.#endThread = spawnWorker(boot, (error) => port.end(error));
+      return port;
+    };
+  }
+
+  async run(params: unknown, { loan, signal, progress }: Job): Promise<unknown> {
+    if (!this.#port || this.#port.ended) {
+      this.close();
+      progress({ message: "Loading…" });
+      this.#port = this.#start();
+    }
+    let stuck: ReturnType<typeof setTimeout> | undefined;
+    const onAbort = (): void => {
+      stuck = setTimeout(() => this.close(), graceMs);
+    };
+    signal.addEventListener("abort", onAbort);
+    try {
+      // The runtime's first call has no fixed type, so a program takes all of its jobs under that name.
+      return await this.#port.call("create", { loan, params }, { signal });
+    } finally {
+      signal.removeEventListener("abort", onAbort);
+      clearTimeout(stuck);
+    }
+  }
+
+  /** The next job starts the program anew. */
+  close(): void {
+    this.#port?.end(failure("unavailable", "The program was stopped.", "Call it again."));
+    this.#endThread?.();
+    this.#port = this.#endThread = undefined;
+  }
+}

@@ -1,0 +1,95 @@
+// Runs the modules that tools hand their heavy work to. Each loads on first use.
+import type { CreateOptions, TabkeelError } from "./agent";
+import { messageOf } from "./failure";
+import { GoModule } from "./go-module";
+import { load } from "./load";
+import type { Port } from "./port";
+import type { HostMethods, Methods } from "./types.gen";
+
+export type FileRequest = Omit<Methods["task.file"]["params"], "loan">;
+export type FileAnswer = Methods["task.file"]["result"];
+
+/** One tool call, as a module sees it. */
+export interface Job {
+  loan: number;
+  /** Ends on a timeout or an abort. */
+  signal: AbortSignal;
+  /** Goes through the call's guarded view. Rejects with the envelope's code. */
+  file(request: FileRequest): Promise<FileAnswer>;
+  progress(update: unknown): void;
+}
+
+/** What a module is given, once for each agent. */
+export interface TaskHost {
+  base: string;
+  options: CreateOptions;
+  /** The agent's one instance of a Go program in dist/. */
+  go(program: string): GoModule;
+}
+
+export interface TaskModule {
+  /** Returns the envelope's data, or throws a `failure`. */
+  run(params: never, job: Job): Promise<unknown>;
+  close?(): void;
+}
+
+/** The default export of dist/<module>.js. */
+export type StartTasks = (host: TaskHost) => TaskModule;
+
+export class Tasks implements TaskHost {
+  base: string;
+  options: CreateOptions;
+  #runtime: () => Port;
+  #modules: Map<string, TaskModule> = new Map();
+  #programs: Map<string, GoModule> = new Map();
+
+  constructor(base: string, options: CreateOptions, runtime: () => Port) {
+    this.base = base;
+    this.options = options;
+    this.#runtime = runtime;
+  }
+
+  /** A module whose name ends in .wasm is a Go program; any other is a script. */
+  async run(
+    { module, params, loan }: HostMethods["task"]["params"],
+    signal: AbortSignal,
+  ): Promise<HostMethods["task"]["result"]> {
+    const job: Job = {
+      loan,
+      signal,
+      file: (request) => this.#runtime().call("task.file", { ...request, loan }),
+      // Progress that comes after the call has ended is dropped.
+      progress: (update) =>
+        void this.#runtime()
+          .call("task.progress", { loan, update })
+          .catch(() => {}),
+    };
+    try {
+      const runner = module.endsWith(".wasm") ? this.go(module) : await this.#script(module);
+      return { ok: true, data: await runner.run(params as never, job) };
+    } catch (thrown) {
+      const { code, hint, name } = Object(thrown) as TabkeelError;
+      const known = name === "TabkeelError";
+      const message = known ? messageOf(thrown).replace(hint, "").trim() : messageOf(thrown);
+      const error = known ? { code, hint } : { code: "failed", hint: "Try another way, or tell the user what failed." };
+      return { ok: false, error: { ...error, message, retryable: false } as HostMethods["task"]["result"]["error"] };
+    }
+  }
+
+  go(program: string): GoModule {
+    const running = this.#programs.get(program) ?? new GoModule(this.base, program, this.options, this.#runtime);
+    this.#programs.set(program, running);
+    return running;
+  }
+
+  close(): void {
+    for (const module of [...this.#modules.values(), ...this.#programs.values()]) module.close?.();
+  }
+
+  async #script(name: string): Promise<TaskModule> {
+    const start = (await load<{ default: StartTasks }>(this.base, name)).default;
+    const module = this.#modules.get(name) ?? start(this);
+    this.#modules.set(name, module);
+    return module;
+  }
+}
