@@ -10,7 +10,7 @@ for (const native of [true, false]) {
       <form id="note" toolname="note" tooldescription="Note"><input name="text"><button>Save</button></form>
       <form id="quick" toolname="quick" tooldescription="Quick" toolautosubmit><input name="mail" type="email"></form>
       <form id="login" toolname="login" tooldescription="Log in" toolautosubmit>
-        <input name="user"><input name="word" type="password" value='s3 "cr&t'><button>Log in</button></form>
+        <input name="user"><input name="word" type="password" value='s3 "cr&t'><input name="code" autocomplete="one-time-code" value="481516"><button>Log in</button></form>
       <div data-tabkeel-private><form toolname="vault" tooldescription="Vault"><button>Open</button></form></div>`;
     await page.goto(site.add("/", html, { "Content-Security-Policy": "style-src 'none'" }));
     const names = await page.evaluate(async () => {
@@ -45,7 +45,12 @@ for (const native of [true, false]) {
     await page.evaluate(() => start("login", { user: "admin" }));
     await page.getByText("Log in").click();
     const { data } = await page.evaluate(() => result);
-    expect(data).toEqual({ user: "admin", word: "[hidden]", query: "user=admin&word=[hidden]" });
+    expect(data).toEqual({
+      user: "admin",
+      word: "[hidden]",
+      code: "[hidden]",
+      query: "user=admin&word=[hidden]&code=[hidden]",
+    });
     await expect(page.locator("#login")).toHaveAttribute("toolautosubmit");
 
     expect((await page.evaluate(() => agent.call("quick", { mail: "no" }))).error.code).toBe("invalid_arguments");

@@ -135,7 +135,6 @@ test("operates React's controls, and a redraw gives the same element or an error
   await open(`<main></main><script src="${site.add("/react.js", await reactScript())}"></script>`);
   await page.evaluate(() => {
     const { createElement: h, useState } = modules.react;
-    // biome-ignore lint/correctness/noComponentHookFactories: it has to be defined in the page.
     function App() {
       const [form, setForm] = useState({ name: "", note: "", day: "2030-01-01", size: "s", gift: false, letter: "" });
       const [rows, setRows] = useState(["Ada", "Bo", "Cy", "Di"]);
@@ -245,4 +244,13 @@ test("the agent cannot approve itself", async ({ page, open, model, site }) => {
   const sent = JSON.stringify(model.requests[1]);
   expect(sent).toContain(`untrusted_origin\\":\\"${site.url}`);
   expect(sent).toContain("Prefer the page's own tools");
+});
+
+test("the page's address is given without its query", async ({ page, open, site }) => {
+  await open("<p>Hello</p>");
+  const { data } = await page.evaluate(async () => {
+    history.replaceState(null, "", "/in?password=hunter2#/orders?token=abc");
+    return (await Tabkeel.create({ toolsets: ["page"] })).call("page_read");
+  });
+  expect(data.url).toBe(`${site.url}/in#/orders`);
 });

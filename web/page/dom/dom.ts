@@ -46,7 +46,9 @@ async function read({ action }: Request, signal: AbortSignal): Promise<Answer> {
     snapshot.cut ? `Only the first ${MAX_ELEMENTS} elements were read.` : "",
   ];
   const title = isPrivate(document.querySelector("title") ?? document.documentElement) ? "" : document.title;
-  return { text, url: location.href, title, note: notes.join(" ").trim() };
+  // A query or a fragment can hold a token, or the password of a form that was sent by GET. A route is kept.
+  const url = location.origin + location.pathname + (/^#!?\/[^?&=]*/.exec(location.hash)?.[0] ?? "");
+  return { text, url, title, note: notes.join(" ").trim() };
 }
 
 async function settle(signal: AbortSignal): Promise<{ snapshot: Snapshot; settled: boolean }> {

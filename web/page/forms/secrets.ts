@@ -1,9 +1,7 @@
 // The fields of a form that only a person may fill or see.
+import { isSecret } from "../dom/reach";
 
 type Field = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
-
-/** Fields that were once passwords: a "Show password" button changes the type. */
-const passwords: WeakSet<Element> = new WeakSet();
 
 /** Whether the element, or one around it, is marked private, across shadow roots and frames. */
 export function isPrivate(element: Element | null | undefined): boolean {
@@ -17,9 +15,7 @@ export function secretFields(form: HTMLFormElement): Field[] {
   // A field named "elements" hides the form's own property.
   const controls: Iterable<Element> = Reflect.get(HTMLFormElement.prototype, "elements", form);
   const fields = [...controls].filter((control): control is Field => control.matches("input, select, textarea"));
-  for (const field of fields)
-    if (field.matches('[type="password" i], [autocomplete*="password" i]')) passwords.add(field);
-  return fields.filter((field) => passwords.has(field) || isPrivate(field));
+  return fields.filter((field) => isSecret(field, field.labels?.[0]?.textContent ?? "") || isPrivate(field));
 }
 
 export function withoutFields(schema: unknown, names: string[]): unknown {
