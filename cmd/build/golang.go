@@ -10,6 +10,7 @@ import (
 // modules are the Go programs that run in a browser.
 var modules = []struct{ source, output string }{
 	{"./wasm", "tabkeel.wasm"},
+	{"./wasm/modules/esbuild", "esbuild.wasm"},
 }
 
 // inlined are the packages with loops over bytes. The rest are compiled without

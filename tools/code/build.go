@@ -1,0 +1,42 @@
+package code
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"tabkeel/tools"
+	"tabkeel/tools/policy"
+	"tabkeel/tools/task"
+	"tabkeel/vfs"
+)
+
+const esbuildModule = "esbuild.wasm"
+
+type buildArgs struct {
+	Entry string `json:"entry"`
+}
+
+func buildTool(run task.Run) *tools.Tool {
+	return tools.New(tools.Tool{
+		Name:        "build",
+		Description: "Bundle a JS, TS or CSS file with its imports, and report errors. Writes nothing. Does not check types.",
+		Effect:      policy.Read,
+		Toolset:     "code",
+		// The first call also downloads esbuild.
+		Timeout: 3 * time.Minute,
+	}, func(ctx context.Context, call *tools.Call, args buildArgs) (json.RawMessage, error) {
+		entry, err := vfs.ParsePath(args.Entry)
+		if err != nil {
+			return nil, err
+		}
+		info, err := call.Files.Stat(entry)
+		if err != nil {
+			return nil, err
+		}
+		if info.IsDir() {
+			return nil, tools.Fail(tools.InvalidArguments, entry.String()+" is a folder.", "Name the file that the program starts from, such as src/main.ts.")
+		}
+		return run(ctx, call, esbuildModule, map[string]string{"op": "build", "entry": entry.String()})
+	})
+}

@@ -1,0 +1,59 @@
+// Package bundle does the jobs of esbuild.wasm. It reads through package os, and writes nothing.
+package bundle
+
+import (
+	"encoding/json"
+	"fmt"
+	"path"
+	"strings"
+
+	"tabkeel/vfs"
+)
+
+// Stores is the absolute path of a folder that holds a folder for each vfs.Store.
+type Stores string
+
+// Job is what a tool asks for. Op is "build", "bundle" or "parse".
+type Job struct {
+	Op    string
+	Entry string
+	// Code is bundled when there is no Entry. It is TypeScript, resolved from the workspace's root.
+	Code string
+	// External names the modules that the sandbox provides.
+	External []string
+	// Paths are the files to parse.
+	Paths []string
+}
+
+// Do does the Job in params.
+func (s Stores) Do(params json.RawMessage) (any, error) {
+	var job Job
+	if err := json.Unmarshal(params, &job); err != nil {
+		return nil, err
+	}
+	switch job.Op {
+	case "build":
+		return s.Build(job.Entry)
+	case "bundle":
+		return s.Bundle(job)
+	case "parse":
+		return s.Parse(job.Paths)
+	}
+	return nil, fmt.Errorf("esbuild has no job %q", job.Op)
+}
+
+func (s Stores) workspace() string { return path.Join(string(s), string(vfs.Workspace)) }
+
+// absolute turns a tool's path into esbuild's.
+func (s Stores) absolute(name string) (string, error) {
+	parsed, err := vfs.ParsePath(name)
+	return path.Join(string(s), string(parsed.Store), parsed.Name), err
+}
+
+// spelled turns a path that esbuild gives, relative to the workspace, into a tool's.
+func spelled(name string) string {
+	if outside, ok := strings.CutPrefix(name, "../"); ok {
+		return strings.Replace(outside, "/", "://", 1)
+	}
+	return name
+}

@@ -1,0 +1,52 @@
+import { expect, folderHandle, readTree, test } from "./harness/index.ts";
+
+const utf16 = (text) => Buffer.from(`\ufeff${text}`, "utf16le");
+const project = {
+  "tsconfig.json": '\ufeff{ // shared\r\n"extends": "./config/base.json", }',
+  "config/base.json": JSON.stringify({
+    compilerOptions: { baseUrl: "..", paths: { "@/*": ["src/*"] }, jsx: "react-jsx", jsxImportSource: "tiny" },
+  }),
+  "node_modules/tiny/package.json": JSON.stringify({ exports: { "./jsx-runtime": { import: "./lib/jsx.js" } } }),
+  "node_modules/tiny/lib/jsx.js": "export const jsx = (tag) => tag;",
+  "src/main.tsx": `import { wide } from "@/wide"; import data from "./data.json"; import "./look.css";
+    console.log(<b>{wide + data.n}</b>);`,
+  "src/wide.ts": utf16("export const wide: string = 'سلام';"),
+  "src/data.json": '\ufeff{"n": 1}',
+  "src/look.css": "b { background: url(/logo.png) }",
+  "src/leak.ts": 'import key from "../.env" with { type: "text" };\nconsole.log(key);',
+  ".env": "KEY=hunter2",
+};
+
+test("build loads on first use, and reads the staged files through the guard", async ({ page, open, tempFolder }) => {
+  const fetched = [];
+  page.context().on("request", (request) => fetched.push(request.url()));
+  const downloads = () => fetched.filter((url) => url.endsWith("/esbuild.wasm")).length;
+  const folder = await tempFolder(project);
+  const before = await readTree(folder);
+  await open();
+  await page.evaluate(
+    async (workspace) => {
+      window.agent = await Tabkeel.create({ workspace, toolsets: ["files", "code"], mode: "act" });
+    },
+    await folderHandle(page, folder),
+  );
+  const call = (name, args) => page.evaluate(([name, args]) => agent.call(name, args), [name, args]);
+  const build = async (entry) => (await call("build", { entry })).data;
+
+  expect((await call("write", { path: "notes.md", content: "{" })).ok).toBe(true);
+  expect((await call("build", { entry: "gone.ts" })).error.code).toBe("not_found");
+  expect((await call("build", { entry: ".env" })).error.code).toBe("denied");
+  expect(downloads()).toBe(0);
+
+  const [built, leak] = await Promise.all([build("src/main.tsx"), build("src/leak.ts")]);
+  expect(built).toMatchObject({ built: true, errors: [], outputs: [{ name: "main.js" }, { name: "main.css" }] });
+  expect(leak).toMatchObject({ built: false, errors: [{ file: "src/leak.ts", line: 1, column: 17 }] });
+  expect(leak.errors[0].message).toMatch(/protected|permission denied/i);
+  expect(downloads()).toBe(1);
+
+  await call("edit", { path: "src/wide.ts", old_text: "'سلام'", new_text: "'سلام' +" });
+  expect((await build("src/main.tsx")).errors).toEqual([
+    { file: "src/wide.ts", line: 1, column: 37, message: 'Unexpected ";"' },
+  ]);
+  expect(await readTree(folder)).toEqual(before);
+});
