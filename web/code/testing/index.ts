@@ -1,0 +1,35 @@
+// The test frameworks of one sandbox, which runs one test file.
+import { createAssert } from "./assert";
+import { NodeTests } from "./node-test";
+import { Report, type TestResult } from "./report";
+import { VitestTests } from "./vitest";
+
+export type { TestResult };
+
+const report = new Report();
+const assert = createAssert();
+const node = new NodeTests(report, assert.loose);
+const vitest = new VitestTests(report);
+
+/** What a test file may import, by name. */
+export const testModules: Record<string, object> = {
+  "node:test": node.module,
+  "node:assert": assert.loose,
+  assert: assert.loose,
+  "node:assert/strict": assert.strict,
+  "assert/strict": assert.strict,
+  vitest: vitest.module,
+};
+
+/** Gives Vitest's globals, and makes uncaught errors failures. Call it before the test file loads. */
+export function installGlobals(): void {
+  Object.assign(globalThis, vitest.module);
+  report.watch();
+}
+
+/** Runs what the file declared. A failure's stack has frames only. */
+export async function runTests(): Promise<TestResult[]> {
+  await Promise.all([node.finish(), vitest.run()]);
+  await report.settle();
+  return report.results;
+}
