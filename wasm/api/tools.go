@@ -51,6 +51,9 @@ func (r *runtime) addToolsets(chosen []string) error {
 			}
 		}
 		for _, tool := range set.tools(r) {
+			if set.name == "files" && slices.Contains(chosen, "code") {
+				code.CheckSyntax(tool, r.runTask)
+			}
 			if err := r.registry.Add(tool); err != nil {
 				return err
 			}

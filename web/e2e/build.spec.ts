@@ -34,6 +34,7 @@ test("build loads on first use, and reads the staged files through the guard", a
   const build = async (entry) => (await call("build", { entry })).data;
 
   expect((await call("write", { path: "notes.md", content: "{" })).ok).toBe(true);
+  expect((await call("write", { path: "fine.json", content: "{}" })).data.warnings).toBeUndefined();
   expect((await call("build", { entry: "gone.ts" })).error.code).toBe("not_found");
   expect((await call("build", { entry: ".env" })).error.code).toBe("denied");
   expect(downloads()).toBe(0);
@@ -44,9 +45,47 @@ test("build loads on first use, and reads the staged files through the guard", a
   expect(leak.errors[0].message).toMatch(/protected|permission denied/i);
   expect(downloads()).toBe(1);
 
-  await call("edit", { path: "src/wide.ts", old_text: "'سلام'", new_text: "'سلام' +" });
+  const warnings = async (name, args) => {
+    const result = await call(name, args);
+    expect(result).toMatchObject({ ok: true });
+    return result.data.warnings;
+  };
+  const unparsable = (place) => [expect.stringContaining(`${place} does not parse`)];
+  expect(await warnings("edit", { path: "src/wide.ts", old_text: "'سلام'", new_text: "'سلام' +" })).toEqual(
+    unparsable("src/wide.ts:1:37"),
+  );
   expect((await build("src/main.tsx")).errors).toEqual([
     { file: "src/wide.ts", line: 1, column: 37, message: 'Unexpected ";"' },
   ]);
+  expect(await warnings("write", { path: "ok.js", content: "export default <b />;\n" })).toBeUndefined();
+  expect(await warnings("write", { path: "assets://a b.json", content: "[1,]" })).toEqual(
+    unparsable("assets://a b.json:1:3"),
+  );
+  expect(await warnings("replace", { query: "png) }", replacement: "png)" })).toEqual(unparsable("src/look.css:1:31"));
+  const patch = "--- a/ok.js\n+++ b/ok.js\n@@ -1 +1,2 @@\n export default <b />;\n+let = = 1;\n";
+  expect(await warnings("patch", { patch })).toEqual(unparsable("ok.js:2:7"));
+
+  await call("write", { path: "assets://wide.ts", content: 'import "./gone";' });
+  expect((await build("assets://wide.ts")).errors).toMatchObject([{ file: "assets://wide.ts", column: 8 }]);
   expect(await readTree(folder)).toEqual(before);
+});
+
+test("a write succeeds when esbuild cannot load, and is not checked without the toolset", async ({ page, open }) => {
+  let asked = 0;
+  await page.route("**/esbuild.wasm", (route) => {
+    asked++;
+    return route.fulfill({ status: 404, headers: { "access-control-allow-origin": "*" } });
+  });
+  await open();
+  const write = (toolsets) =>
+    page.evaluate(async (toolsets) => {
+      const agent = await Tabkeel.create({ toolsets, workspace: toolsets.join("-"), thread: "page" });
+      return agent.call("write", { path: "a.ts", content: "let = =" });
+    }, toolsets);
+  expect(await write(["files"])).toEqual({ ok: true, data: { path: "a.ts", created: true, size: 7 } });
+  expect(asked).toBe(0);
+  expect(await write(["files", "code"])).toMatchObject({
+    ok: true,
+    data: { created: true, warnings: [expect.stringMatching(/not checked.*404/)] },
+  });
 });

@@ -39,7 +39,7 @@ func serveFS(object js.Value, disk *lent.Disk) {
 		},
 		"read": func(args []js.Value) (any, error) {
 			if !args[4].IsNull() {
-				return nil, errors.ErrUnsupported // esbuild never reads at a position.
+				return nil, errors.ErrUnsupported // Only for the zip files of Yarn's Plug'n'Play.
 			}
 			data, err := disk.Read(args[0].Int(), args[3].Int())
 			return js.CopyBytesToJS(args[1], data), err
