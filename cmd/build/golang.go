@@ -10,6 +10,7 @@ import (
 // modules are the Go programs that run in a browser.
 var modules = []struct{ source, output string }{
 	{"./wasm", "tabkeel.wasm"},
+	{"./wasm/modules/git", "git.wasm"},
 	{"./wasm/modules/esbuild", "esbuild.wasm"},
 }
 

@@ -8,6 +8,8 @@ import (
 )
 
 // Tools returns the toolset.
-func Tools(_ task.Run) []*tools.Tool {
-	return []*tools.Tool{}
+func Tools(run task.Run) []*tools.Tool {
+	return []*tools.Tool{
+		statusTool(run),
+	}
 }

@@ -18,12 +18,14 @@ type Run func(ctx context.Context, call *tools.Call, module string, params any) 
 // FileRequest is one thing that a module asks of the files that it was lent.
 type FileRequest struct {
 	Loan int    `json:"loan"`
-	Op   string `json:"op" jsonschema:"enum=read,enum=stat,enum=list,enum=write,enum=mkdir,enum=remove,enum=move,enum=copy"`
+	Op   string `json:"op" jsonschema:"enum=read,enum=stat,enum=list,enum=write,enum=mkdir,enum=remove,enum=move,enum=copy,enum=listable,enum=readable"`
 	Path string `json:"path"`
 	// To is the target of a move or a copy.
 	To string `json:"to,omitempty"`
 	// Data is what to write, in base64.
 	Data []byte `json:"data,omitempty"`
+	// Names are the workspace paths that listable and readable put to the path rules.
+	Names []string `json:"names,omitempty"`
 }
 
 // FileInfo describes a file or a folder. A listing gives only names and kinds.
@@ -41,6 +43,8 @@ type FileAnswer struct {
 	Data    []byte     `json:"data,omitempty"`
 	Info    *FileInfo  `json:"info,omitempty"`
 	Entries []FileInfo `json:"entries,omitempty"`
+	// Refused are the indexes of the names that the path rules refuse.
+	Refused []int `json:"refused,omitempty"`
 }
 
 // Serve answers a request through view.
@@ -77,8 +81,23 @@ func Serve(view *vfs.View, request FileRequest) (answer FileAnswer, err error) {
 		_, err = view.Move(path, to)
 	case "copy":
 		_, err = view.Copy(path, to)
+	case "listable":
+		answer.Refused, err = refused(view, request.Names, vfs.List)
+	case "readable":
+		answer.Refused, err = refused(view, request.Names, vfs.Read)
 	default:
 		err = tools.Fail(tools.InvalidArguments, "Files cannot do "+request.Op+".", "Use another way.")
 	}
 	return answer, err
+}
+
+// refused judges names that need not exist, such as those of a repository's history.
+func refused(view *vfs.View, names []string, access vfs.Access) (indexes []int, err error) {
+	for i, name := range names {
+		view.Yield()
+		if view.Check(vfs.Path{Store: vfs.Workspace, Name: name}, access) != nil {
+			indexes = append(indexes, i)
+		}
+	}
+	return indexes, view.Context().Err()
 }

@@ -1,0 +1,64 @@
+package git
+
+import (
+	"context"
+	"encoding/json"
+
+	"tabkeel/tools"
+	"tabkeel/tools/policy"
+	"tabkeel/tools/task"
+	"tabkeel/vfs"
+)
+
+const pageBytes = 24_000
+
+type statusArgs struct {
+	Path   string `json:"path,omitempty"`
+	Offset int    `json:"offset,omitempty" jsonschema:"minimum=0"`
+}
+
+// query is a job for wasm/modules/git, which puts each path to the call's view before it shows it.
+type query struct {
+	Op, Path, Ref, To   string
+	Cached              bool
+	Offset, Limit, Room int
+	Notes               []string
+}
+
+func statusTool(run task.Run) *tools.Tool {
+	return tools.New(reading("git_status", "Branch and changed files on disk, as git status --short."),
+		func(ctx context.Context, call *tools.Call, args statusArgs) (json.RawMessage, error) {
+			return ask(ctx, run, call, query{Op: "status", Path: args.Path, Offset: args.Offset})
+		})
+}
+
+func reading(name, description string) tools.Tool {
+	return tools.Tool{Name: name, Description: description, Effect: policy.Read, Toolset: "git"}
+}
+
+func ask(ctx context.Context, run task.Run, call *tools.Call, q query) (json.RawMessage, error) {
+	root, err := vfs.ParsePath(q.Path)
+	if err != nil {
+		return nil, err
+	}
+	if root.Store != vfs.Workspace {
+		return nil, tools.Fail(tools.InvalidArguments, "Only the workspace is in the repository.", "Give a path in the workspace.")
+	}
+	if err = call.Files.Check(vfs.Path{Store: vfs.Workspace, Name: ".git"}, vfs.Read); err != nil {
+		return nil, err
+	}
+	if err = call.Files.Check(root, vfs.List); err != nil {
+		return nil, err
+	}
+	if q.Op != "log" && q.To == "" {
+		staged, err := call.Files.Changes()
+		if err != nil {
+			return nil, err
+		}
+		if len(staged) > 0 {
+			q.Notes = []string{"Edits that await the user's review are not on disk yet, so git does not show them."}
+		}
+	}
+	q.Path, q.Room = root.Name, call.PageBytes(pageBytes)
+	return run(ctx, call, "git.wasm", q)
+}

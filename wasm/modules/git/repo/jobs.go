@@ -1,0 +1,86 @@
+package repo
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"tabkeel/tools/task"
+	"tabkeel/vfs"
+	"tabkeel/wasm/modules/module"
+)
+
+// Do runs one job of tools/git on the workspace's folder. The folder is read
+// directly, so every name and content that a job returns is first put to files.
+func Do(ctx context.Context, storage vfs.Config, params json.RawMessage, files module.Files) (any, error) {
+	var job struct{ Op string }
+	if err := json.Unmarshal(params, &job); err != nil {
+		return nil, err
+	}
+	r, err := Open(ctx, storage.Workspace, storage.Yield)
+	if err != nil {
+		return nil, err
+	}
+	switch job.Op {
+	case "status":
+		return answer(params, files, r.statusJob)
+	}
+	return nil, fmt.Errorf("git has no job %q", job.Op)
+}
+
+// query is what the reading tools ask.
+type query struct {
+	Path, Ref, To string
+	Cached        bool
+	Offset, Limit int
+	// Room is the most bytes for a page.
+	Room int
+	// Notes are passed on to the result.
+	Notes []string
+}
+
+func answer[Result any](params json.RawMessage, files module.Files, job func(query, module.Files) (Result, error)) (any, error) {
+	var q query
+	if err := json.Unmarshal(params, &q); err != nil {
+		return nil, err
+	}
+	return job(q, files)
+}
+
+// refusedBy returns the names that the path rules keep from being "listable" or "readable".
+func refusedBy(files module.Files, op string, names []string) (map[string]bool, error) {
+	reply, err := files(task.FileRequest{Op: op, Names: names})
+	refused := map[string]bool{}
+	for _, i := range reply.Refused {
+		refused[names[i]] = true
+	}
+	return refused, err
+}
+
+// paging says where a page stands in its list.
+type paging struct {
+	Total      int      `json:"total"`
+	NextOffset int      `json:"nextOffset,omitempty"`
+	Notes      []string `json:"notes,omitempty"`
+}
+
+// page takes the lines from q.Offset on that fit q.Room, and at least one.
+func page(lines []string, q query) ([]string, paging) {
+	start := min(q.Offset, len(lines))
+	end, size := start, 0
+	for ; end < len(lines); end++ {
+		if size += encodedSize(lines[end]); size > q.Room && end > start {
+			return lines[start:end], paging{len(lines), end, q.Notes}
+		}
+	}
+	return lines[start:], paging{len(lines), 0, q.Notes}
+}
+
+func encodedSize(value any) int {
+	encoded, _ := json.Marshal(value) // Only strings and plain fields come here.
+	return len(encoded) + 1
+}
+
+func hiddenNote(count int) string {
+	return fmt.Sprintf("%d changed files are left out, as the path rules protect them or no tool can use their names.", count)
+}

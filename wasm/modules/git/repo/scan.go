@@ -1,0 +1,229 @@
+package repo
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/filemode"
+	"github.com/go-git/go-git/v5/plumbing/format/index"
+	"golang.org/x/text/unicode/norm"
+
+	"tabkeel/vfs"
+	"tabkeel/vfs/walk"
+)
+
+const (
+	// inFlight is how many file operations the browser is given at once.
+	inFlight = 48
+	// Files over largeFile bytes are hashed one at a time, to bound memory.
+	largeFile = 1 << 20
+)
+
+// scan compares the disk with the index.
+type scan struct {
+	*Repo
+	root    string
+	written time.Time
+	// entries, and the folders that hold them, are keyed by Repo.key.
+	entries map[string]*index.Entry
+	folders map[string]bool
+	slots   chan struct{}
+	work    sync.WaitGroup
+	large   sync.Mutex
+
+	mu sync.Mutex
+	// onDisk has the tracked files that were found, by their name in the index.
+	onDisk map[string]Version
+	// doubts says why a file that was touched could not be compared.
+	doubts    map[string]string
+	untracked []string
+	err       error
+}
+
+func (r *Repo) foldCase(s string) string {
+	if r.enabled("ignorecase") {
+		return strings.ToLower(s)
+	}
+	return s
+}
+
+// key is the same for the spellings that the repository's disk takes for one name.
+func (r *Repo) key(name string) string {
+	if r.enabled("precomposeunicode") {
+		name = norm.NFC.String(name)
+	}
+	return r.foldCase(name)
+}
+
+func (r *Repo) scanDisk(idx *index.Index, written time.Time, root string) (*scan, error) {
+	s := &scan{
+		Repo: r, root: r.key(root), written: written, slots: make(chan struct{}, inFlight),
+		entries: map[string]*index.Entry{}, folders: map[string]bool{}, onDisk: map[string]Version{}, doubts: map[string]string{},
+	}
+	for _, entry := range idx.Entries {
+		key := r.key(entry.Name)
+		s.entries[key] = entry
+		for dir := path.Dir(key); !s.folders[dir]; dir = path.Dir(dir) {
+			s.folders[dir] = true
+		}
+	}
+	exclude, err := r.optionalText(".git/info/exclude")
+	if err != nil {
+		return nil, err
+	}
+	s.work.Go(func() { s.fail(s.folder(".", walk.Rules{}.With(0, r.foldCase(exclude)), false)) })
+	s.work.Wait()
+	slices.Sort(s.untracked)
+	return s, s.err
+}
+
+func (s *scan) fail(err error) {
+	s.record(func() {
+		if s.err == nil {
+			s.err = err
+		}
+	})
+}
+
+func (s *scan) record(change func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	change()
+}
+
+// folder enters an ignored folder only for the tracked files in it.
+func (s *scan) folder(dir string, rules walk.Rules, ignored bool) error {
+	s.slots <- struct{}{}
+	children, err := s.Disk.ReadDir(dir)
+	<-s.slots
+	if missing(err) && dir != "." {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	has := func(name string) bool {
+		return slices.ContainsFunc(children, func(child fs.DirEntry) bool { return child.Name() == name })
+	}
+	depth := 0
+	if dir != "." {
+		depth = strings.Count(dir, "/") + 1
+		if has(".git") && !s.folders[s.key(dir)] {
+			s.record(func() { s.untracked = append(s.untracked, dir+"/") })
+			return nil
+		}
+	}
+	if has(".gitignore") && !ignored {
+		source, err := s.optionalText(path.Join(dir, ".gitignore"))
+		if err != nil {
+			return err
+		}
+		rules = rules.With(depth, s.foldCase(source))
+	}
+	for _, child := range children {
+		if err := s.pause(); err != nil {
+			return err
+		}
+		s.child(path.Join(dir, child.Name()), child, rules, ignored)
+	}
+	return nil
+}
+
+func (s *scan) child(name string, child fs.DirEntry, rules walk.Rules, inIgnored bool) {
+	key := s.key(name)
+	entry := s.entries[key]
+	ignored := func() bool { return inIgnored || rules.Match(strings.Split(key, "/"), child.IsDir()) }
+	switch {
+	case child.Name() == ".git", !within(key, s.root) && !within(s.root, key):
+	case child.IsDir():
+		if skip := ignored(); (!skip || s.folders[key]) && (entry == nil || entry.Mode != filemode.Submodule) {
+			s.work.Go(func() { s.fail(s.folder(name, rules, skip)) })
+		}
+	case !child.Type().IsRegular(), !within(key, s.root):
+	case entry != nil:
+		s.slots <- struct{}{}
+		s.work.Go(func() {
+			defer func() { <-s.slots }()
+			s.fail(s.file(name, child, entry))
+		})
+	case !ignored():
+		s.record(func() { s.untracked = append(s.untracked, name) })
+	}
+}
+
+func (s *scan) file(name string, child fs.DirEntry, entry *index.Entry) error {
+	info, err := child.Info()
+	found, doubt := Version{entry.Mode, entry.Hash}, ""
+	if entry.Mode == filemode.Submodule || entry.Mode == filemode.Symlink && s.core("symlinks") != "false" {
+		found.Mode = filemode.Regular
+	}
+	if err == nil && !entry.SkipWorktree && !s.untouched(info, entry) {
+		found.Hash, err = s.hash(name, info.Size(), entry)
+	}
+	var filtered *FilterError
+	switch {
+	case missing(err):
+		return nil
+	case errors.As(err, &filtered):
+		doubt = "it has the unsupported attribute " + filtered.Attribute
+	case errors.Is(err, vfs.ErrTooLarge):
+		doubt = fmt.Sprintf("it is over %d MiB", vfs.MaxFileSize>>20)
+	case err != nil:
+		return err
+	}
+	s.record(func() {
+		if s.onDisk[entry.Name] = found; doubt != "" {
+			s.doubts[entry.Name] = doubt
+		}
+	})
+	return nil
+}
+
+// untouched compares times in milliseconds, which is all that a browser tells. A
+// file as young as the index may have changed again within the same tick.
+func (s *scan) untouched(info fs.FileInfo, entry *index.Entry) bool {
+	modified := info.ModTime().UnixMilli()
+	return !entry.IntentToAdd && info.Size()%(1<<32) == int64(entry.Size) && (entry.Size > 0 || entry.Hash == blobHash(nil)) &&
+		modified == entry.ModifiedAt.UnixMilli() && modified < s.written.UnixMilli()
+}
+
+func (s *scan) hash(name string, size int64, entry *index.Entry) (plumbing.Hash, error) {
+	if size > largeFile {
+		s.large.Lock()
+		defer s.large.Unlock()
+	}
+	data, err := s.cleaned(name, entry)
+	if err != nil {
+		return plumbing.ZeroHash, err
+	}
+	return blobHash(data), s.pause()
+}
+
+func (r *Repo) cleaned(name string, entry *index.Entry) ([]byte, error) {
+	data, err := r.Disk.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	return r.Clean(name, data, entry)
+}
+
+// version is an entry's file on disk. One that no browser would list counts as unchanged.
+func (s *scan) version(entry *index.Entry) Version {
+	if found, ok := s.onDisk[entry.Name]; ok && !entry.SkipWorktree {
+		return found
+	}
+	parsed, err := vfs.ParsePath(entry.Name)
+	link := entry.Mode == filemode.Symlink && s.core("symlinks") != "false"
+	// Of two entries that the disk takes for one, only one was compared.
+	shadowed := s.entries[s.key(entry.Name)].Name != entry.Name
+	if err != nil || parsed.Name != entry.Name || link || shadowed || entry.Mode == filemode.Submodule || entry.SkipWorktree {
+		return Version{entry.Mode, entry.Hash}
+	}
+	return Version{}
+}

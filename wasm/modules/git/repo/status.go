@@ -1,0 +1,138 @@
+package repo
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing/filemode"
+	"github.com/go-git/go-git/v5/plumbing/format/index"
+
+	"tabkeel/wasm/modules/module"
+)
+
+// mostDoubts is how many files that could not be compared a result names.
+const mostDoubts = 5
+
+// Change is one line of git status --short --untracked-files=all --no-renames.
+type Change struct {
+	Path string
+	// Code is two letters: the index against HEAD, then the disk against the index.
+	Code string
+	// Doubt says why a file that counts as modified could not be compared.
+	Doubt string
+}
+
+// Status lists the changes at or under root, which is "." for all.
+func (r *Repo) Status(root string) ([]Change, error) {
+	idx, written, err := r.Index()
+	if err != nil {
+		return nil, err
+	}
+	head, err := r.FilesAt(r.Head, root)
+	if err != nil {
+		return nil, err
+	}
+	disk, err := r.scanDisk(idx, written, root)
+	if err != nil {
+		return nil, err
+	}
+	codes, stages := map[string]string{}, unmerged(idx)
+	for name := range head {
+		codes[name] = "D "
+	}
+	for _, entry := range idx.Entries {
+		indexed := Version{entry.Mode, entry.Hash}
+		if entry.IntentToAdd && disk.version(entry) != (Version{}) {
+			indexed = Version{}
+		}
+		switch code := letter(head[entry.Name], indexed) + letter(indexed, disk.version(entry)); {
+		case !within(entry.Name, root):
+		case entry.Stage != 0:
+			codes[entry.Name] = []string{1: "DD", "AU", "UD", "UA", "DU", "AA", "UU"}[stages[entry.Name]]
+		case entry.IntentToAdd:
+			codes[entry.Name] = letter(head[entry.Name], Version{}) + code[1:]
+		case code == "  ":
+			delete(codes, entry.Name)
+		default:
+			codes[entry.Name] = code
+		}
+	}
+	var changes []Change
+	for _, name := range slices.Sorted(maps.Keys(codes)) {
+		changes = append(changes, Change{name, codes[name], disk.doubts[name]})
+	}
+	for _, name := range disk.untracked {
+		changes = append(changes, Change{Path: name, Code: "??"})
+	}
+	return changes, nil
+}
+
+// unmerged gives each conflicted path a bit for each of its stages: base, ours, theirs.
+func unmerged(idx *index.Index) map[string]int {
+	stages := map[string]int{}
+	for _, entry := range idx.Entries {
+		if entry.Stage != 0 {
+			stages[entry.Name] |= 1 << (entry.Stage - 1)
+		}
+	}
+	return stages
+}
+
+func letter(before, after Version) string {
+	switch {
+	case before == after:
+		return " "
+	case before.Mode == filemode.Empty:
+		return "A"
+	case after.Mode == filemode.Empty:
+		return "D"
+	case before.Mode>>12 != after.Mode>>12:
+		return "T"
+	}
+	return "M"
+}
+
+type statusResult struct {
+	// Branch is empty if HEAD is detached, and Head before the first commit.
+	Branch     string   `json:"branch,omitempty"`
+	Head       string   `json:"head,omitempty"`
+	InProgress string   `json:"inProgress,omitempty"`
+	Files      []string `json:"files"`
+	paging
+}
+
+func (r *Repo) statusJob(q query, files module.Files) (result statusResult, err error) {
+	changes, err := r.Status(q.Path)
+	if err != nil {
+		return result, err
+	}
+	names := make([]string, len(changes))
+	for i, change := range changes {
+		names[i] = strings.TrimSuffix(change.Path, "/")
+	}
+	hidden, err := refusedBy(files, "listable", names)
+	if err != nil {
+		return result, err
+	}
+	lines, doubts := []string{}, 0
+	for i, change := range changes {
+		if hidden[names[i]] {
+			continue
+		}
+		lines = append(lines, change.Code+" "+change.Path)
+		if change.Doubt != "" && doubts < mostDoubts {
+			doubts++
+			q.Notes = append(q.Notes, change.Path+" was touched, but may be unchanged: "+change.Doubt+".")
+		}
+	}
+	if len(hidden) > 0 {
+		q.Notes = append(q.Notes, hiddenNote(len(hidden)))
+	}
+	result = statusResult{Branch: strings.TrimPrefix(r.Branch, "refs/heads/"), InProgress: r.InProgress()}
+	if !r.Head.IsZero() {
+		result.Head = r.Head.String()
+	}
+	result.Files, result.paging = page(lines, q)
+	return result, nil
+}
