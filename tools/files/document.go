@@ -56,6 +56,9 @@ func (c codec) decode(ctx context.Context, path vfs.Path, data []byte) (*documen
 	if data == nil {
 		data = []byte{}
 	}
+	if documentKind(data) != "" {
+		return nil, text.ErrBinary
+	}
 	s, format, err := text.Decode(data)
 	// As in a browser, a BOM outranks a label.
 	declared := err == nil && (format != text.UTF8 || c.sparesUTF8 && utf8.RuneCountInString(s) != len(s))
@@ -108,6 +111,9 @@ func (c codec) open(view *vfs.View, path vfs.Path) (*document, error) {
 }
 
 func (c codec) editable(ctx context.Context, path vfs.Path, data []byte) (*document, error) {
+	if err := refuseDocument(path, data); err != nil {
+		return nil, err
+	}
 	doc, err := c.decode(ctx, path, data)
 	if errors.Is(err, text.ErrBinary) {
 		return nil, tools.Fail(tools.InvalidArguments, path.String()+" is a binary file, which has no text to change.",

@@ -3,14 +3,15 @@ package files
 
 import (
 	"tabkeel/tools"
+	"tabkeel/tools/task"
 	"tabkeel/vfs/search"
 	"tabkeel/vfs/text"
 )
 
 // Tools returns the toolset.
-func Tools(index *search.Index, charsets text.Charsets) []*tools.Tool {
+func Tools(index *search.Index, charsets text.Charsets, run task.Run) []*tools.Tool {
 	return []*tools.Tool{
-		readTool(charsets),
+		readTool(charsets, &extractor{run: run}),
 		lsTool(),
 		globTool(),
 		searchTool(index),

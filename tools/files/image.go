@@ -14,7 +14,7 @@ func Images(view *vfs.View, path vfs.Path) ([]tools.Image, error) {
 	if err != nil || !strings.HasPrefix(kind, "image/") {
 		return nil, err
 	}
-	result, err := readMedia(path, kind, data)
+	result, err := readImage(path, kind, data)
 	if err != nil {
 		return nil, err
 	}

@@ -33,6 +33,8 @@ type readArgs struct {
 
 type readResult struct {
 	Path string `json:"path"`
+	// Document is the kind of file that the text was extracted from.
+	Document string `json:"document,omitempty"`
 	*textPage
 	Binary bool          `json:"binary,omitempty"`
 	Size   int           `json:"size,omitempty"`
@@ -49,10 +51,10 @@ type textPage struct {
 	Text       string `json:"text"`
 }
 
-func readTool(charsets text.Charsets) *tools.Tool {
+func readTool(charsets text.Charsets, documents *extractor) *tools.Tool {
 	return tools.New(tools.Tool{
 		Name:        "read",
-		Description: "Read a text file, a page of lines at a time, or view an image.",
+		Description: "Read a text file, PDF, DOCX or XLSX, a page of lines at a time, or view an image.",
 		Effect:      policy.Read,
 		Toolset:     "files",
 	}, func(ctx context.Context, call *tools.Call, args readArgs) (*readResult, error) {
@@ -68,10 +70,24 @@ func readTool(charsets text.Charsets) *tools.Tool {
 			return nil, err
 		}
 		if kind := mediaType(data); kind != "" {
-			return readMedia(path, kind, data)
+			return readImage(path, kind, data)
+		}
+		if kind := documentKind(data); kind != "" {
+			found, err := documents.extract(ctx, call, path, kind, data)
+			if err != nil {
+				return nil, err
+			}
+			page, err := pageOf(&document{path: path, text: found.Text}, args, call.PageBytes(readBytes))
+			if err != nil {
+				return nil, err
+			}
+			return &readResult{Path: path.String(), Document: kind, textPage: page, Note: strings.TrimSpace(found.Note + " " + page.note())}, nil
 		}
 		doc, err := codec{charsets: charsets, label: args.Encoding}.decode(ctx, path, data)
 		if errors.Is(err, text.ErrBinary) {
+			if err := unreadableDocument(path, data); err != nil {
+				return nil, err
+			}
 			return &readResult{Path: path.String(), Binary: true, Size: len(data),
 				Note: `This is a binary file, which has no text to show. If it is UTF-16 without a BOM, pass encoding "utf-16le" or "utf-16be".`}, nil
 		}
@@ -100,24 +116,17 @@ func mediaType(data []byte) string {
 		return "image/gif"
 	case strings.HasPrefix(head, "RIFF") && strings.HasSuffix(head, "WEBP") && !isText():
 		return "image/webp"
-	case strings.HasPrefix(head, "%PDF-") && !isText():
-		return "application/pdf"
 	}
 	return ""
 }
 
-func readMedia(path vfs.Path, kind string, data []byte) (*readResult, error) {
-	result := &readResult{Path: path.String(), Size: len(data)}
-	switch {
-	case !strings.HasPrefix(kind, "image/"):
-		result.Binary, result.Note = true, "This is a binary file ("+kind+"), which has no text to show."
-	case len(data) > maxImageBytes:
+func readImage(path vfs.Path, kind string, data []byte) (*readResult, error) {
+	if len(data) > maxImageBytes {
 		return nil, tools.Fail(tools.TooLarge,
 			fmt.Sprintf("%s is an image of %d bytes, and the limit is %d.", path, len(data), maxImageBytes), "Ask the user for a smaller copy.")
-	default:
-		result.Images = []tools.Image{{MimeType: kind, Data: base64.StdEncoding.EncodeToString(data)}}
 	}
-	return result, nil
+	image := tools.Image{MimeType: kind, Data: base64.StdEncoding.EncodeToString(data)}
+	return &readResult{Path: path.String(), Size: len(data), Images: []tools.Image{image}}, nil
 }
 
 // pageOf takes whole lines while they fit. Only a line too long for a page of

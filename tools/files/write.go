@@ -79,6 +79,9 @@ func overwritten(view *vfs.View, c codec, path vfs.Path) (doc *document, warning
 	if err != nil {
 		return nil, nil, err
 	}
+	if err := refuseDocument(path, data); err != nil {
+		return nil, nil, err
+	}
 	c.sparesUTF8 = true
 	doc, err = c.decode(view.Context(), path, data)
 	converted := func(from string) []string {

@@ -1,0 +1,218 @@
+import { Uint8ArrayWriter, ZipWriter } from "@zip.js/zip.js";
+import { expect, folderHandle, test, writeTree } from "./harness/index.ts";
+
+async function zip(parts, level = 6) {
+  const writer = new ZipWriter(new Uint8ArrayWriter(), { level, useWebWorkers: false, zip64: false });
+  for (const [name, text] of Object.entries(parts)) await writer.add(name, new Blob([text]).stream());
+  return Buffer.from(await writer.close());
+}
+
+/** Makes the directory of a zip state another size for its last part. */
+function stating(size, archive) {
+  const copy = Buffer.from(archive);
+  copy.writeUInt32LE(size, copy.lastIndexOf("PK\x01\x02") + 24);
+  return copy;
+}
+
+function pdf(contents, trailer = "") {
+  const font = `<</Type/Font/Subtype/Type0/BaseFont/STSong-Light/Encoding/GBK-EUC-H/DescendantFonts[<</Type/Font
+    /Subtype/CIDFontType0/BaseFont/STSong-Light/CIDSystemInfo<</Registry(Adobe)/Ordering(GB1)/Supplement 2>>
+    /FontDescriptor<</Type/FontDescriptor/FontName/STSong-Light/Flags 6>>>>]>>`;
+  const objects = [
+    "<</Type/Catalog/Pages 2 0 R>>",
+    `<</Type/Pages/Count ${contents.length}/Kids[${contents.map((_, i) => `${3 + 2 * i} 0 R`).join(" ")}]>>`,
+    ...contents.flatMap((content, i) => [
+      `<</Type/Page/Parent 2 0 R/MediaBox[0 0 600 800]/Resources<</Font<</F ${font}>>>>/Contents ${4 + 2 * i} 0 R>>`,
+      `<</Length ${content.length}>>\nstream\n${content}\nendstream`,
+    ]),
+  ];
+  let body = "%PDF-1.4\n";
+  let index = `xref\n0 ${objects.length + 1}\n0000000000 65535 f \n`;
+  for (const [i, object] of objects.entries()) {
+    index += `${String(body.length).padStart(10, "0")} 00000 n \n`;
+    body += `${i + 1} 0 obj\n${object}\nendobj\n`;
+  }
+  return `${body}${index}trailer\n<</Size ${objects.length + 1}/Root 1 0 R${trailer}>>\nstartxref\n${body.length}\n%%EOF`;
+}
+
+const schemas = "http://schemas.openxmlformats.org";
+const word = (root, xml) => `<w:${root} xmlns:w="${schemas}/wordprocessingml/2006/main">${xml}</w:${root}>`;
+const p = (text, properties = "") => `<w:p><w:pPr>${properties}</w:pPr><w:r><w:t>${text}</w:t></w:r></w:p>`;
+const item = (text, level) => p(text, `<w:numPr><w:ilvl w:val="${level}"/><w:numId w:val="1"/></w:numPr>`);
+const cell = (text, properties = "") => `<w:tc><w:tcPr>${properties}</w:tcPr>${p(text)}</w:tc>`;
+const wordParts = (body) => ({
+  "word/styles.xml": word("styles", '<w:style w:type="paragraph" w:styleId="2"><w:name w:val="heading 2"/></w:style>'),
+  "word/numbering.xml": word(
+    "numbering",
+    `<w:abstractNum w:abstractNumId="0"><w:lvl w:ilvl="0"><w:numFmt w:val="decimal"/></w:lvl>
+    <w:lvl w:ilvl="1"><w:numFmt w:val="bullet"/></w:lvl></w:abstractNum>
+    <w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>`,
+  ),
+  "word/footnotes.xml": word("footnotes", `<w:footnote w:id="7">${p("Before tax")}</w:footnote>`),
+  "word/document.xml": word("document", `<w:body>${body}</w:body>`),
+});
+
+function workbook(sheets, properties = "") {
+  const main = `xmlns="${schemas}/spreadsheetml/2006/main"`;
+  const relations = `${schemas}/officeDocument/2006/relationships`;
+  const type = (part, kind) =>
+    `<Override PartName="/xl/${part}.xml" ContentType="application/vnd.openxmlformats-officedocument.spreadsheetml.${kind}+xml"/>`;
+  const each = (write) => Object.keys(sheets).map((name, i) => write(i + 1, name));
+  const formats = [0, 14, 22, 10, 31, 46, 164, 20].map((id) => `<xf numFmtId="${id}"/>`);
+  return zip({
+    "[Content_Types].xml": `<Types xmlns="${schemas}/package/2006/content-types">${type("workbook", "sheet.main")}${type("styles", "styles")}</Types>`,
+    "xl/workbook.xml": `<workbook ${main} xmlns:r="${relations}"><workbookPr ${properties}/><sheets>${each((n, name) => `<sheet name="${name}" sheetId="${n}" r:id="r${n}"/>`).join("")}</sheets></workbook>`,
+    "xl/_rels/workbook.xml.rels": `<Relationships xmlns="${schemas}/package/2006/relationships">${each((n) => `<Relationship Id="r${n}" Type="${relations}/worksheet" Target="worksheets/sheet${n}.xml"/>`).join("")}</Relationships>`,
+    "xl/styles.xml": `<styleSheet ${main}><numFmts><numFmt numFmtId="164" formatCode="00000"/></numFmts><cellXfs>${formats.join("")}</cellXfs></styleSheet>`,
+    ...Object.fromEntries(
+      each((n, name) => [
+        `xl/worksheets/sheet${n}.xml`,
+        `<worksheet ${main}><dimension ref="A1"/><sheetData>${sheets[name]}</sheetData></worksheet>`,
+      ]),
+    ),
+  });
+}
+const row = (n, ...cells) =>
+  `<row r="${n}">${cells.map((rest, i) => `<c r="${String.fromCharCode(65 + i)}${n}"${rest}</c>`).join("")}</row>`;
+const string = (text) => ` t="inlineStr"><is><t>${text}</t></is>`;
+const number = (value, style = 0) => ` s="${style}"><v>${value}</v>`;
+const oldOffice = (stream) =>
+  Buffer.concat([Buffer.from("d0cf11e0a1b11ae1", "hex"), Buffer.from(`${stream}\0`, "utf16le")]);
+
+test("read gives the text of documents, by parsers that load on first use", async ({
+  page,
+  open,
+  dist,
+  tempFolder,
+}) => {
+  await open("<h1>Café report</h1><p>First line<br>Second line</p><p style='break-before: page'>The end</p>");
+  const letter = await zip(
+    wordParts(`${p("季度报告", '<w:pStyle w:val="2"/>')}${item("One", 0)}${item("Inner", 1)}${item("Two", 0)}
+    <w:tbl><w:tr>${cell("Area", '<w:vMerge w:val="restart"/>')}${cell("Sales", '<w:gridSpan w:val="2"/>')}</w:tr>
+    <w:tr>${cell("", "<w:vMerge/>")}${cell("a|b")}${cell("3")}</w:tr></w:tbl>
+    <w:p><w:r><w:t>Total</w:t><w:footnoteReference w:id="7"/></w:r></w:p>`),
+  );
+  const lock = `/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<${"ab".repeat(32)}>/U<${"cd".repeat(32)}>>>/ID[<01><01>]`;
+  const chinese = pdf(["BT /F 12 Tf 50 700 Td <D6D0CEC4> Tj ET", "0 0 600 800 re f"]);
+  const folder = await tempFolder({
+    "plain.pdf": "%PDF- is how one begins\n",
+    "printed.pdf": await page.pdf(),
+    "chinese.pdf": chinese,
+    "locked.pdf": pdf([""], lock),
+    "cut.pdf": chinese.slice(0, 100),
+    "no-extension": letter,
+    "cut.docx": letter.subarray(0, -200),
+    "flipped.docx": (await zip(wordParts(p("Pay 100")), 0)).map((byte, i, all) =>
+      all.subarray(i, i + 7).toString() === "Pay 100" ? 83 : byte,
+    ),
+    "bomb.docx": stating(1 << 30, letter),
+    "wordy.docx": stating(33 << 20, letter),
+    "liar.docx": stating(1000, await zip(wordParts(p("a".repeat(1 << 20))))),
+    "archive.zip": await zip({ "letter.docx": letter }, 0),
+    "old.doc": oldOffice("WordDocument"),
+    "old.xls": oldOffice("Workbook"),
+    "locked.xlsx": oldOffice("EncryptedPackage"),
+    "mac.xlsx": await workbook({ S: row(1, number(0, 1)) }, 'date1904="1"'),
+    "book.xlsx": await workbook({
+      销售: [
+        row(2, string("Sales &amp; costs")),
+        row(5, string("Day"), string("Sum"), string("Two\nlines")),
+        row(6, number(45352, 1), "><f>0.1+0.2</f><v>0.30000000000000004</v>", number(0.07, 3)),
+        row(7, number(45352.99999999, 2), ' t="e"><f>1/0</f><v>#DIV/0!</v>', ' t="b"><v>1</v>'),
+        row(8, number(45352, 4), "><f>B6*2</f>", number(1.5, 5)),
+        row(1048576, number(501, 6), number(0), number(0.375, 7)),
+      ].join(""),
+      Blank: "",
+    }),
+  });
+  await page.evaluate(
+    async (workspace) => {
+      window.agent = await Tabkeel.create({ workspace });
+    },
+    await folderHandle(page, folder),
+  );
+  const call = (name, args) => page.evaluate(([name, args]) => agent.call(name, args), [name, args]);
+  const read = async (path, more) => {
+    const { data, error } = await call("read", { path, ...more });
+    return data ?? error;
+  };
+  const lines = (...lines) => ({ text: `${lines.join("\n")}\n` });
+  const loaded = () => [...new Set(dist.requests.filter((path) => /documents|read-|cmaps|sandbox/.test(path)))].sort();
+
+  expect(await read("plain.pdf")).toMatchObject(lines("%PDF- is how one begins"));
+  expect(await read("archive.zip")).toMatchObject({ binary: true });
+  expect(loaded()).toEqual([]);
+
+  expect.soft(await read("no-extension")).toMatchObject({
+    document: "docx",
+    ...lines(
+      "## 季度报告\n1. One\n   - Inner\n2. Two\n",
+      "| Area | Sales |  |\n| --- | --- | --- |\n|  | a\\|b | 3 |\n",
+      "Total[^1]\n[^1]: Before tax",
+    ),
+  });
+  expect(loaded()).toEqual(["/documents.js", "/read-docx.js", "/sandbox.html", "/sandbox.js"]);
+
+  expect
+    .soft(await read("book.xlsx"))
+    .toMatchObject(
+      lines(
+        "--- Sheet: 销售 ---\n| Row | A | B | C |\n| 1 |\n| 2 | Sales & costs |  |  |\n| 3-4 |",
+        "| 5 | Day | Sum | Two<br>lines |",
+        "| 6 | 2024-03-01 | 0.3 | 7% |",
+        "| 7 | 2024-03-02 00:00:00 | #DIV/0! | TRUE |",
+        "| 8 | 2024-03-01 | =B6*2 | 36:00:00 |",
+        "| 9-1048575 |\n| 1048576 | 00501 | 0 | 09:00:00 |",
+        "--- Sheet: Blank ---\n[Empty]",
+      ),
+    );
+  expect.soft((await read("mac.xlsx")).text).toContain("| 1 | 1904-01-01 |");
+
+  expect
+    .soft(await read("printed.pdf"))
+    .toMatchObject(lines("--- Page 1 of 2 ---\nCafé report\nFirst line\nSecond line\n--- Page 2 of 2 ---\nThe end"));
+  expect(loaded().join()).not.toContain("cmaps");
+  expect.soft(await read("chinese.pdf")).toMatchObject({
+    ...lines("--- Page 1 of 2 ---\n中文\n--- Page 2 of 2 ---\n[No text on this page]"),
+    note: expect.stringContaining("No text on 1 of 2 pages: they are scanned"),
+  });
+
+  // Every parse has a sandbox of its own, and a further page needs none.
+  const parses = () => dist.requests.filter((path) => path === "/sandbox.html").length;
+  expect(parses()).toBe(5);
+  expect(await read("chinese.pdf", { offset: 2, limit: 1 })).toMatchObject({ text: "中文\n", nextOffset: 3 });
+  expect(parses()).toBe(5);
+  await writeTree(folder, { "no-extension": await zip(wordParts(p("Changed"))) });
+  expect(await read("no-extension")).toMatchObject(lines("Changed"));
+
+  for (const [path, cause] of Object.entries({
+    "locked.pdf": "is encrypted",
+    "locked.xlsx": "is encrypted",
+    "cut.pdf": "is damaged",
+    "cut.docx": "is damaged",
+    "flipped.docx": "is damaged",
+    "liar.docx": "is damaged",
+    "bomb.docx": "unpacks to more than 256 MiB",
+    "wordy.docx": "unpacks to more than 32 MiB of XML",
+    "old.doc": "is in Office's old",
+    "old.xls": "is in Office's old",
+  })) {
+    expect.soft(await read(path)).toMatchObject({ message: expect.stringContaining(`${path} ${cause}`) });
+  }
+
+  for (const path of ["chinese.pdf", "book.xlsx"]) {
+    const edited = await call("edit", { path, old_text: "Catalog", new_text: "x" });
+    expect(edited.error.message).toContain("cannot be written back");
+    expect((await call("write", { path, content: "x" })).error.message).toContain("cannot be written back");
+  }
+  expect((await call("replace", { query: "Catalog", replacement: "x" })).error.code).toBe("not_found");
+
+  await writeTree(folder, { "long.docx": await zip(wordParts(p("word").repeat(200_000))) });
+  const aborted = await page.evaluate(() => {
+    const stopper = new AbortController();
+    new MutationObserver(() => stopper.abort()).observe(document.documentElement, { childList: true });
+    return agent.call("read", { path: "long.docx" }, { signal: stopper.signal });
+  });
+  expect(aborted.error.code).toBe("interrupted");
+  await expect(page.locator("iframe")).toHaveCount(0);
+});
