@@ -85,6 +85,7 @@ test("read gives the text of documents, by parsers that load on first use", asyn
   dist,
   tempFolder,
 }) => {
+  test.slow(); // It starts a dozen sandboxes.
   await open("<h1>Café report</h1><p>First line<br>Second line</p><p style='break-before: page'>The end</p>");
   const letter = await zip(
     wordParts(`${p("季度报告", '<w:pStyle w:val="2"/>')}${item("One", 0)}${item("Inner", 1)}${item("Two", 0)}
