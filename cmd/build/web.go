@@ -24,6 +24,8 @@ var scripts = []struct {
 	{"./web/sandbox/sandbox", "sandbox.js", esbuild.FormatESModule},
 	{"./web/plugins/plugins", "plugins.js", esbuild.FormatESModule},
 	{"./web/plugins/runner", "plugin-runner.js", esbuild.FormatESModule},
+	{"./web/code/code", "code.js", esbuild.FormatESModule},
+	{"./web/code/runtime/main", "code-runtime.js", esbuild.FormatESModule},
 	{"./web/sdk/charsets", "charsets.js", esbuild.FormatESModule},
 	{"./web/documents/documents", "documents.js", esbuild.FormatESModule},
 	{"./web/documents/pdf", "read-pdf.js", esbuild.FormatESModule},

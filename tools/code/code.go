@@ -11,5 +11,6 @@ import (
 func Tools(run task.Run) []*tools.Tool {
 	return []*tools.Tool{
 		buildTool(run),
+		runJS(run),
 	}
 }

@@ -1,0 +1,57 @@
+// Runs inside the sandbox: gives a bundle the parts of Node that it may use, and says how it ended.
+import { Buffer } from "buffer/";
+import { inspect } from "node-inspect-extracted";
+import { bundleName, type Ending, type FileReply, type Mode, type Program, type Said } from "../protocol";
+import { installGlobals, runTests, testModules } from "../testing/index";
+import { createConsole, Output } from "./console";
+import { createFiles } from "./files";
+import { EventLoop } from "./loop";
+import { createModules, createProcess, locate } from "./modules";
+
+/** How long a test file's leftover file operations have to end. A live interval must not hang it. */
+const leftoverMs: number = 250;
+
+export default function main(port: MessagePort, mode: Mode): void {
+  // Not returned, so that the sandbox's own frames stay out of stack traces.
+  void serve(port, mode);
+}
+
+async function serve(port: MessagePort, mode: Mode): Promise<void> {
+  const say: (said: Said) => void = port.postMessage.bind(port);
+  const ask = <Reply>(said: Said): Promise<Reply> =>
+    new Promise((resolve) => {
+      port.onmessage = ({ data }: MessageEvent<Reply>): void => resolve(data);
+      say(said);
+    });
+  const output = new Output((text) => say({ kind: "output", text }));
+  const end = (how: Partial<Ending>): void => say({ kind: "end", tail: output.tail(), ...how });
+  const uncaught = (error: unknown): void => end({ thrown: `Uncaught ${inspect(error, { maxStringLength: 2000 })}` });
+
+  // In a test file the frameworks report stray errors, and the other tests go on.
+  const loop = new EventLoop(mode === "run" ? uncaught : () => {});
+  const process = createProcess(output, (exitCode) => end({ exitCode }));
+  const files = createFiles((request) => loop.hold(ask<FileReply>({ kind: "file", request })));
+  const console = createConsole(output);
+  Object.assign(globalThis, loop.timers, { console, process, Buffer, global: globalThis });
+  Object.assign(Error, { stackTraceLimit: 30 });
+  const modules = createModules({ mode, files, process, console, timers: loop.timers, testModules });
+  const program = await ask<Program>({ kind: "ready", modules: Object.keys(modules) });
+  process.argv.push(`/${program.entry}`);
+  Object.assign(globalThis, { __tabkeel_require: (name: string) => modules[name](), __tabkeel_meta: locate(program) });
+
+  try {
+    if (mode === "test") installGlobals();
+    await import(URL.createObjectURL(new Blob([prepared(program.code)], { type: "text/javascript" })));
+    const tests = mode === "test" ? await runTests() : undefined;
+    await loop.drained(tests && leftoverMs);
+    process.emit("exit", process.exitCode ?? 0);
+    end({ tests, exitCode: Number(process.exitCode ?? 0) });
+  } catch (error) {
+    uncaught(error);
+  }
+}
+
+/** Keeps every line's number. The first is the bundler's own, a comment or a hashbang. */
+function prepared(code: string): string {
+  return `__tabkeel_meta(import.meta);${code.replace(/^#!/, "//")}\n//# sourceURL=${bundleName}`;
+}
