@@ -49,7 +49,9 @@ export async function boot({
     return;
   }
   const cause = await go.run(instance).then(() => "it exited", messageOf);
-  fatal(`Tabkeel's runtime stopped: ${cause}.`, "Create the agent again. Staged changes are kept.");
+  if (program === "tabkeel.wasm") {
+    fatal(`Tabkeel's runtime stopped: ${cause}.`, "Create the agent again. Staged changes are kept.");
+  } else fatal(`${program} stopped: ${cause}.`, "The next call restarts it. The input may be too large or too deep.");
 }
 
 async function instantiate(url: string, imports: WebAssembly.Imports): Promise<WebAssembly.Instance> {

@@ -77,6 +77,7 @@ func TestBundle(t *testing.T) {
 		`"node:http": the sandbox`: {Code: `import "node:http"`},
 		`"fs": the sandbox`:        {Code: `import "fs"`},
 		`"pkg/esm.js": no package`: {Code: `import "pkg/esm.js"`},
+		"UTF-16":                   {Code: "f\x00(\x00)\x00"},
 		"not a script":             {Entry: "my src/a.css"},
 	} {
 		if bundled, err := stores.Bundle(job); err != nil || len(bundled.Errors) != 1 || !strings.Contains(bundled.Errors[0].Message, want) {

@@ -54,12 +54,14 @@ func (s Stores) problems(messages []api.Message, limit int) []Problem {
 	return problems
 }
 
-// explained says why an import was not found. esbuild's own notes advise options that no tool has.
+// explained adds the likely cause. esbuild's own notes advise options that no tool has.
 func explained(message string) string {
 	quoted, ok := strings.CutPrefix(message, "Could not resolve ")
 	name, err := strconv.Unquote(quoted)
 	first, _, _ := strings.Cut(name, "/")
 	switch {
+	case strings.HasSuffix(message, `"\x00"`):
+		return message + ": the file is binary, or UTF-16 with no BOM. Save it as UTF-8."
 	case !ok || err != nil:
 		return message
 	case strings.HasPrefix(name, "node:") || slices.Contains(nodeModules(), first):
