@@ -106,6 +106,9 @@ func commandFlags(hunks []Hunk, yield func()) (found []string) {
 	return found
 }
 
+// Diff compares two texts line by line, and calls yield often.
+func Diff(before, after string, yield func()) []Hunk { return diff(before, after, yield) }
+
 func diff(before, after string, yield func()) []Hunk {
 	a, b := slices.Collect(strings.Lines(before)), slices.Collect(strings.Lines(after))
 	var edits []lcs.Diff

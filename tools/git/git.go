@@ -11,5 +11,7 @@ import (
 func Tools(run task.Run) []*tools.Tool {
 	return []*tools.Tool{
 		statusTool(run),
+		diffTool(run),
+		logTool(run),
 	}
 }

@@ -17,6 +17,21 @@ type statusArgs struct {
 	Offset int    `json:"offset,omitempty" jsonschema:"minimum=0"`
 }
 
+type diffArgs struct {
+	Path   string `json:"path,omitempty"`
+	Ref    string `json:"ref,omitempty"`
+	To     string `json:"to,omitempty"`
+	Cached bool   `json:"cached,omitempty"`
+	Offset int    `json:"offset,omitempty" jsonschema:"minimum=0"`
+}
+
+type logArgs struct {
+	Path   string `json:"path,omitempty"`
+	Ref    string `json:"ref,omitempty"`
+	Limit  int    `json:"limit,omitempty" jsonschema:"minimum=1"`
+	Offset int    `json:"offset,omitempty" jsonschema:"minimum=0"`
+}
+
 // query is a job for wasm/modules/git, which puts each path to the call's view before it shows it.
 type query struct {
 	Op, Path, Ref, To   string
@@ -29,6 +44,20 @@ func statusTool(run task.Run) *tools.Tool {
 	return tools.New(reading("git_status", "Branch and changed files on disk, as git status --short."),
 		func(ctx context.Context, call *tools.Call, args statusArgs) (json.RawMessage, error) {
 			return ask(ctx, run, call, query{Op: "status", Path: args.Path, Offset: args.Offset})
+		})
+}
+
+func diffTool(run task.Run) *tools.Tool {
+	return tools.New(reading("git_diff", "As git diff [--cached] [ref [to]]."),
+		func(ctx context.Context, call *tools.Call, args diffArgs) (json.RawMessage, error) {
+			return ask(ctx, run, call, query{Op: "diff", Path: args.Path, Ref: args.Ref, To: args.To, Cached: args.Cached, Offset: args.Offset})
+		})
+}
+
+func logTool(run task.Run) *tools.Tool {
+	return tools.New(reading("git_log", "Commits, newest first."),
+		func(ctx context.Context, call *tools.Call, args logArgs) (json.RawMessage, error) {
+			return ask(ctx, run, call, query{Op: "log", Path: args.Path, Ref: args.Ref, Limit: args.Limit, Offset: args.Offset})
 		})
 }
 

@@ -24,6 +24,10 @@ func Do(ctx context.Context, storage vfs.Config, params json.RawMessage, files m
 	switch job.Op {
 	case "status":
 		return answer(params, files, r.statusJob)
+	case "diff":
+		return answer(params, files, r.diffJob)
+	case "log":
+		return answer(params, files, r.logJob)
 	}
 	return nil, fmt.Errorf("git has no job %q", job.Op)
 }

@@ -229,3 +229,6 @@ func (r *Repo) compareTrees(before, after plumbing.Hash, prefix, root string, vi
 func within(name, root string) bool {
 	return root == "." || name == root || strings.HasPrefix(name, root+"/")
 }
+
+func (v Version) exists() bool      { return v.Mode != filemode.Empty }
+func (v Version) isSubmodule() bool { return v.Mode == filemode.Submodule }
