@@ -7,11 +7,12 @@ import (
 	"tabkeel/tools/task"
 )
 
-// Tools returns the toolset.
-func Tools(run task.Run) []*tools.Tool {
+// Tools returns the toolset. author may be nil.
+func Tools(run task.Run, author *Author) []*tools.Tool {
 	return []*tools.Tool{
 		statusTool(run),
 		diffTool(run),
 		logTool(run),
+		commitTool(run, author),
 	}
 }

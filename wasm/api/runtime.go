@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tabkeel/tools"
+	"tabkeel/tools/git"
 	"tabkeel/tools/outside"
 	"tabkeel/tools/policy"
 	"tabkeel/vfs"
@@ -41,6 +42,8 @@ type Options struct {
 	Expose json.RawMessage `json:"expose,omitempty"`
 	// Plugins are the URLs of WASI modules that offer tools.
 	Plugins []string `json:"plugins,omitempty"`
+	// Git is the author of commits where the repository's own config names none.
+	Git *git.Author `json:"git,omitempty"`
 	// Approve says that the page can ask the user.
 	Approve bool `json:"approve,omitempty"`
 	// Answer says that the page can put the agent's questions to the user.
@@ -65,6 +68,7 @@ type runtime struct {
 	instructions  instructions
 	mcp           mcpServers
 	webmcp        pageTools
+	gitAuthor     *git.Author
 	// answers is Options.Answer.
 	answers bool
 	// uploading keeps two uploads from choosing one free name.
@@ -82,7 +86,7 @@ type runtime struct {
 
 func newRuntime(ctx context.Context, platform Platform, options Options) (*runtime, error) {
 	r := &runtime{
-		platform: platform, registry: tools.NewRegistry(), answers: options.Answer,
+		platform: platform, registry: tools.NewRegistry(), answers: options.Answer, gitAuthor: options.Git,
 		mode: cmp.Or(options.Mode, policy.ActMode), hostTools: map[int]*tools.Tool{},
 	}
 	if err := checkMode(r.mode); err != nil {

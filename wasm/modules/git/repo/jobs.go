@@ -22,6 +22,8 @@ func Do(ctx context.Context, storage vfs.Config, params json.RawMessage, files m
 		return nil, err
 	}
 	switch job.Op {
+	case "commit":
+		return r.commitJob(params, files)
 	case "status":
 		return answer(params, files, r.statusJob)
 	case "diff":

@@ -1,0 +1,223 @@
+//go:build !js
+
+package commit_test
+
+import (
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	osfs "github.com/hack-pad/hackpadfs/os"
+	"pgregory.net/rapid"
+
+	"tabkeel/tools"
+	"tabkeel/tools/task"
+	"tabkeel/vfs"
+	"tabkeel/wasm/modules/git/repo"
+)
+
+// project is a repository on disk, with the real git as the judge of commits to it.
+type project struct {
+	vfs.Backend
+	t   *testing.T
+	dir string
+	// beforeWrite may fail a change to the folder, or act as another program.
+	beforeWrite func(name string) error
+}
+
+func newProject(t *testing.T, script string) *project {
+	p := &project{t: t, dir: t.TempDir(), beforeWrite: func(string) error { return nil }}
+	p.sh("git init -q -b main --template= && git config user.name Tester && git config user.email t@example.com\n" + script)
+	return p
+}
+
+const started = "mkdir d; echo a > a; echo b > b; echo c > d/c; git add -A; git commit -qm Start\n"
+
+func (p *project) sh(script string) string {
+	p.t.Helper()
+	command := exec.CommandContext(p.t.Context(), "sh", "-ec", script)
+	command.Dir, command.Env = p.dir, []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=" + os.DevNull}
+	out, err := command.CombinedOutput()
+	if err != nil {
+		p.t.Fatalf("%s: %v\n%s", script, err, out)
+	}
+	return string(out)
+}
+
+func (p *project) expect(script, want string) {
+	p.t.Helper()
+	if got := p.sh(script); got != want {
+		p.t.Errorf("%s gave\n%s\nwant\n%s", script, got, want)
+	}
+}
+
+func (p *project) on(name string) string { return filepath.Join(p.dir, name) }
+
+func (p *project) change(name string, do func() error) error {
+	if err := p.beforeWrite(name); err != nil {
+		return err
+	}
+	return do()
+}
+
+func (p *project) WriteFile(name string, data []byte, mode fs.FileMode) error {
+	return p.change(name, func() error { return os.WriteFile(p.on(name), data, mode) })
+}
+
+func (p *project) Rename(from, to string) error {
+	return p.change(to, func() error { return os.Rename(p.on(from), p.on(to)) })
+}
+
+func (p *project) Remove(name string) error {
+	return p.change(name, func() error { return os.Remove(p.on(name)) })
+}
+
+// commit refuses the name .env, as the path rules do.
+func (p *project) commit(paths ...string) (string, error) {
+	disk, err := osfs.NewFS().Sub(p.dir[1:])
+	if err != nil {
+		return "", err
+	}
+	p.Backend = disk.(vfs.Backend)
+	if paths == nil {
+		paths = []string{"."}
+	}
+	params, _ := json.Marshal(map[string]any{"op": "commit", "message": "Subject\r\n\r\nBody é \n", "paths": paths})
+	result, err := repo.Do(p.t.Context(), vfs.Config{Workspace: p}, params, func(request task.FileRequest) (answer task.FileAnswer, _ error) {
+		if at := slices.Index(request.Names, ".env"); at >= 0 {
+			answer.Refused = []int{at}
+		}
+		return answer, nil
+	})
+	encoded, _ := json.Marshal(result)
+	return string(encoded), err
+}
+
+const sound = "git fsck --strict --no-dangling; find .git -name '*.lock' -o -name 'tmp_*'; "
+
+func TestCommitAgreesWithGit(t *testing.T) {
+	const changed = "git diff-tree -r --root --no-commit-id --name-status HEAD | tr '\t' ' '; echo --; git status --porcelain"
+	for _, c := range []struct {
+		name, script string
+		paths        []string
+		check, want  string
+	}{
+		{"unborn branch", "echo a > a", nil, changed + "; git reflog --format=%gs; git log --format='%an <%ce>|%B'",
+			"A a\n--\ncommit (initial): Subject\nTester <t@example.com>|Subject\n\nBody é\n\n"},
+		{"packed", started + "git gc -q; echo 2 > a; rm b; echo n > d.x; echo o > out; echo out > .gitignore", nil, changed,
+			"A .gitignore\nM a\nD b\nA d.x\n--\n"},
+		{"the user's staging stays", started + "echo 2 > b; git add b; echo 3 > b; echo i > i; git add -N i; echo 2 > d/c; echo 2 > a",
+			[]string{"d"}, changed, "M d/c\n--\n M a\nMM b\n A i\n"},
+		{"a secret, even staged", started + "echo k > .env; git add .env; echo 2 > a", nil, changed, "M a\n--\nA  .env\n"},
+		{"modes, links and submodules", started + "chmod +x a; ln -s a l; mkdir s; git add -A; git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),s; git commit -qm More; echo 2 > a",
+			nil, changed + "; git ls-tree --format='%(objectmode) %(path)' HEAD a l s", "M a\n--\n100755 a\n120000 l\n160000 s\n"},
+		{"autocrlf", started + `git config core.autocrlf true; printf 'x\r\n' > a; printf '\0\r\n' > n`, nil,
+			changed + "; git show HEAD:a HEAD:n", "M a\nA n\n--\nx\n\x00\r\n"},
+		{"marks in a version 4 index", started + "git update-index --index-version 4 --assume-unchanged a; git update-index --skip-worktree b; echo 2 | tee a b d/c", nil,
+			changed + "; git ls-files -v", "M d/c\n--\nh a\nS b\nH d/c\n"},
+		{"a folder for a file", started + "rm a; mkdir a; echo x > a/x", []string{"a/x"}, changed, "D a\nA a/x\n--\n"},
+		{"everything deleted", started + "rm -r a b d", nil, changed, "D a\nD b\nD d/c\n--\n"},
+		{"detached", started + "git checkout -q --detach; echo 2 > a", nil, changed + "; git rev-list --count main", "M a\n--\n1\n"},
+		{"a repository inside", started + "git init -q -b x in; echo x > in/x; echo 2 > a", nil, changed, "M a\n--\n?? in/\n"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			p := newProject(t, c.script)
+			if _, err := p.commit(c.paths...); err != nil {
+				t.Fatal(err)
+			}
+			p.expect(sound+c.check, c.want)
+		})
+	}
+}
+
+func TestCommitRefusesByName(t *testing.T) {
+	const conflicting = "git checkout -qb o; echo o > a; git commit -qam O; git checkout -q main; echo m > a; git commit -qam M; "
+	for _, c := range []struct{ script, path, want string }{
+		{"", ".", "nothing to commit"},
+		{"echo 2 > a", "b", "nothing to commit"},
+		{"echo 2 > a", "typo", "typo does not exist"},
+		{"echo 2 > a; touch .git/index.lock", ".", "index.lock"},
+		{"echo 2 > a; touch .git/refs/heads/main.lock", ".", "main.lock"},
+		{"echo 2 > a; git config --unset user.email", ".", "no author"},
+		{"echo 2 > a; git config user.name 'a <b>'", ".", "holds <"},
+		{"echo 2 > a; git config commit.gpgSign true", ".", "signed"},
+		{"echo 2 > a; echo 'a filter=lfs' > .gitattributes", ".", "filter=lfs"},
+		{"echo 2 > a; git symbolic-ref HEAD refs/tags/v1", ".", "may not write"},
+		{conflicting + "! git merge o", ".", "merge is in progress"},
+		{conflicting + "! git rebase o", ".", "rebase is in progress"},
+		{conflicting + "! git merge o; rm .git/MERGE_HEAD", "b", "unresolved conflicts"},
+	} {
+		t.Run(c.want, func(t *testing.T) {
+			p := newProject(t, started+c.script)
+			const state = "find .git -type f ! -path '.git/objects/*' | sort | xargs cksum"
+			before := p.sh(state)
+			if _, err := p.commit(c.path); err == nil || !strings.Contains(tools.AsError(err).Message, c.want) {
+				t.Errorf("got %v", err)
+			}
+			p.expect(state, before)
+		})
+	}
+}
+
+func TestCommitYieldsToAnotherProgram(t *testing.T) {
+	for _, other := range []string{"git update-ref HEAD $(git commit-tree -p HEAD -m Other HEAD^{tree})", "git add b"} {
+		p := newProject(t, started+"echo 2 | tee a b")
+		var after string
+		const state = "git rev-parse HEAD; git ls-files -s"
+		p.beforeWrite = func(string) error {
+			if after == "" {
+				after = p.sh(other + "; " + state)
+			}
+			return nil
+		}
+		if _, err := p.commit("a"); err == nil || tools.AsError(err).Code != tools.Conflict {
+			t.Errorf("%s: got %v", other, err)
+		}
+		p.expect(sound+state, after)
+	}
+}
+
+func TestCommitCutShortLeavesASoundRepository(t *testing.T) {
+	for allowed := 0; !t.Failed(); allowed++ {
+		p, writes := newProject(t, started+"echo 2 > d/c"), 0
+		p.beforeWrite = func(string) error {
+			if writes++; writes > allowed {
+				return errors.New("the tab is gone")
+			}
+			return nil
+		}
+		_, err := p.commit()
+		p.expect("rm -f .git/index.lock .git/refs/heads/main.lock; git fsck --strict --no-dangling; git commit -qam Again --allow-empty; git show HEAD:d/c", "2\n")
+		if err == nil {
+			return
+		}
+	}
+}
+
+func TestCommitBuildsTheTreeThatGitWould(t *testing.T) {
+	p := newProject(t, started)
+	name := rapid.Map(rapid.SliceOfN(rapid.SampledFrom([]string{"a", "a.b", "a-", "a0", "é"}), 1, 3), func(parts []string) string { return strings.Join(parts, "/") })
+	steps := rapid.SliceOfN(name, 1, 5)
+	for seed := range 25 {
+		for i, file := range steps.Example(seed) {
+			for folder := filepath.Dir(file); folder != "."; folder = filepath.Dir(folder) {
+				_ = os.Remove(p.on(folder)) // A file may be in the way.
+			}
+			p.sh("rm -rf " + file + "; mkdir -p " + filepath.Dir(file))
+			if i%3 != 2 {
+				p.sh("git rev-parse HEAD > " + file)
+			}
+		}
+		want := p.sh("export GIT_INDEX_FILE=.git/other; git add -A; git write-tree")
+		if _, err := p.commit(); err != nil {
+			t.Fatal(err)
+		}
+		p.expect(sound+"git status --porcelain; git rev-parse HEAD^{tree}", want)
+	}
+}

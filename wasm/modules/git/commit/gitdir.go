@@ -1,0 +1,122 @@
+package commit
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"regexp"
+	"strings"
+
+	"tabkeel/tools"
+	"tabkeel/vfs"
+)
+
+// gitDir is the only way in which Tabkeel writes to .git. Names are relative to it.
+type gitDir struct{ folder vfs.Backend }
+
+var writable = regexp.MustCompile(`^(objects/[0-9a-f]{2}/(tmp_obj_)?[0-9a-f]{38}|(index|HEAD)(\.lock)?|logs/HEAD|(logs/)?refs/heads/.+)$`)
+
+// allow admits loose objects, branches, their logs, the index and their locks:
+// nothing that git would run or take settings from.
+func allow(names ...string) error {
+	for _, name := range names {
+		if !fs.ValidPath(name) || strings.Contains(name, `\`) || !writable.MatchString(name) {
+			return tools.Fail(tools.Denied, fmt.Sprintf("A commit may not write .git/%s.", name), "Ask the user to check out a branch with git.")
+		}
+	}
+	return nil
+}
+
+// read gives nil for a file that does not exist.
+func (g gitDir) read(name string) ([]byte, error) {
+	data, err := g.folder.ReadFile(".git/" + name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return data, err
+}
+
+func (g gitDir) has(name string) (bool, error) {
+	_, err := g.folder.Stat(".git/" + name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+func (g gitDir) write(name string, data []byte) error {
+	if err := allow(name); err != nil {
+		return err
+	}
+	if err := g.mkdir(path.Dir(name)); err != nil {
+		return err
+	}
+	return g.folder.WriteFile(".git/"+name, data, 0o666)
+}
+
+// mkdir makes only the folders that are missing. MkdirAll asks to create every
+// one on the way, which Chromium refuses on a path through .git.
+func (g gitDir) mkdir(name string) error {
+	if name == "." {
+		return nil
+	}
+	if exists, err := g.has(name); exists || err != nil {
+		return err
+	}
+	if err := g.mkdir(path.Dir(name)); err != nil {
+		return err
+	}
+	return g.folder.Mkdir(".git/"+name, 0o777)
+}
+
+func (g gitDir) rename(from, to string) error {
+	if err := allow(from, to); err != nil {
+		return err
+	}
+	return g.folder.Rename(".git/"+from, ".git/"+to)
+}
+
+func (g gitDir) remove(name string) error {
+	if err := allow(name); err != nil {
+		return err
+	}
+	return g.folder.Remove(".git/" + name)
+}
+
+// unlocked fails if another program is about to replace name.
+func (g gitDir) unlocked(name string) error {
+	held, err := g.has(name + ".lock")
+	if held {
+		return tools.Fail(tools.Conflict, fmt.Sprintf(".git/%s.lock exists, so another git program is at work. Nothing was committed.", name),
+			"Try again in a moment. If no git is running, the user can delete that file.")
+	}
+	return err
+}
+
+// lock is git's way to replace a file: name.lock holds the next content, and is renamed over it.
+type lock struct {
+	dir  gitDir
+	name string
+	done bool
+}
+
+// lock looks and then writes, since a browser cannot create a file exclusively.
+func (g gitDir) lock(name string, next []byte) (*lock, error) {
+	if err := g.unlocked(name); err != nil {
+		return nil, err
+	}
+	return &lock{dir: g, name: name}, g.write(name+".lock", next)
+}
+
+func (l *lock) replace() error {
+	err := l.dir.rename(l.name+".lock", l.name)
+	l.done = err == nil
+	return err
+}
+
+func (l *lock) release() {
+	if !l.done {
+		_ = l.dir.remove(l.name + ".lock") // If it stays, the next commit names it.
+	}
+}

@@ -1,0 +1,109 @@
+package commit
+
+import (
+	"bytes"
+	"cmp"
+	"compress/zlib"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/filemode"
+)
+
+// version is what a tree holds under a name. The zero version is no file.
+type version struct {
+	mode filemode.FileMode
+	hash plumbing.Hash
+}
+
+// store writes a loose object.
+func (w *writer) store(kind plumbing.ObjectType, content []byte) (plumbing.Hash, error) {
+	hash := plumbing.ComputeHash(kind, content)
+	folder, name := "objects/"+hash.String()[:2]+"/", hash.String()[2:]
+	if err := w.ctx.Err(); err != nil {
+		return hash, err
+	}
+	if exists, err := w.dir.has(folder + name); exists || err != nil {
+		return hash, err
+	}
+	var packed bytes.Buffer
+	if w.deflate == nil {
+		w.deflate = zlib.NewWriter(nil)
+	}
+	w.deflate.Reset(&packed)
+	// Writes to memory do not fail.
+	_, _ = fmt.Fprintf(w.deflate, "%s %d\x00", kind, len(content))
+	_, _ = w.deflate.Write(content)
+	_ = w.deflate.Close()
+	// A browser makes a new file empty before it fills it, and git takes an empty object for corruption.
+	if err := w.dir.write(folder+"tmp_obj_"+name, packed.Bytes()); err != nil {
+		return hash, err
+	}
+	return hash, w.dir.rename(folder+"tmp_obj_"+name, folder+name)
+}
+
+// editTree stores the tree base with edits applied, and leaves the subtrees that
+// no edit touches as they are. It gives the zero version if nothing is left.
+func (w *writer) editTree(prefix string, base plumbing.Hash, edits map[string]version) (version, error) {
+	entries := map[string]version{}
+	listed, err := w.Tree(base)
+	if err != nil {
+		return version{}, err
+	}
+	for _, entry := range listed {
+		entries[entry.Name] = version{entry.Mode, entry.Hash}
+	}
+	below, displaced := map[string]map[string]version{}, map[string]version{}
+	for name, next := range edits {
+		if folder, rest, nested := strings.Cut(name, "/"); nested {
+			if below[folder] == nil {
+				below[folder] = map[string]version{}
+			}
+			below[folder][rest] = next
+		} else if next != entries[name] && (next.mode != filemode.Empty || entries[name].mode != filemode.Dir) {
+			displaced[name], entries[name] = entries[name], next
+			w.changed = append(w.changed, prefix+name)
+		}
+	}
+	for folder, inner := range below {
+		old := cmp.Or(displaced[folder], entries[folder])
+		if old.mode != filemode.Dir {
+			old = version{}
+		}
+		next, err := w.editTree(prefix+folder+"/", old.hash, inner)
+		if err != nil {
+			return version{}, err
+		}
+		// A file that has taken a folder's place stays.
+		if entries[folder].mode == filemode.Dir || old.hash.IsZero() && next.mode != filemode.Empty {
+			entries[folder] = next
+		}
+	}
+	maps.DeleteFunc(entries, func(_ string, v version) bool { return v.mode == filemode.Empty })
+	if len(entries) == 0 {
+		return version{}, nil
+	}
+	content := encodeTree(entries)
+	if plumbing.ComputeHash(plumbing.TreeObject, content) == base {
+		return version{filemode.Dir, base}, nil
+	}
+	hash, err := w.store(plumbing.TreeObject, content)
+	return version{filemode.Dir, hash}, err
+}
+
+func encodeTree(entries map[string]version) (content []byte) {
+	key := func(name string) string {
+		if entries[name].mode == filemode.Dir {
+			return name + "/"
+		}
+		return name
+	}
+	for _, name := range slices.SortedFunc(maps.Keys(entries), func(a, b string) int { return strings.Compare(key(a), key(b)) }) {
+		v := entries[name]
+		content = append(fmt.Appendf(content, "%o %s\x00", uint32(v.mode), name), v.hash[:]...)
+	}
+	return content
+}
