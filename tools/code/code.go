@@ -12,5 +12,6 @@ func Tools(run task.Run) []*tools.Tool {
 	return []*tools.Tool{
 		buildTool(run),
 		runJS(run),
+		testTool(run),
 	}
 }

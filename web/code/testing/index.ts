@@ -21,15 +21,13 @@ export const testModules: Record<string, object> = {
   vitest: vitest.module,
 };
 
-/** Gives Vitest's globals, and makes uncaught errors failures. Call it before the test file loads. */
+/** Gives Vitest's globals. Call it before the test file loads. */
 export function installGlobals(): void {
   Object.assign(globalThis, vitest.module);
-  report.watch();
 }
 
 /** Runs what the file declared. A failure's stack has frames only. */
 export async function runTests(): Promise<TestResult[]> {
   await Promise.all([node.finish(), vitest.run()]);
-  await report.settle();
   return report.results;
 }

@@ -80,9 +80,6 @@ export class NodeTests {
   async finish(): Promise<void> {
     this.#loaded = true;
     await this.#root.drain();
-    // A timer may yet declare a test.
-    await this.#report.settle();
-    await this.#root.drain();
     await this.#close(this.#root);
   }
 

@@ -1,4 +1,4 @@
-// Collects the results of one test file, also what fails outside any test.
+// Collects the results of one test file. What fails outside any test is the runtime's to report.
 import { diff } from "@vitest/utils/diff";
 import { inspect } from "@vitest/utils/display";
 
@@ -11,46 +11,21 @@ export interface TestResult {
 /** What was thrown, boxed because it may be undefined. */
 export type Failure = { thrown: unknown } | undefined;
 
-/** How long the end of a file waits for timers that may still assert. */
-const LATE_MS = 3000;
-
 // Taken early, since a test may replace them.
 const startTimer = globalThis.setTimeout.bind(globalThis);
 const stopTimer = globalThis.clearTimeout.bind(globalThis);
-const now = Date.now;
 
 export class Report {
   results: TestResult[] = [];
-  #timers: Set<unknown> = new Set();
   #interrupt: ((thrown: unknown) => void) | undefined;
 
-  /** Starts to notice uncaught errors and timers. */
-  watch(): void {
-    const stray = (event: Event, thrown: unknown): void => {
-      event.preventDefault();
-      this.add("(uncaught error, or an assertion that was not awaited)", { thrown });
-    };
-    addEventListener("unhandledrejection", (event) => stray(event, event.reason));
+  constructor() {
+    // An assertion in a callback would leave its test waiting for `done`.
     addEventListener("error", (event) => {
-      if (!this.#interrupt) return stray(event, event.error ?? event.message);
-      // An assertion in a callback would leave its test waiting for `done`.
+      if (!this.#interrupt) return;
       event.preventDefault();
+      event.stopImmediatePropagation();
       this.#interrupt(event.error ?? event.message);
-    });
-    const { setTimeout: set, clearTimeout: clear } = globalThis;
-    Object.assign(globalThis, {
-      setTimeout: (run: (...args: unknown[]) => void, delay?: number, ...args: unknown[]): unknown => {
-        const timer: unknown = set(() => {
-          this.#timers.delete(timer);
-          run(...args);
-        }, delay);
-        if (!(Number(delay) > LATE_MS)) this.#timers.add(timer);
-        return timer;
-      },
-      clearTimeout: (timer: number): void => {
-        this.#timers.delete(timer);
-        clear(timer);
-      },
     });
   }
 
@@ -66,12 +41,12 @@ export class Report {
   }
 
   /** Runs a test or a hook to its end, its timeout or an uncaught error. */
-  async attempt(work: () => unknown, timeout: number, byTimer: "interrupt" | "report" = "report"): Promise<Failure> {
+  async attempt(work: () => unknown, timeout: number, uncaught: "interrupt" | "report" = "report"): Promise<Failure> {
     const outer = this.#interrupt;
     const { promise, reject } = Promise.withResolvers<never>();
     const late = `Timed out after ${timeout} ms. A promise never settled, or the test needs a longer timeout option.`;
     const timer = timeout > 0 && timeout < 2 ** 31 ? startTimer(() => reject(new Error(late)), timeout) : undefined;
-    if (byTimer === "interrupt") this.#interrupt = reject;
+    if (uncaught === "interrupt") this.#interrupt = reject;
     try {
       await Promise.race([promise, work()]);
       return undefined;
@@ -80,14 +55,6 @@ export class Report {
     } finally {
       this.#interrupt = outer;
       stopTimer(timer);
-    }
-  }
-
-  /** Waits for what the tests left running. A rejection is announced some tasks after it happens. */
-  async settle(): Promise<void> {
-    const end = now() + LATE_MS;
-    for (let quiet = 0; quiet < 2 && now() < end; quiet = this.#timers.size ? 0 : quiet + 1) {
-      await new Promise((resolve) => startTimer(resolve, 10));
     }
   }
 }
