@@ -24,7 +24,8 @@ export class Submission {
   #reset: boolean = false;
   #submit: SubmitEvent | undefined;
   #response: Promise<unknown> | undefined;
-  #focus: HTMLElement | null | undefined;
+  /** The field that the person was last in. */
+  #focus: HTMLElement | undefined;
 
   constructor(form: HTMLFormElement, tool: PageTool, call: PageCall, waits: boolean) {
     this.#form = form;
@@ -79,6 +80,11 @@ export class Submission {
       this.#reset = true;
     };
     form.addEventListener("reset", onReset, options);
+    // The person may move to another field while the call is being renewed.
+    const onFocus = ({ target }: Event): void => {
+      if (!(target as Element).matches("button, [type=submit], [type=image]")) this.#focus = target as HTMLElement;
+    };
+    form.addEventListener("focusin", onFocus, options);
   }
 
   #onSubmit(event: AgentSubmitEvent): void {
@@ -113,7 +119,6 @@ export class Submission {
       }
       if (!this.#waits || !this.#activated) throw this.#explain(outcome.reason);
       // Both dialects give up when a person misses a required field, or an edit enables another. The wait goes on.
-      this.#focus = (this.#form.getRootNode() as Document).activeElement as HTMLElement | null;
     }
   }
 
