@@ -46,6 +46,8 @@ for (const work of [
   () => fs.rename("out/deep/log", "out/a"), () => fs.cp("out", "copy", { recursive: true }), () => fs.unlink("copy/empty"),
 ]) console.log(await code(work()));
 console.log((await fs.readdir("out", { recursive: true })).sort(), await readFile("copy/a", "utf8"), (await fs.stat("out/a")).size);
+process.on("uncaughtException", (error) => console.log("heard", error.message));
+setImmediate(() => { throw new Error("in a timer"); });
 setInterval(() => {}, 1000).unref();
 let ticks = 0;
 const timer = setInterval(async () => {
@@ -76,6 +78,10 @@ test("run_js behaves as Node does, on staged and guarded files", async ({ page, 
   for (const [code, message] of [
     ["console.log('before'); Promise.reject(new Error('stray'))", /Error: stray\n.*:1:39[\s\S]*before/],
     ["let x: = 1", /:1:8: Unexpected/],
+    [
+      "await require('fs/promises').readFile('none')",
+      /ENOENT: no such file or directory, open 'none'\n +at async <code>:1:1 /,
+    ],
     ["process.exit(3)", /exited with code 3/],
     ["import { readFileSync } from 'fs'; readFileSync('a')", /lacks readFileSync.*node:fs\/promises/],
     ["import { exec } from 'child_process'; exec('ls')", /lacks node:child_process.*cannot start programs/],
@@ -93,6 +99,7 @@ test("run_js behaves as Node does, on staged and guarded files", async ({ page, 
     await fs.writeFile(join("agent://", "n.txt"), "note");
     console.log(await fs.readFile("agent://n.txt", "utf8"), await fs.readdir("assets://"));`;
   expect(await printed(stores)).toBe("note []\n");
+  expect(await printed("console.table([{ a: 1 }, { b: 'x' }])")).toContain("│ 1       │   │ 'x' │\n");
   await page.evaluate(() => agent.setMode("plan"));
   expect((await run("await require('fs').promises.writeFile('p', '')")).error.message).toMatch(/EACCES.*plan/i);
 });

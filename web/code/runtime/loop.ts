@@ -30,7 +30,7 @@ export class EventLoop {
   #armed: Map<number, ReturnType<typeof setTimeout>> = new Map();
   #lastId: number = 0;
 
-  constructor(uncaught: (error: unknown) => void) {
+  constructor(uncaught: (error: unknown, rejected: boolean) => void) {
     const clear = (timer: unknown): void => this.#clear(Number(timer));
     this.timers = {
       setTimeout: (callback, delay, ...values) => this.#timer(() => callback(...values), delay, false),
@@ -42,11 +42,11 @@ export class EventLoop {
     };
     addEventListener("error", (event) => {
       event.preventDefault();
-      uncaught(event.error ?? event.message);
+      uncaught(event.error ?? event.message, false);
     });
     addEventListener("unhandledrejection", (event) => {
       event.preventDefault();
-      uncaught(event.reason);
+      uncaught(event.reason, true);
     });
     this.#watch(globalThis, ["fetch"]);
     this.#watch(WebAssembly, ["compile", "instantiate"]);

@@ -27,9 +27,17 @@ async function serve(port: MessagePort, mode: Mode): Promise<void> {
   const end = (how: Partial<Ending>): void => say({ kind: "end", tail: output.tail(), ...how });
   const uncaught = (error: unknown): void => end({ thrown: `Uncaught ${inspect(error, { maxStringLength: 2000 })}` });
 
-  // In a test file the frameworks report stray errors, and the other tests go on.
-  const loop = new EventLoop(mode === "run" ? uncaught : () => {});
   const process = createProcess(output, (exitCode) => end({ exitCode }));
+  const loop = new EventLoop((error, rejected) => {
+    // In a test file the frameworks report stray errors, and the other tests go on.
+    if (mode === "test") return;
+    try {
+      const heard = (rejected && process.emit("unhandledRejection", error)) || process.emit("uncaughtException", error);
+      if (!heard) uncaught(error);
+    } catch (again) {
+      uncaught(again);
+    }
+  });
   const files = createFiles((request) => loop.hold(ask<FileReply>({ kind: "file", request })));
   const console = createConsole(output);
   Object.assign(globalThis, loop.timers, { console, process, Buffer, global: globalThis });

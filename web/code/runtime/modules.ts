@@ -10,7 +10,8 @@ import type { Timers } from "./loop";
 export interface Process {
   argv: string[];
   exitCode?: number;
-  emit(event: string, ...values: unknown[]): void;
+  /** Says whether anything listens. */
+  emit(event: string, ...values: unknown[]): boolean;
 }
 
 interface Parts {
@@ -114,8 +115,10 @@ export function createProcess(output: Output, exit: (code: number) => void): Pro
       queueMicrotask(() => callback(...values)),
     on,
     once: on,
-    emit(event: string, ...values: unknown[]): void {
-      for (const [name, listener] of listeners) if (name === event) listener(...values);
+    emit(event: string, ...values: unknown[]): boolean {
+      const listening = listeners.filter(([name]) => name === event);
+      for (const [, listener] of listening) listener(...values);
+      return listening.length > 0;
     },
     exit(code?: number): never {
       exit(Number(code ?? process.exitCode ?? 0));
