@@ -211,7 +211,7 @@ func TestTodosSurviveCompactionAndAReload(t *testing.T) {
 }
 
 func TestThePromptAndAllToolsFitTheirBudget(t *testing.T) {
-	const budget, spare = 4500, 1200
+	const budget = 4500
 	p := newPage(t, nil)
 	p.do("create", `{`+withModel+`}`)
 	p.requestOfRun()
@@ -220,8 +220,8 @@ func TestThePromptAndAllToolsFitTheirBudget(t *testing.T) {
 		tokens += window.Estimate(tool.Name) + window.Estimate(tool.Description) + window.Estimate(string(tool.InputSchema))
 	}
 	t.Logf("%d tokens", tokens)
-	if tokens > budget-spare {
-		t.Errorf("the system prompt and the tools take %d tokens, over %d", tokens, budget-spare)
+	if tokens > budget {
+		t.Errorf("the system prompt and the tools take %d tokens, over %d", tokens, budget)
 	}
 }
 

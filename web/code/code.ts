@@ -103,7 +103,8 @@ function mapped(outcome: Outcome, places: Places): Launched {
   const thrown = outcome.thrown && places.rewrite(outcome.thrown);
   const tests = outcome.tests?.map(({ error, ...test }) => {
     if (!error) return test;
-    const stack = places.rewrite(error.stack ?? "");
+    // A frame is known by the line break before it.
+    const stack = places.rewrite(`\n${error.stack ?? ""}`);
     return { ...test, error: { message: places.rewrite(error.message), stack, place: firstPlace(stack) } };
   });
   return { ...outcome, output: places.rewrite(outcome.output), thrown, tests, place: thrown && firstPlace(thrown) };

@@ -50,6 +50,8 @@ const bodies = [
   ),
   "() => strict.deepEqual(new URL('a:b'), new URL('a:c'))",
   "() => strict.notDeepEqual(new URL('a:b'), new URL('a:c'))",
+  "() => assert.deepEqual([new URL('a:b')], [new URL('a:c')])",
+  "() => assert.deepEqual({ a: [1] }, { a: ['1'] })",
   "() => strict.equal(1, '1')",
   "() => strict(0)",
   "() => assert.match('abc', /d/)",
@@ -98,9 +100,10 @@ const programs = [
   `test("a", () => { setTimeout(() => assert.fail(), 50) });`,
   `test("a", { timeout: 30 }, () => new Promise(() => {}));`,
   `test("a", () => {}); throw new Error("x");`,
+  `test("a", () => {}); setTimeout(() => test("b", () => pause(50).then(assert.fail)), 20);`,
 ];
 
-test("node:test gives the verdicts of node --test", async ({ page, open, tempFolder }) => {
+test("node:test gives the verdicts of Node", async ({ page, open, tempFolder }) => {
   // In several files, since a report spells out only so many failures.
   const tests = bodies.map((body, index) => `test("case ${index}.", ${body});\n`);
   const tables = [0, 1, 2, 3].map((part) => tests.filter((_, index) => index % 4 === part).join(""));
@@ -110,7 +113,8 @@ test("node:test gives the verdicts of node --test", async ({ page, open, tempFol
   const call = await agentOn(page, folder);
   const named = (text, pattern) => [...text.matchAll(pattern)].map(([, index]) => bodies[index]);
   for (const [index, path] of Object.keys(files).entries()) {
-    const node = spawnSync(process.execPath, ["--test", "--test-reporter=tap", path], {
+    // Run directly, a file gets the same verdict without a second process.
+    const node = spawnSync(process.execPath, ["--test-reporter=tap", path], {
       cwd: folder,
       encoding: "utf8",
     });
@@ -165,17 +169,40 @@ const failing = [
   [`it("a", () => { expect(Promise.resolve(1)).resolves.toBe(2) })`, "expected 1 to be 2"],
   [`it("a", () => new Promise(() => {}), 20)`, "Timed out after 20 ms"],
   [`it("a", () => { expect.hasAssertions() })`, "0 were made"],
+  [`import fs from "fs"; it("a", () => expect(() => fs.readFileSync("none")).toThrow())`, "lacks readFileSync"],
+  [`it("a", () => { setTimeout(() => { throw new Error("too late") }, 20) })`, "too late"],
   [`export const nothing = 1`, "no tests"],
   [`it("a", () => {`, "Unexpected end of file"],
 ];
 
-test("Vitest files run on the staged files, and what is lacking fails by name", async ({ page, open, tempFolder }) => {
+/** A CommonJS project as Notepad saves it. */
+const windows = Object.fromEntries(
+  Object.entries({
+    "win/package.json": '{ "type": "commonjs" }',
+    "win/rows.csv": "a\nb",
+    "win/cli.js": `class Refusal extends Error { static of() { return new Refusal() } }
+      module.exports = { Refusal, mode: () => process.env.NODE_ENV };
+      if (require.main === module) console.log("started");`,
+    "win/cli.test.js": `const { test } = require("node:test");
+const assert = require("node:assert/strict");
+const { Refusal, mode } = require("./cli");
+test("names", () => assert.equal(Refusal.of().constructor.name, "Refusal"));
+test("env", () => { process.env.NODE_ENV = "production"; assert.equal(mode(), "production") });
+test("reads", async () => assert.match(await require("fs/promises").readFile(__dirname + "/rows.csv", "utf8"), /a\\r\\nb/));
+test("fails", () => {
+  assert.deepEqual({ a: 1 }, { a: 2 });
+});`,
+  }).map(([path, text]) => [path, `\ufeff${text.replaceAll("\n", "\r\n")}`]),
+);
+
+test("Vitest and CommonJS files run on the staged files, and what is lacking fails by name", async ({ page, open, tempFolder }) => {
   const folder = await tempFolder({
     "src/all.spec.ts": passing,
     "src/only.test.js": `it("a", () => expect(1).toBe(2)); describe.only("s", () => { test("b", () => {}) })`,
     "src/sum.ts": "export const sum = (a: number, b: number) => ({ total: a - b });\n",
     "src/sum.test.ts": `import { sum } from "./sum";\ntest("adds", () => {\n  console.log("adding");\n  expect(sum(2, 1)).toEqual({ total: 3 });\n});`,
     "src/node_modules/a/a.test.js": "throw 1",
+    ...windows,
     "docs/api.spec.md": "Not a test.",
     ...Object.fromEntries(failing.map(([text], index) => [`bad/${index}.test.js`, text])),
   });
@@ -196,6 +223,12 @@ test("Vitest files run on the staged files, and what is lacking fails by name", 
   await call("read", { path: "src/sum.ts" });
   await call("edit", { path: "src/sum.ts", old_text: "a - b", new_text: "a + b" });
   expect((await call("test", { path: "src/sum.test.ts" })).data).toMatchObject({ passed: 1, failed: 0 });
+
+  const win = (await call("test", { path: "win" })).data;
+  expect.soft(win, win.text).toMatchObject({ passed: 3, failed: 1 });
+  expect.soft(win.text).toContain("FAIL win/cli.test.js > fails\n  at win/cli.test.js:8:10\n");
+  expect.soft(win.text).not.toContain("started");
+  expect.soft((await call("run_js", { path: "win/cli.js" })).data).toEqual({ text: "started\n" });
 
   const bad = (await call("test", { path: "bad" })).data;
   expect(bad.failed, bad.text).toBe(failing.length);

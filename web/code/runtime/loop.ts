@@ -64,14 +64,15 @@ export class EventLoop {
     }
   }
 
-  /** Resolves when nothing is held, or after the limit. */
-  async drained(limitMs: number = Number.POSITIVE_INFINITY): Promise<void> {
+  /** Resolves when nothing is held, or with false after the limit. */
+  async drained(limitMs: number = Number.POSITIVE_INFINITY): Promise<boolean> {
     // Counted in ticks, as the program may have replaced the clock. A rejection is reported a task late.
     const tickMs = 5;
     for (let quiet = 0, waited = 0; quiet < 2 && waited < limitMs; waited += tickMs) {
       await new Promise((resolve) => later(resolve, tickMs));
       quiet = this.#held.size === 0 ? quiet + 1 : 0;
     }
+    return this.#held.size === 0;
   }
 
   #watch(owner: object, names: string[]): void {

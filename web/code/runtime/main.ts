@@ -8,8 +8,8 @@ import { createFiles } from "./files";
 import { EventLoop } from "./loop";
 import { createModules, createProcess, locate } from "./modules";
 
-/** How long a test file's leftover file operations have to end. A live interval must not hang it. */
-const leftoverMs: number = 250;
+/** How long a test file's leftover timers and file operations have to end. A live interval must not hang it. */
+const leftoverMs: number = 1000;
 
 export default function main(port: MessagePort, mode: Mode): void {
   // Not returned, so that the sandbox's own frames stay out of stack traces.
@@ -25,15 +25,18 @@ async function serve(port: MessagePort, mode: Mode): Promise<void> {
     });
   const output = new Output((text) => say({ kind: "output", text }));
   const end = (how: Partial<Ending>): void => say({ kind: "end", tail: output.tail(), ...how });
-  const uncaught = (error: unknown): void => end({ thrown: `Uncaught ${inspect(error, { maxStringLength: 2000 })}` });
+  const worded = (error: unknown): string => `Uncaught ${inspect(error, { maxStringLength: 2000 })}`;
+  const uncaught = (error: unknown): void => end({ thrown: worded(error) });
+  let stray: string | undefined;
 
   const process = createProcess(output, (exitCode) => end({ exitCode }));
   const loop = new EventLoop((error, rejected) => {
-    // In a test file the frameworks report stray errors, and the other tests go on.
-    if (mode === "test") return;
     try {
       const heard = (rejected && process.emit("unhandledRejection", error)) || process.emit("uncaughtException", error);
-      if (!heard) uncaught(error);
+      if (heard) return;
+      // It fails a test file too, but the other tests go on.
+      if (mode === "test") stray ??= worded(error);
+      else uncaught(error);
     } catch (again) {
       uncaught(again);
     }
@@ -48,12 +51,19 @@ async function serve(port: MessagePort, mode: Mode): Promise<void> {
   Object.assign(globalThis, { __tabkeel_require: (name: string) => modules[name](), __tabkeel_meta: locate(program) });
 
   try {
-    if (mode === "test") installGlobals();
+    if (mode === "test") {
+      installGlobals();
+      process.env.NODE_ENV = "test";
+    }
     await import(URL.createObjectURL(new Blob([prepared(program.code)], { type: "text/javascript" })));
-    const tests = mode === "test" ? await runTests() : undefined;
-    await loop.drained(tests && leftoverMs);
+    const settle = async (): Promise<void> => {
+      if (await loop.drained(leftoverMs)) return;
+      output.write("[A timer or a file operation was still pending after the tests, and was stopped.]\n");
+    };
+    const tests = mode === "test" ? await runTests(settle) : undefined;
+    if (!tests) await loop.drained();
     process.emit("exit", process.exitCode ?? 0);
-    end({ tests, exitCode: Number(process.exitCode ?? 0) });
+    end({ tests, thrown: stray, exitCode: Number(process.exitCode ?? 0) });
   } catch (error) {
     uncaught(error);
   }

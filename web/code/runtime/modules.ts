@@ -3,12 +3,14 @@ import { Buffer } from "buffer/";
 import { format, formatWithOptions, inspect, stripVTControlCharacters } from "node-inspect-extracted";
 import paths from "path-browserify";
 import { bundleName, type Mode, type Program } from "../protocol";
+import { noted } from "../testing/lacking";
 import type { Output } from "./console";
 import { constants } from "./files";
 import type { Timers } from "./loop";
 
 export interface Process {
   argv: string[];
+  env: Record<string, string>;
   exitCode?: number;
   /** Says whether anything listens. */
   emit(event: string, ...values: unknown[]): boolean;
@@ -138,8 +140,14 @@ export function locate({ entry, sources }: Program): (meta: object) => void {
   const dirname = (): string => paths.dirname(filename());
   const url = (): string => fileURL(filename()).href;
   Object.defineProperties(globalThis, { __filename: { get: filename }, __dirname: { get: dirname } });
+  const main = (): boolean => filename() === paths.resolve("/", entry || "<code>");
   return (meta) =>
-    Object.defineProperties(meta, { filename: { get: filename }, dirname: { get: dirname }, url: { get: url } });
+    Object.defineProperties(meta, {
+      filename: { get: filename },
+      dirname: { get: dirname },
+      url: { get: url },
+      main: { get: main },
+    });
 }
 
 function fileURL(path: string): URL {
@@ -159,6 +167,6 @@ function partial(name: string, members: object, wayOut: string = otherWay): obje
 function lacking(what: string, wayOut: string): () => never {
   // Not an arrow, so that `new` reaches the message too.
   return function missing(): never {
-    throw new Error(`The sandbox lacks ${what}. ${wayOut}`);
+    throw noted(new Error(`The sandbox lacks ${what}. ${wayOut}`));
   };
 }

@@ -26,6 +26,15 @@ function sameDeeply(actual: unknown, expected: unknown): boolean {
   );
 }
 
+/** The package has the same blind spots here, and takes NaN to differ from itself. */
+function alikeDeeply(actual: unknown, expected: unknown): boolean {
+  const judgedAlready = (a: unknown, b: unknown): true | undefined => a !== Object(a) || b !== Object(b) || undefined;
+  return (
+    (holds(base.deepEqual, actual, expected) && equals(actual, expected, [judgedAlready])) ||
+    sameDeeply(actual, expected)
+  );
+}
+
 // biome-ignore lint/suspicious/noDoubleEquals: assert.equal is loose by definition.
 const sameLoosely = (a: unknown, b: unknown): boolean => a == b || (Number.isNaN(a) && Number.isNaN(b));
 
@@ -60,6 +69,8 @@ export function createAssert(): { loose: object; strict: Record<string, unknown>
   const loose = Object.assign((...args: unknown[]) => base.ok(...args), shared, {
     equal: judged("equal", sameLoosely),
     notEqual: judged("notEqual", (a, b) => !sameLoosely(a, b)),
+    deepEqual: judged("deepEqual", alikeDeeply),
+    notDeepEqual: judged("notDeepEqual", (a, b) => !alikeDeeply(a, b)),
     strict,
   });
   return { loose, strict: Object.assign(strict, { strict }) as unknown as Record<string, unknown> };

@@ -1,5 +1,6 @@
 // The test frameworks of one sandbox, which runs one test file.
 import { createAssert } from "./assert";
+import { takeNoted } from "./lacking";
 import { NodeTests } from "./node-test";
 import { Report, type TestResult } from "./report";
 import { VitestTests } from "./vitest";
@@ -26,8 +27,13 @@ export function installGlobals(): void {
   Object.assign(globalThis, vitest.module);
 }
 
-/** Runs what the file declared. A failure's stack has frames only. */
-export async function runTests(): Promise<TestResult[]> {
+/** Runs what the file declared, and then waits with `settle`. A failure's stack has frames only. */
+export async function runTests(settle: () => Promise<void>): Promise<TestResult[]> {
   await Promise.all([node.finish(), vitest.run()]);
+  await settle();
+  // A timer or a file operation may have declared more.
+  await node.finish();
+  const lacking = takeNoted();
+  if (lacking) report.add("(outside a test)", { thrown: lacking });
   return report.results;
 }

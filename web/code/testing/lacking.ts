@@ -1,7 +1,22 @@
 // What is not supported fails by name, so that it can never look like a pass.
 
+let met: Error | undefined;
+
+/** Remembers that the code met something lacking, since a `catch` or a `toThrow` may swallow the error. */
+export function noted(error: Error): Error {
+  met ??= error;
+  return error;
+}
+
+/** The first such error since the last call. */
+export function takeNoted(): Error | undefined {
+  const error = met;
+  met = undefined;
+  return error;
+}
+
 export function lacks(name: string): Error {
-  return new Error(`${name} is not supported by this test runner.`);
+  return noted(new Error(`${name} is not supported by this test runner.`));
 }
 
 /** Adds members that throw when they are used. Importing one is harmless. */

@@ -1,6 +1,7 @@
 // Collects the results of one test file. What fails outside any test is the runtime's to report.
 import { diff } from "@vitest/utils/diff";
 import { inspect } from "@vitest/utils/display";
+import { takeNoted } from "./lacking";
 
 export interface TestResult {
   name: string;
@@ -29,7 +30,9 @@ export class Report {
     });
   }
 
-  add(name: string, failure: Failure, declared?: Error): void {
+  add(name: string, outcome: Failure, declared?: Error): void {
+    const lacking = takeNoted();
+    const failure = lacking ? { thrown: lacking } : outcome;
     if (!failure) return void this.results.push({ name, status: "passed" });
     // Where the error has no frame in the user's code, the test's own line is its place.
     const stack = [failure.thrown, declared].flatMap((error) => framesOf(error)).join("\n");

@@ -203,10 +203,7 @@ export class VitestTests {
     );
     failure ??= await this.#report.attempt(body, test.timeout ?? TEST_MS);
     const skipped = failure?.thrown === skipping;
-    // A test that is meant to fail has not done so by using what is lacking.
-    if (test.fails && !/is not supported by this test runner/.test(String(failure?.thrown))) {
-      failure = failure ? undefined : { thrown: new Error("The test was expected to fail.") };
-    }
+    if (test.fails) failure = failure ? undefined : { thrown: new Error("The test was expected to fail.") };
     const late = await this.#tearDown([...cleanups, ...path.flatMap((suite) => suite.hooks.afterEach)], context);
     if (skipped && !late) this.#report.skip(test.name);
     else this.#report.add(test.name, skipped ? late : (failure ?? late), test.declared);

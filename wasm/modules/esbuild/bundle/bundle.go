@@ -4,8 +4,10 @@ import (
 	"encoding/json"
 	"net/url"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
 )
@@ -25,6 +27,9 @@ type Bundled struct {
 func (s Stores) Bundle(job Job) (*Bundled, error) {
 	options := s.options(api.LoaderDataURL)
 	options.Sourcemap, options.SourcesContent = api.SourceMapExternal, api.SourcesContentExclude
+	// Code reads the names of its classes and sets NODE_ENV. By default a bundle changes the one and fixes the other.
+	options.KeepNames = true
+	options.Define = map[string]string{"process.env.NODE_ENV": "process.env.NODE_ENV"}
 	options.Plugins = append(options.Plugins, provided(job.External))
 	if job.Entry == "" {
 		options.Stdin = &api.StdinOptions{Contents: job.Code, Sourcefile: codeName, ResolveDir: s.workspace(), Loader: api.LoaderTS}
@@ -40,7 +45,7 @@ func (s Stores) Bundle(job Job) (*Bundled, error) {
 	var err error
 	for _, file := range result.OutputFiles {
 		if path.Ext(file.Path) == ".js" {
-			bundled.Code = string(file.Contents)
+			bundled.Code = withMainCheck(string(file.Contents))
 		} else if matched, _ := path.Match("*.js.map", path.Base(file.Path)); matched {
 			bundled.Map, err = withToolPaths(file.Contents)
 		}
@@ -49,6 +54,19 @@ func (s Stores) Bundle(job Job) (*Bundled, error) {
 		bundled.Errors = []Problem{{File: job.Entry, Message: "This is not a script. Name a JavaScript or TypeScript file."}}
 	}
 	return bundled, err
+}
+
+// withMainCheck respells require.main === module, which is never true in a
+// bundle, so that a script would do nothing. Columns stay where they are.
+func withMainCheck(code string) string {
+	check := regexp.MustCompile(`__require\.main [!=]==? module\d*\b|\bmodule\d* [!=]==? __require\.main\b`)
+	return check.ReplaceAllStringFunc(code, func(found string) string {
+		test := "import.meta.main"
+		if strings.Contains(found, "!") {
+			test = "!" + test
+		}
+		return test + strings.Repeat(" ", len(found)-len(test))
+	})
 }
 
 // provided stands in for the sandbox's modules. The stubs are CommonJS, so that
