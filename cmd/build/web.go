@@ -26,6 +26,8 @@ var scripts = []struct {
 	{"./web/plugins/runner", "plugin-runner.js", esbuild.FormatESModule},
 	{"./web/code/code", "code.js", esbuild.FormatESModule},
 	{"./web/code/runtime/main", "code-runtime.js", esbuild.FormatESModule},
+	{"./web/python/python", "python.js", esbuild.FormatESModule},
+	{"./web/python/runner", "python-runner.js", esbuild.FormatESModule},
 	{"./web/sdk/charsets", "charsets.js", esbuild.FormatESModule},
 	{"./web/documents/documents", "documents.js", esbuild.FormatESModule},
 	{"./web/documents/pdf", "read-pdf.js", esbuild.FormatESModule},
@@ -47,7 +49,7 @@ func bundleScripts(files site) error {
 			MinifyWhitespace:  true,
 			MinifyIdentifiers: true,
 			MinifySyntax:      true,
-			Loader:            map[string]esbuild.Loader{".css": esbuild.LoaderText},
+			Loader:            map[string]esbuild.Loader{".css": esbuild.LoaderText, ".py": esbuild.LoaderText},
 			Plugins:           []esbuild.Plugin{{Name: "wasm_exec", Setup: resolveWasmExec}},
 			LogLevel:          esbuild.LogLevelWarning,
 		})

@@ -13,5 +13,6 @@ func Tools(run task.Run) []*tools.Tool {
 		buildTool(run),
 		runJS(run),
 		testTool(run),
+		pythonTool(run),
 	}
 }

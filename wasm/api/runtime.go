@@ -44,10 +44,18 @@ type Options struct {
 	Plugins []string `json:"plugins,omitempty"`
 	// Git is the author of commits where the repository's own config names none.
 	Git *git.Author `json:"git,omitempty"`
+	// Python configures the python tool.
+	Python *PythonOptions `json:"python,omitempty"`
 	// Approve says that the page can ask the user.
 	Approve bool `json:"approve,omitempty"`
 	// Answer says that the page can put the agent's questions to the user.
 	Answer bool `json:"answer,omitempty"`
+}
+
+// PythonOptions are read by the page, which does the fetching.
+type PythonOptions struct {
+	// Packages is the URL of a folder that holds Pyodide's packages.
+	Packages string `json:"packages,omitempty"`
 }
 
 // runtime is one agent with all that it works on.

@@ -1,0 +1,36 @@
+package code
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"time"
+
+	"tabkeel/tools"
+	"tabkeel/tools/policy"
+	"tabkeel/tools/task"
+)
+
+const (
+	pythonSeconds = 60
+	// pythonLimit is the longest timeout, with room for loading. The page keeps the code's own clock.
+	pythonLimit = 15 * time.Minute
+)
+
+type pythonArgs struct {
+	Code    string `json:"code"`
+	Timeout int    `json:"timeout,omitempty" jsonschema:"minimum=1,maximum=600" jsonschema_description:"Seconds, default 60"`
+}
+
+// pythonTool is a read, so that Plan mode has it. The guard judges each write.
+func pythonTool(run task.Run) *tools.Tool {
+	return tools.New(tools.Tool{
+		Name:        "python",
+		Description: "Run Python in the workspace; assets are in /assets. Gives output and the last expression. No network; variables do not persist.",
+		Effect:      policy.Read,
+		Timeout:     pythonLimit,
+	}, func(ctx context.Context, call *tools.Call, args pythonArgs) (json.RawMessage, error) {
+		args.Timeout = cmp.Or(args.Timeout, pythonSeconds)
+		return run(ctx, call, "python.js", args)
+	})
+}

@@ -1,0 +1,120 @@
+"""Runs one call's code as a script. It is loaded before the snapshot, and `start` is called after it."""
+
+import ast
+import asyncio
+import atexit
+import contextlib
+import gc
+import importlib
+import io
+import linecache
+import os
+import random
+import sys
+import traceback
+import types
+
+from pyodide.code import CodeRunner
+from pyodide.ffi import run_sync
+
+FILENAME = "<python>"
+
+
+class PackageFinder:
+    """The last finder: installs the Pyodide package that provides a missing module."""
+
+    def __init__(self, host):
+        self.host = host
+
+    def find_spec(self, name, path=None, target=None):
+        importer = sys._getframe(1)
+        while "importlib" in importer.f_code.co_filename:
+            importer = importer.f_back
+        # Libraries try out optional imports, which would download much that is never used.
+        if path is not None or is_library(importer.f_code.co_filename):
+            return None
+        package = self.host.provider(name)
+        if not package:
+            return None
+        if reason := run_sync(self.host.install(package)):
+            raise ModuleNotFoundError(f"No module named {name!r}. {reason}", name=name)
+        importlib.invalidate_caches()
+        return importlib.machinery.PathFinder.find_spec(name)
+
+
+def is_library(filename):
+    return filename.startswith("/lib/")
+
+
+def start(code, host):
+    return asyncio.ensure_future(run(code, host))
+
+
+async def run(code, host):
+    """Returns the exit code."""
+    # Every call starts from the same memory, and so from the same seed.
+    random.seed()
+    os.chdir("/workspace")
+    os.environ["MPLBACKEND"] = "agg"
+    # A timeout leaves no chance to flush.
+    sys.stdout.reconfigure(line_buffering=True)
+    sys.dont_write_bytecode = True
+    sys.path[0] = "/workspace"
+    sys.argv = [FILENAME]
+    sys.meta_path.append(PackageFinder(host))
+    linecache.cache[FILENAME] = (len(code), None, code.splitlines(True), FILENAME)
+    # The driver's own module must outlive its name.
+    sys.modules["_tabkeel"] = sys.modules["__main__"]
+    main = sys.modules["__main__"] = types.ModuleType("__main__")
+    try:
+        flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        value = await CodeRunner(code, filename=FILENAME, flags=flags).compile().run_async(vars(main))
+        if value is not None:
+            print(repr(value))
+        return 0
+    except SystemExit as stop:
+        if stop.code is None or isinstance(stop.code, int):
+            return int(stop.code or 0) % 256
+        print(stop.code, file=sys.__stderr__)
+        return 1
+    except BaseException as error:
+        explain(error, host)
+        return 1
+    finally:
+        shut_down(main)
+
+
+def explain(error, host):
+    with contextlib.suppress(ValueError):
+        sys.__stdout__.flush()
+    if isinstance(error, OSError) and not isinstance(error, FileNotFoundError) and host.refusal():
+        error.add_note(f"Last refusal: {host.refusal()}")
+    summary = traceback.TracebackException.from_exception(error)
+    while summary.stack and is_library(summary.stack[0].filename):
+        del summary.stack[0]
+    summary.stack[:] = [frame for frame in summary.stack if frame.filename != "/lib/tabkeel.py"]
+    summary.print(file=sys.__stderr__)
+
+
+def shut_down(main):
+    """Does what the end of a process would, so that a file left open loses nothing."""
+    atexit._run_exitfuncs()
+    flush_files()
+    vars(main).clear()
+    gc.collect()
+    flush_files()
+
+
+def flush_files():
+    for item in [sys.__stdout__, sys.__stderr__, *gc.get_objects()]:
+        if type(item) in (io.TextIOWrapper, io.BufferedWriter, io.BufferedRandom):
+            try:
+                item.flush()
+            except ValueError:
+                pass  # It is closed.
+            except OSError as error:
+                print(f"Could not write {item.name}: {error}", file=sys.__stderr__)
+
+
+# What exists now is in the snapshot, and need not be searched at the end of each call.
+gc.freeze()

@@ -1,0 +1,132 @@
+// The sandbox's side of the python tool: starts Pyodide from the files that were posted in, and runs one call.
+import type { PyodideAPI } from "pyodide";
+import type { FileReply, Program, Said } from "../code/protocol";
+import { Output } from "../code/runtime/console";
+import driver from "./driver.py";
+import type { FileSystem } from "./emscripten";
+import { Mounts } from "./mounts";
+import { type Ask, home, type Input, type Started } from "./protocol";
+import { type Import, Syscalls } from "./syscalls";
+
+/** Emscripten's imports that may touch a mount. */
+const fileCalls: RegExp =
+  /^(fd_(p?read|p?write|seek)|_mmap_js|__syscall_(.*at|.*stat(fs)?64|.*chmod.*|chdir|rmdir|getdents64|f?truncate64|fallocate))$/;
+
+/** What Pyodide has beyond its declarations. The version is pinned, and the browser tests use each of these. */
+interface Internals {
+  _module: { validSuspender: { value: number } };
+  _api: { scheduleCallback(task: () => void, ms: number): void; on_fatal(cause: unknown): void };
+  makeMemorySnapshot(): Uint8Array;
+}
+
+type Imports = { env: Record<string, Import> };
+
+export default async function run(port: MessagePort, input: Input): Promise<void> {
+  const say: (said: Said) => void = port.postMessage.bind(port);
+  const exchange = connect(port);
+  const ask: Ask = (request) => exchange<FileReply>({ kind: "file", request });
+  const syscalls = new Syscalls(ask);
+  let mounts: Mounts | undefined;
+  globalThis.fetch = (url) => lookUp(String(url), input, ask);
+  const pyodide = await boot(input, ({ env }) => {
+    for (const name of Object.keys(env).filter((key) => fileCalls.test(key))) {
+      env[name] = syscalls.wrap(env[name], env[name].sig) as Import;
+    }
+    const close = env.fd_close;
+    const saveAndClose = (descriptor: unknown): number => {
+      const refused = mounts?.closing(descriptor as number);
+      return close(descriptor) || refused || 0;
+    };
+    env.fd_close = syscalls.wrap(saveAndClose, close.sig) as Import;
+  });
+  if (!input.snapshot) pyodide.runPython(driver, { filename: "/lib/tabkeel.py" });
+  const snapshot = input.snapshot ? undefined : pyodide.makeMemorySnapshot();
+
+  const output = new Output((text) => say({ kind: "output", text }));
+  pyodide.setStdout(writerTo(output));
+  pyodide.setStderr(writerTo(output));
+  pyodide.setStdin({ stdin: () => null });
+  syscalls.canSuspend = () => !!pyodide._module.validSuspender.value;
+  mounts = new Mounts(pyodide.FS as unknown as FileSystem, syscalls);
+  mounts.mount("/workspace", "workspace://");
+  mounts.mount("/assets", "assets://");
+  const files = mounts;
+  pyodide._api.scheduleCallback = (task, ms) => syscalls.turns.schedule(task, ms);
+  const host = {
+    refusal: (): string | undefined => files.refusal,
+    provider: (module: string): string | undefined =>
+      Object.values(pyodide.lockfile.packages).find(({ imports }) => imports.includes(module))?.name,
+    install: (name: string): Promise<string> => install(pyodide, name),
+  };
+  const crashed = new Promise<never>((_, reject) => {
+    pyodide._api.on_fatal = reject;
+  });
+  const { code } = await exchange<Program>({ snapshot });
+  const exitCode = await Promise.race([pyodide.globals.get("start")(code, host), crashed]);
+  const unsaved = await mounts.finish(ask);
+  say({ kind: "end", tail: output.tail(), exitCode, thrown: unsaved.join("; ") || undefined });
+}
+
+/** The page takes one request at a time, while Pyodide asks for a package and its dependencies at once. */
+function connect(port: MessagePort): <Reply>(said: Said | Started) => Promise<Reply> {
+  let last: Promise<unknown> = Promise.resolve();
+  return <Reply>(said: Said | Started): Promise<Reply> => {
+    const send = (): Promise<Reply> =>
+      new Promise((resolve) => {
+        port.onmessage = ({ data }: MessageEvent<Reply>): void => resolve(data);
+        port.postMessage(said);
+      });
+    const reply = last.then(send);
+    last = reply;
+    return reply;
+  };
+}
+
+function writerTo(output: Output): { write(bytes: Uint8Array): number } {
+  const decoder = new TextDecoder();
+  return {
+    write(bytes: Uint8Array): number {
+      output.write(decoder.decode(bytes, { stream: true }));
+      return bytes.length;
+    },
+  };
+}
+
+/** Stands in for fetch. It is the sandbox's CSP, and not this, that keeps the network away. */
+async function lookUp(url: string, { files }: Input, ask: Ask): Promise<Response> {
+  if (!url.startsWith(home)) throw new TypeError("Python has no network.");
+  const name = url.slice(home.length);
+  if (files[name]) return new Response(files[name], { headers: { "Content-Type": "application/wasm" } });
+  const { answer, error } = await ask({ op: "read", path: url });
+  if (error) throw new Error(error.message);
+  return new Response(Uint8Array.fromBase64(answer?.data ?? ""));
+}
+
+async function boot({ files, snapshot }: Input, adapt: (imports: Imports) => void): Promise<PyodideAPI & Internals> {
+  const [{ loadPyodide }, { default: createModule }] = await Promise.all(
+    ["pyodide.mjs", "pyodide.asm.mjs"].map(
+      (name) => import(URL.createObjectURL(new Blob([files[name]], { type: "text/javascript" }))),
+    ),
+  );
+  return loadPyodide({
+    indexURL: home,
+    packageBaseUrl: home,
+    _makeSnapshot: !snapshot,
+    _loadSnapshot: snapshot,
+    createPyodideModule(settings: { instantiateWasm(imports: Imports, done: unknown): unknown }): unknown {
+      const { instantiateWasm } = settings;
+      settings.instantiateWasm = (imports, done) => {
+        adapt(imports);
+        return instantiateWasm(imports, done);
+      };
+      return createModule(settings);
+    },
+  });
+}
+
+/** Gives the reason if the package cannot be had, or else nothing. */
+async function install(pyodide: PyodideAPI, name: string): Promise<string> {
+  const errors: string[] = [];
+  await pyodide.loadPackage(name, { messageCallback: () => {}, errorCallback: (message) => errors.push(message) });
+  return errors.join(" ");
+}
