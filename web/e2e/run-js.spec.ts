@@ -34,6 +34,11 @@ async function start({ page, open, dist, tempFolder }, thread, tree = files) {
 const likeNode = `
 import fs, { readFile } from "node:fs/promises";
 import path from "path";
+import { EventEmitter, once } from "node:events";
+import { promisify } from "util";
+const bell = new EventEmitter();
+promisify(setTimeout)(1, "rung").then((word) => bell.emit("ring", word));
+console.log(await once(bell, "ring"));
 console.log("%s is %d", "x", 4, { a: [1, "b", { c: { d: 1 } }], m: new Map([[1, 2n]]) }, new (class P { x = null })());
 console.group("g"); console.error([undefined, -0]); console.groupEnd();
 const code = (work) => work.then(() => "ok", (error) => error.code);

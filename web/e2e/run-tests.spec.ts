@@ -141,6 +141,7 @@ describe("all", () => {
   });
   it("matches", () => {
     expect({ a: [1], b: "xy" }).toEqual({ a: expect.any(Array), b: expect.stringContaining("x") });
+    expect(import.meta.env.MODE).toBe("test");
     expect(new Set([1])).not.toEqual(new Set([2]));
     expect(0.3).toEqual(expect.closeTo(0.1 + 0.2));
     expect.extend({ toBeOdd: (value) => ({ pass: value % 2 === 1, message: () => "even" }) });
@@ -190,12 +191,16 @@ test("names", () => assert.equal(Refusal.of().constructor.name, "Refusal"));
 test("env", () => { process.env.NODE_ENV = "production"; assert.equal(mode(), "production") });
 test("reads", async () => assert.match(await require("fs/promises").readFile(__dirname + "/rows.csv", "utf8"), /a\\r\\nb/));
 test("fails", () => {
-  assert.deepEqual({ a: 1 }, { a: 2 });
+  assert.deepEqual(new Map([["a", 1]]), new Map([["a", 2]]));
 });`,
   }).map(([path, text]) => [path, `\ufeff${text.replaceAll("\n", "\r\n")}`]),
 );
 
-test("Vitest and CommonJS files run on the staged files, and what is lacking fails by name", async ({ page, open, tempFolder }) => {
+test("Vitest and CommonJS files run on the staged files, and what is lacking fails by name", async ({
+  page,
+  open,
+  tempFolder,
+}) => {
   const folder = await tempFolder({
     "src/all.spec.ts": passing,
     "src/only.test.js": `it("a", () => expect(1).toBe(2)); describe.only("s", () => { test("b", () => {}) })`,
@@ -227,6 +232,7 @@ test("Vitest and CommonJS files run on the staged files, and what is lacking fai
   const win = (await call("test", { path: "win" })).data;
   expect.soft(win, win.text).toMatchObject({ passed: 3, failed: 1 });
   expect.soft(win.text).toContain("FAIL win/cli.test.js > fails\n  at win/cli.test.js:8:10\n");
+  expect.soft(win.text).toContain('+   "a" => 1');
   expect.soft(win.text).not.toContain("started");
   expect.soft((await call("run_js", { path: "win/cli.js" })).data).toEqual({ text: "started\n" });
 

@@ -48,7 +48,11 @@ async function serve(port: MessagePort, mode: Mode): Promise<void> {
   const modules = createModules({ mode, files, process, console, timers: loop.timers, testModules });
   const program = await ask<Program>({ kind: "ready", modules: Object.keys(modules) });
   process.argv.push(`/${program.entry}`);
-  Object.assign(globalThis, { __tabkeel_require: (name: string) => modules[name](), __tabkeel_meta: locate(program) });
+  const viteEnv = mode === "test" ? { MODE: "test", DEV: true, PROD: false, SSR: true, BASE_URL: "/" } : undefined;
+  Object.assign(globalThis, {
+    __tabkeel_require: (name: string) => modules[name](),
+    __tabkeel_meta: locate(program, viteEnv),
+  });
 
   try {
     if (mode === "test") {

@@ -1,7 +1,10 @@
 // The modules of Node that a program can import, and the errors for those that it cannot.
+import "../testing/process";
 import { Buffer } from "buffer/";
+import EventEmitter from "events/";
 import { format, formatWithOptions, inspect, stripVTControlCharacters } from "node-inspect-extracted";
 import paths from "path-browserify";
+import { callbackify, inherits, promisify, types } from "util/";
 import { bundleName, type Mode, type Program } from "../protocol";
 import { noted } from "../testing/lacking";
 import type { Output } from "./console";
@@ -47,6 +50,10 @@ export function createModules({
   const promises = partial("fs/promises", files, "Use readFile, writeFile, readdir, stat, mkdir, rm, rename or cp.");
   const sleep = (delay?: number, value?: unknown): Promise<unknown> =>
     new Promise((resolve) => timers.setTimeout(resolve, delay, value));
+  // Their callback comes first, so promisify has to be told.
+  const immediate = (value: unknown): Promise<unknown> => sleep(0, value);
+  Object.assign(timers.setTimeout, { [promisify.custom]: sleep });
+  Object.assign(timers.setImmediate, { [promisify.custom]: immediate });
   const builtIn: Record<string, object> = {
     "fs/promises": promises,
     fs: partial("fs", { promises, constants }, "Await the functions of node:fs/promises instead."),
@@ -62,11 +69,23 @@ export function createModules({
       fileURLToPath: (url: string | URL) => decodeURIComponent(new URL(url).pathname),
       pathToFileURL: fileURL,
     }),
-    util: partial("util", { format, formatWithOptions, inspect, stripVTControlCharacters, TextDecoder, TextEncoder }),
+    util: partial("util", {
+      format,
+      formatWithOptions,
+      inspect,
+      stripVTControlCharacters,
+      TextDecoder,
+      TextEncoder,
+      promisify,
+      callbackify,
+      inherits,
+      types,
+    }),
+    events: EventEmitter,
     timers,
     "timers/promises": partial("timers/promises", {
       setTimeout: sleep,
-      setImmediate: (value: unknown) => sleep(0, value),
+      setImmediate: immediate,
     }),
     perf_hooks: partial("perf_hooks", { performance }),
   };
@@ -132,7 +151,7 @@ export function createProcess(output: Output, exit: (code: number) => void): Pro
 }
 
 /** A bundle is one module, so the caller's line tells which source asks where it is. */
-export function locate({ entry, sources }: Program): (meta: object) => void {
+export function locate({ entry, sources }: Program, env?: object): (meta: object) => void {
   const filename = (): string => {
     const line = new RegExp(`${bundleName}:(\\d+)`).exec(new Error().stack ?? "")?.[1];
     return paths.resolve("/", sources[Number(line)] ?? entry);
@@ -147,6 +166,7 @@ export function locate({ entry, sources }: Program): (meta: object) => void {
       dirname: { get: dirname },
       url: { get: url },
       main: { get: main },
+      env: { value: env },
     });
 }
 

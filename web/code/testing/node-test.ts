@@ -234,7 +234,11 @@ export class NodeTests {
   }
 
   async #close(scope: Scope): Promise<void> {
-    const failure = await this.#runHooks([...scope.hooks.before.splice(0), ...scope.hooks.after.splice(0)], scope, scope.context);
+    const failure = await this.#runHooks(
+      [...scope.hooks.before.splice(0), ...scope.hooks.after.splice(0)],
+      scope,
+      scope.context,
+    );
     if (failure) this.#fail(scope, `${scope.name} (hook)`.trim(), failure);
   }
 

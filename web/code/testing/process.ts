@@ -1,2 +1,2 @@
-// The assert package reads process.env as it loads, which may be before the runtime gives `process`.
+// The assert and util packages read process.env as they load, which may be before the runtime gives `process`.
 (globalThis as { process?: object }).process ??= { env: {} };

@@ -69,11 +69,14 @@ function framesOf(error: unknown): string[] {
 
 function explain(thrown: unknown): string {
   if (!(thrown instanceof Error)) return `Threw ${inspect(thrown)}`;
-  const { actual, expected, showDiff } = thrown as { actual?: unknown; expected?: unknown; showDiff?: boolean };
-  // Node's assertions have the difference in their message already.
-  const compared = showDiff && (actual !== undefined || expected !== undefined);
+  const { actual, expected, showDiff, operator, generatedMessage } = thrown as Error & Record<string, unknown>;
+  // The assert package words its own difference, but shows every Map and Set as {}.
+  const deep = generatedMessage && (operator === "deepStrictEqual" || operator === "deepEqual");
+  const compared = (showDiff || deep) && (actual !== undefined || expected !== undefined);
   const difference = compared ? diff(expected, actual, { expand: false, contextLines: 2 }) : "";
-  const text = `${thrown.name}: ${thrown.message}\n${difference ?? ""}`;
+  const reworded = deep && !showDiff && difference && !difference.includes("no visual difference");
+  const message = reworded ? thrown.message.split("\n")[0] : thrown.message;
+  const text = `${thrown.name}: ${message}\n${((showDiff || reworded) && difference) || ""}`;
   // biome-ignore lint/suspicious/noControlCharactersInRegex: these are colour codes.
   const plain = text.replace(/\x1b\[\d+m/g, "");
   return plain.replace(/\n\s*\n/g, "\n").trim();
