@@ -38,27 +38,46 @@ var scripts = []struct {
 	{"./web/examples/shop/main", "examples/shop/main.js", esbuild.FormatESModule},
 }
 
-func bundleScripts(files site) error {
+func bundleScripts(files site) (err error) {
 	for _, script := range scripts {
-		result := esbuild.Build(esbuild.BuildOptions{
-			EntryPoints:       []string{script.source},
-			Format:            script.format,
-			Define:            definesOf(script.output),
-			Bundle:            true,
-			Target:            esbuild.ES2023,
-			MinifyWhitespace:  true,
-			MinifyIdentifiers: true,
-			MinifySyntax:      true,
-			Loader:            map[string]esbuild.Loader{".css": esbuild.LoaderText, ".py": esbuild.LoaderText},
-			Plugins:           []esbuild.Plugin{{Name: "wasm_exec", Setup: resolveWasmExec}},
-			LogLevel:          esbuild.LogLevelWarning,
-		})
-		if len(result.Errors) > 0 {
-			return fmt.Errorf("cannot bundle %s; the errors are above", script.source)
+		if files[script.output], err = bundleScript(script.source, script.format, definesOf(script.output)); err != nil {
+			return err
 		}
-		files[script.output] = result.OutputFiles[0].Contents
 	}
 	return nil
+}
+
+func bundleScript(source string, format esbuild.Format, defines map[string]string) ([]byte, error) {
+	options := bundling(format)
+	options.EntryPoints, options.Define = []string{source}, defines
+	result := esbuild.Build(options)
+	if len(result.Errors) > 0 {
+		return nil, fmt.Errorf("cannot bundle %s; the errors are above", source)
+	}
+	return result.OutputFiles[0].Contents, nil
+}
+
+func bundling(format esbuild.Format) esbuild.BuildOptions {
+	return esbuild.BuildOptions{
+		Format:            format,
+		Bundle:            true,
+		Target:            esbuild.ES2023,
+		MinifyWhitespace:  true,
+		MinifyIdentifiers: true,
+		MinifySyntax:      true,
+		Loader:            map[string]esbuild.Loader{".py": esbuild.LoaderText},
+		Plugins:           []esbuild.Plugin{{Name: "wasm_exec", Setup: resolveWasmExec}, {Name: "panel styles", Setup: loadPanelStyles}},
+		LogLevel:          esbuild.LogLevelWarning,
+	}
+}
+
+// loadPanelStyles imports the panel's stylesheets as text, since they go into a shadow root.
+func loadPanelStyles(build esbuild.PluginBuild) {
+	build.OnLoad(esbuild.OnLoadOptions{Filter: `web[\\/]panel[\\/].*\.css$`},
+		func(args esbuild.OnLoadArgs) (esbuild.OnLoadResult, error) {
+			source, err := os.ReadFile(args.Path)
+			return esbuild.OnLoadResult{Contents: new(string(source)), Loader: esbuild.LoaderText}, err
+		})
 }
 
 // definesOf hides window from Turndown, which would try out DOMParser as it loads

@@ -13,6 +13,7 @@ import { validateRequests } from "./validate.ts";
 export { expect } from "@playwright/test";
 export { webMCP } from "./browser.ts";
 export { dropFolder, folderHandle, readTree, writeTree } from "./folders.ts";
+export { openIde } from "./ide.ts";
 export { hold } from "./model.ts";
 export { listen } from "./servers.ts";
 export { crash, secondTab } from "./tabs.ts";

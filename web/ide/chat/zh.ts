@@ -1,0 +1,3 @@
+import type { Phrases } from "../../panel/language";
+
+export const chat: Phrases = {};

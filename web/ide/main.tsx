@@ -1,0 +1,20 @@
+import { render } from "preact";
+import { teach } from "../panel/language";
+import { styles } from "../panel/styles";
+import { panelPhrases } from "../panel/zh";
+import { load } from "../sdk/load";
+import { Ide } from "./ide";
+import { idePhrases } from "./phrases";
+import { Shell } from "./shell/shell";
+
+teach(...panelPhrases, ...idePhrases);
+
+// In a layer, the panel's rules yield to the IDE's.
+const sheet: CSSStyleSheet = new CSSStyleSheet();
+sheet.replaceSync(`@layer panel {${styles}}`);
+document.adoptedStyleSheets = [sheet];
+
+const { create } = await load<typeof import("../sdk/module")>(import.meta.url, "tabkeel.mjs");
+const ide: Ide = new Ide(import.meta.url, create);
+render(<Shell ide={ide} />, document.querySelector(".container") as HTMLElement);
+void ide.updates.start();

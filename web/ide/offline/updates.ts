@@ -1,0 +1,31 @@
+import { Cell } from "../../panel/state/cell";
+
+/** Keeps the IDE for offline use, and learns of newer versions. */
+export class Updates {
+  /** A newer version that is downloaded. It takes over when the user says so, or when the last tab closes. */
+  readonly ready: Cell<ServiceWorker | undefined> = new Cell<ServiceWorker | undefined>(undefined);
+
+  /** Where the browser allows no service worker, the IDE works all the same, but only online. */
+  async start(): Promise<void> {
+    const registration = await navigator.serviceWorker?.register("sw.js").catch(() => undefined);
+    if (!registration) return;
+    const look = (): void => {
+      if (registration.active && registration.waiting) this.ready.value = registration.waiting;
+      registration.installing?.addEventListener("statechange", look, { once: true });
+    };
+    registration.addEventListener("updatefound", look);
+    look();
+    addEventListener("focus", () => void registration.update().catch(() => {}));
+  }
+
+  /** Reloads this tab as the newer version. Other tabs go on as they are. */
+  apply(): void {
+    const worker = this.ready.value;
+    if (worker?.state !== "installed") {
+      location.reload();
+      return;
+    }
+    navigator.serviceWorker.addEventListener("controllerchange", () => location.reload(), { once: true });
+    worker.postMessage("take over");
+  }
+}

@@ -1,0 +1,11 @@
+import type { Phrases } from "../panel/language";
+import { chat } from "./chat/zh";
+import { editor } from "./editor/zh";
+import { files } from "./files/zh";
+import { offline } from "./offline/zh";
+import { preview } from "./preview/zh";
+import { review } from "./review/zh";
+import { settings } from "./settings/zh";
+import { shell } from "./shell/zh";
+
+export const idePhrases: Phrases[] = [chat, editor, files, offline, preview, review, settings, shell];

@@ -1,0 +1,26 @@
+import type { ComponentChildren } from "preact";
+import { Cell } from "../../panel/state/cell";
+
+export interface Dialog {
+  label: string;
+  content: ComponentChildren;
+  dismiss(): void;
+}
+
+/** The one modal dialog. */
+export class Dialogs {
+  readonly open: Cell<Dialog | undefined> = new Cell<Dialog | undefined>(undefined);
+
+  /** Resolves to what the content passes to `done`, or to undefined if the user dismisses it. */
+  show<T>(label: string, draw: (done: (answer?: T) => void) => ComponentChildren): Promise<T | undefined> {
+    this.open.value?.dismiss();
+    return new Promise((resolve) => {
+      const done = (answer?: T): void => {
+        if (this.open.value === dialog) this.open.value = undefined;
+        resolve(answer);
+      };
+      const dialog: Dialog = { label, content: draw(done), dismiss: () => done() };
+      this.open.value = dialog;
+    });
+  }
+}

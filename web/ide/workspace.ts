@@ -1,0 +1,71 @@
+import { Cell } from "../panel/state/cell";
+import type { Host } from "../panel/state/options";
+import { Store } from "../panel/state/store";
+import type { Agent } from "../sdk/agent";
+import { Editors } from "./editor/editors";
+import { Files } from "./files/files";
+import type { Ide } from "./ide";
+
+export type Source = FileSystemDirectoryHandle | string;
+export type ViewId = "files" | "search" | "review" | "preview" | "settings";
+
+/** One open workspace. Its agent goes on while another workspace is in front. */
+export class Workspace {
+  readonly ide: Ide;
+  /** Stays the same across visits, and differs for two folders of one name. */
+  readonly key: string;
+  readonly source: Source;
+  readonly name: string;
+  readonly view: Cell<ViewId> = new Cell<ViewId>("files");
+  /** The pane that a narrow window shows. */
+  readonly pane: Cell<"side" | "main" | "chat"> = new Cell<"side" | "main" | "chat">("chat");
+  /** The panel's state: the agent, its conversation and its staged changes. */
+  readonly store: Store;
+  readonly files: Files;
+  readonly editors: Editors;
+  readonly #closed: AbortController = new AbortController();
+
+  constructor(ide: Ide, key: string, source: Source) {
+    this.ide = ide;
+    this.key = key;
+    this.source = source;
+    this.name = typeof source === "string" ? source : source.name;
+    const host: Host = Object.assign(document.createElement("div"), { id: "ide" });
+    host.setAttribute("relay", document.querySelector<HTMLMetaElement>("meta[name=tabkeel-relay]")?.content ?? "");
+    const configure = (): void => {
+      host.options = { ...ide.settings.options.value, workspace: source };
+    };
+    configure();
+    this.store = new Store(host, ide.create);
+    this.closed.addEventListener(
+      "abort",
+      ide.settings.options.subscribe(() => {
+        configure();
+        void this.store.reconfigure();
+      }),
+    );
+    this.files = new Files(this);
+    this.editors = new Editors(this);
+    void this.store.attempt("The agent could not start", () => this.agent());
+  }
+
+  /** Ends when the workspace is closed. */
+  get closed(): AbortSignal {
+    return this.#closed.signal;
+  }
+
+  /** The agent is replaced when the conversation or a setting changes, so ask for it at each use. */
+  agent(): Promise<Agent> {
+    return this.store.session.agent();
+  }
+
+  show(view: ViewId, pane: "side" | "main" = "main"): void {
+    this.view.value = view;
+    this.pane.value = pane;
+  }
+
+  async close(): Promise<void> {
+    this.#closed.abort();
+    await this.store.close();
+  }
+}

@@ -1,0 +1,7 @@
+import type { Phrases } from "../language";
+import { chat } from "./chat";
+import { frame } from "./frame";
+import { review } from "./review";
+import { settings } from "./settings";
+
+export const panelPhrases: Phrases[] = [chat, frame, review, settings];

@@ -1,0 +1,3 @@
+import type { Phrases } from "../language";
+
+export const review: Phrases = {};
