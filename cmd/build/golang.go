@@ -50,7 +50,7 @@ func buildCLI(files site, compressed brotliCache) error {
 	replace := map[string]string{}
 	for name, data := range files {
 		replace[filepath.Join(embedded, name)] = filepath.Join(distDir, name)
-		if path.Dir(name) == "." && path.Ext(name) == ".wasm" {
+		if path.Ext(name) == ".wasm" && compressed.has(data) {
 			replace[filepath.Join(embedded, name+".br")] = compressed.path(data)
 		}
 	}

@@ -51,6 +51,9 @@ func assembleIDE(files site) error {
 		}
 		files["ide/"+name] = bytes.ReplaceAll(page, []byte("VERSION"), []byte(version))
 	}
+	if files["index.html"], err = os.ReadFile("web/index.html"); err != nil {
+		return err
+	}
 	var kept []string
 	for _, name := range append(slices.Sorted(maps.Keys(own)), startFiles...) {
 		kept = append(kept, version+"/"+name)

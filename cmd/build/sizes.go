@@ -61,6 +61,11 @@ func (c brotliCache) path(data []byte) string {
 	return filepath.Join(string(c), fmt.Sprintf("%x.br", sha256.Sum256(data)))
 }
 
+func (c brotliCache) has(data []byte) bool {
+	_, err := os.Stat(c.path(data))
+	return err == nil
+}
+
 // size compresses data into the cache, unless it is there.
 func (c brotliCache) size(data []byte, quality int) (int, error) {
 	name := c.path(data)

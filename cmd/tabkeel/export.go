@@ -38,16 +38,10 @@ func writeSite(dir string, site fs.FS) error {
 	if err := os.CopyFS(dir, site); err != nil {
 		return err
 	}
-	for _, name := range []string{"index.html", homePage} {
-		page, err := readPage(site, name)
-		if err != nil {
-			return err
-		}
-		// A static host has no relay to ask.
-		page = bytes.ReplaceAll(page, []byte(` relay="/relay"`), nil)
-		if err := os.WriteFile(filepath.Join(dir, name), page, 0o644); err != nil {
-			return err
-		}
+	page, err := fs.ReadFile(site, panelPage)
+	if err != nil {
+		return err
 	}
-	return nil
+	// A static host has no relay to ask.
+	return os.WriteFile(filepath.Join(dir, panelPage), bytes.ReplaceAll(page, []byte(` relay="/relay"`), nil), 0o644)
 }

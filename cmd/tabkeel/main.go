@@ -21,7 +21,7 @@ import (
 var embedded embed.FS
 
 const usage = `Usage:
-  tabkeel serve [-port N]   Serve the panel and the script on 127.0.0.1, and relay
+  tabkeel serve [-port N]   Serve the IDE and the script on 127.0.0.1, and relay
                             to each provider whose key is set, as in OPENAI_API_KEY.
   tabkeel export DIR        Write the same files to DIR, for any static host.
 `

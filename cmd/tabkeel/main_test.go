@@ -22,7 +22,8 @@ func builtSite() fstest.MapFS {
 		"tabkeel.wasm":             {Data: []byte("raw")},
 		"tabkeel.wasm.br":          {Data: []byte("compressed")},
 		"examples/shop/index.html": {Data: []byte("shop")},
-		homePage:                   {Data: []byte(`<script src="../../tabkeel.js">`)},
+		idePage:                    {Data: []byte(`<meta name="tabkeel-relay" content="" />`)},
+		panelPage:                  {Data: []byte(`<script src="../../tabkeel.js">`)},
 	}
 }
 
@@ -38,7 +39,7 @@ func get(path, header, value string) *httptest.ResponseRecorder {
 
 func TestSiteFiles(t *testing.T) {
 	for _, c := range []struct{ path, accept, body, contentType, encoding string }{
-		{"/", "br", `<script src="./tabkeel.js">`, "text/html", ""},
+		{"/ide/", "br", `<meta name="tabkeel-relay" content="/relay" />`, "text/html", ""},
 		{"/examples/panel/", "", `<script src="../../tabkeel.js">`, "text/html", ""},
 		{"/tabkeel.mjs", "br", "module", "text/javascript", ""},
 		{"/tabkeel.wasm", "gzip, br, zstd", "compressed", "application/wasm", "br"},
@@ -120,7 +121,7 @@ func TestExportOverwritesNothing(t *testing.T) {
 	if err := run(t.Context(), []string{"export", dir}, builtSite(), noSettings, io.Discard); err != nil {
 		t.Fatal(err)
 	}
-	if err := fstest.TestFS(os.DirFS(dir), "index.html", "tabkeel.js", "tabkeel.wasm", homePage); err != nil {
+	if err := fstest.TestFS(os.DirFS(dir), idePage, "tabkeel.js", "tabkeel.wasm", panelPage); err != nil {
 		t.Error(err)
 	}
 
@@ -150,19 +151,19 @@ func TestMistakes(t *testing.T) {
 
 func TestExportedPagesAskNoRelay(t *testing.T) {
 	site, dir := builtSite(), t.TempDir()
-	site[homePage].Data = []byte(`<tabkeel-agent relay="/relay">`)
+	site[panelPage].Data = []byte(`<tabkeel-agent relay="/relay">`)
 	if err := run(t.Context(), []string{"export", dir}, site, noSettings, io.Discard); err != nil {
 		t.Fatal(err)
 	}
-	for _, name := range []string{"index.html", homePage} {
-		if page, _ := os.ReadFile(filepath.Join(dir, name)); string(page) != "<tabkeel-agent>" {
+	for _, name := range []string{idePage, panelPage} {
+		if page, err := os.ReadFile(filepath.Join(dir, name)); err != nil || strings.Contains(string(page), "/relay") {
 			t.Errorf("%s is %q", name, page)
 		}
 	}
 }
 
 func TestNoOtherSiteFramesThePageThatHasTheRelay(t *testing.T) {
-	for _, path := range []string{"/", "/index.html", "/examples/panel/", "/examples/shop/"} {
+	for _, path := range []string{"/ide/", "/ide/index.html", "/examples/panel/", "/examples/shop/"} {
 		if policy := get(path, "Accept", "*/*").Header().Get("Content-Security-Policy"); policy != "frame-ancestors 'self'" {
 			t.Errorf("%s has the policy %q", path, policy)
 		}

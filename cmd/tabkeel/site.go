@@ -12,17 +12,19 @@ import (
 	"time"
 )
 
-// homePage is served at the root too.
-const homePage = "examples/panel/index.html"
+// The pages that can use the relay.
+const (
+	idePage   = "ide/index.html"
+	panelPage = "examples/panel/index.html"
+)
 
-// readPage reads a file of the site. The root's index.html is the home page,
-// with its links to the root made to fit its new place.
+// readPage reads a file of the site, and tells the IDE where the relay is.
 func readPage(site fs.FS, name string) ([]byte, error) {
-	if name != "index.html" {
-		return fs.ReadFile(site, name)
+	page, err := fs.ReadFile(site, name)
+	if name == idePage {
+		page = bytes.Replace(page, []byte(`"tabkeel-relay" content=""`), []byte(`"tabkeel-relay" content="/relay"`), 1)
 	}
-	page, err := fs.ReadFile(site, homePage)
-	return bytes.ReplaceAll(page, []byte(`="../../`), []byte(`="./`)), err
+	return page, err
 }
 
 // contentTypes are not left to the system's table: a browser refuses a module or wasm of the wrong type.
@@ -57,7 +59,7 @@ func siteHandler(site fs.FS) http.Handler {
 			http.NotFound(w, r)
 			return
 		}
-		if name == "index.html" || strings.HasPrefix(name, "examples/") {
+		if name == idePage || strings.HasPrefix(name, "examples/") {
 			// The page may use the relay, so no other site may frame it and steer the user's clicks.
 			header.Set("Content-Security-Policy", "frame-ancestors 'self'")
 		}

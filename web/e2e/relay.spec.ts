@@ -52,7 +52,7 @@ test("with a key in the environment the page needs no set-up, and never gets the
   // An earlier test may have had this port, and saved a model under it.
   const session = await page.context().newCDPSession(page);
   await session.send("Storage.clearDataForOrigin", { origin: served.url, storageTypes: "all" });
-  await page.goto(served.url);
+  await page.goto(`${served.url}/examples/panel/`);
   await page.evaluate(() => cookieStore.set("login", "private"));
   const box = page.getByRole("textbox", { name: "Message" });
   await box.fill("Hello");
