@@ -19,7 +19,7 @@ type statusArgs struct {
 
 type diffArgs struct {
 	Path   string `json:"path,omitempty"`
-	Ref    string `json:"ref,omitempty"`
+	Rev    string `json:"rev,omitempty"`
 	To     string `json:"to,omitempty"`
 	Cached bool   `json:"cached,omitempty"`
 	Offset int    `json:"offset,omitempty" jsonschema:"minimum=0"`
@@ -27,14 +27,14 @@ type diffArgs struct {
 
 type logArgs struct {
 	Path   string `json:"path,omitempty"`
-	Ref    string `json:"ref,omitempty"`
+	Rev    string `json:"rev,omitempty"`
 	Limit  int    `json:"limit,omitempty" jsonschema:"minimum=1"`
 	Offset int    `json:"offset,omitempty" jsonschema:"minimum=0"`
 }
 
 // query is a job for wasm/modules/git, which puts each path to the call's view before it shows it.
 type query struct {
-	Op, Path, Ref, To   string
+	Op, Path, Rev, To   string
 	Cached              bool
 	Offset, Limit, Room int
 	Notes               []string
@@ -48,16 +48,16 @@ func statusTool(run task.Run) *tools.Tool {
 }
 
 func diffTool(run task.Run) *tools.Tool {
-	return tools.New(reading("git_diff", "As git diff [--cached] [ref [to]]."),
+	return tools.New(reading("git_diff", "As git diff [--cached] [rev [to]]."),
 		func(ctx context.Context, call *tools.Call, args diffArgs) (json.RawMessage, error) {
-			return ask(ctx, run, call, query{Op: "diff", Path: args.Path, Ref: args.Ref, To: args.To, Cached: args.Cached, Offset: args.Offset})
+			return ask(ctx, run, call, query{Op: "diff", Path: args.Path, Rev: args.Rev, To: args.To, Cached: args.Cached, Offset: args.Offset})
 		})
 }
 
 func logTool(run task.Run) *tools.Tool {
 	return tools.New(reading("git_log", "Commits, newest first."),
 		func(ctx context.Context, call *tools.Call, args logArgs) (json.RawMessage, error) {
-			return ask(ctx, run, call, query{Op: "log", Path: args.Path, Ref: args.Ref, Limit: args.Limit, Offset: args.Offset})
+			return ask(ctx, run, call, query{Op: "log", Path: args.Path, Rev: args.Rev, Limit: args.Limit, Offset: args.Offset})
 		})
 }
 

@@ -60,6 +60,8 @@ type Repository struct {
 	Clean func(name string, data []byte) ([]byte, error)
 	// PlainLinks says that symbolic links are checked out as files that hold their targets.
 	PlainLinks bool
+	// Reflog says that .git/logs exists, so that the commit can be logged there.
+	Reflog bool
 }
 
 // Head is what is checked out. Ref is "HEAD" if no branch is, and Commit is zero before the first commit.
@@ -215,6 +217,9 @@ func (w *writer) publish(hash plumbing.Hash, logLine string, oldIndex, newIndex 
 }
 
 func (w *writer) log(ref, line string) error {
+	if !w.Reflog {
+		return nil
+	}
 	earlier, err := w.dir.read("logs/" + ref)
 	if err != nil {
 		return err

@@ -108,8 +108,9 @@ func TestCommitAgreesWithGit(t *testing.T) {
 		paths        []string
 		check, want  string
 	}{
-		{"unborn branch", "echo a > a", nil, changed + "; git reflog --format=%gs; git log --format='%an <%ce>|%B'",
-			"A a\n--\ncommit (initial): Subject\nTester <t@example.com>|Subject\n\nBody é\n\n"},
+		{"unborn branch", "echo a > a", nil, changed + "; test ! -e .git/logs; git log --format='%an <%ce>|%B'",
+			"A a\n--\nTester <t@example.com>|Subject\n\nBody é\n\n"},
+		{"reflog", started + "git checkout -q --orphan new/branch", nil, "git reflog --format=%gs new/branch", "commit (initial): Subject\n"},
 		{"packed", started + "git gc -q; echo 2 > a; rm b; echo n > d.x; echo o > out; echo out > .gitignore", nil, changed,
 			"A .gitignore\nM a\nD b\nA d.x\n--\n"},
 		{"the user's staging stays", started + "echo 2 > b; git add b; echo 3 > b; echo i > i; git add -N i; echo 2 > d/c; echo 2 > a",
@@ -163,6 +164,14 @@ func TestCommitRefusesByName(t *testing.T) {
 			p.expect(state, before)
 		})
 	}
+}
+
+func TestCommitMakesNoFolderDirectlyInGit(t *testing.T) {
+	p := newProject(t, "echo a > a; rm -r .git/objects")
+	if _, err := p.commit(); err == nil || !strings.Contains(tools.AsError(err).Message, ".git/objects is missing") {
+		t.Errorf("got %v", err)
+	}
+	p.expect("ls .git", "HEAD\nconfig\nrefs\n")
 }
 
 func TestCommitYieldsToAnotherProgram(t *testing.T) {

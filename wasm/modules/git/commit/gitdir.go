@@ -55,14 +55,18 @@ func (g gitDir) write(name string, data []byte) error {
 	return g.folder.WriteFile(".git/"+name, data, 0o666)
 }
 
-// mkdir makes only the folders that are missing. MkdirAll asks to create every
-// one on the way, which Chromium refuses on a path through .git.
+// mkdir makes the folders that are missing. Chromium forbids a page to make
+// .git or a folder directly in it, so those are left to git.
 func (g gitDir) mkdir(name string) error {
 	if name == "." {
 		return nil
 	}
 	if exists, err := g.has(name); exists || err != nil {
 		return err
+	}
+	if path.Dir(name) == "." {
+		return tools.Fail(tools.Unavailable, fmt.Sprintf(".git/%s is missing, and the browser forbids a page to make a folder directly in .git.", name),
+			"Ask the user to commit with git.")
 	}
 	if err := g.mkdir(path.Dir(name)); err != nil {
 		return err

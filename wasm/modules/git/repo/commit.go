@@ -69,6 +69,9 @@ func (r *Repo) commitJob(params json.RawMessage, files module.Files) (any, error
 	} else if err != nil {
 		return nil, err
 	}
+	if !target.Reflog {
+		notes = append(notes, "The commit is not in the reflog: .git/logs is missing, and the browser forbids a page to make a folder directly in .git.")
+	}
 	if r.Branch == "" {
 		notes = append(notes, "HEAD is detached, so the commit is on no branch.")
 	}
@@ -117,8 +120,12 @@ func (r *Repo) commitTarget() (target commit.Repository, err error) {
 	for _, entry := range idx.Entries {
 		entries[entry.Name] = entry
 	}
+	_, err = r.Disk.Stat(".git/logs")
+	if err != nil && !missing(err) {
+		return target, err
+	}
 	target = commit.Repository{
-		Folder: r.Disk, Head: r.checkedOut(), Tree: r.TreeAt, PlainLinks: r.core("symlinks") == "false",
+		Reflog: err == nil, Folder: r.Disk, Head: r.checkedOut(), Tree: r.TreeAt, PlainLinks: r.core("symlinks") == "false",
 		Clean: func(name string, data []byte) ([]byte, error) {
 			if err := r.pause(); err != nil {
 				return nil, err

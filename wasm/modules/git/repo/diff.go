@@ -40,9 +40,9 @@ type diffResult struct {
 }
 
 func (r *Repo) diffJob(q query, files module.Files) (result diffResult, err error) {
-	if q.To != "" && (q.Ref == "" || q.Cached) {
-		return result, tools.Fail(tools.InvalidArguments, "to needs ref, and does not go with cached.",
-			"For one commit's changes, give its parent as ref and the commit as to.")
+	if q.To != "" && (q.Rev == "" || q.Cached) {
+		return result, tools.Fail(tools.InvalidArguments, "to needs rev, and does not go with cached.",
+			"For one commit's changes, give its parent as rev and the commit as to.")
 	}
 	idx, pairs, err := r.differences(q)
 	if err != nil {
@@ -85,7 +85,7 @@ func (r *Repo) differences(q query) (*index.Index, []pair, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	from, err := r.resolve(q.Ref)
+	from, err := r.resolve(q.Rev)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -93,7 +93,7 @@ func (r *Repo) differences(q query) (*index.Index, []pair, error) {
 		pairs, err := r.betweenCommits(from, q.To)
 		return idx, pairs, err
 	}
-	before, fromIndex := map[string]Version{}, q.Ref == "" && !q.Cached
+	before, fromIndex := map[string]Version{}, q.Rev == "" && !q.Cached
 	if !fromIndex {
 		before, err = r.FilesAt(from, ".")
 	}
@@ -124,7 +124,7 @@ func (r *Repo) differences(q query) (*index.Index, []pair, error) {
 			p.after.Version = indexed
 		}
 		if entry.Stage != 0 && (q.Cached || fromIndex) {
-			p.remark = "Unmerged. Give ref: HEAD, without cached, to see the file on disk."
+			p.remark = "Unmerged. Give rev: HEAD, without cached, to see the file on disk."
 		}
 		pairs[entry.Name] = p
 	}

@@ -118,7 +118,7 @@ func (f *fixture) call(name string, arguments args) (result reply, err error) {
 	}
 	encoded, err := json.Marshal(arguments)
 	f.must(err)
-	for _, tool := range gittools.Tools(run) {
+	for _, tool := range gittools.Tools(run, nil) {
 		if tool.Name == name {
 			data, err := tool.Run(f.t.Context(), &tools.Call{Args: encoded, Room: f.room, Files: f.FS.View(f.t.Context(), f.guard)})
 			if err != nil {
@@ -141,7 +141,8 @@ func (f *fixture) all(name string, arguments args) string {
 		out.WriteString(result.Diff)
 		lines, _ := result.Files.([]any)
 		for _, line := range lines {
-			fmt.Fprintln(&out, line)
+			file, _ := line.(args)
+			fmt.Fprintln(&out, file["status"], file["path"])
 		}
 		for _, c := range result.Commits {
 			fmt.Fprintln(&out, c.Hash, strings.Join(c.Parents, " "), c.Author, c.Date, c.Message)

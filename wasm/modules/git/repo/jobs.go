@@ -36,7 +36,7 @@ func Do(ctx context.Context, storage vfs.Config, params json.RawMessage, files m
 
 // query is what the reading tools ask.
 type query struct {
-	Path, Ref, To string
+	Path, Rev, To string
 	Cached        bool
 	Offset, Limit int
 	// Room is the most bytes for a page.
@@ -71,7 +71,7 @@ type paging struct {
 }
 
 // page takes the lines from q.Offset on that fit q.Room, and at least one.
-func page(lines []string, q query) ([]string, paging) {
+func page[Line any](lines []Line, q query) ([]Line, paging) {
 	start := min(q.Offset, len(lines))
 	end, size := start, 0
 	for ; end < len(lines); end++ {

@@ -40,7 +40,7 @@ func TestWhatABrowserCannotSeeIsNotDeleted(t *testing.T) {
 	}
 	result, err := f.call("git_status", args{})
 	f.must(err)
-	f.same("status", fmt.Sprint(result.Files, result.Notes), "[ D plain] []")
+	f.same("status", fmt.Sprint(result.Files, result.Notes), "[map[path:plain status: D]] []")
 }
 
 func TestAutocrlfOutsideTheRepositoryIsInferred(t *testing.T) {
@@ -77,11 +77,11 @@ func TestProtectedTextNeverShows(t *testing.T) {
 		}
 	}
 	check(args{"cached": true})
-	check(args{"ref": "HEAD", "path": "docs"})
+	check(args{"rev": "HEAD", "path": "docs"})
 	f.commit("Second")
-	check(args{"ref": "HEAD~", "to": "HEAD"})
-	check(args{"ref": "HEAD", "to": "HEAD~", "path": "docs/renamed"})
-	f.refuses("git_diff", args{"ref": strings.TrimSpace(f.git("rev-parse", "HEAD~:.env"))}, "not a commit")
+	check(args{"rev": "HEAD~", "to": "HEAD"})
+	check(args{"rev": "HEAD", "to": "HEAD~", "path": "docs/renamed"})
+	f.refuses("git_diff", args{"rev": strings.TrimSpace(f.git("rev-parse", "HEAD~:.env"))}, "not a commit")
 	f.refuses("git_log", args{"path": ".env"}, "permission")
 	f.guard = func(p vfs.Path, _ vfs.Access) error {
 		if p.Name == ".git" {
@@ -131,6 +131,6 @@ func TestNotesAndBadRevisions(t *testing.T) {
 	}
 	f.same("diff", f.all("git_diff", args{}), "diff --git a/big b/big\nNot compared: it has the unsupported attribute filter=lfs.\n")
 	for _, ref := range []string{"nope", "HEAD~5", "HEAD^2", "a..b", "../config", "HEAD:big", "HEAD^{tree}"} {
-		f.refuses("git_log", args{"ref": ref}, "revision")
+		f.refuses("git_log", args{"rev": ref}, "revision")
 	}
 }

@@ -34,7 +34,7 @@ type logResult struct {
 
 func (r *Repo) logJob(q query, _ module.Files) (logResult, error) {
 	result := logResult{Commits: []logEntry{}}
-	start, err := r.resolve(q.Ref)
+	start, err := r.resolve(q.Rev)
 	if err != nil || start.IsZero() {
 		return result, err
 	}

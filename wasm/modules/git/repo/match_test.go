@@ -33,7 +33,7 @@ func (f *fixture) matchLog(ref, root string) {
 	if root != "" {
 		flags = append(flags, root)
 	}
-	f.same("log "+ref+" "+root, f.all("git_log", args{"ref": ref, "path": root, "limit": 3}), f.git(flags...))
+	f.same("log "+ref+" "+root, f.all("git_log", args{"rev": ref, "path": root, "limit": 3}), f.git(flags...))
 }
 
 // generator edits files at random. No line repeats, so only one diff is the shortest.
@@ -118,9 +118,9 @@ func TestMatchesGitOnGeneratedRepositories(t *testing.T) {
 			f.matchStatus("a")
 			f.matchDiff(args{})
 			f.matchDiff(args{"cached": true}, "--cached")
-			f.matchDiff(args{"ref": "HEAD"}, "HEAD")
-			f.matchDiff(args{"ref": "v1", "to": "side~1", "path": "a"}, "v1", "side~1", "--", "a")
-			f.matchDiff(args{"ref": "HEAD^2", "to": "HEAD"}, "HEAD^2", "HEAD")
+			f.matchDiff(args{"rev": "HEAD"}, "HEAD")
+			f.matchDiff(args{"rev": "v1", "to": "side~1", "path": "a"}, "v1", "side~1", "--", "a")
+			f.matchDiff(args{"rev": "HEAD^2", "to": "HEAD"}, "HEAD^2", "HEAD")
 			f.matchLog("HEAD", "")
 			f.matchLog("HEAD", "a/c")
 			f.matchLog(f.git("rev-parse", "main")[:9], "a.txt")
@@ -149,7 +149,7 @@ func TestConflictsAndNestedRepositories(t *testing.T) {
 	}
 	f.git("init", "-q", "nested")
 	f.matchStatus(".")
-	f.matchDiff(args{"ref": "HEAD"}, "HEAD")
+	f.matchDiff(args{"rev": "HEAD"}, "HEAD")
 	result, err := f.call("git_status", args{})
 	f.must(err)
 	f.same("the state", result.Branch+" "+result.InProgress, "main merge")

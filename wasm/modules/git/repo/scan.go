@@ -21,7 +21,7 @@ import (
 
 const (
 	// inFlight is how many file operations the browser is given at once.
-	inFlight = 48
+	inFlight = 256
 	// Files over largeFile bytes are hashed one at a time, to bound memory.
 	largeFile = 1 << 20
 )
@@ -81,7 +81,27 @@ func (r *Repo) scanDisk(idx *index.Index, written time.Time, root string) (*scan
 	s.work.Go(func() { s.fail(s.folder(".", walk.Rules{}.With(0, r.foldCase(exclude)), false)) })
 	s.work.Wait()
 	slices.Sort(s.untracked)
-	return s, s.err
+	if s.err != nil {
+		return nil, s.err
+	}
+	return s, s.keepRefused(idx)
+}
+
+// keepRefused asks for each tracked file that no listing held. One whose name
+// this browser refuses may well be there, and a commit must not delete it.
+func (s *scan) keepRefused(idx *index.Index) error {
+	for _, entry := range idx.Entries {
+		if !within(s.key(entry.Name), s.root) || s.version(entry) != (Version{}) {
+			continue
+		}
+		if _, err := s.Disk.Stat(entry.Name); errors.Is(err, vfs.ErrBadPath) {
+			s.onDisk[entry.Name] = Version{entry.Mode, entry.Hash}
+		}
+		if err := s.pause(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *scan) fail(err error) {

@@ -16,11 +16,11 @@ const mostDoubts = 5
 
 // Change is one line of git status --short --untracked-files=all --no-renames.
 type Change struct {
-	Path string
+	Path string `json:"path"`
 	// Code is two letters: the index against HEAD, then the disk against the index.
-	Code string
+	Code string `json:"status"`
 	// Doubt says why a file that counts as modified could not be compared.
-	Doubt string
+	Doubt string `json:"-"`
 }
 
 // Status lists the changes at or under root, which is "." for all.
@@ -98,7 +98,7 @@ type statusResult struct {
 	Branch     string   `json:"branch,omitempty"`
 	Head       string   `json:"head,omitempty"`
 	InProgress string   `json:"inProgress,omitempty"`
-	Files      []string `json:"files"`
+	Files      []Change `json:"files"`
 	paging
 }
 
@@ -115,12 +115,12 @@ func (r *Repo) statusJob(q query, files module.Files) (result statusResult, err 
 	if err != nil {
 		return result, err
 	}
-	lines, doubts := []string{}, 0
+	lines, doubts := []Change{}, 0
 	for i, change := range changes {
 		if hidden[names[i]] {
 			continue
 		}
-		lines = append(lines, change.Code+" "+change.Path)
+		lines = append(lines, change)
 		if change.Doubt != "" && doubts < mostDoubts {
 			doubts++
 			q.Notes = append(q.Notes, change.Path+" was touched, but may be unchanged: "+change.Doubt+".")
