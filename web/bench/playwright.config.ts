@@ -1,0 +1,9 @@
+import { defineConfig } from "@playwright/test";
+
+export default defineConfig({
+  testMatch: "*.bench.ts",
+  outputDir: "../../test-results/bench",
+  workers: 1,
+  timeout: 15 * 60_000,
+  reporter: "list",
+});
