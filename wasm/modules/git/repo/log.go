@@ -93,7 +93,8 @@ func (r *Repo) history(start plumbing.Hash, root string, visit func(*object.Comm
 		if len(queue) == 0 {
 			return nil
 		}
-		commit, listed := queue[0], false
+		commit := queue[0]
+		var listed bool
 		queue = queue[1:]
 		if next, listed, err = r.simplify(commit, root); err != nil || listed && !visit(commit) {
 			return err
