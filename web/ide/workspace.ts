@@ -5,6 +5,7 @@ import type { Agent } from "../sdk/agent";
 import { Editors } from "./editor/editors";
 import { Files } from "./files/files";
 import type { Ide } from "./ide";
+import { Reviewing } from "./review/reviewing";
 
 export type Source = FileSystemDirectoryHandle | string;
 export type ViewId = "files" | "search" | "review" | "preview" | "settings";
@@ -23,6 +24,7 @@ export class Workspace {
   readonly store: Store;
   readonly files: Files;
   readonly editors: Editors;
+  readonly reviewing: Reviewing;
   readonly #closed: AbortController = new AbortController();
 
   constructor(ide: Ide, key: string, source: Source) {
@@ -46,6 +48,7 @@ export class Workspace {
     );
     this.files = new Files(this);
     this.editors = new Editors(this);
+    this.reviewing = new Reviewing(this);
     void this.store.attempt("The agent could not start", () => this.agent());
   }
 
