@@ -1,6 +1,8 @@
 // The page's side of run_js and test: it bundles a program and runs it in a fresh sandbox.
-import { failure, messageOf } from "../sdk/failure";
-import { load, servingHint } from "../sdk/load";
+
+import { download } from "../sdk/download";
+import { failure } from "../sdk/failure";
+import { load } from "../sdk/load";
 import type { Job, TaskHost, TaskModule } from "../sdk/tasks";
 import { execute, type Outcome, ready } from "./execution";
 import { firstPlace, Places } from "./places";
@@ -72,7 +74,9 @@ class Runner implements TaskModule {
   async #launch(mode: Mode, source: { entry?: string; code?: string }, seconds: number, job: Job): Promise<Launched> {
     const { base } = this.#host;
     const { startSandbox } = await load<typeof import("../sandbox/sandbox")>(base, "sandbox.js");
-    this.#runtime ??= await download(new URL("code-runtime.js", base), job.signal);
+    this.#runtime ??= new TextDecoder().decode(
+      await download(new URL("code-runtime.js", base), { signal: job.signal }),
+    );
     job.signal.throwIfAborted();
     const sandbox = startSandbox({ base, script: `${this.#runtime}\n//# sourceURL=${runtimeName}`, input: mode });
     const stop = (): void => sandbox.stop();
@@ -120,14 +124,4 @@ function testFile(path: string, outcome: Launched, seconds: number): TestFile {
   const { tests, output, place } = outcome;
   const message = causeOf(outcome, seconds) ?? (tests ? undefined : "The code exited before its tests had ended.");
   return { path, tests: tests ?? [], output, error: message === undefined ? undefined : { message, place } };
-}
-
-async function download(url: URL, signal: AbortSignal): Promise<string> {
-  try {
-    const response = await fetch(url, { signal });
-    if (!response.ok) throw new Error(`HTTP ${response.status}`);
-    return await response.text();
-  } catch (thrown) {
-    throw failure("unavailable", `Tabkeel could not load ${url} (${messageOf(thrown)}).`, servingHint);
-  }
 }

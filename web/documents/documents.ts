@@ -1,7 +1,8 @@
 // Gives `read` the text of a document. The parser of each kind is a script of its own, run in a fresh sandbox.
 import type { Sandbox } from "../sandbox/sandbox";
-import { failure, messageOf } from "../sdk/failure";
-import { load, servingHint } from "../sdk/load";
+import { download } from "../sdk/download";
+import { failure } from "../sdk/failure";
+import { load } from "../sdk/load";
 import type { Job, TaskHost, TaskModule } from "../sdk/tasks";
 import type { Extracted, Report } from "./reader";
 
@@ -19,7 +20,7 @@ export default function start({ base }: TaskHost): TaskModule {
       const signal = AbortSignal.any([job.signal, closing.signal]);
       const [{ startSandbox }, script] = await Promise.all([
         load<typeof import("../sandbox/sandbox")>(base, "sandbox.js"),
-        download(new URL(`read-${kind}.js`, base), signal),
+        download(new URL(`read-${kind}.js`, base), { signal }),
       ]);
       signal.throwIfAborted();
       const sandbox = startSandbox({ base, script: new TextDecoder().decode(script), input: data });
@@ -40,7 +41,7 @@ function serve({ port }: Sandbox, path: string, base: string, signal: AbortSigna
       if ("cmap" in report) {
         // The document chooses the name, so it must not be able to leave the folder.
         if (!/^[\w-]+\.bcmap$/.test(report.cmap)) reply.postMessage(null);
-        else download(new URL(`cmaps/${report.cmap}`, base), signal).then((map) => reply.postMessage(map), reject);
+        else download(new URL(`cmaps/${report.cmap}`, base), { signal }).then((map) => reply.postMessage(map), reject);
       } else if ("cause" in report) {
         reject(failure(report.tooLarge ? "too_large" : "failed", `${path} ${report.cause}.`, String(report.hint)));
       } else {
@@ -48,14 +49,4 @@ function serve({ port }: Sandbox, path: string, base: string, signal: AbortSigna
       }
     };
   });
-}
-
-async function download(url: URL, signal: AbortSignal): Promise<ArrayBuffer> {
-  try {
-    const response = await fetch(url, { signal });
-    if (!response.ok) throw new Error(`HTTP ${response.status}`);
-    return await response.arrayBuffer();
-  } catch (thrown) {
-    throw failure("unavailable", `Tabkeel could not load ${url} (${messageOf(thrown)}).`, servingHint);
-  }
 }

@@ -1,6 +1,7 @@
 // Fetches, on the page, what the sandbox cannot fetch for itself.
-import { failure, messageOf } from "../sdk/failure";
-import { servingHint } from "../sdk/load";
+
+import { download } from "../sdk/download";
+import { failure } from "../sdk/failure";
 import type { Job } from "../sdk/tasks";
 
 const pyodideFiles: string[] = [
@@ -29,8 +30,7 @@ export async function fetchDistribution(base: string, job: Job): Promise<Distrib
   const total = pyodideFiles.length;
   let loaded = 0;
   const report = (): void => job.progress({ message: "Loading Python", progress: loaded, total });
-  const get = (name: string): Promise<ArrayBuffer> =>
-    download(new URL(name, base), { signal: job.signal }, servingHint);
+  const get = (name: string): Promise<ArrayBuffer> => download(new URL(name, base), { signal: job.signal });
   report();
   const files: Distribution["files"] = {};
   const [script] = await Promise.all([
@@ -67,15 +67,4 @@ export function fetchWheel(
   const integrity = `sha256-${Uint8Array.fromHex(wheel.sha256).toBase64()}`;
   const hint = "python.packages must hold the packages of Tabkeel's Pyodide version, and be allowed by CORS and CSP.";
   return download(url, { signal: job.signal, integrity }, hint);
-}
-
-async function download(url: URL, init: RequestInit, hint: string): Promise<ArrayBuffer> {
-  try {
-    const response = await fetch(url, init);
-    if (!response.ok) throw new Error(`HTTP ${response.status}`);
-    return await response.arrayBuffer();
-  } catch (thrown) {
-    // The query may hold a token.
-    throw failure("unavailable", `Tabkeel could not load ${url.origin}${url.pathname} (${messageOf(thrown)}).`, hint);
-  }
 }

@@ -83,6 +83,8 @@ export class Submission {
     // The person may move to another field while the call is being renewed.
     const onFocus = ({ target }: Event): void => {
       if (!(target as Element).matches("button, [type=submit], [type=image]")) this.#focus = target as HTMLElement;
+      // A renewal takes the focus a task before it says so, and a key pressed meanwhile would be lost.
+      else if (this.#waits && !this.#activated) this.#focus?.focus();
     };
     form.addEventListener("focusin", onFocus, options);
   }
