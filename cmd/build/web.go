@@ -66,7 +66,7 @@ func bundling(format esbuild.Format) esbuild.BuildOptions {
 		MinifyIdentifiers: true,
 		MinifySyntax:      true,
 		Loader:            map[string]esbuild.Loader{".py": esbuild.LoaderText},
-		Plugins:           []esbuild.Plugin{{Name: "wasm_exec", Setup: resolveWasmExec}, {Name: "panel styles", Setup: loadPanelStyles}},
+		Plugins:           []esbuild.Plugin{{Name: "wasm_exec", Setup: resolveWasmExec}, {Name: "panel styles", Setup: loadPanelStyles}, {Name: "sample", Setup: resolveSample}},
 		LogLevel:          esbuild.LogLevelWarning,
 	}
 }
