@@ -1,9 +1,12 @@
+import { Cell } from "../panel/state/cell";
+import { Keys } from "../panel/state/keys";
+import { Preferences } from "../panel/state/preferences";
 import type { Create } from "../panel/state/session";
 import { Updates } from "./offline/updates";
 import { Settings } from "./settings/settings";
-import { Commands } from "./shell/commands";
 import { Dialogs } from "./shell/dialogs";
 import { Jobs } from "./shell/jobs";
+import { Look } from "./shell/look";
 import { Workspaces } from "./shell/workspaces";
 
 /** What all workspaces of the window share. */
@@ -11,7 +14,11 @@ export class Ide {
   /** A URL in the folder of this version's files. */
   readonly base: string;
   readonly create: Create;
-  readonly commands: Commands = new Commands();
+  readonly look: Look = new Look();
+  /** The API keys that the user typed. */
+  readonly keys: Keys = new Keys("ide");
+  /** The remembered model as JSON. It tells each workspace when another has chosen one. */
+  readonly model: Cell<string> = new Cell<string>(JSON.stringify(new Preferences("ide").read().model));
   readonly dialogs: Dialogs = new Dialogs();
   readonly jobs: Jobs = new Jobs();
   readonly updates: Updates = new Updates();

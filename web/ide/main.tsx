@@ -17,4 +17,5 @@ document.adoptedStyleSheets = [sheet];
 const { create } = await load<typeof import("../sdk/module")>(import.meta.url, "tabkeel.mjs");
 const ide: Ide = new Ide(import.meta.url, create);
 render(<Shell ide={ide} />, document.querySelector(".container") as HTMLElement);
+void ide.workspaces.restore();
 void ide.updates.start();

@@ -1,3 +1,4 @@
+import { t } from "../panel/language";
 import { Cell } from "../panel/state/cell";
 import type { Host } from "../panel/state/options";
 import { Store } from "../panel/state/store";
@@ -9,6 +10,9 @@ import { Reviewing } from "./review/reviewing";
 
 export type Source = FileSystemDirectoryHandle | string;
 export type ViewId = "files" | "search" | "review" | "preview" | "settings";
+
+/** Where one pane shows at a time. shell/narrow.css has the same. */
+export const NARROW = "(width < 860px)";
 
 /** One open workspace. Its agent goes on while another workspace is in front. */
 export class Workspace {
@@ -38,7 +42,9 @@ export class Workspace {
       host.options = { ...ide.settings.options.value, workspace: source };
     };
     configure();
-    this.store = new Store(host, ide.create);
+    this.store = new Store(host, ide.create, { keys: ide.keys, folderKey: key });
+    this.#shareModel();
+    this.pane.subscribe(() => this.#unfold());
     this.closed.addEventListener(
       "abort",
       ide.settings.options.subscribe(() => {
@@ -49,7 +55,7 @@ export class Workspace {
     this.files = new Files(this);
     this.editors = new Editors(this);
     this.reviewing = new Reviewing(this);
-    void this.store.attempt("The agent could not start", () => this.agent());
+    void this.store.attempt(t("The agent could not start"), () => this.agent());
   }
 
   /** Ends when the workspace is closed. */
@@ -64,11 +70,43 @@ export class Workspace {
 
   show(view: ViewId, pane: "side" | "main" = "main"): void {
     this.view.value = view;
+    this.reveal(pane);
+  }
+
+  /** Shows a pane, in a wide window or a narrow one. */
+  reveal(pane: "side" | "main" | "chat"): void {
     this.pane.value = pane;
+    this.#unfold();
+  }
+
+  toggle(pane: "side" | "chat"): void {
+    const { open } = this.ide.look[pane];
+    if (matchMedia(NARROW).matches) this.reveal(this.pane.value === pane ? "main" : pane);
+    else open.value = !open.value;
+  }
+
+  /** Whether closing it would stop the agent or a sub-agent. */
+  get working(): boolean {
+    return this.store.chat.running.value || this.store.progress.busy();
   }
 
   async close(): Promise<void> {
     this.#closed.abort();
     await this.store.close();
+  }
+
+  #unfold(): void {
+    if (this.pane.value !== "main") this.ide.look[this.pane.value].open.value = true;
+  }
+
+  #shareModel(): void {
+    const { store, ide } = this;
+    store.model.current.subscribe(() => {
+      ide.model.value = JSON.stringify(store.preferences.read().model);
+    });
+    this.closed.addEventListener(
+      "abort",
+      ide.model.subscribe(() => void store.takeRememberedModel()),
+    );
   }
 }

@@ -1,4 +1,3 @@
-import { Cell } from "../../panel/state/cell";
 import type { Workspace } from "../workspace";
 
 /** A row of the command palette. */
@@ -8,8 +7,4 @@ export interface Command {
   /** As in "Mod+Shift+F", where Mod is ⌘ on a Mac and Ctrl elsewhere. */
   keys?: string;
   run(workspace: Workspace): unknown;
-}
-
-export class Commands {
-  readonly all: Cell<Command[]> = new Cell<Command[]>([]);
 }

@@ -5,6 +5,8 @@ export interface Dialog {
   label: string;
   content: ComponentChildren;
   dismiss(): void;
+  /** Set once it is on screen. */
+  hide?(): void;
 }
 
 /** The one modal dialog. */
@@ -16,6 +18,7 @@ export class Dialogs {
     this.open.value?.dismiss();
     return new Promise((resolve) => {
       const done = (answer?: T): void => {
+        dialog.hide?.();
         if (this.open.value === dialog) this.open.value = undefined;
         resolve(answer);
       };

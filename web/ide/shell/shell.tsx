@@ -1,53 +1,54 @@
 import "./shell.css";
+import "./bars.css";
+import "./narrow.css";
 import type { JSX } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { language } from "../../panel/language";
 import { useCell } from "../../panel/state/cell";
-import { Icon } from "../../panel/views/icon";
+import { ignoreHeldKey } from "../../panel/trusted";
 import { Notice } from "../../panel/views/notice";
-import { ChatPane } from "../chat/pane";
 import type { Ide } from "../ide";
-import type { Workspace } from "../workspace";
+import { receive } from "../start/sources";
+import { Start } from "../start/start";
+import { Bench } from "./bench";
+import { Boundary } from "./boundary";
 import { OpenDialog } from "./dialog";
-import type { View } from "./view";
-import { views } from "./views";
+import { obey } from "./palette";
+import { StatusBar } from "./status-bar";
+import { TopBar } from "./top-bar";
 
-function Bench({ workspace }: { workspace: Workspace }): JSX.Element {
-  const id = useCell(workspace.view);
-  const { side: Side, main: Main } = views.find((view) => view.id === id) as View;
+function Toast({ ide }: { ide: Ide }): JSX.Element | null {
+  const problem = useCell(ide.jobs.problem);
+  const dismiss = (): void => {
+    ide.jobs.problem.value = undefined;
+  };
+  if (!problem) return null;
   return (
-    <div class="ide-bench">
-      <nav class="ide-rail">
-        {views.map(({ id, label, icon }) => (
-          <button key={id} type="button" aria-label={label()} onClick={() => workspace.show(id, "side")}>
-            <Icon name={icon} />
-          </button>
-        ))}
-      </nav>
-      <aside class="ide-side">
-        <Side workspace={workspace} />
-      </aside>
-      <main class="ide-main">
-        <Main workspace={workspace} />
-      </main>
-      <aside class="ide-chat">
-        <ChatPane workspace={workspace} />
-      </aside>
+    <div class="ide-toast">
+      <Notice problem={problem} onDismiss={dismiss} />
     </div>
   );
 }
 
-export function Shell({ ide }: { ide: Ide }): JSX.Element {
+export function Shell({ ide }: { ide: Ide }): JSX.Element | null {
+  useCell(language);
   const front = useCell(ide.workspaces.front);
-  const problem = useCell(ide.jobs.problem);
-  const drop = async (event: DragEvent): Promise<void> => {
+  const restored = useCell(ide.workspaces.restored);
+  useLayoutEffect(() => addEventListener("keydown", (event) => obey(ide, event)), [ide]);
+  // A pane that has its own use for a drop takes it first. Left alone, the browser would leave the page for the file.
+  const take = (event: DragEvent): void => {
+    if (event.defaultPrevented || !event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
-    const item = event.dataTransfer?.items[0] as unknown as { getAsFileSystemHandle(): FileSystemDirectoryHandle };
-    await ide.workspaces.add(await item.getAsFileSystemHandle());
+    if (event.type === "drop") void receive(ide, event.dataTransfer);
   };
+  if (!restored) return null;
   return (
-    // biome-ignore lint/a11y/noStaticElementInteractions: a drop target
-    <div class="ide" onDragOver={(event) => event.preventDefault()} onDrop={drop}>
-      {problem && <Notice problem={problem} />}
-      {front && <Bench key={front} workspace={front} />}
+    // biome-ignore lint/a11y/noStaticElementInteractions: the start page's buttons do the same by keyboard
+    <div class="ide" onDragOver={take} onDrop={take} onKeyDown={ignoreHeldKey}>
+      <TopBar ide={ide} />
+      <Boundary key={front}>{front ? <Bench workspace={front} /> : <Start ide={ide} />}</Boundary>
+      <StatusBar ide={ide} />
+      <Toast ide={ide} />
       <OpenDialog ide={ide} />
     </div>
   );

@@ -1,21 +1,128 @@
+import { t } from "../../panel/language";
 import { Cell } from "../../panel/state/cell";
+import { transact } from "../../panel/state/database";
+import { askToEdit, hasLapsed } from "../../panel/state/folders";
+import { problemFrom } from "../../panel/state/problem";
+import { visible } from "../../panel/words";
 import type { Ide } from "../ide";
 import { type Source, Workspace } from "../workspace";
+import { confirm } from "./confirm";
+import { remembered } from "./remembered";
 
-/** The workspaces that are open side by side. */
+const KNOWN = ["tabkeel-ide-workspaces", "workspaces"] as const;
+
+/** A workspace that was opened on some visit. */
+export interface Known {
+  key: string;
+  name: string;
+  source: Source;
+  /** When it was last opened. */
+  time: number;
+}
+
+async function same(a: Source, b: Source): Promise<boolean> {
+  return typeof a === "string" || typeof b === "string" ? a === b : a.isSameEntry(b).catch(() => false);
+}
+
+/** The workspaces that are open side by side, and those of earlier visits. */
 export class Workspaces {
   readonly open: Cell<Workspace[]> = new Cell<Workspace[]>([]);
+  /** Without one, the start page shows. */
   readonly front: Cell<Workspace | undefined> = new Cell<Workspace | undefined>(undefined);
+  /** The latest first. */
+  readonly known: Cell<Known[]> = new Cell<Known[]>([]);
+  /** Folders that were open on the last visit, and need a click to open again. */
+  readonly lapsed: Cell<Known[]> = new Cell<Known[]>([]);
+  readonly restored: Cell<boolean> = new Cell<boolean>(false);
+  readonly #tabs: Cell<string[]> = remembered<string[]>("open", []);
+  readonly #lastFront: Cell<string> = remembered("front", "");
   readonly #ide: Ide;
 
   constructor(ide: Ide) {
     this.#ide = ide;
   }
 
-  async add(source: Source): Promise<Workspace> {
-    const workspace = new Workspace(this.#ide, typeof source === "string" ? source : source.name, source);
-    this.open.value = [...this.open.value, workspace];
-    this.front.value = workspace;
+  /** Opens what was open on the last visit. */
+  async restore(): Promise<void> {
+    await this.#read();
+    for (const key of this.#tabs.value) {
+      const known = this.known.value.find((known) => known.key === key);
+      if (!known) continue;
+      const lapsed = typeof known.source !== "string" && (await hasLapsed(known.source));
+      if (lapsed) this.lapsed.value = [...this.lapsed.value, known];
+      else this.#start(known);
+    }
+    this.front.value = this.open.value.find(({ key }) => key === this.#lastFront.value) ?? this.open.value[0];
+    const keep = (): void => {
+      this.#tabs.value = [...this.open.value, ...this.lapsed.value].map(({ key }) => key);
+      this.#lastFront.value = this.front.value?.key ?? this.#lastFront.value;
+    };
+    for (const cell of [this.open, this.lapsed, this.front]) cell.subscribe(keep);
+    addEventListener("beforeunload", (event) => {
+      if (this.open.value.some(({ working }) => working)) event.preventDefault();
+    });
+    this.restored.value = true;
+  }
+
+  /** Brings a workspace to the front, and opens it if need be. A failure is shown, and gives undefined. */
+  async add(source: Source): Promise<Workspace | undefined> {
+    const { problem } = this.#ide.jobs;
+    try {
+      if (typeof source !== "string") await askToEdit(source);
+      // Two drops of one folder, in one tab or two, must not give it two keys.
+      const workspace = await navigator.locks.request(KNOWN[0], async () => this.#start(await this.#note(source)));
+      problem.value = undefined;
+      this.front.value = workspace;
+      return workspace;
+    } catch (error) {
+      const actions = [{ label: t("Try again"), run: () => this.add(source) }];
+      problem.value = { ...problemFrom(t("The workspace was not opened"), error), actions };
+      return undefined;
+    }
+  }
+
+  async close(workspace: Workspace): Promise<void> {
+    const title = t("Close {name}?", { name: visible(workspace.name) });
+    const warning = t("The agent is still working here, and will stop. Its staged changes are kept.");
+    if (workspace.working && !(await confirm(this.#ide, title, warning, t("Stop and close")))) return;
+    const at = this.open.value.indexOf(workspace);
+    this.open.value = this.open.value.filter((other) => other !== workspace);
+    if (this.front.value === workspace) this.front.value = this.open.value[at] ?? this.open.value.at(-1);
+    await this.#ide.jobs.run(t("Closing the workspace"), t("The workspace was not closed"), () => workspace.close());
+  }
+
+  /** Stops offering a lapsed folder as a tab. It stays among the recent ones. */
+  dismiss(key: string): void {
+    this.lapsed.value = this.lapsed.value.filter((other) => other.key !== key);
+  }
+
+  /** The name, and a number where an earlier tab has the same. */
+  title({ key, name }: Pick<Known, "key" | "name">): string {
+    const namesakes = [...this.open.value, ...this.lapsed.value].filter((other) => other.name === name);
+    const at = namesakes.findIndex((other) => other.key === key);
+    return at > 0 ? `${visible(name)} (${at + 1})` : visible(name);
+  }
+
+  async #read(): Promise<void> {
+    const known: Known[] = await transact(KNOWN, "readonly", (store) => store.getAll()).catch(() => this.known.value);
+    this.known.value = known.toSorted((a, b) => b.time - a.time);
+  }
+
+  async #note(source: Source): Promise<Known> {
+    await this.#read();
+    const matches = await Promise.all(this.known.value.map((known) => same(known.source, source)));
+    const named = typeof source === "string";
+    const key = this.known.value[matches.indexOf(true)]?.key ?? (named ? `opfs-${source}` : crypto.randomUUID());
+    const known: Known = { key, name: named ? source : source.name, source, time: Date.now() };
+    await transact(KNOWN, "readwrite", (store) => store.put(known, key));
+    await this.#read();
+    return known;
+  }
+
+  #start({ key, source }: Known): Workspace {
+    const workspace = this.open.value.find((open) => open.key === key) ?? new Workspace(this.#ide, key, source);
+    if (!this.open.value.includes(workspace)) this.open.value = [...this.open.value, workspace];
+    this.dismiss(key);
     return workspace;
   }
 }

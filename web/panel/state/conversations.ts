@@ -9,10 +9,6 @@ import type { Store } from "./store";
 /** A tab that dies in mid-run announces nothing, so its follower asks this often. */
 const WATCH_MS = 2000;
 
-function keyOf(workspace: CreateOptions["workspace"] = "default"): string {
-  return typeof workspace === "string" ? `opfs:${workspace}` : `folder:${workspace.name}`;
-}
-
 /** Which stored conversation is on screen, and the others of its workspace. */
 export class Conversations {
   /** The agent's state when it was last read. */
@@ -37,7 +33,7 @@ export class Conversations {
 
   /** The id of the conversation to open in a workspace, if there is one. */
   last(workspace: CreateOptions["workspace"]): string | undefined {
-    const key = keyOf(workspace);
+    const key = this.#store.keyOf(workspace);
     const store = this.#store;
     const chosen = this.#shown.get(key) ?? store.hostOptions().conversation;
     return chosen ?? store.preferences.inTab(key) ?? store.preferences.read().conversations?.[key];
@@ -55,7 +51,7 @@ export class Conversations {
       const messages = await agent.messages();
       // What was begun in Plan must not resume in Act, so only a new conversation takes the panel's mode.
       if (mode && messages.length === 0) await agent.setMode(mode);
-      this.#opened = { workspace: keyOf(options.workspace), state: await agent.state(), messages };
+      this.#opened = { workspace: this.#store.keyOf(options.workspace), state: await agent.state(), messages };
       return agent;
     } catch (error) {
       await agent.close();

@@ -1,3 +1,4 @@
+import { t } from "../language";
 import { Cell } from "./cell";
 import { failure } from "./problem";
 import type { Store } from "./store";
@@ -7,8 +8,44 @@ type Permission = (options: { mode: "readwrite" }) => Promise<PermissionState>;
 type Handle = FileSystemDirectoryHandle & { queryPermission?: Permission; requestPermission?: Permission };
 type Picker = { showDirectoryPicker?(options: { mode: "readwrite" }): Promise<Handle> };
 
-const NOT_OPENED = "The folder was not opened";
 const READ_WRITE = { mode: "readwrite" } as const;
+
+export function canPickFolders(): boolean {
+  return Boolean((window as Picker).showDirectoryPicker);
+}
+
+/** Gives undefined if the user cancels. */
+export async function pickFolder(): Promise<FileSystemDirectoryHandle | undefined> {
+  if (!canPickFolders()) {
+    throw failure(
+      t("This browser cannot open folders on this page."),
+      t("Use Chrome or Edge, on https or localhost. You can still attach files."),
+    );
+  }
+  return (window as Picker).showDirectoryPicker?.(READ_WRITE).catch((error: Error) => {
+    if (error.name === "AbortError") return undefined;
+    throw failure(
+      t("The browser refused the folder picker: {cause}", { cause: error.message }),
+      t("Drop the folder on the panel instead."),
+    );
+  });
+}
+
+/** Whether only a click can renew the permission to edit a folder. */
+export async function hasLapsed(handle: Handle): Promise<boolean> {
+  return ((await handle.queryPermission?.(READ_WRITE).catch(() => "prompt")) ?? "granted") !== "granted";
+}
+
+/** Without a fresh click the request fails, so its problem should have a button that supplies one. */
+export async function askToEdit(handle: Handle): Promise<void> {
+  const permission = await handle.requestPermission?.(READ_WRITE).catch(() => "prompt");
+  if (permission && permission !== "granted") {
+    throw failure(
+      t("The browser did not give permission to edit “{name}”.", { name: handle.name }),
+      t("Try again and allow editing, or allow file editing in this site's settings."),
+    );
+  }
+}
 
 /** The folder that the user gave the panel. Without one, the host's workspace is used. */
 export class Folders {
@@ -38,37 +75,17 @@ export class Folders {
   }
 
   async pick(): Promise<void> {
-    await this.#store.attempt(NOT_OPENED, async () => {
+    await this.#store.attempt(t("The folder was not opened"), async () => {
       this.#refuseDuringRun();
-      const picker = window as Picker;
-      if (!picker.showDirectoryPicker) {
-        throw failure(
-          "This browser cannot open folders on this page.",
-          "Use Chrome or Edge, on https or localhost. You can still attach files.",
-        );
-      }
-      const handle = await picker.showDirectoryPicker(READ_WRITE).catch((error: Error) => {
-        if (error.name === "AbortError") return undefined;
-        throw failure(
-          `The browser refused the folder picker: ${error.message}`,
-          "Drop the folder on the panel instead.",
-        );
-      });
+      const handle = await pickFolder();
       if (handle) await this.#switchTo(handle);
     });
   }
 
   async use(handle: Handle): Promise<void> {
-    const used = await this.#store.attempt(NOT_OPENED, async () => {
+    const used = await this.#store.attempt(t("The folder was not opened"), async () => {
       this.#refuseDuringRun();
-      // Without a fresh click the request throws; the problem's button supplies one.
-      const permission = await handle.requestPermission?.(READ_WRITE).catch(() => "prompt");
-      if (permission && permission !== "granted") {
-        throw failure(
-          `The browser did not give permission to edit “${handle.name}”.`,
-          "Try again and allow editing, or allow file editing in this site's settings.",
-        );
-      }
+      await askToEdit(handle);
       await this.#switchTo(handle);
     });
     const { problem } = this.#store;
@@ -102,8 +119,7 @@ export class Folders {
   }
 
   #key(): string {
-    const workspace = this.open.value ?? this.#store.hostOptions().workspace ?? "";
-    return typeof workspace === "string" ? `opfs:${workspace}` : `folder:${workspace.name}`;
+    return this.#store.keyOf(this.open.value ?? this.#store.hostOptions().workspace ?? "");
   }
 
   #refuseDuringRun(): void {

@@ -19,6 +19,13 @@ import { Review } from "./review";
 import { type Create, Session } from "./session";
 import { Transcript } from "./transcript";
 
+/** For a page that has a store for each of several workspaces. */
+export interface Siblings {
+  keys?: Keys;
+  /** Tells this store's folder from others of the same name. */
+  folderKey?: string;
+}
+
 /** Everything that the views draw. Each part follows the agent's events for itself. */
 export class Store {
   readonly view = new Cell("chat");
@@ -45,19 +52,21 @@ export class Store {
   readonly model: ModelChoice;
   readonly session: Session;
   readonly #host: Host;
+  readonly #folderKey: string | undefined;
   readonly #restored: Promise<void>;
   /** The host's options as they were last applied. */
   #applied: CreateOptions;
 
-  constructor(host: Host, create: Create) {
+  constructor(host: Host, create: Create, { keys, folderKey }: Siblings = {}) {
     this.#host = host;
+    this.#folderKey = folderKey;
     this.#applied = this.hostOptions();
     this.mode.value = this.#applied.mode ?? "act";
     this.hostWorkspace.value = this.#applied.workspace;
     this.usesFiles.value = this.#applied.toolsets?.includes("files") ?? true;
     this.preferences = new Preferences(host.id);
     this.floating = new Floating(host);
-    this.keys = new Keys(host.id);
+    this.keys = keys ?? new Keys(host.id);
     this.#readRelay();
     this.model = new ModelChoice(this.preferences, this.keys, this.relay, () => this.hostOptions().model);
     this.session = new Session(
@@ -89,6 +98,11 @@ export class Store {
 
   hostOptions(): CreateOptions {
     return hostOptions(this.#host);
+  }
+
+  /** What a workspace is called in the preferences. */
+  keyOf(workspace: CreateOptions["workspace"] = "default"): string {
+    return typeof workspace === "string" ? `opfs:${workspace}` : `folder:${this.#folderKey ?? workspace.name}`;
   }
 
   show(view: string): void {
@@ -142,6 +156,18 @@ export class Store {
     void this.gauge.refresh();
     this.show("chat");
     this.problem.value = problem;
+  }
+
+  /** Follows a choice of model that was made in another store. */
+  async takeRememberedModel(): Promise<void> {
+    this.model.reset();
+    const model = this.model.current.value;
+    try {
+      if (model) await (await this.session.started())?.setModel(model);
+      await this.gauge.refresh();
+    } catch (error) {
+      this.problem.value = inFormWords(problemFrom("The model was not saved", error));
+    }
   }
 
   /** Replaces the agent. Unless told otherwise, the new one opens its workspace's last conversation. */

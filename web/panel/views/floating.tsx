@@ -1,37 +1,13 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { useCell } from "../state/cell";
 import type { Store } from "../state/store";
-import { Icon, type IconName } from "./icon";
-
-const SIGNS = {
-  asking: { icon: "shield", text: "Needs your answer" },
-  working: { icon: "spinner", text: "Working" },
-  failed: { icon: "alert", text: "Needs a look" },
-  finished: { icon: "check", text: "Finished" },
-  idle: { icon: "keel", text: "" },
-} satisfies Record<string, { icon: IconName; text: string }>;
-
-/** What the user would see if the panel were open. */
-function useSign(store: Store): keyof typeof SIGNS {
-  const asked = useCell(store.approvals.waiting).length + useCell(store.questions.waiting).length;
-  useCell(store.progress.subagents);
-  const working = useCell(store.chat.running) || store.progress.busy();
-  const problem = useCell(store.problem);
-  const last = useCell(store.transcript.entries).at(-1)?.value;
-  const [worked, setWorked] = useState(false);
-  useLayoutEffect(() => {
-    if (working) setWorked(true);
-  }, [working]);
-  if (asked > 0) return "asking";
-  if (working) return "working";
-  if (problem || (worked && last?.kind === "problem")) return "failed";
-  return worked ? "finished" : "idle";
-}
+import { Icon } from "./icon";
+import { SIGNS, useSign } from "./sign";
 
 function Launcher({ store }: { store: Store }): JSX.Element {
   const sign = useSign(store);
-  const { icon, text } = SIGNS[sign];
+  const [icon, text] = [SIGNS[sign].icon, SIGNS[sign].text()];
   return (
     <>
       <button

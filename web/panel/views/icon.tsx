@@ -2,6 +2,8 @@ import type { JSX } from "preact";
 
 const PATHS = {
   alert: "M8 2.2 14.2 13H1.8zM8 6.5v3M8 11.2v.1",
+  archive: "M2 2.8h12v3H2zM3 5.8v7.4h10V5.8M6.5 8.5h3",
+  branch: "M4.5 2v8.2M4.5 10.2a1.8 1.8 0 1 0 0 3.6 1.8 1.8 0 0 0 0-3.6M11.5 2.6a1.8 1.8 0 1 0 0 3.6 1.8 1.8 0 0 0 0-3.6M11.5 6.2c0 3-7 1-7 4",
   chats: "M2 3h12v8H7l-3 2.7V11H2z",
   check: "m3.2 8.5 3.2 3.2 6.4-7.2",
   chevron: "m6 3.5 4.5 4.5L6 12.5",
@@ -17,6 +19,7 @@ const PATHS = {
   half: "M8 3a5 5 0 1 0 0 10A5 5 0 0 0 8 3M8 5.5v5a2.5 2.5 0 0 0 0-5",
   keel: "M8 1.5v8M8 2.5l4 5H8M2 9.5h12l-2 3H4zM8 12.5v2",
   log: "M3 2h10v12H3zM5.5 5.2h5M5.5 8h5M5.5 10.8h3",
+  pane: "M2 3h12v10H2zM6 3v10",
   play: "M4.5 2.8v10.4L13 8z",
   plus: "M8 3v10M3 8h10",
   question:

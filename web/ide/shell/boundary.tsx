@@ -1,0 +1,18 @@
+import type { ComponentChildren, JSX } from "preact";
+import { useErrorBoundary } from "preact/hooks";
+import { t } from "../../panel/language";
+import { problemFrom } from "../../panel/state/problem";
+import { Notice } from "../../panel/views/notice";
+
+/** Keeps a pane that fails to draw from taking the window with it. */
+export function Boundary({ children }: { children: ComponentChildren }): JSX.Element {
+  const [error, retry] = useErrorBoundary(reportError);
+  if (!error) return <>{children}</>;
+  const problem = problemFrom(t("This part of the window could not be drawn"), error);
+  const hint = t("Your files and staged changes are not affected.");
+  return (
+    <div class="ide-broken">
+      <Notice problem={{ ...problem, hint, actions: [{ label: t("Try again"), run: retry }] }} />
+    </div>
+  );
+}

@@ -1,0 +1,85 @@
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { t } from "../../panel/language";
+import { useCell } from "../../panel/state/cell";
+import { hasLapsed } from "../../panel/state/folders";
+import { Icon } from "../../panel/views/icon";
+import { visible } from "../../panel/words";
+import type { Ide } from "../ide";
+import { chooseModel } from "../start/first-model";
+import { exportZip } from "../start/sources";
+import type { Workspace } from "../workspace";
+import type { Job } from "./jobs";
+
+function Progress({ title, share }: { title: string; share?: number }): JSX.Element {
+  return (
+    <label class="ide-job">
+      <span class="clipped">{title}</span>
+      {share === undefined ? <progress key="unknown" /> : <progress value={share} />}
+    </label>
+  );
+}
+
+function JobProgress({ job }: { job: Job }): JSX.Element {
+  return <Progress title={job.title} share={useCell(job.share)} />;
+}
+
+/** Chromium takes a permission back from a tab that stays in the background. */
+function Permission({ ide, folder }: { ide: Ide; folder: FileSystemDirectoryHandle }): JSX.Element | null {
+  const [lapsed, setLapsed] = useState(false);
+  const recheck = (): void => void hasLapsed(folder).then(setLapsed);
+  useEffect(() => {
+    recheck();
+    addEventListener("focus", recheck);
+    return () => removeEventListener("focus", recheck);
+  }, [folder]);
+  if (!lapsed) return null;
+  return (
+    <button type="button" class="ide-renew" onClick={() => ide.workspaces.add(folder).then(recheck)}>
+      <Icon name="shield" />
+      {t("Needs your permission again")}
+    </button>
+  );
+}
+
+function Place({ workspace }: { workspace: Workspace }): JSX.Element {
+  const { ide, source, store } = workspace;
+  const starting = useCell(store.session.starting);
+  return (
+    <>
+      {typeof source === "string" ? (
+        <button type="button" title={t("Export the workspace as a zip")} onClick={() => exportZip(workspace)}>
+          <Icon name="archive" />
+          <span class="clipped">{t("Kept in this browser · Export")}</span>
+        </button>
+      ) : (
+        <Permission ide={ide} folder={source} />
+      )}
+      {starting && <Progress title={t("Starting the agent")} />}
+    </>
+  );
+}
+
+function Model({ workspace }: { workspace: Workspace }): JSX.Element {
+  const id = useCell(workspace.store.model.current)?.id;
+  return (
+    <button type="button" class="ide-status-model" title={t("Choose a model")} onClick={() => chooseModel(workspace)}>
+      <Icon name="sliders" />
+      <span class="clipped">{id ? visible(id) : t("No model yet")}</span>
+    </button>
+  );
+}
+
+export function StatusBar({ ide }: { ide: Ide }): JSX.Element {
+  const front = useCell(ide.workspaces.front);
+  const jobs = useCell(ide.jobs.running);
+  return (
+    <footer class="ide-status">
+      {front && <Place key={front} workspace={front} />}
+      {jobs.slice(0, 3).map((job) => (
+        <JobProgress key={job} job={job} />
+      ))}
+      {front && <Model workspace={front} />}
+    </footer>
+  );
+}

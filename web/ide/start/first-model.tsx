@@ -1,0 +1,39 @@
+import type { JSX } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { t } from "../../panel/language";
+import { useCell } from "../../panel/state/cell";
+import type { Store } from "../../panel/state/store";
+import { ModelFields } from "../../panel/views/model-fields";
+import { Notice } from "../../panel/views/notice";
+import type { Workspace } from "../workspace";
+
+function ModelStep({ store, done }: { store: Store; done(): void }): JSX.Element {
+  const problem = useCell(store.problem);
+  // The form ends by going back to the chat, whether it saved or not.
+  useLayoutEffect(() => {
+    store.view.value = "model";
+    const off = store.view.subscribe(done);
+    return () => {
+      off();
+      store.view.value = "chat";
+    };
+  }, [store]);
+  return (
+    <div class="ide-question">
+      <h2>{t("Choose a model")}</h2>
+      <p>{t("It serves all your workspaces. You can browse and edit without one, and choose later.")}</p>
+      <ModelFields store={store} />
+      {problem && <Notice problem={problem} />}
+    </div>
+  );
+}
+
+export async function chooseModel({ ide, store }: Workspace): Promise<void> {
+  await ide.dialogs.show(t("Choose a model"), (done) => <ModelStep store={store} done={done} />);
+}
+
+/** The step after a workspace is opened, unless the relay or an earlier visit gave a model. */
+export async function offerModel(workspace: Workspace): Promise<void> {
+  await workspace.store.relay.ready;
+  if (!workspace.store.model.current.value && !workspace.ide.dialogs.open.value) await chooseModel(workspace);
+}

@@ -1,0 +1,98 @@
+// The ways in which a workspace comes into the IDE, and the way out.
+import { download } from "../../panel/download";
+import { t } from "../../panel/language";
+import { pickFolder } from "../../panel/state/folders";
+import { problemFrom } from "../../panel/state/problem";
+import { visible } from "../../panel/words";
+import type { Ide } from "../ide";
+import type { Source, Workspace } from "../workspace";
+import { offerModel } from "./first-model";
+import { type Content, fill, type Progress, savedFiles } from "./transfer";
+
+type Item = DataTransferItem & { getAsFileSystemHandle?(): Promise<FileSystemHandle | null> };
+
+async function enter(ide: Ide, source: Source): Promise<void> {
+  const workspace = await ide.workspaces.add(source);
+  if (workspace) void offerModel(workspace);
+}
+
+async function create(ide: Ide, name: string, gather: (progress: Progress) => Promise<Content>): Promise<void> {
+  const slots = { name: visible(name) };
+  const made = await ide.jobs.run(t("Setting up {name}", slots), t("{name} was not set up", slots), async (progress) => {
+    const content = await gather((share) => progress(share * 0.2));
+    return fill(ide, name, content, (share) => progress(0.2 + share * 0.8));
+  });
+  if (!made) return;
+  await enter(ide, made.name);
+  if (made.leftOut) ide.jobs.problem.value = made.leftOut;
+}
+
+function choose(kind: Partial<HTMLInputElement>, take: (files: File[]) => unknown): void {
+  const input = Object.assign(document.createElement("input"), { type: "file" }, kind);
+  input.onchange = () => input.files?.length && take([...input.files]);
+  input.click();
+}
+
+export async function openFolder(ide: Ide): Promise<void> {
+  try {
+    const handle = await pickFolder();
+    if (handle) await enter(ide, handle);
+  } catch (error) {
+    const hint = t("Drop the folder on this page, or import it as a zip.");
+    ide.jobs.problem.value = { ...problemFrom(t("The folder was not opened"), error), hint };
+  }
+}
+
+/** For a browser that can read a folder but not write to it. */
+export function copyFolder(ide: Ide): void {
+  choose({ webkitdirectory: true }, (files) =>
+    create(ide, files[0].webkitRelativePath.split("/")[0], async () =>
+      files.map((file) => [file.webkitRelativePath.replace(/^[^/]*\//, ""), file]),
+    ),
+  );
+}
+
+function importZip(ide: Ide, zip: File): Promise<void> {
+  return create(ide, zip.name.replace(/\.zip$/i, ""), async (progress) => (await import("./zip")).unpack(zip, progress));
+}
+
+export function pickZip(ide: Ide): void {
+  choose({ accept: ".zip,application/zip" }, ([zip]) => importZip(ide, zip));
+}
+
+export function startEmpty(ide: Ide): Promise<void> {
+  return create(ide, t("Untitled"), async () => []);
+}
+
+export function startSample(ide: Ide): Promise<void> {
+  return create(ide, "sample", async () => Object.entries((await import("../sample/files")).sampleFiles));
+}
+
+/** Each dropped folder or zip becomes a workspace. */
+export async function receive(ide: Ide, transfer: DataTransfer): Promise<void> {
+  // The items are emptied when the event ends, so all is taken from them before the first await.
+  const items = ([...transfer.items] as Item[]).filter(({ kind }) => kind === "file");
+  const dropped = items.map((item) =>
+    item.webkitGetAsEntry()?.isDirectory ? item.getAsFileSystemHandle?.().catch(() => null) : item.getAsFile(),
+  );
+  for (const one of await Promise.all(dropped)) {
+    const title = t("The workspace was not opened");
+    if (!one) {
+      const hint = t("Import it as a zip, or open it in Chrome or Edge.");
+      ide.jobs.problem.value = { title, message: t("The browser did not hand the folder over."), hint };
+    } else if (!(one instanceof File)) await enter(ide, one as FileSystemDirectoryHandle);
+    else if (/\.zip$/i.test(one.name)) await importZip(ide, one);
+    else {
+      const message = t("{name} is neither a folder nor a zip.", { name: visible(one.name) });
+      ide.jobs.problem.value = { title, message, hint: t("To attach a file, drop it on the chat.") };
+    }
+  }
+}
+
+export async function exportZip(workspace: Workspace): Promise<void> {
+  const { ide, name } = workspace;
+  await ide.jobs.run(t("Packing the zip"), t("The workspace was not exported"), async (progress) => {
+    const { pack } = await import("./zip");
+    download(await pack(name, savedFiles(workspace, progress)), `${name}.zip`);
+  });
+}

@@ -1,0 +1,72 @@
+import "./start.css";
+import type { JSX } from "preact";
+import { t } from "../../panel/language";
+import { useCell } from "../../panel/state/cell";
+import { canPickFolders } from "../../panel/state/folders";
+import { Icon, type IconName } from "../../panel/views/icon";
+import { moment, visible } from "../../panel/words";
+import type { Ide } from "../ide";
+import { copyFolder, openFolder, pickZip, startEmpty, startSample } from "./sources";
+
+type Way = [icon: IconName, title: string, about: string, run: (ide: Ide) => unknown];
+
+function ways(): Way[] {
+  return [
+    canPickFolders()
+      ? ["folder", t("Open a folder"), t("Work on files where they are"), openFolder]
+      : ["folder", t("Copy a folder in"), t("The original is not changed"), copyFolder],
+    ["play", t("Try the sample project"), t("It has a failing test to fix"), startSample],
+    ["archive", t("Import a zip"), t("Unpacked into this browser"), pickZip],
+    ["plus", t("Start an empty workspace"), t("Kept in this browser"), startEmpty],
+  ];
+}
+
+function Recent({ ide }: { ide: Ide }): JSX.Element | null {
+  const known = useCell(ide.workspaces.known);
+  if (known.length === 0) return null;
+  return (
+    <section class="ide-recent" aria-label={t("Recent")}>
+      <h2>{t("Recent")}</h2>
+      {known.map(({ key, name, source, time }) => (
+        <button key={key} type="button" onClick={() => ide.workspaces.add(source)}>
+          <Icon name={typeof source === "string" ? "archive" : "folder"} />
+          <span class="clipped">{visible(name)}</span>
+          <span class="clipped muted small">
+            {typeof source === "string" ? t("Kept in this browser") : t("A folder on your computer")}
+          </span>
+          <span class="muted small">{moment(time)}</span>
+        </button>
+      ))}
+    </section>
+  );
+}
+
+/** What shows when no workspace is in front. */
+export function Start({ ide }: { ide: Ide }): JSX.Element {
+  const busy = useCell(ide.jobs.running).length > 0;
+  return (
+    <main class="ide-start scroller">
+      <div>
+        <h1>Tabkeel</h1>
+        <p class="ide-start-lead">{t("Work on your files with an AI agent. Nothing changes until you accept it.")}</p>
+        <div class="ide-ways" aria-busy={busy}>
+          {ways().map(([icon, title, about, run]) => (
+            <button key={icon} type="button" aria-disabled={busy} onClick={() => busy || run(ide)}>
+              <Icon name={icon} />
+              <strong>{title}</strong>
+              <span class="muted">{about}</span>
+            </button>
+          ))}
+        </div>
+        <p class="muted">
+          {canPickFolders()
+            ? t("Or drop a folder or a zip anywhere on this page.")
+            : t(
+                "This browser cannot edit folders on your computer, so workspaces live in its own storage. Import a project to begin, and export a zip to take your work out.",
+              )}
+        </p>
+        <Recent ide={ide} />
+      </div>
+    </main>
+  );
+}

@@ -1,0 +1,66 @@
+import { plural } from "../../panel/language";
+import type { Problem } from "../../panel/state/problem";
+import { visible } from "../../panel/words";
+import type { Agent } from "../../sdk/agent";
+import type { Ide } from "../ide";
+import type { Workspace } from "../workspace";
+
+export type Progress = (share: number) => void;
+export type Content = [path: string, data: Blob | string][];
+
+/** Opens a workspace in the browser's storage that holds nothing yet, under the name or a numbered one. */
+async function claim(ide: Ide, wanted: string): Promise<[string, Agent]> {
+  const stem = [...wanted.replace(/[\p{C}/\\:*?"<>|~]/gu, " ")].slice(0, 50).join("");
+  const base = stem.replace(/^[\s.]+|[\s.]+$/g, "") || "workspace";
+  for (let number = 1; ; number++) {
+    const name = number === 1 ? base : `${base} ${number}`;
+    if (ide.workspaces.known.value.some(({ source }) => source === name)) continue;
+    const agent = await ide.create({ workspace: name, webmcp: false });
+    if ((await agent.files.list()).length === 0) return [name, agent];
+    await agent.close();
+  }
+}
+
+/** Makes a workspace in the browser's storage. A file that it refuses does not stop the others. */
+export async function fill(
+  ide: Ide,
+  wanted: string,
+  content: Content,
+  progress: Progress,
+): Promise<{ name: string; leftOut?: Problem }> {
+  const [name, agent] = await claim(ide, wanted);
+  const refused: [path: string, cause: string][] = [];
+  for (const [at, [path, data]] of content.entries()) {
+    await agent.files.write(path, data).catch((error: Error) => refused.push([path, error.message]));
+    progress(at / content.length);
+  }
+  await agent.close();
+  if (refused.length === 0) return { name };
+  const title = plural(refused.length, "{n} file was left out", "{n} files were left out");
+  const some = refused.slice(0, 5).map(([path]) => visible(path));
+  return { name, leftOut: { title, message: some.join(", ") + (refused.length > 5 ? "..." : ""), hint: refused[0][1] } };
+}
+
+async function pathsUnder(agent: Agent, folder: string): Promise<string[]> {
+  const entries = await agent.files.list(folder || undefined);
+  const nested = entries.map(({ name, folder: deeper }) => {
+    const path = folder ? `${folder}/${name}` : name;
+    return deeper ? pathsUnder(agent, path) : [path];
+  });
+  return (await Promise.all(nested)).flat();
+}
+
+/** The files as they are on disk, ignored ones too, without staged changes. */
+export async function* savedFiles(workspace: Workspace, progress: Progress): AsyncIterable<[string, Blob]> {
+  const agent = await workspace.agent();
+  // A listing has staged changes laid over it: it lacks what they delete or move, and shows what they add.
+  const staged = workspace.store.review.changes.value.flatMap(({ path, from }) => (from ? [from] : [path]));
+  const paths = [...new Set([...(await pathsUnder(agent, "")), ...staged])];
+  for (const [at, path] of paths.entries()) {
+    const blob = await (await workspace.agent()).files.blob(path).catch((error: { code?: string }) => {
+      if (error.code !== "not_found") throw error;
+    });
+    if (blob) yield [path, blob];
+    progress(at / paths.length);
+  }
+}
