@@ -45,8 +45,15 @@ function Permission({ ide, folder }: { ide: Ide; folder: FileSystemDirectoryHand
 function Place({ workspace }: { workspace: Workspace }): JSX.Element {
   const { ide, source, store } = workspace;
   const starting = useCell(store.session.starting);
+  const branch = useCell(workspace.files.branch);
   return (
     <>
+      {branch && (
+        <span title={t("Git branch")}>
+          <Icon name="branch" />
+          <span class="clipped">{visible(branch)}</span>
+        </span>
+      )}
       {typeof source === "string" ? (
         <button type="button" title={t("Export the workspace as a zip")} onClick={() => exportZip(workspace)}>
           <Icon name="archive" />

@@ -27,7 +27,7 @@ async function create(ide: Ide, name: string, gather: (progress: Progress) => Pr
   if (made.leftOut) ide.jobs.problem.value = made.leftOut;
 }
 
-function choose(kind: Partial<HTMLInputElement>, take: (files: File[]) => unknown): void {
+function choose(kind: { accept?: string; webkitdirectory?: boolean }, take: (files: File[]) => unknown): void {
   const input = Object.assign(document.createElement("input"), { type: "file" }, kind);
   input.onchange = () => input.files?.length && take([...input.files]);
   input.click();
