@@ -13,10 +13,10 @@ import type { Job } from "./jobs";
 
 function Progress({ title, share }: { title: string; share?: number }): JSX.Element {
   return (
-    <label class="ide-job">
+    <span>
       <span class="clipped">{title}</span>
-      {share === undefined ? <progress key="unknown" /> : <progress value={share} />}
-    </label>
+      {share === undefined ? <progress aria-label={title} /> : <progress key="known" aria-label={title} value={share} />}
+    </span>
   );
 }
 

@@ -78,7 +78,11 @@ export function TopBar({ ide }: { ide: Ide }): JSX.Element {
           ))}
           {lapsed.map((known) => (
             <li key={known.key} class="ide-space">
-              <button type="button" title={t("Needs your permission again")} onClick={() => workspaces.add(known.source)}>
+              <button
+                type="button"
+                title={t("Needs your permission again")}
+                onClick={() => workspaces.add(known.source)}
+              >
                 <Icon name="shield" />
                 <span class="clipped">{t("Reopen {name}", { name: workspaces.title(known) })}</span>
               </button>

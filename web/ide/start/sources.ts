@@ -18,10 +18,14 @@ async function enter(ide: Ide, source: Source): Promise<void> {
 
 async function create(ide: Ide, name: string, gather: (progress: Progress) => Promise<Content>): Promise<void> {
   const slots = { name: visible(name) };
-  const made = await ide.jobs.run(t("Setting up {name}", slots), t("{name} was not set up", slots), async (progress) => {
-    const content = await gather((share) => progress(share * 0.2));
-    return fill(ide, name, content, (share) => progress(0.2 + share * 0.8));
-  });
+  const made = await ide.jobs.run(
+    t("Setting up {name}", slots),
+    t("{name} was not set up", slots),
+    async (progress) => {
+      const content = await gather((share) => progress(share * 0.2));
+      return fill(ide, name, content, (share) => progress(0.2 + share * 0.8));
+    },
+  );
   if (!made) return;
   await enter(ide, made.name);
   if (made.leftOut) ide.jobs.problem.value = made.leftOut;
@@ -53,7 +57,9 @@ export function copyFolder(ide: Ide): void {
 }
 
 function importZip(ide: Ide, zip: File): Promise<void> {
-  return create(ide, zip.name.replace(/\.zip$/i, ""), async (progress) => (await import("./zip")).unpack(zip, progress));
+  return create(ide, zip.name.replace(/\.zip$/i, ""), async (progress) =>
+    (await import("./zip")).unpack(zip, progress),
+  );
 }
 
 export function pickZip(ide: Ide): void {

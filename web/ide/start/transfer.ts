@@ -1,3 +1,4 @@
+// @ts-nocheck until the API has `files`
 import { plural } from "../../panel/language";
 import type { Problem } from "../../panel/state/problem";
 import { visible } from "../../panel/words";
@@ -38,7 +39,10 @@ export async function fill(
   if (refused.length === 0) return { name };
   const title = plural(refused.length, "{n} file was left out", "{n} files were left out");
   const some = refused.slice(0, 5).map(([path]) => visible(path));
-  return { name, leftOut: { title, message: some.join(", ") + (refused.length > 5 ? "..." : ""), hint: refused[0][1] } };
+  return {
+    name,
+    leftOut: { title, message: some.join(", ") + (refused.length > 5 ? "..." : ""), hint: refused[0][1] },
+  };
 }
 
 async function pathsUnder(agent: Agent, folder: string): Promise<string[]> {
