@@ -1,6 +1,7 @@
 import type { Agent } from "../../sdk/agent";
 import type { Change, Selection, Snapshot } from "../../sdk/types.gen";
-import { count, visible } from "../words";
+import { plural, t } from "../language";
+import { visible } from "../words";
 import { Cell } from "./cell";
 import { type Problem, problemFrom } from "./problem";
 import type { Store } from "./store";
@@ -17,6 +18,8 @@ export interface Subject {
 interface Result {
   outcome?: string;
   problem?: Problem;
+  /** The agent has a message to answer. */
+  resume?: boolean;
 }
 
 /** With its revision, a verdict does nothing to a file that is no longer what the user saw. */
@@ -25,7 +28,17 @@ function selection({ changes, hunk }: Subject, resolve?: "staged"): Selection[] 
 }
 
 function some(paths: string[]): string {
-  return visible(paths.slice(0, 3).join(", ")) + (paths.length > 3 ? " and others" : "");
+  const names = visible(paths.slice(0, 3).join(", "));
+  return paths.length > 3 ? t("{names} and others", { names }) : names;
+}
+
+function changeCount(n: number): string {
+  return plural(n, "{n} change", "{n} changes");
+}
+
+function overtaken(title: string, paths: string[]): Problem {
+  const message = t("{names} changed while you looked.", { names: some(paths) });
+  return { title, message, hint: t("Look at it again, then decide.") };
 }
 
 /** The staged changes, the user's verdicts on them, and the history of what was accepted. */
@@ -73,11 +86,11 @@ export class Review {
 
   /** `resolve` takes the agent's side where it overlaps with the disk's. */
   accept(subject: Subject, resolve?: "staged"): Promise<void> {
-    return this.#decide("The changes were not all accepted", async (agent) => {
+    return this.#decide(t("The changes were not all accepted"), async (agent) => {
       const { applied, conflicts } = await agent.changes.accept(selection(subject, resolve));
-      const what = subject.hunk === undefined ? count(applied?.length ?? 0, "change") : subject.name;
+      const what = subject.hunk === undefined ? changeCount(applied?.length ?? 0) : subject.name;
       return {
-        outcome: applied?.length ? `Accepted ${what}.` : "",
+        outcome: applied?.length ? t("Accepted {what}.", { what }) : "",
         problem: conflicts?.length ? await this.#notWritten(conflicts, subject) : undefined,
       };
     });
@@ -87,42 +100,67 @@ export class Review {
     return this.#reject(subject, "");
   }
 
-  async rejectWithComment(): Promise<void> {
-    if (this.commenting.value) await this.#reject(this.commenting.value, this.comment.value.trim());
+  /** With `now`, the agent acts on the comment at once. */
+  async rejectWithComment(now: boolean = false): Promise<void> {
+    if (this.commenting.value) await this.#reject(this.commenting.value, this.comment.value.trim(), now);
+  }
+
+  /** Runs `save`, which puts a merge made by hand on disk, and only then drops the change that it came from. */
+  settleByHand(subject: Subject, save: (agent: Agent) => Promise<unknown>): Promise<void> {
+    return this.#decide(t("The merge was not finished"), async (agent) => {
+      await save(agent);
+      const outcome = t("Saved your merge of {name}.", { name: subject.name });
+      try {
+        const comment = "I merged this change into the file by hand. Read the file again before you edit it.";
+        await agent.changes.reject(selection(subject), { comment });
+        return { outcome };
+      } catch (error) {
+        const outdated = await this.#outdated(subject);
+        if (outdated.length === 0) throw error;
+        return { outcome, problem: overtaken(t("The agent's newer change is still staged"), outdated) };
+      }
+    });
   }
 
   /** Undoing an undo does the accept again. */
   undo({ id, undoes }: Snapshot): Promise<void> {
-    return this.#decide("The undo failed", async (agent) => {
+    return this.#decide(t("The undo failed"), async (agent) => {
       const { applied, conflicts } = await agent.history.undo(id);
-      const outcome = applied?.length ? `${undoes ? "Redid" : "Undid"} ${count(applied.length, "change")}.` : "";
-      if (!conflicts?.length) return { outcome: outcome || "The files were already as before." };
+      const what = changeCount(applied?.length ?? 0);
+      const done = undoes ? t("Redid {what}.", { what }) : t("Undid {what}.", { what });
+      const outcome = applied?.length ? done : "";
+      if (!conflicts?.length) return { outcome: outcome || t("The files were already as before.") };
       const problem = {
-        title: `${count(conflicts.length, "file")} not undone`,
-        message: `${some(conflicts)} changed since then, and undoing would lose that work.`,
-        hint: "The later work is untouched. If it came from a later accept, undo that one first.",
+        title: plural(conflicts.length, "{n} file not undone", "{n} files not undone"),
+        message: t("{names} changed since then, and undoing would lose that work.", { names: some(conflicts) }),
+        hint: t("The later work is untouched. If it came from a later accept, undo that one first."),
       };
       return { outcome, problem };
     });
   }
 
-  #reject(subject: Subject, comment: string): Promise<void> {
-    return this.#decide("The changes were not rejected", async (agent) => {
+  #reject(subject: Subject, comment: string, now: boolean = false): Promise<void> {
+    return this.#decide(t("The changes were not rejected"), async (agent) => {
       try {
         await agent.changes.reject(selection(subject), comment ? { comment } : {});
       } catch (error) {
         const outdated = await this.#outdated(subject);
         if (outdated.length === 0) throw error;
         this.commenting.value = undefined;
-        const hint = `Look at it again, then decide.${comment && " Your comment is kept."}`;
-        return { problem: { title: "Not rejected", message: `${some(outdated)} changed while you looked.`, hint } };
+        const problem = overtaken(t("Not rejected"), outdated);
+        if (comment) problem.hint = t("Look at it again, then decide. Your comment is kept.");
+        return { problem };
       }
       if (subject === this.commenting.value) {
         this.commenting.value = undefined;
         this.comment.value = "";
       }
-      const what = subject.hunk === undefined ? count(subject.changes.length, "change") : subject.name;
-      return { outcome: `Rejected ${what}.${comment && " The agent gets your comment with your next message."}` };
+      const what = subject.hunk === undefined ? changeCount(subject.changes.length) : subject.name;
+      if (!comment) return { outcome: t("Rejected {what}.", { what }) };
+      if (!now) return { outcome: t("Rejected {what}. The agent gets your comment with your next message.", { what }) };
+      // Steering leaves alone what is being typed in the chat. An idle agent keeps it for its next run.
+      const heard = await agent.steer(t("I rejected {name}: {comment}", { name: subject.name, comment }));
+      return { outcome: t("Rejected {what}. The agent has your comment.", { what }), resume: !heard };
     });
   }
 
@@ -134,14 +172,14 @@ export class Review {
   }
 
   async #notWritten(paths: string[], subject: Subject): Promise<Problem> {
-    const title = `${count(paths.length, "file")} not written`;
+    const title = plural(paths.length, "{n} file not written", "{n} files not written");
     const outdated = new Set(await this.#outdated(subject));
     return paths.every((path) => outdated.has(path))
-      ? { title, message: `${some(paths)} changed while you looked.`, hint: "Look at it again, then decide." }
+      ? overtaken(title, paths)
       : {
           title,
-          message: `${some(paths)} changed since the agent's edit.`,
-          hint: "Your version is untouched. Compare the two sides and choose one.",
+          message: t("{names} changed since the agent's edit.", { names: some(paths) }),
+          hint: t("Your version is untouched. Compare the two sides and choose one."),
         };
   }
 
@@ -151,9 +189,10 @@ export class Review {
     this.busy.value = true;
     this.outcome.value = "";
     await this.#store.attempt(title, async () => {
-      const { outcome = "", problem } = await verdict(agent);
+      const { outcome = "", problem, resume } = await verdict(agent);
       this.outcome.value = outcome;
       this.#store.problem.value = problem;
+      if (resume) void this.#store.chat.resume();
     });
     await this.refresh();
     this.busy.value = false;
@@ -173,7 +212,7 @@ export class Review {
         const history = await agent.history.list();
         if (agent === session.current.value) this.history.value = history;
       } catch (error) {
-        if (agent === session.current.value) problem.value = problemFrom("The changes could not be listed", error);
+        if (agent === session.current.value) problem.value = problemFrom(t("The changes could not be listed"), error);
       }
     }
   }

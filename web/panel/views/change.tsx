@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { Change, Hunk } from "../../sdk/types.gen";
+import { language, t } from "../language";
 import type { Review } from "../state/review";
 import { closed, visible } from "../words";
 import { Conflict } from "./conflict";
@@ -8,7 +9,44 @@ import { Diff } from "./diff";
 import { Icon } from "./icon";
 import { Verdict } from "./verdict";
 
-const KINDS: Record<string, string> = { create: "new", delete: "deleted", move: "moved" };
+/** Nothing for an edit, which is the usual kind. */
+export function kindOf({ kind }: Change): string {
+  return { create: t("new"), modify: "", delete: t("deleted"), move: t("moved") }[kind];
+}
+
+/** What the hunks do not show. */
+export function Marks({ change }: { change: Change }): JSX.Element {
+  const { from, note, conflict, flags } = change;
+  return (
+    <>
+      {" "}
+      {conflict && (
+        <p class="change-mark danger">
+          <Icon name="alert" />
+          {closed(visible(change.conflictReason || t("This file changed since the agent's edit")))}
+        </p>
+      )}
+      {flags?.map((flag) => (
+        <p key={flag} class="change-mark warning">
+          <Icon name="alert" />
+          {visible(flag)}
+        </p>
+      ))}
+      {from && <p class="change-mark muted">{t("Moved from {path}", { path: visible(from) })}</p>}
+      {note && <p class="change-mark muted">{visible(note)}</p>}
+    </>
+  );
+}
+
+/** Why a change has no diff. */
+export function NoLines({ change: { folder, binary, from, note } }: { change: Change }): JSX.Element | null {
+  if (from || note) return null;
+  return (
+    <p class="change-mark muted">
+      {folder ? t("An empty folder.") : binary ? t("Not text, so there is no diff to show.") : t("No lines differ.")}
+    </p>
+  );
+}
 
 /** The lines added and removed. */
 export function Tally({ changes }: { changes: Change[] }): JSX.Element {
@@ -37,7 +75,7 @@ interface ChangeProps {
 
 export function ChangeCard({ change, review, startsOpen }: ChangeProps): JSX.Element {
   const [open, setOpen] = useState(startsOpen || change.conflict);
-  const { path, kind, from, folder, binary, note, conflict } = change;
+  const { path, folder, conflict } = change;
   const hunks = change.hunks ?? [];
   const flags = change.flags ?? [];
   const name = visible(path);
@@ -49,14 +87,15 @@ export function ChangeCard({ change, review, startsOpen }: ChangeProps): JSX.Ele
   const diff = useMemo(() => {
     const head = ({ oldStart }: Hunk, hunk: number): JSX.Element => (
       <div class="hunk-head">
-        <span>
-          Part {hunk + 1} of {hunks.length} · line {oldStart}
-        </span>
-        <Verdict review={review} subject={{ name: `part ${hunk + 1} of ${name}`, changes: alone, hunk }} />
+        <span>{t("Part {n} of {total} · line {line}", { n: hunk + 1, total: hunks.length, line: oldStart })}</span>
+        <Verdict
+          review={review}
+          subject={{ name: t("part {n} of {name}", { n: hunk + 1, name }), changes: alone, hunk }}
+        />
       </div>
     );
     return <Diff path={name} hunks={hunks} head={hunks.length > 1 ? head : undefined} />;
-  }, [change]);
+  }, [change, language.value]);
   return (
     <li class={flags.length > 0 ? "change flagged" : "change"}>
       <div class="change-head">
@@ -72,33 +111,16 @@ export function ChangeCard({ change, review, startsOpen }: ChangeProps): JSX.Ele
             {name.slice(cut)}
             {folder && "/"}
           </span>
-          {KINDS[kind] && <span class="tag">{KINDS[kind]}</span>}
-          {conflict && <span class="tag danger">conflict</span>}
+          {kindOf(change) && <span class="tag">{kindOf(change)}</span>}
+          {conflict && <span class="tag danger">{t("conflict")}</span>}
           <Tally changes={alone} />
         </button>
         <Verdict review={review} subject={subject} />
       </div>
-      {conflict && (
-        <p class="change-mark danger">
-          <Icon name="alert" />
-          {closed(visible(change.conflictReason || "This file changed since the agent's edit"))}
-        </p>
-      )}
-      {flags.map((flag) => (
-        <p key={flag} class="change-mark warning">
-          <Icon name="alert" />
-          {visible(flag)}
-        </p>
-      ))}
-      {from && <p class="change-mark muted">Moved from {visible(from)}</p>}
-      {note && <p class="change-mark muted">{visible(note)}</p>}
+      <Marks change={change} />
       {open && conflict && <Conflict change={change} review={review} subject={subject} />}
       {showsDiff && hunks.length > 0 && diff}
-      {showsDiff && hunks.length === 0 && !from && !note && (
-        <p class="change-mark muted">
-          {folder ? "An empty folder." : binary ? "Not text, so there is no diff to show." : "No lines differ."}
-        </p>
-      )}
+      {showsDiff && hunks.length === 0 && <NoLines change={change} />}
     </li>
   );
 }

@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Change } from "../../sdk/types.gen";
+import { plural, t } from "../language";
 import { useCell } from "../state/cell";
 import type { Store } from "../state/store";
 import { trusted } from "../trusted";
-import { count } from "../words";
 import { ChangeCard, Tally } from "./change";
 import { DIFF_PAGE } from "./diff";
 import { Empty } from "./empty";
@@ -19,10 +19,12 @@ const PAGE = 50;
 const OPEN_LINES = 300;
 
 /** "2 files, 1 folder". */
-function describe(changes: Change[]): string {
+export function extent(changes: Change[]): string {
   const folders = changes.filter(({ folder }) => folder).length;
   const files = changes.length - folders;
-  return [files && count(files, "file"), folders && count(folders, "folder")].filter(Boolean).join(", ");
+  return [files && plural(files, "{n} file", "{n} files"), folders && plural(folders, "{n} folder", "{n} folders")]
+    .filter(Boolean)
+    .join(", ");
 }
 
 export function ChangeCount({ store }: { store: Store }): JSX.Element | null {
@@ -31,14 +33,17 @@ export function ChangeCount({ store }: { store: Store }): JSX.Element | null {
 }
 
 /** Stands under "Accept all", because a marked file may be far down the list. */
-function Cautions({ changes }: { changes: Change[] }): JSX.Element | null {
+export function Cautions({ changes }: { changes: Change[] }): JSX.Element | null {
   const flagged = changes.filter(({ flags }) => flags?.length).length;
   const conflicts = changes.filter(({ conflict }) => conflict).length;
   if (flagged + conflicts === 0) return null;
   return (
     <p class="cautions">
       <Icon name="alert" />
-      {[flagged && `${count(flagged, "file")} flagged`, conflicts && `${count(conflicts, "file")} in conflict`]
+      {[
+        flagged && plural(flagged, "{n} file flagged", "{n} files flagged"),
+        conflicts && plural(conflicts, "{n} file in conflict", "{n} files in conflict"),
+      ]
         .filter(Boolean)
         .join(", ")}
     </p>
@@ -59,25 +64,25 @@ export function Changes({ store }: { store: Store }): JSX.Element {
   useEffect(() => {
     const refresh = (): void => void review.refresh();
     if (store.session.current.value) refresh();
-    else void store.attempt("The agent could not start", () => store.session.agent());
+    else void store.attempt(t("The agent could not start"), () => store.session.agent());
     window.addEventListener("focus", refresh);
     return () => window.removeEventListener("focus", refresh);
   }, [store]);
 
-  const all = { name: "all", changes };
+  const all = { name: t("all"), changes };
   let lines = 0;
   return (
     <>
       {changes.length > 0 && (
         <div class="changes-bar">
           <div class="changes-total">
-            <strong>{describe(changes)}</strong>
+            <strong>{extent(changes)}</strong>
             <Tally changes={changes} />
           </div>
           <div class="actions">
             <CommentButton review={review} subject={all} />
             <button type="button" class="button" aria-disabled={busy} onClick={trusted(() => review.reject(all))}>
-              Reject all
+              {t("Reject all")}
             </button>
             <button
               type="button"
@@ -85,7 +90,7 @@ export function Changes({ store }: { store: Store }): JSX.Element {
               aria-disabled={busy}
               onClick={trusted(() => review.accept(all))}
             >
-              Accept all
+              {t("Accept all")}
             </button>
           </div>
         </div>
@@ -95,12 +100,12 @@ export function Changes({ store }: { store: Store }): JSX.Element {
         {changes.length === 0 ? (
           <Empty
             icon={starting ? "spinner" : "diff"}
-            title={starting ? "Looking for changes…" : "No changes to review"}
+            title={starting ? t("Looking for changes…") : t("No changes to review")}
           >
-            <p>The agent's edits wait here. They reach your files only when you accept them.</p>
+            <p>{t("The agent's edits wait here. They reach your files only when you accept them.")}</p>
           </Empty>
         ) : (
-          <ul class="changes" aria-label="Changed files" onKeyDown={moveAmongVerdicts} onClick={notePress}>
+          <ul class="changes" aria-label={t("Changed files")} onKeyDown={moveAmongVerdicts} onClick={notePress}>
             {changes.slice(0, limit).map((change) => {
               const startsOpen = lines < OPEN_LINES;
               lines += Math.min(DIFF_PAGE, change.hunks?.reduce((sum, hunk) => sum + hunk.lines.length, 0) ?? 0);
@@ -110,14 +115,14 @@ export function Changes({ store }: { store: Store }): JSX.Element {
         )}
         {changes.length > limit && (
           <button type="button" class="button quiet wide" onClick={() => setLimit(limit + PAGE)}>
-            Show more · {describe(changes.slice(limit))} left
+            {t("Show more · {what} left", { what: extent(changes.slice(limit)) })}
           </button>
         )}
         <History review={review} />
       </div>
       {commenting && <Rejection review={review} subject={commenting} />}
       <p class="outcome" role="status">
-        {busy ? "Working…" : outcome}
+        {busy ? t("Working…") : outcome}
       </p>
     </>
   );

@@ -1,10 +1,10 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Change, Hunk } from "../../sdk/types.gen";
+import { plural, t } from "../language";
 import { useCell } from "../state/cell";
 import type { Review, Subject } from "../state/review";
 import { trusted } from "../trusted";
-import { count } from "../words";
 import { Diff } from "./diff";
 import { LongText } from "./fields";
 import { Fold } from "./fold";
@@ -13,7 +13,7 @@ import { Fold } from "./fold";
 const PAGE = 10;
 
 function Lines({ lines }: { lines: string[] | null | undefined }): JSX.Element {
-  if (!lines?.length) return <p class="side-lines muted">No lines</p>;
+  if (!lines?.length) return <p class="side-lines muted">{t("No lines")}</p>;
   return (
     <p class="side-lines">
       <LongText text={lines.join("\n")} limit={2000} />
@@ -22,17 +22,19 @@ function Lines({ lines }: { lines: string[] | null | undefined }): JSX.Element {
 }
 
 function Edits({ path, hunks }: { path: string; hunks: Hunk[] | null | undefined }): JSX.Element {
-  return hunks?.length ? <Diff path={path} hunks={hunks} /> : <p class="side-lines muted">No lines to show</p>;
+  return hunks?.length ? <Diff path={path} hunks={hunks} /> : <p class="side-lines muted">{t("No lines to show")}</p>;
 }
 
 interface ConflictProps {
   change: Change;
   review: Review;
   subject: Subject;
+  /** More ways to settle it. */
+  children?: ComponentChildren;
 }
 
 /** Both sides of each overlap, or of the whole file, and the choice between them. */
-export function Conflict({ change, review, subject }: ConflictProps): JSX.Element {
+export function Conflict({ change, review, subject, children }: ConflictProps): JSX.Element {
   const busy = useCell(review.busy);
   const [limit, setLimit] = useState(PAGE);
   const overlaps = change.conflicts ?? [];
@@ -42,34 +44,34 @@ export function Conflict({ change, review, subject }: ConflictProps): JSX.Elemen
         <div key={index} class="overlap">
           <figure class="side">
             <figcaption>
-              Mine <span class="muted">· on disk, line {line}</span>
+              {t("Mine")} <span class="muted">· {t("on disk, line {line}", { line })}</span>
             </figcaption>
             <Lines lines={disk} />
           </figure>
           <figure class="side staged">
-            <figcaption>The agent's</figcaption>
+            <figcaption>{t("The agent's")}</figcaption>
             <Lines lines={staged} />
           </figure>
-          <Fold class="small muted" summary="Before either edit">
+          <Fold class="small muted" summary={t("Before either edit")}>
             <Lines lines={base} />
           </Fold>
         </div>
       ))}
       {overlaps.length > limit && (
         <button type="button" class="button quiet wide" onClick={() => setLimit(limit + PAGE)}>
-          Show more · {count(overlaps.length - limit, "overlap")} left
+          {plural(overlaps.length - limit, "Show more · {n} overlap left", "Show more · {n} overlaps left")}
         </button>
       )}
       {overlaps.length === 0 && (
         <div class="overlap">
           <figure class="side">
             <figcaption>
-              Mine <span class="muted">· on disk</span>
+              {t("Mine")} <span class="muted">· {t("on disk")}</span>
             </figcaption>
-            <Edits path={`${subject.name} on disk`} hunks={change.diskHunks} />
+            <Edits path={t("{name} on disk", { name: subject.name })} hunks={change.diskHunks} />
           </figure>
           <figure class="side staged">
-            <figcaption>The agent's</figcaption>
+            <figcaption>{t("The agent's")}</figcaption>
             <Edits path={subject.name} hunks={change.hunks} />
           </figure>
         </div>
@@ -78,25 +80,29 @@ export function Conflict({ change, review, subject }: ConflictProps): JSX.Elemen
         <button
           type="button"
           class="button"
-          aria-label={`Keep mine: ${subject.name}`}
+          aria-label={t("Keep mine: {name}", { name: subject.name })}
           aria-disabled={busy}
           onClick={trusted(() => review.reject(subject))}
         >
-          Keep mine
+          {t("Keep mine")}
         </button>
         <button
           type="button"
           class="button"
-          aria-label={`Take the agent's: ${subject.name}`}
+          aria-label={t("Take the agent's: {name}", { name: subject.name })}
           aria-disabled={busy}
           onClick={trusted(() => review.accept(subject, "staged"))}
         >
-          Take the agent's
+          {t("Take the agent's")}
         </button>
+        {children}
       </div>
       <p class="small muted">
-        Keeping yours rejects the whole change. Taking the agent's replaces{" "}
-        {overlaps.length > 0 ? "only these lines of yours" : "your version"}, and can be undone.
+        {overlaps.length > 0
+          ? t(
+              "Keeping yours rejects the whole change. Taking the agent's replaces only these lines of yours, and can be undone.",
+            )
+          : t("Keeping yours rejects the whole change. Taking the agent's replaces your version, and can be undone.")}
       </p>
     </div>
   );

@@ -1,7 +1,8 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Hunk } from "../../sdk/types.gen";
-import { count, visible } from "../words";
+import { plural, t } from "../language";
+import { visible } from "../words";
 import { LongText } from "./fields";
 
 /** How many lines are drawn at first, and with each "Show more". */
@@ -10,10 +11,10 @@ export const DIFF_PAGE = 300;
 const KINDS: Record<string, string> = { "+": "added", "-": "removed", "\\": "remark" };
 
 /** Lines longer than this are cut, and get no mark. */
-const LINE_LIMIT = 1000;
+export const LINE_LIMIT = 1000;
 
 /** Pairs each removed line with the line that replaces it, where a run of them is replaced by as many. */
-function counterparts(lines: string[]): Map<number, string> {
+export function counterparts(lines: string[]): Map<number, string> {
   const pairs = new Map<number, string>();
   const signs = lines.map((line) => line.charAt(0) || " ").join("");
   for (const { index, 0: run } of signs.matchAll(/-+\+*/g)) {
@@ -24,25 +25,27 @@ function counterparts(lines: string[]): Map<number, string> {
   return pairs;
 }
 
-/** A line, with the words marked that lie between what it shares with its counterpart at both ends. */
-function Line({ line, other }: { line: string; other: string | undefined }): JSX.Element | string {
-  if (!other || line.length > LINE_LIMIT || other.length > LINE_LIMIT)
-    return <LongText text={line.slice(1)} limit={LINE_LIMIT} />;
+/** Where in a line's text the words lie that are between what it shares with its counterpart at both ends. */
+export function changedWords(line: string, other: string | undefined): [from: number, to: number] | undefined {
+  if (!other || line.length > LINE_LIMIT || other.length > LINE_LIMIT) return undefined;
   const split = (text: string): string[] => text.slice(1).match(/[\p{L}\p{M}\p{N}_]+|./gsu) ?? [];
   const [words, others] = [split(line), split(other)];
   const shortest = Math.min(words.length, others.length);
   let [head, tail] = [0, 0];
   while (head < shortest && words[head] === others[head]) head++;
   while (head + tail < shortest && words.at(-1 - tail) === others.at(-1 - tail)) tail++;
-  const part = (from: number, to?: number): string => visible(words.slice(from, to).join(""));
-  const end = words.length - tail;
-  return head + tail === 0 ? (
-    part(0)
-  ) : (
+  const offset = (word: number): number => words.slice(0, word).join("").length;
+  return head + tail === 0 ? undefined : [offset(head), offset(words.length - tail)];
+}
+
+function Line({ line, other }: { line: string; other: string | undefined }): JSX.Element {
+  const [text, changed] = [line.slice(1), changedWords(line, other)];
+  if (!changed) return <LongText text={text} limit={LINE_LIMIT} />;
+  return (
     <>
-      {part(0, head)}
-      <mark>{part(head, end)}</mark>
-      {part(end)}
+      {visible(text.slice(0, changed[0]))}
+      <mark>{visible(text.slice(...changed))}</mark>
+      {visible(text.slice(changed[1]))}
     </>
   );
 }
@@ -92,10 +95,10 @@ export function Diff({ path, hunks, head }: DiffProps): JSX.Element {
   });
   return (
     <div class="diff">
-      <table aria-label={`Diff of ${path}`}>{drawn}</table>
+      <table aria-label={t("Diff of {path}", { path })}>{drawn}</table>
       {total > limit && (
         <button type="button" class="button quiet wide" onClick={() => setLimit(limit + DIFF_PAGE)}>
-          Show more · {count(total - limit, "line")} left
+          {plural(total - limit, "Show more · {n} line left", "Show more · {n} lines left")}
         </button>
       )}
     </div>

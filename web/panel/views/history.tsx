@@ -1,10 +1,11 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Snapshot } from "../../sdk/types.gen";
+import { language, plural, t } from "../language";
 import { useCell } from "../state/cell";
 import type { Review } from "../state/review";
 import { trusted } from "../trusted";
-import { count, visible } from "../words";
+import { visible } from "../words";
 import { LongText } from "./fields";
 import { Fold } from "./fold";
 
@@ -16,9 +17,12 @@ function Step({ snapshot, review }: { snapshot: Snapshot; review: Review }): JSX
   const { undone, undoes } = snapshot;
   const paths = snapshot.paths ?? [];
   const time = new Date(snapshot.time);
-  const when = time.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-  const what = paths.length === 1 ? visible(paths.join()) : count(paths.length, "file");
-  const action = undoes ? "Redo" : "Undo";
+  const when = time.toLocaleString(language.value === "en" ? undefined : language.value, {
+    dateStyle: "medium",
+    timeStyle: "short",
+  });
+  const what = paths.length === 1 ? visible(paths.join()) : plural(paths.length, "{n} file", "{n} files");
+  const action = undoes ? t("Redo") : t("Undo");
   return (
     <li class={undone ? "undone" : undefined}>
       <div class="timeline-text">
@@ -30,11 +34,11 @@ function Step({ snapshot, review }: { snapshot: Snapshot; review: Review }): JSX
           </Fold>
         )}
         <time class="small muted" dateTime={time.toISOString()}>
-          {undoes ? "Taken back" : "Accepted"} {when}
+          {undoes ? t("Taken back {when}", { when }) : t("Accepted {when}", { when })}
         </time>
       </div>
       {undone ? (
-        <span class="tag">undone</span>
+        <span class="tag">{t("undone")}</span>
       ) : (
         <button
           type="button"
@@ -57,7 +61,7 @@ export function History({ review }: { review: Review }): JSX.Element | null {
   if (history.length === 0) return null;
   return (
     <div class="history">
-      <strong id="history">History</strong>
+      <strong id="history">{t("History")}</strong>
       <ul class="timeline" aria-labelledby="history">
         {history.slice(0, limit).map((snapshot) => (
           <Step key={snapshot.id} snapshot={snapshot} review={review} />
@@ -65,7 +69,7 @@ export function History({ review }: { review: Review }): JSX.Element | null {
       </ul>
       {history.length > limit && (
         <button type="button" class="button quiet wide" onClick={() => setLimit(limit + PAGE)}>
-          Show more · {count(history.length - limit, "step")} left
+          {plural(history.length - limit, "Show more · {n} step left", "Show more · {n} steps left")}
         </button>
       )}
     </div>

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { t } from "../language";
 import { useCell } from "../state/cell";
 import type { Review, Subject } from "../state/review";
 import { trusted } from "../trusted";
@@ -33,18 +34,21 @@ export function Rejection({ review, subject }: { review: Review; subject: Subjec
     }
     if (event.key !== "Enter" || event.shiftKey) return;
     event.preventDefault();
-    if (event.isTrusted && !event.repeat) void review.rejectWithComment();
+    if (event.isTrusted && !event.repeat) void review.rejectWithComment(event.ctrlKey || event.metaKey);
   };
+  const [before, after] = t("Why do you reject {name}?").split("{name}");
   return (
     <div class="rejection">
       <label for="rejection">
-        Why do you reject <strong>{subject.name}</strong>?
+        {before}
+        <strong>{subject.name}</strong>
+        {after}
       </label>
       <textarea
         id="rejection"
         ref={box}
         rows={2}
-        placeholder="Tell the agent what to do instead"
+        placeholder={t("Tell the agent what to do instead")}
         value={comment}
         onInput={(event) => {
           review.comment.value = event.currentTarget.value;
@@ -53,7 +57,16 @@ export function Rejection({ review, subject }: { review: Review; subject: Subjec
       />
       <div class="actions">
         <button type="button" class="button" onClick={cancel}>
-          Cancel
+          {t("Cancel")}
+        </button>
+        <button
+          type="button"
+          class="button"
+          title={t("Ctrl+Enter or ⌘Enter")}
+          aria-disabled={busy}
+          onClick={trusted(() => review.rejectWithComment(true))}
+        >
+          {t("Reject and send now")}
         </button>
         <button
           type="button"
@@ -61,7 +74,7 @@ export function Rejection({ review, subject }: { review: Review; subject: Subjec
           aria-disabled={busy}
           onClick={trusted(() => review.rejectWithComment())}
         >
-          Reject
+          {t("Reject")}
         </button>
       </div>
     </div>

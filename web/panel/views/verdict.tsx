@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { t } from "../language";
 import { useCell } from "../state/cell";
 import type { Review, Subject } from "../state/review";
 import { trusted } from "../trusted";
@@ -16,8 +17,8 @@ export function CommentButton({ review, subject }: VerdictProps): JSX.Element {
       type="button"
       class="button quiet square"
       data-verdict="comment"
-      aria-label={`Reject ${subject.name} with a comment`}
-      title="Reject with a comment"
+      aria-label={t("Reject {name} with a comment", { name: subject.name })}
+      title={t("Reject with a comment")}
       onClick={() => {
         review.commenting.value = subject;
       }}
@@ -37,8 +38,8 @@ export function Verdict({ review, subject }: VerdictProps): JSX.Element {
         type="button"
         class="button quiet square"
         data-verdict="reject"
-        aria-label={`Reject ${subject.name}`}
-        title="Reject"
+        aria-label={t("Reject {name}", { name: subject.name })}
+        title={t("Reject")}
         aria-disabled={busy}
         onClick={trusted(() => review.reject(subject))}
       >
@@ -48,8 +49,8 @@ export function Verdict({ review, subject }: VerdictProps): JSX.Element {
         type="button"
         class="button quiet square accept"
         data-verdict="accept"
-        aria-label={`Accept ${subject.name}`}
-        title="Accept"
+        aria-label={t("Accept {name}", { name: subject.name })}
+        title={t("Accept")}
         aria-disabled={busy}
         onClick={trusted(() => review.accept(subject))}
       >
