@@ -1,5 +1,6 @@
 import { render } from "preact";
 import type { Panel } from "../sdk/element";
+import { language, t, teach } from "./language";
 import type { Host } from "./state/options";
 import { problemFrom } from "./state/problem";
 import type { Create } from "./state/session";
@@ -7,6 +8,9 @@ import { Store } from "./state/store";
 import { styles } from "./styles";
 import { App } from "./views/app";
 import { Frame } from "./views/floating";
+import { panelPhrases } from "./zh";
+
+teach(...panelPhrases);
 
 /** Draws the panel in the element's shadow root. The runtime starts when it is first needed. */
 export function mount(element: Host, tabkeel: { create: Create }): Panel {
@@ -19,20 +23,31 @@ export function mount(element: Host, tabkeel: { create: Create }): Panel {
   container.className = "container";
   root.replaceChildren(container);
 
+  const readLanguage = (): void => {
+    language.value = element.matches(":lang(zh)") ? "zh-CN" : "en";
+  };
+  readLanguage();
+  const observer = new MutationObserver(readLanguage);
+  for (const tree of [document, element.getRootNode()])
+    observer.observe(tree, { subtree: true, attributeFilter: ["lang"] });
+
   const store = new Store(element, (options) => tabkeel.create(options));
-  render(
-    <Frame store={store}>
-      <App store={store} />
-    </Frame>,
-    container,
-  );
+  const draw = (): void =>
+    render(
+      <Frame store={store}>
+        <App key={language.value} store={store} />
+      </Frame>,
+      container,
+    );
+  draw();
+  const stopDrawing = language.subscribe(draw);
 
   let configured: Promise<void> = Promise.resolve();
   return {
     async agent() {
       await configured;
       return store.session.agent().catch((error: unknown) => {
-        store.problem.value = problemFrom("The agent could not start", error);
+        store.problem.value = problemFrom(t("The agent could not start"), error);
         throw error;
       });
     },
@@ -41,6 +56,8 @@ export function mount(element: Host, tabkeel: { create: Create }): Panel {
       configured = configured.then(() => store.reconfigure());
     },
     close() {
+      observer.disconnect();
+      stopDrawing();
       render(null, container);
       container.remove();
       return store.close();

@@ -1,3 +1,5 @@
+import { language } from "./language";
+
 /** "1 file", "1,200 files". */
 export function count(amount: number, noun: string): string {
   return `${amount.toLocaleString("en")} ${noun}${amount === 1 ? "" : "s"}`;
@@ -15,24 +17,26 @@ export function visible(text: string): string {
 
 /** "950", "12.3K", "1M". */
 export function brief(amount: number): string {
-  return amount.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 3 });
+  return amount.toLocaleString(language.value, { notation: "compact", maximumSignificantDigits: 3 });
 }
 
 /** Small sums keep two digits that are not zero, so that no cost reads as $0.00. */
 export function dollars(amount: number): string {
   const digits = amount < 0.1 ? { maximumSignificantDigits: 2 } : {};
-  return amount.toLocaleString("en", { style: "currency", currency: "USD", ...digits });
+  return amount.toLocaleString(language.value, { style: "currency", currency: "USD", currencyDisplay: "narrowSymbol", ...digits });
 }
 
 /** The runtime's messages follow Go's habit: no capital and no full stop. */
 export function closed(text: string): string {
-  return /[.!?。]\s*$/.test(text) ? text : `${text}.`;
+  return /[.!?。！？]\s*$/.test(text) ? text : text + (/\p{Script=Han}$/u.test(text) ? "。" : ".");
 }
 
 /** The time of day for today, and the date for any other day. */
 export function moment(time: number): string {
+  // English follows the browser's region, such as its 24-hour clock, if the browser is English too.
+  const locale = navigator.language.startsWith(language.value) ? [] : language.value;
   const [then, now] = [new Date(time), new Date()];
-  if (then.toDateString() === now.toDateString()) return then.toLocaleTimeString([], { timeStyle: "short" });
+  if (then.toDateString() === now.toDateString()) return then.toLocaleTimeString(locale, { timeStyle: "short" });
   const year = then.getFullYear() === now.getFullYear() ? undefined : "numeric";
-  return then.toLocaleDateString([], { year, month: "short", day: "numeric" });
+  return then.toLocaleDateString(locale, { year, month: "short", day: "numeric" });
 }

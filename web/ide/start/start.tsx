@@ -28,13 +28,13 @@ function Recent({ ide }: { ide: Ide }): JSX.Element | null {
     <section class="ide-recent" aria-label={t("Recent")}>
       <h2>{t("Recent")}</h2>
       {known.map(({ key, name, source, time }) => (
-        <button key={key} type="button" onClick={() => ide.workspaces.add(source)}>
+        <button key={key} type="button" class="ide-known" onClick={() => ide.workspaces.add(source)}>
           <Icon name={typeof source === "string" ? "archive" : "folder"} />
           <span class="clipped">{visible(name)}</span>
-          <span class="clipped muted small">
+          <span class="clipped muted">
             {typeof source === "string" ? t("Kept in this browser") : t("A folder on your computer")}
           </span>
-          <span class="muted small">{moment(time)}</span>
+          <span class="muted">{moment(time)}</span>
         </button>
       ))}
     </section>

@@ -90,12 +90,12 @@ export class Folders {
     });
     const { problem } = this.#store;
     if (!used && problem.value) {
-      problem.value = { ...problem.value, actions: [{ label: "Try again", run: () => this.use(handle) }] };
+      problem.value = { ...problem.value, actions: [{ label: t("Try again"), run: () => this.use(handle) }] };
     }
   }
 
   async close(): Promise<void> {
-    await this.#store.attempt("The folder was not closed", async () => {
+    await this.#store.attempt(t("The folder was not closed"), async () => {
       this.#refuseDuringRun();
       await this.#switchTo(undefined);
     });
@@ -124,7 +124,7 @@ export class Folders {
 
   #refuseDuringRun(): void {
     if (this.#store.chat.running.value) {
-      throw failure("The agent is still working in this workspace.", "Stop it, or wait until it ends.");
+      throw failure(t("The agent is still working in this workspace."), t("Stop it, or wait until it ends."));
     }
   }
 

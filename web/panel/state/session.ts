@@ -1,3 +1,4 @@
+import { t } from "../language";
 import type { Agent, CreateOptions } from "../../sdk/agent";
 import { Cell } from "./cell";
 import { failure } from "./problem";
@@ -55,7 +56,7 @@ export class Session {
   }
 
   async #start(overrides: CreateOptions): Promise<Agent> {
-    if (this.#closed) throw failure("The panel is closed.", "Add the element to the page again.");
+    if (this.#closed) throw failure(t("The panel is closed."), t("Add the element to the page again."));
     this.starting.value = true;
     try {
       const agent = await this.#create(await this.#options(overrides));

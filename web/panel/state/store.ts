@@ -1,3 +1,4 @@
+import { t } from "../language";
 import type { CreateOptions, Mode } from "../../sdk/agent";
 import { Approvals } from "./approvals";
 import { Cell } from "./cell";
@@ -92,7 +93,7 @@ export class Store {
     void Promise.all([this.#restored, this.floating.shown]).then(() => {
       const last = this.conversations.last(this.folders.open.value ?? this.hostOptions().workspace);
       if (last || this.folders.mayHoldChanges())
-        void this.attempt("The agent could not start", () => this.session.agent());
+        void this.attempt(t("The agent could not start"), () => this.session.agent());
     });
   }
 
@@ -124,7 +125,7 @@ export class Store {
   }
 
   async setMode(mode: Mode): Promise<void> {
-    await this.attempt("The mode was not changed", async () => {
+    await this.attempt(t("The mode was not changed"), async () => {
       await (await this.session.started())?.setMode(mode);
       this.mode.value = mode;
     });
@@ -139,7 +140,7 @@ export class Store {
       const agent = await this.session.started();
       await (agent ? agent.setModel(model) : this.session.replace({ model }));
     } catch (error) {
-      this.problem.value = inFormWords(problemFrom("The model was not saved", error));
+      this.problem.value = inFormWords(problemFrom(t("The model was not saved"), error));
       return;
     }
     const address = addressOf(form);
@@ -148,8 +149,8 @@ export class Store {
     const problem = await stored.then(
       () => undefined,
       (error: unknown) => ({
-        ...problemFrom("The browser did not store your choice of key", error),
-        hint: "The key works until you leave this page.",
+        ...problemFrom(t("The browser did not store your choice of key"), error),
+        hint: t("The key works until you leave this page."),
       }),
     );
     this.model.choose(form);
@@ -166,7 +167,7 @@ export class Store {
       if (model) await (await this.session.started())?.setModel(model);
       await this.gauge.refresh();
     } catch (error) {
-      this.problem.value = inFormWords(problemFrom("The model was not saved", error));
+      this.problem.value = inFormWords(problemFrom(t("The model was not saved"), error));
     }
   }
 
@@ -194,7 +195,7 @@ export class Store {
     const { value: mode } = this.mode;
     const agent = await this.session.started();
     if (!agent && !changed.includes("conversation")) return this.#startIfExposed();
-    await this.attempt("The page's settings were not applied", async () => {
+    await this.attempt(t("The page's settings were not applied"), async () => {
       if (!agent) return this.session.agent();
       if (changed.includes("mode")) await agent.setMode(mode);
       const model = this.model.current.value;
@@ -213,7 +214,7 @@ export class Store {
 
   /** The browser's agent can find only the tools of a runtime that has started. */
   #startIfExposed(): void {
-    if (this.#applied.expose) void this.attempt("The agent could not start", () => this.session.agent());
+    if (this.#applied.expose) void this.attempt(t("The agent could not start"), () => this.session.agent());
   }
 
   #readRelay(): boolean {

@@ -1,3 +1,4 @@
+import { t } from "../language";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useCell } from "../state/cell";
@@ -59,7 +60,7 @@ export function App({ store }: { store: Store }): JSX.Element {
   const panel = useRef<HTMLElement>(null);
   useKeptFocus(panel);
   return (
-    <section class="panel" aria-label="Agent" ref={panel} onKeyDown={ignoreHeldKey}>
+    <section class="panel" aria-label={t("Agent")} ref={panel} onKeyDown={ignoreHeldKey}>
       <DropZone store={store}>
         <div class="header">
           <TabBar tabs={tabs.filter(({ id }) => id !== "changes" || reviewing)} store={store} />

@@ -1,3 +1,4 @@
+import { t } from "../language";
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import { failure } from "../state/problem";
@@ -15,21 +16,21 @@ async function receive(store: Store, transfer: DataTransfer): Promise<void> {
 
   const [handle] = await Promise.all(folders);
   if (folders.length > 0 && !store.usesFiles.value) {
-    const [title, message] = ["The folder was not opened", "The agent on this page does not work in folders."];
-    store.problem.value = { title, message, hint: "Drop files to attach them." };
+    const [title, message] = [t("The folder was not opened"), t("The agent on this page does not work in folders.")];
+    store.problem.value = { title, message, hint: t("Drop files to attach them.") };
   } else if (folders.length === 1 && handle) await store.folders.use(handle as FileSystemDirectoryHandle);
   else if (folders.length > 0) {
     const error =
       folders.length > 1
         ? failure(
-            `You dropped ${folders.length} folders, and the agent works in one.`,
-            "Drop one, or the folder that holds them.",
+            t("You dropped {n} folders, and the agent works in one.", { n: folders.length }),
+            t("Drop one, or the folder that holds them."),
           )
         : failure(
-            "The browser did not hand the folder over.",
-            "Use Chrome or Edge, on https or localhost, and a folder that is not a system folder.",
+            t("The browser did not hand the folder over."),
+            t("Use Chrome or Edge, on https or localhost, and a folder that is not a system folder."),
           );
-    await store.attempt("The folder was not opened", () => Promise.reject(error));
+    await store.attempt(t("The folder was not opened"), () => Promise.reject(error));
   }
   if (files.length > 0) {
     store.view.value = "chat";
@@ -64,7 +65,7 @@ export function DropZone({ store, children }: { store: Store; children: Componen
       {over && (
         <div class="drop-cover">
           <Icon name="folder" />
-          {store.usesFiles.value ? "Drop a folder to work in it, or files to attach them" : "Drop files to attach them"}
+          {store.usesFiles.value ? t("Drop a folder to work in it, or files to attach them") : t("Drop files to attach them")}
         </div>
       )}
     </div>

@@ -1,3 +1,4 @@
+import { t } from "../language";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useCell } from "../state/cell";
@@ -13,15 +14,15 @@ function Launcher({ store }: { store: Store }): JSX.Element {
       <button
         type="button"
         class={`launcher ${sign}`}
-        aria-label={text ? `Open the agent: ${text}` : "Open the agent"}
-        title="Open the agent"
+        aria-label={text ? t("Open the agent: {state}", { state: text }) : t("Open the agent")}
+        title={t("Open the agent")}
         onClick={() => store.floating.setOpen(true)}
       >
         <Icon name={icon} />
         {text}
       </button>
       <span class="spoken" role="status">
-        {text && `Agent: ${text}`}
+        {text && t("Agent: {state}", { state: text })}
       </span>
     </>
   );
@@ -33,8 +34,8 @@ export function CloseButton({ store }: { store: Store }): JSX.Element | null {
     <button
       type="button"
       class="button quiet square put-away"
-      aria-label="Close the panel"
-      title="Close the panel. The agent goes on"
+      aria-label={t("Close the panel")}
+      title={t("Close the panel. The agent goes on")}
       onClick={() => store.floating.setOpen(false)}
     >
       <Icon name="close" />

@@ -1,3 +1,4 @@
+import { t } from "../language";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { useCell } from "../state/cell";
@@ -21,18 +22,18 @@ export function FolderButton({ store }: { store: Store }): JSX.Element {
       <button
         type="button"
         class="button quiet"
-        title={name ? `${name}: open another folder` : "Let the agent work in a folder"}
+        title={name ? t("{name}: open another folder", { name }) : t("Let the agent work in a folder")}
         onClick={() => store.folders.pick()}
       >
         <Icon name={starting ? "spinner" : "folder"} />
-        <span class={name ? "clipped" : "clipped unnamed"}>{name ?? "Open folder"}</span>
+        <span class={name ? "clipped" : "clipped unnamed"}>{name ?? t("Open folder")}</span>
       </button>
       {open && (
         <button
           type="button"
           class="button quiet square"
-          aria-label="Close folder"
-          title="Close folder. Its staged changes are kept."
+          aria-label={t("Close folder")}
+          title={t("Close folder. Its staged changes are kept.")}
           onClick={() => store.folders.close()}
         >
           <Icon name="close" />
@@ -54,15 +55,15 @@ export function LapsedFolder({ store }: { store: Store }): JSX.Element | null {
   return (
     <div class="lapsed">
       <span>
-        <strong>{handle.name}</strong> needs your permission again.
+        <strong>{handle.name}</strong> {t("needs your permission again.")}
       </span>
       {!open && (
         <button type="button" class="button quiet" onClick={() => store.folders.forget()}>
-          Forget
+{t("Forget")}
         </button>
       )}
       <button type="button" class="button" onClick={trusted(() => store.folders.use(handle))}>
-        Reopen
+{t("Reopen")}
       </button>
     </div>
   );

@@ -1,3 +1,4 @@
+import { t } from "../language";
 import type { JSX } from "preact";
 import type { Problem } from "../state/problem";
 import { closed } from "../words";
@@ -23,7 +24,7 @@ export function Notice({ problem, onDismiss }: { problem: Problem; onDismiss?: (
         )}
       </div>
       {onDismiss && (
-        <button type="button" class="button quiet square" aria-label="Dismiss" onClick={onDismiss}>
+        <button type="button" class="button quiet square" aria-label={t("Dismiss")} onClick={onDismiss}>
           <Icon name="close" />
         </button>
       )}

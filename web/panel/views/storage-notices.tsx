@@ -1,3 +1,4 @@
+import { t } from "../language";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { useCell } from "../state/cell";
@@ -27,7 +28,7 @@ export function StorageNotices({ store }: { store: Store }): JSX.Element {
       {shown.map(({ code, message }) => (
         <div key={message} class="lapsed storage-notice" role="note">
           {code === EVICTABLE ? (
-            <Fold class="brief-notice" summary="This browser may not keep your work">
+            <Fold class="brief-notice" summary={t("This browser may not keep your work")}>
               {closed(message)}
             </Fold>
           ) : (
@@ -36,7 +37,7 @@ export function StorageNotices({ store }: { store: Store }): JSX.Element {
           <button
             type="button"
             class="button quiet square"
-            aria-label="Dismiss notice"
+            aria-label={t("Dismiss notice")}
             onClick={() => dismiss(code, message)}
           >
             <Icon name="close" />

@@ -1,3 +1,4 @@
+import { t } from "../language";
 import type { JSX } from "preact";
 import { useCell } from "../state/cell";
 import type { Store } from "../state/store";
@@ -16,7 +17,7 @@ export function TabBar({ tabs, store }: { tabs: Tab[]; store: Store }): JSX.Elem
     (event.currentTarget as HTMLElement).querySelector<HTMLElement>(`#tab-${next.id}`)?.focus();
   };
   return (
-    <div class="tab-bar" role="tablist" aria-label="Views" onKeyDown={move}>
+    <div class="tab-bar" role="tablist" aria-label={t("Views")} onKeyDown={move}>
       {tabs.map(({ id, label, icon, badge: Badge }) => (
         <button
           key={id}
@@ -25,12 +26,12 @@ export function TabBar({ tabs, store }: { tabs: Tab[]; store: Store }): JSX.Elem
           role="tab"
           aria-selected={id === view}
           aria-controls="view"
-          aria-label={icon && label}
-          title={icon && label}
+          aria-label={icon && label()}
+          title={icon && label()}
           tabIndex={id === view ? 0 : -1}
           onClick={() => store.show(id)}
         >
-          {icon ? <Icon name={icon} /> : label}
+          {icon ? <Icon name={icon} /> : label()}
           {Badge && <Badge store={store} />}
         </button>
       ))}

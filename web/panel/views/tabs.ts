@@ -1,3 +1,4 @@
+import { t } from "../language";
 import type { ComponentType } from "preact";
 import type { Store } from "../state/store";
 import { Audit } from "./audit";
@@ -9,7 +10,7 @@ import { Settings } from "./settings";
 
 export interface Tab {
   id: string;
-  label: string;
+  label(): string;
   view: ComponentType<{ store: Store }>;
   /** Drawn after the label. */
   badge?: ComponentType<{ store: Store }>;
@@ -19,9 +20,9 @@ export interface Tab {
 
 /** The panel's views, in the order of their tabs. */
 export const tabs: Tab[] = [
-  { id: "chat", label: "Chat", view: Chat },
-  { id: "changes", label: "Changes", view: Changes, badge: ChangeCount },
-  { id: "tools", label: "Tools", view: Inspector, icon: "tool" },
-  { id: "audit", label: "Audit log", view: Audit, icon: "log" },
-  { id: "settings", label: "Model settings", view: Settings, icon: "sliders" },
+  { id: "chat", label: () => t("Chat"), view: Chat },
+  { id: "changes", label: () => t("Changes"), view: Changes, badge: ChangeCount },
+  { id: "tools", label: () => t("Tools"), view: Inspector, icon: "tool" },
+  { id: "audit", label: () => t("Audit log"), view: Audit, icon: "log" },
+  { id: "settings", label: () => t("Model settings"), view: Settings, icon: "sliders" },
 ];
