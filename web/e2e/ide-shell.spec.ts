@@ -26,7 +26,11 @@ async function expectAccessible(page: Page, part: string): Promise<void> {
   expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
 }
 
-test("without a folder picker, a zip goes in, a model is chosen, and the zip comes out", async ({ page, dist, model }) => {
+test("without a folder picker, a zip goes in, a model is chosen, and the zip comes out", async ({
+  page,
+  dist,
+  model,
+}) => {
   await page.addInitScript(() => {
     window.showDirectoryPicker = undefined;
     Object.defineProperty(navigator, "language", { value: "zh-CN" });
@@ -72,7 +76,9 @@ test("without a folder picker, a zip goes in, a model is chosen, and the zip com
   await page.getByRole("button", { name: "Kept in this browser · Export" }).click();
   const bytes = new Uint8Array(await readFile(await (await download).path()));
   const entries = await new ZipReader(new Uint8ArrayReader(bytes), { useWebWorkers: false }).getEntries();
-  const texts = await Promise.all(entries.map(async (entry) => [entry.filename, await entry.getData(new TextWriter())]));
+  const texts = await Promise.all(
+    entries.map(async (entry) => [entry.filename, await entry.getData(new TextWriter())]),
+  );
   expect(Object.fromEntries(texts)).toEqual({ "shop/src/a.js": "a\r\n", "shop/说明.txt": "b" });
 });
 
@@ -119,7 +125,10 @@ test("two folders of one name work side by side, and come back", async ({ page, 
   model.reply("First answer");
   await say("Go on");
   await expect(chat).toContainText("First answer");
-  expect(model.requests.at(-1)).toMatchObject({ body: { model: "other" }, headers: { authorization: "Bearer typed-key" } });
+  expect(model.requests.at(-1)).toMatchObject({
+    body: { model: "other" },
+    headers: { authorization: "Bearer typed-key" },
+  });
 
   await page.locator(".ide-side .ide-sash").press("ArrowRight");
   await page.keyboard.press("Control+j");

@@ -23,7 +23,12 @@ export function brief(amount: number): string {
 /** Small sums keep two digits that are not zero, so that no cost reads as $0.00. */
 export function dollars(amount: number): string {
   const digits = amount < 0.1 ? { maximumSignificantDigits: 2 } : {};
-  return amount.toLocaleString(language.value, { style: "currency", currency: "USD", currencyDisplay: "narrowSymbol", ...digits });
+  return amount.toLocaleString(language.value, {
+    style: "currency",
+    currency: "USD",
+    currencyDisplay: "narrowSymbol",
+    ...digits,
+  });
 }
 
 /** The runtime's messages follow Go's habit: no capital and no full stop. */

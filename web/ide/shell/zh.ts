@@ -1,7 +1,7 @@
 import type { Phrases } from "../../panel/language";
 
 export const shell: Phrases = {
-  "Cancel": "取消",
+  Cancel: "取消",
   "Nothing matches": "没有匹配项",
   "Go to {view}": "转到{view}",
   "Show or hide the side pane": "显示或隐藏侧栏",
@@ -17,11 +17,12 @@ export const shell: Phrases = {
   "Theme: dark": "主题：深色",
   "Theme: as the system": "主题：跟随系统",
   "The command failed": "命令执行失败",
-  "Commands": "命令",
+  Commands: "命令",
   "Type a command": "输入命令",
   "The workspace was not opened": "未能打开工作区",
   "Close {name}?": "关闭 {name}？",
-  "The agent is still working here, and will stop. Its staged changes are kept.": "智能体仍在此工作，关闭后将停止。待审更改会保留。",
+  "The agent is still working here, and will stop. Its staged changes are kept.":
+    "智能体仍在此工作，关闭后将停止。待审更改会保留。",
   "Stop and close": "停止并关闭",
   "Closing the workspace": "正在关闭工作区",
   "The workspace was not closed": "未能关闭工作区",
@@ -32,7 +33,7 @@ export const shell: Phrases = {
   "Kept in this browser": "保存在此浏览器中",
   "Kept in this browser · Export": "保存在此浏览器中 · 导出",
   "A folder on your computer": "电脑上的文件夹",
-  "Workspaces": "工作区",
+  Workspaces: "工作区",
   "Needs your permission again": "需要你重新授权",
   "Reopen {name}": "重新打开 {name}",
   "Add a workspace": "添加工作区",
@@ -40,20 +41,23 @@ export const shell: Phrases = {
   "Starting the agent": "正在启动智能体",
   "Choose a model": "选择模型",
   "No model yet": "尚未选择模型",
-  "It serves all your workspaces. You can browse and edit without one, and choose later.": "所有工作区共用此模型。没有模型也能浏览和编辑，可以稍后再选。",
+  "It serves all your workspaces. You can browse and edit without one, and choose later.":
+    "所有工作区共用此模型。没有模型也能浏览和编辑，可以稍后再选。",
   "The zip holds a path that leads outside it: {path}": "zip 中有指向其外部的路径：{path}",
   "Zip the project's folder again, with relative paths.": "请使用相对路径重新压缩项目文件夹。",
-  "Leave out build output and dependencies, or unpack it and open the folder.": "请去掉构建产物和依赖，或解压后打开文件夹。",
+  "Leave out build output and dependencies, or unpack it and open the folder.":
+    "请去掉构建产物和依赖，或解压后打开文件夹。",
   "The zip holds no files.": "zip 中没有文件。",
   "The zip holds more than {n} files.": "zip 中的文件超过 {n} 个。",
   "The zip needs a password. Unpack it first.": "该 zip 需要密码，请先解压。",
-  "The zip unpacks to {size} MiB, and the limit for a zip of its size is {limit} MiB.": "该 zip 解压后为 {size} MiB，而这一大小的 zip 上限为 {limit} MiB。",
+  "The zip unpacks to {size} MiB, and the limit for a zip of its size is {limit} MiB.":
+    "该 zip 解压后为 {size} MiB，而这一大小的 zip 上限为 {limit} MiB。",
   "It is not a zip, or it is damaged.": "该文件不是 zip，或已损坏。",
   "{n} files were left out": "已跳过 {n} 个文件",
   "Setting up {name}": "正在创建 {name}",
   "{name} was not set up": "未能创建 {name}",
   "Drop the folder on this page, or import it as a zip.": "请将文件夹拖到此页面，或以 zip 形式导入。",
-  "Untitled": "未命名",
+  Untitled: "未命名",
   "Import it as a zip, or open it in Chrome or Edge.": "请以 zip 形式导入，或在 Chrome 或 Edge 中打开。",
   "{name} is neither a folder nor a zip.": "{name} 既不是文件夹，也不是 zip。",
   "To attach a file, drop it on the chat.": "如需添加附件，请将文件拖到聊天中。",
@@ -64,8 +68,10 @@ export const shell: Phrases = {
   "The original is not changed": "原文件夹不会被修改",
   "It has a failing test to fix": "其中有一个待修复的测试",
   "Unpacked into this browser": "解压到此浏览器中",
-  "Recent": "最近使用",
-  "Work on your files with an AI agent. Nothing changes until you accept it.": "与 AI 智能体一起处理文件。只有你接受后，更改才会生效。",
+  Recent: "最近使用",
+  "Work on your files with an AI agent. Nothing changes until you accept it.":
+    "与 AI 智能体一起处理文件。只有你接受后，更改才会生效。",
   "Or drop a folder or a zip anywhere on this page.": "也可以将文件夹或 zip 拖到此页面的任意位置。",
-  "This browser cannot edit folders on your computer, so workspaces live in its own storage. Import a project to begin, and export a zip to take your work out.": "此浏览器无法编辑电脑上的文件夹，因此工作区保存在浏览器自己的存储中。导入项目即可开始，导出 zip 即可带走成果。"
+  "This browser cannot edit folders on your computer, so workspaces live in its own storage. Import a project to begin, and export a zip to take your work out.":
+    "此浏览器无法编辑电脑上的文件夹，因此工作区保存在浏览器自己的存储中。导入项目即可开始，导出 zip 即可带走成果。",
 };

@@ -1,5 +1,5 @@
-import { t } from "../language";
 import type { Agent, CreateOptions } from "../../sdk/agent";
+import { t } from "../language";
 import { Cell } from "./cell";
 import { failure } from "./problem";
 

@@ -1,5 +1,5 @@
-import { t } from "../language";
 import type { CreateOptions, Mode } from "../../sdk/agent";
+import { t } from "../language";
 import { Approvals } from "./approvals";
 import { Cell } from "./cell";
 import { Chat } from "./chat";

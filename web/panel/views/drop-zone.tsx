@@ -1,6 +1,6 @@
-import { t } from "../language";
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
+import { t } from "../language";
 import { failure } from "../state/problem";
 import type { Store } from "../state/store";
 import { Icon } from "./icon";
@@ -65,7 +65,9 @@ export function DropZone({ store, children }: { store: Store; children: Componen
       {over && (
         <div class="drop-cover">
           <Icon name="folder" />
-          {store.usesFiles.value ? t("Drop a folder to work in it, or files to attach them") : t("Drop files to attach them")}
+          {store.usesFiles.value
+            ? t("Drop a folder to work in it, or files to attach them")
+            : t("Drop files to attach them")}
         </div>
       )}
     </div>

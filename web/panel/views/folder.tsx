@@ -1,6 +1,6 @@
-import { t } from "../language";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
+import { t } from "../language";
 import { useCell } from "../state/cell";
 import type { Store } from "../state/store";
 import { trusted } from "../trusted";
@@ -59,11 +59,11 @@ export function LapsedFolder({ store }: { store: Store }): JSX.Element | null {
       </span>
       {!open && (
         <button type="button" class="button quiet" onClick={() => store.folders.forget()}>
-{t("Forget")}
+          {t("Forget")}
         </button>
       )}
       <button type="button" class="button" onClick={trusted(() => store.folders.use(handle))}>
-{t("Reopen")}
+        {t("Reopen")}
       </button>
     </div>
   );

@@ -1,5 +1,5 @@
-import { t } from "../language";
 import type { JSX } from "preact";
+import { t } from "../language";
 import type { Problem } from "../state/problem";
 import { closed } from "../words";
 import { Icon } from "./icon";

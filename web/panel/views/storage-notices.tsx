@@ -1,6 +1,6 @@
-import { t } from "../language";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { t } from "../language";
 import { useCell } from "../state/cell";
 import type { Store } from "../state/store";
 import { closed } from "../words";

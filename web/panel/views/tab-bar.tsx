@@ -1,5 +1,5 @@
-import { t } from "../language";
 import type { JSX } from "preact";
+import { t } from "../language";
 import { useCell } from "../state/cell";
 import type { Store } from "../state/store";
 import { Icon } from "./icon";

@@ -1,5 +1,5 @@
-import { t } from "../language";
 import type { ComponentType } from "preact";
+import { t } from "../language";
 import type { Store } from "../state/store";
 import { Audit } from "./audit";
 import { ChangeCount, Changes } from "./changes";
