@@ -42,7 +42,7 @@ func (f *FS) Accept(ctx context.Context, selection []Selection) (Accepted, error
 		if err != nil {
 			return err
 		}
-		return t.carryOut(steps, "", result)
+		return t.carryOut(steps, snapshot{}, result)
 	})
 }
 

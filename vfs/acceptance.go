@@ -156,7 +156,7 @@ func (a acceptance) remove(s *step) error {
 // prune removes the folders that a removal has emptied. Remove refuses one
 // that holds anything, even what the browser does not list.
 func (a acceptance) prune(folder string) {
-	for folder != "." && a.removeEmpty(folder) == nil {
+	for folder != "." && (a.t.scope == "" || within(folder, a.t.scope)) && a.removeEmpty(folder) == nil {
 		folder = path.Dir(folder)
 	}
 }

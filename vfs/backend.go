@@ -27,7 +27,7 @@ type Backend interface {
 type Config struct {
 	// ID prefixes the workspace's records and locks.
 	ID string
-	// Workspace holds the user's files. Only Accept writes to it.
+	// Workspace holds the user's files. No view writes to it.
 	Workspace Backend
 	// Agent and Assets are written directly.
 	Agent, Assets Backend
@@ -39,6 +39,8 @@ type Config struct {
 	Yield func()
 	// OnChange is called, with no lock held, after the staged changes change. It may be nil.
 	OnChange func()
+	// OnWrite is called, with no lock held, with the paths that changed in Workspace. It may be nil.
+	OnWrite func(paths []string)
 }
 
 const (

@@ -65,6 +65,8 @@ type unit struct {
 	part  version // the staged file with only the hunks that were asked for
 	// resumed marks a pending write of the journal, and withdrawn one whose change is no longer staged.
 	resumed, withdrawn bool
+	// leads marks a move that takes the staged change of its source along.
+	leads bool
 }
 
 // old is the file that the staged one was made from.

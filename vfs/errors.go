@@ -14,6 +14,8 @@ var (
 	ErrTooLarge = errors.New("too large")
 	// ErrChanged reports a file that changed between a read and the write built on it.
 	ErrChanged = errors.New("changed since it was read")
+	// ErrOnlyStaged reports a file or folder that is not on disk yet.
+	ErrOnlyStaged = errors.New("it is only staged, and not on disk")
 	// ErrStale reports a staged change that is no longer the revision that was reviewed.
 	ErrStale = errors.New("the change is no longer the one that was reviewed")
 	// ErrBadSelection reports a selection that does not fit its change.

@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// Snapshot is what one accept or undo did to the disk.
+// Snapshot is what one accept, undo, rename or delete did to the disk.
 type Snapshot struct {
 	ID string `json:"id"`
 	// Time is in Unix milliseconds.
@@ -19,6 +19,8 @@ type Snapshot struct {
 	Undone bool `json:"undone,omitempty"`
 	// Undoes is the id of the snapshot that this one took back.
 	Undoes string `json:"undoes,omitempty"`
+	// Action is set for what the person did through agent.files.
+	Action string `json:"action,omitempty" jsonschema:"enum=rename,enum=delete"`
 }
 
 func noSnapshot(id string) error { return fmt.Errorf("%w: %.40q", ErrNoSnapshot, id) }
@@ -53,7 +55,7 @@ func (v *View) History(root Path) ([]Snapshot, error) {
 	}
 	listed := []Snapshot{}
 	for _, s := range slices.Backward(all) {
-		entry := Snapshot{ID: s.ID, Time: s.Time, Undone: true, Undoes: s.Undoes}
+		entry := Snapshot{ID: s.ID, Time: s.Time, Undone: true, Undoes: s.Undoes, Action: s.Action}
 		for _, w := range v.visible(s, root) {
 			entry.Paths, entry.Undone = append(entry.Paths, w.Path), entry.Undone && w.Undone
 			if w.From != "" {
@@ -92,7 +94,7 @@ func (v *View) checkAll(access Access, name, source string) error {
 // reversed is the change that takes w back.
 func (w write) reversed() unit {
 	if w.From != "" {
-		return unit{name: w.From, entry: entry{Staged: w.Carried}, source: w.Path, carried: w.After}
+		return unit{name: w.From, entry: entry{Staged: w.Carried}, source: w.Path, carried: w.After, leads: w.Leads}
 	}
 	return unit{name: w.Path, entry: entry{Base: w.After, Staged: w.Before}}
 }
@@ -130,7 +132,7 @@ func (f *FS) Undo(ctx context.Context, id string) (Accepted, error) {
 		if err != nil {
 			return err
 		}
-		return t.carryOut(steps, id, result)
+		return t.carryOut(steps, snapshot{Undoes: id}, result)
 	})
 }
 

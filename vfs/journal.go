@@ -12,14 +12,14 @@ import (
 type Notice struct{ Code, Message string }
 
 // carryOut records what steps will write, writes it, and records what was written.
-func (t *transaction) carryOut(steps []*step, undoes string, result *Accepted) error {
+func (t *transaction) carryOut(steps []*step, s snapshot, result *Accepted) error {
 	// Times of commits only rise, so the id is new and sorts last.
-	s := snapshot{ID: strconv.FormatInt(t.now, 36), Time: t.now, Undoes: undoes}
+	s.ID, s.Time = strconv.FormatInt(t.now, 36), t.now
 	var planned []*step
 	for _, st := range steps {
 		if st.conflict == "" {
-			w := write{Path: st.name, Before: st.before, After: st.Staged, From: st.source, Carried: st.beforeSource}
-			if undoes == "" {
+			w := write{Path: st.name, Before: st.before, After: st.Staged, From: st.source, Carried: st.beforeSource, Leads: st.leads}
+			if s.isAccept() {
 				w.Was, w.Took = &st.was, st.took
 			}
 			s.Pending, planned = append(s.Pending, w), append(planned, st)
@@ -59,13 +59,19 @@ func (t *transaction) finish(s snapshot, steps []*step) error {
 
 // conclude takes the steps that are done, or never will be, out of a snapshot's pending writes.
 func (t *transaction) conclude(s snapshot, steps []*step) {
-	pending, done := s.Pending, map[string]bool{}
+	pending, done, moved := s.Pending, map[string]bool{}, map[string]string{}
 	s.Pending, s.Files = nil, slices.Clone(s.Files)
 	for i, w := range pending {
 		t.fs.config.Yield()
 		switch st := steps[i]; {
 		case st.done:
 			done[w.Path] = true
+			if t.written = append(t.written, w.Path); w.From != "" {
+				t.written = append(t.written, w.From)
+			}
+			if w.Leads {
+				moved[w.From] = w.Path
+			}
 			t.advance(w)
 			s.record(w)
 		case st.conflict == "":
@@ -83,6 +89,7 @@ func (t *transaction) conclude(s snapshot, steps []*step) {
 	if len(s.Pending) == len(pending) {
 		return
 	}
+	t.follow(moved)
 	t.putSnapshot(s)
 	for _, other := range t.fs.index.snapshots {
 		superseded := func(w write) bool { return done[w.Path] }
@@ -144,7 +151,7 @@ func (t *transaction) reconcile() (written []string, err error) {
 			continue
 		}
 		for _, st := range steps {
-			if st.done = st.landed(); st.done && s.Undoes == "" {
+			if st.done = st.landed(); st.done && s.isAccept() {
 				written = append(written, st.name)
 			}
 		}
@@ -173,18 +180,19 @@ func (t *transaction) recover() {
 		if err == nil {
 			err = t.finish(*s, steps)
 		}
-		what, left := s.kind(), 0
+		article, kind := s.kind()
+		what, left := article+" "+kind, 0
 		for _, st := range steps {
 			if st.conflict != "" && !st.done {
 				left++
 			}
 		}
-		notice := Notice{"accept_finished", "An " + what + " was cut short, and has now been finished."}
+		notice := Notice{"accept_finished", what + " was cut short, and has now been finished."}
 		switch now := t.fs.index.snapshot(id); {
 		case err != nil && (now != nil && len(now.Pending) > 0 || t.dirty()):
 			return
 		case now == nil && err != nil:
-			notice = Notice{"accept_rolled_back", "An " + what + " was cut short, and has been rolled back: it changed no file."}
+			notice = Notice{"accept_rolled_back", what + " was cut short, and has been rolled back: it changed no file."}
 		case left > 0:
 			notice.Message += fmt.Sprintf(" It left alone what had changed meanwhile (%d of its files); look at the staged changes.", left)
 		}
@@ -199,9 +207,10 @@ func (f *FS) noteUnfinished() {
 	var notices []Notice
 	for _, s := range f.index.snapshots {
 		if len(s.Pending) > 0 {
+			article, kind := s.kind()
 			notices = append(notices, Notice{"accept_unfinished", fmt.Sprintf(
-				"An %s was cut short with %d of its files to go. Renew the folder's permission or free some space, then reload or %[1]s again.",
-				s.kind(), len(s.Pending))})
+				"%s %s was cut short with %d of its files to go. Renew the folder's permission or free some space, then reload or %[2]s again.",
+				article, kind, len(s.Pending))})
 		}
 	}
 	f.noticesMu.Lock()

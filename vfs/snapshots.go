@@ -19,6 +19,8 @@ type write struct {
 	From    string  `json:"from,omitempty"`
 	Carried version `json:"carried,omitzero"`
 	Undone  bool    `json:"undone,omitempty"`
+	// Leads marks a move that takes the staged change of its source along.
+	Leads bool `json:"leads,omitempty"`
 	// Was is the staged change that a pending write of an accept comes from, and
 	// Took the accepted part of it, before any merge.
 	Was  *entry  `json:"was,omitempty"`
@@ -31,16 +33,23 @@ type snapshot struct {
 	ID      string  `json:"id"`
 	Time    int64   `json:"time"`
 	Undoes  string  `json:"undoes,omitempty"`
+	Action  string  `json:"action,omitempty"` // set for what the person did directly
 	Files   []write `json:"files,omitempty"`
 	Pending []write `json:"pending,omitempty"`
 }
 
-func (s *snapshot) kind() string {
-	if s.Undoes != "" {
-		return "undo"
+// kind names the snapshot, with the article that starts a sentence about it.
+func (s *snapshot) kind() (article, name string) {
+	switch {
+	case s.Action != "":
+		return "A", s.Action
+	case s.Undoes != "":
+		return "An", "undo"
 	}
-	return "accept"
+	return "An", "accept"
 }
+
+func (s *snapshot) isAccept() bool { return s.Undoes == "" && s.Action == "" }
 
 // record adds a write that has reached the disk, unless it changed nothing.
 func (s *snapshot) record(w write) {

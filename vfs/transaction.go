@@ -34,6 +34,10 @@ type transaction struct {
 	snapshotsBefore []*snapshot
 	changed         bool // something was committed
 	unsure          bool // a commit failed, and may have landed all the same
+	// written are the paths that changed on disk.
+	written []string
+	// scope, if set, is the tree outside which an emptied folder stays.
+	scope string
 }
 
 func (f *FS) begin(ctx context.Context) *transaction {

@@ -87,6 +87,9 @@ func (f *FS) transact(ctx context.Context, unlock func(), fn func(*transaction) 
 		if t != nil && t.changed {
 			f.config.OnChange()
 		}
+		if t != nil && len(t.written) > 0 && f.config.OnWrite != nil {
+			f.config.OnWrite(t.written)
+		}
 	}()
 	defer unlock()
 	f.mu.Lock()

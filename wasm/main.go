@@ -20,6 +20,7 @@ func main() {
 	tabs, site := browser.NewTabs("tabkeel"), browser.NewSite(port.Share)
 	server := api.NewServer(api.Platform{
 		Host:         port,
+		Attach:       browser.Attach,
 		Tabs:         tabs,
 		Storage:      site,
 		Origin:       browser.Self().Get("origin").String(),

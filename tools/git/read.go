@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"encoding/json"
+	"math"
 
 	"tabkeel/tools"
 	"tabkeel/tools/policy"
@@ -45,6 +46,11 @@ func statusTool(run task.Run) *tools.Tool {
 		func(ctx context.Context, call *tools.Call, args statusArgs) (json.RawMessage, error) {
 			return ask(ctx, run, call, query{Op: "status", Path: args.Path, Offset: args.Offset})
 		})
+}
+
+// Status is the data of git_status, with every file that view lists on one page.
+func Status(ctx context.Context, run task.Run, view *vfs.View) (json.RawMessage, error) {
+	return run(ctx, &tools.Call{Files: view, Progress: func(any) {}}, "git.wasm", query{Op: "status", Path: ".", Room: math.MaxInt32})
 }
 
 func diffTool(run task.Run) *tools.Tool {

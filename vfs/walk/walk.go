@@ -94,6 +94,7 @@ type folder struct {
 	path    vfs.Path
 	parts   []string
 	ignores *ignores
+	ignored bool // it, or a folder above it
 }
 
 type contents struct {
@@ -129,7 +130,7 @@ func (w *walker) descend(start vfs.Path) folder {
 		if f.ignores.match(f.parts, true) {
 			// These rules were never meant for the inside of an ignored folder:
 			// "dist/" would hide most of a package in node_modules.
-			f.ignores = nil
+			f.ignores, f.ignored = nil, true
 		}
 	}
 	return f
@@ -187,7 +188,7 @@ func (w *walker) visit(f folder, c contents) error {
 		case rules.match(parts, entry.IsDir()) && !w.filter.names(below):
 			w.listing.Ignored++
 		case enter:
-			w.next = append(w.next, folder{f.path.Join(entry.Name()), parts, rules})
+			w.next = append(w.next, folder{f.path.Join(entry.Name()), parts, rules, false})
 		default:
 			w.listing.Entries = append(w.listing.Entries, Entry{entry, f.path.Join(entry.Name())})
 		}

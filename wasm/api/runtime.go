@@ -13,6 +13,7 @@ import (
 	"tabkeel/tools/outside"
 	"tabkeel/tools/policy"
 	"tabkeel/vfs"
+	"tabkeel/vfs/search"
 	"tabkeel/wasm/agent"
 	"tabkeel/wasm/agent/subagent"
 	"tabkeel/wasm/audit"
@@ -63,6 +64,8 @@ type runtime struct {
 	platform      Platform
 	workspace     Workspace
 	files         *vfs.FS
+	index         *search.Index
+	seen          pathBatch // on their way to the files event
 	registry      *tools.Registry
 	conversation  *conversation.Conversation
 	conversations *conversation.Store
@@ -94,7 +97,7 @@ type runtime struct {
 
 func newRuntime(ctx context.Context, platform Platform, options Options) (*runtime, error) {
 	r := &runtime{
-		platform: platform, registry: tools.NewRegistry(), answers: options.Answer, gitAuthor: options.Git,
+		platform: platform, index: search.NewIndex(), registry: tools.NewRegistry(), answers: options.Answer, gitAuthor: options.Git,
 		mode: cmp.Or(options.Mode, policy.ActMode), hostTools: map[int]*tools.Tool{},
 	}
 	if err := checkMode(r.mode); err != nil {
@@ -174,6 +177,7 @@ func (r *runtime) openStorage(ctx context.Context, conversationID string) error 
 		r.emit(ChangesEvent{})
 		r.announce(r.changesTopic())
 	}
+	config.OnWrite = r.followDisk()
 	r.workspace = workspace
 	if r.files, err = vfs.Open(ctx, config); err != nil {
 		return err

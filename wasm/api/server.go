@@ -19,6 +19,8 @@ import (
 // Platform is what the runtime needs from its surroundings.
 type Platform struct {
 	Host Host
+	// Attach makes bytes the answer to the request that ctx belongs to.
+	Attach func(ctx context.Context, data []byte)
 	// Tabs and Storage may be nil.
 	Tabs    Tabs
 	Storage Storage

@@ -40,6 +40,8 @@ func (r *runtime) followOtherTabs() {
 			r.emit(ChangesEvent{})
 		case r.conversationTopic(id):
 			r.emit(ConversationEvent{id})
+		default:
+			r.hearOfFiles(topic)
 		}
 	})
 }

@@ -16,7 +16,6 @@ import (
 	"tabkeel/tools/history"
 	"tabkeel/tools/outside"
 	"tabkeel/tools/policy"
-	"tabkeel/vfs/search"
 	"tabkeel/wasm/agent"
 )
 
@@ -29,7 +28,7 @@ type toolset struct {
 // toolsets lists the built-in tools in the order that a model sees them.
 func toolsets() []toolset {
 	return []toolset{
-		{"files", true, func(r *runtime) []*tools.Tool { return files.Tools(search.NewIndex(), r.platform.Charsets, r.runTask) }},
+		{"files", true, func(r *runtime) []*tools.Tool { return files.Tools(r.index, r.platform.Charsets, r.runTask) }},
 		{"history", true, func(*runtime) []*tools.Tool { return history.Tools() }},
 		{"agent", true, func(r *runtime) []*tools.Tool { return append(r.agentTools(), r.subagentTools()...) }},
 		{"code", false, func(r *runtime) []*tools.Tool { return code.Tools(r.runTask) }},

@@ -79,7 +79,8 @@ func (p *Port) answer(ctx context.Context, id int, message js.Value, handler Han
 	if bytes := message.Get("bytes"); bytes.Truthy() {
 		attachment = Bytes(bytes)
 	}
-	result, failure := handler(ctx, message.Get("method").String(), []byte(message.Get("body").String()), attachment)
+	var reply js.Value
+	result, failure := handler(context.WithValue(ctx, replyKey{}, &reply), message.Get("method").String(), []byte(message.Get("body").String()), attachment)
 	p.mu.Lock()
 	p.serving[id]()
 	delete(p.serving, id)
@@ -88,10 +89,22 @@ func (p *Port) answer(ctx context.Context, id int, message js.Value, handler Han
 	if ended {
 		return
 	}
-	if failure != nil {
+	switch {
+	case failure != nil:
 		p.send("failure", id, "", failure)
-	} else {
+	case reply.Truthy():
+		p.port.Call("postMessage", map[string]any{"kind": "result", "id": id, "bytes": reply}, []any{reply})
+	default:
 		p.send("result", id, "", result)
+	}
+}
+
+type replyKey struct{}
+
+// Attach makes bytes, in place of JSON, the result of the call that ctx belongs to.
+func Attach(ctx context.Context, data []byte) {
+	if reply, ok := ctx.Value(replyKey{}).(*js.Value); ok {
+		*reply = Uint8Array(data).Get("buffer")
 	}
 }
 

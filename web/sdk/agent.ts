@@ -1,4 +1,5 @@
 // The public API's types. Those of plain data are generated from the Go types.
+import type { Files } from "./files";
 import type { Events, HostMethods, Methods, Options } from "./types.gen";
 
 type ResultOf<Name extends keyof Methods> = Methods[Name]["result"];
@@ -109,8 +110,10 @@ export interface Agent {
     /** Drops staged changes. The model is told which, with the comment. */
     reject(selection?: ChangeSelection, options?: { comment?: string }): Promise<void>;
   };
+  /** The person's own reads and writes, which pass no gate. */
+  files: Files;
   history: {
-    /** One snapshot for each accept and undo, newest first. */
+    /** One snapshot for each accept, undo, rename and delete, newest first. */
     list(): Promise<ResultOf<"history.list">>;
     /** Takes a snapshot back on disk, and keeps later edits. */
     undo(id: string): Promise<ResultOf<"history.undo">>;

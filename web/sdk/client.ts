@@ -6,11 +6,13 @@ import type { Agent, AgentEvent, ChangeSelection, CreateOptions, PromptOptions }
 import { Callbacks, expect, isObject } from "./callbacks";
 import { conversationsOn } from "./conversations";
 import { failure } from "./failure";
+import { filesOn, maxFileSize } from "./files";
 import { Journey } from "./navigation";
 import { Port } from "./port";
 import { spawnWorker, startOnPage } from "./spawn";
 import { Tasks } from "./tasks";
 import type { Methods } from "./types.gen";
+import { watch } from "./watch";
 import { workspacesOn } from "./workspaces";
 
 type Listener = (event: AgentEvent) => void;
@@ -77,7 +79,7 @@ export async function create(base: string, options: CreateOptions = {}): Promise
     await end();
     throw thrown;
   }
-  const agent = agentOn(port, callbacks, listeners, end);
+  const agent = agentOn(port, callbacks, listeners, end, () => watch(port, workspace, closed.signal));
   await journey.follow(agent, port, end, closed.signal);
   return agent;
 }
@@ -136,7 +138,13 @@ function review(selection: ChangeSelection | undefined): Methods["changes.accept
   return { selection: selection?.map((entry) => (typeof entry === "string" ? { path: entry } : entry)) };
 }
 
-function agentOn(port: Port, callbacks: Callbacks, listeners: Listeners, end: () => Promise<void>): Agent {
+function agentOn(
+  port: Port,
+  callbacks: Callbacks,
+  listeners: Listeners,
+  end: () => Promise<void>,
+  watchFiles: () => Promise<void>,
+): Agent {
   // Reaches a prompt that is still uploading its attachments.
   let aborted = new AbortController();
   // Ending the thread in the middle of an accept would leave the folder half written.
@@ -203,6 +211,7 @@ function agentOn(port: Port, callbacks: Callbacks, listeners: Listeners, end: ()
         await outlastClose(port.call("changes.reject", { ...options, ...review(selection) }));
       },
     },
+    files: filesOn(port, outlastClose, watchFiles),
     history: {
       list: () => port.call("history.list"),
       undo: (id) => outlastClose(port.call("history.undo", { id })),
@@ -224,7 +233,7 @@ function agentOn(port: Port, callbacks: Callbacks, listeners: Listeners, end: ()
     assets: {
       async add(file, name) {
         expect(file instanceof Blob, "An upload", "a File or a Blob");
-        expect(file.size <= maxUpload, "An upload", `at most ${maxUpload >> 20} MiB`);
+        expect(file.size <= maxFileSize, "An upload", `at most ${maxFileSize >> 20} MiB`);
         name ??= file instanceof File ? file.name : "attachment";
         return port.call("assets.add", { name }, { bytes: await file.arrayBuffer() });
       },
@@ -238,6 +247,3 @@ function agentOn(port: Port, callbacks: Callbacks, listeners: Listeners, end: ()
   };
   return agent;
 }
-
-/** vfs.MaxFileSize, checked here before the file is read into memory. */
-const maxUpload: number = 64 << 20;

@@ -45,7 +45,7 @@ export class Port {
       else if (frame.kind === "handle") this.handles.set(frame.method, frame.handle);
       else if (frame.kind === "call") void this.#serve(frame, body);
       else if (frame.kind === "cancel") this.#serving.get(frame.id)?.abort();
-      else if (frame.kind === "result") this.#waiting.get(frame.id)?.resolve(body as never);
+      else if (frame.kind === "result") this.#waiting.get(frame.id)?.resolve((frame.bytes ?? body) as never);
       else if (frame.kind === "fatal") this.end(failure(body.code, body.message, body.hint));
       else this.#waiting.get(frame.id)?.reject(failure(body.code, body.message, body.hint));
     };

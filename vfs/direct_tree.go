@@ -1,0 +1,163 @@
+package vfs
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"strings"
+)
+
+// The actions of snapshots that are neither an accept nor an undo.
+const (
+	actionRename = "rename"
+	actionDelete = "delete"
+)
+
+// Rename moves a file or folder on disk, as a snapshot. The changes that are
+// staged at or under it go along.
+func (f *FS) Rename(ctx context.Context, from, to string) error {
+	return f.direct(ctx, func(t *transaction) error {
+		if err := t.checkTarget(from, to); err != nil {
+			return pathError("rename to", to, err)
+		}
+		err := t.takeOffDisk(from, to)
+		if err != nil && !errors.Is(err, ErrOnlyStaged) {
+			return err
+		}
+		// What is left has no file on disk to follow.
+		moved := map[string]string{}
+		for name := range f.index.entries {
+			if within(name, from) {
+				moved[name] = to + name[len(from):]
+			}
+		}
+		t.follow(moved)
+		t.wrote(to)
+		t.written = append(t.written, from)
+		return nil
+	}, from, to)
+}
+
+// Delete removes a file or folder from the disk, as a snapshot. The changes
+// that are staged at or under it stay.
+func (f *FS) Delete(ctx context.Context, name string) error {
+	return f.direct(ctx, func(t *transaction) error {
+		if err := t.takeOffDisk(name, ""); err != nil {
+			return err
+		}
+		t.written = append(t.written, name)
+		if _, err := f.config.Workspace.Stat(name); err == nil {
+			return fmt.Errorf("%s is still there: it holds something new, or links or names that the browser cannot reach", name)
+		}
+		return nil
+	}, name)
+}
+
+func (t *transaction) checkTarget(from, to string) error {
+	if strings.HasPrefix(fold(to), fold(from)+"/") {
+		return badPath(to, "it lies inside "+from)
+	}
+	if fold(from) != fold(to) {
+		return t.unclaimed(to)
+	}
+	// A disk that ignores case answers for the new name with the old file.
+	taken, err := t.staged.spelledOnDisk(to)
+	if err == nil && (taken || t.fs.index.nodes[to] != nil) {
+		return fs.ErrExist
+	}
+	return err
+}
+
+// takeOffDisk moves the tree at from through the journal, or deletes it if to is "".
+func (t *transaction) takeOffDisk(from, to string) error {
+	action := actionRename
+	if to == "" {
+		action = actionDelete
+	}
+	items, err := t.fs.tree(t.ctx, t.staged.disk, Path{Workspace, from})
+	if n := t.fs.index.nodes[from]; missing(err) && n != nil && !n.isGone() {
+		return pathError(action, from, ErrOnlyStaged)
+	} else if err != nil {
+		return err
+	}
+	units, err := t.unitsOf(items, from, to)
+	if err != nil {
+		return err
+	}
+	steps, err := t.planUnstaged(units)
+	if err == nil {
+		err = firstConflict(action, steps)
+	}
+	if err != nil {
+		return err
+	}
+	t.scope = from
+	if err := t.carryOut(steps, snapshot{Action: action}, &Accepted{}); err != nil {
+		return err
+	}
+	return firstConflict(action, steps)
+}
+
+func (t *transaction) unitsOf(items []item, from, to string) (units []unit, err error) {
+	for _, it := range items {
+		if err := t.fs.pause(t.ctx); err != nil {
+			return nil, err
+		}
+		if it.folder && !it.empty {
+			continue // It comes and goes with what it holds.
+		}
+		source, target := path.Join(from, it.name), path.Join(to, it.name)
+		found, err := t.staged.onDisk(source, version{}, true)
+		if err == nil {
+			err = checkSize(found.Size)
+		}
+		if err != nil {
+			return nil, pathError("read", source, err)
+		}
+		if to == "" || it.folder {
+			units = append(units, unit{name: source, entry: entry{Base: found}})
+			source = ""
+		}
+		if to != "" {
+			u := unit{name: target, entry: entry{Staged: found}}
+			if source != "" {
+				u.source, u.carried, u.leads = source, found, true
+			}
+			units = append(units, u)
+		}
+	}
+	return units, nil
+}
+
+func firstConflict(action string, steps []*step) error {
+	for _, s := range steps {
+		if s.conflict != "" {
+			return pathError(action, s.name, fmt.Errorf("%w. %s", ErrChanged, s.conflict))
+		}
+	}
+	return nil
+}
+
+// follow gives staged changes the new paths of their files. One whose new path
+// has a change of its own stays where it is.
+func (t *transaction) follow(moved map[string]string) {
+	if len(moved) == 0 {
+		return
+	}
+	x := t.fs.index
+	for name, e := range maps.Clone(x.entries) {
+		next := *e
+		if to := moved[e.From]; to != "" {
+			next.From = to
+		}
+		if to := moved[name]; to != "" && x.entries[to] == nil {
+			t.drop(name)
+			t.set(to, next)
+		} else if next != *e {
+			t.set(name, next)
+		}
+	}
+}

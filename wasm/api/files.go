@@ -1,0 +1,185 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+
+	"tabkeel/tools"
+	"tabkeel/tools/git"
+	"tabkeel/vfs"
+	"tabkeel/vfs/search"
+	"tabkeel/vfs/walk"
+)
+
+// The methods of agent.files are the person's own hand, so they pass no gate.
+
+const defaultMatches = 1000
+
+// FilePath names a file or folder in the workspace.
+type FilePath struct {
+	Path string `json:"path"`
+}
+
+// FolderEntry is a file or folder in a listing.
+type FolderEntry struct {
+	Name    string `json:"name"`
+	Folder  bool   `json:"folder"`
+	Ignored bool   `json:"ignored,omitempty"`
+}
+
+// NewFile comes with its bytes.
+type NewFile struct {
+	Path string `json:"path"`
+	data []byte
+}
+
+func (f *NewFile) attach(data []byte) { f.data = data }
+
+// FileRename names a file or folder, and its new path.
+type FileRename struct {
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+// FileSearch looks for lines.
+type FileSearch struct {
+	Query      string `json:"query"`
+	Regex      bool   `json:"regex,omitempty"`
+	IgnoreCase bool   `json:"ignoreCase,omitempty"`
+	Glob       string `json:"glob,omitempty"`
+	Limit      int    `json:"limit,omitempty"`
+}
+
+// FileMatches are the first matching lines, and how many there are in all.
+type FileMatches struct {
+	Matches []search.Match `json:"matches"`
+	Total   int            `json:"total"`
+}
+
+// GitStatus is the state of the workspace's repository.
+type GitStatus struct {
+	// Branch is empty if HEAD is detached.
+	Branch string `json:"branch"`
+	// Files is absent without a repository.
+	Files []GitChange `json:"files,omitzero"`
+}
+
+// GitChange is a line of git status --short.
+type GitChange struct {
+	Path   string `json:"path"`
+	Status string `json:"status"`
+}
+
+func workspacePath(s string) (vfs.Path, error) {
+	p, err := vfs.ParsePath(s)
+	if err == nil && p.Store != vfs.Workspace {
+		err = invalid(p.String()+" is not in the workspace.", "Give a path such as src/a.ts.")
+	}
+	return p, err
+}
+
+// atPath runs fn on a path of the workspace.
+func atPath(s string, fn func(name string) error) error {
+	p, err := workspacePath(s)
+	if err == nil {
+		err = fn(p.Name)
+	}
+	return forPerson(err)
+}
+
+// forPerson replaces the hints that speak to a model of its tools.
+func forPerson(err error) error {
+	hint := ""
+	switch {
+	case errors.Is(err, vfs.ErrOnlyStaged):
+		return tools.Fail(tools.Conflict, err.Error(), "Reject the change to drop it.")
+	case errors.Is(err, vfs.ErrBadPath):
+		hint = "Choose another name."
+	case errors.Is(err, vfs.ErrStorage):
+		hint = "Renew the folder's permission, or free some space."
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, vfs.ErrIsDir), errors.Is(err, vfs.ErrNotDir):
+		hint = "Check the path."
+	default:
+		return err
+	}
+	return tools.Fail(tools.AsError(err).Code, err.Error(), hint)
+}
+
+func workspaceRoot(name string) vfs.Path { return vfs.Path{Store: vfs.Workspace, Name: name} }
+
+func (r *runtime) listFolder(ctx context.Context, params FilePath) ([]FolderEntry, error) {
+	var folders, files []FolderEntry
+	err := atPath(params.Path, func(name string) error {
+		return walk.Marked(r.files.View(ctx, nil), workspaceRoot(name), func(entry fs.DirEntry, ignored bool) {
+			if listed := (FolderEntry{entry.Name(), entry.IsDir(), ignored}); listed.Folder {
+				folders = append(folders, listed)
+			} else {
+				files = append(files, listed)
+			}
+		})
+	})
+	return list(append(folders, files...)), err
+}
+
+func (r *runtime) listPaths(ctx context.Context, _ Nothing) ([]string, error) {
+	listing, err := walk.Files(r.files.View(ctx, nil), workspaceRoot("."), walk.Options{})
+	paths := make([]string, len(listing.Entries))
+	for i, entry := range listing.Entries {
+		paths[i] = entry.Path.Name
+	}
+	return paths, forPerson(err)
+}
+
+func (r *runtime) createFile(ctx context.Context, file NewFile) (Nothing, error) {
+	return Nothing{}, atPath(file.Path, func(name string) error { return r.files.Create(ctx, name, file.data) })
+}
+
+func (r *runtime) createFolder(ctx context.Context, params FilePath) (Nothing, error) {
+	return Nothing{}, atPath(params.Path, func(name string) error { return r.files.Mkdir(ctx, name) })
+}
+
+func (r *runtime) renameFile(ctx context.Context, params FileRename) (Nothing, error) {
+	return Nothing{}, atPath(params.From, func(from string) error {
+		return atPath(params.To, func(to string) error { return r.files.Rename(ctx, from, to) })
+	})
+}
+
+func (r *runtime) deleteFile(ctx context.Context, params FilePath) (Nothing, error) {
+	return Nothing{}, atPath(params.Path, func(name string) error { return r.files.Delete(ctx, name) })
+}
+
+func (r *runtime) searchFiles(ctx context.Context, params FileSearch) (FileMatches, error) {
+	if params.Limit < 0 {
+		return FileMatches{}, invalid("The limit is negative.", "Give a number above 0, or leave it out.")
+	}
+	pattern, err := search.Compile(search.Query{Text: params.Query, Regex: params.Regex, IgnoreCase: params.IgnoreCase})
+	if err != nil {
+		return FileMatches{}, invalid(err.Error()+".", "Search for a part of one line. A regular expression has RE2's syntax.")
+	}
+	view := r.files.View(ctx, nil)
+	listing, err := walk.Files(view, workspaceRoot("."), walk.Options{Glob: params.Glob})
+	if errors.Is(err, walk.ErrBadGlob) {
+		return FileMatches{}, invalid(err.Error()+".", "Give a glob such as *.ts or src/**.")
+	} else if err != nil {
+		return FileMatches{}, forPerson(err)
+	}
+	found, err := r.index.Search(view, listing.Entries, pattern, search.Options{Limit: cmp.Or(params.Limit, defaultMatches)})
+	return FileMatches{found.Matches, found.Total}, forPerson(err)
+}
+
+func (r *runtime) gitStatus(ctx context.Context, _ Nothing) (status GitStatus, err error) {
+	view := r.files.View(ctx, nil)
+	// Looking first spares most workspaces the download of the module.
+	if _, err := view.Unstaged().Stat(workspaceRoot(".git")); errors.Is(err, fs.ErrNotExist) {
+		return status, nil
+	}
+	answer, err := git.Status(ctx, r.runTask, view)
+	if err != nil {
+		return status, err
+	}
+	err = json.Unmarshal(answer, &status)
+	return status, err
+}

@@ -1,0 +1,147 @@
+package api
+
+import (
+	"context"
+	"errors"
+
+	"tabkeel/tools"
+	"tabkeel/vfs"
+	"tabkeel/vfs/editing"
+	"tabkeel/vfs/text"
+	"tabkeel/vfs/walk"
+)
+
+// maxEditable is the largest file that is read as text.
+const maxEditable = 16 << 20
+
+// BlobParams names one side of a file.
+type BlobParams struct {
+	Path string   `json:"path"`
+	Side vfs.Side `json:"side,omitempty" jsonschema:"enum=disk,enum=staged,enum=base"`
+}
+
+// ReadParams names one side of a text file.
+type ReadParams struct {
+	Path string   `json:"path"`
+	Side vfs.Side `json:"side,omitempty" jsonschema:"enum=disk,enum=staged,enum=base"`
+	// Encoding is a WHATWG label, for a file that is not UTF-8 and has no BOM.
+	Encoding string `json:"encoding,omitempty"`
+}
+
+// FileText is a file as an editor shows it.
+type FileText struct {
+	// Text has LF for every line end, and no BOM. It is empty for a binary file.
+	Text     string `json:"text"`
+	Encoding string `json:"encoding"`
+	LineEnd  string `json:"lineEnd" jsonschema:"enum=lf,enum=crlf,enum=mixed"`
+	Version  string `json:"version"`
+	// Size is in bytes.
+	Size   int  `json:"size"`
+	Binary bool `json:"binary"`
+}
+
+// SaveParams is an edited text.
+type SaveParams struct {
+	Path string `json:"path"`
+	Text string `json:"text"`
+	// Version is the one that was read. Without it, whatever is on disk is replaced.
+	Version string `json:"version,omitempty"`
+	// Base is the text that was read, which a merge needs.
+	Base     *string `json:"base,omitempty"`
+	Encoding string  `json:"encoding,omitempty"`
+	// Overwrite replaces what has changed on disk since.
+	Overwrite bool `json:"overwrite,omitempty"`
+}
+
+// SavedFile is what the disk holds after a save.
+type SavedFile struct {
+	Version string `json:"version"`
+	Text    string `json:"text"`
+	// Merged says that the text also holds what had changed on disk.
+	Merged bool `json:"merged"`
+}
+
+func (r *runtime) readSide(ctx context.Context, params BlobParams, limit int64) (data []byte, err error) {
+	if side := params.Side; side != "" && side != vfs.OnDisk && side != vfs.AsStaged && side != vfs.AsBase {
+		return nil, invalid("There is no such side of a file.", `Use "disk", "staged" or "base".`)
+	}
+	err = atPath(params.Path, func(name string) error {
+		data, err = r.files.ReadSide(ctx, name, params.Side, limit)
+		return err
+	})
+	return data, err
+}
+
+func (r *runtime) readBlob(ctx context.Context, params BlobParams) (Nothing, error) {
+	data, err := r.readSide(ctx, params, vfs.MaxFileSize)
+	if err == nil {
+		r.platform.Attach(ctx, data)
+	}
+	return Nothing{}, err
+}
+
+func (r *runtime) readText(ctx context.Context, params ReadParams) (FileText, error) {
+	data, err := r.readSide(ctx, BlobParams{params.Path, params.Side}, maxEditable)
+	if err != nil {
+		return FileText{}, err
+	}
+	file := FileText{LineEnd: "lf", Version: vfs.Version(data), Size: len(data)}
+	doc, err := editing.Open(ctx, r.platform.Charsets, data, params.Encoding)
+	if errors.Is(err, text.ErrBinary) || errors.Is(err, text.ErrEncoding) && walk.BinaryName(params.Path) {
+		file.Binary = true
+		return file, nil
+	}
+	file.Text, file.Encoding, file.LineEnd = doc.Text, doc.Encoding(), doc.LineEnd()
+	return file, encodingFailure(params.Path, err)
+}
+
+func encodingFailure(name string, err error) error {
+	switch {
+	case errors.Is(err, text.ErrEncoding):
+		return invalid(name+" is "+err.Error()+", so its encoding must be named.", `Name an encoding such as "windows-1252" or "shift_jis".`)
+	case errors.Is(err, text.ErrBinary):
+		return invalid(name+" is a binary file.", "Save the text under another name.")
+	case errors.Is(err, editing.ErrCharset):
+		return invalid(name+": "+err.Error()+".", "Check the encoding, and use only characters that it has.")
+	}
+	return err
+}
+
+func (r *runtime) saveText(ctx context.Context, params SaveParams) (saved SavedFile, err error) {
+	yield := r.files.View(ctx, nil).Yield
+	err = atPath(params.Path, func(name string) error {
+		return r.files.Save(ctx, name, func(old []byte) ([]byte, error) {
+			saved.Text = editing.WithLF(params.Text)
+			doc, err := editing.Open(ctx, r.platform.Charsets, old, params.Encoding)
+			switch changed := params.Version != "" && (old == nil || vfs.Version(old) != params.Version); {
+			case params.Overwrite && (err != nil || changed && doc.LooksConverted()):
+				doc, err = editing.Open(ctx, r.platform.Charsets, nil, params.Encoding)
+			case params.Overwrite || !changed:
+			case old == nil:
+				return nil, saveConflict(name, "was deleted or moved on disk")
+			case err != nil || doc.LooksConverted():
+				return nil, saveConflict(name, "changed on disk, and is no longer text in the same encoding")
+			case doc.Text == saved.Text:
+			case params.Base == nil:
+				return nil, saveConflict(name, "changed on disk since it was read")
+			default:
+				merged, clean := doc.Merge(editing.WithLF(*params.Base), saved.Text, yield)
+				if !clean {
+					return nil, saveConflict(name, "changed on disk in the same lines")
+				}
+				saved.Text, saved.Merged = merged, merged != saved.Text
+			}
+			var data []byte
+			if err == nil {
+				data, err = doc.Store(ctx, saved.Text, yield)
+			}
+			saved.Version = vfs.Version(data)
+			return data, encodingFailure(name, err)
+		})
+	})
+	return saved, err
+}
+
+func saveConflict(name, what string) error {
+	return tools.Fail(tools.Conflict, name+" "+what+", so nothing was saved.", "Compare the two versions, or overwrite the one on disk.")
+}

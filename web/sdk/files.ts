@@ -1,0 +1,83 @@
+// agent.files: the person's own hand. It passes no gate, and no model is offered it.
+import type { Withdrawable } from "./agent";
+import { expect, isObject } from "./callbacks";
+import { failure } from "./failure";
+import type { Port } from "./port";
+import type { Methods } from "./types.gen";
+
+type ResultOf<Name extends keyof Methods> = Methods[Name]["result"];
+type OptionsOf<Name extends keyof Methods> = Omit<Methods[Name]["params"], "path" | "text" | "query">;
+
+export interface Files {
+  /** One folder, with the staged changes laid over the disk. Folders come first. */
+  list(path?: string): Promise<ResultOf<"files.list">>;
+  /** Every file that is not ignored, staged ones included. */
+  paths(): Promise<string[]>;
+  /** `side` defaults to "disk". */
+  read(path: string, options?: OptionsOf<"files.read">): Promise<ResultOf<"files.read">>;
+  /** The bytes, with no media type. */
+  blob(path: string, options?: OptionsOf<"files.blob">): Promise<Blob>;
+  /** Writes to disk, in the file's encoding and with its line ends. Merges with what changed since `version`. */
+  save(path: string, text: string, options?: OptionsOf<"files.save">): Promise<ResultOf<"files.save">>;
+  /** Makes a new file on disk, with its folders. */
+  write(path: string, data: Blob | string): Promise<void>;
+  mkdir(path: string): Promise<void>;
+  /** A snapshot in the history. Staged changes go along. */
+  rename(from: string, to: string): Promise<void>;
+  /** A snapshot in the history. Staged changes stay. */
+  delete(path: string): Promise<void>;
+  search(query: string, options?: OptionsOf<"files.search"> & Partial<Withdrawable>): Promise<ResultOf<"files.search">>;
+  /** Undefined without a repository. */
+  gitStatus(): Promise<Required<ResultOf<"files.gitStatus">> | undefined>;
+  /** From now on, outside edits raise the `files` event too. */
+  watch(): Promise<void>;
+}
+
+/** vfs.MaxFileSize, checked here before the file is read into memory. */
+export const maxFileSize: number = 64 << 20;
+
+function checked<Options>(options: Options): Options {
+  expect(options === undefined || isObject(options), "The options", "an object");
+  return options;
+}
+
+export function filesOn(
+  port: Port,
+  outlastClose: <Result>(call: Promise<Result>) => Promise<Result>,
+  watch: () => Promise<void>,
+): Files {
+  let watching: Promise<void> | undefined;
+  const write = async (path: string, data: Blob | string): Promise<void> => {
+    expect(typeof data === "string" || data instanceof Blob, "The data", "a Blob or a string");
+    const blob = new Blob([data]);
+    if (blob.size > maxFileSize)
+      throw failure("too_large", `${path} is over ${maxFileSize >> 20} MiB.`, "Copy it with another program.");
+    await port.call("files.write", { path }, { bytes: await blob.arrayBuffer() });
+  };
+  return {
+    list: (path = ".") => port.call("files.list", { path }),
+    paths: () => port.call("files.paths"),
+    read: async (path, options) => port.call("files.read", { ...checked(options), path }),
+    blob: async (path, options) =>
+      new Blob([(await port.call("files.blob", { ...checked(options), path })) as unknown as ArrayBuffer]),
+    async save(path, text, options) {
+      // JSON would drop an undefined text, and the file would be emptied.
+      expect(typeof text === "string", "The text", "a string");
+      return outlastClose(port.call("files.save", { ...checked(options), path, text }));
+    },
+    write: (path, data) => outlastClose(write(path, data)),
+    mkdir: async (path) => void (await outlastClose(port.call("files.mkdir", { path }))),
+    rename: async (from, to) => void (await outlastClose(port.call("files.rename", { from, to }))),
+    delete: async (path) => void (await outlastClose(port.call("files.delete", { path }))),
+    async search(query, options) {
+      const { signal, ...rest } = checked(options) ?? {};
+      expect(!signal || typeof signal.addEventListener === "function", "signal", "an AbortSignal");
+      return port.call("files.search", { ...rest, query }, { signal });
+    },
+    async gitStatus() {
+      const { branch, files } = await port.call("files.gitStatus");
+      return files && { branch, files };
+    },
+    watch: () => (watching ??= watch()),
+  };
+}
