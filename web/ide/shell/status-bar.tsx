@@ -15,7 +15,11 @@ function Progress({ title, share }: { title: string; share?: number }): JSX.Elem
   return (
     <span>
       <span class="clipped">{title}</span>
-      {share === undefined ? <progress aria-label={title} /> : <progress key="known" aria-label={title} value={share} />}
+      {share === undefined ? (
+        <progress aria-label={title} />
+      ) : (
+        <progress key="known" aria-label={title} value={share} />
+      )}
     </span>
   );
 }
