@@ -1,6 +1,7 @@
 import type { Agent, CreateOptions } from "../../sdk/agent";
 import type { Info, Message, State } from "../../sdk/types.gen";
 import { download } from "../download";
+import { t } from "../language";
 import { Cell } from "./cell";
 import { failure, problemFrom } from "./problem";
 import type { Create } from "./session";
@@ -100,27 +101,27 @@ export class Conversations {
 
   async browse(): Promise<void> {
     this.browsing.value = true;
-    this.browsing.value &&= await this.#change("The conversations could not be listed", async () => {});
+    this.browsing.value &&= await this.#change(t("The conversations could not be listed"), async () => {});
   }
 
   /** Without an id, starts a new conversation. */
   async open(id?: string): Promise<void> {
-    await this.#store.attempt("The conversation was not opened", () => this.#switchTo(id));
+    await this.#store.attempt(t("The conversation was not opened"), () => this.#switchTo(id));
   }
 
   rename(id: string, title: string): Promise<boolean> {
-    return this.#change("The conversation was not renamed", (agent) => agent.conversations.rename(id, title));
+    return this.#change(t("The conversation was not renamed"), (agent) => agent.conversations.rename(id, title));
   }
 
   fork(id: string): Promise<boolean> {
-    return this.#change("The conversation was not forked", async (agent) => {
+    return this.#change(t("The conversation was not forked"), async (agent) => {
       this.#refuseDuringRun();
       await this.#switchTo((await agent.conversations.fork(id)).id);
     });
   }
 
   delete(id: string): Promise<boolean> {
-    return this.#change("The conversation was not deleted", async (agent) => {
+    return this.#change(t("The conversation was not deleted"), async (agent) => {
       await agent.conversations.delete(id);
       if (id !== this.state.value?.conversation.id) return;
       await this.#store.restart({ conversation: undefined });
@@ -129,14 +130,16 @@ export class Conversations {
   }
 
   export({ id, title }: Info): Promise<boolean> {
-    return this.#change("The conversation was not exported", async (agent) => {
+    return this.#change(t("The conversation was not exported"), async (agent) => {
       const name = title.replace(/[^\p{L}\p{M}\p{N}]+/gu, " ").trim();
       download(await agent.conversations.export(id), `${name || "conversation"}.json`);
     });
   }
 
   import(file: File): Promise<boolean> {
-    return this.#change(`“${file.name}” was not imported`, (agent) => agent.conversations.import(file));
+    return this.#change(t("“{name}” was not imported", { name: file.name }), (agent) =>
+      agent.conversations.import(file),
+    );
   }
 
   #change(title: string, action: (agent: Agent) => Promise<unknown>): Promise<boolean> {
@@ -160,7 +163,7 @@ export class Conversations {
 
   #refuseDuringRun(): void {
     if (this.#store.chat.running.value || this.#store.progress.busy()) {
-      throw failure("The agent is still working in this conversation.", "Stop it, or wait until it ends.");
+      throw failure(t("The agent is still working in this conversation."), t("Stop it, or wait until it ends."));
     }
   }
 
@@ -185,7 +188,8 @@ export class Conversations {
       try {
         if (agent) await this.#readFrom(agent);
       } catch (error) {
-        if (agent === session.current.value) problem.value ??= problemFrom("The conversation could not be read", error);
+        if (agent === session.current.value)
+          problem.value ??= problemFrom(t("The conversation could not be read"), error);
       }
     }
   }

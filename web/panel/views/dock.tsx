@@ -1,0 +1,30 @@
+import type { JSX } from "preact";
+import { useCell } from "../state/cell";
+import type { Store } from "../state/store";
+import { Approval } from "./approval";
+import { Composer } from "./composer";
+import { Notice } from "./notice";
+import { Subagents, Todos } from "./progress";
+import { Question } from "./question";
+
+function CurrentProblem({ store }: { store: Store }): JSX.Element | null {
+  const problem = useCell(store.problem);
+  const dismiss = (): void => {
+    store.problem.value = undefined;
+  };
+  return problem ? <Notice problem={problem} onDismiss={dismiss} /> : null;
+}
+
+/** What stands under any view: whatever needs the user and, while `chatting`, the message box. */
+export function Dock({ store, chatting }: { store: Store; chatting: boolean }): JSX.Element {
+  return (
+    <div class="dock">
+      {chatting && <Todos store={store} />}
+      {chatting && <Subagents store={store} />}
+      <CurrentProblem store={store} />
+      <Approval store={store} />
+      <Question store={store} />
+      {chatting && <Composer store={store} />}
+    </div>
+  );
+}
