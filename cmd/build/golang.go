@@ -36,7 +36,11 @@ func compileModules(files site) error {
 		if err := run([]string{"GOOS=js", "GOARCH=wasm"}, append(args, "-o", output, module.source)...); err != nil {
 			return err
 		}
-		if files[module.output], err = os.ReadFile(output); err != nil {
+		linked, err := os.ReadFile(output)
+		if err != nil {
+			return err
+		}
+		if files[module.output], err = joinData(linked); err != nil {
 			return err
 		}
 	}
