@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/binary"
 	"errors"
+	"math"
 	"slices"
 )
 
@@ -43,17 +44,15 @@ func readData(section []byte) (start int, memory []byte, err error) {
 		section = section[n:]
 		return int(value)
 	}
-	for i := range next() {
+	start = math.MaxInt32
+	for range next() {
 		kind, open, offset, end, size := next(), next(), next(), next(), next()
-		if i == 0 {
-			start = offset
+		if kind != 0 || open != opI32Const || end != opEnd {
+			return 0, nil, errors.New("the module's data is not at fixed addresses")
 		}
-		gap := offset - start - len(memory)
-		if kind != 0 || open != opI32Const || end != opEnd || gap < 0 {
-			return 0, nil, errors.New("the module's data is not in ascending segments at fixed addresses")
-		}
-		memory = append(append(memory, make([]byte, gap)...), section[:size]...)
-		section = section[size:]
+		memory = append(memory, make([]byte, max(0, offset+size-len(memory)))...)
+		copy(memory[offset:], section[:size])
+		start, section = min(start, offset), section[size:]
 	}
-	return start, memory, nil
+	return start, memory[start:], nil
 }

@@ -9,7 +9,7 @@ func TestJoinDataFillsTheGapsAndKeepsOtherSections(t *testing.T) {
 	if want := before + "\x0b\x10\x01" + "\x00\x41\x80\x81\x80\x80\x00\x0b\x06ab\x00\x00\x00c" + after; err != nil || string(joined) != want {
 		t.Errorf("got %q, %v", joined, err)
 	}
-	if _, err := joinData([]byte(before + "\x0b\x0d\x02" + "\x00\x41\x05\x0b\x01a" + "\x00\x41\x04\x0b\x01b")); err == nil {
-		t.Error("segments out of order were joined")
+	if _, err := joinData([]byte(before + "\x0b\x07\x01" + "\x00\x23\x00\x0b\x01a")); err == nil {
+		t.Error("a segment at a global's address was joined")
 	}
 }
