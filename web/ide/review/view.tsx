@@ -1,11 +1,17 @@
+import "./review.css";
+import "./diff.css";
 import { t } from "../../panel/language";
 import type { View } from "../shell/view";
+import { commands } from "./actions";
+import { ReviewBadge, ReviewList } from "./list";
+import { ReviewPane } from "./pane";
 
 export const reviewView: View = {
   id: "review",
   label: () => t("Review"),
   icon: "diff",
-  side: () => null,
-  main: () => null,
-  commands: [],
+  side: ReviewList,
+  main: ReviewPane,
+  badge: ReviewBadge,
+  commands,
 };

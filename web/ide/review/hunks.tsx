@@ -1,0 +1,103 @@
+import type { JSX } from "preact";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { plural, t } from "../../panel/language";
+import { useCell } from "../../panel/state/cell";
+import { Icon } from "../../panel/views/icon";
+import { Verdict } from "../../panel/views/verdict";
+import type { Hunk } from "../../sdk/types.gen";
+import type { Workspace } from "../workspace";
+import { type Place, subjectOf } from "./reviewing";
+import { Near, Rows } from "./rows";
+import { type Sides, useSides } from "./sides";
+
+interface GapProps {
+  above?: Hunk;
+  below?: Hunk;
+  sides: Sides;
+  split: boolean;
+  unfolded: boolean;
+}
+
+/** The unchanged lines between two hunks, or between a hunk and an end of the file. */
+function Gap({ above, below, sides, split, unfolded }: GapProps): JSX.Element | null {
+  const [opened, setOpened] = useState(false);
+  const all = sides.staged?.lines;
+  const before = above ? above.oldStart + above.oldLines : 1;
+  const after = above ? Math.max(1, above.newStart + above.newLines) : 1;
+  const size = (below ? below.newStart : (all?.length ?? 0) + 1) - after;
+  const open = opened || unfolded;
+  const lines = useMemo(
+    () => open && all?.slice(after - 1, after - 1 + size).map((line) => ` ${line}`),
+    [open, all, after, size],
+  );
+  if (size <= 0) return null;
+  if (lines) return <Rows {...{ lines, before, after, split, sides }} />;
+  const unfold = ({ currentTarget }: MouseEvent): void => {
+    // The button goes away, and the keys must go on working.
+    (currentTarget as Element).closest<HTMLElement>(".scroller")?.focus();
+    setOpened(true);
+  };
+  return (
+    <button type="button" class="ide-gap" disabled={!all} onClick={unfold}>
+      <Icon name="dots" />
+      {plural(size, "Show {n} unchanged line", "Show {n} unchanged lines")}
+    </button>
+  );
+}
+
+/** The runtime's hunks, which are what a verdict acts on, with the rest of the file folded between them. */
+export function Hunks({
+  workspace,
+  place,
+  split,
+}: {
+  workspace: Workspace;
+  place: Place;
+  split: boolean;
+}): JSX.Element {
+  const { reviewing, store } = workspace;
+  const { change } = place;
+  const hunks = change.hunks ?? [];
+  const sides = useSides(workspace, change);
+  const unfolded = useCell(reviewing.unfolded);
+  const list = useRef<HTMLDivElement>(null);
+  const pointed = useRef<number | undefined>(undefined);
+  useLayoutEffect(() => {
+    const hunk = list.current?.querySelector("[aria-current=true]");
+    const room = list.current?.closest(".scroller")?.clientHeight ?? 0;
+    // Scrolling under the mouse would put another hunk's button beneath it.
+    if (pointed.current !== place.hunk) hunk?.scrollIntoView({ block: hunk.clientHeight > room ? "start" : "nearest" });
+    pointed.current = undefined;
+  }, [place.hunk, change.revision, split, unfolded]);
+  const section = ({ lines, oldStart, newStart }: Hunk, n: number): JSX.Element => {
+    const point = (): void => {
+      if (n === place.hunk) return;
+      pointed.current = n;
+      reviewing.go(place.index, n);
+    };
+    return (
+      <>
+        <Gap key={newStart} above={hunks[n - 1]} below={hunks[n]} {...{ sides, split, unfolded }} />
+        <div class="ide-hunk" aria-current={n === place.hunk} onPointerDown={point} onFocusIn={point}>
+          {hunks.length > 1 && (
+            <div class="ide-hunk-head">
+              <span>{t("Hunk {n} of {total}", { n: n + 1, total: hunks.length })}</span>
+              {!change.conflict && <Verdict review={store.review} subject={subjectOf(change, n)} />}
+            </div>
+          )}
+          <Rows lines={lines} before={oldStart} after={newStart} split={split} sides={sides} />
+        </div>
+      </>
+    );
+  };
+  const last = hunks.at(-1);
+  const digits = String(Math.max(sides.staged?.lines.length ?? 0, last ? last.oldStart + last.lines.length : 0)).length;
+  return (
+    <div class="ide-hunks" ref={list} style={{ "--digits": Math.max(3, digits) }}>
+      {hunks.map((hunk, n) => (
+        <Near key={n} rows={hunk.lines.length + 3} now={Math.abs(n - place.hunk) < 4} draw={() => section(hunk, n)} />
+      ))}
+      <Gap key={change.revision} above={last} {...{ sides, split, unfolded }} />
+    </div>
+  );
+}

@@ -1,0 +1,140 @@
+import type { JSX } from "preact";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { language, t } from "../../panel/language";
+import { useCell } from "../../panel/state/cell";
+import { trusted } from "../../panel/trusted";
+import { kindOf, Tally } from "../../panel/views/change";
+import { Cautions, extent } from "../../panel/views/changes";
+import { History } from "../../panel/views/history";
+import { Icon } from "../../panel/views/icon";
+import { visible } from "../../panel/words";
+import type { Change } from "../../sdk/types.gen";
+import type { Workspace } from "../workspace";
+import { rejectAll } from "./actions";
+import type { Reviewing } from "./reviewing";
+
+const LETTERS: Record<Change["kind"], string> = { create: "A", modify: "M", delete: "D", move: "R" };
+
+/** The file's name first, since a narrow pane cuts the end. */
+export function FileName({ change: { path, folder } }: { change: Change }): JSX.Element {
+  const name = visible(path);
+  const cut = name.lastIndexOf("/");
+  return (
+    <span class="ide-changed-name clipped" title={name}>
+      <bdi>
+        {name.slice(cut + 1)}
+        {folder && "/"}
+      </bdi>{" "}
+      {cut > 0 && <bdi class="muted">{name.slice(0, cut)}</bdi>}
+    </span>
+  );
+}
+
+function Entry({
+  change,
+  index,
+  chosen,
+  reviewing,
+}: {
+  change: Change;
+  index: number;
+  chosen: boolean;
+  reviewing: Reviewing;
+}): JSX.Element {
+  const { path, kind, conflict, flags } = change;
+  return useMemo(
+    () => (
+      // biome-ignore lint/a11y/useFocusableInteractive lint/a11y/useKeyWithClickEvents: the list has the focus and the keys
+      <div role="option" id={`ide-changed-${index}`} aria-selected={chosen} onClick={() => reviewing.select(path)}>
+        <span class="ide-changed-kind" data-kind={kind} role="img" aria-label={kindOf(change) || t("edited")}>
+          {LETTERS[kind]}
+        </span>
+        <FileName change={change} />
+        {!!flags?.length && (
+          <span class="ide-changed-flag" role="img" aria-label={t("flagged")} title={visible(flags.join("\n"))}>
+            <Icon name="alert" />
+          </span>
+        )}
+        {conflict ? <span class="tag danger">{t("conflict")}</span> : <Tally changes={[change]} />}
+      </div>
+    ),
+    [path, change.revision, index, chosen, language.value],
+  );
+}
+
+function ChangedFiles({ changes, reviewing }: { changes: Change[]; reviewing: Reviewing }): JSX.Element {
+  const at = useCell(reviewing.place)?.index ?? 0;
+  const list = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    list.current?.children[at]?.scrollIntoView({ block: "nearest" });
+  }, [at]);
+  const onKeyDown = (event: KeyboardEvent): void => {
+    const to = { ArrowUp: at - 1, ArrowDown: at + 1, PageUp: at - 15, PageDown: at + 15, Home: 0, End: Infinity }[
+      event.key
+    ];
+    if (event.key === "Enter") reviewing.show();
+    else if (to === undefined) return;
+    else reviewing.go(Math.max(0, Math.min(to, changes.length - 1)));
+    event.preventDefault();
+  };
+  return (
+    <div
+      class="ide-changed scroller"
+      ref={list}
+      role="listbox"
+      tabIndex={0}
+      aria-label={t("Changed files")}
+      aria-activedescendant={`ide-changed-${at}`}
+      onKeyDown={onKeyDown}
+    >
+      {changes.map((change, index) => (
+        <Entry key={change.path} chosen={index === at} {...{ change, index, reviewing }} />
+      ))}
+    </div>
+  );
+}
+
+export function ReviewList({ workspace }: { workspace: Workspace }): JSX.Element {
+  const { review } = workspace.store;
+  const changes = useCell(review.changes);
+  const busy = useCell(review.busy);
+  return (
+    <>
+      <div class="ide-bar">
+        <h2>{t("Review")}</h2>
+        <span class="ide-review-total muted small">
+          {extent(changes)} <Tally changes={changes} />
+        </span>
+      </div>
+      {changes.length === 0 ? (
+        <p class="ide-changed-none muted">{t("Nothing is staged.")}</p>
+      ) : (
+        <>
+          <div class="ide-review-all">
+            <button type="button" class="button" aria-disabled={busy} onClick={trusted(() => rejectAll(workspace))}>
+              {t("Reject all")}
+            </button>
+            <button
+              type="button"
+              class="button primary"
+              aria-disabled={busy}
+              onClick={trusted(() => review.accept({ name: t("all"), changes }))}
+            >
+              {t("Accept all")}
+            </button>
+          </div>
+          <Cautions changes={changes} />
+          <ChangedFiles changes={changes} reviewing={workspace.reviewing} />
+        </>
+      )}
+      <div class="ide-timeline scroller">
+        <History review={review} />
+      </div>
+    </>
+  );
+}
+
+export function ReviewBadge({ workspace }: { workspace: Workspace }): JSX.Element | null {
+  const { length } = useCell(workspace.store.review.changes);
+  return length > 0 ? <span>{length > 99 ? "99+" : length}</span> : null;
+}

@@ -1,0 +1,50 @@
+import type { JSX } from "preact";
+import { useEffect, useRef } from "preact/hooks";
+import { t } from "../../panel/language";
+import { useCell } from "../../panel/state/cell";
+import { trusted } from "../../panel/trusted";
+import { confirm } from "../shell/confirm";
+import type { Workspace } from "../workspace";
+import { hasMarkers } from "./markers";
+import type { Merge } from "./merges";
+
+export function MergeEditor({ workspace, merge }: { workspace: Workspace; merge: Merge }): JSX.Element {
+  const { ide, reviewing } = workspace;
+  const unsettled = hasMarkers(useCell(merge.text));
+  const host = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    const made = ide.jobs.run(t("Opening the editor"), t("This file cannot be merged by hand"), async () => {
+      const view = await (await import("./code")).mergeEditor(merge.path, merge.text, t("Merged result"));
+      host.current?.append(view.dom);
+      // Keys that were meant for the list or the diff must not be typed into the file.
+      if (document.activeElement === document.body) view.focus();
+      return view;
+    });
+    return () => void made.then((view) => view?.destroy());
+  }, [merge]);
+  const discard = async (): Promise<void> => {
+    const message = t("What you typed here is lost. Your file and the agent's change stay as they are.");
+    if (await confirm(ide, t("Discard this merge?"), message, t("Discard"))) reviewing.merges.discard(merge.path);
+  };
+  return (
+    <div class="ide-merge">
+      <div class="ide-merge-head">
+        <p class="muted">
+          {unsettled ? t("Keep what you want between the markers, and remove the markers.") : t("No markers are left.")}
+        </p>
+        <button type="button" class="button" onClick={discard}>
+          {t("Discard")}
+        </button>
+        <button
+          type="button"
+          class="button primary"
+          disabled={unsettled}
+          onClick={trusted(() => reviewing.merges.save(merge))}
+        >
+          {t("Save the merge")}
+        </button>
+      </div>
+      <div class="ide-merge-text" ref={host} />
+    </div>
+  );
+}

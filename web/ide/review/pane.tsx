@@ -1,0 +1,231 @@
+import type { JSX } from "preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { t } from "../../panel/language";
+import { useCell } from "../../panel/state/cell";
+import { ignoreHeldKey, trusted } from "../../panel/trusted";
+import { kindOf, Marks, NoLines, Tally } from "../../panel/views/change";
+import { Conflict } from "../../panel/views/conflict";
+import { Empty } from "../../panel/views/empty";
+import { Icon } from "../../panel/views/icon";
+import { Notice } from "../../panel/views/notice";
+import { Rejection } from "../../panel/views/rejection";
+import { CommentButton } from "../../panel/views/verdict";
+import { visible } from "../../panel/words";
+import type { Workspace } from "../workspace";
+import { press } from "./actions";
+import { Hunks } from "./hunks";
+import { Versions } from "./images";
+import { FileName } from "./list";
+import { MergeEditor } from "./merge";
+import { type Place, subjectOf } from "./reviewing";
+
+/** A narrower pane shows every diff inline. */
+const SPLIT_WIDTH = 640;
+
+interface FileProps {
+  workspace: Workspace;
+  place: Place;
+  /** There is room for two sides, and the change has two. */
+  splits: boolean;
+}
+
+function FileBar({ workspace, place: { change, hunk }, splits }: FileProps): JSX.Element {
+  const {
+    reviewing,
+    editors,
+    store: { review },
+  } = workspace;
+  const busy = useCell(review.busy);
+  const inline = useCell(reviewing.inline);
+  const subject = subjectOf(change);
+  const layout = inline ? t("Show side by side") : t("Show inline");
+  return (
+    <div class="ide-bar ide-review-bar">
+      <h2 class="clipped">
+        <FileName change={change} />
+      </h2>
+      {kindOf(change) && <span class="tag">{kindOf(change)}</span>}
+      <Tally changes={subject.changes} />
+      {splits && (
+        <button
+          type="button"
+          class="button quiet square"
+          aria-label={layout}
+          title={layout}
+          onClick={() => {
+            reviewing.inline.value = !inline;
+          }}
+        >
+          <Icon name={inline ? "columns" : "rows"} />
+        </button>
+      )}
+      {!change.folder && change.kind !== "delete" && (
+        <button
+          type="button"
+          class="button quiet square"
+          aria-label={t("Open in the editor")}
+          title={t("Open in the editor")}
+          onClick={() => editors.open(change.path, change.hunks?.[hunk]?.newStart)}
+        >
+          <Icon name="file" />
+        </button>
+      )}
+      <CommentButton review={review} subject={subject} />
+      <button type="button" class="button" aria-disabled={busy} onClick={trusted(() => review.reject(subject))}>
+        {t("Reject file")}
+      </button>
+      {!change.conflict && (
+        <button
+          type="button"
+          class="button primary"
+          aria-disabled={busy}
+          onClick={trusted(() => review.accept(subject))}
+        >
+          {t("Accept file")}
+        </button>
+      )}
+    </div>
+  );
+}
+
+function FileBody({ workspace, place, splits }: FileProps): JSX.Element {
+  const { reviewing, store } = workspace;
+  const { change } = place;
+  const inline = useCell(reviewing.inline);
+  const merge = useCell(reviewing.merges.open).find(({ path }) => path === change.path);
+  const subject = subjectOf(change);
+  if (merge) return <MergeEditor workspace={workspace} merge={merge} />;
+  const mergeable = !change.binary && !!change.diskHunks?.length && /create|modify/.test(change.kind);
+  // A conflict over the whole file draws the diff itself, as one of its sides.
+  const showsDiff = !change.conflict || !!change.conflicts?.length;
+  return (
+    <>
+      {change.conflict && (
+        <Conflict change={change} review={store.review} subject={subject}>
+          {mergeable && (
+            <button type="button" class="button" onClick={() => reviewing.merges.begin(change, subject)}>
+              {t("Merge by hand")}
+            </button>
+          )}
+        </Conflict>
+      )}
+      {change.hunks?.length ? (
+        showsDiff && <Hunks workspace={workspace} place={place} split={splits && !inline} />
+      ) : (
+        <NoLines change={change} />
+      )}
+      {!change.folder && (change.binary || (change.from && !change.hunks?.length)) && (
+        <Versions key={change.revision} workspace={workspace} change={change} />
+      )}
+    </>
+  );
+}
+
+function Legend(): JSX.Element {
+  const keys: [string, string][] = [
+    ["J K", t("hunk")],
+    ["N P", t("file")],
+    ["A", t("accept")],
+    ["R", t("reject")],
+    ["C", t("comment")],
+    ["Shift", t("whole file")],
+    ["E", t("unfold")],
+    ["V", t("layout")],
+  ];
+  return (
+    <ul class="ide-legend" aria-label={t("Review keys")}>
+      {keys.map(([names, action]) => (
+        <li key={names}>
+          {names.split(" ").map((name) => (
+            <kbd key={name}>{name}</kbd>
+          ))}{" "}
+          {action}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function ReviewPane({ workspace }: { workspace: Workspace }): JSX.Element {
+  const { reviewing, store } = workspace;
+  const { review } = store;
+  const place = useCell(reviewing.place);
+  const problem = useCell(reviewing.problem);
+  const summons = useCell(reviewing.summons);
+  const merges = useCell(reviewing.merges.open);
+  const commenting = useCell(review.commenting);
+  const outcome = useCell(review.outcome);
+  const busy = useCell(review.busy);
+  const starting = useCell(store.session.starting);
+  const body = useRef<HTMLElement>(null);
+  const [wide, setWide] = useState(true);
+
+  useLayoutEffect(() => {
+    const pane = body.current as HTMLElement;
+    const observer = new ResizeObserver(() => setWide(pane.offsetWidth >= SPLIT_WIDTH));
+    observer.observe(pane);
+    return () => observer.disconnect();
+  }, []);
+  // An edit in another program can put a change in conflict.
+  useEffect(() => {
+    const refresh = (): void => void review.refresh();
+    refresh();
+    addEventListener("focus", refresh);
+    return () => removeEventListener("focus", refresh);
+  }, [review]);
+  useEffect(() => {
+    if (!review.commenting.value) body.current?.focus();
+  }, [summons]);
+  // A verdict may take away the button that had the focus, and the keys must go on working.
+  useEffect(() => {
+    if (document.activeElement === document.body && !merges.some(({ path }) => path === place?.change.path))
+      body.current?.focus();
+  }, [busy, commenting, merges]);
+  useLayoutEffect(() => {
+    if (place?.hunk === 0) body.current?.scrollTo(0, 0);
+  }, [place?.change.path]);
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    ignoreHeldKey(event);
+    if (place) press(event, workspace, place);
+  };
+  const splits = wide && !!place?.change.hunks?.length && /modify|move/.test(place.change.kind);
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: it hears the keys pressed in the diff and on its buttons
+    <div class="ide-review" onKeyDown={onKeyDown}>
+      {place && <FileBar {...{ workspace, place, splits }} />}
+      {problem && (
+        <Notice
+          problem={problem}
+          onDismiss={() => {
+            reviewing.problem.value = undefined;
+          }}
+        />
+      )}
+      {place && <Marks change={place.change} />}
+      <section
+        class="ide-review-body scroller"
+        ref={body}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
+        tabIndex={0}
+        aria-label={place ? t("Diff of {path}", { path: visible(place.change.path) }) : t("Review")}
+      >
+        {place ? (
+          <FileBody key={place.change.path} {...{ workspace, place, splits }} />
+        ) : (
+          <Empty
+            icon={starting ? "spinner" : "diff"}
+            title={starting ? t("Looking for changes…") : t("No changes to review")}
+          >
+            <p>{t("The agent's edits wait here. They reach your files only when you accept them.")}</p>
+          </Empty>
+        )}
+      </section>
+      {commenting && <Rejection review={review} subject={commenting} />}
+      <div class="ide-review-foot">
+        <p role="status">{busy ? t("Working…") : outcome}</p>
+        {place && <Legend />}
+      </div>
+    </div>
+  );
+}
