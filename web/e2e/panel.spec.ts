@@ -121,7 +121,8 @@ test("Markdown streams under a strict CSP with Trusted Types, loads nothing and 
   await expect(log(page).locator("td")).toHaveText(["1", "2"]);
   await expect(log(page).locator("pre")).toHaveText("<b>\n\ncode\n");
   await expect(log(page)).toContainText('<button class="button primary"');
-  await expect(log(page).locator(".markdown :is(img, button, input, [class], [style])")).toHaveCount(0);
+  // The code block's copy button is the panel's own.
+  await expect(log(page).locator(".markdown :is(img, button, input, [class], [style])")).toHaveClass(["code", "copy"]);
   await expect(log(page).getByRole("link")).toContainText(["Image: chart", "docs"]);
   await expect(log(page).locator("a[href]:not([href^='http://'])")).toHaveCount(0);
   expect(site.requests).not.toContain("/leak.png");

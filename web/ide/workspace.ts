@@ -3,6 +3,7 @@ import { Cell } from "../panel/state/cell";
 import type { Host } from "../panel/state/options";
 import { Store } from "../panel/state/store";
 import type { Agent } from "../sdk/agent";
+import { linkChat } from "./chat/link";
 import { Editors } from "./editor/editors";
 import { Files } from "./files/files";
 import type { Ide } from "./ide";
@@ -54,6 +55,7 @@ export class Workspace {
     );
     this.files = new Files(this);
     this.editors = new Editors(this);
+    linkChat(this);
     this.reviewing = new Reviewing(this);
     void this.store.attempt(t("The agent could not start"), () => this.agent());
   }

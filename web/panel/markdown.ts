@@ -1,5 +1,7 @@
 import DOMPurify, { type Config } from "dompurify";
-import { Marked, type Token } from "marked";
+import { Lexer, type Links, Marked, type Token, type Tokens } from "marked";
+import { CodeBlock, withCopyButton } from "./code-block";
+import { type Step, spread, withdraw } from "./frames";
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 const asText = (text: string): string => text.replace(/[&<>"]/g, (character) => ENTITIES[character] ?? "");
@@ -54,7 +56,8 @@ function renderBlocks(tokens: Token[]): Node[] {
   for (const link of fragment.querySelectorAll<HTMLAnchorElement>("a[href]")) {
     Object.assign(link, { target: "_blank", rel: "noopener noreferrer", title: link.href });
   }
-  for (const scroller of fragment.querySelectorAll<HTMLElement>("pre, table")) scroller.tabIndex = 0;
+  for (const table of fragment.querySelectorAll("table")) table.tabIndex = 0;
+  for (const pre of fragment.querySelectorAll("pre")) withCopyButton(pre);
   // The model's headings must not enter the outline of the host's page.
   for (const heading of fragment.querySelectorAll("h1, h2, h3, h4, h5, h6")) heading.role = "none";
   return [...fragment.childNodes];
@@ -67,11 +70,41 @@ function plain(text: string): Node {
 /** A growing text is parsed again from this many blocks before its end, since new text can join them. */
 const OPEN_BLOCKS = 3;
 
-/** Draws Markdown into an element. As the text grows, only its last blocks are parsed and drawn again. */
+/** The characters that one step adds. */
+const SLICE = 1500;
+/** A list, table or paragraph is drawn anew as it grows, so past this length it goes on as a new one. */
+const LONGEST_BLOCK = 4000;
+
+/** Where a block that has grown too long may end, and what the rest needs before it to be read the same way. */
+function cutOf(token: Token): { rest: number; lead: string } | undefined {
+  const { raw, type } = token;
+  if (raw.length <= LONGEST_BLOCK || type === "code") return undefined;
+  const lastLine = raw.trimEnd().lastIndexOf("\n") + 1;
+  if (type === "list") {
+    const start = raw.lastIndexOf((token as Tokens.List).items.at(-1)?.raw ?? raw);
+    return start > 0 ? { rest: raw.length - start, lead: "" } : undefined;
+  }
+  if (type === "table") {
+    const lead = `${raw.split("\n", 2).join("\n")}\n`;
+    return lastLine > lead.length ? { rest: raw.length - lastLine, lead } : undefined;
+  }
+  return { rest: raw.length - (lastLine || raw.lastIndexOf(" ") + 1 || raw.length), lead: "" };
+}
+
+/** Draws Markdown into an element, a slice at a time. As the text grows, only its last blocks are drawn again. */
 export class MarkdownDrawing {
   readonly #element: HTMLElement;
-  #settled = "";
-  #open: { raw: string; nodes: Node[] }[] = [];
+  #text = "";
+  #streaming = false;
+  /** How much of the text is drawn, and how much of that will not be parsed again. */
+  #drawn = 0;
+  #settled = 0;
+  /** The head of a table that was cut. */
+  #lead = "";
+  #open: { raw: string; nodes: Node[]; code?: CodeBlock }[] = [];
+  #links: Links = {};
+  /** Whether this pass began with all the links' definitions. */
+  #linked = false;
 
   constructor(element: HTMLElement) {
     this.#element = element;
@@ -79,40 +112,97 @@ export class MarkdownDrawing {
 
   draw(source: string, streaming: boolean): void {
     const text = source.replace(/\r\n?/g, "\n");
-    // A link's definition may come long after its use.
-    if (!text.startsWith(this.#settled) || (!streaming && text.includes("]:"))) this.#clear();
+    if (this.#linked || !text.startsWith(this.#text.slice(0, this.#drawn))) {
+      this.#clear();
+      this.#links = {};
+      this.#linked = false;
+    }
+    this.#text = text;
+    this.#streaming = streaming;
+    spread(this.#step);
+  }
+
+  /** Stops drawing until the next `draw`. */
+  pause(): void {
+    withdraw(this.#step);
+  }
+
+  readonly #step: Step = () => {
+    this.#drawn = Math.min(this.#text.length, this.#drawn + SLICE);
     try {
-      this.#drawTail(text);
+      this.#drawTail();
     } catch {
       // Nesting deep enough to overflow the parser's stack.
       this.#clear();
-      this.#open = [{ raw: "", nodes: [this.#element.appendChild(plain(text))] }];
+      this.#open = [{ raw: "", nodes: [this.#element.appendChild(plain(this.#text))] }];
+      return false;
     }
-  }
+    if (this.#drawn < this.#text.length) return true;
+    if (this.#streaming || this.#linked || Object.keys(this.#links).length === 0) return false;
+    // A link's definition may come long after its use.
+    this.#clear();
+    this.#linked = true;
+    return true;
+  };
 
   #clear(): void {
     this.#element.replaceChildren();
-    this.#settled = "";
+    this.#drawn = this.#settled = 0;
+    this.#lead = "";
     this.#open = [];
   }
 
-  #drawTail(text: string): void {
-    const tokens = marked.lexer(text.slice(this.#settled.length));
+  #drawTail(): void {
+    const source = this.#lead + this.#text.slice(this.#settled, this.#drawn);
+    const tokens = this.#lex(source);
+    const last = tokens.at(-1);
+    const cut = last && source.endsWith(last.raw) ? cutOf(last) : undefined;
+    if (cut) {
+      this.#replaceOpen(this.#lex(source.slice(0, source.length - cut.rest)));
+      this.#settled = this.#drawn - cut.rest;
+      this.#lead = cut.lead;
+      this.#open = [];
+      this.#replaceOpen(this.#lex(cut.lead + source.slice(source.length - cut.rest)));
+      return;
+    }
+    this.#replaceOpen(tokens);
+    const tail = sourceOf(this.#open.slice(-OPEN_BLOCKS));
+    if (this.#open.length > OPEN_BLOCKS && source.endsWith(tail)) {
+      this.#settled = this.#drawn - tail.length;
+      this.#lead = "";
+      this.#open = this.#open.slice(-OPEN_BLOCKS);
+    }
+  }
+
+  #lex(source: string): Token[] {
+    const lexer = new Lexer(marked.defaults);
+    if (this.#linked) Object.assign(lexer.tokens.links, this.#links);
+    const tokens = lexer.lex(source);
+    Object.assign(this.#links, tokens.links);
+    return tokens;
+  }
+
+  #replaceOpen(tokens: Token[]): void {
     let kept = 0;
-    while (kept < tokens.length && tokens[kept]?.raw === this.#open[kept]?.raw) kept++;
+    for (const token of tokens) {
+      const block = this.#open[kept];
+      if (block?.code && token.type === "code" && token.raw !== block.raw) {
+        block.code.show(token.text);
+        block.raw = token.raw;
+      }
+      if (token.raw !== block?.raw) break;
+      kept++;
+    }
     for (const { nodes } of this.#open.splice(kept)) for (const node of nodes) this.#element.removeChild(node);
     // Blocks that arrive already settled share one pass of the sanitiser, which is costly to start.
     const fresh = tokens.slice(kept);
     const groups = [fresh.slice(0, -OPEN_BLOCKS), ...fresh.slice(-OPEN_BLOCKS).map((token) => [token])];
     for (const group of groups.filter(({ length }) => length > 0)) {
-      const nodes = renderBlocks(group);
+      const code = group.length === 1 && group[0]?.type === "code" ? new CodeBlock() : undefined;
+      code?.show((group[0] as Tokens.Code).text);
+      const nodes = code ? [code.element] : renderBlocks(group);
       this.#element.append(...nodes);
-      this.#open.push({ raw: sourceOf(group), nodes });
-    }
-    const tail = sourceOf(this.#open.slice(-OPEN_BLOCKS));
-    if (this.#open.length > OPEN_BLOCKS && text.endsWith(tail)) {
-      this.#settled = text.slice(0, text.length - tail.length);
-      this.#open = this.#open.slice(-OPEN_BLOCKS);
+      this.#open.push({ raw: sourceOf(group), nodes, code });
     }
   }
 }

@@ -1,4 +1,63 @@
-import { App } from "../../panel/views/app";
+import "./pane.css";
+import { useRef, useState } from "preact/hooks";
+import { t } from "../../panel/language";
+import { useCell } from "../../panel/state/cell";
+import { ignoreHeldKey } from "../../panel/trusted";
+import { Chat } from "../../panel/views/chat";
+import { Dock } from "../../panel/views/dock";
+import { Icon } from "../../panel/views/icon";
+import { useKeptFocus } from "../../panel/views/kept-focus";
+import { StorageNotices } from "../../panel/views/storage-notices";
 import type { Pane } from "../shell/view";
 
-export const ChatPane: Pane = ({ workspace }) => <App store={workspace.store} />;
+export const ChatPane: Pane = ({ workspace: { store } }) => {
+  const browsing = useCell(store.conversations.browsing);
+  const [over, setOver] = useState(false);
+  const pane = useRef<HTMLElement>(null);
+  useKeptFocus(pane);
+
+  const hover = (event: DragEvent): void => {
+    if (!event.dataTransfer?.types.includes("Files")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    setOver(true);
+  };
+  const leave = (event: DragEvent): void => {
+    if (!pane.current?.contains(event.relatedTarget as Node | null)) setOver(false);
+  };
+  const drop = (event: DragEvent): void => {
+    setOver(false);
+    const { items = [], files = [] } = event.dataTransfer ?? {};
+    // A folder goes on to the shell, which opens it as a workspace.
+    if (files.length === 0 || [...items].some((item) => item.webkitGetAsEntry()?.isDirectory)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    store.show("chat");
+    store.chat.attach([...files]);
+  };
+
+  return (
+    <section
+      ref={pane}
+      class="ide-chat-pane"
+      aria-label={t("Agent")}
+      onKeyDown={ignoreHeldKey}
+      onDragEnter={hover}
+      onDragOver={hover}
+      onDragLeave={leave}
+      onDrop={drop}
+    >
+      <div class="view" tabIndex={-1}>
+        <Chat store={store} />
+      </div>
+      <StorageNotices store={store} />
+      <Dock store={store} chatting={!browsing} />
+      {over && (
+        <div class="drop-cover">
+          <Icon name="clip" />
+          {t("Drop files to attach them")}
+        </div>
+      )}
+    </section>
+  );
+};

@@ -1,7 +1,10 @@
 import type { Agent, TabkeelError } from "../../sdk/agent";
 import type { Events } from "../../sdk/types.gen";
+import { t } from "../language";
 import { Cell } from "./cell";
+import { mentioned } from "./mentions";
 import { type Action, inFormWords, type Problem, problemFrom } from "./problem";
+import { parseSlash, slashCommands, usableSkills } from "./slash-commands";
 import type { Store } from "./store";
 
 export interface Attachment {
@@ -10,7 +13,7 @@ export interface Attachment {
   path?: string;
 }
 
-const COMPACT = /^\/compact(?:\s+|$)/;
+export type OpenFile = (path: string, line?: number) => void;
 
 /** A run that the panel asked for. */
 interface Run {
@@ -28,8 +31,12 @@ export class Chat {
   readonly running = new Cell(false);
   /** Messages typed during a run that the agent has not taken yet. */
   readonly steering = new Cell<string[]>([]);
+  /** Those of them that wait until the agent is done. */
+  readonly followUps = new Set<string>();
+  /** Set by a host that has somewhere to show a file. */
+  openFile: OpenFile | undefined;
   readonly #store: Store;
-  readonly #openSettings: Action = { label: "Model settings", run: () => this.#store.show("settings") };
+  #stopKeeping: (() => void) | undefined;
   #uploads: Promise<unknown> = Promise.resolve();
   #run: Run | undefined;
 
@@ -59,22 +66,36 @@ export class Chat {
     ];
   }
 
-  /** Sends the draft: as a prompt, or during a run as steering. */
-  async send(): Promise<void> {
+  /** Restores the draft that this tab last had under `name`, and keeps it there from now on. */
+  keepDraft(name: string): void {
+    const { preferences } = this.#store;
+    const key = `draft/${name}`;
+    this.#stopKeeping?.();
+    this.draft.value = preferences.inTab(key) ?? "";
+    this.#stopKeeping = this.draft.subscribe(() => preferences.keepInTab(key, this.draft.value));
+  }
+
+  /** Sends the draft: as a command, as a prompt, or during a run as steering or a follow-up. */
+  async send({ trusted = false, followUp = false }: { trusted?: boolean; followUp?: boolean } = {}): Promise<void> {
     await this.#store.relay.ready;
-    const text = this.draft.value.trim();
+    let text = this.draft.value.trim();
     if (!text) return;
-    if (COMPACT.test(text)) {
-      await this.#compact(text);
-    } else if (this.running.value) {
-      this.draft.value = "";
-      this.steering.value = [...this.steering.value, text];
-      if (this.#run?.early) this.#run.early.push(text);
-      else await this.#steer(text);
-    } else if (this.#hasModel()) {
-      this.draft.value = "";
-      await this.#prompt(text);
+    const slash = parseSlash(text);
+    const command = slashCommands.find(({ name }) => name === slash?.name);
+    if (slash && command) {
+      if (command.guarded && !trusted) return;
+      if (!command.takesRest) this.draft.value = slash.rest;
+      await command.run(this.#store, slash.rest);
+      return;
     }
+    if (!this.running.value && !this.#hasModel()) return;
+    this.draft.value = "";
+    if (slash && (await this.#isSkill(slash.name))) text = `Use the skill "${slash.name}". ${slash.rest}`.trim();
+    if (!this.running.value) return this.#prompt(text);
+    if (followUp) this.followUps.add(text);
+    this.steering.value = [...this.steering.value, text];
+    if (this.#run?.early) this.#run.early.push(text);
+    else await this.#steer(text);
   }
 
   /** Goes on after a failure, a limit, a stop or a reload. */
@@ -85,7 +106,7 @@ export class Chat {
 
   stop(): void {
     this.#run?.stop.abort();
-    void this.#store.attempt("The run was not stopped", async () => this.#store.session.current.value?.abort());
+    void this.#store.attempt(t("The run was not stopped"), async () => this.#store.session.current.value?.abort());
   }
 
   /** Stores files under assets://, to go with the next prompt. */
@@ -108,43 +129,58 @@ export class Chat {
     this.attach(files);
   }
 
+  get #openSettings(): Action {
+    return { label: t("Model settings"), run: () => this.#store.show("settings") };
+  }
+
   #hasModel(): boolean {
     const { model, problem } = this.#store;
     model.refresh();
     if (model.current.value) return true;
     problem.value = {
-      title: "No model yet",
-      message: "The agent needs a model to answer.",
-      hint: "Choose one, then send your message again.",
+      title: t("No model yet"),
+      message: t("The agent needs a model to answer."),
+      hint: t("Choose one, then send your message again."),
       actions: [this.#openSettings],
     };
     return false;
   }
 
+  async #isSkill(word: string): Promise<boolean> {
+    // An agent that cannot start fails the prompt too, which says why.
+    const skills = await this.#store.session
+      .agent()
+      .then(usableSkills)
+      .catch(() => []);
+    return skills.some(({ name }) => name === word);
+  }
+
   async #prompt(text: string): Promise<void> {
     const run: Run = { stop: new AbortController(), early: [], taken: false };
     let attached: Attachment[] = [];
-    await this.#start(run, (agent) => {
+    await this.#start(run, async (agent) => {
+      const files = await mentioned(text, async () => (this.#store.usesFiles.value ? agent.files.paths() : []));
+      if (run.stop.signal.aborted) return;
       attached = this.attachments.value.filter(({ path }) => path);
       this.attachments.value = this.attachments.value.filter(({ path }) => !path);
-      return agent.prompt(text, { attachments: attached.flatMap(({ path }) => path ?? []) });
+      return agent.prompt(text, { attachments: [...attached.flatMap(({ path }) => path ?? []), ...files] });
     });
     if (run.taken) return;
     this.#giveBack([text, ...this.#unqueue(run.early ?? [])]);
     this.attachments.value = [...attached, ...this.attachments.value];
   }
 
-  async #compact(command: string): Promise<void> {
+  async compact(focus: string): Promise<void> {
     const store = this.#store;
     if (this.running.value) {
-      const hint = "Send /compact when it has finished. A run compacts by itself when the window fills.";
-      store.problem.value = { title: "Not compacted", message: "The agent is working.", hint };
+      const hint = t("Send /compact when it has finished. A run compacts by itself when the window fills.");
+      store.problem.value = { title: t("Not compacted"), message: t("The agent is working."), hint };
       return;
     }
     if (!this.#hasModel()) return;
     this.draft.value = "";
     const run: Run = { stop: new AbortController(), early: [], taken: true };
-    await this.#start(run, (agent) => agent.compact(command.replace(COMPACT, "")));
+    await this.#start(run, (agent) => agent.compact(focus));
     this.#giveBack(this.#unqueue(run.early ?? []));
   }
 
@@ -171,12 +207,14 @@ export class Chat {
 
   #describe(error: unknown, started: boolean): Problem {
     const store = this.#store;
-    if (!started) return problemFrom("The agent could not start", error);
-    if ((error as Partial<TabkeelError>).code === "conflict") return problemFrom("The conversation is busy", error);
-    const restart = () => store.attempt("The agent could not start", () => store.restart());
+    if (!started) return problemFrom(t("The agent could not start"), error);
+    const { code } = error as Partial<TabkeelError>;
+    if (code === "conflict") return problemFrom(t("The conversation is busy"), error);
+    if (code === "denied" || code === "not_found") return problemFrom(t("The message was not sent"), error);
+    const restart = () => store.attempt(t("The agent could not start"), () => store.restart());
     return {
-      ...problemFrom("The agent could not run", error),
-      actions: [{ label: "Restart the agent", run: restart }],
+      ...problemFrom(t("The agent could not run"), error),
+      actions: [{ label: t("Restart the agent"), run: restart }],
     };
   }
 
@@ -189,8 +227,9 @@ export class Chat {
   async #steer(text: string): Promise<void> {
     // Past Stop, the text would reach an idle agent and start it again.
     if (this.#run?.stop.signal.aborted) return this.#giveBack(this.#unqueue([text]));
-    const sent = await this.#store.attempt("The message was not sent", async () => {
-      const heard = await this.#store.session.current.value?.steer(text);
+    const sent = await this.#store.attempt(t("The message was not sent"), async () => {
+      const agent = this.#store.session.current.value;
+      const heard = await (this.followUps.has(text) ? agent?.followUp(text) : agent?.steer(text));
       // The run had just ended, so the text waits in the agent for another.
       if (!heard && this.steering.value.includes(text)) void this.resume();
     });
@@ -203,7 +242,7 @@ export class Chat {
       this.attachments.value = this.attachments.value.map((other) => (other.file === file ? { file, path } : other));
     } catch (error) {
       this.detach(file);
-      this.#store.problem.value = problemFrom(`“${file.name}” was not attached`, error);
+      this.#store.problem.value = problemFrom(t("“{name}” was not attached", { name: file.name }), error);
     }
   }
 
@@ -212,6 +251,7 @@ export class Chat {
     return texts.filter((text) => {
       const index = this.steering.value.indexOf(text);
       if (index >= 0) this.steering.value = this.steering.value.toSpliced(index, 1);
+      if (!this.steering.value.includes(text)) this.followUps.delete(text);
       return index >= 0;
     });
   }
@@ -222,16 +262,16 @@ export class Chat {
 
   #explain({ stop, error }: Events["agent_end"]): void {
     const { transcript } = this.#store;
-    if (stop === "aborted") transcript.add({ kind: "note", text: "Stopped" });
+    if (stop === "aborted") transcript.add({ kind: "note", text: t("Stopped") });
     if (stop === "aborted" || !error) return;
-    const resume = { label: stop === "limit" ? "Continue" : "Try again", run: () => this.resume() };
+    const resume = { label: stop === "limit" ? t("Continue") : t("Try again"), run: () => this.resume() };
     const problem =
       stop === "limit"
-        ? { ...problemFrom("The run reached a limit", error), actions: [resume] }
-        : { ...problemFrom("The run failed", error), actions: [resume, this.#openSettings] };
+        ? { ...problemFrom(t("The run reached a limit"), error), actions: [resume] }
+        : { ...problemFrom(t("The run failed"), error), actions: [resume, this.#openSettings] };
     const { setInPanel } = this.#store.model;
     if (stop === "limit" && error.hint.includes("limits."))
-      problem.hint = "Nothing is lost. Continue goes on from here.";
+      problem.hint = t("Nothing is lost. Continue goes on from here.");
     transcript.add({ kind: "problem", problem: setInPanel ? inFormWords(problem) : problem });
   }
 }

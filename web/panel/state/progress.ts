@@ -1,4 +1,5 @@
 import type { Agent } from "../../sdk/agent";
+import { t } from "../language";
 import { Cell } from "./cell";
 import { failure } from "./problem";
 import type { Store } from "./store";
@@ -49,10 +50,13 @@ export class Progress {
 
   async control(action: "stop" | "resume", id: string): Promise<void> {
     const store = this.#store;
-    await store.attempt(`The sub-agent did not ${action}`, async () => {
-      const { error } = await (await store.session.agent()).call("subagent_control", { action, id });
-      if (error) throw failure(error.message, error.hint);
-    });
+    await store.attempt(
+      action === "stop" ? t("The sub-agent did not stop") : t("The sub-agent did not resume"),
+      async () => {
+        const { error } = await (await store.session.agent()).call("subagent_control", { action, id });
+        if (error) throw failure(error.message, error.hint);
+      },
+    );
     await store.conversations.refresh();
   }
 }

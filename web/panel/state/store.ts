@@ -66,6 +66,7 @@ export class Store {
     this.hostWorkspace.value = this.#applied.workspace;
     this.usesFiles.value = this.#applied.toolsets?.includes("files") ?? true;
     this.preferences = new Preferences(host.id);
+    this.chat.keepDraft("");
     this.floating = new Floating(host);
     this.keys = keys ?? new Keys(host.id);
     this.#readRelay();

@@ -1,5 +1,6 @@
 import type { Agent } from "../../sdk/agent";
 import type { Block, Delta, Envelope, Events, Message } from "../../sdk/types.gen";
+import { t } from "../language";
 import { brief } from "../words";
 import { Cell } from "./cell";
 import type { Problem } from "./problem";
@@ -9,6 +10,8 @@ export interface UserEntry {
   kind: "user";
   text: string;
   attachments: string[];
+  /** In base64. */
+  pictures: string[];
 }
 
 export interface AssistantEntry {
@@ -29,10 +32,12 @@ export type Entry =
   UserEntry | AssistantEntry | ToolEntry | { kind: "note"; text: string } | { kind: "problem"; problem: Problem };
 
 function describeCompaction({ phase, method, before, after = before }: Events["compaction"]): string {
-  if (phase === "start") return "Summarising earlier messages…";
-  const sizes = `${brief(before)} → ${brief(after)} tokens`;
-  if (method === "summary") return `Earlier messages summarised · ${sizes}`;
-  return method === "dropped" ? `No summary, so old content was dropped · ${sizes}` : "Nothing was compacted";
+  if (phase === "start") return t("Summarising earlier messages…");
+  const sizes = { before: brief(before), after: brief(after) };
+  if (method === "summary") return t("Earlier messages summarised · {before} → {after} tokens", sizes);
+  return method === "dropped"
+    ? t("No summary, so old content was dropped · {before} → {after} tokens", sizes)
+    : t("Nothing was compacted");
 }
 
 /** Notes that the runtime adds for the model are user messages too, but not the user's. */
@@ -42,7 +47,8 @@ function userEntry({ content }: Message): UserEntry | undefined {
   const attachments = blocks.flatMap((block) =>
     block.type === "context" && !block.id && block.name ? [block.name] : [],
   );
-  return text || attachments.length > 0 ? { kind: "user", text, attachments } : undefined;
+  const pictures = blocks.flatMap((block) => (block.type === "image" && block.data ? [block.data] : []));
+  return text || attachments.length > 0 ? { kind: "user", text, attachments, pictures } : undefined;
 }
 
 /** The conversation as it is drawn. Each entry is a cell, so a delta redraws one entry. */

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { t } from "../language";
 import { useCell } from "../state/cell";
 import type { Store } from "../state/store";
 import { trusted } from "../trusted";
@@ -7,12 +8,22 @@ import { Facts } from "./facts";
 import { Fields } from "./fields";
 import { Icon } from "./icon";
 import { Plan } from "./plan";
+import { reasonInWords } from "./rule-words";
 
+/** Getters, since the language can change. */
 export const EFFECTS: Record<string, string> = {
-  read: "Reads, and changes nothing",
-  write: "Stages a change for your review",
-  net: "Sends a request over the network",
-  act: "May do something that cannot be undone",
+  get read() {
+    return t("Reads, and changes nothing");
+  },
+  get write() {
+    return t("Stages a change for your review");
+  },
+  get net() {
+    return t("Sends a request over the network");
+  },
+  get act() {
+    return t("May do something that cannot be undone");
+  },
 };
 
 /** The oldest open question. It sits outside the conversation, where no model text can appear, and takes no focus. */
@@ -33,42 +44,45 @@ export function Approval({ store }: { store: Store }): JSX.Element {
   const asker = agent && (children.find(({ id }) => id === agent)?.task.slice(0, 120) ?? agent);
   // Where no rule of the host's asks, the reason is the effect in other words.
   const usual = ["review cannot take back what it does", `it sends a request to ${origin}`].includes(reason);
+  const [before, after] = t("Allow {tool}?").split("{tool}");
   const facts = {
-    "Sub-agent": asker,
-    Origin: origin,
-    Path: path,
-    Element: question.request.target,
-    Effect: EFFECTS[effect],
-    Reason: usual ? "" : reason,
+    [t("Sub-agent")]: asker,
+    [t("Origin")]: origin,
+    [t("Path")]: path,
+    [t("Element")]: question.request.target,
+    [t("Effect")]: EFFECTS[effect],
+    [t("Reason")]: usual ? "" : reasonInWords(reason),
   };
   return (
     <div class="announcer" aria-live="assertive">
-      <section key={question.id} class="approval" aria-label="Approval">
+      <section key={question.id} class="approval" aria-label={t("Approval")}>
         <div class="approval-title">
           <Icon name="shield" />
           <strong>
-            Allow <code>{visible(tool)}</code>?
+            {before}
+            <code>{visible(tool)}</code>
+            {after}
           </strong>
-          {waiting.length > 1 && <span class="small muted">{waiting.length - 1} more waiting</span>}
+          {waiting.length > 1 && <span class="small muted">{t("{n} more waiting", { n: waiting.length - 1 })}</span>}
         </div>
         <Facts facts={facts} />
-        <Fields label="Arguments" value={args} />
+        <Fields label={t("Arguments")} value={args} />
         <div class="actions">
           {trustable && (
             <button
               type="button"
               class="button always"
-              title="With any arguments, until the tool changes or the grant expires. Revoke it under Tools"
+              title={t("With any arguments, until the tool changes or the grant expires. Revoke it under Tools")}
               onClick={trusted(() => question.answer("always"))}
             >
-              Always allow
+              {t("Always allow")}
             </button>
           )}
           <button type="button" class="button" onClick={trusted(() => question.answer(false))}>
-            Deny
+            {t("Deny")}
           </button>
           <button type="button" class="button primary" onClick={trusted(() => question.answer(true))}>
-            Allow
+            {t("Allow")}
           </button>
         </div>
       </section>

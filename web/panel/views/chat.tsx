@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { t } from "../language";
 import { useCell } from "../state/cell";
 import type { Store } from "../state/store";
 import { Conversation } from "./conversation";
@@ -14,17 +15,22 @@ function TitleBar({ store }: { store: Store }): JSX.Element {
       <button
         type="button"
         class="button quiet title"
-        title="All conversations of this workspace"
+        title={t("All conversations of this workspace")}
         aria-expanded={browsing}
         onClick={() => (browsing ? store.show("chat") : conversations.browse())}
       >
         <Icon name="chats" />
-        <span class="clipped">{(!browsing && title) || "Conversations"}</span>
+        <span class="clipped">{(!browsing && title) || t("Conversations")}</span>
         <Icon name="chevron" />
       </button>
-      <button type="button" class="button quiet" aria-label="New conversation" onClick={() => conversations.open()}>
+      <button
+        type="button"
+        class="button quiet"
+        aria-label={t("New conversation")}
+        onClick={() => conversations.open()}
+      >
         <Icon name="plus" />
-        New
+        {t("New")}
       </button>
     </div>
   );

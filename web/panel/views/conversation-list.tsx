@@ -1,11 +1,12 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Info } from "../../sdk/types.gen";
+import { plural, t } from "../language";
 import { useCell } from "../state/cell";
 import type { Conversations } from "../state/conversations";
 import type { Store } from "../state/store";
 import { trusted } from "../trusted";
-import { count, moment } from "../words";
+import { moment } from "../words";
 import { Empty } from "./empty";
 import { Icon } from "./icon";
 
@@ -31,12 +32,12 @@ function Rename({ info, conversations, go }: StepProps): JSX.Element {
   };
   return (
     <form class="saved-step" onSubmit={save}>
-      <input ref={field} class="field" aria-label="Title" defaultValue={info.title} />
+      <input ref={field} class="field" aria-label={t("Title")} defaultValue={info.title} />
       <button type="button" class="button" onClick={() => go("closed")}>
-        Cancel
+        {t("Cancel")}
       </button>
       <button type="submit" class="button primary">
-        Save
+        {t("Save")}
       </button>
     </form>
   );
@@ -47,12 +48,12 @@ function ConfirmDelete({ info, conversations, go }: StepProps): JSX.Element {
   useLayoutEffect(() => cancel.current?.focus(), []);
   return (
     <div class="saved-step">
-      <span class="small">Delete it for good? Your files stay.</span>
+      <span class="small">{t("Delete it for good? Your files stay.")}</span>
       <button ref={cancel} type="button" class="button" onClick={() => go("closed")}>
-        Cancel
+        {t("Cancel")}
       </button>
       <button type="button" class="button destructive" onClick={trusted(() => conversations.delete(info.id))}>
-        Delete
+        {t("Delete")}
       </button>
     </div>
   );
@@ -60,10 +61,10 @@ function ConfirmDelete({ info, conversations, go }: StepProps): JSX.Element {
 
 function Actions({ info, conversations, go }: StepProps): JSX.Element {
   const actions = {
-    Rename: () => go("rename"),
-    Fork: () => conversations.fork(info.id),
-    Export: () => conversations.export(info),
-    "Delete…": () => go("delete"),
+    [t("Rename")]: () => go("rename"),
+    [t("Fork")]: () => conversations.fork(info.id),
+    [t("Export")]: () => conversations.export(info),
+    [t("Delete…")]: () => go("delete"),
   };
   return (
     <div class="saved-step">
@@ -91,20 +92,20 @@ function Row({ info, conversations, current }: Omit<StepProps, "go"> & { current
     go("closed");
   };
   const Shown = STEPS[step];
-  const title = info.title || "Untitled";
+  const title = info.title || t("Untitled");
   return (
     <li class="saved" onKeyDown={onKeyDown}>
       <button type="button" class="saved-open" aria-current={current} onClick={() => conversations.open(info.id)}>
         <span class="clipped">{title}</span>
         <span class="small muted">
-          {moment(info.updated)} · {count(info.messages, "message")}
+          {moment(info.updated)} · {plural(info.messages, "{n} message", "{n} messages")}
         </span>
       </button>
       <button
         ref={toggle}
         type="button"
         class="button quiet square"
-        aria-label={`Actions for ${title}`}
+        aria-label={t("Actions for {title}", { title })}
         aria-expanded={step !== "closed"}
         onClick={() => go(step === "closed" ? "actions" : "closed")}
       >
@@ -135,31 +136,31 @@ export function ConversationList({ store: { conversations } }: { store: Store })
           <input
             type="search"
             class="field"
-            aria-label="Find by title"
-            placeholder="Find by title"
+            aria-label={t("Find by title")}
+            placeholder={t("Find by title")}
             value={filter}
             onInput={(event) => setFilter(event.currentTarget.value)}
           />
           <input ref={picker} type="file" accept=".json,application/json" hidden onChange={onPicked} />
           <button type="button" class="button" onClick={() => picker.current?.click()}>
-            Import
+            {t("Import")}
           </button>
         </div>
         {list?.length === 0 ? (
-          <Empty icon="chats" title="No conversations yet">
-            <p>They are saved in this browser as they go.</p>
+          <Empty icon="chats" title={t("No conversations yet")}>
+            <p>{t("They are saved in this browser as they go.")}</p>
           </Empty>
         ) : (
-          found.length === 0 && <p class="listing-note">{list ? "No title matches." : "Loading…"}</p>
+          found.length === 0 && <p class="listing-note">{list ? t("No title matches.") : t("Loading…")}</p>
         )}
-        <ul aria-label="Conversations">
+        <ul aria-label={t("Conversations")}>
           {found.slice(0, shown).map((info) => (
             <Row key={info.id} info={info} conversations={conversations} current={info.id === current} />
           ))}
         </ul>
         {found.length > shown && (
           <button type="button" class="button quiet" onClick={() => setShown(shown + PAGE)}>
-            Show more
+            {t("Show more")}
           </button>
         )}
       </div>

@@ -1,26 +1,26 @@
 import type { JSX } from "preact";
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
+import { language, plural, t } from "../language";
 import { type Cell, useCell } from "../state/cell";
+import type { OpenFile } from "../state/chat";
 import type { Store } from "../state/store";
 import type { Entry } from "../state/transcript";
-import { closed, count } from "../words";
+import { closed } from "../words";
+import { useEntryWindow } from "./entry-window";
 import { Icon } from "./icon";
 import { AssistantMessage, UserMessage } from "./message";
 import { Notice } from "./notice";
 import { ToolCard } from "./tool-card";
 import { Welcome } from "./welcome";
 
-/** How many entries are drawn when the view opens, and with each "Show earlier". */
-const PAGE = 100;
-
-function drawEntry(entry: Entry, last: boolean): JSX.Element {
+function drawEntry(entry: Entry, last: boolean, open?: OpenFile): JSX.Element {
   switch (entry.kind) {
     case "user":
       return <UserMessage entry={entry} />;
     case "assistant":
       return <AssistantMessage entry={entry} />;
     case "tool":
-      return <ToolCard entry={entry} />;
+      return <ToolCard entry={entry} open={open} />;
     case "problem":
       return <Notice problem={last ? entry.problem : { ...entry.problem, actions: undefined }} />;
     case "note":
@@ -28,9 +28,10 @@ function drawEntry(entry: Entry, last: boolean): JSX.Element {
   }
 }
 
-function Row({ cell, last }: { cell: Cell<Entry>; last: boolean }): JSX.Element {
+function Row({ cell, last, open }: { cell: Cell<Entry>; last: boolean; open?: OpenFile }): JSX.Element {
   const entry = useCell(cell);
-  return useMemo(() => drawEntry(entry, last), [entry, last]);
+  const spoken = useCell(language);
+  return useMemo(() => drawEntry(entry, last, open), [entry, last, spoken]);
 }
 
 function Activity({ store }: { store: Store }): JSX.Element {
@@ -40,13 +41,13 @@ function Activity({ store }: { store: Store }): JSX.Element {
   const asking = useCell(store.approvals.waiting).length > 0;
   const questioned = useCell(store.questions.waiting).length > 0;
   const elsewhere = useCell(store.conversations.state)?.runningElsewhere;
-  let text = starting ? "Starting…" : "Working…";
+  let text = starting ? t("Starting…") : t("Working…");
   if (retry) {
-    text = `${closed(retry.reason)} Retry ${retry.attempt} follows a wait of ${count(Math.ceil(retry.delayMs / 1000), "second")}.`;
+    text = `${closed(retry.reason)} ${plural(Math.ceil(retry.delayMs / 1000), "Retry {attempt} follows a wait of {n} second.", "Retry {attempt} follows a wait of {n} seconds.", { attempt: retry.attempt })}`;
   }
-  if (elsewhere && !running) text = "Running in another tab. You are following along.";
-  if (questioned) text = "Waiting for your answer";
-  if (asking) text = "Waiting for your approval";
+  if (elsewhere && !running) text = t("Running in another tab. You are following along.");
+  if (questioned) text = t("Waiting for your answer");
+  if (asking) text = t("Waiting for your approval");
   return (
     <div class="activity" role="status">
       {(running || elsewhere) && <Icon name={asking ? "shield" : questioned ? "question" : "spinner"} />}
@@ -63,9 +64,9 @@ function Unfinished({ store }: { store: Store }): JSX.Element | null {
   if (!resumable || running || last?.kind === "problem") return null;
   return (
     <div class="unfinished">
-      <span>The agent had not finished.</span>
+      <span>{t("The agent had not finished.")}</span>
       <button type="button" class="button" onClick={() => store.chat.resume()}>
-        Resume
+        {t("Resume")}
       </button>
     </div>
   );
@@ -78,33 +79,14 @@ export function Conversation({ store }: { store: Store }): JSX.Element {
   const state = useCell(store.conversations.state);
   const starting = useCell(store.session.starting);
   const queued = running ? steering : (state?.queued ?? []);
-  const [first, setFirst] = useState(Math.max(0, entries.length - PAGE));
-  const scroller = useRef<HTMLDivElement>(null);
-  const following = useRef(true);
-  const lastTop = useRef(0);
+  const { scroller, first, end, following, earlier, follow, onScroll } = useEntryWindow(entries.length);
 
   // The view follows the newest text until the user scrolls up or unfolds something.
   useLayoutEffect(() => {
-    const element = scroller.current;
-    if (!element?.firstElementChild) return;
-    const observer = new ResizeObserver(() => {
-      if (following.current) element.scrollTop = element.scrollHeight;
-    });
-    observer.observe(element);
-    observer.observe(element.firstElementChild);
-    return () => observer.disconnect();
-  }, []);
-  useLayoutEffect(() => {
-    if (running) following.current = true;
+    if (running) follow(true);
   }, [running, steering.length]);
-  const onScroll = (event: Event): void => {
-    const { scrollTop, scrollHeight, clientHeight } = event.currentTarget as HTMLElement;
-    if (scrollHeight - scrollTop - clientHeight < 24) following.current = true;
-    else if (scrollTop < lastTop.current) following.current = false;
-    lastTop.current = scrollTop;
-  };
   const onUnfold = (event: Event): void => {
-    if (!running && (event.target as HTMLDetailsElement).open) following.current = false;
+    if (!running && (event.target as HTMLDetailsElement).open) follow(false);
   };
 
   return (
@@ -113,25 +95,34 @@ export function Conversation({ store }: { store: Store }): JSX.Element {
       <div class="conversation">
         {entries.length === 0 &&
           !running &&
-          (starting ? <p class="listing-note">Opening…</p> : <Welcome store={store} />)}
+          (starting ? <p class="listing-note">{t("Opening…")}</p> : <Welcome store={store} />)}
         {first > 0 && (
-          <button type="button" class="button quiet" onClick={() => setFirst(Math.max(0, first - PAGE))}>
-            Show earlier
+          <button type="button" class="button quiet earlier" onClick={earlier}>
+            {t("Show earlier")}
           </button>
         )}
-        <div class="entries" role="log" aria-label="Conversation">
-          {entries.slice(first).map((cell, index) => (
-            <Row key={first + index} cell={cell} last={cell === entries.at(-1)} />
+        <div class="entries" role="log" aria-label={t("Conversation")}>
+          {entries.slice(first, end).map((cell, index) => (
+            <Row key={first + index} cell={cell} last={cell === entries.at(-1)} open={store.chat.openFile} />
           ))}
         </div>
         {queued.map((text, index) => (
           <div key={index} class="message user queued">
             {text}
-            <span class="small muted">Queued for the agent's next step</span>
+            <span class="small muted">
+              {store.chat.followUps.has(text)
+                ? t("Queued for when the agent is done")
+                : t("Queued for the agent's next step")}
+            </span>
           </div>
         ))}
         <Unfinished store={store} />
         <Activity store={store} />
+        {!following && (running || end < entries.length) && (
+          <button type="button" class="button latest" onClick={() => follow(true)}>
+            {t("Jump to the latest")}
+          </button>
+        )}
       </div>
     </div>
   );

@@ -9,6 +9,7 @@ export function Markdown({ text, streaming }: { text: string; streaming: boolean
     if (!element.current) return;
     drawing.current ??= new MarkdownDrawing(element.current);
     drawing.current.draw(text, streaming);
+    return () => drawing.current?.pause();
   }, [text, streaming]);
   return <div class="markdown" ref={element} />;
 }

@@ -1,18 +1,27 @@
 import type { JSX } from "preact";
+import { plural, t } from "../language";
 import type { AssistantEntry, UserEntry } from "../state/transcript";
-import { count } from "../words";
+import { visible } from "../words";
 import { Fold } from "./fold";
 import { Icon } from "./icon";
 import { Markdown } from "./markdown";
+import { Thumbnail } from "./thumbnail";
 
 export function UserMessage({ entry }: { entry: UserEntry }): JSX.Element {
   return (
     <div class="message user">
       {entry.text}
+      {entry.pictures.length > 0 && (
+        <span class="pictures">
+          {entry.pictures.map((picture, index) => (
+            <Thumbnail key={index} picture={picture} label={t("Attached picture")} />
+          ))}
+        </span>
+      )}
       {entry.attachments.map((path) => (
         <span key={path} class="attached small muted">
           <Icon name="clip" />
-          {path}
+          {visible(path)}
         </span>
       ))}
     </div>
@@ -26,14 +35,16 @@ export function AssistantMessage({ entry: { blocks, streaming } }: { entry: Assi
         if (type === "tool_call" && streaming) {
           return (
             <p key={index} class="small muted">
-              Preparing {name} · {count(text.length, "character")}
+              {plural(text.length, "Preparing {name} · {n} character", "Preparing {name} · {n} characters", {
+                name: name ?? "",
+              })}
             </p>
           );
         }
         if (!text.trim()) return null;
         if (type === "thinking") {
           return (
-            <Fold key={index} class="thinking" summary="Thinking">
+            <Fold key={index} class="thinking" summary={t("Thinking")}>
               {text}
             </Fold>
           );

@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
+import { t } from "../language";
 import { useCell } from "../state/cell";
 import type { Store } from "../state/store";
-import { brief, count, dollars } from "../words";
+import { brief, dollars } from "../words";
 
 /** The share of the window from which the bar warns that a compaction is near. */
 const NEARLY_FULL = 0.75;
@@ -11,24 +12,27 @@ export function Meter({ store }: { store: Store }): JSX.Element | null {
   if (!usage || !context?.window || usage.input + usage.output === 0) return null;
   const { tokens, window } = context;
   return (
-    <section class="meter small muted" aria-label="Usage">
+    <section class="meter small muted" aria-label={t("Usage")}>
       <span
-        title={`The context holds ${tokens.toLocaleString("en")} of ${count(window, "token")}. Send /compact to shorten it.`}
+        title={t("The context holds {tokens} of {window} tokens. Send /compact to shorten it.", { tokens, window })}
       >
-        <meter aria-label="Context" value={tokens} max={window} high={window * NEARLY_FULL} optimum={0} />
+        <meter aria-label={t("Context")} value={tokens} max={window} high={window * NEARLY_FULL} optimum={0} />
         {brief(tokens)} / {brief(window)}
       </span>
       <span
-        title={`${count(usage.input, "token")} sent and ${usage.output.toLocaleString("en")} received in this conversation`}
+        title={t("{input} tokens sent and {output} received in this conversation", {
+          input: usage.input,
+          output: usage.output,
+        })}
       >
-        {brief(usage.input)} in · {brief(usage.output)} out
+        {t("{input} in · {output} out", { input: brief(usage.input), output: brief(usage.output) })}
       </span>
       {usage.cacheRead > 0 && (
-        <span title={`${count(usage.cacheRead, "token")} read from the cache`}>
-          {Math.floor((100 * usage.cacheRead) / usage.input)}% cached
+        <span title={t("{n} tokens read from the cache", { n: usage.cacheRead })}>
+          {t("{n}% cached", { n: Math.floor((100 * usage.cacheRead) / usage.input) })}
         </span>
       )}
-      {usage.cost ? <span title="Estimated from the model's prices">{dollars(usage.cost)}</span> : null}
+      {usage.cost ? <span title={t("Estimated from the model's prices")}>{dollars(usage.cost)}</span> : null}
     </section>
   );
 }

@@ -1,20 +1,21 @@
 import type { JSX } from "preact";
 import type { Mode } from "../../sdk/agent";
+import { t } from "../language";
 import { useCell } from "../state/cell";
 import type { Store } from "../state/store";
 import { trusted } from "../trusted";
 
-const MODES: { mode: Mode; label: string; meaning: string }[] = [
-  { mode: "plan", label: "Plan", meaning: "The agent reads, and changes nothing" },
-  { mode: "act", label: "Act", meaning: "The agent may stage changes for your review" },
+const modes = (): { mode: Mode; label: string; meaning: string }[] => [
+  { mode: "plan", label: t("Plan"), meaning: t("The agent reads, and changes nothing") },
+  { mode: "act", label: t("Act"), meaning: t("The agent may stage changes for your review") },
 ];
 
 /** Buttons, not radio inputs: a script's click on a radio input makes a trusted change event. */
 export function ModeSwitch({ store }: { store: Store }): JSX.Element {
   const current = useCell(store.mode);
   return (
-    <fieldset class="mode-switch" aria-label="Mode">
-      {MODES.map(({ mode, label, meaning }) => (
+    <fieldset class="mode-switch" aria-label={t("Mode")}>
+      {modes().map(({ mode, label, meaning }) => (
         <button
           key={mode}
           type="button"

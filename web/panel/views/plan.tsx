@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { t } from "../language";
 import { trusted } from "../trusted";
 import { visible } from "../words";
 import { Icon } from "./icon";
@@ -6,22 +7,22 @@ import { Markdown } from "./markdown";
 
 export function Plan({ plan, answer }: { plan: string; answer(approved: boolean): void }): JSX.Element {
   return (
-    <section class="approval asking" aria-label="Proposed plan">
+    <section class="approval asking" aria-label={t("Proposed plan")}>
       <div class="approval-title">
         <Icon name="todo" />
-        <strong>Go ahead with this plan?</strong>
+        <strong>{t("Go ahead with this plan?")}</strong>
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard */}
       <div class="plan" tabIndex={0}>
         <Markdown text={visible(plan.replaceAll("\r\n", "\n"))} streaming={false} />
       </div>
-      <p class="small muted">Approving switches to Act. Edits still wait for your review.</p>
+      <p class="small muted">{t("Approving switches to Act. Edits still wait for your review.")}</p>
       <div class="actions">
         <button type="button" class="button" onClick={trusted(() => answer(false))}>
-          Keep planning
+          {t("Keep planning")}
         </button>
         <button type="button" class="button primary" onClick={trusted(() => answer(true))}>
-          Approve
+          {t("Approve")}
         </button>
       </div>
     </section>

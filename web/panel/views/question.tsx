@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { t } from "../language";
 import { useCell } from "../state/cell";
 import type { OpenQuestion } from "../state/questions";
 import type { Store } from "../state/store";
@@ -10,10 +11,10 @@ import { Icon } from "./icon";
 function Card({ asked: { question, options = [], origin, answer } }: { asked: OpenQuestion }): JSX.Element {
   const [text, setText] = useState("");
   return (
-    <section class="approval asking" aria-label="Question">
+    <section class="approval asking" aria-label={t("Question")}>
       <div class="approval-title">
         <Icon name="question" />
-        <strong>{origin ? "A server asks" : "The agent asks"}</strong>
+        <strong>{origin ? t("A server asks") : t("The agent asks")}</strong>
       </div>
       <p class="question-text">{visible(question)}</p>
       {options.map((option, index) => (
@@ -25,8 +26,8 @@ function Card({ asked: { question, options = [], origin, answer } }: { asked: Op
       <form class="listing-tools" onSubmit={(event) => event.preventDefault()}>
         <input
           class="field"
-          aria-label="Your answer"
-          placeholder={options.length > 0 ? "Or in your own words…" : "Your answer…"}
+          aria-label={t("Your answer")}
+          placeholder={options.length > 0 ? t("Or in your own words…") : t("Your answer…")}
           value={text}
           onInput={(event) => setText(event.currentTarget.value)}
         />
@@ -36,7 +37,7 @@ function Card({ asked: { question, options = [], origin, answer } }: { asked: Op
           disabled={!text.trim()}
           onClick={trusted(() => answer(text.trim()))}
         >
-          Answer
+          {t("Answer")}
         </button>
       </form>
     </section>

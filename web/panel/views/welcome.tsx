@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { t } from "../language";
 import { useCell } from "../state/cell";
 import type { Store } from "../state/store";
 import { Empty } from "./empty";
@@ -11,31 +12,36 @@ export function Welcome({ store }: { store: Store }): JSX.Element {
   const usesFiles = useCell(store.usesFiles);
   const offerFolder = usesFiles && !workspace;
   return (
-    <Empty icon="keel" title={usesFiles && workspace ? `What shall we do in ${workspace}?` : "What shall we work on?"}>
+    <Empty
+      icon="keel"
+      title={
+        usesFiles && workspace ? t("What shall we do in {workspace}?", { workspace }) : t("What shall we work on?")
+      }
+    >
       <p>
         {usesFiles
-          ? "The agent searches, reads and edits. Your files change only when you accept its work."
-          : "Ask a question, or say what you want done here."}
+          ? t("The agent searches, reads and edits. Your files change only when you accept its work.")
+          : t("Ask a question, or say what you want done here.")}
       </p>
       <div class="empty-actions">
         {!model && (
           <button type="button" class="button primary" onClick={() => store.show("settings")}>
             <Icon name="sliders" />
-            Choose a model
+            {t("Choose a model")}
           </button>
         )}
         {offerFolder && (
           <button type="button" class="button" onClick={() => store.folders.pick()}>
             <Icon name="folder" />
-            Choose a folder
+            {t("Choose a folder")}
           </button>
         )}
       </div>
       {offerFolder && (
         <p class="small">
-          Or drop a folder here.
+          {t("Or drop a folder here.")}
           <br />
-          Without one, files stay in this browser.
+          {t("Without one, files stay in this browser.")}
         </p>
       )}
     </Empty>

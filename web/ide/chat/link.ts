@@ -1,0 +1,14 @@
+import type { Workspace } from "../workspace";
+
+/** Sends the chat's ways out to the IDE's own views, since its pane has no tabs. */
+export function linkChat(workspace: Workspace): void {
+  const { store } = workspace;
+  store.chat.keepDraft(workspace.key);
+  store.chat.openFile = (path, line) => void workspace.editors.open(path, line);
+  store.view.subscribe(() => {
+    const wanted = store.view.value;
+    if (wanted === "changes") workspace.show("review");
+    if (wanted === "settings") workspace.show("settings");
+    store.view.value = "chat";
+  });
+}
