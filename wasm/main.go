@@ -31,6 +31,9 @@ func main() {
 		OpenWorkspace: func(ctx context.Context) (vfs.Config, api.Workspace, error) {
 			chosen := boot.Get("workspace")
 			config, name, err := site.Open(ctx, chosen)
+			if err == nil {
+				err = site.Hold(ctx, config.ID)
+			}
 			config.Yield = browser.NewYielder().Yield
 			workspace := api.Workspace{ID: config.ID, Name: name, Kind: "folder"}
 			if chosen.Type() == js.TypeString {

@@ -103,18 +103,8 @@ func newRuntime(ctx context.Context, platform Platform, options Options) (*runti
 	if err := checkMode(r.mode); err != nil {
 		return nil, err
 	}
-	if limits := options.Limits; limits.Turns < 0 || limits.Tokens < 0 || limits.Cost < 0 || limits.Subagents < 0 {
-		return nil, invalid("One of the limits is negative.", "Give a number above 0, or leave it out.")
-	}
-	if err := r.checkMCP(options.MCP); err != nil {
+	if err := r.takeSettings(options); err != nil {
 		return nil, err
-	}
-	if err := checkPlugins(options.Plugins); err != nil {
-		return nil, err
-	}
-	var err error
-	if r.policy, err = policy.New(options.Policy, platform.Normalize); err != nil {
-		return nil, invalid(err.Error()+".", "Correct that rule.")
 	}
 	if options.Model != nil {
 		if _, err := r.setModel(ctx, *options.Model); err != nil {

@@ -15,6 +15,8 @@ type Storage interface {
 	// Forget drops a remembered folder if erase succeeds. One that is not
 	// remembered is fs.ErrNotExist, and one that is open is records.ErrHeld.
 	Forget(ctx context.Context, id string, erase func(records.Store) error) error
+	// Erase is Forget for a named workspace, whose files it deletes.
+	Erase(ctx context.Context, id string, erase func(records.Store) error) error
 }
 
 // persistence is what the browser was asked, and said, about keeping this origin's data.

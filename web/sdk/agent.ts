@@ -137,7 +137,26 @@ export interface Agent {
     list(): Promise<(ResultOf<"workspaces.list">[number] & { handle?: FileSystemDirectoryHandle })[]>;
     /** Drops a folder's handle, conversations, history, memory and audit log. Its files are not touched. */
     forget(id: string): Promise<void>;
+    /** Deletes a named workspace, with the only copy of its files. */
+    erase(id: string): Promise<void>;
   };
+  /** What the browser keeps for this workspace. */
+  storage: {
+    /** Bytes, by kind. */
+    use(): Promise<ResultOf<"storage.use">>;
+    /** Staged changes, the persona, the memory and skills stay. */
+    clear(kind: Methods["storage.clear"]["params"]["kind"]): Promise<void>;
+  };
+  /** The skills under agent://skills, by the name of their folder. */
+  ownSkills: {
+    /** The text of its SKILL.md. */
+    get(name: string): Promise<string>;
+    /** With `create`, a name that is taken is a conflict. */
+    set(name: string, text: string, options?: { create?: boolean }): Promise<void>;
+    delete(name: string): Promise<void>;
+  };
+  /** Rejects if `create` would refuse these options. It applies none of them. */
+  checkOptions(options: Pick<CreateOptions, "policy" | "limits" | "mcp" | "plugins" | "toolsets" | "git">): Promise<void>;
   /** To stop or resume one, `call` the tool `subagent_control`. */
   subagents: {
     /** Those of this conversation, oldest first. */

@@ -218,6 +218,20 @@ function agentOn(
     },
     conversations: conversationsOn(port),
     workspaces: workspacesOn(port),
+    storage: {
+      use: () => port.call("storage.use"),
+      clear: async (kind) => void (await port.call("storage.clear", { kind })),
+    },
+    ownSkills: {
+      get: (name) => port.call("ownSkills.get", { name }),
+      set: async (name, text, options) => void (await port.call("ownSkills.set", { ...options, name, text })),
+      delete: async (name) => void (await port.call("ownSkills.delete", { name })),
+    },
+    async checkOptions(options) {
+      refuseFunctions(options);
+      refuseBlankFields(options.policy);
+      await port.call("checkOptions", { ...options, mcp: Array.isArray(options.mcp) ? options.mcp.map(resolveServer) : options.mcp });
+    },
     subagents: { list: () => port.call("subagents.list") },
     audit: (options) => port.call("audit", options),
     async exportAudit() {

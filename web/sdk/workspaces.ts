@@ -9,6 +9,7 @@ export function workspacesOn(port: Port): Agent["workspaces"] {
         workspace.kind === "folder" ? { ...workspace, handle: port.handles.get(workspace.id) } : workspace,
       );
     },
+    erase: async (id) => void (await port.call("workspaces.erase", { id })),
     forget: async (id) => void (await port.call("workspaces.forget", { id })),
   };
 }

@@ -1,0 +1,38 @@
+package vfs
+
+import "context"
+
+// BlobBytes measures the stored contents. What a staged change shares with a snapshot counts as staged.
+func (f *FS) BlobBytes(ctx context.Context) (staged, history int64, err error) {
+	err = f.update(ctx, func(*transaction) error {
+		entries, err := f.blobs.backend.ReadDir(".")
+		for _, entry := range entries {
+			if err := f.pause(ctx); err != nil {
+				return err
+			}
+			info, err := entry.Info()
+			if err != nil {
+				return err
+			}
+			if f.index.uses[entry.Name()] > 0 {
+				staged += info.Size()
+			} else {
+				history += info.Size()
+			}
+		}
+		return err
+	})
+	return staged, history, err
+}
+
+// ClearHistory drops every finished snapshot. An unfinished one is also the journal, and stays.
+func (f *FS) ClearHistory(ctx context.Context) error {
+	return f.update(ctx, func(t *transaction) error {
+		for _, s := range f.index.snapshots {
+			if len(s.Pending) == 0 {
+				t.putSnapshot(snapshot{ID: s.ID})
+			}
+		}
+		return nil
+	})
+}

@@ -1,0 +1,35 @@
+package api
+
+import (
+	"context"
+
+	"tabkeel/tools"
+	"tabkeel/tools/policy"
+)
+
+// takeSettings refuses bad limits, servers, plugins and rules, and opens nothing.
+func (r *runtime) takeSettings(options Options) error {
+	if limits := options.Limits; limits.Turns < 0 || limits.Tokens < 0 || limits.Cost < 0 || limits.Subagents < 0 {
+		return invalid("One of the limits is negative.", "Give a number above 0, or leave it out.")
+	}
+	if err := r.checkMCP(options.MCP); err != nil {
+		return err
+	}
+	if err := checkPlugins(options.Plugins); err != nil {
+		return err
+	}
+	var err error
+	if r.policy, err = policy.New(options.Policy, r.platform.Normalize); err != nil {
+		return invalid(err.Error()+".", "Correct that rule.")
+	}
+	return nil
+}
+
+// checkOptions tries settings on a runtime that never starts.
+func (r *runtime) checkOptions(_ context.Context, options Options) (Nothing, error) {
+	trial := &runtime{platform: r.platform, registry: tools.NewRegistry()}
+	if err := trial.takeSettings(options); err != nil {
+		return Nothing{}, err
+	}
+	return Nothing{}, trial.addToolsets(options.Toolsets)
+}
