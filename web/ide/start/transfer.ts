@@ -1,4 +1,3 @@
-// @ts-nocheck until the API has `files`
 import { plural } from "../../panel/language";
 import type { Problem } from "../../panel/state/problem";
 import { visible } from "../../panel/words";
