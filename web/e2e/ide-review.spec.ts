@@ -24,16 +24,15 @@ async function stage(page, model, calls) {
     .click();
 }
 
-async function audit(page, name) {
+async function audit(page) {
   for (const colorScheme of ["dark", "light"]) {
     await page.emulateMedia({ colorScheme });
-    await page.screenshot({ path: `/tmp/rv-${name}-${colorScheme}.png` }); // SHOT
     const { violations } = await new AxeBuilder({ page })
       .include(".ide-side")
       .include(".ide-review")
       .setLegacyMode()
       .analyze();
-    expect.soft(violations.map(({ id, nodes }) => [colorScheme, id, nodes.map(({ html }) => html)])).toEqual([]);
+    expect(violations.map(({ id, nodes }) => [colorScheme, id, nodes.map(({ html }) => html)])).toEqual([]);
   }
 }
 
@@ -58,7 +57,7 @@ test("changes are decided from the keyboard, commented on and undone", async ({ 
   await expect(diff.locator("ins mark").first()).toHaveText("new");
   await expect(diff.locator("ins span[class]").first()).toHaveText("const");
   await expect(diff.locator("ins").nth(2)).toHaveText("third(); // ‹U+202E›<b>");
-  await audit(page, "diff");
+  await audit(page);
 
   const row = (text) => diff.locator(".ide-diff-row", { hasText: text });
   await button(page, "Show 11 unchanged lines").first().click();
@@ -95,7 +94,6 @@ test("changes are decided from the keyboard, commented on and undone", async ({ 
   await expect(row("line4000 ")).toBeVisible();
   await page.keyboard.press("n");
   await expect(diff).toContainText(`48 × 32 · ${png.length} bytes`);
-  await audit(page, "image"); // SHOT
   await page.keyboard.press("p");
   await page.keyboard.press("p");
   await page.keyboard.press("Shift+A");
@@ -112,7 +110,6 @@ test("changes are decided from the keyboard, commented on and undone", async ({ 
   await button(page, "Reject all").click();
   await page.getByRole("dialog").getByRole("button", { name: "Reject all" }).click();
   await expect(page.getByText("No changes to review")).toBeVisible();
-  await audit(page, "empty"); // SHOT
   expect(await disk()).toBe(crlf({ 2: edits[2], 20: edits[20] }));
   expect(Object.keys(await readTree(folder))).toHaveLength(3);
 });
@@ -132,13 +129,12 @@ test("conflicts are merged by hand or settled for one side", async ({ page, dist
   });
   await page.evaluate(() => dispatchEvent(new Event("focus")));
   await expect(files(page)).toHaveText([/conflict/, /conflict/, /conflict/]);
-  await audit(page, "conflict");
+  await audit(page);
 
   await button(page, "Merge by hand").click();
   const editor = page.getByRole("textbox", { name: "Merged result" });
   await expect(editor).toBeFocused();
   await expect(button(page, "Save the merge")).toBeDisabled();
-  await audit(page, "merge"); // SHOT
   for (let n = 0; n < 4; n++) await page.keyboard.press("Shift+ArrowDown");
   await page.keyboard.press("Shift+End");
   await page.keyboard.type("ours;");

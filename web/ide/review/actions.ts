@@ -73,7 +73,7 @@ const ACTIONS: Action[] = [
 /** `place` is the one that was drawn, so that a key decides only what the person saw. */
 export function press(event: KeyboardEvent, workspace: Workspace, place: Place): void {
   if (!event.isTrusted || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-  if ((event.target as Element).closest("textarea, input, .ide-merge")) return;
+  if ((event.target as Element).closest("textarea, input")) return;
   // Caps Lock must not turn a verdict on a hunk into one on its file.
   const key = event.shiftKey ? event.key.toUpperCase() : event.key.toLowerCase();
   const action = ACTIONS.find((action) => action.key === key);

@@ -82,7 +82,7 @@ export function Hunks({
           {hunks.length > 1 && (
             <div class="ide-hunk-head">
               <span>{t("Hunk {n} of {total}", { n: n + 1, total: hunks.length })}</span>
-              {!change.conflict && <Verdict review={store.review} subject={subjectOf(change, n)} />}
+              <Verdict review={store.review} subject={subjectOf(change, n)} />
             </div>
           )}
           <Rows lines={lines} before={oldStart} after={newStart} split={split} sides={sides} />

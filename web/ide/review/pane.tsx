@@ -152,7 +152,7 @@ export function ReviewPane({ workspace }: { workspace: Workspace }): JSX.Element
   const place = useCell(reviewing.place);
   const problem = useCell(reviewing.problem);
   const summons = useCell(reviewing.summons);
-  const merges = useCell(reviewing.merges.open);
+  const merging = useCell(reviewing.merges.open).some(({ path }) => path === place?.change.path);
   const commenting = useCell(review.commenting);
   const outcome = useCell(review.outcome);
   const busy = useCell(review.busy);
@@ -178,18 +178,17 @@ export function ReviewPane({ workspace }: { workspace: Workspace }): JSX.Element
   }, [summons]);
   // A verdict may take away the button that had the focus, and the keys must go on working.
   useEffect(() => {
-    if (document.activeElement === document.body && !merges.some(({ path }) => path === place?.change.path))
-      body.current?.focus();
-  }, [busy, commenting, merges]);
+    if (document.activeElement === document.body && !merging) body.current?.focus();
+  }, [busy, commenting, merging]);
   useLayoutEffect(() => {
     if (place?.hunk === 0) body.current?.scrollTo(0, 0);
   }, [place?.change.path]);
 
   const onKeyDown = (event: KeyboardEvent): void => {
     ignoreHeldKey(event);
-    if (place) press(event, workspace, place);
+    if (place && !merging) press(event, workspace, place);
   };
-  const splits = wide && !!place?.change.hunks?.length && /modify|move/.test(place.change.kind);
+  const splits = wide && !merging && !!place?.change.hunks?.length && /modify|move/.test(place.change.kind);
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it hears the keys pressed in the diff and on its buttons
     <div class="ide-review" onKeyDown={onKeyDown}>
@@ -224,7 +223,7 @@ export function ReviewPane({ workspace }: { workspace: Workspace }): JSX.Element
       {commenting && <Rejection review={review} subject={commenting} />}
       <div class="ide-review-foot">
         <p role="status">{busy ? t("Working…") : outcome}</p>
-        {place && <Legend />}
+        {place && !merging && <Legend />}
       </div>
     </div>
   );

@@ -16,9 +16,9 @@ export interface Place {
   hunk: number;
 }
 
-/** A conflict is settled as a whole, so its hunks are no stops of their own. */
-function stops({ hunks, conflict }: Change): number {
-  return conflict ? 1 : hunks?.length || 1;
+/** A conflict over the whole file is settled as a whole, so its hunks are no stops of their own. */
+function stops({ hunks, conflict, conflicts }: Change): number {
+  return conflict && !conflicts?.length ? 1 : hunks?.length || 1;
 }
 
 /** A whole change, or one hunk if it has several. */

@@ -5,7 +5,7 @@ import { language, plural, t } from "../language";
 import { useCell } from "../state/cell";
 import type { Review } from "../state/review";
 import { trusted } from "../trusted";
-import { visible } from "../words";
+import { moment, visible } from "../words";
 import { LongText } from "./fields";
 import { Fold } from "./fold";
 
@@ -33,8 +33,10 @@ function Step({ snapshot, review }: { snapshot: Snapshot; review: Review }): JSX
             <LongText text={paths.join("\n")} limit={2000} />
           </Fold>
         )}
-        <time class="small muted" dateTime={time.toISOString()}>
-          {undoes ? t("Taken back {when}", { when }) : t("Accepted {when}", { when })}
+        <time class="small muted" dateTime={time.toISOString()} title={when}>
+          {undoes
+            ? t("Taken back {when}", { when: moment(time.getTime()) })
+            : t("Accepted {when}", { when: moment(time.getTime()) })}
         </time>
       </div>
       {undone ? (
