@@ -1,6 +1,85 @@
-import type { Command } from "../shell/commands";
+import "./editor.css";
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { language, t } from "../../panel/language";
+import { useCell } from "../../panel/state/cell";
+import { visible } from "../../panel/words";
 import type { Pane } from "../shell/view";
+import type { Workspace } from "../workspace";
+import { Banners } from "./banners";
+import type { Buffer } from "./buffer";
+import { NoFile, NoText } from "./empty";
+import { previewOf } from "./names";
+import { ImagePreview, MarkdownPreview } from "./previews";
+import { StatusLine } from "./status";
+import { Strip } from "./strip";
+import type { Tab } from "./tab";
 
-export const editorCommands: Command[] = [];
+export { editorCommands } from "./commands";
 
-export const EditorArea: Pane = () => null;
+function Text({ tab, buffer }: { tab: Tab; buffer: Buffer }): JSX.Element {
+  const { path, stagedOnly, comparing, theirs, summons } = useCell(tab.state);
+  const spoken = useCell(language);
+  const element = useRef<HTMLDivElement>(null);
+  const original = comparing ? theirs?.text : undefined;
+  useLayoutEffect(() => buffer.configure(path, Boolean(stagedOnly)), [buffer, path, stagedOnly, spoken]);
+  useLayoutEffect(() => buffer.compare(original), [buffer, original]);
+  useLayoutEffect(() => buffer.mount(element.current as HTMLElement), [buffer]);
+  useLayoutEffect(() => {
+    if (!summons) return;
+    if (summons.line) buffer.reveal(summons.line);
+    buffer.focus();
+    tab.update({ summons: undefined });
+  }, [buffer, summons]);
+  return <div class="ide-editor-text" ref={element} />;
+}
+
+function Content({ workspace, tab }: { workspace: Workspace; tab: Tab }): JSX.Element | null {
+  const { path, buffer, image, obstacle, previewing } = useCell(tab.state);
+  if (image) return <ImagePreview path={path} image={image} />;
+  if (obstacle) return <NoText editors={workspace.editors} tab={tab} obstacle={obstacle} />;
+  if (!buffer) return null;
+  const preview = previewing && previewOf(path);
+  if (preview === "svg") return <ImagePreview path={path} image={buffer.text} />;
+  if (preview === "markdown") return <MarkdownPreview workspace={workspace} path={path} text={buffer.text} />;
+  return <Text tab={tab} buffer={buffer} />;
+}
+
+function Buttons({ tab }: { tab: Tab }): JSX.Element {
+  const { path, buffer, previewing, dirty } = useCell(tab.state);
+  return (
+    <>
+      {dirty && (
+        <button type="button" class="button quiet" onClick={() => tab.save()}>
+          {t("Save")}
+        </button>
+      )}
+      {buffer && previewOf(path) && (
+        <button type="button" class="button quiet" onClick={() => tab.update({ previewing: !previewing })}>
+          {previewing ? t("Show source") : t("Show preview")}
+        </button>
+      )}
+    </>
+  );
+}
+
+export const EditorArea: Pane = ({ workspace }) => {
+  const { editors } = workspace;
+  useCell(editors.tabs);
+  useCell(editors.active);
+  const { front } = editors;
+  if (!front) return <NoFile />;
+  return (
+    <div class="ide-editor">
+      <div class="ide-bar ide-editor-bar">
+        <Strip editors={editors} front={front} />
+        <Buttons tab={front} />
+      </div>
+      <div key={front} class="ide-editor-file" role="tabpanel" aria-label={visible(front.path)}>
+        <Banners workspace={workspace} tab={front} />
+        <Content workspace={workspace} tab={front} />
+        <StatusLine editors={editors} tab={front} />
+      </div>
+    </div>
+  );
+};

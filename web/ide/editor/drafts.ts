@@ -1,0 +1,95 @@
+import { transact } from "../../panel/state/database";
+
+/** A file's text as it was read from the disk, which is the base of a merge. */
+export interface Base {
+  text: string;
+  version: string;
+  encoding: string;
+  lineEnd: string;
+}
+
+/** Unsaved text. */
+export interface Draft {
+  id: string;
+  path: string;
+  text: string;
+  base: Base;
+  /** The legacy encoding that the user chose. */
+  charset?: string;
+  time: number;
+}
+
+export interface Layout {
+  tabs: { path: string; charset?: string }[];
+  active?: string;
+}
+
+const DATABASE = ["tabkeel-ide-editor", "records"] as const;
+/** Part of each key, so that a release neither misreads nor overwrites the records of another format. */
+const FORMAT = 1;
+
+/**
+ * A workspace's open tabs and unsaved text, in IndexedDB. Each draft has its own record, and the window that
+ * edits it holds a lock on it. So no window touches another's draft, and a crash frees it for the next.
+ */
+export class Drafts {
+  readonly #prefix: IDBValidKey[];
+  readonly #held: Map<string, () => void> = new Map();
+
+  constructor(workspace: string) {
+    this.#prefix = [workspace, FORMAT];
+  }
+
+  layout(): Promise<Layout | undefined> {
+    return transact(DATABASE, "readonly", (store) => store.get([...this.#prefix, "layout"]));
+  }
+
+  async keepLayout(layout: Layout): Promise<void> {
+    await transact(DATABASE, "readwrite", (store) => store.put(layout, [...this.#prefix, "layout"]));
+  }
+
+  /** The drafts that no window is editing, newest first. */
+  async abandoned(): Promise<Draft[]> {
+    const { held = [] } = await navigator.locks.query();
+    const range = IDBKeyRange.bound(this.#key(""), this.#key("\uffff"));
+    const drafts: Draft[] = await transact(DATABASE, "readonly", (store) => store.getAll(range));
+    return drafts.filter(({ id }) => !held.some(({ name }) => name === id)).sort((a, b) => b.time - a.time);
+  }
+
+  /** Takes over the newest abandoned draft of a file. */
+  async claim(path: string): Promise<Draft | undefined> {
+    for (const draft of await this.abandoned()) if (draft.path === path && (await this.#hold(draft.id))) return draft;
+    return undefined;
+  }
+
+  async keep(draft: Draft): Promise<void> {
+    if (!this.#held.has(draft.id)) await this.#hold(draft.id);
+    await transact(DATABASE, "readwrite", (store) => store.put(draft, this.#key(draft.id)));
+  }
+
+  async discard(id: string): Promise<void> {
+    if (!this.#held.has(id)) return;
+    await transact(DATABASE, "readwrite", (store) => store.delete(this.#key(id)));
+    this.release(id);
+  }
+
+  /** Leaves a draft for whoever opens its file next. */
+  release(id: string): void {
+    this.#held.get(id)?.();
+    this.#held.delete(id);
+  }
+
+  #key(id: string): IDBValidKey {
+    return [...this.#prefix, "draft", id];
+  }
+
+  #hold(id: string): Promise<boolean> {
+    return new Promise((resolve, reject) => {
+      const hold = (lock: Lock | null): Promise<void> | undefined => {
+        resolve(lock !== null);
+        return lock ? new Promise((release) => this.#held.set(id, release)) : undefined;
+      };
+      navigator.locks.request(id, { ifAvailable: true }, hold).catch(reject);
+    });
+  }
+}

@@ -1,0 +1,27 @@
+export function nameOf(path: string): string {
+  return path.slice(path.lastIndexOf("/") + 1);
+}
+
+/** Whether `path` is `folder` or lies in it. */
+export function within(path: string, folder: string): boolean {
+  return path === folder || path.startsWith(`${folder}/`);
+}
+
+/** The fewest last folders that tell a file from the others of its name. Empty if there is no other. */
+export function distinction(path: string, paths: string[]): string {
+  const parts = path.split("/");
+  const others = paths.filter((other) => other !== path);
+  const shared = (length: number): boolean =>
+    others.some((other) => `/${other}`.endsWith(`/${parts.slice(-length).join("/")}`));
+  if (!shared(1)) return "";
+  let length = 2;
+  while (length < parts.length && shared(length)) length++;
+  return parts.slice(-length, -1).join("/") || "./";
+}
+
+/** The preview that a file's name calls for. An SVG is text too. */
+export function previewOf(path: string): "markdown" | "svg" | "image" | undefined {
+  if (/\.(md|markdown)$/i.test(path)) return "markdown";
+  if (/\.svg$/i.test(path)) return "svg";
+  return /\.(a?png|jpe?g|gif|webp|avif|bmp|ico)$/i.test(path) ? "image" : undefined;
+}
