@@ -31,9 +31,6 @@ import { appearance, languageFor } from "./appearance";
 import { codeMirrorPhrases } from "./phrases";
 
 const editing: Extension = [
-  // Only LF ends a line, so that a lone CR in a file is saved as it was.
-  EditorState.lineSeparator.of("\n"),
-  EditorView.clipboardInputFilter.of((text) => text.replace(/\r\n?/g, "\n")),
   EditorState.allowMultipleSelections.of(true),
   [lineNumbers(), foldGutter(), highlightActiveLine(), highlightActiveLineGutter(), highlightSpecialChars()],
   [history(), drawSelection(), dropCursor(), rectangularSelection()],
@@ -57,7 +54,7 @@ function changesBetween(before: string, after: string): ChangeSet {
     to: toA,
     insert: after.slice(fromB, toB),
   }));
-  return ChangeSet.of(changes, before.length, "\n");
+  return ChangeSet.of(changes, before.length);
 }
 
 function hunkButton(type: "accept" | "reject", action: (event: MouseEvent) => void): HTMLElement {

@@ -16,6 +16,8 @@ export interface Draft {
   base: Base;
   /** The legacy encoding that the user chose. */
   charset?: string;
+  /** The file as it was last on disk, if its lines do not just end with LF. */
+  bytes?: Blob;
   time: number;
 }
 

@@ -69,7 +69,7 @@ export class Editors {
   /** The tab that lies `step` places from the one in front, going round. */
   neighbour(step: number): Tab | undefined {
     const tabs = this.tabs.value;
-    return tabs.at((tabs.findIndex((tab) => tab === this.front) + step) % tabs.length);
+    return tabs.at((tabs.indexOf(this.front as Tab) + step) % tabs.length);
   }
 
   /** Asks first if there is unsaved text. It reports whether the tab was closed. */

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { t } from "../../panel/language";
 import { Empty } from "../../panel/views/empty";
+import { spelled } from "../shell/keys";
 import type { Editors } from "./editors";
 import { EncodingChoice } from "./status";
 import type { Obstacle, Tab } from "./tab";
@@ -9,10 +10,9 @@ export function NoFile(): JSX.Element {
   const shortcuts: [string, string][] = [
     [t("Go to file"), "Mod+P"],
     [t("Search in files"), "Mod+Shift+F"],
-    [t("All commands"), "Mod+Shift+P"],
+    [t("All commands"), "Mod+K"],
     [t("Save"), "Mod+S"],
   ];
-  const mod = /Mac|iP/.test(navigator.platform) ? "⌘" : "Ctrl";
   return (
     <Empty icon="keel" title={t("No file is open")}>
       <p>{t("Pick a file, or tell the agent what to do. Its edits wait for your review.")}</p>
@@ -21,12 +21,7 @@ export function NoFile(): JSX.Element {
           <div key={keys}>
             <dt>{label}</dt>
             <dd>
-              {keys
-                .replace("Mod", mod)
-                .split("+")
-                .map((key) => (
-                  <kbd key={key}>{key}</kbd>
-                ))}
+              <kbd>{spelled(keys)}</kbd>
             </dd>
           </div>
         ))}

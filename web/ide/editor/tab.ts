@@ -48,6 +48,8 @@ export class Tab {
   /** Reads and saves take turns, so that none works from a base that another is replacing. */
   #turn: Promise<unknown> = Promise.resolve();
   #keeping: Promise<void> = Promise.resolve();
+  /** Lets a deleted file come back with its line ends. */
+  #bytes: Blob | undefined;
   #waitsToKeep: boolean = false;
   #closed: boolean = false;
 
@@ -133,6 +135,7 @@ export class Tab {
     const draft = await this.#drafts.claim(this.path);
     if (!draft) return;
     this.#id = draft.id;
+    this.#bytes = draft.bytes;
     const buffer = await this.#newBuffer(draft.base.text).catch((error: unknown) => {
       // A draft that was not shown must outlive this tab.
       this.#drafts.release(draft.id);
@@ -159,6 +162,7 @@ export class Tab {
       const { files } = await this.#workspace.agent();
       if (previewOf(path) === "image") return { image: await files.blob(path, { side }), stagedOnly };
       const { binary, text, version, encoding, lineEnd } = await files.read(path, { side, encoding: charset });
+      if (!stagedOnly) this.#bytes = lineEnd === "lf" ? undefined : await files.blob(path);
       return binary ? { obstacle: "binary", stagedOnly } : { base: { text, version, encoding, lineEnd }, stagedOnly };
     } catch (error) {
       const obstacle = OBSTACLES[codeOf(error)] ?? "failed";
@@ -204,10 +208,11 @@ export class Tab {
     const { text } = buffer;
     const { files } = await this.#workspace.agent();
     try {
+      if (drift === "deleted" && this.#bytes) await files.write(path, this.#bytes);
       const saved = await files.save(path, text, {
         version: base.version,
         base: base.text,
-        encoding: charset,
+        encoding: drift === "deleted" ? base.encoding : charset,
         overwrite: overwrite || drift === "deleted",
       });
       buffer.follow(text, saved.text);
@@ -250,7 +255,15 @@ export class Tab {
     this.#waitsToKeep = false;
     const { path, buffer, base, charset, dirty, drift } = this.state.value;
     if (!buffer || !base || (!dirty && drift !== "deleted")) return this.#drafts.discard(this.#id);
-    await this.#drafts.keep({ id: this.#id, path, text: buffer.text, base, charset, time: Date.now() });
+    await this.#drafts.keep({
+      id: this.#id,
+      path,
+      text: buffer.text,
+      base,
+      charset,
+      bytes: this.#bytes,
+      time: Date.now(),
+    });
     this.unkept = this.#waitsToKeep;
   }
 }
