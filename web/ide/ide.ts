@@ -27,8 +27,8 @@ export class Ide {
 
   constructor(base: string, create: Create) {
     this.base = base;
-    this.create = create;
     this.settings = new Settings();
+    this.create = this.settings.around(create);
     this.workspaces = new Workspaces(this);
   }
 }

@@ -8,6 +8,7 @@ import { Editors } from "./editor/editors";
 import { Files } from "./files/files";
 import type { Ide } from "./ide";
 import { Reviewing } from "./review/reviewing";
+import { followSettings } from "./settings/follow";
 
 export type Source = FileSystemDirectoryHandle | string;
 export type ViewId = "files" | "search" | "review" | "preview" | "settings";
@@ -46,13 +47,7 @@ export class Workspace {
     this.store = new Store(host, ide.create, { keys: ide.keys, folderKey: key });
     this.#shareModel();
     this.pane.subscribe(() => this.#unfold());
-    this.closed.addEventListener(
-      "abort",
-      ide.settings.options.subscribe(() => {
-        configure();
-        void this.store.reconfigure();
-      }),
-    );
+    followSettings(this, configure);
     this.files = new Files(this);
     this.editors = new Editors(this);
     linkChat(this);

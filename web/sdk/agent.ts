@@ -156,7 +156,9 @@ export interface Agent {
     delete(name: string): Promise<void>;
   };
   /** Rejects if `create` would refuse these options. It applies none of them. */
-  checkOptions(options: Pick<CreateOptions, "policy" | "limits" | "mcp" | "plugins" | "toolsets" | "git">): Promise<void>;
+  checkOptions(
+    options: Pick<CreateOptions, "policy" | "limits" | "mcp" | "plugins" | "toolsets" | "git">,
+  ): Promise<void>;
   /** To stop or resume one, `call` the tool `subagent_control`. */
   subagents: {
     /** Those of this conversation, oldest first. */

@@ -230,7 +230,10 @@ function agentOn(
     async checkOptions(options) {
       refuseFunctions(options);
       refuseBlankFields(options.policy);
-      await port.call("checkOptions", { ...options, mcp: Array.isArray(options.mcp) ? options.mcp.map(resolveServer) : options.mcp });
+      await port.call("checkOptions", {
+        ...options,
+        mcp: Array.isArray(options.mcp) ? options.mcp.map(resolveServer) : options.mcp,
+      });
     },
     subagents: { list: () => port.call("subagents.list") },
     audit: (options) => port.call("audit", options),

@@ -1,11 +1,78 @@
+import { t } from "../../panel/language";
 import { Cell } from "../../panel/state/cell";
-import type { CreateOptions } from "../../sdk/agent";
+import { failure } from "../../panel/state/problem";
+import type { Create } from "../../panel/state/session";
+import type { Agent, CreateOptions, TabkeelError } from "../../sdk/agent";
+import type { Workspace } from "../workspace";
+import { Secrets } from "./secrets";
+import { type Chosen, DEFAULTS, readChosen, STORAGE_KEY, writeChosen } from "./stored";
+
+/** Stands in for settings that cannot be used. They may have denied anything, so this denies everything. */
+const LOCKED: Chosen = { ...DEFAULTS, policy: [{ action: "deny" }], mcp: [], plugins: [], git: undefined, limits: {} };
 
 /** The settings that hold in every workspace. */
 export class Settings {
   /** What each agent is created with. */
-  readonly options: Cell<CreateOptions> = new Cell<CreateOptions>({
-    toolsets: ["files", "history", "agent", "code", "git"],
-    webmcp: false,
-  });
+  readonly options: Cell<CreateOptions> = new Cell<CreateOptions>({});
+  /** Why the stored settings cannot be used. */
+  readonly damage: Cell<string | undefined> = new Cell<string | undefined>(undefined);
+  /** The workspaces whose agent keeps older settings until its run ends. */
+  readonly waiting: Cell<Workspace[]> = new Cell<Workspace[]>([]);
+  readonly section: Cell<string> = new Cell<string>("models");
+  /** What was typed and not saved, by form. It outlasts the view, but not the page. */
+  readonly drafts: Map<string, unknown> = new Map();
+  readonly secrets: Secrets = new Secrets();
+
+  constructor() {
+    this.#read();
+    addEventListener("storage", ({ key }) => {
+      if (key === STORAGE_KEY || key === null) this.#read();
+    });
+  }
+
+  /** A `create` that fills in secrets, and still gives an agent if the runtime refuses what is stored. */
+  around(create: Create): Create {
+    return async (options) => {
+      try {
+        return await create({ ...options, mcp: await this.secrets.open(options.mcp ?? []) });
+      } catch (error) {
+        const { code, message } = error as TabkeelError;
+        if (code !== "invalid_arguments") throw error;
+        // If this fails too, the settings were not the cause.
+        const agent = await create({ ...options, ...LOCKED });
+        this.#take(LOCKED, message);
+        return agent;
+      }
+    };
+  }
+
+  /** Keeps a change only if the runtime accepts it. `change` gets what is stored now, perhaps by another tab. */
+  async update(agent: Agent, change: (now: Chosen) => Chosen): Promise<void> {
+    if (this.damage.value) {
+      throw failure(t("The stored settings cannot be read."), t("Reset them first, at the top of this page."));
+    }
+    await agent.checkOptions(change(readChosen()));
+    const now = readChosen();
+    writeChosen({ ...now, ...change(now) });
+    this.#read();
+  }
+
+  async reset(): Promise<void> {
+    localStorage.removeItem(STORAGE_KEY);
+    this.#read();
+    await this.secrets.forgetAll();
+  }
+
+  #read(): void {
+    try {
+      this.#take(readChosen(), undefined);
+    } catch (error) {
+      this.#take(LOCKED, (error as Error).message);
+    }
+  }
+
+  #take(chosen: Chosen, damage: string | undefined): void {
+    this.options.value = { ...chosen, webmcp: false };
+    this.damage.value = damage;
+  }
 }

@@ -96,6 +96,16 @@ export class Workspaces {
     this.lapsed.value = this.lapsed.value.filter((other) => other.key !== key);
   }
 
+  /** Takes a workspace whose storage was removed off the recent ones. */
+  async forget(source: Source): Promise<void> {
+    for (const known of this.known.value) {
+      if (!(await same(known.source, source))) continue;
+      await transact(KNOWN, "readwrite", (store) => store.delete(known.key));
+      this.dismiss(known.key);
+    }
+    await this.#read();
+  }
+
   /** The name, and a number where an earlier tab has the same. */
   title({ key, name }: Pick<Known, "key" | "name">): string {
     const namesakes = [...this.open.value, ...this.lapsed.value].filter((other) => other.name === name);

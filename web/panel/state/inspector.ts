@@ -1,5 +1,6 @@
 import type { Agent } from "../../sdk/agent";
 import type { Envelope, Grant, Status, ToolInfo } from "../../sdk/types.gen";
+import { t } from "../language";
 import { Cell } from "./cell";
 import { failure, problemFrom } from "./problem";
 import type { Store } from "./store";
@@ -31,14 +32,14 @@ function outline(schema: unknown): string {
 }
 
 function parseArguments(text: string): object {
-  const hint = 'Write one JSON object, such as {"name": "value"}.';
+  const hint = t("Write one JSON object, such as {example}.", { example: '{"name": "value"}' });
   let args: unknown;
   try {
     args = JSON.parse(text.trim() || "{}");
   } catch (error) {
-    throw failure(`The arguments are not JSON: ${(error as Error).message}`, hint);
+    throw failure(t("The arguments are not JSON: {cause}", { cause: (error as Error).message }), hint);
   }
-  if (!args || typeof args !== "object" || Array.isArray(args)) throw failure("The arguments are no object.", hint);
+  if (!args || typeof args !== "object" || Array.isArray(args)) throw failure(t("The arguments are no object."), hint);
   return args;
 }
 
@@ -96,7 +97,7 @@ export class Inspector {
     const { signal } = running;
     let result: Envelope | undefined;
     trial.value = { text: trial.value.text, running };
-    await this.#store.attempt("The tool was not called", async () => {
+    await this.#store.attempt(t("The tool was not called"), async () => {
       const args = parseArguments(trial.value.text);
       const agent = await this.#store.session.agent();
       result = await agent.call(tool.name, args, { signal });
@@ -105,7 +106,7 @@ export class Inspector {
   }
 
   async revoke({ origin, tool }: Grant): Promise<void> {
-    await this.#store.attempt("The tool is still allowed", async () => {
+    await this.#store.attempt(t("The tool is still allowed"), async () => {
       const { trust } = await this.#store.session.agent();
       await trust.revoke({ origin, tool });
       this.grants.value = await trust.list();
@@ -122,7 +123,7 @@ export class Inspector {
       while (stale && !signal.aborted) {
         stale = false;
         await read().catch((error: unknown) => {
-          if (!signal.aborted) this.#store.problem.value = problemFrom("The tools could not be listed", error);
+          if (!signal.aborted) this.#store.problem.value = problemFrom(t("The tools could not be listed"), error);
         });
       }
       reading = false;

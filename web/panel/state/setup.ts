@@ -1,4 +1,5 @@
 import type { Agent } from "../../sdk/agent";
+import { t } from "../language";
 import { Cell } from "./cell";
 import { addressOf, type ModelForm } from "./model";
 import type { ModelOption } from "./options";
@@ -11,15 +12,15 @@ export type Listed = Awaited<ReturnType<Agent["models"]["list"]>>[number];
 /** What the server said to the form's last question. */
 export type Finding = { asking: "list" | "check" } | { success: string } | { problem: Problem };
 
-const CAUSES: Record<string, string> = {
-  unreachable: "The server cannot be reached",
-  cors: "The server does not allow this page (CORS)",
-  mixed_content: "A secure page cannot call this address",
-  bad_key: "The key was refused",
-  wrong_path: "The base URL has the wrong path",
-  unknown_model: "The server does not know this model",
-  no_tool_support: "This model cannot use tools",
-};
+const causes = (): Record<string, string> => ({
+  unreachable: t("The server cannot be reached"),
+  cors: t("The server does not allow this page (CORS)"),
+  mixed_content: t("A secure page cannot call this address"),
+  bad_key: t("The key was refused"),
+  wrong_path: t("The base URL has the wrong path"),
+  unknown_model: t("The server does not know this model"),
+  no_tool_support: t("This model cannot use tools"),
+});
 
 /** The settings form while it is open. It asks a server only when the user presses a button. */
 export class Setup {
@@ -72,19 +73,19 @@ export class Setup {
   }
 
   list(): Promise<void> {
-    return this.#ask("list", "The models could not be listed", async (agent, model) => {
+    return this.#ask("list", t("The models could not be listed"), async (agent, model) => {
       const asked = this.form.value;
       const listed = await agent.models.list(model);
       if (addressOf(asked) === addressOf(this.form.value)) {
         this.listed.value = listed.toSorted((a, b) => a.id.localeCompare(b.id));
       }
       if (listed.length > 0) return undefined;
-      return { problem: { title: "The server lists no models", message: "Load one there, or type its name." } };
+      return { problem: { title: t("The server lists no models"), message: t("Load one there, or type its name.") } };
     });
   }
 
   check(): Promise<void> {
-    return this.#ask("check", "The check failed", async (agent, model) => {
+    return this.#ask("check", t("The check failed"), async (agent, model) => {
       const result = await agent.models.check(model);
       if (!result.ok) throw result;
       return { success: result.message };
@@ -104,7 +105,7 @@ export class Setup {
       .agent()
       .then((agent) => question(agent, model))
       .catch((error: { code?: string }) => ({
-        problem: inFormWords(problemFrom(CAUSES[error.code ?? ""] ?? title, error)),
+        problem: inFormWords(problemFrom(causes()[error.code ?? ""] ?? title, error)),
       }));
     // An answer about settings that have since been edited would mislead.
     if (this.finding.value === waiting) this.finding.value = finding;

@@ -1,12 +1,24 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
+import { t } from "../language";
 import { useCell } from "../state/cell";
 import type { ModelForm } from "../state/model";
 import type { Setup } from "../state/setup";
 import { Icon } from "./icon";
 
-const THINKING = { "": "Default", off: "Off", low: "Low", medium: "Medium", high: "High" };
-const PRICES = { input: "Input", output: "Output", cacheRead: "Cache read", cacheWrite: "Cache write" };
+const levels = (): Record<string, string> => ({
+  "": t("Default"),
+  off: t("Off"),
+  low: t("Low"),
+  medium: t("Medium"),
+  high: t("High"),
+});
+const priceNames = (): Record<string, string> => ({
+  input: t("Input"),
+  output: t("Output"),
+  cacheRead: t("Cache read"),
+  cacheWrite: t("Cache write"),
+});
 
 interface FigureProps {
   label: string;
@@ -61,18 +73,18 @@ export function Advanced({ setup }: { setup: Setup }): JSX.Element {
     <details class="fold settings-fold advanced" onInvalidCapture={unfold}>
       <summary>
         <Icon name="chevron" />
-        Advanced
+        {t("Advanced")}
       </summary>
       <div class="form-pair">
         <label>
-          Thinking
+          {t("Thinking")}
           <select
             value={thinking ?? ""}
             onInput={(event) =>
               setup.edit({ thinking: (event.currentTarget.value || undefined) as ModelForm["thinking"] })
             }
           >
-            {Object.entries(THINKING).map(([value, label]) => (
+            {Object.entries(levels()).map(([value, label]) => (
               <option key={value} value={value}>
                 {label}
               </option>
@@ -80,22 +92,22 @@ export function Advanced({ setup }: { setup: Setup }): JSX.Element {
           </select>
         </label>
         <Figure
-          label="Context window"
+          label={t("Context window")}
           whole
           value={contextWindow}
-          placeholder="Tokens"
+          placeholder={t("Tokens")}
           onChange={(tokens) => setup.edit({ contextWindow: tokens })}
         />
       </div>
-      <p>Without a context window, the provider's usual one is assumed.</p>
+      <p>{t("Without a context window, the provider's usual one is assumed.")}</p>
       <fieldset class="form-pair">
-        <legend>Prices, in dollars per million tokens</legend>
-        {Object.entries(PRICES).map(([name, label]) => (
+        <legend>{t("Prices, in dollars per million tokens")}</legend>
+        {Object.entries(priceNames()).map(([name, label]) => (
           <Figure
             key={name}
             label={label}
             required={prices && (name === "input" || name === "output")}
-            value={prices?.[name as keyof typeof PRICES]}
+            value={prices?.[name as keyof typeof prices]}
             onChange={(price) => setPrice(name, price)}
           />
         ))}

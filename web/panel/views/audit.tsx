@@ -2,10 +2,11 @@ import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { AuditEntry } from "../../sdk/types.gen";
 import { download } from "../download";
+import { plural, t } from "../language";
 import { useCell } from "../state/cell";
 import { problemFrom } from "../state/problem";
 import type { Store } from "../state/store";
-import { count, moment, visible } from "../words";
+import { moment, visible } from "../words";
 import { Empty } from "./empty";
 import { Facts } from "./facts";
 import { Fields } from "./fields";
@@ -36,7 +37,7 @@ function useEntries(store: Store, limit: number): AuditEntry[] | undefined {
         const read = await (await store.session.agent()).audit({ limit });
         if (live) setEntries(read.reverse());
       } catch (error) {
-        if (live) store.problem.value = problemFrom("The audit log could not be read", error);
+        if (live) store.problem.value = problemFrom(t("The audit log could not be read"), error);
       }
     };
     void read();
@@ -66,18 +67,18 @@ function Row({ entry }: { entry: AuditEntry }): JSX.Element {
     <Fold class="tool-card" summary={summary}>
       <Facts
         facts={{
-          Time: new Date(time).toLocaleString(),
-          Caller: entry.agent ? `sub-agent ${entry.agent}` : entry.caller,
-          Effect: entry.effect,
-          Origin: entry.origin,
-          Rule: entry.rule,
-          Approval: entry.approval,
-          Outcome: `${outcome}, after ${entry.durationMs.toLocaleString("en")} ms`,
-          Conversation: entry.conversation,
+          [t("Time")]: new Date(time).toLocaleString(),
+          [t("Caller")]: entry.agent ? t("sub-agent {id}", { id: entry.agent }) : entry.caller,
+          [t("Effect")]: entry.effect,
+          [t("Origin")]: entry.origin,
+          [t("Rule")]: entry.rule,
+          [t("Approval")]: entry.approval,
+          [t("Outcome")]: t("{outcome}, after {duration} ms", { outcome, duration: entry.durationMs }),
+          [t("Conversation")]: entry.conversation,
         }}
       />
-      <span class="caption">{entry.argsCut ? "The start of the arguments" : "Arguments"}</span>
-      <Fields label="Arguments" value={args} />
+      <span class="caption">{entry.argsCut ? t("The start of the arguments") : t("Arguments")}</span>
+      <Fields label={t("Arguments")} value={args} />
     </Fold>
   );
 }
@@ -95,13 +96,13 @@ export function Audit({ store }: { store: Store }): JSX.Element {
   }, [entries, text, kind]);
   const partial = entries?.length === limit;
   const save = (): Promise<boolean> =>
-    store.attempt("The audit log was not exported", async () =>
+    store.attempt(t("The audit log was not exported"), async () =>
       download(await (await store.session.agent()).exportAudit(), "audit.jsonl"),
     );
   if (entries?.length === 0) {
     return (
-      <Empty icon="log" title="No calls yet">
-        <p>Every tool call in this workspace is recorded here, refused ones too.</p>
+      <Empty icon="log" title={t("No calls yet")}>
+        <p>{t("Every tool call in this workspace is recorded here, refused ones too.")}</p>
       </Empty>
     );
   }
@@ -109,31 +110,39 @@ export function Audit({ store }: { store: Store }): JSX.Element {
     <div class="scroller">
       <div class="listing">
         <div class="listing-tools">
-          <strong>Audit log</strong>
+          <strong>{t("Audit log")}</strong>
           <span class="small muted">
-            {entries && count(found.length, "call")}
-            {partial && ` of the newest ${limit.toLocaleString("en")}`}
+            {entries &&
+              (partial
+                ? plural(found.length, "{n} call of the newest {limit}", "{n} calls of the newest {limit}", { limit })
+                : plural(found.length, "{n} call", "{n} calls"))}
           </span>
-          <button type="button" class="button" title="The whole log, as JSON Lines" onClick={save}>
-            Export
+          <button type="button" class="button" title={t("The whole log, as JSON Lines")} onClick={save}>
+            {t("Export")}
           </button>
         </div>
         <div class="listing-tools">
           <input
             type="search"
             class="field"
-            aria-label="Filter"
-            placeholder="Tool, path, rule…"
+            aria-label={t("Filter")}
+            placeholder={t("Tool, path, rule…")}
             value={text}
             onInput={(event) => setText(event.currentTarget.value)}
           />
-          <select class="field" aria-label="Kind" value={kind} onChange={(event) => setKind(event.currentTarget.value)}>
-            {Object.keys(KINDS).map((name) => (
-              <option key={name}>{name}</option>
-            ))}
+          <select
+            class="field"
+            aria-label={t("Kind")}
+            value={kind}
+            onChange={(event) => setKind(event.currentTarget.value)}
+          >
+            <option value="All calls">{t("All calls")}</option>
+            <option value="Not ok">{t("Not ok")}</option>
+            <option value="Asked">{t("Asked")}</option>
+            <option value="Not reads">{t("Not reads")}</option>
           </select>
         </div>
-        {found.length === 0 && <p class="listing-note">{entries ? "No call matches." : "Loading…"}</p>}
+        {found.length === 0 && <p class="listing-note">{entries ? t("No call matches.") : t("Loading…")}</p>}
         <div>
           {found.slice(0, shown).map((entry) => (
             <Row key={`${entry.time}/${entry.id}`} entry={entry} />
@@ -141,12 +150,12 @@ export function Audit({ store }: { store: Store }): JSX.Element {
         </div>
         {found.length > shown && (
           <button type="button" class="button quiet" onClick={() => setShown(shown + PAGE)}>
-            Show more
+            {t("Show more")}
           </button>
         )}
         {found.length <= shown && partial && (
           <button type="button" class="button quiet" onClick={() => setLimit(limit * 4)}>
-            Look further back
+            {t("Look further back")}
           </button>
         )}
       </div>

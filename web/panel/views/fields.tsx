@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { count, visible } from "../words";
+import { plural } from "../language";
+import { visible } from "../words";
 
 /** Text of any length. Each click shows four times as much, so nothing is out of reach. */
 export function LongText({ text, limit }: { text: string; limit: number }): JSX.Element {
@@ -10,7 +11,7 @@ export function LongText({ text, limit }: { text: string; limit: number }): JSX.
       {visible(text.slice(0, shown))}
       {text.length > shown && (
         <button type="button" class="more" onClick={() => setShown(shown * 4)}>
-          {count(text.length - shown, "more character")}
+          {plural(text.length - shown, "{n} more character", "{n} more characters")}
         </button>
       )}
     </>

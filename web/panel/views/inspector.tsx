@@ -1,13 +1,14 @@
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Status, ToolInfo } from "../../sdk/types.gen";
+import { plural, t } from "../language";
 import { useCell } from "../state/cell";
 import type { Store } from "../state/store";
-import { closed, count, visible } from "../words";
+import { closed, visible } from "../words";
 import { Fold } from "./fold";
 import { Grants } from "./grants";
 import { Icon } from "./icon";
-import { EffectTag, SOURCES, ToolPage } from "./tool-page";
+import { EffectTag, sourceNames, ToolPage } from "./tool-page";
 
 const PAGE = 50;
 
@@ -16,7 +17,7 @@ function Problems({ source: { kind, name, problems } }: { source: Status }): JSX
     <>
       <Icon name="alert" />
       <span class="clipped">
-        {SOURCES[kind]} {visible(name)}: {count(problems.length, "problem")}
+        {sourceNames()[kind]} {visible(name)}: {plural(problems.length, "{n} problem", "{n} problems")}
       </span>
     </>
   );
@@ -62,6 +63,11 @@ function ToolList({ store, hidden }: { store: Store; hidden: boolean }): JSX.Ele
   const [source, setSource] = useState("");
   const [shown, setShown] = useState(PAGE);
   const found = useFound(inventory?.tools, text, source);
+  const total = inventory?.tools.length ?? 0;
+  const tools =
+    text || source
+      ? plural(total, "{found} of {n} tool", "{found} of {n} tools", { found: found.length })
+      : plural(total, "{n} tool", "{n} tools");
   const opener = useRef<HTMLElement | null>(null);
   useLayoutEffect(() => setShown(PAGE), [text, source]);
   useLayoutEffect(() => {
@@ -75,11 +81,9 @@ function ToolList({ store, hidden }: { store: Store; hidden: boolean }): JSX.Ele
     <div class="scroller" hidden={hidden}>
       <div class="listing">
         <div class="listing-tools inspector-title">
-          <strong>Tools</strong>
+          <strong>{t("Tools")}</strong>
           <span class="small muted" role="status">
-            {inventory && (text || source ? `${found.length.toLocaleString("en")} of ` : "")}
-            {inventory && count(inventory.tools.length, "tool")}
-            {inventory && mode === "plan" && " in Plan mode"}
+            {inventory && (mode === "plan" ? t("{tools} in Plan mode", { tools }) : tools)}
           </span>
         </div>
         <div>
@@ -92,19 +96,19 @@ function ToolList({ store, hidden }: { store: Store; hidden: boolean }): JSX.Ele
           <input
             type="search"
             class="field"
-            aria-label="Filter"
-            placeholder="Name, origin, effect…"
+            aria-label={t("Filter")}
+            placeholder={t("Name, origin, effect…")}
             value={text}
             onInput={(event) => setText(event.currentTarget.value)}
           />
           <select
             class="field"
-            aria-label="Source"
+            aria-label={t("Source")}
             value={source}
             onChange={(event) => setSource(event.currentTarget.value)}
           >
-            <option value="">All sources</option>
-            {Object.entries(SOURCES).map(([id, name]) => (
+            <option value="">{t("All sources")}</option>
+            {Object.entries(sourceNames()).map(([id, name]) => (
               <option key={id} value={id}>
                 {name}
               </option>
@@ -112,9 +116,9 @@ function ToolList({ store, hidden }: { store: Store; hidden: boolean }): JSX.Ele
           </select>
         </div>
         {found.length === 0 ? (
-          <p class="listing-note">{inventory ? "No tool matches." : "Loading…"}</p>
+          <p class="listing-note">{inventory ? t("No tool matches.") : t("Loading…")}</p>
         ) : (
-          <ul class="tool-list" aria-label="Tools">
+          <ul class="tool-list" aria-label={t("Tools")}>
             {found.slice(0, shown).map((tool) => (
               <li key={tool.name}>
                 <button type="button" onClick={(event) => choose(event, tool)}>
@@ -122,7 +126,7 @@ function ToolList({ store, hidden }: { store: Store; hidden: boolean }): JSX.Ele
                   <EffectTag effect={tool.effect} />
                   <span class="clipped small">{visible(tool.description.slice(0, 200))}</span>
                   <span class="clipped small muted">
-                    {SOURCES[tool.source]} · {visible(tool.origin ?? tool.toolset ?? "")}
+                    {sourceNames()[tool.source]} · {visible(tool.origin ?? tool.toolset ?? "")}
                   </span>
                 </button>
               </li>
@@ -131,7 +135,7 @@ function ToolList({ store, hidden }: { store: Store; hidden: boolean }): JSX.Ele
         )}
         {found.length > shown && (
           <button type="button" class="button quiet" onClick={() => setShown(shown + 4 * PAGE)}>
-            Show more
+            {t("Show more")}
           </button>
         )}
       </div>
@@ -145,7 +149,7 @@ export function Inspector({ store }: { store: Store }): JSX.Element {
   const chosen = useCell(store.inspector.chosen);
   useEffect(() => {
     if (agent) return store.inspector.watch(agent);
-    void store.attempt("The agent could not start", () => store.session.agent());
+    void store.attempt(t("The agent could not start"), () => store.session.agent());
     return undefined;
   }, [agent]);
   return (

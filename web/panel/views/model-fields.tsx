@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
+import { plural, t } from "../language";
 import { useCell } from "../state/cell";
 import { addressOf } from "../state/model";
 import type { Relayed } from "../state/relay";
 import { Setup } from "../state/setup";
 import type { Store } from "../state/store";
 import { trusted } from "../trusted";
-import { count } from "../words";
 import { Advanced } from "./advanced";
 import { Icon } from "./icon";
 import { Notice } from "./notice";
@@ -30,9 +30,9 @@ function Provider({ setup, offers, relayed }: ProviderProps): JSX.Element {
   const { provider } = useCell(setup.form);
   const presets = useCell(setup.presets);
   const groups = Object.entries({
-    "Through this site, with its key": offers.map(({ baseURL, name }) => [baseURL, `${name} (relay)`]),
-    Hosted: presets.filter(({ local }) => !local).map(({ id, name }) => [id, name]),
-    "On your computer": presets.filter(({ local }) => local).map(({ id, name }) => [id, name]),
+    [t("Through this site, with its key")]: offers.map(({ baseURL, name }) => [baseURL, t("{name} (relay)", { name })]),
+    [t("Hosted")]: presets.filter(({ local }) => !local).map(({ id, name }) => [id, name]),
+    [t("On your computer")]: presets.filter(({ local }) => local).map(({ id, name }) => [id, name]),
   });
   const pick = (value: string): void => {
     const offer = offers.find(({ baseURL }) => baseURL === value);
@@ -43,7 +43,7 @@ function Provider({ setup, offers, relayed }: ProviderProps): JSX.Element {
   };
   return (
     <>
-      <label for="model-provider">Provider</label>
+      <label for="model-provider">{t("Provider")}</label>
       <select
         id="model-provider"
         value={relayed?.baseURL ?? provider ?? ""}
@@ -62,7 +62,7 @@ function Provider({ setup, offers, relayed }: ProviderProps): JSX.Element {
             ),
         )}
         {provider && !presets.some(({ id }) => id === provider) && <option value={provider}>{provider}</option>}
-        <option value="">Custom</option>
+        <option value="">{t("Custom")}</option>
       </select>
     </>
   );
@@ -85,18 +85,18 @@ function Server({ setup }: { setup: Setup }): JSX.Element {
           </select>
         </>
       )}
-      <label for="model-url">Base URL</label>
+      <label for="model-url">{t("Base URL")}</label>
       <input
         {...LITERAL}
         id="model-url"
         type="text"
         value={baseURL}
         required={!provider}
-        placeholder={preset?.baseURL ?? "For example, http://localhost:8080/v1"}
+        placeholder={preset?.baseURL ?? t("For example, {url}", { url: "http://localhost:8080/v1" })}
         aria-describedby="about-url"
         onInput={(event) => setup.edit({ baseURL: event.currentTarget.value })}
       />
-      <p id="about-url">Your messages and the files that the agent reads go here.</p>
+      <p id="about-url">{t("Your messages and the files that the agent reads go here.")}</p>
     </>
   );
 }
@@ -106,7 +106,7 @@ function ModelName({ setup, asking }: { setup: Setup; asking: boolean }): JSX.El
   const listed = useCell(setup.listed);
   return (
     <>
-      <label for="model-id">Model</label>
+      <label for="model-id">{t("Model")}</label>
       <div class="form-row">
         <input
           {...LITERAL}
@@ -115,11 +115,11 @@ function ModelName({ setup, asking }: { setup: Setup; asking: boolean }): JSX.El
           value={id}
           required
           list="model-names"
-          placeholder="As the server spells it"
+          placeholder={t("As the server spells it")}
           onInput={(event) => setup.pickModel(event.currentTarget.value)}
         />
         <button type="button" class="button" aria-disabled={asking} onClick={trusted(() => asking || setup.list())}>
-          List models
+          {t("List models")}
         </button>
       </div>
       <datalist id="model-names">
@@ -129,12 +129,12 @@ function ModelName({ setup, asking }: { setup: Setup; asking: boolean }): JSX.El
       </datalist>
       {listed.length > 0 && (
         <select
-          aria-label="Listed models"
+          aria-label={t("Listed models")}
           value={listed.some((model) => model.id === id) ? id : ""}
           onInput={(event) => setup.pickModel(event.currentTarget.value)}
         >
           <option value="" disabled>
-            Pick from {count(listed.length, "model")}
+            {plural(listed.length, "Pick from {n} model", "Pick from {n} models")}
           </option>
           {listed.map((model) => (
             <option key={model.id} value={model.id}>
@@ -147,7 +147,8 @@ function ModelName({ setup, asking }: { setup: Setup; asking: boolean }): JSX.El
   );
 }
 
-export function ModelFields({ store }: { store: Store }): JSX.Element {
+/** With `stays`, the form is a page of its own: it has no Cancel, and shows how a save went. */
+export function ModelFields({ store, stays }: { store: Store; stays?: boolean }): JSX.Element {
   const [setup] = useState(() => new Setup(store));
   const [saving, setSaving] = useState(false);
   const [keepChoice, setKeepChoice] = useState<boolean>();
@@ -177,30 +178,41 @@ export function ModelFields({ store }: { store: Store }): JSX.Element {
     if (keepChoice !== undefined) store.preferences.write({ keepKeys: keepChoice });
     await store.saveModel(setup.values(), keep);
     setSaving(false);
+    if (!stays) return;
+    const problem = store.problem.value;
+    store.problem.value = undefined;
+    if (!problem) setup.edit({ key: "" });
+    setup.finding.value = problem ? { problem } : { success: t("Saved") };
   };
-  const keyHint = preset?.needsKey ? `Your key from ${preset.name}` : "Leave it empty if the server needs none";
+  const keyHint = preset?.needsKey
+    ? t("Your key from {name}", { name: preset.name })
+    : t("Leave it empty if the server needs none");
 
   return (
     <form class="form" ref={element} onSubmit={(event) => event.preventDefault()}>
       <Provider setup={setup} offers={offers} relayed={relayed} />
       {relayed ? (
-        <p>This site's server holds the key. Your messages and the files that the agent reads go to {relayed.name}.</p>
+        <p>
+          {t("This site's server holds the key. Your messages and the files that the agent reads go to {name}.", {
+            name: relayed.name,
+          })}
+        </p>
       ) : (
         <>
           <Server setup={setup} />
-          <label for="model-key">API key</label>
+          <label for="model-key">{t("API key")}</label>
           <input
             {...LITERAL}
             id="model-key"
             type="password"
             value={form.key}
-            placeholder={known ? "Saved for this address. Type to replace it" : keyHint}
+            placeholder={known ? t("Saved for this address. Type to replace it") : keyHint}
             onInput={(event) => setup.edit({ key: event.currentTarget.value })}
           />
           {!setByHost && (
             <label class="form-check">
               <input type="checkbox" checked={keep} onInput={(event) => setKeepChoice(event.currentTarget.checked)} />
-              Keep it on this device, encrypted
+              {t("Keep it on this device, encrypted")}
             </label>
           )}
         </>
@@ -209,19 +221,21 @@ export function ModelFields({ store }: { store: Store }): JSX.Element {
       <Advanced setup={setup} />
       <div class="actions">
         <button type="button" class="button form-first" aria-disabled={asking === "check"} onClick={trusted(check)}>
-          Check connection
+          {t("Check connection")}
         </button>
-        <button type="button" class="button" onClick={() => store.show("chat")}>
-          Cancel
-        </button>
+        {!stays && (
+          <button type="button" class="button" onClick={() => store.show("chat")}>
+            {t("Cancel")}
+          </button>
+        )}
         <button type="submit" class="button primary" aria-disabled={saving} onClick={trusted(save)}>
-          {saving ? "Saving…" : "Save"}
+          {saving ? t("Saving…") : t("Save")}
         </button>
       </div>
       <div class="finding" ref={outcome}>
         <div class="activity" role="status">
           {asking && <Icon name="spinner" />}
-          {asking && "Asking the server…"}
+          {asking && t("Asking the server…")}
           {finding && "success" in finding && <Icon name="check" />}
           {finding && "success" in finding && finding.success}
         </div>

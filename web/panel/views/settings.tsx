@@ -1,30 +1,31 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
+import { t } from "../language";
 import { useCell } from "../state/cell";
 import type { Store } from "../state/store";
 import { Fold } from "./fold";
 import { ModelFields } from "./model-fields";
 
-function KnownKeys({ store }: { store: Store }): JSX.Element | null {
+export function KnownKeys({ store }: { store: Store }): JSX.Element | null {
   const known = useCell(store.keys.known);
   useEffect(() => void store.keys.refresh(), [store]);
   if (known.length === 0) return null;
   return (
-    <section class="keys" aria-label="Your keys">
-      <strong>Your keys</strong>
+    <section class="keys" aria-label={t("Your keys")}>
+      <strong>{t("Your keys")}</strong>
       {known.map(({ address, kept }) => (
         <div key={address}>
           <p class="keys-about">
             <code>{address}</code>
-            <span class="small muted">{kept ? "Encrypted on this device" : "Until you leave this page"}</span>
+            <span class="small muted">{kept ? t("Encrypted on this device") : t("Until you leave this page")}</span>
           </p>
           <button
             type="button"
             class="button"
-            aria-label={`Forget the key for ${address}`}
-            onClick={() => store.attempt("The key was not forgotten", () => store.keys.forget(address))}
+            aria-label={t("Forget the key for {address}", { address })}
+            onClick={() => store.attempt(t("The key was not forgotten"), () => store.keys.forget(address))}
           >
-            Forget
+            {t("Forget")}
           </button>
         </div>
       ))}
@@ -41,18 +42,20 @@ export function Settings({ store }: { store: Store }): JSX.Element {
   return (
     <div class="scroller">
       <div class="settings">
-        <strong class="settings-title">Model settings</strong>
+        <strong class="settings-title">{t("Model settings")}</strong>
         {silent && (
           <p class="muted">
-            The page's relay at <code>{silent}</code> did not answer. Reload to ask it again, or enter a model here.
+            {t("The page's relay at {address} did not answer. Reload to ask it again, or enter a model here.", {
+              address: silent,
+            })}
           </p>
         )}
         {store.model.setByHost ? (
           <>
             <p class="muted">
-              This page comes with a model. The agent is using <code>{model?.id}</code>.
+              {t("This page comes with a model. The agent is using {model}.", { model: model?.id ?? "" })}
             </p>
-            <Fold class="settings-fold" summary="Change it for this visit">
+            <Fold class="settings-fold" summary={t("Change it for this visit")}>
               {fields}
             </Fold>
           </>

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { ToolInfo } from "../../sdk/types.gen";
+import { t } from "../language";
 import { useCell } from "../state/cell";
 import type { Store } from "../state/store";
 import { trusted } from "../trusted";
@@ -11,13 +12,13 @@ import { Fields, LongText } from "./fields";
 import { Fold } from "./fold";
 import { Icon } from "./icon";
 
-export const SOURCES: Record<ToolInfo["source"], string> = {
+export const sourceNames = (): Record<ToolInfo["source"], string> => ({
   webmcp: "WebMCP",
   mcp: "MCP",
-  plugin: "Plugin",
-  host: "Host",
-  builtin: "Built-in",
-};
+  plugin: t("Plugin"),
+  host: t("Host"),
+  builtin: t("Built-in"),
+});
 
 export function EffectTag({ effect }: { effect: string }): JSX.Element {
   return (
@@ -37,7 +38,7 @@ function CallForm({ store, tool, gone }: { store: Store; tool: ToolInfo; gone: b
   return (
     <>
       <label class="arguments">
-        <span class="caption">Arguments, as JSON</span>
+        <span class="caption">{t("Arguments, as JSON")}</span>
         <textarea
           spellcheck={false}
           autocapitalize="off"
@@ -50,12 +51,13 @@ function CallForm({ store, tool, gone }: { store: Store; tool: ToolInfo; gone: b
       </label>
       <div class="listing-tools">
         <span class="small muted" role="status">
-          {running && "Running…"}
-          {result && (result.ok ? "Succeeded" : `Failed: ${result.error?.code.replaceAll("_", " ")}`)}
+          {running && t("Running…")}
+          {result &&
+            (result.ok ? t("Succeeded") : t("Failed: {code}", { code: result.error?.code.replaceAll("_", " ") ?? "" }))}
         </span>
         {running && (
           <button type="button" class="button" onClick={() => running.abort()}>
-            Cancel
+            {t("Cancel")}
           </button>
         )}
         <button
@@ -65,13 +67,13 @@ function CallForm({ store, tool, gone }: { store: Store; tool: ToolInfo; gone: b
           onClick={trusted(() => gone || store.inspector.call(tool))}
         >
           {running && <Icon name="spinner" />}
-          Call
+          {t("Call")}
         </button>
       </div>
       {result && (
         <div class="arguments" ref={outcome}>
-          <span class="caption">Result</span>
-          <Fields label="Result" value={JSON.stringify(result, null, 2)} />
+          <span class="caption">{t("Result")}</span>
+          <Fields label={t("Result")} value={JSON.stringify(result, null, 2)} />
         </div>
       )}
     </>
@@ -98,8 +100,8 @@ export function ToolPage({ store, chosen }: { store: Store; chosen: ToolInfo }):
           <button
             type="button"
             class="button quiet square back"
-            aria-label="All tools"
-            title="All tools"
+            aria-label={t("All tools")}
+            title={t("All tools")}
             ref={back}
             onClick={leave}
           >
@@ -108,21 +110,21 @@ export function ToolPage({ store, chosen }: { store: Store; chosen: ToolInfo }):
           <code>{visible(tool.name)}</code>
           <EffectTag effect={tool.effect} />
         </div>
-        {!current && <p class="gone">This tool is not offered any more.</p>}
+        {!current && <p class="gone">{t("This tool is not offered any more.")}</p>}
         <p class="description">
           <LongText text={tool.description} limit={400} />
         </p>
         <Facts
           facts={{
-            Source: SOURCES[tool.source],
-            Toolset: tool.toolset,
-            Origin: tool.origin,
-            "Own name": tool.label === tool.name ? undefined : tool.label,
-            Effect: EFFECTS[tool.effect],
+            [t("Source")]: sourceNames()[tool.source],
+            [t("Toolset")]: tool.toolset,
+            [t("Origin")]: tool.origin,
+            [t("Own name")]: tool.label === tool.name ? undefined : tool.label,
+            [t("Effect")]: EFFECTS[tool.effect],
           }}
         />
-        <Fold class="tool-card" summary={<span class="tool-name">Input schema</span>}>
-          <Fields label="Input schema" value={JSON.stringify(tool.inputSchema, null, 2)} />
+        <Fold class="tool-card" summary={<span class="tool-name">{t("Input schema")}</span>}>
+          <Fields label={t("Input schema")} value={JSON.stringify(tool.inputSchema, null, 2)} />
         </Fold>
         <CallForm store={store} tool={tool} gone={!current} />
       </div>

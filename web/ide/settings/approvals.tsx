@@ -1,0 +1,27 @@
+import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
+import { t } from "../../panel/language";
+import { useCell } from "../../panel/state/cell";
+import { GrantList } from "../../panel/views/grants";
+import { Page, type Props } from "./parts";
+
+export function Approvals({ workspace: { store } }: Props): JSX.Element {
+  const agent = useCell(store.session.current);
+  const grants = useCell(store.inspector.grants);
+  useEffect(() => agent && store.inspector.watch(agent), [agent]);
+  return (
+    <Page
+      about={t(
+        "Outside tools that you always allow, in every workspace. Each lasts 30 days, or until the tool's definition changes.",
+      )}
+    >
+      {grants.length > 0 ? (
+        <div class="ide-setting-grants">
+          <GrantList store={store} />
+        </div>
+      ) : (
+        <p class="ide-setting-none">{t("No approval is remembered.")}</p>
+      )}
+    </Page>
+  );
+}
