@@ -77,7 +77,10 @@ export function Form({ changed, save, discard, closes, extra, children }: FormPr
   );
 }
 
-type FieldProps = Omit<JSX.IntrinsicElements["input"], "value"> & {
+type Constraint = "required" | "placeholder" | "pattern" | "maxLength" | "min" | "step";
+
+type FieldProps = Pick<JSX.IntrinsicElements["input"], Constraint> & {
+  type?: "password" | "number";
   label: string;
   value: string;
   about?: string;
