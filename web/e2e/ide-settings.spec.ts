@@ -181,6 +181,12 @@ test("an MCP header is a secret; memory, skills and storage are the user's to ed
   await expect(main.getByRole("textbox")).toHaveValue("Uses tabs.");
   expect(Object.keys(await readTree(folder))).toEqual([".agents/skills/broken/SKILL.md"]);
 
+  await go("Models");
+  await main.getByLabel("API key").fill("sk-typed");
+  await press("Save");
+  await expect(main.getByRole("region", { name: "Your keys" })).toContainText("Encrypted");
+  await expect(main.getByLabel("API key")).toHaveValue("");
+
   await go("Appearance");
   await main.getByLabel("Language").selectOption("zh-CN");
   await expect(main.getByRole("heading")).toHaveText("外观");

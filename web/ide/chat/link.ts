@@ -8,7 +8,10 @@ export function linkChat(workspace: Workspace): void {
   store.view.subscribe(() => {
     const wanted = store.view.value;
     if (wanted === "changes") workspace.show("review");
-    if (wanted === "settings") workspace.show("settings");
+    if (wanted === "settings") {
+      workspace.ide.settings.section.value = "models";
+      workspace.show("settings");
+    }
     store.view.value = "chat";
   });
 }

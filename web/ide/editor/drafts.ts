@@ -50,6 +50,13 @@ export class Drafts {
     await transact(DATABASE, "readwrite", (store) => store.put(layout, [...this.#prefix, "layout"]));
   }
 
+  /** For a workspace that was removed, whose name a new one may take. */
+  async erase(): Promise<void> {
+    await transact(DATABASE, "readwrite", (store) =>
+      store.delete(IDBKeyRange.bound(this.#prefix, [...this.#prefix, []])),
+    );
+  }
+
   /** The drafts that no window is editing, newest first. */
   async abandoned(): Promise<Draft[]> {
     const { held = [] } = await navigator.locks.query();

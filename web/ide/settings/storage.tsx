@@ -54,7 +54,7 @@ async function drop(workspace: Workspace, { id, kind, ...known }: Known): Promis
         ide,
         t("Forget {name}?", { name }),
         t(
-          "Its conversations, history, memory, skills and audit log are deleted. The files in the folder are not touched.",
+          "Its conversations, history, memory, skills, audit log and unsaved text are deleted. The files in the folder are not touched.",
         ),
         t("Forget"),
       )

@@ -54,8 +54,8 @@ export const settings: Phrases = {
   "In all": "总计",
   "Input and output, over all of a run's requests.": "一次运行中所有请求的输入与输出之和。",
   Instructions: "指令",
-  "Its conversations, history, memory, skills and audit log are deleted. The files in the folder are not touched.":
-    "它的对话、历史、记忆、技能和审计日志都会被删除。文件夹中的文件不受影响。",
+  "Its conversations, history, memory, skills, audit log and unsaved text are deleted. The files in the folder are not touched.":
+    "它的对话、历史、记忆、技能、审计日志和未保存的文字都会被删除。文件夹中的文件不受影响。",
   "Its saved headers are deleted too.": "已保存的请求头也会被删除。",
   "Kept until you delete it": "保留到你删除为止",
   "Known by name: .env, private keys, .ssh, .npmrc, .git and the like.":

@@ -4,6 +4,7 @@ import { transact } from "../../panel/state/database";
 import { askToEdit, hasLapsed } from "../../panel/state/folders";
 import { problemFrom } from "../../panel/state/problem";
 import { visible } from "../../panel/words";
+import { Drafts } from "../editor/drafts";
 import type { Ide } from "../ide";
 import { type Source, Workspace } from "../workspace";
 import { confirm } from "./confirm";
@@ -101,6 +102,7 @@ export class Workspaces {
     for (const known of this.known.value) {
       if (!(await same(known.source, source))) continue;
       await transact(KNOWN, "readwrite", (store) => store.delete(known.key));
+      await new Drafts(known.key).erase();
       this.dismiss(known.key);
     }
     await this.#read();
