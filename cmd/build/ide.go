@@ -38,6 +38,9 @@ func assembleIDE(files site) error {
 	if own["icon.svg"], err = os.ReadFile("web/ide/icon.svg"); err != nil {
 		return err
 	}
+	if own["preview.html"], err = previewPage(); err != nil {
+		return err
+	}
 	versioned := runtimeOf(files)
 	maps.Copy(versioned, own)
 	version := versionOf(versioned)

@@ -67,6 +67,8 @@ func methods() map[string]method {
 		"checkOptions":         handle((*runtime).checkOptions),
 		"subagents.list":       handle((*runtime).listSubagents),
 		"audit":                handle((*runtime).auditEntries),
+		"preview.page":         handle((*runtime).previewPage),
+		"preview.file":         handle((*runtime).previewFile),
 		"todos":                handle((*runtime).todos),
 		"skills":               handle((*runtime).skills),
 		"instructions.get":     handle((*runtime).getInstructions),

@@ -7,6 +7,7 @@ import { linkChat } from "./chat/link";
 import { Editors } from "./editor/editors";
 import { Files } from "./files/files";
 import type { Ide } from "./ide";
+import { Previewing } from "./preview/previewing";
 import { Reviewing } from "./review/reviewing";
 import { followSettings } from "./settings/follow";
 
@@ -31,6 +32,7 @@ export class Workspace {
   readonly files: Files;
   readonly editors: Editors;
   readonly reviewing: Reviewing;
+  readonly preview: Previewing;
   readonly #closed: AbortController = new AbortController();
 
   constructor(ide: Ide, key: string, source: Source) {
@@ -52,6 +54,7 @@ export class Workspace {
     this.editors = new Editors(this);
     linkChat(this);
     this.reviewing = new Reviewing(this);
+    this.preview = new Previewing(this);
     void this.store.attempt(t("The agent could not start"), () => this.agent());
   }
 

@@ -177,6 +177,13 @@ export interface Agent {
     /** Replaces the whole text. */
     set(name: "persona" | "memory", text: string): Promise<void>;
   };
+  /** Web pages, from the staged files that are not protected. Nothing is run. */
+  preview: {
+    /** An HTML file with its scripts, styles and pictures inside it, or the errors that prevent that. */
+    page(path: string): Promise<ResultOf<"preview.page">>;
+    /** The file that a server would send when that page asks for `address`. */
+    file(path: string, address: string): Promise<ResultOf<"preview.file">>;
+  };
   assets: {
     add(file: Blob, name?: string): Promise<ResultOf<"assets.add">>;
   };

@@ -247,6 +247,10 @@ function agentOn(
       get: (name) => port.call("instructions.get", { name }),
       set: async (name, text) => void (await port.call("instructions.set", { name, text })),
     },
+    preview: {
+      page: (page) => port.call("preview.page", { page }),
+      file: (page, address) => port.call("preview.file", { page, address }),
+    },
     assets: {
       async add(file, name) {
         expect(file instanceof Blob, "An upload", "a File or a Blob");

@@ -1,3 +1,38 @@
 import type { Phrases } from "../../panel/language";
 
-export const preview: Phrases = {};
+export const preview: Phrases = {
+  "A preview starts from an HTML file. Add an index.html, or ask the agent to write one.":
+    "预览需要一个 HTML 文件。请添加 index.html，或让智能体写一个。",
+  "Building the page…": "正在构建页面…",
+  Clear: "清除",
+  Console: "控制台",
+  Desktop: "桌面",
+  "Files have changed. Reload to see them.": "文件已更改，重新加载即可查看。",
+  "Full width": "全宽",
+  "It tried to go to an address or to reload itself. A preview may only follow links to the project's pages.":
+    "页面试图跳转或自行刷新。预览只能打开指向项目内页面的链接。",
+  "No HTML file": "没有 HTML 文件",
+  "No page to preview": "没有可预览的页面",
+  Pages: "页面",
+  Phone: "手机",
+  Preview: "预览",
+  Reload: "重新加载",
+  "Reload on change": "更改后重新加载",
+  "Runs the page with the staged changes, in a sandbox that cannot reach your keys or protected files.":
+    "在沙盒中运行包含待审更改的页面。沙盒无法访问你的密钥和受保护的文件。",
+  "See it before you accept it": "先看效果，再接受",
+  "Send the preview's console to the agent": "将预览的控制台内容发给智能体",
+  "Send to agent": "发给智能体",
+  Start: "启动",
+  "Start or reload the preview": "启动或重新加载预览",
+  "Start the preview": "启动预览",
+  "Start the preview of {path}": "预览 {path}",
+  "Stop the preview": "停止预览",
+  Tablet: "平板",
+  "The page could not be built": "页面构建失败",
+  "The page was stopped": "页面已停止",
+  "The page's messages and errors appear here.": "页面的消息和错误会显示在这里。",
+  "The pages could not be listed": "无法列出页面",
+  Width: "宽度",
+  "{n} more pages": "另有 {n} 个页面",
+};

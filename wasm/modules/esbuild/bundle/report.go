@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/evanw/esbuild/pkg/api"
+
+	"tabkeel/tools/code/preview"
 )
 
 const (
@@ -16,13 +18,8 @@ const (
 	maxMessageRunes = 400
 )
 
-// Problem is an error or a warning. Line and Column count from 1, in characters.
-type Problem struct {
-	File    string `json:"file"`
-	Line    int    `json:"line"`
-	Column  int    `json:"column"`
-	Message string `json:"message"`
-}
+// Problem is an error or a warning.
+type Problem = preview.Problem
 
 // Report holds the first problems, and counts the rest.
 type Report struct {

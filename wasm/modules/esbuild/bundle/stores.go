@@ -13,7 +13,7 @@ import (
 // Stores is the absolute path of a folder that holds a folder for each vfs.Store.
 type Stores string
 
-// Job is what a tool asks for. Op is "build", "bundle" or "parse".
+// Job is what a tool asks for. Op is "build", "bundle", "parse", "page" or "served".
 type Job struct {
 	Op    string
 	Entry string
@@ -23,6 +23,8 @@ type Job struct {
 	External []string
 	// Paths are the files to parse.
 	Paths []string
+	// Address is what the page in Entry asks for.
+	Address string
 }
 
 // Do does the Job in params.
@@ -36,6 +38,10 @@ func (s Stores) Do(params json.RawMessage) (any, error) {
 		return s.Build(job.Entry)
 	case "bundle":
 		return s.Bundle(job)
+	case "page":
+		return s.Page(job.Entry)
+	case "served":
+		return s.Served(job.Entry, job.Address)
 	case "parse":
 		return s.Parse(job.Paths)
 	}
@@ -52,6 +58,7 @@ func (s Stores) absolute(name string) (string, error) {
 
 // spelled turns a path that esbuild gives, relative to the workspace, into a tool's.
 func spelled(name string) string {
+	name, _, _ = strings.Cut(name, inlineSuffix)
 	if outside, ok := strings.CutPrefix(name, "../"); ok {
 		return strings.Replace(outside, "/", "://", 1)
 	}

@@ -1,0 +1,183 @@
+import { TraceMap } from "@jridgewell/trace-mapping";
+import { t } from "../../panel/language";
+import { Cell } from "../../panel/state/cell";
+import { problemFrom } from "../../panel/state/problem";
+import { messageOf } from "../../sdk/failure";
+import type { Methods } from "../../sdk/types.gen";
+import type { Workspace } from "../workspace";
+import { appended, forAgent, type Line, type Place, placesIn } from "./output";
+import { type FromPage, type Level, maxText } from "./protocol";
+
+type Built = Methods["preview.page"]["result"];
+
+/** One load of one page. */
+export interface Run {
+  state: "running";
+  id: number;
+  path: string;
+  html: string;
+  map: TraceMap | undefined;
+  /** The files that it may still ask for. */
+  allowance: number;
+}
+
+/** "left" is a page that tried to navigate. */
+export type Stage = Run | { state: "stopped" | "building" | "failed" | "left" };
+
+const maxStorage: number = 5 << 20;
+
+/** A workspace's preview. Nothing of it is stored, so no visit starts with a page running. */
+export class Previewing {
+  /** The HTML files. Undefined until they are listed. */
+  readonly pages: Cell<string[] | undefined> = new Cell<string[] | undefined>(undefined);
+  readonly path: Cell<string | undefined> = new Cell<string | undefined>(undefined);
+  readonly stage: Cell<Stage> = new Cell<Stage>({ state: "stopped" });
+  readonly lines: Cell<Line[]> = new Cell<Line[]>([]);
+  readonly stale: Cell<boolean> = new Cell<boolean>(false);
+  readonly reloadOnChange: Cell<boolean> = new Cell<boolean>(false);
+  /** In pixels, or 0 for the whole pane. */
+  readonly width: Cell<number> = new Cell<number>(0);
+  /** The page's localStorage, which lasts until Stop. */
+  storage: string = "{}";
+  readonly #workspace: Workspace;
+  #latest: number = 0;
+  #settling: number | undefined;
+
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+    workspace.store.session.follow((agent) => {
+      // Another conversation may have other staged changes.
+      this.#changed();
+      return [agent.on("changes", () => this.#changed()), agent.on("files", () => this.#changed())];
+    });
+  }
+
+  async list(): Promise<void> {
+    try {
+      const paths = await (await this.#workspace.agent()).files.paths();
+      const rank = (path: string): number => path.split("/").length * 2 - Number(/(^|\/)index\.html$/.test(path));
+      const pages = paths.filter((path) => /\.html?$/i.test(path) && !/(^|\/)node_modules\//.test(path));
+      this.pages.value = pages.sort((a, b) => rank(a) - rank(b) || a.localeCompare(b));
+      if (this.stage.value.state === "stopped" && !pages.includes(this.path.value ?? "")) this.path.value = pages[0];
+    } catch (thrown) {
+      this.#workspace.ide.jobs.problem.value = problemFrom(t("The pages could not be listed"), thrown);
+    }
+  }
+
+  async start(chosen?: string): Promise<void> {
+    this.#workspace.show("preview");
+    if (!chosen && !this.path.value) await this.list();
+    const path = chosen ?? this.path.value;
+    if (path && this.#workspace.view.value === "preview") await this.#load(path);
+  }
+
+  stop(state: "stopped" | "left" = "stopped"): void {
+    this.#latest++;
+    this.stage.value = { state };
+    this.stale.value = false;
+    if (state === "stopped") this.storage = "{}";
+  }
+
+  setReloadOnChange(on: boolean): void {
+    this.reloadOnChange.value = on;
+    if (on && this.stale.value) this.#changed();
+  }
+
+  /** A file with a staged change opens in Review, since the editor shows the disk's lines. */
+  async open({ file, line }: Place): Promise<void> {
+    const { store, reviewing, editors } = this.#workspace;
+    if (store.review.changes.value.some(({ path }) => path === file)) reviewing.select(file);
+    else await editors.open(file, line);
+  }
+
+  /** What the user had begun to write stays in the composer. */
+  async sendToAgent(): Promise<void> {
+    if (this.lines.value.length === 0) return;
+    this.#workspace.pane.value = "chat";
+    const { chat, relay } = this.#workspace.store;
+    await relay.ready;
+    const own = chat.draft.value;
+    chat.draft.value = forAgent(this.lines.value);
+    void chat.send();
+    // By the next task the draft has been taken, or is left for want of a model.
+    setTimeout(() => {
+      chat.draft.value = [own, chat.draft.value].filter(Boolean).join("\n\n");
+    });
+  }
+
+  /** Takes a message from the page, which may be anything. */
+  async hear(run: Run, { data, ports: [answer] }: MessageEvent<FromPage | undefined>): Promise<void> {
+    if (this.stage.value !== run) return;
+    const text = (value: unknown): string => (typeof value === "string" ? value.slice(0, maxText) : "");
+    if (data?.kind === "console") {
+      const level = data.level === "error" || data.level === "warn" ? data.level : "log";
+      this.#add(level, text(data.text), placesIn(text(data.stack), run.map));
+    } else if (data?.kind === "storage") {
+      if (typeof data.json === "string" && data.json.length <= maxStorage) this.storage = data.json;
+    } else if (data?.kind === "file") {
+      answer?.postMessage((await this.#file(run, text(data.address)))?.url);
+    } else if (data?.kind === "link") {
+      const file = await this.#file(run, text(data.address));
+      if (!file || this.stage.value !== run) return;
+      if (/\.html?$/i.test(file.path)) await this.#load(file.path);
+      else this.#add("warn", `Did not open ${file.path}: it is not an HTML file.`);
+    }
+  }
+
+  async #file(run: Run, address: string): Promise<Methods["preview.file"]["result"] | undefined> {
+    try {
+      if (run.allowance-- <= 0) throw new Error("The page has asked for too many files. Reload it.");
+      return await (await this.#workspace.agent()).preview.file(run.path, address);
+    } catch (thrown) {
+      if (this.stage.value === run) this.#add("warn", messageOf(thrown));
+      return undefined;
+    }
+  }
+
+  async #load(path: string): Promise<void> {
+    const id = ++this.#latest;
+    this.path.value = path;
+    this.stage.value = { state: "building" };
+    this.stale.value = false;
+    this.lines.value = [];
+    const { html, map, errors, warnings } = await this.#build(path);
+    if (id !== this.#latest) return;
+    const report = (level: Level, problems: Built["errors"]): void => {
+      for (const { message, file, line } of problems) this.#add(level, message, file ? [{ file, line }] : []);
+    };
+    report("error", errors);
+    report("warn", warnings);
+    this.stage.value =
+      errors.length > 0
+        ? { state: "failed" }
+        : { state: "running", id, path, html, map: map ? new TraceMap(map) : undefined, allowance: 1000 };
+  }
+
+  async #build(path: string): Promise<Built> {
+    try {
+      return await (await this.#workspace.agent()).preview.page(path);
+    } catch (thrown) {
+      return {
+        html: "",
+        map: "",
+        warnings: [],
+        errors: [{ file: "", line: 0, column: 0, message: messageOf(thrown) }],
+      };
+    }
+  }
+
+  #add(level: Level, text: string, places: Place[] = []): void {
+    this.lines.value = appended(this.lines.value, { level, text, places, count: 1 });
+  }
+
+  #changed(): void {
+    this.stale.value = !["stopped", "left"].includes(this.stage.value.state);
+    clearTimeout(this.#settling);
+    // Edits come in bursts.
+    this.#settling = window.setTimeout(() => {
+      if (this.#workspace.view.value !== "preview" || this.#workspace.closed.aborted) return;
+      void this.list();
+      if (this.stale.value && this.reloadOnChange.value && this.path.value) void this.#load(this.path.value);
+    }, 300);
+  }
+}

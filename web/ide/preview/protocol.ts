@@ -1,0 +1,19 @@
+// What passes between the IDE and the previewed page. The page can forge all that it sends.
+
+export type Level = "log" | "warn" | "error";
+
+/** Sent once, with two ports: the page's, and the fence's. */
+export interface Opening {
+  html: string;
+  /** localStorage, as JSON. */
+  storage: string;
+}
+
+export type FromPage =
+  | { kind: "console"; level: Level; text: string; stack: string }
+  | { kind: "storage"; json: string }
+  | { kind: "link"; address: string }
+  /** Comes with a port for the answer: a data URL, or undefined. */
+  | { kind: "file"; address: string };
+
+export const maxText: number = 2000;

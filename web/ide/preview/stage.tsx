@@ -1,0 +1,146 @@
+import type { JSX } from "preact";
+import { useLayoutEffect } from "preact/hooks";
+import { t } from "../../panel/language";
+import { useCell } from "../../panel/state/cell";
+import { Empty } from "../../panel/views/empty";
+import { Icon } from "../../panel/views/icon";
+import { visible } from "../../panel/words";
+import type { Workspace } from "../workspace";
+import { Lines } from "./lines";
+import type { Previewing, Run } from "./previewing";
+import type { Opening } from "./protocol";
+
+function Frame({ workspace: { preview, ide }, run }: { workspace: Workspace; run: Run }): JSX.Element {
+  const width = useCell(preview.width);
+  const open = (frame: HTMLIFrameElement): void => {
+    const [page, fence] = [new MessageChannel(), new MessageChannel()];
+    page.port1.onmessage = (event) => preview.hear(run, event);
+    fence.port1.onmessage = () => preview.stage.value === run && preview.stop("left");
+    const opening: Opening = { html: run.html, storage: preview.storage };
+    frame.contentWindow?.postMessage(opening, "*", [page.port2, fence.port2]);
+  };
+  return (
+    <div class="ide-preview-stage">
+      <iframe
+        title={t("Preview")}
+        sandbox="allow-scripts allow-forms"
+        src={new URL("preview.html", ide.base).href}
+        style={{ width: width ? `${width}px` : "100%" }}
+        data-tabkeel-private
+        onLoad={(event) => open(event.currentTarget)}
+      />
+    </div>
+  );
+}
+
+function Toolbar({ preview }: { preview: Previewing }): JSX.Element {
+  const path = useCell(preview.path);
+  const width = useCell(preview.width);
+  const reloadOnChange = useCell(preview.reloadOnChange);
+  const idle = useCell(preview.stage).state === "stopped";
+  return (
+    <div class="ide-bar ide-preview-bar">
+      <h2 class="clipped">{path ? visible(path) : t("Preview")}</h2>
+      <label class="small muted">
+        <input
+          type="checkbox"
+          checked={reloadOnChange}
+          onChange={(event) => preview.setReloadOnChange(event.currentTarget.checked)}
+        />
+        {t("Reload on change")}
+      </label>
+      <select
+        aria-label={t("Width")}
+        value={width}
+        onChange={(event) => {
+          preview.width.value = Number(event.currentTarget.value);
+        }}
+      >
+        <option value={0}>{t("Full width")}</option>
+        <option value={375}>{t("Phone")}</option>
+        <option value={768}>{t("Tablet")}</option>
+        <option value={1280}>{t("Desktop")}</option>
+      </select>
+      <button type="button" class="button quiet" disabled={!path} onClick={() => preview.start()}>
+        {idle ? t("Start") : t("Reload")}
+      </button>
+      <button
+        type="button"
+        class="button quiet square"
+        aria-label={t("Stop the preview")}
+        title={t("Stop the preview")}
+        disabled={idle}
+        onClick={() => preview.stop()}
+      >
+        <Icon name="stop" />
+      </button>
+    </div>
+  );
+}
+
+function Failure({ preview }: { preview: Previewing }): JSX.Element {
+  const errors = useCell(preview.lines).filter(({ level }) => level === "error");
+  return (
+    <div class="ide-preview-failure" role="alert">
+      <strong>{t("The page could not be built")}</strong>
+      <Lines preview={preview} lines={errors} />
+    </div>
+  );
+}
+
+function Content({ workspace }: { workspace: Workspace }): JSX.Element | null {
+  const { preview } = workspace;
+  const stage = useCell(preview.stage);
+  const pages = useCell(preview.pages);
+  if (stage.state === "running") return <Frame key={stage.id} workspace={workspace} run={stage} />;
+  if (stage.state === "failed") return <Failure preview={preview} />;
+  if (stage.state === "building") {
+    return (
+      <Empty icon="play" title={t("Building the page…")}>
+        <progress aria-label={t("Building the page…")} />
+      </Empty>
+    );
+  }
+  if (!pages) return null;
+  if (pages.length === 0) {
+    return (
+      <Empty icon="file" title={t("No page to preview")}>
+        <p>{t("A preview starts from an HTML file. Add an index.html, or ask the agent to write one.")}</p>
+      </Empty>
+    );
+  }
+  const left = stage.state === "left";
+  return (
+    <Empty icon={left ? "shield" : "play"} title={left ? t("The page was stopped") : t("See it before you accept it")}>
+      <p>
+        {left
+          ? t(
+              "It tried to go to an address or to reload itself. A preview may only follow links to the project's pages.",
+            )
+          : t("Runs the page with the staged changes, in a sandbox that cannot reach your keys or protected files.")}
+      </p>
+      <button type="button" class="button primary" onClick={() => preview.start()}>
+        {t("Start the preview")}
+      </button>
+    </Empty>
+  );
+}
+
+export function PreviewMain({ workspace }: { workspace: Workspace }): JSX.Element {
+  const { preview } = workspace;
+  const stale = useCell(preview.stale);
+  useLayoutEffect(() => {
+    void preview.list();
+    // The frame goes with this pane, and coming back must not run the page again.
+    return () => preview.stop();
+  }, [preview]);
+  return (
+    <>
+      <Toolbar preview={preview} />
+      <div role="status">
+        {stale && <p class="ide-preview-stale">{t("Files have changed. Reload to see them.")}</p>}
+      </div>
+      <Content workspace={workspace} />
+    </>
+  );
+}
