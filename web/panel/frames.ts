@@ -13,8 +13,10 @@ function work(): void {
   for (const step of [...waiting].reverse()) {
     while (spent < BUDGET && waiting.has(step)) {
       const start = performance.now();
-      if (!step()) waiting.delete(step);
-      spent += performance.now() - start;
+      const more = step();
+      if (!more) waiting.delete(step);
+      // A full step can be quick to run, as with code, and still slow to lay out.
+      spent += Math.max(performance.now() - start, more ? BUDGET : 0);
     }
   }
   if (scheduled) return;

@@ -73,7 +73,7 @@ const OPEN_BLOCKS = 3;
 /** The characters that one step adds. */
 const SLICE = 1500;
 /** A list, table or paragraph is drawn anew as it grows, so past this length it goes on as a new one. */
-const LONGEST_BLOCK = 4000;
+const LONGEST_BLOCK = 3000;
 
 /** Where a block that has grown too long may end, and what the rest needs before it to be read the same way. */
 function cutOf(token: Token): { rest: number; lead: string } | undefined {
