@@ -74,6 +74,8 @@ const OPEN_BLOCKS = 3;
 const SLICE = 1500;
 /** A list, table or paragraph is drawn anew as it grows, so past this length it goes on as a new one. */
 const LONGEST_BLOCK = 3000;
+/** A longer reply goes on in sheets of this length, which the browser skips while they are out of view. */
+const SHEET = 6000;
 
 /** Where a block that has grown too long may end, and what the rest needs before it to be read the same way. */
 function cutOf(token: Token): { rest: number; lead: string } | undefined {
@@ -102,6 +104,7 @@ export class MarkdownDrawing {
   /** The head of a table that was cut. */
   #lead = "";
   #open: { raw: string; nodes: Node[]; code?: CodeBlock }[] = [];
+  #sheet: { element: HTMLElement; start: number } | undefined;
   #links: Links = {};
   /** Whether this pass began with all the links' definitions. */
   #linked = false;
@@ -147,6 +150,7 @@ export class MarkdownDrawing {
 
   #clear(): void {
     this.#element.replaceChildren();
+    this.#sheet = undefined;
     this.#drawn = this.#settled = 0;
     this.#lead = "";
     this.#open = [];
@@ -174,6 +178,14 @@ export class MarkdownDrawing {
     }
   }
 
+  #lastSheet(): HTMLElement {
+    if (this.#settled - (this.#sheet?.start ?? 0) > SHEET) {
+      const element = Object.assign(document.createElement("div"), { className: "reply-sheet" });
+      this.#sheet = { element: this.#element.appendChild(element), start: this.#settled };
+    }
+    return this.#sheet?.element ?? this.#element;
+  }
+
   #lex(source: string): Token[] {
     const lexer = new Lexer(marked.defaults);
     if (this.#linked) Object.assign(lexer.tokens.links, this.#links);
@@ -193,7 +205,7 @@ export class MarkdownDrawing {
       if (token.raw !== block?.raw) break;
       kept++;
     }
-    for (const { nodes } of this.#open.splice(kept)) for (const node of nodes) this.#element.removeChild(node);
+    for (const { nodes } of this.#open.splice(kept)) for (const node of nodes) node.parentNode?.removeChild(node);
     // Blocks that arrive already settled share one pass of the sanitiser, which is costly to start.
     const fresh = tokens.slice(kept);
     const groups = [fresh.slice(0, -OPEN_BLOCKS), ...fresh.slice(-OPEN_BLOCKS).map((token) => [token])];
@@ -201,7 +213,7 @@ export class MarkdownDrawing {
       const code = group.length === 1 && group[0]?.type === "code" ? new CodeBlock() : undefined;
       code?.show((group[0] as Tokens.Code).text);
       const nodes = code ? [code.element] : renderBlocks(group);
-      this.#element.append(...nodes);
+      this.#lastSheet().append(...nodes);
       this.#open.push({ raw: sourceOf(group), nodes, code });
     }
   }

@@ -101,8 +101,12 @@ export function ToolCard({ entry, open }: { entry: ToolEntry; open?: OpenFile })
           <FileLink path={file} open={open} />
         </span>
       )}
-      <span class="caption">{t("Arguments")}</span>
-      <Fields label={t("Arguments")} value={args} />
+      {Object.keys(Object(args)).length > 0 && (
+        <>
+          <span class="caption">{t("Arguments")}</span>
+          <Fields label={t("Arguments")} value={args} />
+        </>
+      )}
       {(result || update !== undefined) && <span class="caption">{result ? t("Result") : t("Progress")}</span>}
       {error && (
         <p class="tool-error">
