@@ -1,4 +1,4 @@
-import type { JSX } from "preact";
+import { Fragment, type JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { plural, t } from "../../panel/language";
 import { useCell } from "../../panel/state/cell";
@@ -10,18 +10,22 @@ import { type Place, subjectOf } from "./reviewing";
 import { Near, Rows } from "./rows";
 import { type Sides, useSides } from "./sides";
 
+/** How many hunks are drawn at a time, as they come near the window. */
+const BATCH = 10;
+
 interface GapProps {
   above?: Hunk;
   below?: Hunk;
+  /** The lines of the staged file, once they are read. */
+  all?: string[];
   sides: Sides;
   split: boolean;
   unfolded: boolean;
 }
 
 /** The unchanged lines between two hunks, or between a hunk and an end of the file. */
-function Gap({ above, below, sides, split, unfolded }: GapProps): JSX.Element | null {
+function Gap({ above, below, all, sides, split, unfolded }: GapProps): JSX.Element | null {
   const [opened, setOpened] = useState(false);
-  const all = sides.staged?.lines;
   const before = above ? above.oldStart + above.oldLines : 1;
   const after = above ? Math.max(1, above.newStart + above.newLines) : 1;
   const size = (below ? below.newStart : (all?.length ?? 0) + 1) - after;
@@ -58,7 +62,7 @@ export function Hunks({
   const { reviewing, store } = workspace;
   const { change } = place;
   const hunks = change.hunks ?? [];
-  const sides = useSides(workspace, change);
+  const [sides, all] = useSides(workspace, change);
   const unfolded = useCell(reviewing.unfolded);
   const list = useRef<HTMLDivElement>(null);
   const pointed = useRef<number | undefined>(undefined);
@@ -76,8 +80,8 @@ export function Hunks({
       reviewing.go(place.index, n);
     };
     return (
-      <>
-        <Gap key={newStart} above={hunks[n - 1]} below={hunks[n]} {...{ sides, split, unfolded }} />
+      <Fragment key={n}>
+        <Gap key={newStart} above={hunks[n - 1]} below={hunks[n]} {...{ all, sides, split, unfolded }} />
         <div class="ide-hunk" aria-current={n === place.hunk} onPointerDown={point} onFocusIn={point}>
           {hunks.length > 1 && (
             <div class="ide-hunk-head">
@@ -87,17 +91,22 @@ export function Hunks({
           )}
           <Rows lines={lines} before={oldStart} after={newStart} split={split} sides={sides} />
         </div>
-      </>
+      </Fragment>
     );
   };
   const last = hunks.at(-1);
-  const digits = String(Math.max(sides.staged?.lines.length ?? 0, last ? last.oldStart + last.lines.length : 0)).length;
+  const digits = String(Math.max(all?.length ?? 0, last ? last.oldStart + last.lines.length : 0)).length;
   return (
     <div class="ide-hunks" ref={list} style={{ "--digits": Math.max(3, digits) }}>
-      {hunks.map((hunk, n) => (
-        <Near key={n} rows={hunk.lines.length + 3} now={Math.abs(n - place.hunk) < 4} draw={() => section(hunk, n)} />
-      ))}
-      <Gap key={change.revision} above={last} {...{ sides, split, unfolded }} />
+      {Array.from({ length: Math.ceil(hunks.length / BATCH) }, (_, n) => {
+        const batch = hunks.slice(n * BATCH, (n + 1) * BATCH);
+        const rows = batch.reduce((sum, { lines }) => sum + lines.length + 3, 0);
+        const now = Math.abs(n - Math.floor(place.hunk / BATCH)) <= 1;
+        return (
+          <Near key={n} rows={rows} now={now} draw={() => batch.map((hunk, at) => section(hunk, n * BATCH + at))} />
+        );
+      })}
+      <Gap key={change.revision} above={last} {...{ all, sides, split, unfolded }} />
     </div>
   );
 }

@@ -136,5 +136,5 @@ export function ReviewList({ workspace }: { workspace: Workspace }): JSX.Element
 
 export function ReviewBadge({ workspace }: { workspace: Workspace }): JSX.Element | null {
   const { length } = useCell(workspace.store.review.changes);
-  return length > 0 ? <span>{length > 99 ? "99+" : length}</span> : null;
+  return length > 0 ? <span data-many={length > 99}>{length > 99 ? "99+" : length}</span> : null;
 }

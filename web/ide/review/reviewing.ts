@@ -48,7 +48,9 @@ export class Reviewing {
     this.merges = new Merges(workspace);
     const { review, problem, session } = workspace.store;
     // A save or an outside edit can put a change in conflict, or end one.
-    session.follow((agent) => [agent.on("files", () => this.place.value && void review.refresh())]);
+    session.follow((agent) => [
+      agent.on("files", () => this.place.value && !review.busy.value && void review.refresh()),
+    ]);
     review.changes.subscribe(() => this.#keepPlace());
     // A verdict's failure belongs beside the diff, not in the chat, which may be out of sight.
     review.busy.subscribe(() => {

@@ -40,7 +40,7 @@ function arrange(lines: string[], before: number, after: number, split: boolean)
 function paint({ signed, counterpart }: Line, side: Text | undefined, at: number): ComponentChildren {
   const text = signed.slice(1);
   if (text.length > LINE_LIMIT) return <LongText text={text} limit={LINE_LIMIT} />;
-  const tokens = (side?.lines[at] === text && side.tokens?.[at]) || [[text.length, ""] as const];
+  const tokens = (side?.lines[at] === text && side.tokens[at]) || [[text.length, ""] as const];
   const within = (from: number, to: number): ComponentChildren => {
     let end = 0;
     return tokens.map(([length, classes]) => {

@@ -4,10 +4,10 @@ import type { Workspace } from "../workspace";
 import type { Token } from "./code";
 import { linesOf } from "./markers";
 
-/** The whole text of one side, for the lines and the colours that hunks do not carry. */
+/** The whole text of one side, for the colours that hunks do not carry. */
 export interface Text {
   lines: string[];
-  tokens?: Token[][];
+  tokens: Token[][];
 }
 
 export interface Sides {
@@ -15,26 +15,25 @@ export interface Sides {
   staged?: Text;
 }
 
-const UNREAD: Sides = {};
-
-/** A side that is absent or cannot be read is left out: the hunks are enough to decide by. */
-export function useSides(workspace: Workspace, { path, from, revision }: Change): Sides {
-  const [read, setRead] = useState({ revision, sides: UNREAD });
+/**
+ * Returns the colours, and the staged lines of this very revision. The colours of the one before stay until
+ * the new ones come. A side that is absent or cannot be read is left out: the hunks are enough to decide by.
+ */
+export function useSides(workspace: Workspace, { path, from, revision }: Change): [Sides, string[] | undefined] {
+  const [sides, setSides] = useState<Sides>({});
+  const [staged, setStaged] = useState<{ revision: string; lines: string[] }>();
   useEffect(() => {
     const left = new AbortController();
-    let sides = UNREAD;
     const load = async (side: keyof Sides, name: string): Promise<void> => {
-      const show = (text: Text): void => {
-        sides = { ...sides, [side]: text };
-        if (!left.signal.aborted) setRead({ revision, sides });
-      };
       const { text } = await (await workspace.agent()).files.read(name, { side });
+      if (left.signal.aborted) return;
       const lines = linesOf(text);
-      show({ lines });
-      show({ lines, tokens: await (await import("./code")).colour(name, text, left.signal) });
+      if (side === "staged") setStaged({ revision, lines });
+      const tokens = await (await import("./code")).colour(name, text, left.signal);
+      if (!left.signal.aborted) setSides((sides) => ({ ...sides, [side]: { lines, tokens } }));
     };
     void Promise.allSettled([load("base", from || path), load("staged", path)]);
     return () => left.abort();
   }, [path, revision]);
-  return read.revision === revision ? read.sides : UNREAD;
+  return [sides, staged?.revision === revision ? staged.lines : undefined];
 }
