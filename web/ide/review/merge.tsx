@@ -11,6 +11,7 @@ import type { Merge } from "./merges";
 export function MergeEditor({ workspace, merge }: { workspace: Workspace; merge: Merge }): JSX.Element {
   const { ide, reviewing } = workspace;
   const unsettled = hasMarkers(useCell(merge.text));
+  const busy = useCell(workspace.store.review.busy);
   const host = useRef<HTMLDivElement>(null);
   useEffect(() => {
     const made = ide.jobs.run(t("Opening the editor"), t("This file cannot be merged by hand"), async () => {
@@ -38,7 +39,7 @@ export function MergeEditor({ workspace, merge }: { workspace: Workspace; merge:
         <button
           type="button"
           class="button primary"
-          disabled={unsettled}
+          disabled={unsettled || busy}
           onClick={trusted(() => reviewing.merges.save(merge))}
         >
           {t("Save the merge")}
