@@ -1,5 +1,4 @@
 import type { JSX } from "preact";
-import { useLayoutEffect } from "preact/hooks";
 import { t } from "../../panel/language";
 import { useCell } from "../../panel/state/cell";
 import type { Store } from "../../panel/state/store";
@@ -9,20 +8,11 @@ import type { Workspace } from "../workspace";
 
 function ModelStep({ store, done }: { store: Store; done(): void }): JSX.Element {
   const problem = useCell(store.problem);
-  // The form ends by going back to the chat, whether it saved or not.
-  useLayoutEffect(() => {
-    store.view.value = "model";
-    const off = store.view.subscribe(done);
-    return () => {
-      off();
-      store.view.value = "chat";
-    };
-  }, [store]);
   return (
     <div class="ide-question">
       <h2>{t("Choose a model")}</h2>
       <p>{t("It serves all your workspaces. You can browse and edit without one, and choose later.")}</p>
-      <ModelFields store={store} />
+      <ModelFields store={store} onDone={done} />
       {problem && <Notice problem={problem} />}
     </div>
   );

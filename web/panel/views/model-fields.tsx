@@ -148,7 +148,14 @@ function ModelName({ setup, asking }: { setup: Setup; asking: boolean }): JSX.El
 }
 
 /** With `stays`, the form is a page of its own: it has no Cancel, and shows how a save went. */
-export function ModelFields({ store, stays }: { store: Store; stays?: boolean }): JSX.Element {
+interface ModelFieldsProps {
+  store: Store;
+  stays?: boolean;
+  /** Called when the form has saved or is cancelled. */
+  onDone?(): void;
+}
+
+export function ModelFields({ store, stays, onDone }: ModelFieldsProps): JSX.Element {
   const [setup] = useState(() => new Setup(store));
   const [saving, setSaving] = useState(false);
   const [keepChoice, setKeepChoice] = useState<boolean>();
@@ -177,6 +184,7 @@ export function ModelFields({ store, stays }: { store: Store; stays?: boolean })
     setSaving(true);
     if (keepChoice !== undefined) store.preferences.write({ keepKeys: keepChoice });
     await store.saveModel(setup.values(), keep);
+    if (!store.problem.value) onDone?.();
     setSaving(false);
     if (!stays) return;
     const problem = store.problem.value;
@@ -224,7 +232,7 @@ export function ModelFields({ store, stays }: { store: Store; stays?: boolean })
           {t("Check connection")}
         </button>
         {!stays && (
-          <button type="button" class="button" onClick={() => store.show("chat")}>
+          <button type="button" class="button" onClick={() => (onDone ? onDone() : store.show("chat"))}>
             {t("Cancel")}
           </button>
         )}
