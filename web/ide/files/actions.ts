@@ -1,0 +1,85 @@
+import { t } from "../../panel/language";
+import { visible } from "../../panel/words";
+import { confirm } from "../shell/confirm";
+import type { Workspace } from "../workspace";
+import { folderOf, join, nameOf } from "./paths";
+import type { Row } from "./rows";
+import type { Naming } from "./tree";
+
+/** The folder that a row stands for as a destination. */
+export function folderAt(row: Row | undefined): string {
+  return row?.folder ? row.path : folderOf(row?.path ?? "");
+}
+
+export function activate(workspace: Workspace, row: Row): void {
+  if (row.folder) workspace.files.tree.toggle(row.path);
+  else if (row.gone) workspace.reviewing.select(row.path);
+  else void workspace.editors.open(row.path);
+}
+
+/** Asks for the name of a new entry, by default beside the selected one. */
+export async function startNew(workspace: Workspace, kind: "file" | "folder", folder?: string): Promise<void> {
+  const { tree } = workspace.files;
+  const path = folder ?? folderAt(tree.rows.value?.find((row) => row.path === tree.selected.value));
+  workspace.show("files", "side");
+  await tree.expand([path]);
+  tree.naming.value = { kind, path };
+}
+
+async function show(workspace: Workspace, path: string): Promise<void> {
+  workspace.files.changed([path]);
+  await workspace.files.tree.reveal(path);
+}
+
+async function rename(workspace: Workspace, from: string, to: string): Promise<void> {
+  if (from === to) return;
+  await (await workspace.agent()).files.rename(from, to);
+  workspace.editors.moved(from, to);
+  workspace.files.tree.moved(from, to);
+  workspace.files.changed([from]);
+  await show(workspace, to);
+}
+
+/** Creates or renames. A name with slashes makes the folders between. */
+export async function applyName(workspace: Workspace, naming: Naming, name: string): Promise<void> {
+  if (name.split("/").some((part) => ["", ".", ".."].includes(part))) {
+    throw new Error(t("A name cannot start or end with a slash, or be “.” or “..”."));
+  }
+  if (naming.kind === "rename") return rename(workspace, naming.path, join(folderOf(naming.path), name));
+  const path = join(naming.path, name);
+  const { files } = await workspace.agent();
+  await (naming.kind === "folder" ? files.mkdir(path) : files.write(path, ""));
+  await show(workspace, path);
+  if (naming.kind === "file") void workspace.editors.open(path);
+}
+
+export function move(workspace: Workspace, path: string, folder: string): Promise<void> {
+  const name = visible(nameOf(path));
+  return workspace.ide.jobs.run(t("Moving {name}", { name }), t("{name} was not moved", { name }), () =>
+    rename(workspace, path, join(folder, nameOf(path))),
+  );
+}
+
+export async function remove(workspace: Workspace, row: Row): Promise<void> {
+  const { ide, files } = workspace;
+  const name = visible(row.name);
+  const message = row.folder
+    ? t("The folder and all that it holds are deleted from disk. You can undo this in the timeline, under Review.")
+    : t("The file is deleted from disk. You can undo this in the timeline, under Review.");
+  if (!(await confirm(ide, t("Delete {name}?", { name }), message, t("Delete")))) return;
+  await ide.jobs.run(t("Deleting {name}", { name }), t("{name} was not deleted", { name }), async () => {
+    const rows = files.tree.rows.value ?? [];
+    const at = rows.findIndex(({ path }) => path === row.path);
+    const neighbour = rows.slice(at + 1).find(({ depth }) => depth <= row.depth) ?? rows[at - 1];
+    await (await workspace.agent()).files.delete(row.path);
+    files.tree.moved(row.path);
+    files.tree.selected.value = neighbour?.path;
+    files.changed([row.path]);
+  });
+}
+
+export function copyPath(workspace: Workspace, path: string): Promise<void> {
+  return workspace.ide.jobs.run(t("Copy path"), t("The path was not copied"), () =>
+    navigator.clipboard.writeText(path),
+  );
+}

@@ -1,0 +1,114 @@
+import "./search.css";
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { plural, t } from "../../panel/language";
+import { useCell } from "../../panel/state/cell";
+import { Empty } from "../../panel/views/empty";
+import { Icon } from "../../panel/views/icon";
+import { Notice } from "../../panel/views/notice";
+import type { Workspace } from "../workspace";
+import { Results } from "./results";
+import type { Found } from "./search";
+
+function summary({ matches, total }: Found): string {
+  if (total === 0) return t("No results");
+  if (matches.length < total) {
+    return t("The first {shown} of {total} results. Narrow the search to see the rest.", {
+      shown: matches.length,
+      total,
+    });
+  }
+  const files = plural(new Set(matches.map(({ path }) => path)).size, "{n} file", "{n} files");
+  return plural(total, "{n} result in {files}", "{n} results in {files}", { files });
+}
+
+export function SearchPane({ workspace }: { workspace: Workspace }): JSX.Element {
+  const { search } = workspace.files;
+  const query = useCell(search.query);
+  const found = useCell(search.found);
+  const problem = useCell(search.problem);
+  const busy = useCell(search.busy);
+  const wantsFocus = useCell(search.wantsFocus);
+  const field = useRef<HTMLInputElement>(null);
+  const results = useRef<HTMLDivElement>(null);
+
+  useLayoutEffect(() => {
+    if (!wantsFocus && query.text) return;
+    // The pane may still be hidden, or under the palette, until the shell has drawn too.
+    requestAnimationFrame(() => {
+      search.wantsFocus.value = false;
+      field.current?.focus();
+    });
+    field.current?.focus();
+    field.current?.select();
+  }, [wantsFocus]);
+  useLayoutEffect(() => {
+    if (search.selected.value === undefined) results.current?.scrollTo(0, 0);
+  }, [query]);
+
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.isComposing) return;
+    if (event.key === "Enter") search.ask({});
+    if (event.key !== "ArrowDown") return;
+    event.preventDefault();
+    results.current?.focus();
+  };
+  const toggle = (option: "regex" | "matchCase", sign: string, label: string): JSX.Element => (
+    <button
+      type="button"
+      aria-label={label}
+      title={label}
+      aria-pressed={query[option]}
+      onClick={() => search.ask({ [option]: !query[option] })}
+    >
+      {sign}
+    </button>
+  );
+
+  return (
+    <>
+      <div class="ide-bar">
+        <h2>{t("Search")}</h2>
+        {busy && <Icon name="spinner" />}
+      </div>
+      <search class="ide-search">
+        <div class="ide-search-field">
+          <input
+            ref={field}
+            aria-label={t("Search in files")}
+            placeholder={t("Search in files")}
+            spellcheck={false}
+            value={query.text}
+            onInput={({ currentTarget }) => search.ask({ text: currentTarget.value })}
+            onKeyDown={onKeyDown}
+          />
+          {toggle("matchCase", "Aa", t("Match case"))}
+          {toggle("regex", ".*", t("Regular expression"))}
+        </div>
+        <div class="ide-search-field">
+          <input
+            aria-label={t("Files to search")}
+            placeholder={t("Files, such as *.ts or !*.md")}
+            spellcheck={false}
+            value={query.glob}
+            onInput={({ currentTarget }) => search.ask({ glob: currentTarget.value })}
+            onKeyDown={onKeyDown}
+          />
+        </div>
+        <p class="muted small" aria-live="polite">
+          {found && summary(found)}
+        </p>
+        {found?.total === 0 && (
+          <p class="muted small">{t("Check the options above. Ignored and binary files are not searched.")}</p>
+        )}
+        {problem && <Notice problem={problem} />}
+      </search>
+      {found && found.matches.length > 0 && <Results workspace={workspace} found={found} box={results} />}
+      {query.text === "" && (
+        <Empty icon="search" title={t("Find text in any file")}>
+          <p>{t("Results come as you type, and include staged changes.")}</p>
+        </Empty>
+      )}
+    </>
+  );
+}

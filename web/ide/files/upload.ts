@@ -1,0 +1,69 @@
+import { plural, t } from "../../panel/language";
+import { failure, problemFrom } from "../../panel/state/problem";
+import { visible } from "../../panel/words";
+import type { Workspace } from "../workspace";
+import { join } from "./paths";
+
+/** A file under its path in what was dropped. Without `file`, an empty folder. */
+interface Upload {
+  path: string;
+  file?: File;
+}
+
+async function unfold(entry: FileSystemEntry, path: string): Promise<Upload[]> {
+  if (entry.isFile)
+    return [{ path, file: await new Promise((...settle) => (entry as FileSystemFileEntry).file(...settle)) }];
+  const reader = (entry as FileSystemDirectoryEntry).createReader();
+  const found: Upload[][] = [];
+  for (;;) {
+    const batch = await new Promise<FileSystemEntry[]>((...settle) => reader.readEntries(...settle));
+    if (batch.length === 0) return found.length > 0 ? found.flat() : [{ path }];
+    for (const child of batch) if (child.name !== ".git") found.push(await unfold(child, join(path, child.name)));
+  }
+}
+
+/** Call it during the drop event, whose items are emptied when it ends. */
+export async function dropped(transfer: DataTransfer): Promise<Upload[]> {
+  const entries = [...transfer.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
+  return (await Promise.all(entries.map((entry) => unfold(entry, entry.name)))).flat();
+}
+
+/** Copies files into a folder. One that fails, as over an existing file, does not stop the rest. */
+export function upload(workspace: Workspace, folder: string, source: Upload[] | Promise<Upload[]>): Promise<void> {
+  return workspace.ide.jobs.run(t("Uploading"), t("The upload is incomplete"), async (progress) => {
+    const uploads = await source;
+    const refused: string[] = [];
+    let cause = "";
+    let first: string | undefined;
+    for (const [index, { path, file }] of uploads.entries()) {
+      const target = join(folder, path);
+      try {
+        const { files } = await workspace.agent();
+        await (file ? files.write(target, file) : files.mkdir(target));
+        first ??= target;
+      } catch (error) {
+        refused.push(visible(path));
+        cause ||= problemFrom("", error).message;
+      }
+      progress((index + 1) / uploads.length);
+    }
+    workspace.files.changed([folder]);
+    if (first) await workspace.files.tree.reveal(first);
+    if (refused.length === 0) return;
+    const names = refused.slice(0, 3).join(", ") + (refused.length > 3 ? ", …" : "");
+    throw failure(
+      plural(refused.length, "{n} file was not copied: {names}", "{n} files were not copied: {names}", { names }),
+      visible(cause),
+    );
+  });
+}
+
+/** Uploads from the browser's file chooser. */
+export function chooseUploads(workspace: Workspace, folder: string): void {
+  const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
+  input.onchange = () => {
+    const uploads = [...(input.files ?? [])].map((file) => ({ path: file.name, file }));
+    void upload(workspace, folder, uploads);
+  };
+  input.click();
+}
