@@ -42,7 +42,9 @@ export function NameField({ workspace, naming }: { workspace: Workspace; naming:
       end();
     } catch (error) {
       settled.current = false;
-      setRefusal(closed(visible(problemFrom("", error).message)));
+      const { message } = problemFrom("", error);
+      const taken = message.includes("already exists");
+      setRefusal(taken ? t("That name already exists here. Choose another.") : closed(visible(message)));
     }
   };
   const labels = { rename: t("New name"), file: t("Name of the new file"), folder: t("Name of the new folder") };

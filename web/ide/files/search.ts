@@ -96,8 +96,10 @@ export class Search {
       const highlight = await highlighter(text, regex, !matchCase).catch((): Highlight => (line) => [line]);
       if (!signal.aborted) this.#end({ matches: matches ?? [], total, highlight }, undefined);
     } catch (error) {
-      const invalid = (error as { code?: string }).code === "invalid_arguments";
+      const { code, hint = "" } = error as { code?: string; hint?: string };
+      const invalid = code === "invalid_arguments";
       const problem = problemFrom(invalid ? t("The pattern is not valid") : t("The search failed"), error);
+      if (invalid) problem.message = problem.message.replace(hint, "").trim();
       if (invalid) problem.hint = regex ? t("Patterns are RE2, which has no lookaround or backreferences.") : undefined;
       if (!signal.aborted) this.#end(undefined, problem);
     }

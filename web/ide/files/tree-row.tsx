@@ -46,7 +46,7 @@ export function TreeRow({ row, slot, staged, git, receiving, onClick, children }
     row.ignored && t("Ignored"),
   ].filter(Boolean);
   const mark = (state: State, source: string): JSX.Element => (
-    <span class={`ide-mark ide-mark-${source}`} data-state={state} aria-hidden="true">
+    <span class={`ide-tree-mark ide-tree-mark-${source}`} data-state={state} aria-hidden="true">
       {row.folder ? <i /> : LETTERS[state]}
     </span>
   );

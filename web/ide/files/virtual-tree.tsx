@@ -89,7 +89,7 @@ export function VirtualTree(props: Props): JSX.Element {
       aria-activedescendant={selected >= 0 ? `${id}-${selected}` : undefined}
       onKeyDown={onKeyDown}
       onContextMenu={onContextMenu}
-      onFocus={({ currentTarget }) => selected < 0 && currentTarget.matches(":focus-visible") && select(0)}
+      onFocus={({ currentTarget }) => selectedKey === undefined && currentTarget.matches(":focus-visible") && select(0)}
       onScroll={({ currentTarget }) => {
         place.top = currentTarget.scrollTop;
         setTop(Math.floor(place.top / ROW));
@@ -97,7 +97,7 @@ export function VirtualTree(props: Props): JSX.Element {
     >
       <div role="none" style={{ height: `${(count + 1) * ROW}px` }}>
         {indexes.map((index) =>
-  row(index, { id: `${id}-${index}`, "aria-selected": index === selected, style: { top: `${index * ROW}px` } }),
+          row(index, { id: `${id}-${index}`, "aria-selected": index === selected, style: { top: `${index * ROW}px` } }),
         )}
       </div>
     </div>

@@ -21,6 +21,7 @@ export const files: Phrases = {
   Uploading: "正在上传",
   "The upload is incomplete": "上传未全部完成",
   "{n} files were not copied: {names}": "有 {n} 个文件未复制：{names}",
+  "That name already exists here. Choose another.": "此处已有同名项，请换一个名称。",
   "New name": "新名称",
   "Name of the new file": "新文件的名称",
   "Name of the new folder": "新文件夹的名称",
