@@ -92,7 +92,7 @@ func atPath(s string, fn func(name string) error) error {
 
 // forPerson replaces the hints that speak to a model of its tools.
 func forPerson(err error) error {
-	hint := ""
+	var hint string
 	switch {
 	case errors.Is(err, vfs.ErrOnlyStaged):
 		return tools.Fail(tools.Conflict, err.Error(), "Reject the change to drop it.")
