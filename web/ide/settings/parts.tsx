@@ -87,12 +87,14 @@ type FieldProps = Pick<JSX.IntrinsicElements["input"], Constraint> & {
   onText(text: string): void;
 };
 
-export function Field({ label, about, onText, ...input }: FieldProps): JSX.Element {
+export function Field({ label, about, onText, type, ...input }: FieldProps): JSX.Element {
+  // Preact's types take one literal at a time.
+  const kind = type ? ({ type } as { type: "number" } | { type: "password" }) : ({ type: "text" } as const);
   return (
     <div class="ide-setting-field">
       <label>
         {label}
-        <input {...LITERAL} {...input} class="field" onInput={(event) => onText(event.currentTarget.value)} />
+        <input {...LITERAL} {...input} {...kind} class="field" onInput={(event) => onText(event.currentTarget.value)} />
       </label>
       {about && <p class="small muted">{about}</p>}
     </div>
