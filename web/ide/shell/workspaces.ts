@@ -60,7 +60,8 @@ export class Workspaces {
     };
     for (const cell of [this.open, this.lapsed, this.front]) cell.subscribe(keep);
     addEventListener("beforeunload", (event) => {
-      if (this.open.value.some(({ working }) => working)) event.preventDefault();
+      const busy = this.#ide.jobs.running.value.length > 0;
+      if (busy || this.open.value.some(({ working }) => working)) event.preventDefault();
     });
     this.restored.value = true;
   }

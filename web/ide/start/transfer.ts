@@ -31,7 +31,10 @@ export async function fill(
   const [name, agent] = await claim(ide, wanted);
   const refused: [path: string, cause: string][] = [];
   for (const [at, [path, data]] of content.entries()) {
-    await agent.files.write(path, data).catch((error: Error) => refused.push([path, error.message]));
+    await agent.files.write(path, data).catch(({ message, hint = "" }: Error & { hint?: string }) => {
+      // The hint is for someone who chose the name.
+      refused.push([path, message.replace(hint, "").trim()]);
+    });
     progress(at / content.length);
   }
   await agent.close();
