@@ -22,7 +22,12 @@ function Handle({
   const { path, dirty, drift, stagedOnly } = useCell(tab.state);
   const element = useRef<HTMLButtonElement>(null);
   useLayoutEffect(() => {
-    if (front) element.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    const handle = element.current;
+    if (!front || !handle?.parentElement) return undefined;
+    // The row narrows when a button appears beside it.
+    const observer = new ResizeObserver(() => handle.scrollIntoView({ block: "nearest", inline: "nearest" }));
+    observer.observe(handle.parentElement);
+    return () => observer.disconnect();
   }, [front]);
   const onKeyDown = async ({ key }: KeyboardEvent): Promise<void> => {
     const list = element.current?.parentElement;
