@@ -35,9 +35,9 @@ func build(quick bool) error {
 	if err := run(nil, "go", "run", "./cmd/gen"); err != nil {
 		return err
 	}
-	steps := []func(site) error{bundleScripts, compileModules, copySandbox, copyCMaps, copyPyodide, compileExamplePlugin, copyExamples, assembleIDE}
+	steps := []func(site) error{bundleScripts, compileModules, copySandbox, copyCMaps, copyPyodide, compileExamplePlugin, copyExamples, assembleExtension, assembleIDE}
 	if !quick {
-		steps = append(steps, declareTypes)
+		steps = append(steps, declareTypes, zipExtension)
 	}
 	files := site{}
 	for _, step := range steps {

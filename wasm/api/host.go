@@ -32,6 +32,7 @@ func hostMethods() map[string]Signature {
 	return map[string]Signature{
 		string(hostApprove): hostApprove.signature(),
 		string(hostAnswer):  hostAnswer.signature(),
+		string(hostBrowser): hostBrowser.signature(),
 		string(hostExecute): hostExecute.signature(),
 		string(hostPage):    hostPage.signature(),
 		string(hostPlugin):  hostPlugin.signature(),

@@ -47,6 +47,8 @@ type Options struct {
 	Git *git.Author `json:"git,omitempty"`
 	// Python configures the python tool.
 	Python *PythonOptions `json:"python,omitempty"`
+	// Web configures the web toolset.
+	Web WebSettings `json:"web,omitempty"`
 	// Approve says that the page can ask the user.
 	Approve bool `json:"approve,omitempty"`
 	// Answer says that the page can put the agent's questions to the user.
@@ -80,6 +82,7 @@ type runtime struct {
 	mcp           mcpServers
 	webmcp        pageTools
 	gitAuthor     *git.Author
+	web           WebSettings
 	// answers is Options.Answer.
 	answers bool
 	// uploading keeps two uploads from choosing one free name.
@@ -97,7 +100,7 @@ type runtime struct {
 
 func newRuntime(ctx context.Context, platform Platform, options Options) (*runtime, error) {
 	r := &runtime{
-		platform: platform, index: search.NewIndex(), registry: tools.NewRegistry(), answers: options.Answer, gitAuthor: options.Git,
+		platform: platform, index: search.NewIndex(), registry: tools.NewRegistry(), answers: options.Answer, gitAuthor: options.Git, web: options.Web,
 		mode: cmp.Or(options.Mode, policy.ActMode), hostTools: map[int]*tools.Tool{},
 	}
 	if err := checkMode(r.mode); err != nil {

@@ -1,6 +1,7 @@
 // The public API's types. Those of plain data are generated from the Go types.
 import type { Files } from "./files";
 import type { Events, HostMethods, Methods, Options } from "./types.gen";
+import type { WebOptions } from "./web";
 
 type ResultOf<Name extends keyof Methods> = Methods[Name]["result"];
 
@@ -37,7 +38,7 @@ export interface ToolDefinition {
 /** "always" is remembered if the request is `trustable`. */
 export type Verdict = boolean | "always";
 
-export interface CreateOptions extends Omit<Options, "model" | "tools" | "approve" | "answer" | "expose"> {
+export interface CreateOptions extends Omit<Options, "model" | "tools" | "approve" | "answer" | "expose" | "web"> {
   model?: Model;
   /** A folder on disk, or the name of a workspace in the browser's own storage. */
   workspace?: FileSystemDirectoryHandle | string;
@@ -48,6 +49,8 @@ export interface CreateOptions extends Omit<Options, "model" | "tools" | "approv
   answer?: (question: HostMethods["answer"]["params"], call: Withdrawable) => string | Promise<string>;
   /** Registers built-in tools with `modelContext`: `true`, or names of tools and toolsets. */
   expose?: boolean | string[];
+  /** Configures the web toolset. */
+  web?: WebOptions;
   /** "page" is for pages that forbid workers. */
   thread?: "worker" | "page";
 }

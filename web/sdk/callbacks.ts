@@ -5,6 +5,7 @@ import { load } from "./load";
 import { pluginHandler } from "./plugins";
 import type { Handlers } from "./port";
 import type { Methods } from "./types.gen";
+import { askBrowser } from "./web";
 
 export function expect(holds: boolean, name: string, what: string): void {
   if (!holds) throw failure("invalid_arguments", `${name} must be ${what}.`, "Correct that value.");
@@ -19,7 +20,11 @@ export class Callbacks {
   #keys: Map<number, ApiKey> = new Map();
   #tools: Map<number, ToolDefinition> = new Map();
 
-  handlers({ approve, answer }: CreateOptions, base: string, closed: AbortSignal): Omit<Handlers, "step" | "task"> {
+  handlers(
+    { approve, answer, web }: CreateOptions,
+    base: string,
+    closed: AbortSignal,
+  ): Omit<Handlers, "step" | "task"> {
     return {
       approve: (request, signal) => approve?.(request, { signal }),
       answer: async (question, signal) => {
@@ -34,6 +39,7 @@ export class Callbacks {
       },
       page: async (request, signal) =>
         (await load<typeof import("../page/dom/dom")>(base, "dom.js")).serve(request, signal),
+      browser: (request, signal) => askBrowser(web?.browser, request, signal),
       plugin: pluginHandler(base, closed),
       // A Worker cannot ask this.
       persist: () => navigator.storage.persist(),

@@ -13,6 +13,7 @@ import { spawnWorker, startOnPage } from "./spawn";
 import { Tasks } from "./tasks";
 import type { Methods } from "./types.gen";
 import { watch } from "./watch";
+import { webData } from "./web";
 import { workspacesOn } from "./workspaces";
 
 type Listener = (event: AgentEvent) => void;
@@ -20,10 +21,12 @@ type Listeners = Set<{ type: string; listener: Listener }>;
 
 export async function create(base: string, options: CreateOptions = {}): Promise<Agent> {
   expect(isObject(options), "The options", "an object");
-  const { workspace = "default", thread = "worker", model, tools = [], approve, answer, ...data } = options;
+  const { workspace = "default", thread = "worker", model, tools = [], approve, answer, web, ...data } = options;
   expect(thread === "worker" || thread === "page", "thread", '"worker" or "page"');
   expect(approve === undefined || typeof approve === "function", "approve", "a function");
   expect(answer === undefined || typeof answer === "function", "answer", "a function");
+  expect(web === undefined || isObject(web), "web", "an object");
+  expect(web?.search === undefined || typeof web.search === "function", "web.search", "a function");
   expect(Array.isArray(tools), "tools", "an array");
   expect(
     typeof workspace === "string" || workspace instanceof (globalThis.FileSystemHandle ?? Map),
@@ -40,6 +43,7 @@ export async function create(base: string, options: CreateOptions = {}): Promise
     model: model ? callbacks.model(model) : undefined,
     tools: tools.map((tool) => callbacks.addTool(tool)),
     mcp: Array.isArray(data.mcp) ? data.mcp.map(resolveServer) : data.mcp,
+    web: webData(web),
     approve: approve !== undefined,
     answer: answer !== undefined,
   };

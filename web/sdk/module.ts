@@ -3,6 +3,7 @@ import { type Tabkeel as Api, install } from "./loader";
 export type * from "./agent";
 export type { AgentElement } from "./element";
 export type * from "./types.gen";
+export type { Fetched, FetchRequest, SearchResult, WebBrowser, WebOptions, WebTab, WebTabs } from "./web";
 
 export const Tabkeel: Api = install(import.meta.url);
 export const create: Api["create"] = Tabkeel.create;

@@ -31,6 +31,7 @@ export async function launchBrowser(flags: string[] = []): Promise<Browser> {
   );
   const context = await chromium.launchPersistentContext(profile, {
     executablePath: chromiumPath(),
+    ignoreDefaultArgs: ["--disable-extensions"],
     args: [
       "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
       "--no-proxy-server",
