@@ -67,6 +67,7 @@ func methods() map[string]method {
 		"checkOptions":         handle((*runtime).checkOptions),
 		"subagents.list":       handle((*runtime).listSubagents),
 		"audit":                handle((*runtime).auditEntries),
+		"web.fetched":          handle((*runtime).listFetched),
 		"preview.page":         handle((*runtime).previewPage),
 		"preview.file":         handle((*runtime).previewFile),
 		"todos":                handle((*runtime).todos),

@@ -33,6 +33,7 @@ func toolsets() []toolset {
 		{"agent", true, func(r *runtime) []*tools.Tool { return append(r.agentTools(), r.subagentTools()...) }},
 		{"code", false, func(r *runtime) []*tools.Tool { return code.Tools(r.runTask) }},
 		{"git", false, func(r *runtime) []*tools.Tool { return git.Tools(r.runTask, r.gitAuthor) }},
+		{"web", false, (*runtime).webTools},
 		{"page", false, (*runtime).pageTools},
 		{tools.Catalog, true, func(*runtime) []*tools.Tool { return catalog.Tools() }},
 	}

@@ -171,6 +171,10 @@ export interface Agent {
   audit(options?: { limit?: number }): Promise<ResultOf<"audit">>;
   /** The same as JSON Lines. */
   exportAudit(): Promise<Blob>;
+  web: {
+    /** The pages that this conversation and its sub-agents have fetched or read in a tab, oldest first. */
+    fetched(): Promise<ResultOf<"web.fetched">>;
+  };
   /** The agent's to-do list in this conversation. */
   todos(): Promise<ResultOf<"todos">>;
   /** Every skill that was found. A broken one has a `problem`. */

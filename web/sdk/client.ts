@@ -240,6 +240,7 @@ function agentOn(
       });
     },
     subagents: { list: () => port.call("subagents.list") },
+    web: { fetched: () => port.call("web.fetched") },
     audit: (options) => port.call("audit", options),
     async exportAudit() {
       const lines = (await port.call("audit")).map((entry) => `${JSON.stringify(entry)}\n`);
