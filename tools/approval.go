@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strings"
+	"sync"
 
 	"tabkeel/tools/policy"
 )
@@ -23,8 +25,20 @@ type ApprovalRequest struct {
 	Target string `json:"target,omitempty"`
 	// Agent is the id of the sub-agent that asks.
 	Agent string `json:"agent,omitempty"`
-	// Trustable says that the answer "always" would be remembered.
+	// Trustable says that the answer "always" would be remembered: for the pairs if there is From, or else for the tool.
 	Trustable bool `json:"trustable,omitempty"`
+	// Rule is the part of Reason that names a rule of the host's.
+	Rule string `json:"rule,omitempty"`
+	// Site says that the browser has no grant for Origin. The host should grant it on the click that approves.
+	Site bool `json:"site,omitempty"`
+	// Private says that Origin is on this machine or its network.
+	Private bool `json:"private,omitempty"`
+	// From lists the origins that the conversation has read, and whose text the call might carry to Origin.
+	From []string `json:"from,omitempty"`
+	// Claim says that the tool's site calls it read-only, which nothing confirms.
+	Claim bool `json:"claim,omitempty"`
+	// URL is where a running call has been led on to, as by a redirect.
+	URL string `json:"url,omitempty"`
 }
 
 // Verdict is the user's answer.
@@ -44,34 +58,38 @@ type Approver func(ctx context.Context, request ApprovalRequest) (Verdict, error
 type Approvals struct {
 	approve Approver
 	trust   Trust
-	// turn is held while a question is open, and guards origins.
-	turn    chan struct{}
-	origins map[string]bool
+	// turn is held while a question is open.
+	turn chan struct{}
+	// allowed holds the names of the questions that are asked only once.
+	allowed sync.Map
 }
 
 // NewApprovals asks through approve, which is nil when there is nobody to ask.
 func NewApprovals(approve Approver, trust Trust) *Approvals {
-	return &Approvals{approve: approve, trust: trust, turn: make(chan struct{}, 1), origins: map[string]bool{}}
+	return &Approvals{approve: approve, trust: trust, turn: make(chan struct{}, 1)}
 }
 
-func (a *Approvals) obtain(ctx context.Context, request ApprovalRequest, tool *Tool, oncePerOrigin bool) (Answer, error) {
-	select {
-	case a.turn <- struct{}{}:
-		defer func() { <-a.turn }()
-	case <-ctx.Done():
-		return Unanswered, errNotStarted()
+// recall closes the part of a question that an earlier answer covers.
+func (a *Approvals) recall(ctx context.Context, q *question, tool *Tool) {
+	if !q.open {
+		return
 	}
-	if oncePerOrigin && a.origins[request.Origin] {
-		return Remembered, nil
-	}
-	if request.Trustable {
-		holds, changed := a.trust.holds(ctx, tool)
-		if holds {
-			return Remembered, nil
-		} else if changed {
-			request.Reason = "its definition has changed since it was allowed"
+	_, holds := a.allowed.Load(q.once)
+	if !holds && q.Trustable {
+		var changed bool
+		if holds, changed = a.trust.holds(ctx, tool); changed {
+			q.decision.Reason = "its definition has changed since it was allowed"
 		}
 	}
+	if holds {
+		q.open, q.remembered, q.Trustable, q.Claim = false, true, false, false
+	}
+}
+
+// obtain puts the question. The caller holds the turn.
+func (a *Approvals) obtain(ctx context.Context, q question, tool *Tool) (Answer, error) {
+	request := q.ApprovalRequest
+	request.Reason = strings.Join(q.reasons(), "; ")
 	if a.approve == nil {
 		return Unanswered, Fail(NeedsApproval, fmt.Sprintf("%s needs approval (%s), and there is nobody to ask.", request.Tool, request.Reason),
 			"Tell the user. The host can give an approve function, or a policy rule that allows the call.")
@@ -85,11 +103,13 @@ func (a *Approvals) obtain(ctx context.Context, request ApprovalRequest, tool *T
 	case verdict == No:
 		return Declined, Fail(Denied, fmt.Sprintf("The user declined this call to %s.", request.Tool), "Do not repeat it. Go on without it, or ask the user what they want.")
 	}
-	if oncePerOrigin {
-		a.origins[request.Origin] = true
+	if q.once != "" {
+		a.allowed.Store(q.once, true)
 	}
-	if verdict == Always && request.Trustable {
-		// If it cannot be stored, the user is asked again next time.
+	// If it cannot be stored, the user is asked again next time.
+	if always := verdict == Always && request.Trustable; always && len(request.From) > 0 {
+		_ = a.trust.pair(ctx, request.From, request.Origin)
+	} else if always {
 		_ = a.trust.grant(ctx, tool)
 	}
 	return Approved, nil

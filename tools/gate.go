@@ -52,6 +52,7 @@ type Gate struct {
 	Policy    *policy.Policy
 	Approvals *Approvals
 	Files     Files
+	Sites     *Sites
 	// Mode is read at each step, since the user may change it during a call.
 	Mode  func() policy.Mode
 	Audit Audit
@@ -76,10 +77,14 @@ type passage struct {
 
 	started time.Time
 	write   func(context.Context, AuditEntry) error
-	// noting guards rule and answer.
+	// noting guards the fields below.
 	noting sync.Mutex
 	rule   string
 	answer Answer
+	// reached is the last origin that the call was led on to.
+	reached string
+	// unrecorded is why something that the call read could not be counted.
+	unrecorded error
 }
 
 // Call validates the arguments, checks the mode and the policy, asks where it
@@ -112,11 +117,13 @@ func (p *passage) pass(ctx context.Context) Envelope {
 		}
 	}
 	data, err := p.run(ctx)
+	p.noting.Lock()
+	defer p.noting.Unlock()
 	envelope := Envelope{OK: true, Data: data}
-	if err != nil {
+	if err = cmp.Or(p.unrecorded, err); err != nil {
 		envelope = Failure(err)
 	}
-	envelope.Origin = p.subject.Origin
+	envelope.Origin = cmp.Or(p.reached, p.subject.Origin)
 	return envelope
 }
 
@@ -178,7 +185,7 @@ func (p *passage) admit(ctx context.Context) (err error) {
 				"Do the job without that command, or let the user run it.")
 		}
 	}
-	if err := p.obey(ctx, p.gate.Policy.Call(p.subject), p.tool.Effect, ""); err != nil {
+	if err := p.travel(ctx, p.firstLeg()); err != nil {
 		return err
 	}
 	// The user may have switched to Plan while the question was open.
@@ -202,19 +209,12 @@ func (p *passage) obey(ctx context.Context, decision policy.Decision, effect pol
 		}
 		return nil
 	case policy.Ask:
-		request := ApprovalRequest{Tool: p.Tool, Args: p.Args, Effect: effect, Origin: p.subject.Origin, Reason: decision.Reason, Path: path, Agent: p.gate.Agent}
-		// A host's own rule asks each time.
-		request.Trustable = decision.Default && p.tool.Fingerprint != ""
-		if p.tool.Target != nil {
-			var err error
-			if request.Target, err = p.tool.Target(ctx, p.Args); err != nil {
-				p.decided("the target must be usable", "")
-				return err
-			}
-		}
-		answer, err := p.gate.Approvals.obtain(ctx, request, p.tool, decision.Default && effect == policy.Net)
-		p.decided(ruleOf(decision), answer)
-		return err
+		return p.settle(ctx, func() (question, error) {
+			q := p.newQuestion(decision, effect, p.subject.Origin)
+			q.Path = path
+			p.gate.Approvals.recall(ctx, &q, p.tool)
+			return q, nil
+		}, func() error { return nil })
 	default:
 		return refusal(decision, cmp.Or(path, p.Tool))
 	}

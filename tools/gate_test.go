@@ -51,7 +51,7 @@ func newBench(t *testing.T, answer func() bool, rules ...policy.Rule) *bench {
 	}
 	b.Gate = &tools.Gate{
 		Registry: tools.NewRegistry(), Policy: compiled, Approvals: tools.NewApprovals(approve, tools.Trust{}), Mode: func() policy.Mode { return b.mode },
-		Audit: b,
+		Audit: b, Sites: &tools.Sites{},
 		Files: vfstest.New(t, map[string]string{"a/1": "1", "a/2": "2", "a/.env": "KEY"}).FS,
 	}
 	for _, effect := range []policy.Effect{policy.Read, policy.Write, policy.Net, policy.Act} {

@@ -52,6 +52,15 @@ func (p *passage) run(parent context.Context) (json.RawMessage, error) {
 	call.Key = hex.EncodeToString(key[:16])
 	call.Tools = func() []*Tool { return p.gate.Tools(p.gate.Mode()) }
 	call.OffClock = offClock
+	call.Origin = p.subject.Origin
+	call.Reach = func(target string) error { return offClock(func() error { return p.reach(ctx, target) }) }
+	call.Read = func(origin string) {
+		if err := p.read(ctx, origin); err != nil {
+			p.noting.Lock()
+			defer p.noting.Unlock()
+			p.unrecorded = err
+		}
+	}
 	call.Confirm = func(reason string) error {
 		// It asks as an act, so that a host which waves reads through does not answer for the user.
 		return offClock(func() error { return p.obey(ctx, policy.Decision{Action: policy.Ask, Reason: reason}, policy.Act, "") })
@@ -115,10 +124,18 @@ func (p *passage) guard(ctx context.Context, offClock func(func() error) error) 
 	return func(path vfs.Path, access vfs.Access) error {
 		if access != vfs.Write {
 			decision := p.gate.Policy.Path(p.subject, path, policy.Read)
-			if decision.Action == policy.Allow || access == vfs.List && decision.Action == policy.Ask {
+			if access == vfs.List && decision.Action != policy.Deny {
 				return nil
 			}
-			return obey(decision, policy.Read, path)
+			if decision.Action != policy.Allow {
+				if err := obey(decision, policy.Read, path); err != nil {
+					return err
+				}
+			}
+			if copyOf := p.gate.Sites.CopyOf; copyOf != nil {
+				return p.read(ctx, copyOf(ctx, path))
+			}
+			return nil
 		}
 		if err := p.checkMode(policy.Write); err != nil {
 			return err

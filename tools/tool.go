@@ -29,7 +29,9 @@ type Tool struct {
 	Label string
 	// Fingerprint is a hash of an outside tool's definition.
 	Fingerprint string
-	// Destination gives the origin that a net call would reach.
+	// ThirdParty marks a tool of a site that is not the host's. If it says that it only reads, that is a claim.
+	ThirdParty bool
+	// Destination gives the origin that a call would reach, in the form of policy.Origin.
 	Destination func(args json.RawMessage) (string, error)
 	// Target puts into words what a call would act on, when the user is to be asked. An error ends the call.
 	Target func(ctx context.Context, args json.RawMessage) (string, error)
@@ -47,6 +49,13 @@ type Tool struct {
 type Call struct {
 	ID   string
 	Args json.RawMessage
+	// Origin is the one that the gate let this call go to. It counts as read already.
+	Origin string
+	// Reach passes a second origin, such as a redirect's, through the rules and the
+	// questions, and counts it as read. Given a whole URL, it shows the user that.
+	Reach func(target string) error
+	// Read counts another origin as read by the conversation. If that cannot be recorded, the call fails.
+	Read func(origin string)
 	// Files is the only way to the user's files. It enforces the path rules.
 	Files *vfs.View
 	// Key is the same for this call only, across conversations: an idempotency key.

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -33,6 +34,8 @@ type Rule struct {
 	Path string `json:"path,omitempty"`
 	// Origin is where a tool comes from or sends to; * stands for any text.
 	Origin string `json:"origin,omitempty"`
+	// From is an origin that the conversation has read. A rule with it judges only the sending from there.
+	From string `json:"from,omitempty"`
 }
 
 // Subject is the call that is being judged.
@@ -43,6 +46,8 @@ type Subject struct {
 	Toolset string
 	Effect  Effect
 	Origin  string
+	// Private says that only a rule that spells out Origin may allow the call.
+	Private bool
 }
 
 // Decision is an action and where it came from.
@@ -87,16 +92,20 @@ func (p *Policy) compile(given Rule) (rule, error) {
 	if !slices.Contains([]Effect{"", Read, Write, Net, Act}, given.Effect) {
 		return rule{}, fmt.Errorf(`effect is %q; use "read", "write", "net" or "act"`, given.Effect)
 	}
-	for _, pattern := range []string{given.Tool, given.Origin} {
+	for _, pattern := range []string{given.Tool, given.Origin, given.From} {
 		if _, err := path.Match(namePattern(pattern), ""); err != nil {
 			return rule{}, fmt.Errorf("%q is not a valid pattern", pattern)
 		}
+	}
+	if given.From != "" && given.Path != "" {
+		return rule{}, errors.New("from judges what is sent, so it cannot stand beside path")
 	}
 	written, err := json.Marshal(given)
 	if err != nil {
 		return rule{}, err
 	}
 	compiled := rule{Rule: given, reason: "the policy rule " + string(written)}
+	compiled.Origin, compiled.From = originPattern(given.Origin), originPattern(given.From)
 	if given.Path != "" {
 		// A bare name that restricts does so at any depth; one that allows opens no more than it says.
 		compiled.glob, err = newPathGlob(p.fold(given.Path), given.Action != Allow)
@@ -107,7 +116,7 @@ func (p *Policy) compile(given Rule) (rule, error) {
 // Call judges a call by the rules that name no path.
 func (p *Policy) Call(subject Subject) Decision {
 	if decision, ok := p.strongest(func(r rule) bool {
-		return r.Path == "" && r.covers(subject) && (r.Effect == "" || r.Effect == subject.Effect)
+		return r.From == "" && r.coversCall(subject)
 	}); ok {
 		return decision
 	}
@@ -121,6 +130,21 @@ func (p *Policy) Call(subject Subject) Decision {
 	default:
 		return Decision{Ask, "review cannot take back what it does", true}
 	}
+}
+
+// Flow judges a call that sends to its origin once another has been read.
+func (p *Policy) Flow(subject Subject, from string) Decision {
+	if decision, ok := p.strongest(func(r rule) bool {
+		return r.From != "" && r.coversOrigin(r.From, from) && r.coversCall(subject)
+	}); ok {
+		return decision
+	}
+	return Decision{Ask, "the conversation has read " + from, true}
+}
+
+// JudgesFlows reports whether any rule has From.
+func (p *Policy) JudgesFlows() bool {
+	return slices.ContainsFunc(p.rules, func(r rule) bool { return r.From != "" })
 }
 
 // Path judges a read or a write of one path during a call.
@@ -163,10 +187,34 @@ func (p *Policy) fold(name string) string {
 	return strings.ToLower(name)
 }
 
+func (r rule) coversCall(subject Subject) bool {
+	return r.Path == "" && r.covers(subject) && (r.Effect == "" || r.Effect == subject.Effect)
+}
+
 func (r rule) covers(subject Subject) bool {
+	if r.Action == Allow && subject.Private && r.Origin != subject.Origin {
+		return false
+	}
 	// Anyone can give a tool any label, so a label lets a call through only beside an origin.
 	named := matchName(r.Tool, subject.Tool) || (r.Action != Allow || r.Origin != "") && matchName(r.Tool, subject.Label)
-	return named && matchName(strings.TrimSuffix(r.Origin, "/"), subject.Origin)
+	return named && r.coversOrigin(r.Origin, subject.Origin)
+}
+
+func (r rule) coversOrigin(pattern, origin string) bool {
+	// A dot after the host makes another origin of the same server, which must not be a way round a rule.
+	undotted := strings.TrimSuffix(strings.Replace(origin, ".:", ":", 1), ".")
+	return matchName(pattern, origin) || r.Action != Allow && matchName(pattern, undotted)
+}
+
+// originPattern spells a rule's origin as Origin does, where it can be read as one.
+func originPattern(pattern string) string {
+	const star = "any-text-at-all"
+	pattern = strings.TrimSuffix(pattern, "/")
+	origin, err := Origin(strings.ReplaceAll(pattern, "*", star))
+	if err != nil || strings.Count(pattern, "/") != 2 || strings.ContainsAny(pattern, "?#") {
+		return pattern
+	}
+	return strings.ReplaceAll(origin, star, "*")
 }
 
 func matchName(pattern, name string) bool {

@@ -23,6 +23,8 @@ func methods() map[string]method {
 		"tools.add":            handle((*runtime).addTool),
 		"tools.remove":         handle((*runtime).removeTool),
 		"sources":              handle((*runtime).listSources),
+		"pairs.list":           handle((*runtime).listPairs),
+		"pairs.revoke":         handle((*runtime).revokePairs),
 		"trust.list":           handle((*runtime).listTrust),
 		"trust.revoke":         handle((*runtime).revokeTrust),
 		"task.file":            handle((*runtime).taskFile),

@@ -122,7 +122,7 @@ func newRuntime(ctx context.Context, platform Platform, options Options) (*runti
 	}
 	r.gate = &tools.Gate{
 		Registry: r.registry, Policy: r.policy, Approvals: tools.NewApprovals(r.approver(options.Approve), r.trust),
-		Files: r.files, Mode: r.currentMode, Audit: r.audit, Scope: r.workspace.ID + "/" + r.conversation.ID(),
+		Files: r.files, Sites: r.newSites(), Mode: r.currentMode, Audit: r.audit, Scope: r.workspace.ID + "/" + r.conversation.ID(),
 	}
 	if err := r.addToolsets(options.Toolsets); err != nil {
 		return nil, err

@@ -94,6 +94,12 @@ export interface Agent {
     /** A field that is left out stands for any. */
     revoke(which?: Methods["trust.revoke"]["params"]): Promise<void>;
   };
+  /** The origins between which the user has allowed sending always, on this site. */
+  pairs: {
+    list(): Promise<ResultOf<"pairs.list">>;
+    /** A field that is left out stands for any. */
+    revoke(which?: Methods["pairs.revoke"]["params"]): Promise<void>;
+  };
   state(): Promise<ResultOf<"state">>;
   setMode(mode: Mode): Promise<void>;
   setModel(model: Model): Promise<void>;

@@ -194,6 +194,10 @@ function agentOn(
       };
     },
     sources: () => port.call("sources"),
+    pairs: {
+      list: () => port.call("pairs.list"),
+      revoke: async (which) => void (await port.call("pairs.revoke", which)),
+    },
     trust: {
       list: () => port.call("trust.list"),
       revoke: async (which) => void (await port.call("trust.revoke", which)),

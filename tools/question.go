@@ -1,0 +1,107 @@
+package tools
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"tabkeel/tools/policy"
+)
+
+// question is all that speaks against a call going on unasked.
+type question struct {
+	ApprovalRequest
+	decision policy.Decision
+	// open says that the decision asks, and no earlier answer holds.
+	open bool
+	// once, if set, is the name under which a yes lasts for as long as the agent.
+	once string
+	// remembered says that an earlier answer stood in for a part of the question.
+	remembered bool
+	// lifted names what allowed a flow between origins.
+	lifted []string
+}
+
+func (p *passage) newQuestion(decision policy.Decision, effect policy.Effect, origin string) question {
+	q := question{decision: decision, open: decision.Action == policy.Ask}
+	q.ApprovalRequest = ApprovalRequest{Tool: p.Tool, Args: p.Args, Effect: effect, Origin: origin, Agent: p.gate.Agent}
+	// A host's own rule asks each time.
+	q.Trustable = q.open && decision.Default && p.tool.Fingerprint != ""
+	if q.open && !decision.Default {
+		q.Rule = decision.Reason
+	}
+	return q
+}
+
+func (q question) needed() bool { return q.open || q.Site || len(q.From) > 0 }
+
+// reasons are those for asking.
+func (q question) reasons() []string {
+	var reasons []string
+	if q.open {
+		reasons = append(reasons, q.decision.Reason)
+	}
+	if q.Site {
+		reasons = append(reasons, "the site "+q.Origin+" is not granted")
+	}
+	if q.Private {
+		reasons = append(reasons, "the address is private")
+	}
+	if len(q.From) > 0 {
+		reasons = append(reasons, "the conversation has read "+strings.Join(q.From, ", "))
+	}
+	if q.Rule != "" && !slices.Contains(reasons, q.Rule) {
+		reasons = append(reasons, q.Rule)
+	}
+	return reasons
+}
+
+// record is what the audit log says decided.
+func (q question) record() string {
+	parts := []string{ruleOf(q.decision)}
+	if q.needed() {
+		parts = append(parts, slices.DeleteFunc(q.reasons(), func(reason string) bool { return reason == q.decision.Reason })...)
+	}
+	record := strings.Join(slices.Compact(append(parts, q.lifted...)), "; ")
+	if q.URL != "" {
+		return "led on to " + q.Origin + ": " + record
+	}
+	return record
+}
+
+// settle asks if weigh finds a need, and calls approved after a yes.
+func (p *passage) settle(ctx context.Context, weigh func() (question, error), approved func() error) error {
+	q, err := weigh()
+	if err == nil && q.needed() {
+		var target string
+		if p.tool.Target != nil && q.URL == "" {
+			if target, err = p.tool.Target(ctx, p.Args); err != nil {
+				p.decided("the target must be usable", "")
+				return err
+			}
+		}
+		select {
+		case p.gate.Approvals.turn <- struct{}{}:
+			defer func() { <-p.gate.Approvals.turn }()
+		case <-ctx.Done():
+			p.decided(q.record(), Unanswered)
+			return errNotStarted()
+		}
+		// The answer to the question before this one may have settled it, or added to it.
+		q, err = weigh()
+		q.Target = target
+	}
+	if err != nil {
+		return err
+	}
+	var answer Answer
+	if q.needed() {
+		if answer, err = p.gate.Approvals.obtain(ctx, q, p.tool); err == nil {
+			err = approved()
+		}
+	} else if q.remembered {
+		answer = Remembered
+	}
+	p.decided(q.record(), answer)
+	return err
+}
