@@ -3,6 +3,7 @@ package main
 import (
 	"archive/zip"
 	"bytes"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -32,6 +33,11 @@ func assembleExtension(files site) error {
 	}
 	for _, name := range []string{"manifest.json", "host.html", "side-panel.html"} {
 		if own[name], err = os.ReadFile(filepath.Join("web/extension", name)); err != nil {
+			return err
+		}
+	}
+	for _, size := range []int{16, 32, 48, 128} {
+		if own[fmt.Sprintf("icon-%d.png", size)], err = drawIcon(size); err != nil {
 			return err
 		}
 	}

@@ -1,1 +1,4 @@
+import { serveSigns } from "./host/signs";
+
+serveSigns();
 void chrome.sidePanel.setPanelBehavior({ openPanelOnActionClick: true });

@@ -1,1 +1,62 @@
-export {};
+import { render } from "preact";
+import { language, languageOf, t, teach } from "../../panel/language";
+import { problemFrom } from "../../panel/state/problem";
+import { Store } from "../../panel/state/store";
+import { styles } from "../../panel/styles";
+import { App } from "../../panel/views/app";
+import { Greeting } from "../../panel/views/welcome";
+import { panelPhrases } from "../../panel/zh";
+import { extensionPhrases } from "../phrases";
+import { Background, BackgroundKeys } from "./background";
+import { Elsewhere } from "./elsewhere";
+import { SaveOut } from "./save-out";
+import { standIn } from "./stand-in";
+import { extensionTabs } from "./tabs";
+import "./panel.css";
+
+teach(...panelPhrases, ...extensionPhrases);
+language.value = languageOf(navigator.language);
+document.documentElement.lang = language.value;
+
+// In a layer, the panel's rules yield to the extension's.
+const sheet: CSSStyleSheet = new CSSStyleSheet();
+sheet.replaceSync(`@layer panel {${styles}}`);
+document.adoptedStyleSheets = [sheet];
+
+const background: Background = new Background();
+const store: Store = new Store(document.createElement("div"), standIn, { keys: new BackgroundKeys(background) });
+
+function reach(): Promise<unknown> {
+  return background.reach().catch((error: unknown) => {
+    store.problem.value = problemFrom(t("The agent could not start"), error);
+  });
+}
+
+background.deaths.subscribe(async () => {
+  await reach();
+  if (!store.session.current.value) return;
+  if (!(await store.attempt(t("The agent could not start"), () => store.restart()))) return;
+  store.problem.value = {
+    title: t("The agent was restarted"),
+    message: t("The extension's background page had stopped. The conversation and its staged changes are kept."),
+    hint: t("A key that you chose not to keep has to be entered again."),
+  };
+});
+void reach();
+
+const greeting: Greeting = {
+  title: t("What shall I look up?"),
+  text: t(
+    "The agent reads and uses the sites you allow, with your logins. It asks before each new site, and goes on when you close this panel.",
+  ),
+};
+
+render(
+  <Greeting.Provider value={greeting}>
+    <App store={store} tabs={extensionTabs}>
+      <Elsewhere store={store} background={background} />
+      <SaveOut store={store} />
+    </App>
+  </Greeting.Provider>,
+  document.querySelector(".container") as HTMLElement,
+);

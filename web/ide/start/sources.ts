@@ -99,6 +99,6 @@ export async function exportZip(workspace: Workspace): Promise<void> {
   const { ide, name } = workspace;
   await ide.jobs.run(t("Packing the zip"), t("The workspace was not exported"), async (progress) => {
     const { pack } = await import("./zip");
-    download(await pack(name, savedFiles(workspace, progress)), `${name}.zip`);
+    download(await pack(name, savedFiles(workspace.store, progress)), `${name}.zip`);
   });
 }

@@ -1,9 +1,9 @@
 import { plural } from "../../panel/language";
 import type { Problem } from "../../panel/state/problem";
+import type { Store } from "../../panel/state/store";
 import { visible } from "../../panel/words";
 import type { Agent } from "../../sdk/agent";
 import type { Ide } from "../ide";
-import type { Workspace } from "../workspace";
 
 export type Progress = (share: number) => void;
 export type Content = [path: string, data: Blob | string][];
@@ -57,13 +57,13 @@ async function pathsUnder(agent: Agent, folder: string): Promise<string[]> {
 }
 
 /** The files as they are on disk, ignored ones too, without staged changes. */
-export async function* savedFiles(workspace: Workspace, progress: Progress): AsyncIterable<[string, Blob]> {
-  const agent = await workspace.agent();
+export async function* savedFiles(store: Store, progress: Progress): AsyncIterable<[string, Blob]> {
+  const agent = await store.session.agent();
   // A listing has staged changes laid over it: it lacks what they delete or move, and shows what they add.
-  const staged = workspace.store.review.changes.value.flatMap(({ path, from }) => (from ? [from] : [path]));
+  const staged = store.review.changes.value.flatMap(({ path, from }) => (from ? [from] : [path]));
   const paths = [...new Set([...(await pathsUnder(agent, "")), ...staged])];
   for (const [at, path] of paths.entries()) {
-    const blob = await (await workspace.agent()).files.blob(path).catch((error: { code?: string }) => {
+    const blob = await (await store.session.agent()).files.blob(path).catch((error: { code?: string }) => {
       if (error.code !== "not_found") throw error;
     });
     if (blob) yield [path, blob];

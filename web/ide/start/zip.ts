@@ -69,7 +69,7 @@ export async function unpack(zip: Blob, progress: (share: number) => void): Prom
 }
 
 /** Puts the files in one top folder, which an import takes off again. */
-export async function pack(folder: string, files: AsyncIterable<[string, Blob]>): Promise<Blob> {
+export async function pack(folder: string, files: AsyncIterable<[string, Blob]> | [string, Blob][]): Promise<Blob> {
   const writer = new ZipWriter(new BlobWriter("application/zip"));
   for await (const [path, blob] of files) await writer.add(`${folder}/${path}`, new BlobReader(blob));
   return writer.close();

@@ -1,3 +1,4 @@
+import { t } from "../language";
 import { Cell } from "./cell";
 import { transact } from "./database";
 
@@ -32,6 +33,11 @@ export class Keys {
 
   constructor(panel: string) {
     this.#panel = panel;
+  }
+
+  /** How long a key lasts that is not kept, in the user's words. */
+  heldFor(): string {
+    return t("Until you leave this page");
   }
 
   /** The key for an address, or "" if there is none that opens. */

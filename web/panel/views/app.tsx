@@ -1,4 +1,4 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { t } from "../language";
 import { useCell } from "../state/cell";
@@ -11,9 +11,18 @@ import { FolderButton, LapsedFolder } from "./folder";
 import { useKeptFocus } from "./kept-focus";
 import { StorageNotices } from "./storage-notices";
 import { TabBar } from "./tab-bar";
-import { tabs } from "./tabs";
+import { tabs as panelTabs, type Tab } from "./tabs";
 
-export function App({ store }: { store: Store }): JSX.Element {
+interface Props {
+  store: Store;
+  /** More views, whose tabs come after Chat and Changes. */
+  tabs?: Tab[];
+  /** Drawn under the header. */
+  children?: ComponentChildren;
+}
+
+export function App({ store, tabs: more = [], children }: Props): JSX.Element {
+  const tabs = panelTabs.toSpliced(2, 0, ...more);
   const view = useCell(store.view);
   const browsing = useCell(store.conversations.browsing);
   const chatting = view === "chat" && !browsing;
@@ -33,6 +42,7 @@ export function App({ store }: { store: Store }): JSX.Element {
         </div>
         <LapsedFolder store={store} />
         <StorageNotices store={store} />
+        {children}
         <div class="view" id="view" role="tabpanel" aria-labelledby={`tab-${view}`} tabIndex={-1}>
           {View && <View store={store} />}
         </div>

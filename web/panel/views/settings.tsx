@@ -17,7 +17,7 @@ export function KnownKeys({ store }: { store: Store }): JSX.Element | null {
         <div key={address}>
           <p class="keys-about">
             <code>{address}</code>
-            <span class="small muted">{kept ? t("Encrypted on this device") : t("Until you leave this page")}</span>
+            <span class="small muted">{kept ? t("Encrypted on this device") : store.keys.heldFor()}</span>
           </p>
           <button
             type="button"

@@ -1,4 +1,5 @@
-import type { JSX } from "preact";
+import { type Context, createContext, type JSX } from "preact";
+import { useContext } from "preact/hooks";
 import { t } from "../language";
 import { useCell } from "../state/cell";
 import type { Store } from "../state/store";
@@ -6,23 +7,28 @@ import { Empty } from "./empty";
 import { useWorkspaceName } from "./folder";
 import { Icon } from "./icon";
 
+export interface Greeting {
+  title: string;
+  text: string;
+}
+
+/** Takes the place of the usual words, where the agent has another job. */
+export const Greeting: Context<Greeting | undefined> = createContext<Greeting | undefined>(undefined);
+
 export function Welcome({ store }: { store: Store }): JSX.Element {
   const model = useCell(store.model.current);
   const workspace = useWorkspaceName(store);
   const usesFiles = useCell(store.usesFiles);
   const offerFolder = usesFiles && !workspace;
+  const { title, text } = useContext(Greeting) ?? {
+    title: usesFiles && workspace ? t("What shall we do in {workspace}?", { workspace }) : t("What shall we work on?"),
+    text: usesFiles
+      ? t("The agent searches, reads and edits. Your files change only when you accept its work.")
+      : t("Ask a question, or say what you want done here."),
+  };
   return (
-    <Empty
-      icon="keel"
-      title={
-        usesFiles && workspace ? t("What shall we do in {workspace}?", { workspace }) : t("What shall we work on?")
-      }
-    >
-      <p>
-        {usesFiles
-          ? t("The agent searches, reads and edits. Your files change only when you accept its work.")
-          : t("Ask a question, or say what you want done here.")}
-      </p>
+    <Empty icon="keel" title={title}>
+      <p>{text}</p>
       <div class="empty-actions">
         {!model && (
           <button type="button" class="button primary" onClick={() => store.show("settings")}>

@@ -1,0 +1,37 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { savedFiles } from "../../ide/start/transfer";
+import { download } from "../../panel/download";
+import { t } from "../../panel/language";
+import { useCell } from "../../panel/state/cell";
+import { failure } from "../../panel/state/problem";
+import type { Store } from "../../panel/state/store";
+import { Icon } from "../../panel/views/icon";
+
+async function saveZip(store: Store): Promise<void> {
+  const { pack } = await import("../../ide/start/zip");
+  const files = await Array.fromAsync(savedFiles(store, () => {}));
+  if (files.length === 0) throw failure(t("It holds no files yet."), t("Accept the agent's changes first."));
+  download(await pack("tabkeel", files), "tabkeel.zip");
+}
+
+/** Above the changes of a workspace that is no folder: the way to get its files out. */
+export function SaveOut({ store }: { store: Store }): JSX.Element | null {
+  const [view, folder] = [useCell(store.view), useCell(store.folders.open)];
+  const [packing, setPacking] = useState(false);
+  if (view !== "changes" || folder) return null;
+  const save = async (): Promise<void> => {
+    setPacking(true);
+    await store.attempt(t("The workspace was not exported"), () => saveZip(store));
+    setPacking(false);
+  };
+  return (
+    <div class="lapsed">
+      <span>{t("Accepted files stay in this browser.")}</span>
+      <button type="button" class="button" disabled={packing} onClick={save}>
+        <Icon name={packing ? "spinner" : "archive"} />
+        {t("Save as zip")}
+      </button>
+    </div>
+  );
+}

@@ -1,0 +1,15 @@
+import { t } from "../../panel/language";
+import type { Store } from "../../panel/state/store";
+import type { Place } from "../host/activity";
+
+/** Turns the panel to a conversation of any workspace. A run in the one that it leaves goes on. */
+export async function showConversation(store: Store, { workspace, conversation }: Place): Promise<void> {
+  store.show("chat");
+  await store.attempt(t("The conversation was not opened"), async () => {
+    await store.restart({ workspace, conversation });
+    const folder = typeof workspace === "string" ? undefined : workspace;
+    store.folders.open.value = folder;
+    store.folders.lapsed.value = undefined;
+    await Promise.all([store.preferences.setFolder(folder), store.folders.recheck(), store.review.refresh()]);
+  });
+}
