@@ -33,6 +33,9 @@ var scripts = []struct {
 	{"./web/documents/pdf", "read-pdf.js", esbuild.FormatESModule},
 	{"./web/documents/docx", "read-docx.js", esbuild.FormatESModule},
 	{"./web/documents/xlsx", "read-xlsx.js", esbuild.FormatESModule},
+	{"./web/web/web", "web.js", esbuild.FormatESModule},
+	{"./web/web/read", "web-read.js", esbuild.FormatESModule},
+	{"./web/web/worker", "web-worker.js", esbuild.FormatIIFE},
 	{"./web/page/dom/dom", "dom.js", esbuild.FormatESModule},
 	{"./web/panel/panel", "panel.js", esbuild.FormatESModule},
 	{"./web/examples/shop/main", "examples/shop/main.js", esbuild.FormatESModule},
@@ -83,7 +86,7 @@ func loadPanelStyles(build esbuild.PluginBuild) {
 // definesOf hides window from Turndown, which would try out DOMParser as it loads
 // and so violate Trusted Types. It is only ever given nodes, and needs no parser.
 func definesOf(output string) map[string]string {
-	if output == "dom.js" {
+	if output == "web-read.js" || output == "dom.js" {
 		return map[string]string{"window": "undefined"}
 	}
 	return nil

@@ -71,6 +71,8 @@ func protectionOf(subject Subject, target vfs.Path, access Effect) string {
 	if target.Store == vfs.Agent && access == Write && !remembers {
 		if top, _, _ := strings.Cut(target.Name, "/"); top == "persona.md" || top == "memory.md" || top == "skills" {
 			return "holds the agent's own instructions"
+		} else if top == "web" {
+			return "holds the copies of fetched pages"
 		}
 	}
 	return ""

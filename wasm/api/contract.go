@@ -28,7 +28,7 @@ func Contract() Description {
 		description.Methods[name] = method.Signature
 	}
 	for _, set := range toolsets() {
-		description.Tools = append(description.Tools, set.tools(&runtime{})...)
+		description.Tools = append(description.Tools, set.tools(&runtime{web: WebSettings{Search: true, Browser: true, Tabs: true}})...)
 	}
 	return description
 }

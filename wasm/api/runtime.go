@@ -100,7 +100,7 @@ type runtime struct {
 
 func newRuntime(ctx context.Context, platform Platform, options Options) (*runtime, error) {
 	r := &runtime{
-		platform: platform, index: search.NewIndex(), registry: tools.NewRegistry(), answers: options.Answer, gitAuthor: options.Git, web: options.Web,
+		platform: platform, index: search.NewIndex(), registry: tools.NewRegistry(), answers: options.Answer, gitAuthor: options.Git,
 		mode: cmp.Or(options.Mode, policy.ActMode), hostTools: map[int]*tools.Tool{},
 	}
 	if err := checkMode(r.mode); err != nil {

@@ -18,6 +18,11 @@ func (r *runtime) takeSettings(options Options) error {
 	if err := checkPlugins(options.Plugins); err != nil {
 		return err
 	}
+	if r.web = options.Web; r.web.SearXNG != "" {
+		if _, err := policy.Origin(r.web.SearXNG); err != nil {
+			return invalid("web.searxng is not an http or https address.", "Give the address of the instance, such as https://search.example.com.")
+		}
+	}
 	var err error
 	if r.policy, err = policy.New(options.Policy, r.platform.Normalize); err != nil {
 		return invalid(err.Error()+".", "Correct that rule.")

@@ -26,7 +26,7 @@ func (r readings) Add(ctx context.Context, origin string) error {
 }
 
 func (r *runtime) newSites() *tools.Sites {
-	sites := &tools.Sites{Own: r.platform.Origin, Isolate: r.web.Browser, Readings: readings{r.conversation}}
+	sites := &tools.Sites{Own: r.platform.Origin, Isolate: r.web.Browser, Readings: readings{r.conversation}, CopyOf: web.CopyOf}
 	if r.web.Isolate != nil {
 		sites.Isolate = *r.web.Isolate
 	}

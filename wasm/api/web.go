@@ -9,12 +9,23 @@ import (
 
 	"tabkeel/tools"
 	"tabkeel/tools/web"
+	"tabkeel/vfs"
 )
 
 const visitNotes = "visit/"
 
 func (r *runtime) webTools() []*tools.Tool {
-	return nil
+	config := web.Config{
+		Run: r.runTask, Log: r.logVisit, SearXNG: r.web.SearXNG,
+		Files: func(ctx context.Context) *vfs.View { return r.files.View(ctx, nil) },
+	}
+	if r.web.Search {
+		config.SearchHost = r.platform.Origin
+	}
+	if r.web.Browser {
+		config.Browser = r.askBrowser
+	}
+	return web.Tools(config)
 }
 
 // logVisit is a web.Log. Each address has a note of its own, so that sub-agents never write the same one.

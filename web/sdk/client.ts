@@ -25,8 +25,6 @@ export async function create(base: string, options: CreateOptions = {}): Promise
   expect(thread === "worker" || thread === "page", "thread", '"worker" or "page"');
   expect(approve === undefined || typeof approve === "function", "approve", "a function");
   expect(answer === undefined || typeof answer === "function", "answer", "a function");
-  expect(web === undefined || isObject(web), "web", "an object");
-  expect(web?.search === undefined || typeof web.search === "function", "web.search", "a function");
   expect(Array.isArray(tools), "tools", "an array");
   expect(
     typeof workspace === "string" || workspace instanceof (globalThis.FileSystemHandle ?? Map),
@@ -35,6 +33,7 @@ export async function create(base: string, options: CreateOptions = {}): Promise
   );
   refuseFunctions(data);
   refuseBlankFields(data.policy);
+  checkWeb(web);
   const callbacks = new Callbacks();
   const journey = new Journey(workspace, data.conversation);
   const params = {
@@ -94,6 +93,14 @@ function resolveServer<Server extends { url: string }>(server: Server): Server {
   const usable = typeof server?.url === "string" && !/^([\w-]+(\.[\w-]+)+(\/|$)|$)/.test(server.url);
   const url = usable && URL.parse(server.url, document.baseURI);
   return url ? { ...server, url: url.href } : server;
+}
+
+function checkWeb(web: CreateOptions["web"]): void {
+  expect(web === undefined || isObject(web), "web", "an object");
+  const { search, browser, ...data } = web ?? {};
+  expect(search === undefined || typeof search === "function", "web.search", "a function");
+  expect(browser === undefined || typeof browser?.fetch === "function", "web.browser", "an object with a fetch method");
+  refuseFunctions(data);
 }
 
 /** JSON drops a function unseen, which would hide a misspelt `approve` and widen a rule to every tool. */
@@ -235,11 +242,13 @@ function agentOn(
       set: async (name, text, options) => void (await port.call("ownSkills.set", { ...options, name, text })),
       delete: async (name) => void (await port.call("ownSkills.delete", { name })),
     },
-    async checkOptions(options) {
+    async checkOptions({ web, ...options }) {
+      checkWeb(web);
       refuseFunctions(options);
       refuseBlankFields(options.policy);
       await port.call("checkOptions", {
         ...options,
+        web: webData(web),
         mcp: Array.isArray(options.mcp) ? options.mcp.map(resolveServer) : options.mcp,
       });
     },

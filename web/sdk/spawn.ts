@@ -26,23 +26,36 @@ export function spawnWorker(boot: Boot, onFailure: (error: Error) => void): () =
       `Tabkeel's worker (${script}) failed: ${cause}.`,
       `${servingHint} A CSP needs worker-src 'self' blob: and, with Trusted Types, the policy "tabkeel"; or pass thread: "page".`,
     );
-  // A Worker's own script must be of the page's origin; what it imports need not be.
-  const url = script.origin === origin ? script.href : importer(script);
   try {
-    const worker = new Worker(scriptUrl(url), { name: "tabkeel" });
+    const { worker, end } = startWorker(script, "tabkeel");
     worker.onerror = (event: ErrorEvent): void => {
       event.preventDefault();
       onFailure(refused(event.message ?? "it could not be started"));
       worker.terminate();
     };
     worker.postMessage(boot, boot.modelContext ? [boot.port, boot.modelContext as MessagePort] : [boot.port]);
-    return (): void => {
-      worker.terminate();
-      URL.revokeObjectURL(url);
-    };
+    return end;
   } catch (thrown) {
     throw refused(messageOf(thrown));
   }
+}
+
+export interface Started {
+  worker: Worker;
+  end(): void;
+}
+
+export function startWorker(script: URL, name: string): Started {
+  // A Worker's own script must be of the page's origin; what it imports need not be.
+  const url = script.origin === origin ? script.href : importer(script);
+  const worker = new Worker(scriptUrl(url), { name });
+  return {
+    worker,
+    end(): void {
+      worker.terminate();
+      URL.revokeObjectURL(url);
+    },
+  };
 }
 
 function importer(script: URL): string {

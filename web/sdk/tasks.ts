@@ -4,6 +4,7 @@ import { messageOf } from "./failure";
 import { GoModule } from "./go-module";
 import { load } from "./load";
 import type { Port } from "./port";
+import { type Started, startWorker } from "./spawn";
 import type { HostMethods, Methods } from "./types.gen";
 
 export type FileRequest = Omit<Methods["task.file"]["params"], "loan">;
@@ -25,6 +26,8 @@ export interface TaskHost {
   options: CreateOptions;
   /** The agent's one instance of a Go program in dist/. */
   go(program: string): GoModule;
+  /** Starts a script in dist/ as a Worker, under the one Trusted Types policy that a page allows. */
+  worker(script: string): Started;
 }
 
 export interface TaskModule {
@@ -80,6 +83,10 @@ export class Tasks implements TaskHost {
     const running = this.#programs.get(program) ?? new GoModule(this.base, program, this.options, this.#runtime);
     this.#programs.set(program, running);
     return running;
+  }
+
+  worker(script: string): Started {
+    return startWorker(new URL(script, this.base), script);
   }
 
   close(): void {

@@ -73,9 +73,11 @@ export interface WebTabs {
 
 /** What the runtime is told of the option. The functions stay in the page. */
 export function webData(web: WebOptions | undefined): Options["web"] {
-  return (
-    web && { ...web, search: Boolean(web.search), browser: Boolean(web.browser), tabs: Boolean(web.browser?.tabs) }
-  );
+  if (!web) return undefined;
+  const { search, browser, ...data } = web;
+  // A Worker would resolve a path against its own script.
+  if (/^\.{0,2}\//.test(data.searxng ?? "")) data.searxng = new URL(String(data.searxng), document.baseURI).href;
+  return { ...data, search: Boolean(search), browser: Boolean(browser), tabs: Boolean(browser?.tabs) };
 }
 
 /** Answers what the runtime asks of `web.browser`. A failure is data, so that it keeps its code and hint. */

@@ -52,7 +52,7 @@ function mainContent({ root, document }: Snapshot): HTMLElement {
   return new Readability(document, options).parse()?.content ?? root;
 }
 
-function converter(): Turndown {
+export function converter(): Turndown {
   const service = new Turndown({ headingStyle: "atx", codeBlockStyle: "fenced", bulletListMarker: "-" });
   const cells: Map<Element, string> = new Map();
   service.addRule("control", { filter: "kbd", replacement: (_, node) => node.textContent });

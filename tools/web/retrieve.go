@@ -1,0 +1,112 @@
+package web
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"tabkeel/tools"
+	"tabkeel/tools/policy"
+)
+
+const (
+	module = "web.js"
+	// maxOrigins is how many origins one address may lead through.
+	maxOrigins  = 6
+	notModified = 304
+)
+
+// request is `Request` in web/web/web.ts.
+type request struct {
+	URL      string `json:"url"`
+	Origin   string `json:"origin"`
+	ETag     string `json:"etag,omitempty"`
+	Modified string `json:"modified,omitempty"`
+	Results  bool   `json:"results,omitempty"`
+}
+
+type link struct {
+	Title   string `json:"title"`
+	URL     string `json:"url"`
+	Snippet string `json:"snippet,omitempty"`
+	Heading bool   `json:"heading,omitempty"`
+}
+
+// page is what an address held at one time.
+type page struct {
+	URL      string `json:"url"`
+	Title    string `json:"title,omitempty"`
+	Time     string `json:"time"`
+	Type     string `json:"type,omitempty"`
+	ETag     string `json:"etag,omitempty"`
+	Modified string `json:"modified,omitempty"`
+	Note     string `json:"note,omitempty"`
+	Links    []link `json:"links,omitempty"`
+	Text     string `json:"text,omitempty"`
+}
+
+type answer struct {
+	page
+	Redirect string `json:"redirect"`
+	Status   int    `json:"status"`
+}
+
+// retrieve gets an address. Each further origin that it leads to passes the gate before it is read.
+func (c Config) retrieve(ctx context.Context, call *tools.Call, asked request) (got answer, err error) {
+	allowed := call.Origin
+	for range maxOrigins {
+		if asked.Origin, err = policy.Origin(asked.URL); err != nil {
+			return got, tools.Fail(tools.Denied, "The address leads to one that cannot be fetched: "+err.Error(), "Use another source.")
+		}
+		if asked.Origin != allowed {
+			if err := call.Reach(asked.URL); err != nil {
+				return got, err
+			}
+			allowed = asked.Origin
+		}
+		encoded, err := c.Run(ctx, call, module, asked)
+		if err != nil {
+			return got, err
+		}
+		got = answer{}
+		if err := json.Unmarshal(encoded, &got); err != nil || got.Redirect == "" {
+			return got, err
+		}
+		asked = request{URL: got.Redirect, Results: asked.Results}
+	}
+	return got, tools.Fail(tools.Failed, fmt.Sprintf("The address still redirects after %d origins.", maxOrigins), "Use another source.")
+}
+
+// failure is nil for a success.
+func (a answer) failure() error {
+	code, hint := tools.Failed, "Check the address, or use another source."
+	switch {
+	case a.Status < 300:
+		return nil
+	case a.Status == 404, a.Status == 410:
+		code = tools.NotFound
+	case a.Status == 401, a.Status == 403:
+		hint = "It may need a login, which only the extension uses, once the user has signed in there. Tell the user, or use another source."
+	case a.Status == 408, a.Status == 429, a.Status >= 500:
+		code, hint = tools.Unavailable, "Try later, or use another source."
+	}
+	return tools.Fail(code, fmt.Sprintf("%s answered with HTTP status %d.", a.URL, a.Status), hint)
+}
+
+// withoutAnchor drops a fragment, unless it is an app's route and so names another page.
+func withoutAnchor(address string) string {
+	rest, fragment, _ := strings.Cut(address, "#")
+	if strings.HasPrefix(fragment, "/") || strings.HasPrefix(fragment, "!") {
+		return address
+	}
+	return rest
+}
+
+// clip keeps what a page chose to call something from filling a result.
+func clip(text string, characters int) string {
+	if runes := []rune(text); len(runes) > characters {
+		return string(runes[:characters]) + "…"
+	}
+	return text
+}
