@@ -8,7 +8,7 @@ import { fileURLToPath } from "node:url";
 /** The folder that `make build` writes. */
 export const distFolder = fileURLToPath(new URL("../../../dist", import.meta.url));
 
-const contentTypes: Record<string, string> = {
+export const contentTypes: Record<string, string> = {
   ".css": "text/css",
   ".html": "text/html; charset=utf-8",
   ".js": "text/javascript",

@@ -22,10 +22,15 @@ export class Merges {
   constructor(workspace: Workspace) {
     this.#workspace = workspace;
     const warn = (event: Event): void => {
-      const staged = workspace.store.review.changes.value;
-      if (this.open.value.some(({ path }) => staged.some((change) => change.path === path))) event.preventDefault();
+      if (this.unsaved.length > 0) event.preventDefault();
     };
     addEventListener("beforeunload", warn, { signal: workspace.closed });
+  }
+
+  /** The paths of the merges that leaving would lose. One whose change was settled elsewhere is not among them. */
+  get unsaved(): string[] {
+    const staged = this.#workspace.store.review.changes.value;
+    return this.open.value.map(({ path }) => path).filter((path) => staged.some((change) => change.path === path));
   }
 
   async begin({ path, kind, hunks, diskHunks }: Change, subject: Subject): Promise<void> {

@@ -84,9 +84,7 @@ export class Workspaces {
   }
 
   async close(workspace: Workspace): Promise<void> {
-    const title = t("Close {name}?", { name: visible(workspace.name) });
-    const warning = t("The agent is still working here, and will stop. Its staged changes are kept.");
-    if (workspace.working && !(await confirm(this.#ide, title, warning, t("Stop and close")))) return;
+    if (!(await this.#mayClose(workspace))) return;
     const at = this.open.value.indexOf(workspace);
     this.open.value = this.open.value.filter((other) => other !== workspace);
     if (this.front.value === workspace) this.front.value = this.open.value[at] ?? this.open.value.at(-1);
@@ -114,6 +112,19 @@ export class Workspaces {
     const namesakes = [...this.open.value, ...this.lapsed.value].filter((other) => other.name === name);
     const at = namesakes.findIndex((other) => other.key === key);
     return at > 0 ? `${visible(name)} (${at + 1})` : visible(name);
+  }
+
+  /** Asks first if closing would stop a run or lose a merge. */
+  async #mayClose({ name, working, reviewing }: Workspace): Promise<boolean> {
+    const paths = reviewing.merges.unsaved.map(visible).join(", ");
+    if (!working && !paths) return true;
+    const warnings = [
+      working && t("The agent is still working here, and will stop. Its staged changes are kept."),
+      paths && t("Your merge of {paths} is not saved, and will be lost.", { paths }),
+    ];
+    const title = t("Close {name}?", { name: visible(name) });
+    const action = paths ? t("Discard and close") : t("Stop and close");
+    return confirm(this.#ide, title, warnings.filter(Boolean).join(" "), action);
   }
 
   async #read(): Promise<void> {
