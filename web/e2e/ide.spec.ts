@@ -6,7 +6,7 @@ import { dropFolder, expect, listen, openIde, readTree, test, writeTree } from "
 import { contentTypes, distFolder } from "./harness/servers.ts";
 
 const call = (name: string, args = {}) => ({ calls: [{ name, args }] });
-const view = (page: Page, name: string) => page.locator(".ide-rail").getByRole("button", { name }).click();
+const view = (page: Page, name: string) => page.locator(".ide-rail").getByRole("button", { name, exact: true }).click();
 const outcome = (page: Page) => page.locator(".ide-review").getByRole("status");
 const log = (page: Page) => page.getByRole("log", { name: "Conversation" });
 
@@ -127,7 +127,7 @@ test("hostile names, Markdown and tool output stay text", async ({ page, dist, s
   model.reply(call("read", { path: name }), write, `${markdown}\nDone.`);
   await say(page, markup);
   await expect(log(page)).toContainText("Done.");
-  for (const summary of await log(page).locator("summary").all()) await summary.click();
+  await log(page).locator(".tool-card summary").first().click();
   await expectText("[role=log]", name);
   await expectText("[role=log] details", "<script>alert(2)</script>");
   await expectText("[role=log] .markdown:has-text('Done.')", markup);

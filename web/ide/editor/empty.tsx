@@ -14,7 +14,7 @@ export function NoFile(): JSX.Element {
     [t("Save"), "Mod+S"],
   ];
   return (
-    <Empty icon="keel" title={t("No file is open")}>
+    <Empty icon="file" title={t("No file is open")}>
       <p>{t("Pick a file, or tell the agent what to do. Its edits wait for your review.")}</p>
       <dl class="ide-editor-shortcuts">
         {shortcuts.map(([label, keys]) => (

@@ -15,6 +15,8 @@ declare const clients: { claim(): Promise<void>; matchAll(): Promise<unknown[]> 
 declare function skipWaiting(): Promise<void>;
 
 const home: string = registration.scope;
+/** It names the icon of its version, so it is kept with the page. */
+const manifest: string = `${home}manifest.json`;
 /** Several copies of the IDE may share an origin. */
 const prefix: string = `tabkeel-ide ${home} `;
 const own: string = prefix + RELEASE.version;
@@ -29,7 +31,7 @@ async function install(): Promise<void> {
   // A host that is halfway through a deployment fails the install, and the browser tries again later.
   if (!html.includes(RELEASE.version)) throw new Error("The page belongs to another version.");
   const cache = await caches.open(own);
-  await cache.addAll(RELEASE.files);
+  await cache.addAll([...RELEASE.files, new Request(manifest, { cache: "no-cache" })]);
   await cache.put(home, new Response(html, { headers: page.headers }));
 }
 
@@ -57,7 +59,8 @@ on("message", (event) => event.waitUntil(skipWaiting()));
 on("fetch", (event) => {
   const { origin, pathname } = new URL(event.request.url);
   const address = (origin + pathname).replace(/index\.html$/, "");
-  const ours = address === home || (address.startsWith(home) && /^v-\w+\//.test(address.slice(home.length)));
+  const versioned = address.startsWith(home) && /^v-\w+\//.test(address.slice(home.length));
+  const ours = versioned || address === home || address === manifest;
   if (ours && event.request.method === "GET") event.respondWith(answer(event, address));
 });
 

@@ -48,6 +48,7 @@ export async function mergeEditor(path: string, text: Cell<string>, label: strin
     EditorState.lineSeparator.of("\n"),
     EditorView.clipboardInputFilter.of((pasted) => pasted.replaceAll("\r\n", "\n")),
     lineNumbers(),
+    EditorView.lineWrapping,
     highlightSpecialChars(),
     history(),
     overlaps,

@@ -121,7 +121,7 @@ function FileBody({ workspace, place, splits }: FileProps): JSX.Element {
   );
 }
 
-function Legend(): JSX.Element {
+function Legend({ wide }: { wide: boolean }): JSX.Element {
   const keys: [string, string][] = [
     ["J K", t("hunk")],
     ["N P", t("file")],
@@ -130,8 +130,8 @@ function Legend(): JSX.Element {
     ["C", t("comment")],
     ["Shift", t("whole file")],
     ["E", t("unfold")],
-    ["V", t("layout")],
   ];
+  if (wide) keys.push(["V", t("layout")]);
   return (
     <ul class="ide-legend" aria-label={t("Review keys")}>
       {keys.map(([names, action]) => (
@@ -223,7 +223,7 @@ export function ReviewPane({ workspace }: { workspace: Workspace }): JSX.Element
       {commenting && <Rejection review={review} subject={commenting} />}
       <div class="ide-review-foot">
         <p role="status">{busy ? t("Working…") : outcome}</p>
-        {place && !merging && <Legend />}
+        {place && !merging && <Legend wide={wide} />}
       </div>
     </div>
   );
