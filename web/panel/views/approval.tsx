@@ -49,7 +49,7 @@ export function Approval({ store }: { store: Store }): JSX.Element {
     [t("Sub-agent")]: asker,
     [t("Origin")]: origin,
     [t("Path")]: path,
-    [t("Element")]: question.request.target,
+    [t("Target")]: question.request.target,
     [t("Effect")]: EFFECTS[effect],
     [t("Reason")]: usual ? "" : reasonInWords(reason),
   };

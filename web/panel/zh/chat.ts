@@ -178,7 +178,7 @@ export const chat: Phrases = {
   "May do something that cannot be undone": "可能执行无法撤销的操作",
   Origin: "来源",
   Path: "路径",
-  Element: "元素",
+  Target: "目标",
   Effect: "影响",
   Reason: "原因",
   "Allow {tool}?": "允许 {tool} 吗？",
