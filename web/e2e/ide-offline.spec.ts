@@ -31,6 +31,7 @@ test("the IDE installs, starts offline, and keeps two versions apart", async ({ 
   deployed = undefined;
   await page.reload();
   await dropFolder(page, await tempFolder({ "offline.txt": "here" }), page.locator(".ide"));
+  await page.getByRole("dialog", { name: "Choose a model" }).getByRole("button", { name: "Cancel" }).click();
   await expect(page.getByRole("treeitem", { name: "offline.txt" })).toBeVisible();
 
   deployed = "v-second";

@@ -56,6 +56,13 @@ test("the sample's error goes to the agent, and its fix shows before it is accep
   await view("Preview");
   await expect(button("Start the preview")).toBeVisible();
   await expect(frame).toHaveCount(0);
+
+  // As when the site is out of reach.
+  dist.route(dist.requests.find((path) => path.endsWith("preview.html")) as string, (_, response) =>
+    response.destroy(),
+  );
+  await button("Start the preview").click();
+  await expect(page.getByText("The preview did not load")).toBeVisible();
 });
 
 test("a page gets the project's files, and not the IDE, a secret or a server", async ({

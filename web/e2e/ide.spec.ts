@@ -106,7 +106,9 @@ test("hostile names, Markdown and tool output stay text", async ({ page, dist, s
   const folder = await tempFolder({ [name]: markdown });
   const expectText = async (place: string, text: string) => {
     await expect(page.locator(place).first()).toContainText(text);
-    await expect(page.locator('body :is(script, [onerror], [onfocus], [href^="javascript"], img[src^="http"])')).toHaveCount(0);
+    await expect(
+      page.locator('body :is(script, [onerror], [onfocus], [href^="javascript"], img[src^="http"])'),
+    ).toHaveCount(0);
   };
   await openIde(page, dist, model, folder);
   await expectText("[role=tree]", name);
@@ -115,7 +117,10 @@ test("hostile names, Markdown and tool output stay text", async ({ page, dist, s
   await expectText("dialog [role=option]", name);
   await page.keyboard.press("Enter");
   await expectText(".ide-main [role=tab]", name);
-  await page.locator(".ide-main").getByRole("button", { name: /preview/i }).click();
+  await page
+    .locator(".ide-main")
+    .getByRole("button", { name: /preview/i })
+    .click();
   await expectText(".ide-editor-markdown", markup);
 
   await page.keyboard.press("Control+Shift+F");

@@ -22,7 +22,7 @@ export interface Run {
 }
 
 /** "left" is a page that tried to navigate. */
-export type Stage = Run | { state: "stopped" | "building" | "failed" | "left" };
+export type Stage = Run | { state: "stopped" | "building" | "failed" | "left" | "silent" };
 
 const maxStorage: number = 5 << 20;
 
@@ -71,7 +71,7 @@ export class Previewing {
     if (path && this.#workspace.view.value === "preview") await this.#load(path);
   }
 
-  stop(state: "stopped" | "left" = "stopped"): void {
+  stop(state: "stopped" | "left" | "silent" = "stopped"): void {
     this.#latest++;
     this.stage.value = { state };
     this.stale.value = false;
@@ -171,7 +171,7 @@ export class Previewing {
   }
 
   #changed(): void {
-    this.stale.value = !["stopped", "left"].includes(this.stage.value.state);
+    this.stale.value = !["stopped", "left", "silent"].includes(this.stage.value.state);
     clearTimeout(this.#settling);
     // Edits come in bursts.
     this.#settling = window.setTimeout(() => {

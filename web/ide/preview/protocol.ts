@@ -9,6 +9,8 @@ export interface Opening {
   storage: string;
 }
 
+export type FromFence = "ready" | "left";
+
 export type FromPage =
   | { kind: "console"; level: Level; text: string; stack: string }
   | { kind: "storage"; json: string }

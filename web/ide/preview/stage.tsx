@@ -3,19 +3,25 @@ import { useLayoutEffect } from "preact/hooks";
 import { t } from "../../panel/language";
 import { useCell } from "../../panel/state/cell";
 import { Empty } from "../../panel/views/empty";
-import { Icon } from "../../panel/views/icon";
+import { Icon, type IconName } from "../../panel/views/icon";
 import { visible } from "../../panel/words";
 import type { Workspace } from "../workspace";
 import { Lines } from "./lines";
-import type { Previewing, Run } from "./previewing";
-import type { Opening } from "./protocol";
+import type { Previewing, Run, Stage } from "./previewing";
+import type { FromFence, Opening } from "./protocol";
+
+/** A browser does not tell a frame's error page from its real one, but only the real one answers. */
+const ANSWER_MS = 5000;
 
 function Frame({ workspace: { preview, ide }, run }: { workspace: Workspace; run: Run }): JSX.Element {
   const width = useCell(preview.width);
   const open = (frame: HTMLIFrameElement): void => {
     const [page, fence] = [new MessageChannel(), new MessageChannel()];
     page.port1.onmessage = (event) => preview.hear(run, event);
-    fence.port1.onmessage = () => preview.stage.value === run && preview.stop("left");
+    const stop = (why: "left" | "silent"): unknown => preview.stage.value === run && preview.stop(why);
+    const deadline = setTimeout(() => stop("silent"), ANSWER_MS);
+    fence.port1.onmessage = ({ data }: MessageEvent<FromFence>) =>
+      data === "ready" ? clearTimeout(deadline) : stop(data);
     const opening: Opening = { html: run.html, storage: preview.storage };
     frame.contentWindow?.postMessage(opening, "*", [page.port2, fence.port2]);
   };
@@ -88,6 +94,25 @@ function Failure({ preview }: { preview: Previewing }): JSX.Element {
   );
 }
 
+function whyStopped(state: Stage["state"]): [icon: IconName, title: string, about: string] {
+  if (state === "left") {
+    const about = t(
+      "It tried to go to an address or to reload itself. A preview may only follow links to the project's pages.",
+    );
+    return ["shield", t("The page was stopped"), about];
+  }
+  if (state === "silent") {
+    const about = t(
+      "Its frame comes from this site, which may be out of reach or may forbid frames. Check your connection.",
+    );
+    return ["alert", t("The preview did not load"), about];
+  }
+  const about = t(
+    "Runs the page with the staged changes, in a sandbox that cannot reach your keys or protected files.",
+  );
+  return ["play", t("See it before you accept it"), about];
+}
+
 function Content({ workspace }: { workspace: Workspace }): JSX.Element | null {
   const { preview } = workspace;
   const stage = useCell(preview.stage);
@@ -109,16 +134,10 @@ function Content({ workspace }: { workspace: Workspace }): JSX.Element | null {
       </Empty>
     );
   }
-  const left = stage.state === "left";
+  const [icon, title, about] = whyStopped(stage.state);
   return (
-    <Empty icon={left ? "shield" : "play"} title={left ? t("The page was stopped") : t("See it before you accept it")}>
-      <p>
-        {left
-          ? t(
-              "It tried to go to an address or to reload itself. A preview may only follow links to the project's pages.",
-            )
-          : t("Runs the page with the staged changes, in a sandbox that cannot reach your keys or protected files.")}
-      </p>
+    <Empty icon={icon} title={title}>
+      <p>{about}</p>
       <button type="button" class="button primary" onClick={() => preview.start()}>
         {t("Start the preview")}
       </button>

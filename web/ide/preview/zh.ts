@@ -30,6 +30,9 @@ export const preview: Phrases = {
   "Stop the preview": "停止预览",
   Tablet: "平板",
   "The page could not be built": "页面构建失败",
+  "The preview did not load": "预览未能加载",
+  "Its frame comes from this site, which may be out of reach or may forbid frames. Check your connection.":
+    "预览框架来自本站点，而站点可能无法访问或禁止使用框架。请检查网络连接。",
   "The page was stopped": "页面已停止",
   "The page's messages and errors appear here.": "页面的消息和错误会显示在这里。",
   "The pages could not be listed": "无法列出页面",

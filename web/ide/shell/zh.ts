@@ -24,6 +24,7 @@ export const shell: Phrases = {
   "The agent is still working here, and will stop. Its staged changes are kept.":
     "智能体仍在此工作，关闭后将停止。待审更改会保留。",
   "Your merge of {paths} is not saved, and will be lost.": "你对 {paths} 的合并尚未保存，将会丢失。",
+  "One of the tests fails. Find out why and fix it.": "有一个测试失败了。请找出原因并修复。",
   "Discard and close": "放弃并关闭",
   "Stop and close": "停止并关闭",
   "Closing the workspace": "正在关闭工作区",

@@ -11,12 +11,20 @@ import { type Content, fill, type Progress, savedFiles } from "./transfer";
 
 type Item = DataTransferItem & { getAsFileSystemHandle?(): Promise<FileSystemHandle | null> };
 
-async function enter(ide: Ide, source: Source): Promise<void> {
+/** A `task` waits in the composer, unsent. */
+async function enter(ide: Ide, source: Source, task: string = ""): Promise<void> {
   const workspace = await ide.workspaces.add(source);
-  if (workspace) void offerModel(workspace);
+  if (!workspace) return;
+  workspace.store.chat.draft.value ||= task;
+  void offerModel(workspace);
 }
 
-async function create(ide: Ide, name: string, gather: (progress: Progress) => Promise<Content>): Promise<void> {
+async function create(
+  ide: Ide,
+  name: string,
+  gather: (progress: Progress) => Promise<Content>,
+  task?: string,
+): Promise<void> {
   const slots = { name: visible(name) };
   const made = await ide.jobs.run(
     t("Setting up {name}", slots),
@@ -27,7 +35,7 @@ async function create(ide: Ide, name: string, gather: (progress: Progress) => Pr
     },
   );
   if (!made) return;
-  await enter(ide, made.name);
+  await enter(ide, made.name, task);
   if (made.leftOut) ide.jobs.problem.value = made.leftOut;
 }
 
@@ -71,7 +79,8 @@ export function startEmpty(ide: Ide): Promise<void> {
 }
 
 export function startSample(ide: Ide): Promise<void> {
-  return create(ide, "sample", async () => Object.entries((await import("../sample/files")).sampleFiles));
+  const gather = async (): Promise<Content> => Object.entries((await import("../sample/files")).sampleFiles);
+  return create(ide, "sample", gather, t("One of the tests fails. Find out why and fix it."));
 }
 
 /** Each dropped folder or zip becomes a workspace. */

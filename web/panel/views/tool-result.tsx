@@ -89,7 +89,9 @@ export function ToolResult({ tool, result, open }: { tool: string; result: unkno
   const printed = PRINTING.includes(tool) && typeof data[key] === "string";
   if (!printed && (rows.length === 0 || rows.length > MOST_ROWS)) return <Fields label={t("Result")} value={result} />;
   const drawn = printed ? [key, "passed", "failed", "files"] : (LISTS[tool] ?? []);
-  const rest = Object.entries(data).filter(([name, value]) => !drawn.includes(name) && value && String(value));
+  const rest = Object.entries(data)
+    .filter(([name, value]) => !drawn.includes(name) && value && String(value))
+    .map(([name, value]) => [name, name === "notes" && Array.isArray(value) ? value.join("\n") : value]);
   return (
     <>
       {printed ? (

@@ -1,6 +1,6 @@
 // The script of preview.html, which is loaded twice. Where a frame may navigate is up to its
 // parent's policy, so the first copy is only a fence around the second, which becomes the page.
-import type { FromPage, Opening } from "../protocol";
+import type { FromFence, FromPage, Opening } from "../protocol";
 import { reportConsole } from "./console";
 import { serveFiles } from "./files";
 import { standInForStorage } from "./storage";
@@ -10,14 +10,16 @@ function forbidFrames(): void {
   document.head.append(Object.assign(document.createElement("meta"), policy));
 }
 
-function fence(opening: Opening, port: MessagePort, left: MessagePort): void {
+function fence(opening: Opening, port: MessagePort, status: MessagePort): void {
+  const report = (news: FromFence): void => status.postMessage(news);
+  report("ready");
   const frame = Object.assign(document.createElement("iframe"), { src: "?page", title: document.title });
   const open = (): void => {
     forbidFrames();
     frame.contentWindow?.postMessage(opening, "*", [port]);
   };
   frame.addEventListener("load", open, { once: true });
-  addEventListener("securitypolicyviolation", () => left.postMessage(null));
+  addEventListener("securitypolicyviolation", () => report("left"));
   document.body.append(frame);
 }
 
@@ -33,11 +35,11 @@ function become({ html, storage }: Opening, port: MessagePort): void {
   document.close();
 }
 
-function start({ data, source, ports: [port, left] }: MessageEvent<Opening>): void {
+function start({ data, source, ports: [port, status] }: MessageEvent<Opening>): void {
   // Framed without the sandbox attribute, this page would run anyone's code under the IDE's origin.
   if (origin !== "null" || source !== parent || !port) return;
   removeEventListener("message", start);
-  if (left) fence(data, port, left);
+  if (status) fence(data, port, status);
   else become(data, port);
 }
 
