@@ -31,7 +31,7 @@ test("from a bare file server, a first visit fixes a test, accepts a hunk and un
 }) => {
   const missing: string[] = [];
   const host = await listen(async ({ url = "" }, response) => {
-    const name = url.match(/^\/some\/sub-path\/(.*)/)?.[1].replace(/^$/, "index.html");
+    const name = url.match(/^\/some\/sub-path\/([^?]*)/)?.[1].replace(/^$/, "index.html");
     const body = name && (await readFile(join(distFolder, "ide", name)).catch(() => undefined));
     if (body) return response.writeHead(200, { "Content-Type": contentTypes[extname(name)] ?? "" }).end(body);
     missing.push(url);
@@ -72,6 +72,12 @@ test("from a bare file server, a first visit fixes a test, accepts a hunk and un
   expect(told.at(-1)).toContain('"passed":3');
   expect(await readTree(folder, "latin1")).toEqual(before);
 
+  await view(page, "Preview");
+  await page.getByRole("button", { name: "Start the preview" }).click();
+  const shown = page.frameLocator(".ide-preview-stage iframe").frameLocator("iframe");
+  await expect(shown.getByRole("status")).toHaveText("All $110.00 is covered.");
+  await expectAccessible(page);
+
   await view(page, "Review");
   await page.getByRole("listbox", { name: "Changed files" }).press("Enter");
   await expect(page.getByRole("region", { name: `Diff of ${path}` })).toBeFocused();
@@ -84,15 +90,8 @@ test("from a bare file server, a first visit fixes a test, accepts a hunk and un
   await expect(outcome(page)).toHaveText("Undid 1 change.");
   expect(await readTree(folder, "latin1")).toEqual(before);
 
-  await view(page, "Preview");
-  await page.getByRole("button", { name: "Start the preview" }).click();
-  const shown = page.frameLocator(".ide-preview-stage iframe").frameLocator("iframe");
-  await expect(shown.getByRole("status")).toContainText("is missing");
-  await expectAccessible(page);
-
   context.off("request", note);
-  // The one error is the sample's own, which its page logs now that the fix is undone.
-  expect(errors.filter((error) => !error.includes("cents short of the total"))).toEqual([]);
+  expect(errors).toEqual([]);
   expect(missing).toEqual([]);
   expect([...origins].sort()).toEqual([host.url, model.url].sort());
   await host.close();
@@ -132,7 +131,7 @@ test("hostile names, Markdown and tool output stay text", async ({ page, dist, s
   model.reply(call("read", { path: name }), write, `${markdown}\nDone.`);
   await say(page, markup);
   await expect(log(page)).toContainText("Done.");
-  await log(page).locator(".tool-card summary").first().click();
+  await log(page).locator(".tool-card summary").first().press("Enter");
   await expectText("[role=log]", name);
   await expectText("[role=log] details", "<script>alert(2)</script>");
   await expectText("[role=log] .markdown:has-text('Done.')", markup);
@@ -145,7 +144,12 @@ test("hostile names, Markdown and tool output stay text", async ({ page, dist, s
   expect(site.requests).toEqual([]);
 });
 
-test("closing a workspace asks before it drops a merge made by hand", async ({ page, dist, model, tempFolder }) => {
+test("closing a workspace asks before it drops a merge, and the sample opens with a task", async ({
+  page,
+  dist,
+  model,
+  tempFolder,
+}) => {
   const folder = await tempFolder({ "a.txt": "base\n" });
   await openIde(page, dist, model, folder);
   model.reply(call("read", { path: "a.txt" }), call("write", { path: "a.txt", content: "agent\n" }), "Done.");
@@ -165,5 +169,8 @@ test("closing a workspace asks before it drops a merge made by hand", async ({ p
   await expect(editor).toHaveText("ours");
   await close.click();
   await question.getByRole("button", { name: "Discard and close" }).click();
-  await expect(page.locator(".ide-start")).toBeVisible();
+
+  await page.getByRole("button", { name: "Try the sample project" }).click();
+  await expect(page.getByRole("treeitem", { name: "index.html" })).toBeVisible();
+  await expect(page.getByRole("textbox", { name: "Message" })).toHaveValue(/^One of the tests fails/);
 });
