@@ -7,6 +7,7 @@ import { createConsole, Output } from "./console";
 import { createFiles } from "./files";
 import { EventLoop } from "./loop";
 import { createModules, createProcess, locate } from "./modules";
+import { adoptV8Stacks } from "./stacks";
 
 /** How long a test file's leftover timers and file operations have to end. A live interval must not hang it. */
 const leftoverMs: number = 1000;
@@ -45,6 +46,7 @@ async function serve(port: MessagePort, mode: Mode): Promise<void> {
   const console = createConsole(output);
   Object.assign(globalThis, loop.timers, { console, process, Buffer, global: globalThis });
   Object.assign(Error, { stackTraceLimit: 30 });
+  adoptV8Stacks();
   const modules = createModules({ mode, files, process, console, timers: loop.timers, testModules });
   const program = await ask<Program>({ kind: "ready", modules: Object.keys(modules) });
   process.argv.push(`/${program.entry}`);
