@@ -10,7 +10,7 @@ NODE_MODULES := node_modules/.package-lock.json
 RAPID_SEED ?= 1
 export RAPID_SEED
 
-.PHONY: run build quick types docs test lint test-go test-browser test-model bench chromium format clean
+.PHONY: run build quick types docs test lint test-go test-browser test-model test-firefox bench chromium format clean
 .NOTPARALLEL:
 
 run: build
@@ -49,6 +49,10 @@ test-browser: build chromium
 test-model: quick chromium
 	@sh web/e2e/model/install
 	npx playwright test -c web/e2e/model
+
+# Apart from `test`: it needs an installed Firefox, on PATH or named by FIREFOX.
+test-firefox: quick
+	npx playwright test -c web/e2e/firefox
 
 # `make bench ONLY=git` runs those whose file or title matches.
 bench: quick chromium
