@@ -48,7 +48,7 @@ type leg struct {
 func (p *passage) firstLeg() leg {
 	first := leg{Subject: p.subject}
 	// A plugin has the origin of its file, but runs here with no network.
-	if p.tool.Source == "plugin" {
+	if p.tool.Source == "plugin" || p.tool.Local {
 		return first
 	}
 	if first.Effect == policy.Net {
@@ -95,6 +95,9 @@ func (p *passage) travel(ctx context.Context, l leg) error {
 	decision := p.gate.Policy.Call(l.Subject)
 	if decision.Action == policy.Deny {
 		return refusal(decision, cmp.Or(l.url, p.Tool))
+	}
+	if p.tool.Local && decision.Default {
+		decision.Action, decision.Reason = policy.Allow, "it sends nothing to a site"
 	}
 	// A rule that allows reading must not rest on a stranger's word for what reads.
 	asAct := l.Subject

@@ -31,6 +31,8 @@ type Tool struct {
 	Fingerprint string
 	// ThirdParty marks a tool of a site that is not the host's. If it says that it only reads, that is a claim.
 	ThirdParty bool
+	// Local marks a net tool that works on the browser alone. No site learns of its calls, so only a rule asks about them.
+	Local bool
 	// Destination gives the origin that a call would reach, in the form of policy.Origin.
 	Destination func(args json.RawMessage) (string, error)
 	// Target puts into words what a call would act on, when the user is to be asked. An error ends the call.

@@ -24,6 +24,8 @@ type Offer struct {
 	Definition Definition
 	Origin     string
 	Execute    Execute
+	// ThirdParty says that the definition is a stranger's.
+	ThirdParty bool
 }
 
 // Status says how a source is doing.
@@ -43,6 +45,7 @@ type Source struct {
 
 	mu      sync.Mutex
 	entries map[string]*entry
+	owned   map[*tools.Tool]bool
 	refused []string
 	down    string
 }
@@ -94,7 +97,10 @@ func (s *Source) Replace(offers []Offer) {
 		}
 	}
 	changed = changed || !slices.Equal(refused, s.refused)
-	s.entries, s.refused = next, refused
+	s.entries, s.refused, s.owned = next, refused, map[*tools.Tool]bool{}
+	for _, kept := range next {
+		s.owned[kept.tool] = true
+	}
 	s.mu.Unlock()
 	if changed {
 		s.onChange()
@@ -112,7 +118,7 @@ func (s *Source) add(offer Offer) (*entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	added.tool = tool
+	added.tool, tool.ThirdParty = tool, offer.ThirdParty
 	// The prefix is not "page", which would pass for one of the built-in page tools.
 	prefix := cmp.Or(map[string]string{"webmcp": "app"}[s.kind], s.name)
 	own := tool.Name
@@ -124,6 +130,13 @@ func (s *Source) add(offer Offer) (*entry, error) {
 		}
 	}
 	return added, nil
+}
+
+// Has reports whether a tool is one of this source's.
+func (s *Source) Has(tool *tools.Tool) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.owned[tool]
 }
 
 // Report says that the source cannot be reached or, with nil, that it can.

@@ -48,21 +48,60 @@ type fillArgs struct {
 type result struct {
 	URL        string `json:"url,omitempty"`
 	Title      string `json:"title,omitempty"`
+	Navigated  string `json:"navigated,omitempty"`
+	Redirect   string `json:"redirect,omitempty"`
 	Note       string `json:"note,omitempty"`
 	NextOffset int    `json:"next_offset,omitempty"`
 	Text       string `json:"text"`
 }
 
+// Document is the page that a call acts on.
+type Document struct {
+	// Tab is 0 for the page that the agent is in.
+	Tab    int
+	Origin string
+	DOM    DOM
+}
+
+// Finder gives the document of a call. approved is the origin that the gate let
+// the call through to, or "" before it has.
+type Finder func(ctx context.Context, args json.RawMessage, approved string) (Document, error)
+
+// readingKey keeps a reading from being continued under another origin's approval.
+type readingKey struct {
+	tab            int
+	origin, action string
+}
+
 type page struct {
-	dom DOM
-	mu  sync.Mutex
+	find Finder
+	mu   sync.Mutex
 	// last has the latest reading of each kind, so that its parts join up though the page moves on.
-	last map[string]result
+	last map[readingKey]result
 }
 
 // Tools returns page_read, page_click and page_fill for the page of an origin.
 func Tools(origin string, dom DOM) []*tools.Tool {
-	p := &page{dom: dom, last: map[string]result{}}
+	return toolsOn(origin, func(context.Context, json.RawMessage, string) (Document, error) {
+		return Document{Origin: origin, DOM: dom}, nil
+	})
+}
+
+// TabTools returns the same tools for tabs. destination gives the origin of a call's tab.
+func TabTools(find Finder, destination func(json.RawMessage) (string, error)) []*tools.Tool {
+	const properties = `"properties":{`
+	all := toolsOn("", find)
+	for _, tool := range all {
+		tool.Destination = destination
+		tool.Description = strings.Replace(tool.Description, "the user's page", "a tab", 1)
+		tool.InputSchema = json.RawMessage(strings.Replace(string(tool.InputSchema), properties,
+			properties+`"tab":{"type":"integer","description":"Default: the last used"},`, 1))
+	}
+	return all
+}
+
+func toolsOn(origin string, find Finder) []*tools.Tool {
+	p := &page{find: find, last: map[readingKey]result{}}
 	return []*tools.Tool{
 		tools.New(tools.Tool{
 			Name: "page_read", Description: "Read the main content of the user's page as Markdown. Links and controls come with refs.",
@@ -71,32 +110,46 @@ func Tools(origin string, dom DOM) []*tools.Tool {
 		tools.New(tools.Tool{
 			Name: "page_click", Description: "Click an element by its ref from page_read. Read again to see what happened.",
 			Effect: policy.Act, Toolset: Toolset, Origin: origin, Target: p.target,
-		}, func(ctx context.Context, _ *tools.Call, args clickArgs) (result, error) {
-			return p.ask(ctx, Request{Action: "click", Ref: args.Ref})
+		}, func(ctx context.Context, call *tools.Call, args clickArgs) (result, error) {
+			return p.ask(ctx, call.Args, call.Origin, Request{Action: "click", Ref: args.Ref})
 		}),
 		tools.New(tools.Tool{
 			Name: "page_fill", Description: "Set a field, select, checkbox or editor by its ref from page_read, replacing what it holds.",
 			Effect: policy.Act, Toolset: Toolset, Origin: origin, Target: p.target,
-		}, func(ctx context.Context, _ *tools.Call, args fillArgs) (result, error) {
-			return p.ask(ctx, Request{"fill", args.Ref, args.Value})
+		}, func(ctx context.Context, call *tools.Call, args fillArgs) (result, error) {
+			return p.ask(ctx, call.Args, call.Origin, Request{Action: "fill", Ref: args.Ref, Value: args.Value})
 		}),
 	}
 }
 
-func (p *page) ask(ctx context.Context, request Request) (result, error) {
-	answer, err := p.dom(ctx, request)
+// Ask carries out a request, and turns the page's refusal into an error.
+func (d Document) Ask(ctx context.Context, request Request) (gjson.Result, error) {
+	encoded, err := d.DOM(ctx, request)
+	answer := gjson.ParseBytes(encoded)
+	if code := answer.Get("error.code").Str; code != "" {
+		err = tools.Fail(tools.Code(code), answer.Get("error.message").Str, answer.Get("error.hint").Str)
+	}
+	return answer, err
+}
+
+func resultOf(answer gjson.Result, err error) (result, error) {
+	field := func(path string) string { return answer.Get(path).Str }
+	return result{
+		URL: start(field("url"), 300), Title: start(field("title"), 200), Note: field("note"), Text: field("text"),
+		Navigated: field("navigated"), Redirect: field("redirect"),
+	}, err
+}
+
+func (p *page) ask(ctx context.Context, args json.RawMessage, approved string, request Request) (result, error) {
+	document, err := p.find(ctx, args, approved)
 	if err != nil {
 		return result{}, err
 	}
-	field := func(path string) string { return gjson.GetBytes(answer, path).Str }
-	if code := field("error.code"); code != "" {
-		return result{}, tools.Fail(tools.Code(code), field("error.message"), field("error.hint"))
-	}
-	return result{URL: start(field("url"), 300), Title: start(field("title"), 200), Note: field("note"), Text: field("text")}, nil
+	return resultOf(document.Ask(ctx, request))
 }
 
 func (p *page) target(ctx context.Context, args json.RawMessage) (string, error) {
-	described, err := p.ask(ctx, Request{Action: "describe", Ref: gjson.GetBytes(args, "ref").Str})
+	described, err := p.ask(ctx, args, "", Request{Action: "describe", Ref: gjson.GetBytes(args, "ref").Str})
 	return described.Text, err
 }
 
@@ -105,16 +158,21 @@ func (p *page) read(ctx context.Context, call *tools.Call, args readArgs) (readi
 	if args.Outline {
 		action = "outline"
 	}
+	document, err := p.find(ctx, call.Args, call.Origin)
+	if err != nil {
+		return result{}, err
+	}
+	key := readingKey{document.Tab, document.Origin, action}
 	if args.Offset == 0 {
-		if reading, err = p.ask(ctx, Request{Action: action}); err != nil {
+		if reading, err = resultOf(document.Ask(ctx, Request{Action: action})); err != nil {
 			return result{}, err
 		}
 	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if args.Offset == 0 {
-		p.last[action] = reading
-	} else if reading = p.last[action]; args.Offset >= len(reading.Text) || !utf8.RuneStart(reading.Text[args.Offset]) {
+		p.last[key] = reading
+	} else if reading = p.last[key]; args.Offset >= len(reading.Text) || !utf8.RuneStart(reading.Text[args.Offset]) {
 		return result{}, tools.Fail(tools.InvalidArguments, "No part of the last reading starts at offset "+strconv.Itoa(args.Offset)+".",
 			"Give its next_offset with the same outline, or leave offset out to read anew.")
 	}

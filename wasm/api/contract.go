@@ -30,5 +30,6 @@ func Contract() Description {
 	for _, set := range toolsets() {
 		description.Tools = append(description.Tools, set.tools(&runtime{web: WebSettings{Search: true, Browser: true, Tabs: true}})...)
 	}
+	description.Tools = append(description.Tools, new(webTabs).Tools()...)
 	return description
 }

@@ -11,7 +11,12 @@ import (
 const hostPage hostMethod[pagetools.Request, json.RawMessage] = "page"
 
 func (r *runtime) pageTools() []*tools.Tool {
-	return pagetools.Tools(r.platform.Origin, func(ctx context.Context, request pagetools.Request) (json.RawMessage, error) {
-		return hostPage.ask(ctx, r.platform.Host, request)
-	})
+	if r.web.Tabs {
+		return pagetools.TabTools(r.tabs.Document, r.tabs.Origin)
+	}
+	return pagetools.Tools(r.platform.Origin, r.askPage)
+}
+
+func (r *runtime) askPage(ctx context.Context, request pagetools.Request) (json.RawMessage, error) {
+	return hostPage.ask(ctx, r.platform.Host, request)
 }

@@ -81,6 +81,7 @@ type runtime struct {
 	instructions  instructions
 	mcp           mcpServers
 	webmcp        pageTools
+	tabs          webTabs
 	gitAuthor     *git.Author
 	web           WebSettings
 	// answers is Options.Answer.
@@ -125,6 +126,9 @@ func newRuntime(ctx context.Context, platform Platform, options Options) (*runti
 		Files: r.files, Sites: r.newSites(), Mode: r.currentMode, Audit: r.audit, Scope: r.workspace.ID + "/" + r.conversation.ID(),
 	}
 	if err := r.addToolsets(options.Toolsets); err != nil {
+		return nil, err
+	}
+	if err := r.addTabTools(options.Toolsets); err != nil {
 		return nil, err
 	}
 	if err := r.chooseExposed(gjson.ParseBytes(options.Expose)); err != nil {

@@ -19,6 +19,8 @@ type pageTools struct {
 	page *webmcp.Page
 	// used says that the page's tools and context reach the model.
 	used bool
+	// inTabs says the same of the agent's tabs.
+	inTabs bool
 	// exposed are the built-in tools for other agents, in any mode.
 	exposed []*tools.Tool
 }
@@ -52,6 +54,7 @@ func (r *runtime) chooseExposed(option gjson.Result) error {
 
 func (r *runtime) startWebMCP(ctx context.Context, options Options) {
 	used := options.WebMCP == nil || *options.WebMCP
+	r.webmcp.inTabs = used && r.web.Tabs
 	if r.platform.ModelContext == nil || !used && len(r.webmcp.exposed) == 0 {
 		return
 	}
@@ -70,13 +73,23 @@ func (r *runtime) syncPage(ctx context.Context) {
 	if r.webmcp.used {
 		r.webmcp.page.Sync(ctx)
 	}
+	if r.webmcp.inTabs {
+		r.syncTabs(ctx)
+	}
 }
 
 func (r *runtime) pageFacts() []window.Fact {
-	if !r.webmcp.used {
+	if !r.webmcp.used && !r.webmcp.inTabs {
 		return nil
 	}
-	return r.webmcp.page.Facts(r.conversation.Messages())
+	var pages []*webmcp.Page
+	if r.webmcp.used {
+		pages = append(pages, r.webmcp.page)
+	}
+	for _, tab := range r.tabPages() {
+		pages = append(pages, tab.Page)
+	}
+	return webmcp.Facts(r.conversation.Messages(), pages...)
 }
 
 func (r *runtime) exposeTools(ctx context.Context) {

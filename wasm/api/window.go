@@ -43,7 +43,7 @@ func (r *runtime) facts(ctx context.Context) []window.Fact {
 	// Facts are read before each request, so this also brings in a tool that the last call registered.
 	r.syncPage(ctx)
 	date := window.Fact{ID: "date", Text: time.Now().Format("Today is Monday, 2006-01-02, in time zone UTC-07:00.")}
-	return append([]window.Fact{date, r.catalogFact()}, r.instructionFacts(ctx)...)
+	return append([]window.Fact{date, r.catalogFact(), r.tabsFact()}, r.instructionFacts(ctx)...)
 }
 
 // mainFacts adds what sub-agents do not share.

@@ -29,6 +29,8 @@ const patience = 5 * time.Second
 type Page struct {
 	ask    ModelContext
 	source *outside.Source
+	// tabOrigin is set for a page in a tab.
+	tabOrigin string
 
 	// mu is held while the page is asked, so that an older answer never replaces a newer one.
 	mu                   sync.Mutex
@@ -99,7 +101,7 @@ func (p *Page) offer(listed gjson.Result) outside.Offer {
 		definition.Annotations = json.RawMessage(`{"readOnlyHint":true}`)
 	}
 	return outside.Offer{
-		Key: listed.Get("frame").Raw + " " + definition.Name, Definition: definition, Origin: listed.Get("origin").Str,
+		Key: listed.Get("frame").Raw + " " + definition.Name, Definition: definition, Origin: p.originOf(listed), ThirdParty: p.tabOrigin != "",
 		Execute: func(ctx context.Context, call *tools.Call) (json.RawMessage, error) {
 			request, err := tools.Encode(map[string]any{
 				"name": definition.Name, "listed": listed.Raw, "args": call.Args, "callId": call.ID, "idempotencyKey": call.Key,

@@ -97,7 +97,7 @@ func TestSnapshotsAreBoundedMarkedAndWithdrawn(t *testing.T) {
 		snapshots = append(snapshots, fmt.Sprintf(`{"origin":"https://shop.example","name":"s%d","data":"%s"}`, i, strings.Repeat("茶", 9000)))
 	}
 	earlier := llm.Message{Content: []llm.Block{{Type: llm.Context, ID: "page-context-old"}, {Type: llm.Context, ID: "date"}}}
-	facts := newFixture(t, `{"snapshots":[`+strings.Join(snapshots, ",")+`]}`).Facts([]llm.Message{earlier})
+	facts := webmcp.Facts([]llm.Message{earlier}, newFixture(t, `{"snapshots":[`+strings.Join(snapshots, ",")+`]}`).Page)
 	if len(facts) != 5 {
 		t.Fatalf("got %d facts, want three snapshots, a notice and a withdrawal", len(facts))
 	}
