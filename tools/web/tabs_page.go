@@ -8,7 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tabkeel/tools"
-	"tabkeel/tools/page"
+	pagetools "tabkeel/tools/page"
 )
 
 // Move says what became of a tab because of a call. It is empty if the tab stayed.
@@ -39,14 +39,14 @@ func (t *Tabs) Origin(args json.RawMessage) (string, error) {
 }
 
 // Document is a page.Finder.
-func (t *Tabs) Document(ctx context.Context, args json.RawMessage, approved string) (page.Document, error) {
+func (t *Tabs) Document(ctx context.Context, args json.RawMessage, approved string) (pagetools.Document, error) {
 	tab, err := t.Named(ctx, args)
 	origin := tab.Origin
 	if approved != "" && err == nil {
 		origin = approved
 		t.Use(tab.ID)
 	}
-	return page.Document{Tab: tab.ID, Origin: origin, DOM: func(ctx context.Context, request page.Request) (json.RawMessage, error) {
+	return pagetools.Document{Tab: tab.ID, Origin: origin, DOM: func(ctx context.Context, request pagetools.Request) (json.RawMessage, error) {
 		body, _ := tools.Encode(request) // It is all strings.
 		answer, move, err := t.Ask(ctx, tab.ID, origin, "page", string(body))
 		reads := request.Action == "read" || request.Action == "outline"
