@@ -3,11 +3,18 @@ import { language } from "./language";
 // Control, zero-width and direction characters can make what is approved look like something else.
 const INVISIBLE = /[^\P{Cc}\t\n]|[\u200b\u2028-\u202e\u2060\u2066-\u2069\ufeff]/gu;
 
+function codePoint(character: string): string {
+  return `‹U+${(character.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0")}›`;
+}
+
 /** Spells out the characters that would not be seen. */
 export function visible(text: string): string {
-  return text.replace(INVISIBLE, (character) => {
-    return `‹U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, "0")}›`;
-  });
+  return text.replace(INVISIBLE, codePoint);
+}
+
+/** For text that leaves the machine: also the joiners, selectors and tags that emoji use, since they can carry data. */
+export function spelled(text: string): string {
+  return visible(text).replace(/[\p{Default_Ignorable_Code_Point}\p{Cf}]/gu, codePoint);
 }
 
 /** "950", "12.3K", "1M". */

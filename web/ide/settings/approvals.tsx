@@ -7,7 +7,7 @@ import { Page, type Props } from "./parts";
 
 export function Approvals({ workspace: { store } }: Props): JSX.Element {
   const agent = useCell(store.session.current);
-  const grants = useCell(store.inspector.grants);
+  const count = useCell(store.inspector.grants).length + useCell(store.inspector.pairs).length;
   useEffect(() => agent && store.inspector.watch(agent), [agent]);
   return (
     <Page
@@ -15,7 +15,7 @@ export function Approvals({ workspace: { store } }: Props): JSX.Element {
         "Outside tools that you always allow, in every workspace. Each lasts 30 days, or until the tool's definition changes.",
       )}
     >
-      {grants.length > 0 ? (
+      {count > 0 ? (
         <div class="ide-setting-grants">
           <GrantList store={store} />
         </div>

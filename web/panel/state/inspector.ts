@@ -1,5 +1,5 @@
 import type { Agent } from "../../sdk/agent";
-import type { Envelope, Grant, Status, ToolInfo } from "../../sdk/types.gen";
+import type { Envelope, Grant, Pair, Status, ToolInfo } from "../../sdk/types.gen";
 import { t } from "../language";
 import { Cell } from "./cell";
 import { failure, problemFrom } from "./problem";
@@ -47,6 +47,7 @@ function parseArguments(text: string): object {
 export class Inspector {
   readonly inventory = new Cell<Inventory | undefined>(undefined);
   readonly grants = new Cell<Grant[]>([]);
+  readonly pairs = new Cell<Pair[]>([]);
   /** The tool whose page is open. It stays when the tool goes, so that a call's result does too. */
   readonly chosen = new Cell<ToolInfo | undefined>(undefined);
   readonly #store: Store;
@@ -67,7 +68,7 @@ export class Inspector {
       if (!signal.aborted) this.inventory.value = { tools, sources };
     });
     const readGrants = this.#reader(signal, async () => {
-      this.grants.value = await agent.trust.list();
+      [this.grants.value, this.pairs.value] = await Promise.all([agent.trust.list(), agent.pairs.list()]);
     });
     const offs = [
       agent.on("tools", readTools),
@@ -110,6 +111,14 @@ export class Inspector {
       const { trust } = await this.#store.session.agent();
       await trust.revoke({ origin, tool });
       this.grants.value = await trust.list();
+    });
+  }
+
+  async unpair({ from, to }: Pair): Promise<void> {
+    await this.#store.attempt(t("Sending is still allowed"), async () => {
+      const { pairs } = await this.#store.session.agent();
+      await pairs.revoke({ from, to });
+      this.pairs.value = await pairs.list();
     });
   }
 

@@ -9,6 +9,7 @@ import { Fields } from "./fields";
 import { Icon } from "./icon";
 import { Plan } from "./plan";
 import { reasonInWords } from "./rule-words";
+import { aboutSites, Concerns, pairNames, Sent, yesLabel } from "./site-question";
 
 /** Getters, since the language can change. */
 export const EFFECTS: Record<string, string> = {
@@ -32,7 +33,8 @@ export function Approval({ store }: { store: Store }): JSX.Element {
   const children = useCell(store.progress.subagents);
   const question = waiting[0];
   if (!question) return <div class="announcer" aria-live="assertive" />;
-  const { tool, origin, reason, path, effect, args, agent, trustable } = question.request;
+  const { request } = question;
+  const { tool, origin, reason, path, effect, args, agent, trustable, from } = request;
   const { plan } = Object(args) as { plan?: unknown };
   if (tool === "propose_plan" && !origin && !agent && typeof plan === "string") {
     return (
@@ -44,14 +46,18 @@ export function Approval({ store }: { store: Store }): JSX.Element {
   const asker = agent && (children.find(({ id }) => id === agent)?.task.slice(0, 120) ?? agent);
   // Where no rule of the host's asks, the reason is the effect in other words.
   const usual = ["review cannot take back what it does", `it sends a request to ${origin}`].includes(reason);
+  const ofSites = aboutSites(request);
+  // A site's reasons are told by Concerns, which leaves these two.
+  const changed = reason.startsWith("its definition has changed") ? t("The tool has changed since you allowed it.") : "";
+  const why = ofSites ? (request.rule ?? changed) : reason;
   const [before, after] = t("Allow {tool}?").split("{tool}");
   const facts = {
     [t("Sub-agent")]: asker,
     [t("Origin")]: origin,
     [t("Path")]: path,
-    [t("Target")]: question.request.target,
-    [t("Effect")]: EFFECTS[effect],
-    [t("Reason")]: usual ? "" : reasonInWords(reason),
+    [t("Target")]: request.target,
+    [t("Effect")]: ofSites && effect === "net" ? "" : EFFECTS[effect],
+    [t("Reason")]: usual ? "" : reasonInWords(why),
   };
   return (
     <div class="announcer" aria-live="assertive">
@@ -65,24 +71,25 @@ export function Approval({ store }: { store: Store }): JSX.Element {
           </strong>
           {waiting.length > 1 && <span class="small muted">{t("{n} more waiting", { n: waiting.length - 1 })}</span>}
         </div>
+        {ofSites && <Concerns request={request} />}
         <Facts facts={facts} />
-        <Fields label={t("Arguments")} value={args} />
+        {ofSites || effect === "net" ? <Sent request={request} /> : <Fields label={t("Arguments")} value={args} />}
         <div class="actions">
           {trustable && (
             <button
               type="button"
-              class="button always"
-              title={t("With any arguments, until the tool changes or the grant expires. Revoke it under Tools")}
+              class={from ? "button always pair" : "button always"}
+              title={from ? t("In any conversation, until it expires. Revoke it under Tools") : t("With any arguments, until the tool changes or the grant expires. Revoke it under Tools")}
               onClick={trusted(() => question.answer("always"))}
             >
-              {t("Always allow")}
+              {from ? t("Always allow from {from} to {to}", pairNames(request)) : t("Always allow")}
             </button>
           )}
           <button type="button" class="button" onClick={trusted(() => question.answer(false))}>
             {t("Deny")}
           </button>
           <button type="button" class="button primary" onClick={trusted(() => question.answer(true))}>
-            {t("Allow")}
+            {yesLabel(request)}
           </button>
         </div>
       </section>

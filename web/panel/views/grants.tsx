@@ -8,6 +8,7 @@ import { Icon } from "./icon";
 
 export function GrantList({ store }: { store: Store }): JSX.Element {
   const grants = useCell(store.inspector.grants);
+  const pairs = useCell(store.inspector.pairs);
   return (
     <ul class="grants" aria-label={t("Always allowed")}>
       {grants.map((grant) => (
@@ -28,19 +29,38 @@ export function GrantList({ store }: { store: Store }): JSX.Element {
           </button>
         </li>
       ))}
+      {pairs.map((pair) => {
+        const ends = { from: visible(pair.from), to: visible(pair.to) || t("the search service") };
+        return (
+          <li key={`${pair.from} to ${pair.to}`}>
+            <div>
+              {t("Sending from {from} to {to}", ends)}
+              <p class="small muted">{t("until {time}", { time: moment(pair.expires) })}</p>
+            </div>
+            <button
+              type="button"
+              class="button"
+              aria-label={t("Revoke sending from {from} to {to}", ends)}
+              onClick={({ detail }) => detail <= 1 && store.inspector.unpair(pair)}
+            >
+              {t("Revoke")}
+            </button>
+          </li>
+        );
+      })}
     </ul>
   );
 }
 
-/** The tools that run without asking, because the user said "Always allow". */
+/** The tools and the pairs of sites that need no question, because the user said "Always allow". */
 export function Grants({ store }: { store: Store }): JSX.Element | null {
-  const grants = useCell(store.inspector.grants);
-  if (grants.length === 0) return null;
+  const count = useCell(store.inspector.grants).length + useCell(store.inspector.pairs).length;
+  if (count === 0) return null;
   const summary = (
     <>
       <Icon name="shield" />
       <span class="tool-name">{t("Always allowed")}</span>
-      <span class="tag">{grants.length}</span>
+      <span class="tag">{count}</span>
     </>
   );
   return (

@@ -16,12 +16,13 @@ function deed(effect: string | undefined, path: string | undefined): string {
 export function reasonInWords(reason: string): string {
   const [, json, more] = RULE.exec(reason) ?? [];
   if (!json) return reason;
-  const { tool, effect, path, origin } = JSON.parse(json) as Record<string, string | undefined>;
+  const { tool, effect, path, origin, from } = JSON.parse(json) as Record<string, string | undefined>;
   return [
     tool
       ? t("A rule asks before {deed} with {tool}.", { deed: deed(effect, path), tool })
       : t("A rule asks before {deed}.", { deed: deed(effect, path) }),
     origin && t("It applies to {origin}.", { origin }),
+    from && t("It applies once {from} has been read.", { from }),
     more && `${more}.`,
   ]
     .filter(Boolean)

@@ -3,5 +3,6 @@ import { chat } from "./chat";
 import { frame } from "./frame";
 import { review } from "./review";
 import { settings } from "./settings";
+import { sites } from "./sites";
 
-export const panelPhrases: Phrases[] = [chat, frame, review, settings];
+export const panelPhrases: Phrases[] = [chat, frame, review, settings, sites];

@@ -1,0 +1,65 @@
+import type { JSX } from "preact";
+import { t } from "../language";
+import type { ApprovalRequest } from "../state/approvals";
+import { spelled } from "../words";
+import { Fields } from "./fields";
+
+/** Whether a question is about a site, and not only about a tool. */
+export function aboutSites({ site, from, claim, url, private: local }: ApprovalRequest): boolean {
+  return Boolean(site || from || claim || url || local);
+}
+
+/** The ends of the pairs that "always" would store. Origins are ASCII, so no letter can pass for another. */
+export function pairNames({ from = [], origin }: ApprovalRequest): { from: string; to: string } {
+  const name = (each: string): string => spelled(each.replace(/^https:\/\//, ""));
+  return { from: from.map(name).join(", "), to: name(origin) || t("the search service") };
+}
+
+/** The button that says yes for this call. */
+export function yesLabel({ site, from }: ApprovalRequest): string {
+  if (site) return from ? t("Allow this site, send once") : t("Allow this site");
+  return from ? t("Allow once") : t("Allow");
+}
+
+export function Concerns({ request }: { request: ApprovalRequest }): JSX.Element {
+  const { from, to } = pairNames(request);
+  const concerns = [
+    request.url && t("The address leads on to another site, {to}.", { to }),
+    request.from &&
+      t("This conversation has read {from}. What is below goes to {to}, and may hold what was read there.", {
+        from,
+        to,
+      }),
+    request.site && t("The agent has no access to {to} yet. Allowing it lets the agent read it with your login.", { to }),
+    request.private && t("This address is on your computer or your private network."),
+    request.claim && t("The site says that this tool only reads. Nothing checks that."),
+  ];
+  return <ul class="concerns">{concerns.map((text) => text && <li key={text}>{text}</li>)}</ul>;
+}
+
+const ESCAPES = /(?:%[0-9a-f]{2})+/gi;
+
+function strings(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  return value && typeof value === "object" ? Object.values(value).flatMap(strings) : [];
+}
+
+/** All that would leave, and again without the percent escapes that would keep a person from reading it. */
+export function Sent({ request: { url, args } }: { request: ApprovalRequest }): JSX.Element {
+  const sent = url ? { url } : (args ?? {});
+  const decoded = strings(sent)
+    .filter((text) => text.match(ESCAPES))
+    .map((text) => text.replace(ESCAPES, (run) => new URLSearchParams(`text=${run}`).get("text") ?? run));
+  return (
+    <div class="sent">
+      <span class="small muted">{t("What would be sent")}</span>
+      <Fields label={t("Arguments")} value={JSON.parse(spelled(JSON.stringify(sent)))} />
+      {decoded.length > 0 && (
+        <>
+          <span class="small muted">{t("Decoded")}</span>
+          <Fields label={t("Decoded")} value={spelled(decoded.join("\n"))} />
+        </>
+      )}
+    </div>
+  );
+}

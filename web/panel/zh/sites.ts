@@ -1,0 +1,24 @@
+import type { Phrases } from "../language";
+
+export const sites: Phrases = {
+  "the search service": "搜索服务",
+  "Allow this site": "允许此网站",
+  "Allow this site, send once": "允许此网站，仅发送一次",
+  "Allow once": "允许一次",
+  "Always allow from {from} to {to}": "始终允许从 {from} 发往 {to}",
+  "In any conversation, until it expires. Revoke it under Tools": "适用于所有对话，直到过期。可在“工具”中撤回",
+  "The address leads on to another site, {to}.": "该地址会跳转到另一个网站：{to}。",
+  "This conversation has read {from}. What is below goes to {to}, and may hold what was read there.":
+    "此对话读取过 {from}。以下内容将发往 {to}，其中可能含有读到的信息。",
+  "The agent has no access to {to} yet. Allowing it lets the agent read it with your login.":
+    "智能体尚无权访问 {to}。允许后，它可以用你的登录身份读取该网站。",
+  "This address is on your computer or your private network.": "此地址位于你的电脑或内部网络中。",
+  "The site says that this tool only reads. Nothing checks that.": "网站声称此工具只读取内容，但这一点无法核实。",
+  "The tool has changed since you allowed it.": "此工具在你批准之后发生了变化。",
+  "What would be sent": "将要发送的内容",
+  Decoded: "解码后",
+  "Sending from {from} to {to}": "从 {from} 发往 {to}",
+  "Revoke sending from {from} to {to}": "撤回从 {from} 发往 {to} 的批准",
+  "Sending is still allowed": "仍然允许发送",
+  "It applies once {from} has been read.": "读取过 {from} 之后适用。",
+};
