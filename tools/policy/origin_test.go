@@ -13,12 +13,9 @@ import (
 	"tabkeel/tools/policy"
 )
 
-func seeded(t *testing.T, property func(*rapid.T)) {
-	t.Helper()
-	if err := flag.Set("rapid.seed", "8"); err != nil {
-		t.Fatal(err)
-	}
-	rapid.Check(t, property)
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // The command line is parsed later, and wins.
+	m.Run()
 }
 
 func TestOriginIsWhatABrowserWrites(t *testing.T) {
@@ -79,7 +76,7 @@ func TestEveryLetterThatIsTakenIsWrittenAsIDNADoes(t *testing.T) {
 			}
 		}
 	}
-	seeded(t, func(t *rapid.T) {
+	rapid.Check(t, func(t *rapid.T) {
 		if err := agree(rapid.StringOfN(rapid.OneOf(rapid.SampledFrom(taken), rapid.SampledFrom([]rune("ab0-中"))), 1, 30, -1).Draw(t, "label")); err != nil {
 			t.Fatal(err)
 		}
@@ -109,7 +106,7 @@ func TestPrivate(t *testing.T) {
 }
 
 func TestNoSpellingOfAnAddressChangesWhatItIs(t *testing.T) {
-	seeded(t, func(t *rapid.T) {
+	rapid.Check(t, func(t *rapid.T) {
 		for range 20 {
 			b := [4]byte{rapid.OneOf(rapid.SampledFrom([]byte{10, 127, 169, 172, 192}), rapid.Byte()).Draw(t, "a"),
 				rapid.OneOf(rapid.SampledFrom([]byte{16, 168, 254}), rapid.Byte()).Draw(t, "b"), rapid.Byte().Draw(t, "c"), rapid.Byte().Draw(t, "d")}
