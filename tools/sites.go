@@ -52,6 +52,9 @@ func (p *passage) firstLeg() leg {
 		return first
 	}
 	if first.Effect == policy.Net {
+		if first.sends = true; p.tool.Hosted {
+			return first
+		}
 		return p.gate.Sites.onSite(first)
 	}
 	// A built-in tool that only reads a page shows that page nothing.

@@ -37,6 +37,8 @@ type Tool struct {
 	Destination func(args json.RawMessage) (string, error)
 	// Target puts into words what a call would act on, when the user is to be asked. An error ends the call.
 	Target func(ctx context.Context, args json.RawMessage) (string, error)
+	// Hosted marks a net tool whose request a function of the host makes, so that it needs no grant from the browser.
+	Hosted bool
 	// Timeout replaces DefaultTimeout.
 	Timeout time.Duration
 	// Run returns the envelope's data. An *Error keeps its code and hint; other

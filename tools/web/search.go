@@ -29,7 +29,7 @@ type searchResult struct {
 
 func searchTool(c Config) *tools.Tool {
 	return tools.New(tools.Tool{
-		Name: "web_search", Toolset: Toolset, Effect: policy.Net,
+		Name: "web_search", Toolset: Toolset, Effect: policy.Net, Hosted: c.SearchHost != "",
 		Description: "Search the web for titles, URLs and snippets. Fetch a result before you rely on it.",
 		Destination: func(args json.RawMessage) (string, error) {
 			if c.SearchHost != "" {

@@ -58,7 +58,7 @@ func TestWhatWasReadGoesWhereTheConversationGoes(t *testing.T) {
 }
 
 func TestSubagentsShareWhatWasReadBothWays(t *testing.T) {
-	read, send, spawn := calling("orders", "{}"), calling("web_fetch", elsewhere), calling("spawn_subagent", `{"task":"work"}`)
+	read, send, spawn := calling("orders", "{}"), calling("web_fetch", elsewhere), calling("subagent", `{"task":"work"}`)
 	for name, replies := range map[string][]llmtest.Reply{"down": {send, read, spawn}, "up": {read, spawn, send}} {
 		p, questions := onSites(t, vfstest.New(t, nil), `"web":{"browser":true}`, "false")
 		p.delegate(childSays(replies[0]), replies[1:]...)
@@ -89,5 +89,23 @@ func TestIsolationCanBeTurnedOff(t *testing.T) {
 	p.call("orders", "{}")
 	if result := p.call("web_fetch", elsewhere); questions() != "" || result.Get("error.code").Str == "denied" {
 		t.Errorf("it asked: %s", result)
+	}
+}
+
+func TestTheHostsSearchNeedsNoGrantButIsAFlow(t *testing.T) {
+	p, _ := onSites(t, vfstest.New(t, nil), `"web":{"browser":true,"search":true}`, "")
+	p.answers["browser"] = func(gjson.Result) string { return `{"data":false}` }
+	var asked []string
+	p.answers["approve"] = func(request gjson.Result) string {
+		asked = append(asked, request.Get("[site,from]").Raw)
+		return "true"
+	}
+	for range 2 {
+		p.call("web_search", `{"query":"a"}`)
+	}
+	p.call("web_fetch", elsewhere)
+	p.call("web_search", `{"query":"a"}`)
+	if got := strings.Join(asked, " "); got != `[] [true,`+fromApp+`] [["https://b.example"]]` {
+		t.Errorf("asked %s", got)
 	}
 }

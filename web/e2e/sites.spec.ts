@@ -1,7 +1,11 @@
 import AxeBuilder from "@axe-core/playwright";
 import { expect, test } from "./harness/index.ts";
 
-test("the card shows what one site would learn of another, and the pair can be revoked", async ({ page, open, model }) => {
+test("the card shows what one site would learn of another, and the pair can be revoked", async ({
+  page,
+  open,
+  model,
+}) => {
   await open(
     `<main><h1>Host</h1><tabkeel-agent api="openai-chat" base-url="${model.config.baseURL}" model="scripted"></tabkeel-agent></main>`,
   );
@@ -17,7 +21,11 @@ test("the card shows what one site would learn of another, and the pair can be r
     };
     element.options = { toolsets: ["web"], web: { browser } };
   });
-  const urls = ["https://mail.example/", "http://localhost:1/", "https://例子.example/?q=%E5%AF%86%E7%A0%81%F3%A0%81%81"];
+  const urls = [
+    "https://mail.example/",
+    "http://localhost:1/",
+    "https://例子.example/?q=%E5%AF%86%E7%A0%81%F3%A0%81%81",
+  ];
   model.reply(...urls.map((url) => ({ calls: [{ name: "web_fetch", args: { url } }] })), "Done");
   await page.getByRole("textbox", { name: "Message" }).fill("Read my mail");
   await page.keyboard.press("Enter");
@@ -25,14 +33,12 @@ test("the card shows what one site would learn of another, and the pair can be r
   const card = page.getByRole("region", { name: "Approval" });
   await expect(card).toContainText("on your computer or your private network");
   await expect(card.getByRole("button", { name: "Allow this site" })).toBeVisible();
-  await page.screenshot({ path: "/tmp/w/gate-1.png" }); // SHOT
   await card.getByRole("button", { name: "Deny" }).click();
 
   await expect(card.getByRole("button", { name: "Allow once" })).toBeVisible();
   await expect(card).toContainText("This conversation has read mail.example");
   await expect(card.getByRole("figure", { name: "Arguments" })).toContainText(urls[2]);
   await expect(card.getByRole("figure", { name: "Decoded" })).toContainText("?q=密码‹U+E0041›");
-  await page.screenshot({ path: "/tmp/w/gate-2.png" }); // SHOT
   expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
   expect(await page.evaluate(() => window.fetched)).toEqual([urls[0]]);
   await card.getByRole("button", { name: `Always allow from mail.example to ${new URL(urls[2]).host}` }).click();
@@ -41,7 +47,6 @@ test("the card shows what one site would learn of another, and the pair can be r
 
   await page.getByRole("tab", { name: "Tools" }).click();
   await page.getByText("Always allowed").click();
-  await page.screenshot({ path: "/tmp/w/gate-3.png" }); // SHOT
   await page.getByRole("button", { name: "Revoke sending from https://mail.example" }).click();
   await expect(page.getByText("Always allowed")).toBeHidden();
 });

@@ -48,7 +48,9 @@ export function Approval({ store }: { store: Store }): JSX.Element {
   const usual = ["review cannot take back what it does", `it sends a request to ${origin}`].includes(reason);
   const ofSites = aboutSites(request);
   // A site's reasons are told by Concerns, which leaves these two.
-  const changed = reason.startsWith("its definition has changed") ? t("The tool has changed since you allowed it.") : "";
+  const changed = reason.startsWith("its definition has changed")
+    ? t("The tool has changed since you allowed it.")
+    : "";
   const why = ofSites ? (request.rule ?? changed) : reason;
   const [before, after] = t("Allow {tool}?").split("{tool}");
   const facts = {
@@ -79,7 +81,11 @@ export function Approval({ store }: { store: Store }): JSX.Element {
             <button
               type="button"
               class={from ? "button always pair" : "button always"}
-              title={from ? t("In any conversation, until it expires. Revoke it under Tools") : t("With any arguments, until the tool changes or the grant expires. Revoke it under Tools")}
+              title={
+                from
+                  ? t("In any conversation, until it expires. Revoke it under Tools")
+                  : t("With any arguments, until the tool changes or the grant expires. Revoke it under Tools")
+              }
               onClick={trusted(() => question.answer("always"))}
             >
               {from ? t("Always allow from {from} to {to}", pairNames(request)) : t("Always allow")}

@@ -30,7 +30,8 @@ export function Concerns({ request }: { request: ApprovalRequest }): JSX.Element
         from,
         to,
       }),
-    request.site && t("The agent has no access to {to} yet. Allowing it lets the agent read it with your login.", { to }),
+    request.site &&
+      t("The agent has no access to {to} yet. Allowing it lets the agent read it with your login.", { to }),
     request.private && t("This address is on your computer or your private network."),
     request.claim && t("The site says that this tool only reads. Nothing checks that."),
   ];
