@@ -18,6 +18,7 @@ import (
 func builtSite() fstest.MapFS {
 	return fstest.MapFS{
 		"tabkeel.js":               {Data: []byte("loader")},
+		"ide/v-1/ide.js":           {Data: []byte("ide")},
 		"tabkeel.mjs":              {Data: []byte("module")},
 		"tabkeel.wasm":             {Data: []byte("raw")},
 		"tabkeel.wasm.br":          {Data: []byte("compressed")},
@@ -52,6 +53,14 @@ func TestSiteFiles(t *testing.T) {
 		if response.Body.String() != c.body || !strings.HasPrefix(header.Get("Content-Type"), c.contentType) ||
 			header.Get("Content-Encoding") != c.encoding || header.Get("Access-Control-Allow-Origin") != "*" {
 			t.Errorf("%+v: got %q with %v", c, response.Body, header)
+		}
+	}
+}
+
+func TestOnlyVersionedFilesAreCachedForLong(t *testing.T) {
+	for path, long := range map[string]bool{"/ide/v-1/ide.js": true, "/ide/": false, "/tabkeel.js": false} {
+		if got := get(path, "Accept", "*/*").Header().Get("Cache-Control"); strings.Contains(got, "immutable") != long {
+			t.Errorf("%s: %q", path, got)
 		}
 	}
 }

@@ -75,6 +75,10 @@ func siteHandler(site fs.FS) http.Handler {
 		header.Set("Vary", "Accept-Encoding")
 		// Names do not change between builds, so a browser must ask whether its copy is current.
 		header.Set("Cache-Control", "no-cache")
+		if strings.HasPrefix(name, "ide/v-") {
+			// These are named for their content. Sandboxed frames pass the service worker by, and need this to work offline.
+			header.Set("Cache-Control", "max-age=31536000, immutable")
+		}
 		header.Set("ETag", fmt.Sprintf(`"%x"`, sha256.Sum256(data)))
 		http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(data))
 	})
