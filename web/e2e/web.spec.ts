@@ -78,7 +78,6 @@ test("web_fetch reads pages, charsets, JSON and PDF under Trusted Types, and say
   expect((await call("search", { query: "No IE", path: first.path })).data.total).toBe(1);
 
   const [sjis, gbk] = ["shift_jis", "gbk"].map((name) => createMultibyteEncoder(name));
-  const prose = "<p>A sentence of an article, with commas, that goes on for a while. ".repeat(3).replaceAll(". <p>", ". ");
   for (const [path, body, headers, text] of [
     ["/meta", sjis('<meta charset="Shift_JIS"><main>変更履歴</main>外'), html, /^変更履歴$/],
     ["/header", gbk("<meta charset=utf-8><p>更新日志"), { "Content-Type": "text/html; charset=GBK" }, /^更新日志$/],
@@ -86,7 +85,8 @@ test("web_fetch reads pages, charsets, JSON and PDF under Trusted Types, and say
     ["/feed", gbk('<?xml version="1.0" encoding="GBK"?><t>新</t>'), { "Content-Type": "application/rss+xml" }, /<t>新/],
     ["/a.json", '{"id":12345678901234567890}', {}, /^{"id":12345678901234567890}$/],
     ["/paper.bin", pdf, {}, /Migration guide/],
-    ["/essay", `<div class=sidebar>Buy</div><article>${prose.repeat(9)}</article>`, html, /^A sentence.*while\.$/s],
+    ["/essay", "<body hidden><div>Buy</div><article>The whole of the essay</article>", html, /^The whole of the essay$/],
+    ["/frames", "<frameset><frame src=a></frameset>", html, /^$/],
   ]) {
     const result = await get(other.add(path, body, headers));
     expect(result.data?.text, JSON.stringify(result)).toMatch(text);
@@ -107,7 +107,7 @@ test("web_fetch reads pages, charsets, JSON and PDF under Trusted Types, and say
     expect([error?.code, JSON.stringify(error)], address).toEqual([code, expect.stringMatching(words)]);
   }
   const fetched = () => page.evaluate(async () => (await window.agent.web.fetched()).map((visit) => visit.url));
-  expect(await fetched()).toHaveLength(8);
+  expect(await fetched()).toHaveLength(9);
   await page.evaluate(() => delete window.no);
   expect((await get(away)).data).toMatchObject({ url: target, title: "Moved", text: "New home" });
   expect(await fetched()).toContain(target);

@@ -1,5 +1,4 @@
 // Chooses the main content of a fetched page, and writes it as Markdown.
-import { isProbablyReaderable, Readability } from "@mozilla/readability";
 import { converter } from "../page/dom/markdown";
 
 const MAIN = "main, [role=main]";
@@ -12,33 +11,41 @@ export function all(root: ParentNode, selector: string): Element[] {
 /** It takes the document apart. */
 export function mainMarkdown(document: Document): string {
   for (const table of all(document, "table")) if (isLayout(table)) flatten(table);
+  // A heading's permalink and an icon have no words.
+  for (const link of all(document, "a")) {
+    if (/^[#¶§\u200b]*$/.test(link.textContent) && !link.querySelector("img[alt]")) link.remove();
+  }
   const service = converter();
   service.addRule("code", { filter: "pre", replacement: (_, node) => fenced(node) });
   service.addRule("struck", { filter: ["del", "s"], replacement: (content) => `~~${content}~~` });
-  // A heading's permalink has no words.
-  service.addRule("mark", {
-    filter: (node) => node.localName === "a" && /^[\s#¶§\u200b]*$/.test(node.textContent) && !node.querySelector("img"),
-    replacement: () => "",
-  });
   return service.turndown(mainContent(document));
 }
 
+/** It goes by landmarks alone. Scoring for prose, as Readability does, drops the short lists of release notes. */
 function mainContent(document: Document): HTMLElement {
-  const { body } = document;
-  const main = all(body, MAIN).filter((part) => !part.parentElement?.closest(MAIN) && part.textContent.trim());
-  for (const part of all(body, SURROUNDINGS)) if (!part.querySelector(MAIN)) part.remove();
-  if (main.length > 0) {
-    const content = document.createElement("div");
-    for (const part of main) content.appendChild(document.createElement("div")).appendChild(part);
-    return content;
+  const page = document.documentElement;
+  document.head?.remove();
+  for (const part of all(page, SURROUNDINGS)) if (!part.querySelector(MAIN)) part.remove();
+  let parts = outermost(page, MAIN);
+  if (lengthOf(parts) === 0) {
+    for (const part of all(page, "header, footer, aside")) {
+      if (!part.closest("article, section") && !part.querySelector("h1, pre, table")) part.remove();
+    }
+    parts = outermost(page, "article");
+    // Articles that are a small share of a page are its teasers or comments.
+    if (lengthOf(parts) <= lengthOf([page]) * 0.8) return page;
   }
-  for (const part of all(body, "header, footer, aside")) {
-    if (!part.closest("article, section") && !part.querySelector("h1, pre, table")) part.remove();
-  }
-  // Readability is made for prose. It would drop the short lists, tables and code of release notes and manuals.
-  if (body.querySelector("ul, ol, dl, table, pre") || !isProbablyReaderable(document)) return body;
-  const options = { serializer: (node: Node): HTMLElement => node as HTMLElement };
-  return new Readability(document, options).parse()?.content ?? body;
+  const content = document.createElement("div");
+  for (const part of parts) content.appendChild(document.createElement("div")).appendChild(part);
+  return content;
+}
+
+function outermost(root: Element, selector: string): Element[] {
+  return all(root, selector).filter((part) => !part.parentElement?.closest(selector));
+}
+
+function lengthOf(parts: Element[]): number {
+  return parts.reduce((sum, part) => sum + part.textContent.replace(/\s+/g, "").length, 0);
 }
 
 /** A Markdown cell is one line, which cannot hold these. */

@@ -33,7 +33,7 @@ export function read({ url, html, results }: Source): Reading {
   const base = URL.parse(document.querySelector("base[href]")?.getAttribute("href") ?? "", url)?.href ?? url;
   const title = oneLine(document.title || (document.querySelector("h1")?.textContent ?? ""));
   for (const part of all(document, UNSEEN)) part.remove();
-  for (const part of all(document.body, "[hidden], [style], noscript")) if (isHidden(part)) part.remove();
+  for (const part of all(document, "[hidden], [style], noscript")) if (isHidden(part)) part.remove();
   const anchors = all(document, "a[href]").filter((anchor) => resolve(anchor, base));
   const links: Link[] = anchors.map((anchor) => ({
     title: oneLine(anchor.querySelector(HEADING)?.textContent ?? anchor.textContent),
@@ -49,6 +49,8 @@ export function read({ url, html, results }: Source): Reading {
 }
 
 function isHidden(element: Element): boolean {
+  // A page may hide all of itself until a script has run, and a tab or a fold is only a click away.
+  if (element.matches("html, body")) return false;
   if (element.getAttribute("role") === "tabpanel" || element.getAttribute("hidden") === "until-found") return false;
   return (
     element.hasAttribute("hidden") ||
