@@ -1,6 +1,6 @@
 import { createMultibyteEncoder } from "@exodus/bytes/multi-byte.js";
 import { expect, listen, test } from "./harness/index.ts";
-import { startSite } from "./harness/servers.ts";
+import { type Site, startSite } from "./harness/servers.ts";
 
 const html = { "Content-Type": "text/html" };
 const pdf = `%PDF-1.4
@@ -23,7 +23,7 @@ const notes = (extra = "") => `<!doctype html><title>Releases</title>
 <div class="highlight-source-js"><pre>if (a &lt; b) {\n  <span>open(*x)</span>;\n}</pre></div>
 <footer>Copyright</footer>`;
 
-let other;
+let other: Site;
 test.beforeEach(async () => {
   other = await startSite();
 });
@@ -41,7 +41,7 @@ test("web_fetch reads pages, charsets, JSON and PDF under Trusted Types, and say
   const elsewhere = await startSite();
   await open("", { "Content-Security-Policy": "require-trusted-types-for 'script'; trusted-types tabkeel" });
   await page.evaluate(async () => {
-    document.cookie = "session=1";
+    await cookieStore.set("session", "1");
     window.violations = [];
     document.addEventListener("securitypolicyviolation", (event) => window.violations.push(event.sample));
     window.agent = await Tabkeel.create({ toolsets: ["files", "web"], approve: ({ origin }) => origin !== window.no });
@@ -55,7 +55,9 @@ test("web_fetch reads pages, charsets, JSON and PDF under Trusted Types, and say
     const etag = `"${version}"`;
     const status = request.headers["if-none-match"] === etag ? 304 : 200;
     seen.push([request.method, status, request.headers.cookie, request.headers.referer]);
-    response.writeHead(status, { ETag: etag, "Cache-Control": "max-age=999" }).end(notes(version > 1 ? "<li>No IE" : ""));
+    response
+      .writeHead(status, { ETag: etag, "Cache-Control": "max-age=999" })
+      .end(notes(version > 1 ? "<li>No IE" : ""));
   });
   const { data: first } = await get(`${url}#3.0`);
   expect(first).toMatchObject({ url, title: "Releases", links: [{ title: "Docs", url: `${other.url}/docs` }] });
@@ -85,7 +87,12 @@ test("web_fetch reads pages, charsets, JSON and PDF under Trusted Types, and say
     ["/feed", gbk('<?xml version="1.0" encoding="GBK"?><t>新</t>'), { "Content-Type": "application/rss+xml" }, /<t>新/],
     ["/a.json", '{"id":12345678901234567890}', {}, /^{"id":12345678901234567890}$/],
     ["/paper.bin", pdf, {}, /Migration guide/],
-    ["/essay", "<body hidden><div>Buy</div><article>The whole of the essay</article>", html, /^The whole of the essay$/],
+    [
+      "/essay",
+      "<body hidden><div>Buy</div><article>The whole of the essay</article>",
+      html,
+      /^The whole of the essay$/,
+    ],
     ["/frames", "<frameset><frame src=a></frameset>", html, /^$/],
   ]) {
     const result = await get(other.add(path, body, headers));

@@ -8,7 +8,11 @@ const anonymous: RequestInit = { credentials: "omit", referrerPolicy: "no-referr
 
 export function checkSize(url: string, size: number, limit: number = maxBytes): void {
   if (size <= limit) return;
-  throw failure("too_large", `${url} is over the limit of ${limit >> 20} MiB.`, "Look for a smaller page or a part of it.");
+  throw failure(
+    "too_large",
+    `${url} is over the limit of ${limit >> 20} MiB.`,
+    "Look for a smaller page or a part of it.",
+  );
 }
 
 export async function fetchFromPage(url: string, stopped: AbortSignal): Promise<Fetched> {

@@ -70,7 +70,7 @@ function resolve(anchor: Element, base: string): boolean {
 
 /** The text around a result's link, up to where the next result begins. */
 function snippetOf(anchor: Element): string {
-  const peers = anchor.closest(HEADING) ?? anchor.querySelector(HEADING) ? HEADING : "a[href]";
+  const peers = (anchor.closest(HEADING) ?? anchor.querySelector(HEADING)) ? HEADING : "a[href]";
   const isOwn = (peer: Element): boolean =>
     peer.contains(anchor) || anchor.contains(peer) || peer.getAttribute("href") === anchor.getAttribute("href");
   let box = anchor;

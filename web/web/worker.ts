@@ -1,4 +1,4 @@
 // Reads one page off the main thread.
 import { read, type Source } from "./read";
 
-onmessage = ({ data }: MessageEvent<Source>): void => postMessage(read(data));
+addEventListener("message", ({ data }: MessageEvent<Source>): void => postMessage(read(data)));
