@@ -6,6 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"tabkeel/vfs"
 	"tabkeel/vfs/vfstest"
 	"tabkeel/wasm/llm/llmtest"
 )
@@ -107,5 +108,24 @@ func TestTheHostsSearchNeedsNoGrantButIsAFlow(t *testing.T) {
 	p.call("web_search", `{"query":"a"}`)
 	if got := strings.Join(asked, " "); got != `[] [true,`+fromApp+`] [["https://b.example"]]` {
 		t.Errorf("asked %s", got)
+	}
+}
+
+func TestReadingACheckpointIsReadingItsSite(t *testing.T) {
+	const folder = "web/https+a.example+8443"
+	for tool, args := range map[string]string{
+		"read":   `{"path":"agent://` + folder + `/1.md"}`,
+		"search": `{"query":"secret","path":"agent://"}`,
+		"copy":   `{"from":"agent://web","to":"pages"}`,
+	} {
+		workspace := vfstest.New(t, nil)
+		if err := workspace.FS.View(t.Context(), nil).Apply(vfs.Edit{Path: vfs.Path{Store: vfs.Agent, Name: folder + "/1.md"}, Data: []byte("secret")}); err != nil {
+			t.Fatal(err)
+		}
+		p, questions := onSites(t, workspace, `"web":{"browser":true}`, "false")
+		result := p.call(tool, args)
+		if p.call("web_fetch", elsewhere); questions() != `["https://a.example:8443"]` {
+			t.Errorf("%s gave %s, and it did not count", tool, result)
+		}
 	}
 }

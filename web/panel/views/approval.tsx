@@ -9,7 +9,7 @@ import { Fields } from "./fields";
 import { Icon } from "./icon";
 import { Plan } from "./plan";
 import { reasonInWords } from "./rule-words";
-import { aboutSites, Concerns, pairNames, Sent, yesLabel } from "./site-question";
+import { aboutSites, Concerns, pairLabel, Sent, yesLabel } from "./site-question";
 
 /** Getters, since the language can change. */
 export const EFFECTS: Record<string, string> = {
@@ -73,9 +73,11 @@ export function Approval({ store }: { store: Store }): JSX.Element {
           </strong>
           {waiting.length > 1 && <span class="small muted">{t("{n} more waiting", { n: waiting.length - 1 })}</span>}
         </div>
-        {ofSites && <Concerns request={request} />}
-        <Facts facts={facts} />
-        {ofSites || effect === "net" ? <Sent request={request} /> : <Fields label={t("Arguments")} value={args} />}
+        <div class={ofSites ? "approval-body of-sites" : "approval-body"}>
+          {ofSites && <Concerns request={request} />}
+          <Facts facts={facts} />
+          {ofSites || effect === "net" ? <Sent request={request} /> : <Fields label={t("Arguments")} value={args} />}
+        </div>
         <div class="actions">
           {trustable && (
             <button
@@ -88,7 +90,7 @@ export function Approval({ store }: { store: Store }): JSX.Element {
               }
               onClick={trusted(() => question.answer("always"))}
             >
-              {from ? t("Always allow from {from} to {to}", pairNames(request)) : t("Always allow")}
+              {from ? pairLabel(request) : t("Always allow")}
             </button>
           )}
           <button type="button" class="button" onClick={trusted(() => question.answer(false))}>

@@ -10,9 +10,16 @@ export function aboutSites({ site, from, claim, url, private: local }: ApprovalR
 }
 
 /** The ends of the pairs that "always" would store. Origins are ASCII, so no letter can pass for another. */
-export function pairNames({ from = [], origin }: ApprovalRequest): { from: string; to: string } {
+function pairNames({ from = [], origin }: ApprovalRequest): { from: string; to: string } {
   const name = (each: string): string => spelled(each.replace(/^https:\/\//, ""));
   return { from: from.map(name).join(", "), to: name(origin) || t("the search service") };
+}
+
+/** Concerns names every origin, so a long list need not be on the button too. */
+export function pairLabel(request: ApprovalRequest): string {
+  const { from, to } = pairNames(request);
+  const n = request.from?.length ?? 0;
+  return t("Always allow from {from} to {to}", { from: n > 2 ? t("these {n} sites", { n }) : from, to });
 }
 
 /** The button that says yes for this call. */
@@ -26,7 +33,7 @@ export function Concerns({ request }: { request: ApprovalRequest }): JSX.Element
   const concerns = [
     request.url && t("The address leads on to another site, {to}.", { to }),
     request.from &&
-      t("This conversation has read {from}. What is below goes to {to}, and may hold what was read there.", {
+      t("This conversation has read {from}. The text below may hold what it read, and would go to {to}.", {
         from,
         to,
       }),

@@ -6,9 +6,10 @@ export const sites: Phrases = {
   "Allow this site, send once": "允许此网站，仅发送一次",
   "Allow once": "允许一次",
   "Always allow from {from} to {to}": "始终允许从 {from} 发往 {to}",
+  "these {n} sites": "这 {n} 个网站",
   "In any conversation, until it expires. Revoke it under Tools": "适用于所有对话，直到过期。可在“工具”中撤回",
   "The address leads on to another site, {to}.": "该地址会跳转到另一个网站：{to}。",
-  "This conversation has read {from}. What is below goes to {to}, and may hold what was read there.":
+  "This conversation has read {from}. The text below may hold what it read, and would go to {to}.":
     "此对话读取过 {from}。以下内容将发往 {to}，其中可能含有读到的信息。",
   "The agent has no access to {to} yet. Allowing it lets the agent read it with your login.":
     "智能体尚无权访问 {to}。允许后，它可以用你的登录身份读取该网站。",
