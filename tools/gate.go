@@ -37,6 +37,8 @@ type Invocation struct {
 	Caller Caller
 	// Room is the most bytes that the caller can take, or 0 for no limit.
 	Room int
+	// Admitted, if set, is told what is about to run once nothing is left to ask. An error ends the call.
+	Admitted func(tool *Tool, args json.RawMessage, origin string) error
 	// Progress may be nil.
 	Progress func(update any)
 }
@@ -187,6 +189,11 @@ func (p *passage) admit(ctx context.Context) (err error) {
 	}
 	if err := p.travel(ctx, p.firstLeg()); err != nil {
 		return err
+	}
+	if p.Admitted != nil {
+		if err := p.Admitted(p.tool, p.Args, p.subject.Origin); err != nil {
+			return err
+		}
 	}
 	// The user may have switched to Plan while the question was open.
 	return p.checkMode(p.tool.Effect)

@@ -23,12 +23,14 @@ const pageBytes = 20_000
 
 // Request is something to do to the DOM.
 type Request struct {
-	Action string `json:"action" jsonschema:"enum=read,enum=outline,enum=describe,enum=click,enum=fill"`
+	Action string `json:"action" jsonschema:"enum=read,enum=outline,enum=describe,enum=find,enum=click,enum=fill"`
 	Ref    string `json:"ref,omitempty"`
-	Value  string `json:"value,omitempty"`
+	// Value is what to fill in, or the name to find.
+	Value string `json:"value,omitempty"`
+	Role  string `json:"role,omitempty"`
 }
 
-// DOM carries out a request. It answers {text, url, title, note} or {error: {code, message, hint}}.
+// DOM carries out a request. It answers {text, url, title, note, elements} or {error: {code, message, hint}}.
 type DOM func(context.Context, Request) (json.RawMessage, error)
 
 type readArgs struct {

@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 	"strconv"
 
@@ -64,6 +65,10 @@ func (p pageSteps) Reply(ctx context.Context, listener llm.Listener) (reply llm.
 func (p pageSteps) Call(ctx context.Context, invocation tools.Invocation) tools.Envelope {
 	if invocation.Caller != tools.ByModel {
 		return p.Gate.Call(ctx, invocation)
+	}
+	invocation.Admitted = func(tool *tools.Tool, args json.RawMessage, origin string) error {
+		p.r.noteStep(ctx, invocation.ID, tool, args, origin)
+		return nil
 	}
 	if !runsInPage(p.Registry.Get(invocation.Tool)) {
 		p.step(ctx, "", false)

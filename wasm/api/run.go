@@ -22,6 +22,9 @@ type TextParams struct {
 }
 
 func (r *runtime) prompt(ctx context.Context, params PromptParams) (agent.Result, error) {
+	if r.stopReplay.Load() != nil {
+		return agent.Result{}, errReplaying()
+	}
 	if command, ok := compactCommand(params); ok {
 		return r.compact(ctx, command)
 	}
@@ -47,6 +50,9 @@ func (r *runtime) prompt(ctx context.Context, params PromptParams) (agent.Result
 }
 
 func (r *runtime) resume(ctx context.Context, _ Nothing) (agent.Result, error) {
+	if r.stopReplay.Load() != nil {
+		return agent.Result{}, errReplaying()
+	}
 	return r.agent.Resume(ctx)
 }
 
@@ -65,6 +71,7 @@ func (r *runtime) followUp(ctx context.Context, params TextParams) (running bool
 }
 
 func (r *runtime) abort(context.Context, Nothing) (Nothing, error) {
+	r.abortRecipe()
 	r.agent.Abort()
 	r.team.Stop()
 	return Nothing{}, nil

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tidwall/gjson"
 
@@ -18,6 +19,7 @@ import (
 	"tabkeel/wasm/agent/subagent"
 	"tabkeel/wasm/audit"
 	"tabkeel/wasm/conversation"
+	"tabkeel/wasm/recipe"
 	"tabkeel/wasm/window"
 )
 
@@ -90,6 +92,9 @@ type runtime struct {
 	uploading   sync.Mutex
 	persistence persistence
 	loans       loans
+	recipes     recipe.Book
+	// stopReplay is set while a recipe runs.
+	stopReplay atomic.Pointer[func()]
 
 	mu        sync.Mutex
 	mode      policy.Mode
@@ -183,11 +188,13 @@ func (r *runtime) openStorage(ctx context.Context, conversationID string) error 
 		return err
 	}
 	r.trust = tools.Trust{Records: config.Records}
+	r.recipes = recipe.Book{Records: config.Records}
 	r.audit = audit.New(config.Records, config.ID, r.conversation.ID())
 	return nil
 }
 
 func (r *runtime) close(context.Context, Nothing) (Nothing, error) {
+	r.abortRecipe()
 	r.agent.Abort()
 	r.team.Stop()
 	r.mu.Lock()

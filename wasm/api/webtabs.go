@@ -124,6 +124,16 @@ func (r *runtime) tabPages() []tabPage {
 	return slices.Clone(r.tabs.pages)
 }
 
+// tabOf returns the tab that offers a tool, or 0.
+func (r *runtime) tabOf(tool *tools.Tool) int {
+	for _, page := range r.tabPages() {
+		if page.source.Has(tool) {
+			return page.tab
+		}
+	}
+	return 0
+}
+
 // tabsFact says whose each tool is, since two sites may both offer "search".
 func (r *runtime) tabsFact() window.Fact {
 	var lines []string

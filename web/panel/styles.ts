@@ -25,6 +25,7 @@ import meter from "./views/meter.css";
 import modeSwitch from "./views/mode-switch.css";
 import notice from "./views/notice.css";
 import progress from "./views/progress.css";
+import recipes from "./views/recipes.css";
 import settings from "./views/settings.css";
 import tabBar from "./views/tab-bar.css";
 import toolCard from "./views/tool-card.css";
@@ -61,4 +62,5 @@ export const styles: string = [
   toolCard,
   chat,
   inspector,
+  recipes,
 ].join("\n");

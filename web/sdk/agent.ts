@@ -181,6 +181,17 @@ export interface Agent {
     /** The pages that this conversation and its sub-agents have fetched or read in a tab, oldest first. */
     fetched(): Promise<ResultOf<"web.fetched">>;
   };
+  /** A run's page, tab and WebMCP calls, kept to be made again without a model. */
+  recipes: {
+    /** The last run's successful calls, with suggested parameters. `from` is the id of an earlier message to start at. */
+    draft(options?: { from?: string }): Promise<ResultOf<"recipes.draft">>;
+    save(draft: Methods["recipes.save"]["params"]): Promise<ResultOf<"recipes.save">>;
+    /** Those of this site, oldest first. */
+    list(): Promise<ResultOf<"recipes.list">>;
+    delete(id: string): Promise<void>;
+    /** `values` go by parameter name. Rejects only if it cannot start. */
+    run(id: string, values?: Record<string, string>, options?: Partial<Withdrawable>): Promise<ResultOf<"recipes.run">>;
+  };
   /** The agent's to-do list in this conversation. */
   todos(): Promise<ResultOf<"todos">>;
   /** Every skill that was found. A broken one has a `problem`. */

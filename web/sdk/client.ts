@@ -259,6 +259,13 @@ function agentOn(
       const lines = (await port.call("audit")).map((entry) => `${JSON.stringify(entry)}\n`);
       return new Blob(lines, { type: "application/jsonl" });
     },
+    recipes: {
+      draft: (options) => port.call("recipes.draft", options),
+      save: (draft) => port.call("recipes.save", draft),
+      list: () => port.call("recipes.list"),
+      delete: async (id) => void (await port.call("recipes.delete", { id })),
+      run: async (id, values, { signal } = {}) => port.call("recipes.run", { id, values }, { signal: checked(signal) }),
+    },
     todos: () => port.call("todos"),
     skills: () => port.call("skills"),
     instructions: {

@@ -5,6 +5,7 @@ export function linkChat(workspace: Workspace): void {
   const { store } = workspace;
   store.chat.keepDraft(workspace.key);
   store.chat.openFile = (path, line) => void workspace.editors.open(path, line);
+  store.recipes.offered = false;
   store.view.subscribe(() => {
     const wanted = store.view.value;
     if (wanted === "changes") workspace.show("review");

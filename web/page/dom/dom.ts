@@ -9,11 +9,22 @@ import { MAX_ELEMENTS, Snapshot } from "./snapshot";
 const READING_GAP_MS = 200;
 const EQUAL_READINGS = 3;
 const DEADLINE_MS = 3000;
+const MAX_CONTEXT = 1000;
 
 export interface Request {
-  action: "read" | "outline" | "describe" | "click" | "fill";
+  action: "read" | "outline" | "describe" | "find" | "click" | "fill";
   ref?: string;
+  /** What to fill in, or the name to find. */
   value?: string;
+  role?: string;
+}
+
+/** What a recipe knows an element by, with its ref on this load of the page. */
+interface Identity {
+  ref: string;
+  role: string;
+  name: string;
+  context: string;
 }
 
 export interface Answer {
@@ -21,6 +32,7 @@ export interface Answer {
   url?: string;
   title?: string;
   note?: string;
+  elements?: Identity[];
   error?: { code: string; message: string; hint: string };
 }
 
@@ -31,6 +43,7 @@ watchPasswords(document);
 export async function serve(request: Request, signal: AbortSignal): Promise<Answer> {
   signal.throwIfAborted();
   try {
+    if (request.action === "find") return await find(request, signal);
     return request.action === "read" || request.action === "outline" ? await read(request, signal) : await act(request);
   } catch (thrown) {
     if (!(thrown instanceof Refusal)) throw thrown;
@@ -49,6 +62,15 @@ async function read({ action }: Request, signal: AbortSignal): Promise<Answer> {
   // A query or a fragment can hold a token, or the password of a form that was sent by GET. A route is kept.
   const url = location.origin + location.pathname + (/^#!?\/[^?&=]*/.exec(location.hash)?.[0] ?? "");
   return { text, url, title, note: notes.join(" ").trim() };
+}
+
+async function find({ role, value }: Request, signal: AbortSignal): Promise<Answer> {
+  const targets = [...refs.assign((await settle(signal)).snapshot.controls()).values()];
+  return { elements: targets.filter((target) => target.role === role && target.name === value).map(identityOf) };
+}
+
+function identityOf({ ref, role, name, row, heading }: Target): Identity {
+  return { ref, role, name, context: (row && row !== name ? row : heading).slice(0, MAX_CONTEXT) };
 }
 
 async function settle(signal: AbortSignal): Promise<{ snapshot: Snapshot; settled: boolean }> {
@@ -77,7 +99,7 @@ async function act({ action, ref, value = "" }: Request): Promise<Answer> {
     );
   }
   check(target);
-  if (action === "describe") return { text: identify(target) };
+  if (action === "describe") return { text: identify(target), elements: [identityOf(target)] };
   const writing = document.activeElement?.closest("tabkeel-agent")?.shadowRoot
     ?.activeElement as HTMLInputElement | null;
   if (action === "click") click(target);

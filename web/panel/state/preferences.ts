@@ -21,6 +21,8 @@ interface Stored {
   pending?: string[];
   /** The user has dismissed the notice that the browser may delete what is stored. */
   knowsOfEviction?: boolean;
+  /** There were recipes when last seen. The agent starts on first use, so it cannot be asked yet. */
+  recipes?: boolean;
   /** The id of the conversation that was open last, by workspace. */
   conversations?: Record<string, string | undefined>;
 }

@@ -15,6 +15,7 @@ import { Preferences } from "./preferences";
 import { inFormWords, type Problem, problemFrom } from "./problem";
 import { Progress } from "./progress";
 import { Questions } from "./questions";
+import { Recipes } from "./recipes";
 import { Relay } from "./relay";
 import { Review } from "./review";
 import { type Create, Session } from "./session";
@@ -45,6 +46,7 @@ export class Store {
   readonly review: Review = new Review(this);
   readonly folders: Folders = new Folders(this);
   readonly inspector: Inspector = new Inspector(this);
+  readonly recipes: Recipes = new Recipes(this);
   readonly gauge = new Gauge();
   readonly relay = new Relay();
   readonly preferences: Preferences;
@@ -77,6 +79,7 @@ export class Store {
     );
     for (const part of [this.transcript, this.chat, this.review, this.gauge, this.conversations, this.progress])
       this.session.follow((agent) => part.follow(agent));
+    this.session.follow((agent) => this.recipes.follow(agent));
     this.session.follow((agent) => [
       agent.on("mode", ({ mode }) => {
         this.mode.value = mode;

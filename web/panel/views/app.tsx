@@ -30,13 +30,16 @@ export function App({ store, tabs: more = [], children }: Props): JSX.Element {
   const usesFiles = useCell(store.usesFiles);
   // Changes that were staged earlier stay within reach.
   const reviewing = useCell(store.review.changes).length > 0 || usesFiles || view === "changes";
+  const drafting = useCell(store.recipes.editing) !== undefined || view === "recipes";
+  const hasRecipes = useCell(store.recipes.saved).length > 0 || drafting || store.preferences.read().recipes;
+  const shown = tabs.filter(({ id }) => (id !== "changes" || reviewing) && (id !== "recipes" || hasRecipes));
   const panel = useRef<HTMLElement>(null);
   useKeptFocus(panel);
   return (
     <section class="panel" aria-label={t("Agent")} ref={panel} onKeyDown={ignoreHeldKey}>
       <DropZone store={store}>
         <div class="header">
-          <TabBar tabs={tabs.filter(({ id }) => id !== "changes" || reviewing)} store={store} />
+          <TabBar tabs={shown} store={store} />
           {usesFiles && <FolderButton store={store} />}
           <CloseButton store={store} />
         </div>

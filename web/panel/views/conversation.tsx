@@ -10,6 +10,7 @@ import { useEntryWindow } from "./entry-window";
 import { Icon } from "./icon";
 import { AssistantMessage, UserMessage } from "./message";
 import { Notice } from "./notice";
+import { RecipeOffer } from "./recipe-draft";
 import { ToolCard } from "./tool-card";
 import { Welcome } from "./welcome";
 
@@ -117,6 +118,7 @@ export function Conversation({ store }: { store: Store }): JSX.Element {
           </div>
         ))}
         <Unfinished store={store} />
+        <RecipeOffer store={store} />
         <Activity store={store} />
         {!following && (running || end < entries.length) && (
           <button type="button" class="button latest" onClick={() => follow(true)}>

@@ -6,6 +6,7 @@ import { ChangeCount, Changes } from "./changes";
 import { Chat } from "./chat";
 import type { IconName } from "./icon";
 import { Inspector } from "./inspector";
+import { Recipes } from "./recipes";
 import { Settings } from "./settings";
 
 export interface Tab {
@@ -22,6 +23,7 @@ export interface Tab {
 export const tabs: Tab[] = [
   { id: "chat", label: () => t("Chat"), view: Chat },
   { id: "changes", label: () => t("Changes"), view: Changes, badge: ChangeCount },
+  { id: "recipes", label: () => t("Recipes"), view: Recipes, icon: "play" },
   { id: "tools", label: () => t("Tools"), view: Inspector, icon: "tool" },
   { id: "audit", label: () => t("Audit log"), view: Audit, icon: "log" },
   { id: "settings", label: () => t("Model settings"), view: Settings, icon: "sliders" },

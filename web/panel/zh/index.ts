@@ -1,8 +1,9 @@
 import type { Phrases } from "../language";
 import { chat } from "./chat";
 import { frame } from "./frame";
+import { recipes } from "./recipes";
 import { review } from "./review";
 import { settings } from "./settings";
 import { sites } from "./sites";
 
-export const panelPhrases: Phrases[] = [chat, frame, review, settings, sites];
+export const panelPhrases: Phrases[] = [chat, frame, recipes, review, settings, sites];

@@ -1,0 +1,137 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"tabkeel/tools"
+	pagetools "tabkeel/tools/page"
+	"tabkeel/wasm/agent"
+	"tabkeel/wasm/llm"
+	"tabkeel/wasm/recipe"
+)
+
+// stepNote has the reply's id too, since some vendors use a call's id again.
+func stepNote(reply llm.Message, call string) string { return "step/" + reply.ID + "/" + call }
+
+// noteStep keeps what a call means before it runs: afterwards its element, or the whole page, may be gone.
+func (r *runtime) noteStep(ctx context.Context, call string, tool *tools.Tool, args json.RawMessage, origin string) {
+	step := recipe.RecipeStep{Tool: tool.Name, Args: args, Origin: origin}
+	switch {
+	case tool.Source == "webmcp":
+		step.Tool, step.Schema, step.Tab = tool.Label, recipe.HashOf(tool), r.tabOf(tool)
+	case tool.Toolset == "" || !recipe.Replayable(tool.Name) || gjson.GetBytes(args, "offset").Int() > 0:
+		return
+	case tool.Name != "tab_open":
+		step.Args, step.Tab = withMembers(args, nil, "ref", "tab"), int(gjson.GetBytes(args, "tab").Int())
+	}
+	if tool.Toolset == pagetools.Toolset {
+		document, err := r.document(ctx, args)
+		if ref := gjson.GetBytes(args, "ref"); err == nil && ref.Exists() {
+			// If the page cannot say, the step has no element, and saving it is refused.
+			if described, err := document.Ask(ctx, pagetools.Request{Action: "describe", Ref: ref.Str}); err == nil {
+				step.Element = new(recipe.ElementOf(described.Get("elements.0")))
+			}
+		}
+		step.Tab = document.Tab
+	}
+	for _, message := range slices.Backward(r.conversation.Messages()) {
+		if message.Role == llm.Assistant {
+			// Storage that fails here fails the call's result too, which ends the run.
+			_ = r.conversation.SetNote(ctx, stepNote(message, call), step)
+			return
+		}
+	}
+}
+
+// withMembers adds members to an object, and leaves out others.
+func withMembers(object json.RawMessage, added []string, without ...string) json.RawMessage {
+	gjson.ParseBytes(object).ForEach(func(key, value gjson.Result) bool {
+		if !slices.Contains(without, key.Str) {
+			added = append(added, key.Raw+":"+value.Raw)
+		}
+		return true
+	})
+	return json.RawMessage("{" + strings.Join(added, ",") + "}")
+}
+
+// DraftParams chooses a run.
+type DraftParams struct {
+	// From is the id of the message to start at. The default is the last run's prompt.
+	From string `json:"from,omitempty"`
+}
+
+// RecipeDraft is a recipe that is not saved yet.
+type RecipeDraft struct {
+	Name       string                   `json:"name"`
+	Steps      []recipe.RecipeStep      `json:"steps"`
+	Parameters []recipe.RecipeParameter `json:"parameters,omitempty"`
+}
+
+// runStart finds the last prompt. What the user says while a call is being answered steers a run, and starts none.
+func runStart(messages []llm.Message) (start int) {
+	working := false
+	for i, message := range messages {
+		if message.Role == llm.Assistant {
+			working = len(message.Calls()) > 0
+		} else if message.Role == llm.User && message.Text() != "" && !working {
+			start = i
+		}
+	}
+	return start
+}
+
+func (r *runtime) draftRecipe(_ context.Context, params DraftParams) (RecipeDraft, error) {
+	messages := r.conversation.Messages()
+	start := runStart(messages)
+	if params.From != "" {
+		if start = slices.IndexFunc(messages, func(message llm.Message) bool { return message.ID == params.From }); start < 0 {
+			return RecipeDraft{}, tools.Fail(tools.NotFound, "The conversation has no such message.", "Give an id from messages().")
+		}
+	}
+	draft := RecipeDraft{Steps: []recipe.RecipeStep{}}
+	var reply llm.Message
+	for _, message := range messages[start:] {
+		var step recipe.RecipeStep
+		switch {
+		case message.Role == llm.Assistant:
+			reply = message
+		case message.Role == llm.User && draft.Name == "":
+			name := []rune(strings.Join(strings.Fields(message.Text()), " "))
+			draft.Name = string(name[:min(len(name), 50)])
+		case message.Role == llm.Tool && !message.IsError && r.conversation.Note(stepNote(reply, message.CallID), &step):
+			if step.Schema == "" && step.Tool == "tab_open" {
+				step.Tab = int(gjson.Get(message.Text(), "data.tab").Int())
+			}
+			draft.Steps = append(draft.Steps, step)
+		}
+	}
+	draft.Parameters = recipe.Suggest(draft.Steps)
+	return draft, nil
+}
+
+func (r *runtime) saveRecipe(ctx context.Context, draft RecipeDraft) (recipe.Recipe, error) {
+	saved := recipe.Recipe{
+		Format: recipe.Format, ID: agent.NewID(), Name: strings.TrimSpace(draft.Name), Created: time.Now().UnixMilli(),
+		Parameters: list(draft.Parameters), Steps: draft.Steps,
+	}
+	return saved, r.recipes.Save(ctx, saved)
+}
+
+func (r *runtime) listRecipes(ctx context.Context, _ Nothing) ([]recipe.Recipe, error) {
+	return r.recipes.List(ctx)
+}
+
+// RecipeID names a recipe.
+type RecipeID struct {
+	ID string `json:"id"`
+}
+
+func (r *runtime) deleteRecipe(ctx context.Context, params RecipeID) (Nothing, error) {
+	return Nothing{}, r.recipes.Delete(ctx, params.ID)
+}
