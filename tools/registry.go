@@ -24,6 +24,7 @@ type Registry struct {
 	outside int
 	// crowded never goes back, so that the model's list stays the same from then on.
 	crowded bool
+	lean    bool
 }
 
 // NewRegistry returns an empty registry.
@@ -89,8 +90,22 @@ func (r *Registry) List(mode policy.Mode) []*Tool {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
 	return slices.DeleteFunc(slices.Clone(r.order), func(tool *Tool) bool {
-		return !mode.Permits(tool.Effect) || tool.Toolset == Catalog && !r.crowded
+		return !mode.Permits(tool.Effect) || tool.Toolset == Catalog && !r.crowded && !r.lean
 	})
+}
+
+// SetLean says whether the model is shown only some built-in tools, and so needs the catalog for the rest.
+func (r *Registry) SetLean(lean bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.lean = lean
+}
+
+// Lean reports what SetLean was last told.
+func (r *Registry) Lean() bool {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	return r.lean
 }
 
 // Crowded reports whether there have been more than MostListed outside tools.

@@ -22,7 +22,7 @@ type found struct {
 	Name        string          `json:"name"`
 	Description string          `json:"description"`
 	InputSchema json.RawMessage `json:"inputSchema"`
-	Origin      string          `json:"untrusted_origin"`
+	Origin      string          `json:"untrusted_origin,omitempty"`
 }
 
 type searchResult struct {
@@ -30,13 +30,15 @@ type searchResult struct {
 	Note  string  `json:"note,omitempty"`
 }
 
-// Tools returns tool_search and tool_call.
-func Tools() []*tools.Tool {
+// Tools returns tool_search and tool_call. While lean is true, the search covers built-in tools too.
+func Tools(lean func() bool) []*tools.Tool {
 	return []*tools.Tool{
 		tools.New(tools.Tool{
 			Name: "tool_search", Description: "Find tools of this app and its servers, with their schemas. Run one with tool_call.",
 			Effect: policy.Read, Toolset: tools.Catalog,
-		}, search),
+		}, func(_ context.Context, call *tools.Call, args searchArgs) (searchResult, error) {
+			return search(call, args, lean()), nil
+		}),
 		tools.New(tools.Tool{
 			Name: tools.Forwarder, Description: "Run a tool that tool_search found.", Effect: policy.Read, Toolset: tools.Catalog,
 		}, func(context.Context, *tools.Call, tools.Forward) (any, error) {
@@ -45,14 +47,18 @@ func Tools() []*tools.Tool {
 	}
 }
 
-func search(_ context.Context, call *tools.Call, args searchArgs) (searchResult, error) {
-	outside := slices.DeleteFunc(call.Tools(), func(tool *tools.Tool) bool { return tool.Toolset != "" })
+func search(call *tools.Call, args searchArgs, lean bool) searchResult {
+	unlisted := slices.DeleteFunc(call.Tools(), func(tool *tools.Tool) bool { return tool.Toolset == tools.Catalog || tool.Toolset != "" && !lean })
+	limit := 5
+	if lean {
+		limit = 3
+	}
 	result := searchResult{Tools: []found{}}
-	for _, tool := range Rank(outside, args.Query, cmp.Or(args.Limit, 5), call.Files.Yield) {
+	for _, tool := range Rank(unlisted, args.Query, cmp.Or(args.Limit, limit), call.Files.Yield) {
 		result.Tools = append(result.Tools, found{tool.Name, tool.Description, tool.InputSchema, tool.Origin})
 	}
 	if len(result.Tools) == 0 {
 		result.Note = "No tool matches. Try other words, also in the app's language. In Plan mode, tools that change things are left out."
 	}
-	return result, nil
+	return result
 }

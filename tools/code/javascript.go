@@ -21,6 +21,7 @@ func runJS(run task.Run) *tools.Tool {
 		Name:        "run_js",
 		Description: "Run JS or TS in a sandbox and return what it prints. Has top-level await, workspace imports, node:fs/promises and node:path; no network or sync fs.",
 		Effect:      policy.Read,
+		Toolset:     "code",
 		// The page keeps the program's own clock, so that a timeout keeps the output. This one also covers loading.
 		Timeout: 7 * time.Minute,
 	}, func(ctx context.Context, call *tools.Call, args runJSArgs) (json.RawMessage, error) {

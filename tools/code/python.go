@@ -28,6 +28,7 @@ func pythonTool(run task.Run) *tools.Tool {
 		Name:        "python",
 		Description: "Run Python in the workspace; assets are in /assets. Gives output and the last expression. No network; variables do not persist.",
 		Effect:      policy.Read,
+		Toolset:     "code",
 		Timeout:     pythonLimit,
 	}, func(ctx context.Context, call *tools.Call, args pythonArgs) (json.RawMessage, error) {
 		args.Timeout = cmp.Or(args.Timeout, pythonSeconds)

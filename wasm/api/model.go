@@ -6,6 +6,7 @@ import (
 
 	"tabkeel/wasm/llm"
 	"tabkeel/wasm/llm/connect"
+	"tabkeel/wasm/window"
 )
 
 // ModelOptions is the model option. The key stays in the page until a request needs it.
@@ -14,6 +15,8 @@ type ModelOptions struct {
 	// APIKey is the page's number for the key, so that a request under way
 	// never gets the key of a model that was set after it.
 	APIKey int `json:"apiKey,omitempty"`
+	// Profile is how much prompt and how many tools the model is shown. Without it, contextWindow decides.
+	Profile string `json:"profile,omitempty" jsonschema:"enum=lean,enum=full"`
 }
 
 // KeyRequest asks the page for a key.
@@ -49,6 +52,9 @@ func (r *runtime) modelConfig(options ModelOptions) llm.Config {
 }
 
 func (r *runtime) setModel(_ context.Context, options ModelOptions) (Nothing, error) {
+	if options.Profile != "" && options.Profile != "lean" && options.Profile != "full" {
+		return Nothing{}, invalid("model.profile is not known.", `Use "lean" or "full", or leave it out.`)
+	}
 	config, err := connect.Resolve(r.modelConfig(options))
 	if err != nil {
 		return Nothing{}, err
@@ -60,6 +66,7 @@ func (r *runtime) setModel(_ context.Context, options ModelOptions) (Nothing, er
 	address, _, _ := strings.Cut(config.BaseURL, "?")
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	r.registry.SetLean(options.Profile == "lean" || options.Profile == "" && config.ContextWindow < window.LeanBelow)
 	r.model = &chosenModel{model, ModelState{API: config.API, BaseURL: address, ID: config.ID, Provider: config.Provider}, config}
 	return Nothing{}, nil
 }

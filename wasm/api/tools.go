@@ -35,7 +35,7 @@ func toolsets() []toolset {
 		{"git", false, func(r *runtime) []*tools.Tool { return git.Tools(r.runTask, r.gitAuthor) }},
 		{"web", false, (*runtime).webTools},
 		{"page", false, (*runtime).pageTools},
-		{tools.Catalog, true, func(*runtime) []*tools.Tool { return catalog.Tools() }},
+		{tools.Catalog, true, func(r *runtime) []*tools.Tool { return catalog.Tools(r.registry.Lean) }},
 	}
 }
 

@@ -61,5 +61,5 @@ func (r *runtime) modelWithin(limits agent.Limits) (*window.Model, error) {
 	case limits.Cost > 0 && r.model.config.Prices == nil:
 		return nil, invalid("limits.cost is set, but the model has no prices.", "Give model.prices, or use limits.tokens.")
 	}
-	return &window.Model{Model: r.model.Model, Config: r.model.config}, nil
+	return &window.Model{Model: r.model.Model, Config: r.model.config, Lean: r.registry.Lean()}, nil
 }

@@ -11,6 +11,8 @@ import (
 type Model struct {
 	llm.Model
 	Config llm.Config
+	// Lean gives it a short prompt and few tools.
+	Lean bool
 }
 
 // ask sends one request, prices it and adds it to spent.

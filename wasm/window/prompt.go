@@ -52,7 +52,11 @@ func (c Config) systemPrompt(mode policy.Mode, offered []*tools.Tool) string {
 			habits = append(habits, habit(tool.Name, mode))
 		}
 	}
-	parts = append(parts, join(habits, " "))
+	return c.withHosts(append(parts, join(habits, " ")))
+}
+
+// withHosts ends a prompt with the user's persona and the host's instructions.
+func (c Config) withHosts(parts []string) string {
 	if c.Persona != nil {
 		parts = append(parts, c.Persona())
 	}

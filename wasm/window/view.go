@@ -3,6 +3,7 @@ package window
 import (
 	"slices"
 
+	"tabkeel/tools"
 	"tabkeel/wasm/conversation"
 	"tabkeel/wasm/llm"
 )
@@ -26,12 +27,21 @@ func (w *Window) view(model *Model) view {
 	mode := w.config.Mode()
 	offered := w.config.Tools(mode)
 	v := view{window: w, model: model, size: w.size(model), baseline: w.config.Record.Baseline(), messages: w.config.Record.Messages()}
-	v.stable = llm.Request{System: w.config.systemPrompt(mode, offered), CacheKey: w.config.Record.ID()}
-	for _, tool := range offered {
-		v.stable.Tools = append(v.stable.Tools, llm.ToolDefinition{Name: tool.Name, Description: tool.Description, InputSchema: tool.InputSchema})
+	if model.Lean {
+		v.stable = w.config.leanRequest(mode, offered)
+	} else {
+		v.stable.System = w.config.systemPrompt(mode, offered)
+		for _, tool := range offered {
+			v.stable.Tools = append(v.stable.Tools, definitionOf(tool))
+		}
 	}
+	v.stable.CacheKey = w.config.Record.ID()
 	v.fixed = estimateFixed(v.stable)
 	return v
+}
+
+func definitionOf(tool *tools.Tool) llm.ToolDefinition {
+	return llm.ToolDefinition{Name: tool.Name, Description: tool.Description, InputSchema: tool.InputSchema}
 }
 
 func estimateFixed(request llm.Request) int {
