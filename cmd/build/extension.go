@@ -26,6 +26,9 @@ func assembleExtension(files site) error {
 	if err != nil {
 		return err
 	}
+	if own["browser.js"], err = bundleScript("./web/extension/browser/module", esbuild.FormatESModule, nil); err != nil {
+		return err
+	}
 	for output, source := range extensionScripts {
 		if own[output], err = bundleScript(source, esbuild.FormatIIFE, definesOf(output)); err != nil {
 			return err

@@ -1,1 +1,22 @@
-export {};
+// main-world.js: the embed's modelContext and its stand-in, among the page's own scripts, where alone
+// a polyfill's tools can be seen. It has no privilege, so a page that tampers with it gains none.
+import { adaptForm } from "../../page/forms/adapt";
+import { installModelContext } from "../../page/webmcp/install";
+import { createStandIn } from "../../page/webmcp/standin";
+import { abortable, publish } from "./bundle";
+
+export type MainWorld = Record<"getTools" | "executeTool", (body: string, call: string) => Promise<string>>;
+
+publish((): MainWorld => {
+  installModelContext();
+  const standIn = createStandIn({
+    // The arguments of a frame's tool would go to another origin than the one that was approved.
+    adapt: (tool) => (tool.origin === location.origin ? adaptForm(tool, () => {}) : undefined),
+    callExposed: () => Promise.reject(new Error("The extension offers no tools to pages.")),
+    closed: new AbortController().signal,
+  });
+  return {
+    getTools: (body, call) => abortable(call, (signal) => standIn.getTools(body, signal)),
+    executeTool: (body, call) => abortable(call, (signal) => standIn.executeTool(body, signal)),
+  };
+});

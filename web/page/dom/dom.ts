@@ -1,8 +1,9 @@
 // The DOM work of the page toolset. It needs only a document, and knows nothing of the runtime.
+import { withoutSecrets } from "./address";
 import { markdown } from "./markdown";
 import { check, click, fill, Refusal } from "./operate";
 import { lineOf, outline, quote } from "./outline";
-import { isPrivate, watchPasswords } from "./reach";
+import { titleOf, watchPasswords } from "./reach";
 import { Refs, type Target } from "./refs";
 import { MAX_ELEMENTS, Snapshot } from "./snapshot";
 
@@ -58,10 +59,7 @@ async function read({ action }: Request, signal: AbortSignal): Promise<Answer> {
     settled ? "" : "The page was still changing. Read it again if something is missing.",
     snapshot.cut ? `Only the first ${MAX_ELEMENTS} elements were read.` : "",
   ];
-  const title = isPrivate(document.querySelector("title") ?? document.documentElement) ? "" : document.title;
-  // A query or a fragment can hold a token, or the password of a form that was sent by GET. A route is kept.
-  const url = location.origin + location.pathname + (/^#!?\/[^?&=]*/.exec(location.hash)?.[0] ?? "");
-  return { text, url, title, note: notes.join(" ").trim() };
+  return { text, url: withoutSecrets(location), title: titleOf(document), note: notes.join(" ").trim() };
 }
 
 async function find({ role, value }: Request, signal: AbortSignal): Promise<Answer> {

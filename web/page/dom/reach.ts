@@ -60,3 +60,7 @@ export function drawnChildren(element: Element, style: CSSStyleDeclaration): Ite
   const assigned = element.localName === "slot" ? (element as HTMLSlotElement).assignedNodes() : [];
   return assigned.length > 0 ? assigned : Reflect.get(Node.prototype, "childNodes", element.shadowRoot ?? element);
 }
+
+export function titleOf(page: Document): string {
+  return isPrivate(page.querySelector("title") ?? page.documentElement) ? "" : page.title;
+}
