@@ -23,6 +23,7 @@ func methods() map[string]method {
 		"tools.add":            handle((*runtime).addTool),
 		"tools.remove":         handle((*runtime).removeTool),
 		"sources":              handle((*runtime).listSources),
+		"isPrivate":            handle((*runtime).isPrivate),
 		"pairs.list":           handle((*runtime).listPairs),
 		"pairs.revoke":         handle((*runtime).revokePairs),
 		"trust.list":           handle((*runtime).listTrust),

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"tabkeel/tools"
+	"tabkeel/tools/policy"
 	"tabkeel/tools/web"
 	"tabkeel/wasm/conversation"
 )
@@ -37,6 +38,15 @@ func (r *runtime) newSites() *tools.Sites {
 		}
 	}
 	return sites
+}
+
+// OriginParams names an origin.
+type OriginParams struct {
+	Origin string `json:"origin"`
+}
+
+func (*runtime) isPrivate(_ context.Context, params OriginParams) (bool, error) {
+	return policy.Private(params.Origin), nil
 }
 
 // UnpairParams picks pairs. A field that is left out stands for any.

@@ -100,6 +100,8 @@ export interface Agent {
     /** A field that is left out stands for any. */
     revoke(which?: Methods["pairs.revoke"]["params"]): Promise<void>;
   };
+  /** Whether the gate takes an origin for a loopback or private one. */
+  isPrivate(origin: string): Promise<boolean>;
   state(): Promise<ResultOf<"state">>;
   setMode(mode: Mode): Promise<void>;
   setModel(model: Model): Promise<void>;

@@ -209,6 +209,7 @@ function agentOn(
       list: () => port.call("trust.list"),
       revoke: async (which) => void (await port.call("trust.revoke", which)),
     },
+    isPrivate: (origin) => port.call("isPrivate", { origin }),
     state: () => port.call("state"),
     setMode: async (mode) => void (await port.call("setMode", { mode })),
     setModel: async (model) => void (await port.call("setModel", callbacks.model(model))),

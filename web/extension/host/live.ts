@@ -1,6 +1,7 @@
 import type { Agent, AgentEvent, CreateOptions } from "../../sdk/agent";
 import { load } from "../../sdk/load";
 import type { Message } from "../../sdk/types.gen";
+import { extensionBrowser } from "../browser/client";
 import { type Place, report } from "./activity";
 import { type Answerer, Asking } from "./asking";
 import { Backlog } from "./backlog";
@@ -41,7 +42,7 @@ export class Live {
       ...options,
       ...asking.options,
       model: model && withOwnKey(model),
-      web,
+      web: { browser: extensionBrowser(), ...web },
     });
     const { conversation } = await agent.state();
     live = new Live(agent, asking, { workspace: options.workspace ?? "default", conversation: conversation.id });
@@ -88,11 +89,16 @@ export class Live {
 
   #hear(event: AgentEvent): void {
     this.#backlog.add(event);
-    // A panel may close at any moment.
-    for (const viewer of this.#viewers) viewer.hear(event).catch(() => {});
+    // A panel may be closing, so the end counts as seen only once one says that it has heard.
+    const seen = (): void => {
+      if (this.#unseen !== event) return;
+      this.#unseen = undefined;
+      this.report();
+    };
+    for (const viewer of this.#viewers) viewer.hear(event).then(seen, () => {});
     if (event.type === "turn_start" && !this.#title) void this.#readTitle().catch(() => {});
     if (event.type !== "agent_start" && event.type !== "agent_end") return;
-    this.#unseen = event.type === "agent_end" && this.#viewers.size === 0 ? event : undefined;
+    this.#unseen = event.type === "agent_end" ? event : undefined;
     this.report();
   }
 

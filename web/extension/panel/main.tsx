@@ -9,6 +9,7 @@ import { panelPhrases } from "../../panel/zh";
 import { extensionPhrases } from "../phrases";
 import { Background, BackgroundKeys } from "./background";
 import { Elsewhere } from "./elsewhere";
+import { grantingSites } from "./granting";
 import { SaveOut } from "./save-out";
 import { standIn } from "./stand-in";
 import { extensionTabs } from "./tabs";
@@ -24,7 +25,14 @@ sheet.replaceSync(`@layer panel {${styles}}`);
 document.adoptedStyleSheets = [sheet];
 
 const background: Background = new Background();
-const store: Store = new Store(document.createElement("div"), standIn, { keys: new BackgroundKeys(background) });
+const store: Store = new Store(
+  document.createElement("div"),
+  (options) => standIn({ ...options, approve: grantingSites(store) }),
+  { keys: new BackgroundKeys(background) },
+);
+
+// The permission unlimitedStorage rules eviction out, which navigator.storage does not tell.
+store.preferences.write({ knowsOfEviction: true });
 
 function reach(): Promise<unknown> {
   return background.reach().catch((error: unknown) => {

@@ -1,4 +1,6 @@
+import { t } from "../../panel/language";
 import type { Tab } from "../../panel/views/tabs";
+import { Sites } from "./sites";
 
 /** The side panel's own views, after Chat and Changes. */
-export const extensionTabs: Tab[] = [];
+export const extensionTabs: Tab[] = [{ id: "sites", label: () => t("Sites"), view: Sites, icon: "shield" }];

@@ -1,0 +1,148 @@
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { t } from "../../panel/language";
+import { useCell } from "../../panel/state/cell";
+import { problemFrom } from "../../panel/state/problem";
+import type { Store } from "../../panel/state/store";
+import { trusted } from "../../panel/trusted";
+import { GrantList } from "../../panel/views/grants";
+import { visible } from "../../panel/words";
+import * as sites from "../browser/sites";
+import { grantSite } from "./granting";
+
+interface Site {
+  origin: string;
+  isPrivate: boolean;
+}
+
+function useSites(store: Store): Site[] | undefined {
+  const [list, setList] = useState<Site[]>();
+  useEffect(() => {
+    const read = async (): Promise<void> => {
+      const agent = await store.session.agent();
+      const origins = await sites.list();
+      setList(await Promise.all(origins.map(async (origin) => ({ origin, isPrivate: await agent.isPrivate(origin) }))));
+    };
+    const refresh = (): void =>
+      void read().catch((error: unknown) => {
+        store.problem.value = problemFrom(t("The sites could not be listed"), error);
+      });
+    refresh();
+    return sites.onChange(refresh);
+  }, [store]);
+  return list;
+}
+
+function AllowedSites({ store }: { store: Store }): JSX.Element {
+  const list = useSites(store);
+  const [typed, setTyped] = useState("");
+  const add = async (): Promise<void> => {
+    const address = typed.trim();
+    if (await grantSite(store, address.includes("://") ? address : `https://${address}`)) setTyped("");
+  };
+  return (
+    <section>
+      <h2>{t("Allowed sites")}</h2>
+      <p class="small muted">
+        {list?.length === 0
+          ? t("None yet. The agent asks when it needs one.")
+          : t("The agent can read these with your logins.")}
+      </p>
+      <ul class="grants" aria-label={t("Allowed sites")}>
+        {list?.map(({ origin, isPrivate }) => (
+          <li key={origin}>
+            <div>
+              <code>{visible(origin)}</code>
+              {isPrivate && <p class="small sites-private">{t("Private: on this computer or its network")}</p>}
+            </div>
+            <button
+              type="button"
+              class="button"
+              aria-label={t("Revoke {origin}", { origin })}
+              onClick={trusted(() => store.attempt(t("The site is still allowed"), () => sites.revoke(origin)))}
+            >
+              {t("Revoke")}
+            </button>
+          </li>
+        ))}
+      </ul>
+      <form class="form">
+        <label for="new-site">{t("Add a site")}</label>
+        <div class="form-row">
+          <input
+            id="new-site"
+            placeholder="example.org"
+            spellcheck={false}
+            value={typed}
+            onInput={(event) => setTyped(event.currentTarget.value)}
+          />
+          <button type="submit" class="button" disabled={!typed.trim()} onClick={trusted(add)}>
+            {t("Add")}
+          </button>
+        </div>
+      </form>
+    </section>
+  );
+}
+
+function AlwaysAllowed({ store }: { store: Store }): JSX.Element {
+  const agent = useCell(store.session.current);
+  const count = useCell(store.inspector.grants).length + useCell(store.inspector.pairs).length;
+  useEffect(() => agent && store.inspector.watch(agent), [agent]);
+  return (
+    <section>
+      <h2>{t("Always allowed")}</h2>
+      <p class="small muted">
+        {count === 0
+          ? t("Nothing yet. The agent asks before it uses a site's tool, or sends to one site after reading another.")
+          : t("The agent uses these tools, and sends between these sites, without asking.")}
+      </p>
+      {count > 0 && <GrantList store={store} />}
+    </section>
+  );
+}
+
+function SearchAddress({ store }: { store: Store }): JSX.Element {
+  const [saved, setSaved] = useState("");
+  const [typed, setTyped] = useState<string>();
+  useEffect(() => void sites.searchTemplate().then(setSaved), []);
+  const save = (): Promise<boolean> =>
+    store.attempt(t("The search address was not saved"), async () => {
+      await sites.setSearchTemplate(typed ?? saved);
+      setSaved(await sites.searchTemplate());
+      setTyped(undefined);
+    });
+  return (
+    <section>
+      <h2>{t("Web search")}</h2>
+      <form class="form">
+        <label for="search-address">{t("Search address")}</label>
+        <div class="form-row">
+          <input
+            id="search-address"
+            placeholder="https://example.org/search?q={query}"
+            spellcheck={false}
+            value={typed ?? saved}
+            onInput={(event) => setTyped(event.currentTarget.value)}
+          />
+          <button type="submit" class="button" disabled={(typed ?? saved) === saved} onClick={trusted(save)}>
+            {t("Save")}
+          </button>
+        </div>
+        <p>{t("A page of results, with {query} in place of the words. Without one, the agent cannot search.")}</p>
+      </form>
+    </section>
+  );
+}
+
+export function Sites({ store }: { store: Store }): JSX.Element {
+  return (
+    <div class="scroller">
+      <div class="settings sites">
+        <AllowedSites store={store} />
+        <AlwaysAllowed store={store} />
+        <SearchAddress store={store} />
+      </div>
+    </div>
+  );
+}
