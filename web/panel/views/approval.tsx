@@ -9,7 +9,7 @@ import { Fields } from "./fields";
 import { Icon } from "./icon";
 import { Plan } from "./plan";
 import { reasonInWords } from "./rule-words";
-import { aboutSites, Concerns, pairLabel, Sent, yesLabel } from "./site-question";
+import { aboutSites, Concerns, MOST_NAMED, pairNames, Sent, yesLabel } from "./site-question";
 
 /** Getters, since the language can change. */
 export const EFFECTS: Record<string, string> = {
@@ -56,6 +56,7 @@ export function Approval({ store }: { store: Store }): JSX.Element {
   const facts = {
     [t("Sub-agent")]: asker,
     [t("Origin")]: origin,
+    [t("Read so far")]: from && from.length > MOST_NAMED ? from.join(", ") : "",
     [t("Path")]: path,
     [t("Target")]: request.target,
     [t("Effect")]: ofSites && effect === "net" ? "" : EFFECTS[effect],
@@ -73,11 +74,19 @@ export function Approval({ store }: { store: Store }): JSX.Element {
           </strong>
           {waiting.length > 1 && <span class="small muted">{t("{n} more waiting", { n: waiting.length - 1 })}</span>}
         </div>
-        <div class={ofSites ? "approval-body of-sites" : "approval-body"}>
-          {ofSites && <Concerns request={request} />}
-          <Facts facts={facts} />
-          {ofSites || effect === "net" ? <Sent request={request} /> : <Fields label={t("Arguments")} value={args} />}
-        </div>
+        {ofSites ? (
+          <div class="site-question">
+            <Concerns request={request} />
+            <Facts facts={{ [t("Target")]: request.target }} />
+            <Sent request={request} />
+            <Facts facts={{ ...facts, [t("Target")]: "" }} />
+          </div>
+        ) : (
+          <>
+            <Facts facts={facts} />
+            {effect === "net" ? <Sent request={request} /> : <Fields label={t("Arguments")} value={args} />}
+          </>
+        )}
         <div class="actions">
           {trustable && (
             <button
@@ -90,7 +99,7 @@ export function Approval({ store }: { store: Store }): JSX.Element {
               }
               onClick={trusted(() => question.answer("always"))}
             >
-              {from ? pairLabel(request) : t("Always allow")}
+              {from ? t("Always allow from {from} to {to}", pairNames(request)) : t("Always allow")}
             </button>
           )}
           <button type="button" class="button" onClick={trusted(() => question.answer(false))}>

@@ -4,22 +4,19 @@ import type { ApprovalRequest } from "../state/approvals";
 import { spelled } from "../words";
 import { Fields } from "./fields";
 
+export const MOST_NAMED = 2;
+
 /** Whether a question is about a site, and not only about a tool. */
 export function aboutSites({ site, from, claim, url, private: local }: ApprovalRequest): boolean {
   return Boolean(site || from || claim || url || local);
 }
 
 /** The ends of the pairs that "always" would store. Origins are ASCII, so no letter can pass for another. */
-function pairNames({ from = [], origin }: ApprovalRequest): { from: string; to: string } {
+export function pairNames({ from = [], origin }: ApprovalRequest): { from: string; to: string } {
   const name = (each: string): string => spelled(each.replace(/^https:\/\//, ""));
-  return { from: from.map(name).join(", "), to: name(origin) || t("the search service") };
-}
-
-/** Concerns names every origin, so a long list need not be on the button too. */
-export function pairLabel(request: ApprovalRequest): string {
-  const { from, to } = pairNames(request);
-  const n = request.from?.length ?? 0;
-  return t("Always allow from {from} to {to}", { from: n > 2 ? t("these {n} sites", { n }) : from, to });
+  // A long list would push what is sent out of sight, so the card gives it further down.
+  const sources = from.length > MOST_NAMED ? t("{n} sites", { n: from.length }) : from.map(name).join(", ");
+  return { from: sources, to: name(origin) || t("the search service") };
 }
 
 /** The button that says yes for this call. */

@@ -6,7 +6,8 @@ export const sites: Phrases = {
   "Allow this site, send once": "允许此网站，仅发送一次",
   "Allow once": "允许一次",
   "Always allow from {from} to {to}": "始终允许从 {from} 发往 {to}",
-  "these {n} sites": "这 {n} 个网站",
+  "{n} sites": "{n} 个网站",
+  "Read so far": "已读取",
   "In any conversation, until it expires. Revoke it under Tools": "适用于所有对话，直到过期。可在“工具”中撤回",
   "The address leads on to another site, {to}.": "该地址会跳转到另一个网站：{to}。",
   "This conversation has read {from}. The text below may hold what it read, and would go to {to}.":
