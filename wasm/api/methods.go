@@ -17,6 +17,7 @@ func methods() map[string]method {
 		"followUp":             handle((*runtime).followUp),
 		"abort":                handle((*runtime).abort),
 		"messages":             handle((*runtime).messages),
+		"recording":            handle((*runtime).recording),
 		"call":                 handle((*runtime).call),
 		"exposed.call":         handle((*runtime).callExposed),
 		"tools":                handle((*runtime).tools),

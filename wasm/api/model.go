@@ -6,6 +6,7 @@ import (
 
 	"tabkeel/wasm/llm"
 	"tabkeel/wasm/llm/connect"
+	"tabkeel/wasm/recording"
 	"tabkeel/wasm/window"
 )
 
@@ -52,6 +53,9 @@ func (r *runtime) modelConfig(options ModelOptions) llm.Config {
 }
 
 func (r *runtime) setModel(_ context.Context, options ModelOptions) (Nothing, error) {
+	if r.replaying {
+		return Nothing{}, nil
+	}
 	if options.Profile != "" && options.Profile != "lean" && options.Profile != "full" {
 		return Nothing{}, invalid("model.profile is not known.", `Use "lean" or "full", or leave it out.`)
 	}
@@ -62,6 +66,9 @@ func (r *runtime) setModel(_ context.Context, options ModelOptions) (Nothing, er
 	model, err := connect.New(config, r.platform.Fetch)
 	if err != nil {
 		return Nothing{}, err
+	}
+	if r.tape != nil {
+		model = recording.Recorder{Model: model, Tape: r.tape}
 	}
 	address, _, _ := strings.Cut(config.BaseURL, "?")
 	r.mu.Lock()

@@ -20,6 +20,7 @@ import (
 	"tabkeel/wasm/audit"
 	"tabkeel/wasm/conversation"
 	"tabkeel/wasm/recipe"
+	"tabkeel/wasm/recording"
 	"tabkeel/wasm/window"
 )
 
@@ -51,6 +52,10 @@ type Options struct {
 	Python *PythonOptions `json:"python,omitempty"`
 	// Web configures the web toolset.
 	Web WebSettings `json:"web,omitempty"`
+	// Record keeps the model's replies for the method recording.
+	Record bool `json:"record,omitempty"`
+	// Replay answers in place of the model.
+	Replay *recording.Recording `json:"replay,omitempty"`
 	// Approve says that the page can ask the user.
 	Approve bool `json:"approve,omitempty"`
 	// Answer says that the page can put the agent's questions to the user.
@@ -86,6 +91,9 @@ type runtime struct {
 	tabs          webTabs
 	gitAuthor     *git.Author
 	web           WebSettings
+	// tape is set while recording or replaying.
+	tape      *recording.Tape
+	replaying bool
 	// answers is Options.Answer.
 	answers bool
 	// uploading keeps two uploads from choosing one free name.
@@ -113,6 +121,9 @@ func newRuntime(ctx context.Context, platform Platform, options Options) (*runti
 		return nil, err
 	}
 	if err := r.takeSettings(options); err != nil {
+		return nil, err
+	}
+	if err := r.startTape(options); err != nil {
 		return nil, err
 	}
 	if options.Model != nil {

@@ -22,6 +22,7 @@ const (
 	KindBadResponse  Kind = "invalid_reply"   // the answer is not this protocol's stream
 	KindBroken       Kind = "stream_broken"   // the stream ended before the reply did
 	KindTimeout      Kind = "timeout"         // the server went silent
+	KindNotRecorded  Kind = "not_recorded"    // a replay has no reply for the request
 	KindTooLarge     Kind = "reply_too_large" // the stream passed a size limit
 )
 

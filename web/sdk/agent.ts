@@ -106,6 +106,8 @@ export interface Agent {
   setMode(mode: Mode): Promise<void>;
   setModel(model: Model): Promise<void>;
   messages(): Promise<ResultOf<"messages">>;
+  /** With `record`, the model's replies so far, as JSON for the option `replay`. */
+  recording(): Promise<ResultOf<"recording">>;
   models: {
     /** The presets that `model.provider` can name. */
     providers(): Promise<ResultOf<"models.providers">>;

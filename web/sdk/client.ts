@@ -214,6 +214,7 @@ function agentOn(
     setMode: async (mode) => void (await port.call("setMode", { mode })),
     setModel: async (model) => void (await port.call("setModel", callbacks.model(model))),
     messages: () => port.call("messages"),
+    recording: () => port.call("recording"),
     models: {
       providers: () => port.call("models.providers"),
       list: async (model) => callbacks.lend(model, (lent) => port.call("models.list", { model: lent })),
