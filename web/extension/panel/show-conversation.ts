@@ -7,6 +7,8 @@ export async function showConversation(store: Store, { workspace, conversation }
   store.show("chat");
   await store.attempt(t("The conversation was not opened"), async () => {
     await store.restart({ workspace, conversation });
+    const conversations = { ...store.preferences.read().conversations, [store.keyOf(workspace)]: conversation };
+    store.preferences.write({ conversations });
     const folder = typeof workspace === "string" ? undefined : workspace;
     store.folders.open.value = folder;
     store.folders.lapsed.value = undefined;

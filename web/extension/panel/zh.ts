@@ -12,7 +12,7 @@ export const panel: Record<string, string> = {
   "Nothing yet. The agent asks before it uses a site's tool, or sends to one site after reading another.":
     "暂无。智能体在使用网站的工具之前，或读取一个网站后向另一个网站发送内容之前，会先询问你。",
   "Private: on this computer or its network": "私有地址：位于本机或本地网络",
-  "Revoke {origin}": "撤销对 {origin} 的授权",
+  "Revoke {origin}": "撤回对 {origin} 的授权",
   "Search address": "搜索地址",
   Sites: "网站",
   "The agent can read these with your logins.": "智能体可以用你的登录状态读取这些网站。",
