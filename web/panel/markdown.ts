@@ -2,6 +2,8 @@ import DOMPurify, { type Config } from "dompurify";
 import { Lexer, type Links, Marked, type Token, type Tokens } from "marked";
 import { CodeBlock, withCopyButton } from "./code-block";
 import { type Step, spread, withdraw } from "./frames";
+import { t } from "./language";
+import { pageOf } from "./state/citations";
 
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;" };
 const asText = (text: string): string => text.replace(/[&<>"]/g, (character) => ENTITIES[character] ?? "");
@@ -67,6 +69,20 @@ function plain(text: string): Node {
   return Object.assign(document.createElement("p"), { className: "plain", textContent: text });
 }
 
+/** Marks each web link that is not among the fetched pages. The mark is inside it, and so part of its name. */
+function markUnfetched(within: Element, fetched: ReadonlySet<string> | undefined): void {
+  for (const mark of within.querySelectorAll(".unfetched")) mark.remove();
+  for (const link of within.querySelectorAll<HTMLAnchorElement>("a[href^='http' i]")) {
+    if (!fetched || fetched.has(pageOf(link.href))) continue;
+    const mark = Object.assign(document.createElement("span"), {
+      className: "tag unfetched",
+      textContent: t("not fetched"),
+      title: t("The agent did not read this page in this conversation."),
+    });
+    link.append(mark);
+  }
+}
+
 /** A growing text is parsed again from this many blocks before its end, since new text can join them. */
 const OPEN_BLOCKS = 3;
 
@@ -108,6 +124,7 @@ export class MarkdownDrawing {
   #links: Links = {};
   /** Whether this pass began with all the links' definitions. */
   #linked = false;
+  #fetched: ReadonlySet<string> | undefined;
 
   constructor(element: HTMLElement) {
     this.#element = element;
@@ -123,6 +140,12 @@ export class MarkdownDrawing {
     this.#text = text;
     this.#streaming = streaming;
     spread(this.#step);
+  }
+
+  /** Holds the links, drawn and to come, against these pages. */
+  checkLinks(fetched: ReadonlySet<string> | undefined): void {
+    this.#fetched = fetched;
+    markUnfetched(this.#element, fetched);
   }
 
   /** Stops drawing until the next `draw`. */
@@ -213,6 +236,7 @@ export class MarkdownDrawing {
       const code = group.length === 1 && group[0]?.type === "code" ? new CodeBlock() : undefined;
       code?.show((group[0] as Tokens.Code).text);
       const nodes = code ? [code.element] : renderBlocks(group);
+      for (const node of nodes) if (this.#fetched && node instanceof Element) markUnfetched(node, this.#fetched);
       this.#lastSheet().append(...nodes);
       this.#open.push({ raw: sourceOf(group), nodes, code });
     }

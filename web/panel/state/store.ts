@@ -3,6 +3,7 @@ import { t } from "../language";
 import { Approvals } from "./approvals";
 import { Cell } from "./cell";
 import { Chat } from "./chat";
+import { Citations } from "./citations";
 import { Conversations } from "./conversations";
 import { Floating } from "./floating";
 import { Folders } from "./folders";
@@ -47,6 +48,7 @@ export class Store {
   readonly folders: Folders = new Folders(this);
   readonly inspector: Inspector = new Inspector(this);
   readonly recipes: Recipes = new Recipes(this);
+  readonly citations: Citations = new Citations(this);
   readonly gauge = new Gauge();
   readonly relay = new Relay();
   readonly preferences: Preferences;
@@ -80,6 +82,7 @@ export class Store {
     for (const part of [this.transcript, this.chat, this.review, this.gauge, this.conversations, this.progress])
       this.session.follow((agent) => part.follow(agent));
     this.session.follow((agent) => this.recipes.follow(agent));
+    this.session.follow((agent) => this.citations.follow(agent));
     this.session.follow((agent) => [
       agent.on("mode", ({ mode }) => {
         this.mode.value = mode;

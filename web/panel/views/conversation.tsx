@@ -2,7 +2,6 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import { language, plural, t } from "../language";
 import { type Cell, useCell } from "../state/cell";
-import type { OpenFile } from "../state/chat";
 import type { Store } from "../state/store";
 import type { Entry } from "../state/transcript";
 import { closed } from "../words";
@@ -14,14 +13,14 @@ import { RecipeOffer } from "./recipe-draft";
 import { ToolCard } from "./tool-card";
 import { Welcome } from "./welcome";
 
-function drawEntry(entry: Entry, last: boolean, open?: OpenFile): JSX.Element {
+function drawEntry(entry: Entry, last: boolean, store: Store): JSX.Element {
   switch (entry.kind) {
     case "user":
       return <UserMessage entry={entry} />;
     case "assistant":
-      return <AssistantMessage entry={entry} />;
+      return <AssistantMessage entry={entry} citations={store.citations} />;
     case "tool":
-      return <ToolCard entry={entry} open={open} />;
+      return <ToolCard entry={entry} open={store.chat.openFile} />;
     case "problem":
       return <Notice problem={last ? entry.problem : { ...entry.problem, actions: undefined }} />;
     case "note":
@@ -29,10 +28,10 @@ function drawEntry(entry: Entry, last: boolean, open?: OpenFile): JSX.Element {
   }
 }
 
-function Row({ cell, last, open }: { cell: Cell<Entry>; last: boolean; open?: OpenFile }): JSX.Element {
+function Row({ cell, last, store }: { cell: Cell<Entry>; last: boolean; store: Store }): JSX.Element {
   const entry = useCell(cell);
   const spoken = useCell(language);
-  return useMemo(() => drawEntry(entry, last, open), [entry, last, spoken]);
+  return useMemo(() => drawEntry(entry, last, store), [entry, last, spoken]);
 }
 
 function Activity({ store }: { store: Store }): JSX.Element {
@@ -104,7 +103,7 @@ export function Conversation({ store }: { store: Store }): JSX.Element {
         )}
         <div class="entries" role="log" aria-label={t("Conversation")}>
           {entries.slice(first, end).map((cell, index) => (
-            <Row key={first + index} cell={cell} last={cell === entries.at(-1)} open={store.chat.openFile} />
+            <Row key={first + index} cell={cell} last={cell === entries.at(-1)} store={store} />
           ))}
         </div>
         {queued.map((text, index) => (

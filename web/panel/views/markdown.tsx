@@ -2,7 +2,14 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { MarkdownDrawing } from "../markdown";
 
-export function Markdown({ text, streaming }: { text: string; streaming: boolean }): JSX.Element {
+interface Props {
+  text: string;
+  streaming: boolean;
+  /** Links to any other page are marked. */
+  fetched?: ReadonlySet<string>;
+}
+
+export function Markdown({ text, streaming, fetched }: Props): JSX.Element {
   const element = useRef<HTMLDivElement>(null);
   const drawing = useRef<MarkdownDrawing | null>(null);
   useLayoutEffect(() => {
@@ -11,5 +18,6 @@ export function Markdown({ text, streaming }: { text: string; streaming: boolean
     drawing.current.draw(text, streaming);
     return () => drawing.current?.pause();
   }, [text, streaming]);
+  useLayoutEffect(() => drawing.current?.checkLinks(fetched), [fetched]);
   return <div class="markdown" ref={element} />;
 }

@@ -1,5 +1,7 @@
 import type { JSX } from "preact";
 import { plural, t } from "../language";
+import { useCell } from "../state/cell";
+import type { Citations } from "../state/citations";
 import type { AssistantEntry, UserEntry } from "../state/transcript";
 import { visible } from "../words";
 import { Fold } from "./fold";
@@ -28,7 +30,9 @@ export function UserMessage({ entry }: { entry: UserEntry }): JSX.Element {
   );
 }
 
-export function AssistantMessage({ entry: { blocks, streaming } }: { entry: AssistantEntry }): JSX.Element {
+export function AssistantMessage({ entry, citations }: { entry: AssistantEntry; citations: Citations }): JSX.Element {
+  const { blocks, streaming } = entry;
+  const fetched = useCell(citations.fetched);
   return (
     <div class="message assistant" aria-busy={streaming}>
       {blocks.map(({ type, text = "", name }, index) => {
@@ -49,7 +53,7 @@ export function AssistantMessage({ entry: { blocks, streaming } }: { entry: Assi
             </Fold>
           );
         }
-        return type === "text" ? <Markdown key={index} text={text} streaming={streaming} /> : null;
+        return type === "text" ? <Markdown key={index} text={text} streaming={streaming} fetched={fetched} /> : null;
       })}
     </div>
   );

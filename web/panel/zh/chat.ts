@@ -198,4 +198,6 @@ export const chat: Phrases = {
   "Choose a folder": "选择文件夹",
   "Or drop a folder here.": "也可以把文件夹拖到这里。",
   "Without one, files stay in this browser.": "不选文件夹时，文件保存在此浏览器中。",
+  "not fetched": "未获取",
+  "The agent did not read this page in this conversation.": "智能体在本次对话中没有读取过此页面。",
 };

@@ -1,0 +1,108 @@
+import { t } from "../../panel/language";
+import { Cell } from "../../panel/state/cell";
+import { askToEdit } from "../../panel/state/folders";
+import { failure } from "../../panel/state/problem";
+import type { Store } from "../../panel/state/store";
+import { remote } from "../worker-calls";
+import type { Clock } from "./clock";
+import { type Draft, draftOf, planOf } from "./draft";
+import { nextRun } from "./schedule";
+import { addTask, changeTask, deleteTask, liveRun, onTasksChange, type Run, readTasks, type Task } from "./stored";
+
+/** The tasks as a side panel sees them, and what its user does to them. */
+export class Queue {
+  readonly tasks = new Cell<Task[] | undefined>(undefined);
+  /** The open form. It outlasts a look at another tab. */
+  readonly draft = new Cell<Draft | undefined>(undefined);
+  readonly #store: Store;
+
+  constructor(store: Store) {
+    this.#store = store;
+    const read = async (): Promise<void> => {
+      this.tasks.value = await readTasks();
+    };
+    onTasksChange(read);
+    void this.#change(t("The tasks could not be read"), read);
+  }
+
+  /** Without a task, begins a new one in the panel's workspace and mode. */
+  edit(task?: Task): void {
+    const { folders, mode } = this.#store;
+    const folder = folders.open.value ?? folders.lapsed.value;
+    this.draft.value = draftOf(
+      task ?? { name: "", prompt: "", folder, mode: mode.value, schedule: { kind: "manual" } },
+    );
+  }
+
+  save(draft: Draft, runNow: boolean): Promise<boolean> {
+    return this.#change(t("The task was not saved"), async () => {
+      const plan = planOf(draft, this.tasks.value?.find(({ id }) => id === draft.id));
+      if (draft.folder) await askToEdit(draft.folder);
+      const edit = (task: Task): void => {
+        const edited = planOf(draft, task);
+        if (edited.schedule !== task.schedule && !task.paused) task.next = nextRun(edited.schedule, Date.now());
+        Object.assign(task, edited);
+      };
+      // A task that another window deleted meanwhile is added again, so that nothing typed is lost.
+      if (!(draft.id && (await changeTask(draft.id, edit)))) await addTask(plan, runNow);
+      this.draft.value = undefined;
+    });
+  }
+
+  run({ id, folder }: Task): Promise<boolean> {
+    return this.#change(t("The task was not started"), async () => {
+      if (folder) await askToEdit(folder);
+      await changeTask(id, (task) => {
+        if (!liveRun(task)) task.queued ??= Date.now();
+      });
+    });
+  }
+
+  stop({ id }: Task): Promise<boolean> {
+    return this.#change(t("The run was not stopped"), () =>
+      changeTask(id, (task) => {
+        task.queued = undefined;
+        const run = liveRun(task);
+        if (run) run.stopping = true;
+      }),
+    );
+  }
+
+  pause({ id }: Task, paused: boolean): Promise<boolean> {
+    return this.#change(t("The task was not saved"), () =>
+      changeTask(id, (task) => {
+        task.paused = paused;
+        task.next = paused ? undefined : nextRun(task.schedule, Date.now());
+        if (paused) task.queued = undefined;
+      }),
+    );
+  }
+
+  delete({ id }: Task): Promise<boolean> {
+    return this.#change(t("The task was not deleted"), () => deleteTask(id));
+  }
+
+  /** Shows a run in the chat, in the workspace that it ran in. */
+  async open({ folder, conversation }: Run): Promise<void> {
+    const store = this.#store;
+    const { folders, conversations, problem } = store;
+    if (folder) await folders.use(folder);
+    else if (folders.open.value) await folders.close();
+    else problem.value = undefined;
+    if (problem.value) return;
+    const found = await store.attempt(t("The conversation was not opened"), async () => {
+      const stored = await (await store.session.agent()).conversations.list();
+      if (stored.some(({ id }) => id === conversation)) return;
+      throw failure(t("This run has no conversation any more."), t("Run the task again for a new one."));
+    });
+    if (found) await conversations.open(conversation);
+    if (!problem.value) store.show("chat");
+  }
+
+  #change(title: string, action: () => Promise<unknown>): Promise<boolean> {
+    return this.#store.attempt(title, async () => {
+      await action();
+      await remote<Clock>("tasks").tick();
+    });
+  }
+}
