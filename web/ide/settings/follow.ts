@@ -3,7 +3,7 @@ import type { Workspace } from "../workspace";
 
 /** Keeps a workspace's agent in step with the settings. `configure` hands them to its store. */
 export function followSettings(workspace: Workspace, configure: () => void): void {
-  const offs = [...followOptions(workspace, configure), followDamage(workspace)];
+  const offs = [...followOptions(workspace, configure), followDamage(workspace), followUngranted(workspace)];
   const takeModelOfOtherTab = (): void => {
     workspace.ide.model.value = JSON.stringify(workspace.store.preferences.read().model);
   };
@@ -37,6 +37,16 @@ function followOptions(workspace: Workspace, configure: () => void): (() => void
     store.progress.subagents.subscribe(soon),
     stopWaiting,
   ];
+}
+
+/** Only the extension can grant a site, and the user may not know where. */
+function followUngranted({ ide: { settings, jobs } }: Workspace): () => void {
+  return settings.ungranted.subscribe(() => {
+    jobs.problem.value = {
+      title: t("The extension may not read {origin}", { ...settings.ungranted.value }),
+      message: t("Open the Tabkeel extension's side panel and grant this site under Sites. Then let the agent go on."),
+    };
+  });
 }
 
 function followDamage(workspace: Workspace): () => void {

@@ -58,5 +58,5 @@ export function useRead<T>(workspace: Workspace, read: (agent: Agent) => Promise
 
 export function useChosen(workspace: Workspace): [Chosen, (change: (now: Chosen) => Chosen) => Promise<void>] {
   const { settings } = workspace.ide;
-  return [useCell(settings.options), async (change) => settings.update(await workspace.agent(), change)];
+  return [useCell(settings.chosen), async (change) => settings.update(await workspace.agent(), change)];
 }

@@ -1,32 +1,51 @@
+import { pairedBrowser, watchPairing } from "../../extension/pairing/page";
 import { t } from "../../panel/language";
 import { Cell } from "../../panel/state/cell";
 import { failure } from "../../panel/state/problem";
 import type { Create } from "../../panel/state/session";
 import type { Agent, CreateOptions, TabkeelError } from "../../sdk/agent";
+import type { WebBrowser } from "../../sdk/web";
 import type { Workspace } from "../workspace";
 import { Secrets } from "./secrets";
 import { type Chosen, DEFAULTS, readChosen, STORAGE_KEY, writeChosen } from "./stored";
 
 /** Stands in for settings that cannot be used. They may have denied anything, so this denies everything. */
-const LOCKED: Chosen = { ...DEFAULTS, policy: [{ action: "deny" }], mcp: [], plugins: [], git: undefined, limits: {} };
+const LOCKED: Chosen = { ...DEFAULTS, policy: [{ action: "deny" }], mcp: [], plugins: [], git: undefined, limits: {}, web: undefined };
 
 /** The settings that hold in every workspace. */
 export class Settings {
+  readonly chosen: Cell<Chosen> = new Cell<Chosen>(DEFAULTS);
   /** What each agent is created with. */
   readonly options: Cell<CreateOptions> = new Cell<CreateOptions>({});
   /** Why the stored settings cannot be used. */
   readonly damage: Cell<string | undefined> = new Cell<string | undefined>(undefined);
   /** The workspaces whose agent keeps older settings until its run ends. */
   readonly waiting: Cell<Workspace[]> = new Cell<Workspace[]>([]);
+  /** Whether the extension fetches for this page. */
+  readonly paired: Cell<boolean> = new Cell<boolean>(false);
+  /** The site that an agent last wanted and the extension has not granted. */
+  readonly ungranted: Cell<{ origin: string } | undefined> = new Cell<{ origin: string } | undefined>(undefined);
   readonly section: Cell<string> = new Cell<string>("models");
   /** What was typed and not saved, by form. It outlasts the view, but not the page. */
   readonly drafts: Map<string, unknown> = new Map();
   readonly secrets: Secrets = new Secrets();
+  readonly #browser: WebBrowser = {
+    ...pairedBrowser,
+    granted: async (origin) => {
+      const granted = await pairedBrowser.granted(origin);
+      if (!granted) this.ungranted.value = { origin };
+      return granted;
+    },
+  };
 
   constructor() {
     this.#read();
     addEventListener("storage", ({ key }) => {
       if (key === STORAGE_KEY || key === null) this.#read();
+    });
+    this.paired.subscribe(() => this.#take(this.chosen.value, this.damage.value));
+    watchPairing((paired) => {
+      this.paired.value = paired;
     });
   }
 
@@ -72,7 +91,10 @@ export class Settings {
   }
 
   #take(chosen: Chosen, damage: string | undefined): void {
-    this.options.value = { ...chosen, webmcp: false };
+    const browser = this.paired.value ? this.#browser : undefined;
+    const web = chosen.toolsets?.includes("web") ? { ...chosen.web, isolate: true, browser } : undefined;
+    this.chosen.value = chosen;
+    this.options.value = { ...chosen, web, webmcp: false };
     this.damage.value = damage;
   }
 }

@@ -4,7 +4,9 @@ export const STORAGE_KEY = "tabkeel-ide:settings";
 const VERSION = 1;
 
 /** The options that the user sets. The value of an MCP header is the id of a secret. */
-export type Chosen = Pick<CreateOptions, "toolsets" | "policy" | "mcp" | "plugins" | "git" | "limits">;
+export type Chosen = Pick<CreateOptions, "toolsets" | "policy" | "mcp" | "plugins" | "git" | "limits"> & {
+  web?: { searxng?: string };
+};
 
 export const DEFAULTS: Chosen = { toolsets: ["files", "history", "agent", "code", "git"] };
 
@@ -20,6 +22,7 @@ const SHAPES: Record<keyof Chosen, (value: unknown) => boolean> = {
   plugins: listOf(isText),
   git: isObject,
   limits: isObject,
+  web: (value) => isObject(value) && Object.entries(value as object).every(([name, text]) => name === "searxng" && isText(text)),
 };
 
 /** Throws if something is stored that cannot be understood. */

@@ -14,6 +14,7 @@ function Toolsets({ workspace }: Props): JSX.Element {
     agent: t("Plans, questions, memory, skills and sub-agents"),
     code: t("Run code and tests in a sandbox"),
     git: t("Read a repository, and commit"),
+    web: t("Fetch pages and search the web"),
   };
   const toggle = (toggled: string): void =>
     draft.set(Object.keys(offered).filter((name) => draft.value.includes(name) !== (name === toggled)));

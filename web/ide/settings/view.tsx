@@ -25,6 +25,7 @@ import { Skills } from "./skills";
 import { Storage } from "./storage";
 import { STORAGE_KEY } from "./stored";
 import { Tools } from "./tools";
+import { Web } from "./web";
 
 interface Section {
   id: string;
@@ -37,6 +38,7 @@ const SHARED: Section[] = [
   { id: "policy", label: () => t("Policy rules"), page: Policy },
   { id: "approvals", label: () => t("Remembered approvals"), page: Approvals },
   { id: "tools", label: () => t("Tools"), page: Tools },
+  { id: "web", label: () => t("Web"), page: Web },
   { id: "mcp", label: () => t("MCP servers"), page: McpServers },
   { id: "plugins", label: () => t("Plugins"), page: Plugins },
   { id: "git", label: () => t("Git author"), page: GitAuthor },
