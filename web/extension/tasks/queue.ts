@@ -1,8 +1,8 @@
 import { t } from "../../panel/language";
 import { Cell } from "../../panel/state/cell";
 import { askToEdit } from "../../panel/state/folders";
-import { failure } from "../../panel/state/problem";
 import type { Store } from "../../panel/state/store";
+import { showConversation } from "../panel/show-conversation";
 import { remote } from "../worker-calls";
 import type { Clock } from "./clock";
 import { type Draft, draftOf, planOf } from "./draft";
@@ -83,20 +83,10 @@ export class Queue {
   }
 
   /** Shows a run in the chat, in the workspace that it ran in. */
-  async open({ folder, conversation }: Run): Promise<void> {
+  async open({ folder, conversation = "" }: Run): Promise<void> {
     const store = this.#store;
-    const { folders, conversations, problem } = store;
-    if (folder) await folders.use(folder);
-    else if (folders.open.value) await folders.close();
-    else problem.value = undefined;
-    if (problem.value) return;
-    const found = await store.attempt(t("The conversation was not opened"), async () => {
-      const stored = await (await store.session.agent()).conversations.list();
-      if (stored.some(({ id }) => id === conversation)) return;
-      throw failure(t("This run has no conversation any more."), t("Run the task again for a new one."));
-    });
-    if (found) await conversations.open(conversation);
-    if (!problem.value) store.show("chat");
+    if (folder && !(await store.attempt(t("The conversation was not opened"), () => askToEdit(folder)))) return;
+    await showConversation(store, { workspace: folder ?? "default", conversation });
   }
 
   #change(title: string, action: () => Promise<unknown>): Promise<boolean> {
