@@ -1,11 +1,10 @@
 // What a paired page and the extension say to each other. The page posts a call to its own window,
 // with a port for the answer. Anything that it then sends on that port withdraws the call.
-import type { Fetched } from "../../sdk/web";
 
 /** The `type` of a call, and the name of the port that carries it on to the service worker. */
 export const CALL = "tabkeel-pairing:call";
 
-/** The extension posts this to a page when its pairing begins or ends. */
+/** The `type` of a message that tells a page to ask again whether it is paired. */
 export const CHANGED = "tabkeel-pairing:changed";
 
 export interface Call {
@@ -16,8 +15,6 @@ export interface Call {
 
 export interface Answer {
   result?: unknown;
-  error?: { code: string; message: string; hint: string };
+  /** Without a code, the service worker stopped before it answered, and the call may be made again. */
+  error?: { code?: string; message: string; hint?: string };
 }
-
-/** Chrome's messages are JSON, so a body travels as base64. */
-export type SentPage = Omit<Exclude<Fetched, { redirect: string }>, "body"> & { body?: string };

@@ -1,0 +1,138 @@
+import type { Locator } from "@playwright/test";
+import { nextRun, type Schedule } from "../extension/tasks/schedule.ts";
+import { test } from "./harness/extension.ts";
+import { expect, hold } from "./harness/index.ts";
+
+const daily = (time: string): Schedule => ({ kind: "daily", time });
+const weekly = (time: string, ...days: number[]): Schedule => ({ kind: "weekly", time, days });
+const every = (minutes: number, from: string): Schedule => ({ kind: "every", minutes, from: Date.parse(from) });
+const noon: Schedule = { kind: "once", at: Date.parse("2026-05-01T12:00Z") };
+
+test("the next run follows the local clock", () => {
+  const york = "America/New_York";
+  const rows: [string, string, Schedule, string, string?][] = [
+    ["by hand", "UTC", { kind: "manual" }, "2026-05-01T11:00Z"],
+    ["once", "UTC", noon, "2026-05-01T11:59Z", "2026-05-01T12:00Z"],
+    ["once only", "UTC", noon, "2026-05-01T12:00Z"],
+    ["an interval", "UTC", every(15, "2026-05-01T10:07Z"), "2026-05-01T10:07Z", "2026-05-01T10:22Z"],
+    ["missed intervals", "UTC", every(15, "2026-05-01T10:07Z"), "2026-05-09T10:10Z", "2026-05-09T10:22Z"],
+    ["elapsed hours", york, every(1440, "2026-03-07T09:00-05:00"), "2026-03-07T10:00-05:00", "2026-03-08T10:00-04:00"],
+    ["later today", "Asia/Shanghai", daily("07:00"), "2026-05-01T06:59+08:00", "2026-05-01T07:00+08:00"],
+    ["next year", "Asia/Shanghai", daily("00:00"), "2026-12-31T00:00+08:00", "2027-01-01T00:00+08:00"],
+    ["a leap day", "UTC", daily("09:00"), "2028-02-28T10:00Z", "2028-02-29T09:00Z"],
+    ["a short day", york, daily("09:00"), "2026-03-07T09:00-05:00", "2026-03-08T09:00-04:00"],
+    ["a skipped time", york, daily("02:30"), "2026-03-08T01:00-05:00", "2026-03-08T03:30-04:00"],
+    ["the day after it", york, daily("02:30"), "2026-03-08T03:30-04:00", "2026-03-09T02:30-04:00"],
+    ["a repeated time", york, daily("01:30"), "2026-11-01T01:00-04:00", "2026-11-01T01:30-04:00"],
+    ["not twice", york, daily("01:30"), "2026-11-01T01:10-05:00", "2026-11-02T01:30-05:00"],
+    ["skipped past midnight", "America/Nuuk", weekly("23:30", 6), "2026-03-29T00:10-01:00", "2026-03-29T00:30-01:00"],
+    ["the next chosen day", "UTC", weekly("09:00", 1, 5), "2026-05-01T09:00Z", "2026-05-04T09:00Z"],
+    ["a week on", "Europe/Berlin", weekly("09:00", 0), "2026-10-18T09:00+02:00", "2026-10-25T09:00+01:00"],
+  ];
+  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+  for (const [name, zone, schedule, after, next] of rows) {
+    process.env.TZ = zone;
+    expect.soft(nextRun(schedule, Date.parse(after)), name).toBe(next && Date.parse(next));
+  }
+  process.env.TZ = timeZone;
+});
+
+test("tasks queue, wait for approval, outlast the worker, and log each run", async ({ extension, model, site }) => {
+  let panel = await extension.panel();
+  const showTasks = () => panel.getByRole("tab", { name: "Tasks" }).click();
+  const card = (name: string) => panel.getByRole("listitem", { name });
+  const press = (name: string, within?: Locator) => (within ?? panel).getByRole("button", { name, exact: true }).click();
+  const state = (name: string) => expect(card(name).getByRole("status"));
+  const write = async (prompt: string) => {
+    await press("New task");
+    await panel.getByLabel("Prompt").fill(prompt);
+  };
+  const shot = (n) => panel.screenshot({ path: `/tmp/w/tasks-${n}.png` });
+
+  // One at a time; but a run that waits for the user lets the next one start.
+  const first = hold();
+  const second = hold();
+  const fetch = { name: "web_fetch", args: { url: site.add("/news", "<p>News</p>") } };
+  model.reply({ calls: [fetch], until: first.until }, { text: "Counting", until: second.until }, "No news, then.");
+  await showTasks();
+  await shot("empty");
+  await write("Read the news");
+  await press("Save and run");
+  await expect.poll(() => model.requests.length).toBe(1);
+  await write("Count the files");
+  await panel.getByLabel("Mode").selectOption("plan");
+  await panel.getByLabel("When", { exact: true }).selectOption("weekly");
+  await shot("form");
+  await panel.getByLabel("Mon").uncheck();
+  await press("Save");
+  await expect(panel.getByRole("alert")).toContainText("No day is chosen");
+  await panel.getByLabel("When", { exact: true }).selectOption("every");
+  await press("Save and run");
+  await state("Count").toHaveText("Queued");
+  first.release();
+  await state("Read").toHaveText("Waiting for you");
+  await expect.poll(() => model.requests.length).toBe(2);
+  expect(model.requests[1].body.tools?.map((tool) => tool.function.name)).not.toContain("write");
+  await expect.poll(() => panel.evaluate(() => chrome.action.getBadgeText({}))).toBe("1");
+  await expect.poll(() => panel.evaluate(async () => Object.keys(await chrome.notifications.getAll()))).toHaveLength(1);
+  await shot("waiting");
+  await press("Stop", card("Count"));
+  await state("Count").toHaveText("Stopped");
+
+  await press("Respond");
+  await press("Deny");
+  await expect(panel.getByRole("log")).toContainText("No news, then.");
+  await showTasks();
+  await state("Read").toHaveText("Done");
+  await card("Read").getByText("Log · 1 run").click();
+  await expect(card("Read")).toContainText("No news, then.");
+  expect(site.requests).toEqual([]);
+
+  // As after a day with the browser closed: many times have passed, and only the alarm is left to act.
+  model.reply({ text: "Counting again", until: hold().until });
+  await panel.evaluate(async () => {
+    const opening = indexedDB.open("tabkeel-tasks");
+    await new Promise((resolve) => opening.addEventListener("success", resolve));
+    const transaction = opening.result.transaction("tasks", "readwrite");
+    const store = transaction.objectStore("tasks");
+    store.getAll().onsuccess = ({ target }) => {
+      const task = target.result.find(({ next }) => next);
+      store.put({ ...task, next: task.next - 24 * 3_600_000 }, task.id);
+    };
+    await new Promise((resolve) => transaction.addEventListener("complete", resolve));
+  });
+  const devtools = await extension.context.newCDPSession(panel);
+  await devtools.send("ServiceWorker.enable");
+  await devtools.send("ServiceWorker.stopAllWorkers");
+  await panel.evaluate(() => chrome.alarms.create("tasks", { when: Date.now() + 500 }));
+  await panel.close();
+  await expect.poll(() => model.requests.length).toBe(4);
+
+  // A run that dies with its document is logged, and not repeated.
+  panel = await extension.panel();
+  await showTasks();
+  await state("Count").toHaveText("Running");
+  await panel.evaluate(() => chrome.offscreen.closeDocument());
+  await state("Count").toHaveText("Cut short");
+  await card("Count").getByText("Log · 2 runs").click();
+  await card("Read").getByText("Log · 1 run").click();
+  await shot("log");
+  await card("Count").getByRole("button", { name: "Open in chat" }).first().click();
+  await expect(panel.getByRole("log")).toContainText("Count the files");
+  await expect(panel.getByText("The agent had not finished.")).toBeVisible();
+
+  await showTasks();
+  await press("Edit", card("Count"));
+  await panel.getByLabel("Interval").fill("2");
+  await press("Save");
+  await expect(card("Count")).toContainText("Every 2 hours · next");
+  const alarmInMinutes = () =>
+    panel.evaluate(async () => (await chrome.alarms.getAll()).map((a) => Math.ceil((a.scheduledTime - Date.now()) / 6e4)));
+  await expect.poll(alarmInMinutes).toEqual([120]);
+  await press("Pause");
+  await expect.poll(alarmInMinutes).toEqual([]);
+  await press("Delete", card("Count"));
+  await press("Delete", card("Count"));
+  await expect(card("Count")).toHaveCount(0);
+  expect(model.requests).toHaveLength(4);
+});

@@ -1,0 +1,62 @@
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { t } from "../../panel/language";
+import type { Store } from "../../panel/state/store";
+import { originOf } from "../browser/sites";
+import { onPairingChange, pair, pairedOrigins, unpair } from "./origins";
+
+/** The origins that may fetch through the extension, and the only place where one is added. */
+export function PairedPages({ store }: { store: Store }): JSX.Element {
+  const [origins, setOrigins] = useState<string[]>([]);
+  const [typed, setTyped] = useState("");
+  useEffect(() => {
+    const read = (): void => void pairedOrigins().then(setOrigins);
+    read();
+    return onPairingChange(read);
+  }, []);
+  const submit = async (event: Event): Promise<void> => {
+    event.preventDefault();
+    if (await store.attempt(t("The page was not paired"), () => pair(typed))) setTyped("");
+  };
+  return (
+    <section class="keys" aria-label={t("Paired pages")}>
+      <strong>{t("Paired pages")}</strong>
+      {origins.map((origin) => (
+        <div key={origin}>
+          <code class="keys-about">{origin}</code>
+          <button
+            type="button"
+            class="button"
+            aria-label={t("Unpair {origin}", { origin })}
+            onClick={({ detail }) => detail <= 1 && store.attempt(t("The page is still paired"), () => unpair(origin))}
+          >
+            {t("Unpair")}
+          </button>
+        </div>
+      ))}
+      <form class="form" onSubmit={submit}>
+        <div class="form-row">
+          <input
+            type="text"
+            required
+            spellcheck={false}
+            placeholder="http://localhost:8080"
+            aria-label={t("The IDE's origin")}
+            aria-describedby="pairing-about"
+            value={typed}
+            onInput={({ currentTarget }) => setTyped(currentTarget.value)}
+          />
+          <button type="submit" class="button">
+            {t("Pair")}
+          </button>
+        </div>
+        <p id="pairing-about">
+          {t(
+            "Pair Tabkeel's IDE to let it fetch and search through the extension. Every page of {origin} can then read all your granted sites, with your logins, without asking.",
+            { origin: originOf(typed) ?? t("that origin") },
+          )}
+        </p>
+      </form>
+    </section>
+  );
+}
