@@ -64,12 +64,14 @@ test("a paired IDE fetches with the user's login, and its answer's links are che
 
   const answer = `See [the notes](${notes}#v3), [their old address](${site.url}/old) and [a guess](${site.url}/faq).`;
   model.reply({ calls: [{ name: "web_fetch", args: { url: `${site.url}/old` } }] }, answer);
-  await ide.getByRole("textbox", { name: "Message" }).or(ide.getByRole("combobox", { name: "Message" })).fill("What changed?");
+  await ide.getByRole("textbox", { name: "Message" }).fill("What changed?");
   await ide.keyboard.press("Enter");
   await expect(ide.getByText(`The extension may not read ${site.url}`)).toBeVisible();
   await ide.screenshot({ path: "/tmp/w/tasks-hint.png" });
   expect(site.requests).not.toContain("/old");
-  GRANT
+  await panel.getByLabel("Add a site").fill(site.url);
+  await panel.getByRole("button", { name: "Add", exact: true }).click();
+  await expect.poll(() => call(ide, "granted", site.url)).toBe(true);
   await ide.getByRole("button", { name: /^(Allow|Approve)/ }).first().click();
   const links = ide.getByRole("log").getByRole("link");
   await expect(links).toHaveText(["the notes", "their old address", /a guess\s*not fetched/]);

@@ -19,11 +19,12 @@ export function PairedPages({ store }: { store: Store }): JSX.Element {
     if (await store.attempt(t("The page was not paired"), () => pair(typed))) setTyped("");
   };
   return (
-    <section class="keys" aria-label={t("Paired pages")}>
-      <strong>{t("Paired pages")}</strong>
+    <section>
+      <h2>{t("Paired pages")}</h2>
+      <ul class="grants" aria-label={t("Paired pages")}>
       {origins.map((origin) => (
-        <div key={origin}>
-          <code class="keys-about">{origin}</code>
+        <li key={origin}>
+          <div><code>{origin}</code></div>
           <button
             type="button"
             class="button"
@@ -32,16 +33,17 @@ export function PairedPages({ store }: { store: Store }): JSX.Element {
           >
             {t("Unpair")}
           </button>
-        </div>
-      ))}
+        </li>
+      ))}</ul>
       <form class="form" onSubmit={submit}>
+<label for="pairing-origin">{t("The IDE's origin")}</label>
         <div class="form-row">
           <input
             type="text"
             required
             spellcheck={false}
             placeholder="http://localhost:8080"
-            aria-label={t("The IDE's origin")}
+            id="pairing-origin"
             aria-describedby="pairing-about"
             value={typed}
             onInput={({ currentTarget }) => setTyped(currentTarget.value)}
