@@ -26,7 +26,9 @@ test("a paired IDE fetches with the user's login, and its answer's links are che
   site.add("/login", "<p>Welcome</p>", { "Set-Cookie": "user=1" });
   site.route("/old", (_, response) => response.writeHead(302, { Location: "/notes" }).end());
   const notes = site.route("/notes", (request, response) =>
-    response.end(request.headers.cookie === "user=1" ? "<title>Notes</title><p>Version 3 drops Node 18.</p>" : "Log in"),
+    response.end(
+      request.headers.cookie === "user=1" ? "<title>Notes</title><p>Version 3 drops Node 18.</p>" : "Log in",
+    ),
   );
   const other = await extension.context.newPage();
   await other.goto(`${site.url}/login`);
@@ -72,7 +74,10 @@ test("a paired IDE fetches with the user's login, and its answer's links are che
   await panel.getByLabel("Add a site").fill(site.url);
   await panel.getByRole("button", { name: "Add", exact: true }).click();
   await expect.poll(() => call(ide, "granted", site.url)).toBe(true);
-  await ide.getByRole("button", { name: /^(Allow|Approve)/ }).first().click();
+  await ide
+    .getByRole("button", { name: /^(Allow|Approve)/ })
+    .first()
+    .click();
   const links = ide.getByRole("log").getByRole("link");
   await expect(links).toHaveText(["the notes", "their old address", /a guess\s*not fetched/]);
   expect(JSON.stringify(model.requests[1].body.messages)).toContain("Version 3 drops Node 18.");

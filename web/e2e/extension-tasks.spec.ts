@@ -41,7 +41,8 @@ test("tasks queue, wait for approval, outlast the worker, and log each run", asy
   let panel = await extension.panel();
   const showTasks = () => panel.getByRole("tab", { name: "Tasks" }).click();
   const card = (name: string) => panel.getByRole("listitem", { name });
-  const press = (name: string, within?: Locator) => (within ?? panel).getByRole("button", { name, exact: true }).click();
+  const press = (name: string, within?: Locator) =>
+    (within ?? panel).getByRole("button", { name, exact: true }).click();
   const state = (name: string) => expect(card(name).getByRole("status"));
   const write = async (prompt: string) => {
     await press("New task");
@@ -127,7 +128,9 @@ test("tasks queue, wait for approval, outlast the worker, and log each run", asy
   await press("Save");
   await expect(card("Count")).toContainText("Every 2 hours · next");
   const alarmInMinutes = () =>
-    panel.evaluate(async () => (await chrome.alarms.getAll()).map((a) => Math.ceil((a.scheduledTime - Date.now()) / 6e4)));
+    panel.evaluate(async () =>
+      (await chrome.alarms.getAll()).map((a) => Math.ceil((a.scheduledTime - Date.now()) / 6e4)),
+    );
   await expect.poll(alarmInMinutes).toEqual([120]);
   await press("Pause");
   await expect.poll(alarmInMinutes).toEqual([]);

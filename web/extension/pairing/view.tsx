@@ -22,21 +22,26 @@ export function PairedPages({ store }: { store: Store }): JSX.Element {
     <section>
       <h2>{t("Paired pages")}</h2>
       <ul class="grants" aria-label={t("Paired pages")}>
-      {origins.map((origin) => (
-        <li key={origin}>
-          <div><code>{origin}</code></div>
-          <button
-            type="button"
-            class="button"
-            aria-label={t("Unpair {origin}", { origin })}
-            onClick={({ detail }) => detail <= 1 && store.attempt(t("The page is still paired"), () => unpair(origin))}
-          >
-            {t("Unpair")}
-          </button>
-        </li>
-      ))}</ul>
+        {origins.map((origin) => (
+          <li key={origin}>
+            <div>
+              <code>{origin}</code>
+            </div>
+            <button
+              type="button"
+              class="button"
+              aria-label={t("Unpair {origin}", { origin })}
+              onClick={({ detail }) =>
+                detail <= 1 && store.attempt(t("The page is still paired"), () => unpair(origin))
+              }
+            >
+              {t("Unpair")}
+            </button>
+          </li>
+        ))}
+      </ul>
       <form class="form" onSubmit={submit}>
-<label for="pairing-origin">{t("The IDE's origin")}</label>
+        <label for="pairing-origin">{t("The IDE's origin")}</label>
         <div class="form-row">
           <input
             type="text"

@@ -40,7 +40,9 @@ export class Execution {
   }
 
   async carryOut(): Promise<void> {
-    const ending = await this.#prompt().catch((error: unknown): Ending => ({ outcome: "failed", text: causeOf(error) }));
+    const ending = await this.#prompt().catch(
+      (error: unknown): Ending => ({ outcome: "failed", text: causeOf(error) }),
+    );
     await this.#log({ ...ending, text: ending.text?.slice(0, LOGGED_CHARACTERS).toWellFormed(), ended: Date.now() });
   }
 

@@ -21,8 +21,7 @@ function When({ draft, set }: FieldsProps): JSX.Element {
     required: true,
     onInput: ({ currentTarget }: Typed) => set({ [name]: currentTarget.value }),
   });
-  const toggle = (day: number): void =>
-    set({ days: WEEK.filter((other) => days.includes(other) !== (other === day)) });
+  const toggle = (day: number): void => set({ days: WEEK.filter((other) => days.includes(other) !== (other === day)) });
   return (
     <>
       <label for="task-when">{t("When")}</label>
@@ -54,7 +53,9 @@ function When({ draft, set }: FieldsProps): JSX.Element {
         </fieldset>
       )}
       {(kind === "daily" || kind === "weekly") && <input type="time" aria-label={t("Time of day")} {...text("time")} />}
-      {kind !== "manual" && <p>{t("It runs while the browser is open. A missed time runs once, at the next start.")}</p>}
+      {kind !== "manual" && (
+        <p>{t("It runs while the browser is open. A missed time runs once, at the next start.")}</p>
+      )}
     </>
   );
 }

@@ -36,7 +36,10 @@ export class Queue {
 
   save(draft: Draft, runNow: boolean): Promise<boolean> {
     return this.#change(t("The task was not saved"), async () => {
-      const plan = planOf(draft, this.tasks.value?.find(({ id }) => id === draft.id));
+      const plan = planOf(
+        draft,
+        this.tasks.value?.find(({ id }) => id === draft.id),
+      );
       if (draft.folder) await askToEdit(draft.folder);
       const edit = (task: Task): void => {
         const edited = planOf(draft, task);

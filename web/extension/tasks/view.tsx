@@ -45,7 +45,9 @@ function RunRow({ run, queue }: { run: Run; queue: Queue }): JSX.Element {
           <LongText text={text} limit={240} />
         </p>
       )}
-      {staged ? <p class="muted">{plural(staged, "{n} file was left to review", "{n} files were left to review")}</p> : null}
+      {staged ? (
+        <p class="muted">{plural(staged, "{n} file was left to review", "{n} files were left to review")}</p>
+      ) : null}
     </li>
   );
 }
@@ -95,7 +97,9 @@ function TaskCard({ task, queue }: { task: Task; queue: Queue }): JSX.Element {
         <strong class="clipped" title={task.prompt}>
           {visible(task.name)}
         </strong>
-        <span role="status">{queued ? <span class="tag">{t("Queued")}</span> : runs[0] && <OutcomeTag run={runs[0]} />}</span>
+        <span role="status">
+          {queued ? <span class="tag">{t("Queued")}</span> : runs[0] && <OutcomeTag run={runs[0]} />}
+        </span>
       </div>
       <p class="small muted">
         {when.join(" · ")}

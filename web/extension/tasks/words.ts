@@ -12,7 +12,12 @@ export function dayName(day: number): string {
 const locale = (): string => (navigator.language.startsWith(language.value) ? navigator.language : language.value);
 
 export function dayAndTime(time: number): string {
-  return new Date(time).toLocaleString(locale(), { month: "short", day: "numeric", hour: "numeric", minute: "2-digit" });
+  return new Date(time).toLocaleString(locale(), {
+    month: "short",
+    day: "numeric",
+    hour: "numeric",
+    minute: "2-digit",
+  });
 }
 
 export function scheduleWords(schedule: Schedule): string {

@@ -1,7 +1,8 @@
 import type { Phrases } from "../../panel/language";
 
 export const tasks: Phrases = {
-  "A task is a prompt that runs in the background, now or on a schedule.": "任务是在后台运行的提示词，可以立即运行，也可以定时运行。",
+  "A task is a prompt that runs in the background, now or on a schedule.":
+    "任务是在后台运行的提示词，可以立即运行，也可以定时运行。",
   "At an interval": "按间隔",
   "Choose a later one.": "请选择更晚的时间。",
   "Choose at least one.": "请至少选择一天。",
@@ -20,7 +21,8 @@ export const tasks: Phrases = {
   Failed: "失败",
   hours: "小时",
   Interval: "间隔",
-  "It runs while the browser is open. A missed time runs once, at the next start.": "任务在浏览器打开时运行。错过的时间会在下次启动时补运行一次。",
+  "It runs while the browser is open. A missed time runs once, at the next start.":
+    "任务在浏览器打开时运行。错过的时间会在下次启动时补运行一次。",
   "Log · {n} runs": "日志 · {n} 次运行",
   minutes: "分钟",
   Mode: "模式",

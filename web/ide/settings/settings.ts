@@ -10,7 +10,15 @@ import { Secrets } from "./secrets";
 import { type Chosen, DEFAULTS, readChosen, STORAGE_KEY, writeChosen } from "./stored";
 
 /** Stands in for settings that cannot be used. They may have denied anything, so this denies everything. */
-const LOCKED: Chosen = { ...DEFAULTS, policy: [{ action: "deny" }], mcp: [], plugins: [], git: undefined, limits: {}, web: undefined };
+const LOCKED: Chosen = {
+  ...DEFAULTS,
+  policy: [{ action: "deny" }],
+  mcp: [],
+  plugins: [],
+  git: undefined,
+  limits: {},
+  web: undefined,
+};
 
 /** The settings that hold in every workspace. */
 export class Settings {

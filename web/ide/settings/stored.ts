@@ -22,7 +22,8 @@ const SHAPES: Record<keyof Chosen, (value: unknown) => boolean> = {
   plugins: listOf(isText),
   git: isObject,
   limits: isObject,
-  web: (value) => isObject(value) && Object.entries(value as object).every(([name, text]) => name === "searxng" && isText(text)),
+  web: (value) =>
+    isObject(value) && Object.entries(value as object).every(([name, text]) => name === "searxng" && isText(text)),
 };
 
 /** Throws if something is stored that cannot be understood. */

@@ -16,7 +16,13 @@ function Pairing({ workspace }: Props): JSX.Element {
   return (
     <div role="status">
       <Rows label={t("Extension")}>
-        {[<Row key="state" name={paired ? t("Paired with the extension") : t("Not paired with the extension")} about={state} />]}
+        {[
+          <Row
+            key="state"
+            name={paired ? t("Paired with the extension") : t("Not paired with the extension")}
+            about={state}
+          />,
+        ]}
       </Rows>
     </div>
   );

@@ -189,17 +189,22 @@ export const settings: Phrases = {
   "Your rules, toolsets, MCP servers, plugins, git author and limits go back to the defaults.":
     "你的规则、工具集、MCP 服务器、插件、Git 作者和运行上限都将恢复默认。",
   "Your settings cannot be read": "无法读取你的设置",
-  "Web": "网络",
-  "Extension": "扩展程序",
+  Web: "网络",
+  Extension: "扩展程序",
   "Fetch pages and search the web": "获取网页并搜索网络",
-  "Pages are fetched with your logins, from the sites that you grant in the extension's side panel.": "将使用你的登录状态，从你在扩展程序侧边栏中授权的网站获取页面。",
-  "To read any site that you grant, with your logins: open the Tabkeel extension's side panel, go to Sites, and pair {origin}.": "如需使用你的登录状态读取已授权的网站：请打开 Tabkeel 扩展程序的侧边栏，进入“网站”，然后配对 {origin}。",
+  "Pages are fetched with your logins, from the sites that you grant in the extension's side panel.":
+    "将使用你的登录状态，从你在扩展程序侧边栏中授权的网站获取页面。",
+  "To read any site that you grant, with your logins: open the Tabkeel extension's side panel, go to Sites, and pair {origin}.":
+    "如需使用你的登录状态读取已授权的网站：请打开 Tabkeel 扩展程序的侧边栏，进入“网站”，然后配对 {origin}。",
   "Paired with the extension": "已与扩展程序配对",
   "Not paired with the extension": "未与扩展程序配对",
-  "The agent can fetch pages and search. By itself, this page can read only sites that allow it through CORS. Once a conversation has read one site, sending anything to another asks you first.": "智能体可以获取网页和搜索。本页面自身只能读取通过 CORS 允许访问的网站。对话读取过一个网站后，向其他网站发送任何内容前都会先询问你。",
+  "The agent can fetch pages and search. By itself, this page can read only sites that allow it through CORS. Once a conversation has read one site, sending anything to another asks you first.":
+    "智能体可以获取网页和搜索。本页面自身只能读取通过 CORS 允许访问的网站。对话读取过一个网站后，向其他网站发送任何内容前都会先询问你。",
   "Let the agent use the web": "允许智能体使用网络",
   "SearXNG address": "SearXNG 地址",
-  "An instance that answers in JSON. Without one, a paired extension searches with its results page.": "能以 JSON 应答的实例。若未填写，已配对的扩展程序会使用其搜索结果页。",
+  "An instance that answers in JSON. Without one, a paired extension searches with its results page.":
+    "能以 JSON 应答的实例。若未填写，已配对的扩展程序会使用其搜索结果页。",
   "The extension may not read {origin}": "扩展程序无权读取 {origin}",
-  "Open the Tabkeel extension's side panel and grant this site under Sites. Then let the agent go on.": "请打开 Tabkeel 扩展程序的侧边栏，在“网站”中授权此网站，然后让智能体继续。",
+  "Open the Tabkeel extension's side panel and grant this site under Sites. Then let the agent go on.":
+    "请打开 Tabkeel 扩展程序的侧边栏，在“网站”中授权此网站，然后让智能体继续。",
 };
