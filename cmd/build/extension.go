@@ -18,6 +18,7 @@ var extensionScripts = map[string]string{
 	"service-worker.js": "./web/extension/service-worker",
 	"content.js":        "./web/extension/content/isolated",
 	"main-world.js":     "./web/extension/content/main-world",
+	"pairing.js":        "./web/extension/pairing/relay",
 }
 
 // assembleExtension adds extension/, which Chrome loads unpacked.

@@ -40,7 +40,6 @@ test("a paired IDE fetches with the user's login, and its answer's links are che
   await ide.getByRole("button", { name: "Save" }).click();
   await expect(ide.getByText(`and pair ${dist.url}`)).toBeVisible();
   expect(await call(ide, "searchTemplate", undefined, 300)).toBe("nothing");
-  await ide.screenshot({ path: "/tmp/w/tasks-ide.png" });
 
   await extension.permit(site.url);
   const panel = await extension.panel();
@@ -53,7 +52,6 @@ test("a paired IDE fetches with the user's login, and its answer's links are che
   await expect(panel.getByRole("alert")).toContainText("not an origin");
   await pair(`${dist.url}/ide/`);
   await expect(ide.getByText("Paired with the extension", { exact: true })).toBeVisible();
-  await panel.screenshot({ path: "/tmp/w/tasks-pair.png" });
 
   // Pairing grants no site, and gives no other call. Frames and other origins get no answer.
   expect(await call(ide, "granted", dist.url)).toBe(false);
@@ -68,8 +66,8 @@ test("a paired IDE fetches with the user's login, and its answer's links are che
   model.reply({ calls: [{ name: "web_fetch", args: { url: `${site.url}/old` } }] }, answer);
   await ide.getByRole("textbox", { name: "Message" }).fill("What changed?");
   await ide.keyboard.press("Enter");
-  await expect(ide.getByText(`The extension may not read ${site.url}`)).toBeVisible();
-  await ide.screenshot({ path: "/tmp/w/tasks-hint.png" });
+  const hint = ide.getByText(`The extension has no access to ${site.url}`);
+  await expect(hint).toBeVisible();
   expect(site.requests).not.toContain("/old");
   await panel.getByLabel("Add a site").fill(site.url);
   await panel.getByRole("button", { name: "Add", exact: true }).click();
@@ -81,7 +79,7 @@ test("a paired IDE fetches with the user's login, and its answer's links are che
   const links = ide.getByRole("log").getByRole("link");
   await expect(links).toHaveText(["the notes", "their old address", /a guess\s*not fetched/]);
   expect(JSON.stringify(model.requests[1].body.messages)).toContain("Version 3 drops Node 18.");
-  await ide.screenshot({ path: "/tmp/w/tasks-cite.png" });
+  await expect(hint).toBeHidden();
   await ide.reload();
   await expect(links).toHaveText(["the notes", "their old address", /a guess\s*not fetched/]);
 

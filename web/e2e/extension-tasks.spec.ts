@@ -48,22 +48,23 @@ test("tasks queue, wait for approval, outlast the worker, and log each run", asy
     await press("New task");
     await panel.getByLabel("Prompt").fill(prompt);
   };
-  const shot = (n) => panel.screenshot({ path: `/tmp/w/tasks-${n}.png` });
 
   // One at a time; but a run that waits for the user lets the next one start.
   const first = hold();
   const second = hold();
   const fetch = { name: "web_fetch", args: { url: site.add("/news", "<p>News</p>") } };
-  model.reply({ calls: [fetch], until: first.until }, { text: "Counting", until: second.until }, "No news, then.");
+  model.reply(
+    { calls: [fetch], until: first.until },
+    { text: "Counting", until: second.until },
+    `No news, then. ${fetch.args.url}`,
+  );
   await showTasks();
-  await shot("empty");
   await write("Read the news");
   await press("Save and run");
   await expect.poll(() => model.requests.length).toBe(1);
   await write("Count the files");
-  await panel.getByLabel("Mode").selectOption("plan");
+  await panel.getByRole("combobox", { name: "Mode" }).selectOption("plan");
   await panel.getByLabel("When", { exact: true }).selectOption("weekly");
-  await shot("form");
   await panel.getByLabel("Mon").uncheck();
   await press("Save");
   await expect(panel.getByRole("alert")).toContainText("No day is chosen");
@@ -76,13 +77,13 @@ test("tasks queue, wait for approval, outlast the worker, and log each run", asy
   expect(model.requests[1].body.tools?.map((tool) => tool.function.name)).not.toContain("write");
   await expect.poll(() => panel.evaluate(() => chrome.action.getBadgeText({}))).toBe("1");
   await expect.poll(() => panel.evaluate(async () => Object.keys(await chrome.notifications.getAll()))).toHaveLength(1);
-  await shot("waiting");
   await press("Stop", card("Count"));
   await state("Count").toHaveText("Stopped");
 
   await press("Respond");
   await press("Deny");
   await expect(panel.getByRole("log")).toContainText("No news, then.");
+  await expect(panel.getByRole("link")).toContainText("not fetched");
   await showTasks();
   await state("Read").toHaveText("Done");
   await card("Read").getByText("Log · 1 run").click();
@@ -116,8 +117,6 @@ test("tasks queue, wait for approval, outlast the worker, and log each run", asy
   await panel.evaluate(() => chrome.offscreen.closeDocument());
   await state("Count").toHaveText("Cut short");
   await card("Count").getByText("Log · 2 runs").click();
-  await card("Read").getByText("Log · 1 run").click();
-  await shot("log");
   await card("Count").getByRole("button", { name: "Open in chat" }).first().click();
   await expect(panel.getByRole("log")).toContainText("Count the files");
   await expect(panel.getByText("The agent had not finished.")).toBeVisible();

@@ -1,5 +1,7 @@
 import type { Phrases } from "../panel/language";
 import { host } from "./host/zh";
+import { pairing } from "./pairing/zh";
 import { panel } from "./panel/zh";
+import { tasks } from "./tasks/zh";
 
-export const extensionPhrases: Phrases[] = [host, panel];
+export const extensionPhrases: Phrases[] = [host, pairing, tasks, panel];

@@ -6,6 +6,7 @@ import { type Place, report } from "./activity";
 import { type Answerer, Asking } from "./asking";
 import { Backlog } from "./backlog";
 import { withOwnKey } from "./models";
+import { TOOLSETS } from "./toolsets";
 
 /** A side panel. */
 export interface Viewer extends Answerer {
@@ -17,8 +18,6 @@ export interface Attachment {
   /** The messages that the viewer will not hear of. */
   past: Message[];
 }
-
-const TOOLSETS: string[] = ["files", "history", "agent", "web", "page", "code"];
 
 /** An agent of the offscreen document, with the panels that show it. */
 export class Live {

@@ -1,5 +1,6 @@
 import { language, languageOf, teach } from "../../panel/language";
 import { extensionPhrases } from "../phrases";
+import { runTasks } from "../tasks/runner";
 import { remote } from "../worker-calls";
 import { accept } from "./bridge";
 import { offer } from "./offer";
@@ -11,3 +12,4 @@ language.value = languageOf(navigator.language);
 accept(offer);
 // The badge may still count what waited in a document that died.
 void remote<Signs>("signs").badge(0, false);
+runTasks();

@@ -6,6 +6,7 @@ import { styles } from "../../panel/styles";
 import { App } from "../../panel/views/app";
 import { Greeting } from "../../panel/views/welcome";
 import { panelPhrases } from "../../panel/zh";
+import { TOOLSETS } from "../host/toolsets";
 import { extensionPhrases } from "../phrases";
 import { Background, BackgroundKeys } from "./background";
 import { Elsewhere } from "./elsewhere";
@@ -26,7 +27,7 @@ document.adoptedStyleSheets = [sheet];
 
 const background: Background = new Background();
 const store: Store = new Store(
-  document.createElement("div"),
+  Object.assign(document.createElement("div"), { options: { toolsets: TOOLSETS } }),
   (options) => standIn({ ...options, approve: grantingSites(store) }),
   { keys: new BackgroundKeys(background) },
 );

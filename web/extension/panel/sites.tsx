@@ -8,6 +8,7 @@ import { trusted } from "../../panel/trusted";
 import { GrantList } from "../../panel/views/grants";
 import { visible } from "../../panel/words";
 import * as sites from "../browser/sites";
+import { PairedPages } from "../pairing/view";
 import { grantSite } from "./granting";
 
 interface Site {
@@ -142,6 +143,7 @@ export function Sites({ store }: { store: Store }): JSX.Element {
         <AllowedSites store={store} />
         <AlwaysAllowed store={store} />
         <SearchAddress store={store} />
+        <PairedPages store={store} />
       </div>
     </div>
   );

@@ -1,6 +1,7 @@
 import { t } from "../../panel/language";
 import type { Tab } from "../../panel/views/tabs";
+import { tasksTab } from "../tasks/view";
 import { Sites } from "./sites";
 
 /** The side panel's own views, after Chat and Changes. */
-export const extensionTabs: Tab[] = [{ id: "sites", label: () => t("Sites"), view: Sites, icon: "shield" }];
+export const extensionTabs: Tab[] = [tasksTab, { id: "sites", label: () => t("Sites"), view: Sites, icon: "shield" }];

@@ -118,7 +118,7 @@ export function TaskForm({ store, cell, save }: FormProps): JSX.Element {
           value={draft.name}
           onInput={({ currentTarget }) => set({ name: currentTarget.value })}
         />
-        <div class="form-pair">
+        <div class="form-pair task-place">
           <label>
             {t("Workspace")}
             <select

@@ -1,4 +1,5 @@
 import { t } from "../../panel/language";
+import type { Problem } from "../../panel/state/problem";
 import type { Workspace } from "../workspace";
 
 /** Keeps a workspace's agent in step with the settings. `configure` hands them to its store. */
@@ -41,11 +42,15 @@ function followOptions(workspace: Workspace, configure: () => void): (() => void
 
 /** Only the extension can grant a site, and the user may not know where. */
 function followUngranted({ ide: { settings, jobs } }: Workspace): () => void {
+  let hint: Problem | undefined;
   return settings.ungranted.subscribe(() => {
-    jobs.problem.value = {
-      title: t("The extension may not read {origin}", { ...settings.ungranted.value }),
-      message: t("Open the Tabkeel extension's side panel and grant this site under Sites. Then let the agent go on."),
+    if (jobs.problem.value === hint) jobs.problem.value = undefined;
+    if (!settings.ungranted.value) return;
+    hint = {
+      title: t("The extension has no access to {origin}", settings.ungranted.value),
+      message: t("Add it under Sites in the Tabkeel extension's side panel first. Allowing it here is not enough."),
     };
+    jobs.problem.value = hint;
   });
 }
 

@@ -44,6 +44,11 @@ export class Settings {
       if (!granted) this.ungranted.value = { origin };
       return granted;
     },
+    fetch: async (request, call) => {
+      const fetched = await pairedBrowser.fetch(request, call);
+      if (new URL(request.url).origin === this.ungranted.value?.origin) this.ungranted.value = undefined;
+      return fetched;
+    },
   };
 
   constructor() {

@@ -44,7 +44,7 @@ export function Web({ workspace }: Props): JSX.Element {
       )}
     >
       <Form {...draft} save={save}>
-        <label class="ide-setting-check">
+        <label class="ide-setting-check alone">
           <input type="checkbox" checked={on} onInput={() => draft.set({ searxng, on: !on })} />
           {t("Let the agent use the web")}
         </label>

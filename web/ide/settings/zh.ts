@@ -204,7 +204,7 @@ export const settings: Phrases = {
   "SearXNG address": "SearXNG 地址",
   "An instance that answers in JSON. Without one, a paired extension searches with its results page.":
     "能以 JSON 应答的实例。若未填写，已配对的扩展程序会使用其搜索结果页。",
-  "The extension may not read {origin}": "扩展程序无权读取 {origin}",
-  "Open the Tabkeel extension's side panel and grant this site under Sites. Then let the agent go on.":
-    "请打开 Tabkeel 扩展程序的侧边栏，在“网站”中授权此网站，然后让智能体继续。",
+  "The extension has no access to {origin}": "扩展程序无权读取 {origin}",
+  "Add it under Sites in the Tabkeel extension's side panel first. Allowing it here is not enough.":
+    "请先在 Tabkeel 扩展程序侧边栏的“网站”中添加它。仅在此处允许是不够的。",
 };
