@@ -32,8 +32,11 @@ export async function land(tab: number, origin: string, traffic: Traffic, signal
       return originOf(url) === origin ? { failed: url, error } : { redirect: url };
     }
     const frame = await chrome.webNavigation.getFrame({ tabId: tab, frameId: 0 });
-    if (!frame) throw failure("failed", "The tab was closed while it loaded.", "Ask the user before you try again.");
-    if (traffic.leaving || traffic.failed || frame.url === "about:blank") continue;
+    // A new tab has no frame until its first document commits.
+    if (!frame && !(await chrome.tabs.get(tab).catch(() => undefined))) {
+      throw failure("failed", "The tab was closed while it loaded.", "Ask the user before you try again.");
+    }
+    if (!frame?.url || frame.url === "about:blank" || traffic.leaving || traffic.failed) continue;
     // A site's own service worker can answer a navigation, which then passes no network rule.
     if (originOf(frame.url) !== origin) return { redirect: frame.url };
     const page = { tabId: tab, documentId: frame.documentId, url: frame.url };
