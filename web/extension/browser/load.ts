@@ -6,6 +6,7 @@ import { originOf } from "./sites";
 import { Traffic } from "./traffic";
 import { before, pause } from "./waiting";
 
+const BLANK_GAP_MS = 20;
 const READING_GAP_MS = 100;
 /** How long the text must stay the same: with nothing on its way, and on a page that always has something on its way. */
 const QUIET_MS = 500;
@@ -63,8 +64,10 @@ export async function load<Result>(
 ): Promise<Result> {
   const traffic = new Traffic(tab);
   const work = async (signal: AbortSignal): Promise<Result> => {
+    // The blank page, if it committed late, would cancel the navigation.
+    while ((await chrome.tabs.get(tab)).status !== "complete") await pause(BLANK_GAP_MS, signal);
     signal.throwIfAborted();
-    await chrome.tabs.update(tab, { url, muted: true });
+    await chrome.tabs.update(tab, { url });
     return use(await land(tab, origin, traffic, signal), traffic);
   };
   return fence
