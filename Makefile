@@ -10,7 +10,7 @@ NODE_MODULES := node_modules/.package-lock.json
 RAPID_SEED ?= 1
 export RAPID_SEED
 
-.PHONY: run build quick types docs test lint test-go test-browser test-model test-firefox bench chromium format clean
+.PHONY: run build quick types docs test lint test-go test-browser test-model test-firefox bench eval chromium format clean
 .NOTPARALLEL:
 
 run: build
@@ -57,6 +57,10 @@ test-firefox: quick
 # `make bench ONLY=git` runs those whose file or title matches.
 bench: quick chromium
 	npx playwright test -c web/bench $(if $(ONLY),-g "$(ONLY)")
+
+# Needs a model: docs/evaluation.md lists the EVAL_ settings.
+eval: quick chromium
+	npx playwright test -c web/eval
 
 chromium: $(NODE_MODULES)
 	@sh .ci/install-chromium
