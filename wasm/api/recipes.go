@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -116,8 +117,10 @@ func (r *runtime) draftRecipe(_ context.Context, params DraftParams) (RecipeDraf
 }
 
 func (r *runtime) saveRecipe(ctx context.Context, draft RecipeDraft) (recipe.Recipe, error) {
+	now := time.Now().UnixMilli()
 	saved := recipe.Recipe{
-		Format: recipe.Format, ID: agent.NewID(), Name: strings.TrimSpace(draft.Name), Created: time.Now().UnixMilli(),
+		// The id sorts by age.
+		Format: recipe.Format, ID: strconv.FormatInt(now, 36) + agent.NewID()[:8], Name: strings.TrimSpace(draft.Name), Created: now,
 		Parameters: list(draft.Parameters), Steps: draft.Steps,
 	}
 	return saved, r.recipes.Save(ctx, saved)

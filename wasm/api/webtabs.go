@@ -23,7 +23,7 @@ type webTabs struct {
 	web.Tabs
 	// syncing is held while the tabs are asked, and guards pages.
 	syncing sync.Mutex
-	pages   []tabPage
+	pages   []*tabPage
 }
 
 // tabPage lasts for as long as a tab stays on one granted origin.
@@ -62,7 +62,7 @@ func (r *runtime) syncTabs(ctx context.Context) {
 	if ctx.Err() != nil {
 		return
 	}
-	r.tabs.pages = slices.DeleteFunc(r.tabs.pages, func(page tabPage) bool {
+	r.tabs.pages = slices.DeleteFunc(r.tabs.pages, func(page *tabPage) bool {
 		at := slices.IndexFunc(open, func(tab web.Tab) bool { return tab.ID == page.tab && tab.Origin == page.origin })
 		if at < 0 {
 			r.dropSource(page.source)
@@ -73,16 +73,21 @@ func (r *runtime) syncTabs(ctx context.Context) {
 	})
 	for _, tab := range open {
 		source := r.newSource("webmcp", tab.Origin)
-		r.tabs.pages = append(r.tabs.pages, tabPage{webmcp.NewTab(r.modelContextOf(tab), source, tab.Origin), tab.ID, tab.Origin, source})
+		r.tabs.pages = append(r.tabs.pages, &tabPage{webmcp.NewTab(r.modelContextOf(tab), source, tab.Origin), tab.ID, tab.Origin, source})
 	}
 	// One busy tab must not add its wait to the next one's.
-	var asking sync.WaitGroup
+	synced := make(chan struct{})
 	for _, page := range r.tabs.pages {
-		asking.Go(func() { page.Sync(ctx) })
+		go func() {
+			page.Sync(ctx)
+			synced <- struct{}{}
+		}()
 	}
-	asking.Wait()
+	for range r.tabs.pages {
+		<-synced
+	}
 	// Words whose reading cannot be recorded are kept from the model.
-	r.tabs.pages = slices.DeleteFunc(r.tabs.pages, func(page tabPage) bool {
+	r.tabs.pages = slices.DeleteFunc(r.tabs.pages, func(page *tabPage) bool {
 		unrecorded := page.Speaks() && r.gate.Sites.Readings.Add(context.WithoutCancel(ctx), page.origin) != nil
 		if unrecorded {
 			r.dropSource(page.source)
@@ -118,7 +123,7 @@ func (r *runtime) modelContextOf(tab web.Tab) webmcp.ModelContext {
 	}
 }
 
-func (r *runtime) tabPages() []tabPage {
+func (r *runtime) tabPages() []*tabPage {
 	r.tabs.syncing.Lock()
 	defer r.tabs.syncing.Unlock()
 	return slices.Clone(r.tabs.pages)

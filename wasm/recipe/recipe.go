@@ -120,7 +120,7 @@ func (b Book) Save(ctx context.Context, recipe Recipe) error {
 	return b.Records.Commit(ctx, records.Put(prefix+recipe.ID, encoded))
 }
 
-// List returns the recipes, oldest first. One that cannot be run is listed too, so that it can be deleted.
+// List returns the recipes in the order of their ids. One that cannot be run is listed too, so that it can be deleted.
 func (b Book) List(ctx context.Context) ([]Recipe, error) {
 	stored, err := b.Records.Scan(ctx, prefix)
 	recipes := []Recipe{}
@@ -128,11 +128,7 @@ func (b Book) List(ctx context.Context) ([]Recipe, error) {
 		recipe := Recipe{Parameters: []RecipeParameter{}, Steps: []RecipeStep{}}
 		_ = json.Unmarshal(record.Value, &recipe) // Get reports it.
 		recipe.ID = record.Key[len(prefix):]
-		at := len(recipes)
-		for at > 0 && recipes[at-1].Created > recipe.Created {
-			at--
-		}
-		recipes = slices.Insert(recipes, at, recipe)
+		recipes = append(recipes, recipe)
 	}
 	return recipes, err
 }
