@@ -46,6 +46,8 @@ func assembleExtension(files site) error {
 		}
 	}
 	maps.Copy(own, runtimeOf(files))
+	// The engine starts its Worker from a blob, which an extension may not.
+	delete(own, engineFile)
 	for name, data := range own {
 		files["extension/"+name] = data
 	}

@@ -35,7 +35,7 @@ func build(quick bool) error {
 	if err := run(nil, "go", "run", "./cmd/gen"); err != nil {
 		return err
 	}
-	steps := []func(site) error{bundleScripts, compileModules, copySandbox, copyCMaps, copyPyodide, compileExamplePlugin, copyExamples, assembleExtension, assembleIDE}
+	steps := []func(site) error{bundleScripts, compileModules, copySandbox, copyCMaps, copyPyodide, copyWllama, compileExamplePlugin, copyExamples, assembleExtension, assembleIDE}
 	if !quick {
 		steps = append(steps, declareTypes, zipExtension)
 	}

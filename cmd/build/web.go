@@ -28,6 +28,7 @@ var scripts = []struct {
 	{"./web/code/runtime/main", "code-runtime.js", esbuild.FormatESModule},
 	{"./web/python/python", "python.js", esbuild.FormatESModule},
 	{"./web/python/runner", "python-runner.js", esbuild.FormatESModule},
+	{"./web/local/local", "local.js", esbuild.FormatESModule},
 	{"./web/sdk/charsets", "charsets.js", esbuild.FormatESModule},
 	{"./web/documents/documents", "documents.js", esbuild.FormatESModule},
 	{"./web/documents/pdf", "read-pdf.js", esbuild.FormatESModule},

@@ -30,16 +30,17 @@ const (
 
 func hostMethods() map[string]Signature {
 	return map[string]Signature{
-		string(hostApprove): hostApprove.signature(),
-		string(hostAnswer):  hostAnswer.signature(),
-		string(hostBrowser): hostBrowser.signature(),
-		string(hostExecute): hostExecute.signature(),
-		string(hostPage):    hostPage.signature(),
-		string(hostPlugin):  hostPlugin.signature(),
-		string(hostStep):    hostStep.signature(),
-		string(hostTask):    hostTask.signature(),
-		string(hostKey):     hostKey.signature(),
-		string(hostPersist): hostPersist.signature(),
+		string(hostApprove):  hostApprove.signature(),
+		string(hostAnswer):   hostAnswer.signature(),
+		string(hostBrowser):  hostBrowser.signature(),
+		string(hostExecute):  hostExecute.signature(),
+		string(hostGenerate): hostGenerate.signature(),
+		string(hostPage):     hostPage.signature(),
+		string(hostPlugin):   hostPlugin.signature(),
+		string(hostStep):     hostStep.signature(),
+		string(hostTask):     hostTask.signature(),
+		string(hostKey):      hostKey.signature(),
+		string(hostPersist):  hostPersist.signature(),
 	}
 }
 

@@ -37,6 +37,8 @@ func methods() map[string]method {
 		"models.providers":     handle((*runtime).listProviders),
 		"models.list":          handle((*runtime).listModels),
 		"models.check":         handle((*runtime).checkModel),
+		"local.locate":         handle((*runtime).locateModel),
+		"local.write":          handle((*runtime).writeReply),
 		"changes.list":         handle((*runtime).listChanges),
 		"changes.accept":       handle((*runtime).acceptChanges),
 		"changes.reject":       handle((*runtime).rejectChanges),

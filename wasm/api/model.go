@@ -63,7 +63,7 @@ func (r *runtime) setModel(_ context.Context, options ModelOptions) (Nothing, er
 	if err != nil {
 		return Nothing{}, err
 	}
-	model, err := connect.New(config, r.platform.Fetch)
+	model, err := connect.New(config, r.sender(config))
 	if err != nil {
 		return Nothing{}, err
 	}

@@ -46,7 +46,7 @@ func (r *runtime) checkModel(ctx context.Context, query ModelQuery) (llm.Check, 
 	if err != nil {
 		return llm.Check{}, err
 	}
-	return connect.Check(ctx, config, r.platform.Fetch), nil
+	return connect.Check(ctx, config, r.sender(config)), nil
 }
 
 func (r *runtime) queried(query ModelQuery) (llm.Config, error) {

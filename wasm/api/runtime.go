@@ -100,6 +100,7 @@ type runtime struct {
 	uploading   sync.Mutex
 	persistence persistence
 	loans       loans
+	replies     localReplies
 	recipes     recipe.Book
 	// stopReplay is set while a recipe runs.
 	stopReplay atomic.Pointer[func()]

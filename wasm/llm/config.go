@@ -2,12 +2,15 @@ package llm
 
 import "context"
 
+// Local is the API of a model that runs in the page.
+const Local = "local"
+
 // Config says which model to use and how to reach it.
 type Config struct {
 	// API is the wire protocol: "openai-chat" (the default), "openai-responses",
-	// "anthropic" or "gemini".
+	// "anthropic", "gemini", or "local" for a model on the device.
 	API string `json:"api,omitempty"`
-	// BaseURL ends where the vendor's version path ends: ".../v1".
+	// BaseURL ends where the vendor's version path ends: ".../v1". For a local model it is the hub.
 	BaseURL string `json:"baseURL,omitempty"`
 	// ID is the model's name at that server.
 	ID string `json:"id,omitempty"`
@@ -25,6 +28,10 @@ type Config struct {
 	Thinking string `json:"thinking,omitempty" jsonschema:"enum=off,enum=low,enum=medium,enum=high"`
 	// Prices turn usage into cost.
 	Prices *Prices `json:"prices,omitempty"`
+	// ChatTemplate replaces a local model's own, in Jinja.
+	ChatTemplate string `json:"chatTemplate,omitempty"`
+	// File is the page's number for the file that holds a local model.
+	File int `json:"file,omitempty"`
 	// Origin is the page's, for explaining what the browser blocks.
 	Origin string `json:"-"`
 	// APIKey is asked before every request, and must return when ctx ends. With

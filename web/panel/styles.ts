@@ -24,6 +24,7 @@ import message from "./views/message.css";
 import meter from "./views/meter.css";
 import modeSwitch from "./views/mode-switch.css";
 import notice from "./views/notice.css";
+import onDevice from "./views/on-device.css";
 import progress from "./views/progress.css";
 import recipes from "./views/recipes.css";
 import settings from "./views/settings.css";
@@ -58,6 +59,7 @@ export const styles: string = [
   notice,
   progress,
   settings,
+  onDevice,
   tabBar,
   toolCard,
   chat,

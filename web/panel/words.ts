@@ -22,6 +22,13 @@ export function brief(amount: number): string {
   return amount.toLocaleString(language.value, { notation: "compact", maximumSignificantDigits: 3 });
 }
 
+/** "145 MB", "1.1 GB". */
+export function byteSize(bytes: number): string {
+  const power = Math.min(Math.floor(Math.log10(bytes || 1) / 3), 3);
+  const amount = (bytes / 1000 ** power).toLocaleString(language.value, { maximumFractionDigits: 1 });
+  return `${amount} ${["B", "kB", "MB", "GB"][power]}`;
+}
+
 /** Small sums keep two digits that are not zero, so that no cost reads as $0.00. */
 export function dollars(amount: number): string {
   const digits = amount < 0.1 ? { maximumSignificantDigits: 2 } : {};

@@ -1,5 +1,6 @@
 // The public API's types. Those of plain data are generated from the Go types.
 import type { Files } from "./files";
+import type { LocalModels } from "./local";
 import type { Events, HostMethods, Methods, Options } from "./types.gen";
 import type { WebOptions } from "./web";
 
@@ -12,7 +13,9 @@ export type AgentEvent<Type extends EventType = EventType> = { [T in Type]: { ty
 /** A key, or a function that is asked for it before each request. */
 export type ApiKey = string | (() => string | Promise<string>);
 
-export type Model = Omit<Methods["setModel"]["params"], "apiKey"> & {
+export type Model = Omit<Methods["setModel"]["params"], "apiKey" | "file"> & {
+  /** With api "local": a GGUF file, which is read where it lies. */
+  file?: Blob;
   /** Leave it out behind your own backend. */
   apiKey?: ApiKey;
 };
@@ -115,6 +118,8 @@ export interface Agent {
     list(model?: Model): Promise<ResultOf<"models.list">>;
     /** Tries a model with one small request. A failure resolves, with its cause and remedy. */
     check(model?: Model): Promise<ResultOf<"models.check">>;
+    /** The files of on-device models. */
+    local: LocalModels;
   };
   changes: {
     list(): Promise<ResultOf<"changes.list">>;

@@ -2,8 +2,9 @@
 import type { ApiKey, CreateOptions, Model, ToolDefinition } from "./agent";
 import { failure } from "./failure";
 import { load } from "./load";
+import { loadLocal, nameOf } from "./local";
 import { pluginHandler } from "./plugins";
-import type { Handlers } from "./port";
+import type { Handlers, Port } from "./port";
 import type { Methods } from "./types.gen";
 import { askBrowser } from "./web";
 
@@ -18,12 +19,14 @@ export function isObject(value: unknown): boolean {
 export class Callbacks {
   #lastId: number = 0;
   #keys: Map<number, ApiKey> = new Map();
+  #files: Map<number | undefined, Blob> = new Map();
   #tools: Map<number, ToolDefinition> = new Map();
 
   handlers(
     { approve, answer, web }: CreateOptions,
     base: string,
     closed: AbortSignal,
+    runtime: () => Port,
   ): Omit<Handlers, "step" | "task"> {
     return {
       approve: (request, signal) => approve?.(request, { signal }),
@@ -40,6 +43,14 @@ export class Callbacks {
       page: async (request, signal) =>
         (await load<typeof import("../page/dom/dom")>(base, "dom.js")).serve(request, signal),
       browser: (request, signal) => askBrowser(web?.browser, request, signal),
+      generate: async (request, signal) =>
+        (await loadLocal(base)).generate(request, {
+          base,
+          file: this.#files.get(request.file),
+          signal,
+          closed,
+          write: (text) => runtime().call("local.write", { reply: request.reply, text }),
+        }),
       plugin: pluginHandler(base, closed),
       // A Worker cannot ask this.
       persist: () => navigator.storage.persist(),
@@ -54,7 +65,13 @@ export class Callbacks {
 
   model(model: Model): Methods["setModel"]["params"] {
     expect(isObject(model), "model", "an object, such as { api, baseURL, id }");
-    const { apiKey, ...options } = model;
+    const { apiKey, file, ...data } = model;
+    const options: Methods["setModel"]["params"] = data;
+    if (file !== undefined) {
+      expect(file instanceof Blob, "model.file", "a File or a Blob");
+      this.#files.set(++this.#lastId, file);
+      [options.file, options.id] = [this.#lastId, nameOf(file)];
+    }
     // A Worker would resolve a relative URL against its own script.
     if (typeof options.baseURL === "string" && /^\.{0,2}\//.test(options.baseURL)) {
       options.baseURL = new URL(options.baseURL, document.baseURI).href;
@@ -75,6 +92,7 @@ export class Callbacks {
       return await use(lent);
     } finally {
       this.#keys.delete(lent?.apiKey ?? 0);
+      this.#files.delete(lent?.file);
     }
   }
 

@@ -7,6 +7,7 @@ import { Callbacks, expect, isObject } from "./callbacks";
 import { conversationsOn } from "./conversations";
 import { failure } from "./failure";
 import { filesOn, maxFileSize } from "./files";
+import { localOn } from "./local";
 import { Journey } from "./navigation";
 import { Port } from "./port";
 import { spawnWorker, startOnPage } from "./spawn";
@@ -52,7 +53,7 @@ export async function create(base: string, options: CreateOptions = {}): Promise
   const channel = new MessageChannel();
   const tasks = new Tasks(base, options, () => port);
   closed.signal.addEventListener("abort", () => tasks.close());
-  const handlers = { ...callbacks.handlers(options, base, closed.signal), task: tasks.run.bind(tasks) };
+  const handlers = { ...callbacks.handlers(options, base, closed.signal, () => port), task: tasks.run.bind(tasks) };
   const port: Port = new Port(channel.port1, journey.handlers(handlers), (event) =>
     dispatch(listeners, event as AgentEvent),
   );
@@ -82,7 +83,7 @@ export async function create(base: string, options: CreateOptions = {}): Promise
     await end();
     throw thrown;
   }
-  const agent = agentOn(port, callbacks, listeners, end, () => watch(port, workspace, closed.signal));
+  const agent = agentOn(base, port, callbacks, listeners, end, () => watch(port, workspace, closed.signal));
   await journey.follow(agent, port, end, closed.signal);
   return agent;
 }
@@ -150,6 +151,7 @@ function review(selection: ChangeSelection | undefined): Methods["changes.accept
 }
 
 function agentOn(
+  base: string,
   port: Port,
   callbacks: Callbacks,
   listeners: Listeners,
@@ -219,6 +221,7 @@ function agentOn(
       providers: () => port.call("models.providers"),
       list: async (model) => callbacks.lend(model, (lent) => port.call("models.list", { model: lent })),
       check: async (model) => callbacks.lend(model, (lent) => port.call("models.check", { model: lent })),
+      local: localOn(port, base),
     },
     changes: {
       list: () => port.call("changes.list"),

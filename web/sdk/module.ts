@@ -2,6 +2,7 @@ import { type Tabkeel as Api, install } from "./loader";
 
 export type * from "./agent";
 export type { AgentElement } from "./element";
+export type { LocalModels, LocalName, StoredModel, Transfer } from "./local";
 export type * from "./types.gen";
 export type { Fetched, FetchRequest, SearchResult, WebBrowser, WebOptions, WebTab, WebTabs } from "./web";
 

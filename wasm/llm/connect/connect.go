@@ -33,6 +33,9 @@ func newClient(config llm.Config, send fetch.Func) (*stream.Client, error) {
 	if err != nil {
 		return nil, err
 	}
+	if config.API == llm.Local {
+		return localClient(config, send), nil
+	}
 	base, err := parseBaseURL(config.BaseURL)
 	if err != nil {
 		return nil, err
@@ -49,7 +52,7 @@ func newClient(config llm.Config, send fetch.Func) (*stream.Client, error) {
 	case "gemini":
 		protocol = gemini.New(config)
 	default:
-		return nil, invalid("model.api is "+strconv.Quote(config.API)+", which is not a supported protocol.", `Use "openai-chat", "openai-responses", "anthropic" or "gemini".`)
+		return nil, invalid("model.api is "+strconv.Quote(config.API)+", which is not a supported protocol.", `Use "openai-chat", "openai-responses", "anthropic", "gemini" or "local".`)
 	}
 	if config.ID == "" {
 		return nil, invalid("model.id is missing.", "Give the model's name as the server lists it.")

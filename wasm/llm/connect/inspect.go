@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"strings"
 
 	"tabkeel/wasm/fetch"
 	"tabkeel/wasm/llm"
@@ -14,6 +15,9 @@ const checkTokens = 256
 
 // List asks the server that config describes for its models. It needs no ID.
 func List(ctx context.Context, config llm.Config, send fetch.Func) ([]llm.ModelInfo, error) {
+	if strings.TrimSpace(config.API) == llm.Local {
+		return nil, &llm.Error{Kind: llm.KindNoList, Message: "A local model has no server to ask.", Hint: "models.local.list gives the models on this device."}
+	}
 	config.ID = "any"
 	client, err := newClient(config, send)
 	if err != nil {
@@ -32,7 +36,11 @@ func Check(ctx context.Context, config llm.Config, send fetch.Func) llm.Check {
 		}
 		client, failed := newClient(config, send)
 		if err = failed; err == nil {
-			return client.Check(ctx)
+			check := client.Check(ctx)
+			if config.API == llm.Local && check.Code == llm.KindTimeout {
+				check.Message, check.Hint = config.ID+" gave no reply within a minute.", "This device may be too slow for it. Choose a smaller model, or a browser with WebGPU."
+			}
+			return check
 		}
 	}
 	check := llm.Check{Code: llm.KindConfig, Message: err.Error()}

@@ -22,6 +22,12 @@ func Resolve(config llm.Config) (llm.Config, error) {
 	for _, field := range []*string{&config.Provider, &config.API, &config.BaseURL, &config.ID} {
 		*field = strings.TrimSpace(*field)
 	}
+	if config.API == llm.Local {
+		return resolveLocal(config)
+	}
+	if config.File != 0 || config.ChatTemplate != "" {
+		return config, invalid("model.file and model.chatTemplate are for a model on the device.", `Set model.api to "local", or leave them out.`)
+	}
 	preset, known := presets.For(config)
 	if !known && config.Provider != "" {
 		var ids []string

@@ -122,6 +122,7 @@ func (x *exchange) read(ctx context.Context, response *fetch.Response) *failure 
 	}
 
 	var reported VendorError
+	var worded *llm.Error // from a sender that is no network, and knows the cause
 	switch {
 	case errors.As(decodeErr, &reported):
 		return x.refusal(0, nil, string(reported))
@@ -129,6 +130,8 @@ func (x *exchange) read(ctx context.Context, response *fetch.Response) *failure 
 		return nil
 	case ctx.Err() != nil:
 		return x.timedOut()
+	case errors.As(readErr, &worded):
+		return &failure{Error: *worded}
 	case errors.Is(readErr, sse.ErrTooLarge):
 		return fail(llm.KindTooLarge, "The reply from "+x.address()+" passed the limit of 16 MiB an event or 256 MiB in all.", "Check model.baseURL, or set model.maxTokens.")
 	case errors.Is(decodeErr, ErrMalformed) && readErr == nil:

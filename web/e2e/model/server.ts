@@ -11,6 +11,8 @@ const fromHere = (path: string) => fileURLToPath(new URL(path, import.meta.url))
 export const contextWindow = 2048;
 export const id = "small";
 export const apiKey = "test-key";
+export const weights = process.env.LLAMA_MODEL || fromHere("../../../.cache/SmolLM2-135M-Instruct.gguf");
+export const template = fromHere("tools.jinja");
 
 /** Starts llama-server on loopback, with the program and model that `install` finds or fetches. */
 export async function startLlama(): Promise<Server> {
@@ -18,15 +20,7 @@ export async function startLlama(): Promise<Server> {
   await free.close();
   const { url } = free;
 
-  const own = process.env.LLAMA_MODEL;
-  const model = own
-    ? ["--model", own]
-    : [
-        "--model",
-        fromHere("../../../.cache/SmolLM2-135M-Instruct.gguf"),
-        "--chat-template-file",
-        fromHere("tools.jinja"),
-      ];
+  const model = ["--model", weights, ...(/SmolLM2[^/]*$/.test(weights) ? ["--chat-template-file", template] : [])];
   const flags = `--host 127.0.0.1 --port ${new URL(url).port} --alias ${id} --api-key ${apiKey} --jinja
     --ctx-size ${contextWindow} --parallel 1 --threads 1 --predict 200 --temp 0`;
   const server = spawn(process.env.LLAMA_SERVER || "llama-server", [...model, ...flags.split(/\s+/)], {

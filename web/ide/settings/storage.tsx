@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { language, t } from "../../panel/language";
+import { t } from "../../panel/language";
 import { failure } from "../../panel/state/problem";
-import { visible } from "../../panel/words";
+import { byteSize, visible } from "../../panel/words";
 import type { Agent } from "../../sdk/agent";
 import { confirm } from "../shell/confirm";
 import type { Workspace } from "../workspace";
@@ -16,9 +16,7 @@ type Known = Awaited<ReturnType<Agent["workspaces"]["list"]>>[number];
 type Estimate = StorageEstimate & { usageDetails?: Record<string, number> };
 
 function Size({ bytes = 0 }: { bytes: number | undefined }): JSX.Element {
-  const power = Math.min(Math.floor(Math.log10(bytes || 1) / 3), 3);
-  const amount = (bytes / 1000 ** power).toLocaleString(language.value, { maximumFractionDigits: 1 });
-  return <span class="ide-setting-size">{`${amount} ${["B", "kB", "MB", "GB"][power]}`}</span>;
+  return <span class="ide-setting-size">{byteSize(bytes)}</span>;
 }
 
 async function measure(agent: Agent): Promise<{

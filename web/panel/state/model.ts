@@ -35,7 +35,7 @@ export class ModelChoice {
   }
 
   get setByHost(): boolean {
-    return Boolean(this.#host()?.id);
+    return Boolean(this.#host()?.id || this.#host()?.file);
   }
 
   /** The model in use came from the form or the relay, so its reader knows no option names. */
@@ -52,7 +52,7 @@ export class ModelChoice {
   refresh(): void {
     const offered = this.#offered();
     if (this.#typed) this.current.value = this.option({ ...this.#typed, key: "" });
-    else this.current.value = offered.id ? offered : undefined;
+    else this.current.value = offered.id || offered.file ? offered : undefined;
   }
 
   form(): ModelForm {
@@ -65,7 +65,8 @@ export class ModelChoice {
     // The host's key, headers and cookies are for the host's server and go to no other.
     const address = addressOf(settings);
     const offered = this.#offered();
-    const inherited = address === addressOf(offered) ? offered : {};
+    const sameKind = (settings.api === "local") === (offered.api === "local");
+    const inherited: ModelOption = sameKind && address === addressOf(offered) ? { ...offered, file: undefined } : {};
     const { provider, api, baseURL, id, thinking, contextWindow, prices } = settings;
     const fields = Object.entries({ ...inherited, provider, api, baseURL, id, thinking, contextWindow, prices });
     return {
@@ -88,7 +89,7 @@ export class ModelChoice {
   /** The host's model. Where that has no address or key of its own, the relay fills the gaps. */
   #offered(): ModelOption {
     const host = this.#host() ?? {};
-    if (host.baseURL || host.apiKey) return host;
+    if (host.baseURL || host.apiKey || host.api === "local") return host;
     const fitting = this.#relay.providers.value.filter(({ id }) => id === (host.provider ?? id));
     const relayed = fitting.find(({ model }) => model) ?? fitting[0];
     return relayed ? { ...host, provider: relayed.id, baseURL: relayed.baseURL, id: host.id ?? relayed.model } : host;

@@ -2,6 +2,7 @@ import type { Agent } from "../../sdk/agent";
 import { t } from "../language";
 import { Cell } from "./cell";
 import { addressOf, type ModelForm } from "./model";
+import { OnDevice } from "./on-device";
 import type { ModelOption } from "./options";
 import { inFormWords, type Problem, problemFrom } from "./problem";
 import type { Store } from "./store";
@@ -28,11 +29,13 @@ export class Setup {
   readonly presets = new Cell<Preset[]>([]);
   readonly listed = new Cell<Listed[]>([]);
   readonly finding = new Cell<Finding | undefined>(undefined);
+  readonly device: OnDevice;
   readonly #store: Store;
 
   constructor(store: Store) {
     this.#store = store;
     this.form = new Cell(store.model.form());
+    this.device = new OnDevice(store, this);
   }
 
   /** Without a runtime there are no presets. The form still works, and Save says what is wrong. */
@@ -61,7 +64,20 @@ export class Setup {
     const saved = this.#store.model.form();
     const blank = { key: "", provider: undefined, thinking: undefined, contextWindow: undefined, prices: undefined };
     const isSaved = saved.provider === start.provider && (!start.provider || addressOf(saved) === addressOf(start));
-    this.edit({ ...blank, ...(isSaved ? saved : start) });
+    const sameKind = (saved.api === "local") === (start.api === "local");
+    this.edit({ ...blank, ...(isSaved && sameKind ? saved : start) });
+  }
+
+  /** Whether the form names an on-device model that is not here. If so, it says so. */
+  lacksModel(): boolean {
+    const { api, id } = this.values();
+    if (api !== "local" || this.device.stored.value.some((model) => model.id === id)) return false;
+    const problem = {
+      title: t("This model is not on this device yet"),
+      message: t("Download it, or choose a GGUF file."),
+    };
+    this.finding.value = { problem };
+    return true;
   }
 
   /** Takes the model's figures from the list, and drops those of the model before it. */

@@ -59,7 +59,7 @@ function Figure({ label, value, whole, required, placeholder, onChange }: Figure
 
 /** The fields stay in the form while folded, so that a wrong one unfolds and is pointed out. */
 export function Advanced({ setup }: { setup: Setup }): JSX.Element {
-  const { thinking, contextWindow, prices } = useCell(setup.form);
+  const { api, thinking, contextWindow, prices } = useCell(setup.form);
   const setPrice = (name: string, price: number | undefined): void => {
     const given = Object.entries({ ...prices, [name]: price }).filter(([, value]) => value !== undefined);
     setup.edit({
@@ -99,19 +99,25 @@ export function Advanced({ setup }: { setup: Setup }): JSX.Element {
           onChange={(tokens) => setup.edit({ contextWindow: tokens })}
         />
       </div>
-      <p>{t("Without a context window, the provider's usual one is assumed.")}</p>
-      <fieldset class="form-pair">
-        <legend>{t("Prices, in dollars per million tokens")}</legend>
-        {Object.entries(priceNames()).map(([name, label]) => (
-          <Figure
-            key={name}
-            label={label}
-            required={prices && (name === "input" || name === "output")}
-            value={prices?.[name as keyof typeof prices]}
-            onChange={(price) => setPrice(name, price)}
-          />
-        ))}
-      </fieldset>
+      <p>
+        {api === "local"
+          ? t("Without a context window, it is 8,192 tokens. A larger one needs more memory.")
+          : t("Without a context window, the provider's usual one is assumed.")}
+      </p>
+      {api !== "local" && (
+        <fieldset class="form-pair">
+          <legend>{t("Prices, in dollars per million tokens")}</legend>
+          {Object.entries(priceNames()).map(([name, label]) => (
+            <Figure
+              key={name}
+              label={label}
+              required={prices && (name === "input" || name === "output")}
+              value={prices?.[name as keyof typeof prices]}
+              onChange={(price) => setPrice(name, price)}
+            />
+          ))}
+        </fieldset>
+      )}
     </details>
   );
 }

@@ -10,6 +10,7 @@ import { trusted } from "../trusted";
 import { Advanced } from "./advanced";
 import { Icon } from "./icon";
 import { Notice } from "./notice";
+import { OnDeviceFields } from "./on-device";
 
 const APIS: Record<string, string> = {
   "openai-chat": "OpenAI Chat Completions",
@@ -20,21 +21,32 @@ const APIS: Record<string, string> = {
 
 const LITERAL = { autocomplete: "off", autocapitalize: "off", spellcheck: false } as const;
 
+// An extension may not start the engine's Worker.
+const RUNS_MODELS: boolean = location.protocol !== "chrome-extension:";
+
 interface ProviderProps {
+  /** No model has been chosen yet. */
+  first: boolean;
   setup: Setup;
   offers: Relayed[];
   relayed: Relayed | undefined;
 }
 
-function Provider({ setup, offers, relayed }: ProviderProps): JSX.Element {
-  const { provider } = useCell(setup.form);
+function Provider({ setup, offers, relayed, first }: ProviderProps): JSX.Element {
+  const { provider, api } = useCell(setup.form);
   const presets = useCell(setup.presets);
+  const select = useRef<HTMLSelectElement>(null);
   const groups = Object.entries({
     [t("Through this site, with its key")]: offers.map(({ baseURL, name }) => [baseURL, t("{name} (relay)", { name })]),
+    [t("In this browser")]: RUNS_MODELS ? [["local", t("On-device model (no key)")]] : [],
     [t("Hosted")]: presets.filter(({ local }) => !local).map(({ id, name }) => [id, name]),
     [t("On your computer")]: presets.filter(({ local }) => local).map(({ id, name }) => [id, name]),
   });
   const pick = (value: string): void => {
+    if (value === "local") {
+      setup.pickProvider({ provider: undefined, api: "local", baseURL: "", id: "" });
+      return;
+    }
     const offer = offers.find(({ baseURL }) => baseURL === value);
     const target = offer ?? presets.find(({ id }) => id === value);
     const api = value ? "" : "openai-chat";
@@ -46,7 +58,8 @@ function Provider({ setup, offers, relayed }: ProviderProps): JSX.Element {
       <label for="model-provider">{t("Provider")}</label>
       <select
         id="model-provider"
-        value={relayed?.baseURL ?? provider ?? ""}
+        ref={select}
+        value={api === "local" ? api : (relayed?.baseURL ?? provider ?? "")}
         onInput={(event) => pick(event.currentTarget.value)}
       >
         {groups.map(
@@ -64,6 +77,18 @@ function Provider({ setup, offers, relayed }: ProviderProps): JSX.Element {
         {provider && !presets.some(({ id }) => id === provider) && <option value={provider}>{provider}</option>}
         <option value="">{t("Custom")}</option>
       </select>
+      {first && RUNS_MODELS && api !== "local" && (
+        <button
+          type="button"
+          class="device-offer"
+          onClick={() => {
+            pick("local");
+            select.current?.focus();
+          }}
+        >
+          {t("No key? Run a small model in this browser")}
+        </button>
+      )}
     </>
   );
 }
@@ -165,6 +190,8 @@ export function ModelFields({ store, stays, onDone }: ModelFieldsProps): JSX.Ele
   const relayed = offers.find((offer) => addressOf(offer) === addressOf(form));
   const known = useCell(store.keys.known).find(({ address }) => address === addressOf(form));
   const preset = useCell(setup.presets).find(({ id }) => id === form.provider);
+  const first = !useCell(store.model.current) && !relayed;
+  const onDevice = form.api === "local";
   const element = useRef<HTMLFormElement>(null);
   const outcome = useRef<HTMLDivElement>(null);
   useEffect(() => void setup.loadPresets(), [setup]);
@@ -176,11 +203,11 @@ export function ModelFields({ store, stays, onDone }: ModelFieldsProps): JSX.Ele
   const keep = keepChoice ?? known?.kept ?? (!setByHost && (store.preferences.read().keepKeys ?? true));
   const asking = finding && "asking" in finding ? finding.asking : undefined;
   const check = (): void => {
-    if (asking !== "check" && element.current?.reportValidity()) void setup.check();
+    if (asking !== "check" && element.current?.reportValidity() && !setup.lacksModel()) void setup.check();
   };
   // The button's click saves, not the form's submit event, which is trusted even when a script asks for it.
   const save = async (): Promise<void> => {
-    if (saving || !element.current?.reportValidity()) return;
+    if (saving || !element.current?.reportValidity() || setup.lacksModel()) return;
     setSaving(true);
     if (keepChoice !== undefined) store.preferences.write({ keepKeys: keepChoice });
     await store.saveModel(setup.values(), keep);
@@ -198,8 +225,10 @@ export function ModelFields({ store, stays, onDone }: ModelFieldsProps): JSX.Ele
 
   return (
     <form class="form" ref={element} onSubmit={(event) => event.preventDefault()}>
-      <Provider setup={setup} offers={offers} relayed={relayed} />
-      {relayed ? (
+      <Provider setup={setup} offers={offers} relayed={relayed} first={first} />
+      {onDevice ? (
+        <OnDeviceFields setup={setup} />
+      ) : relayed ? (
         <p>
           {t("This site's server holds the key. Your messages and the files that the agent reads go to {name}.", {
             name: relayed.name,
@@ -225,11 +254,11 @@ export function ModelFields({ store, stays, onDone }: ModelFieldsProps): JSX.Ele
           )}
         </>
       )}
-      <ModelName setup={setup} asking={asking === "list"} />
+      {!onDevice && <ModelName setup={setup} asking={asking === "list"} />}
       <Advanced setup={setup} />
       <div class="actions">
         <button type="button" class="button form-first" aria-disabled={asking === "check"} onClick={trusted(check)}>
-          {t("Check connection")}
+          {onDevice ? t("Try the model") : t("Check connection")}
         </button>
         {!stays && (
           <button type="button" class="button" onClick={() => (onDone ? onDone() : store.show("chat"))}>
@@ -243,7 +272,7 @@ export function ModelFields({ store, stays, onDone }: ModelFieldsProps): JSX.Ele
       <div class="finding" ref={outcome}>
         <div class="activity" role="status">
           {asking && <Icon name="spinner" />}
-          {asking && t("Asking the server…")}
+          {asking && (onDevice ? t("Running the model…") : t("Asking the server…"))}
           {finding && "success" in finding && <Icon name="check" />}
           {finding && "success" in finding && finding.success}
         </div>

@@ -1,9 +1,10 @@
 import type { Phrases } from "../language";
 import { chat } from "./chat";
 import { frame } from "./frame";
+import { onDevice } from "./on-device";
 import { recipes } from "./recipes";
 import { review } from "./review";
 import { settings } from "./settings";
 import { sites } from "./sites";
 
-export const panelPhrases: Phrases[] = [chat, frame, recipes, review, settings, sites];
+export const panelPhrases: Phrases[] = [chat, frame, onDevice, recipes, review, settings, sites];
