@@ -31,6 +31,34 @@ func (t *Tool) CheckSchema() error {
 	return err
 }
 
+// accept validates the arguments of a call. A model's get a second chance with
+// their slips mended; a program's do not, since its author should hear of the bug.
+func (t *Tool) accept(invocation Invocation) (json.RawMessage, error) {
+	args, err := t.validate(invocation.Args)
+	byModel := invocation.Caller == ByModel || invocation.Caller == BySubagent
+	if err == nil || !byModel || AsError(err).Code != InvalidArguments || !json.Valid(invocation.Args) {
+		return args, err
+	}
+	parsed, unusable := t.resolved()
+	if unusable != nil {
+		return nil, unusable
+	}
+	var given any
+	if err := decodeExactly(invocation.Args, &given); err != nil {
+		return nil, err
+	}
+	if args, err = Encode(parsed.Mend(given)); err != nil {
+		return nil, err
+	}
+	return t.validate(args)
+}
+
+func decodeExactly(encoded []byte, into any) error {
+	decoder := json.NewDecoder(bytes.NewReader(encoded))
+	decoder.UseNumber()
+	return decoder.Decode(into)
+}
+
 // validate returns the arguments that the tool will get. They are encoded anew,
 // so that a repeated key cannot show the user one value and the tool another.
 func (t *Tool) validate(args json.RawMessage) (json.RawMessage, error) {
@@ -46,9 +74,7 @@ func (t *Tool) validate(args json.RawMessage) (json.RawMessage, error) {
 	}
 	// The validator wants float64, which would round a long id, so the tool gets a second reading.
 	var instance, exact map[string]any
-	decoder := json.NewDecoder(bytes.NewReader(args))
-	decoder.UseNumber()
-	if err := cmp.Or(json.Unmarshal(args, &instance), decoder.Decode(&exact)); err != nil {
+	if err := cmp.Or(json.Unmarshal(args, &instance), decodeExactly(args, &exact)); err != nil {
 		return nil, Fail(InvalidArguments, fmt.Sprintf("The arguments of %s are not a complete JSON object, so nothing ran: %v.", t.Name, err),
 			"Call it again with valid JSON. If the call was cut off, send less in one call.")
 	}

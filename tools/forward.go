@@ -26,7 +26,7 @@ func (g *Gate) forward(invocation Invocation) (Invocation, error) {
 	if invocation.Tool != Forwarder || !g.offers(forwarder) {
 		return invocation, nil
 	}
-	args, err := forwarder.validate(invocation.Args)
+	args, err := forwarder.accept(invocation)
 	if err != nil {
 		return invocation, err
 	}

@@ -167,7 +167,7 @@ func (p *passage) admit(ctx context.Context) (err error) {
 	p.Tool = p.tool.Name
 	p.subject = policy.Subject{Tool: p.tool.Name, Label: p.tool.Label, Toolset: p.tool.Toolset, Effect: p.tool.Effect, Origin: p.tool.Origin}
 	p.decided("the arguments must be valid", "")
-	args, err := p.tool.validate(p.Args)
+	args, err := p.tool.accept(p.Invocation)
 	if err != nil {
 		return err
 	}
