@@ -16,13 +16,13 @@ export interface Comparison<Answer> {
   rounds?: number;
 }
 
-function median(values: number[]): number {
+export function median(values: number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
   return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
 }
 
-/** Prints each contender's first run, and the median and range of the rounds after it. */
-export async function compare<Answer>({ expected, contenders, rounds = 7 }: Comparison<Answer>): Promise<void> {
+/** Prints each contender's first run, and the median and range of the rounds after it. Gives the medians. */
+export async function compare<Answer>({ expected, contenders, rounds = 7 }: Comparison<Answer>): Promise<number[]> {
   const entries = Object.entries(contenders).map(([name, run]) => ({ name, run, times: [] as number[] }));
   for (let round = 0; round <= rounds; round++) {
     // Taking turns, in alternating order, spreads the machine's other work over all of them.
@@ -46,4 +46,5 @@ export async function compare<Answer>({ expected, contenders, rounds = 7 }: Comp
   const machine = `${cpus().length} × ${cpus()[0].model}, load ${loadavg()[0].toFixed(1)}`;
   console.log(`${test.info().title}: ${rounds} rounds on ${machine}`);
   console.table(Object.fromEntries(rows));
+  return entries.map(({ times }) => median(times.slice(1)));
 }

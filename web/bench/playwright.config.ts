@@ -5,5 +5,7 @@ export default defineConfig({
   outputDir: "../../test-results/bench",
   workers: 1,
   timeout: 15 * 60_000,
-  reporter: "list",
+  reporter: [["list"], ["./budgets.ts"]],
+  // Those at ten times the usual size take minutes, so they run only by name.
+  testIgnore: process.env.ONLY ? [] : ["scale-*"],
 });
