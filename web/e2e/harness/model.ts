@@ -23,12 +23,15 @@ export interface ModelRequest {
   aborted: boolean;
 }
 
+/** A function makes its reply from the request that it answers. */
+type Script = Reply | string | ((request: ModelRequest) => Reply | string);
+
 export interface ScriptedModel extends Server {
   /** The `model` option that reaches this server. */
   config: { api: "openai-chat"; baseURL: string; id: string };
   requests: ModelRequest[];
   /** Queues replies, one for each request. A request that finds none gets a 400. */
-  reply(...replies: (Reply | string)[]): void;
+  reply(...replies: Script[]): void;
 }
 
 /** Makes a reply's `until`, and the function that lets the reply go on. */
@@ -42,7 +45,7 @@ export function hold(): { until: Promise<void>; release(): void } {
 
 /** Starts a server that speaks OpenAI Chat Completions and says what the test tells it to. */
 export async function startModel(): Promise<ScriptedModel> {
-  const replies: Reply[] = [];
+  const replies: Script[] = [];
   const requests: ModelRequest[] = [];
   let callCount = 0;
 
@@ -61,7 +64,9 @@ export async function startModel(): Promise<ScriptedModel> {
       seen.aborted = !response.writableEnded;
     });
 
-    const reply = replies.shift() ?? { status: 400, text: "The test scripted no reply for this request." };
+    const script = replies.shift() ?? { status: 400, text: "The test scripted no reply for this request." };
+    const made = typeof script === "function" ? script(seen) : script;
+    const reply: Reply = typeof made === "string" ? { text: made } : made;
     if (reply.status) {
       response.writeHead(reply.status, { "Content-Type": "application/json", ...reply.headers });
       return response.end(JSON.stringify({ error: { message: reply.text ?? "Scripted failure." } }));
@@ -88,6 +93,6 @@ export async function startModel(): Promise<ScriptedModel> {
     ...server,
     config: { api: "openai-chat", baseURL: `${server.url}/v1`, id: "scripted" },
     requests,
-    reply: (...more) => replies.push(...more.map((reply) => (typeof reply === "string" ? { text: reply } : reply))),
+    reply: (...more) => replies.push(...more),
   };
 }
