@@ -55,6 +55,8 @@ func (r *runtime) chooseExposed(option gjson.Result) error {
 func (r *runtime) startWebMCP(ctx context.Context, options Options) {
 	used := options.WebMCP == nil || *options.WebMCP
 	r.webmcp.inTabs = used && r.web.Tabs
+	// An extension's own page is no site, and browsers refuse to list its tools.
+	used = used && (!r.web.Tabs || policy.OnWeb(r.platform.Origin))
 	if r.platform.ModelContext == nil || !used && len(r.webmcp.exposed) == 0 {
 		return
 	}
