@@ -1,7 +1,9 @@
 // What the page tools may see. Nothing here uses instanceof, which fails across frames.
 
 const PRIVATE = "tabkeel-agent, [data-tabkeel-private]";
-const UNREAD = "script, style, noscript, template, datalist, object, embed, audio, video, [inert], [aria-hidden=true]";
+const UNREAD = "script, style, noscript, template, datalist, object, embed, audio, video";
+const COVERED = "[inert], [aria-hidden=true]";
+const FOLDED = "details, [role=tabpanel], [hidden=until-found]";
 const SECRET_PURPOSE = /password|one-time-code|cc-(number|csc|exp)/i;
 const SECRET_WORDS =
   /pass ?(word|wd|code|phrase|wort)|\b(pwd|t?otp|pin|cvv|cvc|csc)\b|(card|cc) ?(number|num|no)\b|(one time|verification|security) code|密码|验证码/i;
@@ -34,10 +36,18 @@ export function isSecret(element: Element, name: string): boolean {
   return element.localName === "input" && SECRET_WORDS.test(words.replace(/([a-z])([A-Z])|[_-]/g, "$1 $2"));
 }
 
+/**
+ * A reader who cannot click or scroll takes the "whole" page: also what is folded away, what lies
+ * behind a consent banner, and what would fade in.
+ */
+export type Extent = "shown" | "whole";
+
 /** Whether an element is left out, with all that it holds. */
-export function isOutOfReach(element: Element, style: CSSStyleDeclaration): boolean {
+export function isOutOfReach(element: Element, style: CSSStyleDeclaration, extent: Extent): boolean {
   if (matches(element, PRIVATE) || matches(element, UNREAD)) return true;
-  if (style.display === "none" || style.visibility !== "visible") return true;
+  const hidden = style.display === "none" || style.visibility !== "visible";
+  if (extent === "whole") return hidden && !matches(element, "[role=tabpanel]");
+  if (hidden || matches(element, COVERED)) return true;
   // A styled checkbox or select is a transparent real one over a drawing.
   return style.opacity === "0" && !matches(element, "select, input[type=checkbox], input[type=radio]");
 }
@@ -50,13 +60,14 @@ export function isPrivate(element: Element | undefined): boolean {
 }
 
 /** The children as they are drawn: through shadow roots, slots and frames of this origin. */
-export function drawnChildren(element: Element, style: CSSStyleDeclaration): Iterable<Node> {
-  if (style.contentVisibility === "hidden" || element.localName === "textarea") return [];
+export function drawnChildren(element: Element, style: CSSStyleDeclaration, extent: Extent): Iterable<Node> {
+  const unfold = extent === "whole" && matches(element, FOLDED);
+  if ((style.contentVisibility === "hidden" && !unfold) || element.localName === "textarea") return [];
   if (matches(element, "iframe, frame")) {
     const root = (element as HTMLIFrameElement).contentDocument?.documentElement;
     return root ? [root] : [];
   }
-  if (matches(element, "details:not([open])")) return element.querySelectorAll(":scope > summary");
+  if (!unfold && matches(element, "details:not([open])")) return element.querySelectorAll(":scope > summary");
   const assigned = element.localName === "slot" ? (element as HTMLSlotElement).assignedNodes() : [];
   return assigned.length > 0 ? assigned : Reflect.get(Node.prototype, "childNodes", element.shadowRoot ?? element);
 }

@@ -1,7 +1,7 @@
 // A flat copy of what may be seen. Names, outlines and Markdown are all made from the copy,
 // so no label or ARIA reference can lead to anything that was left out of it.
 import { computeAccessibleName, getRole } from "dom-accessibility-api";
-import { drawnChildren, isField, isOutOfReach, isPrivate, isSecret, matches } from "./reach";
+import { drawnChildren, type Extent, isField, isOutOfReach, isPrivate, isSecret, matches } from "./reach";
 
 export const MAX_ELEMENTS = 50_000;
 
@@ -47,8 +47,10 @@ export class Snapshot {
   #labels: Map<Element | null, Element[]> = new Map();
   #scopes: Map<Node, number> = new Map();
   #heading: string = "";
+  readonly #extent: Extent;
 
-  constructor(page: Document) {
+  constructor(page: Document, extent: Extent = "shown") {
+    this.#extent = extent;
     // The library for names insists on a window, though it is given all that it would take from one.
     Object.defineProperty(this.document, "defaultView", { value: page.defaultView });
     this.#copy(page.documentElement, this.document.body, false);
@@ -90,7 +92,7 @@ export class Snapshot {
     if (node.nodeType !== Node.ELEMENT_NODE) return;
     const element = node as HTMLElement;
     const style = getComputedStyle(element);
-    if (isOutOfReach(element, style)) return;
+    if (isOutOfReach(element, style, this.#extent)) return;
     this.cut ||= this.originals.size >= MAX_ELEMENTS;
     if (this.cut) return;
 
@@ -108,7 +110,7 @@ export class Snapshot {
     const clickable = !inClickable && (pointer || element.hasAttribute("onclick")) && !standsForField(element);
     const operable = clickable || isOperable(element, copy);
     if (operable && !matches(element, "select *")) this.#found.push({ element, copy, heading: this.#heading });
-    for (const child of drawnChildren(element, style)) this.#copy(child, copy, pointer);
+    for (const child of drawnChildren(element, style, this.#extent)) this.#copy(child, copy, pointer);
     if (copy.matches("h1, h2, h3, h4, h5, h6, [role=heading]")) this.#heading = oneLine(copy.textContent);
   }
 
