@@ -28,7 +28,7 @@ export type Fetched =
   | {
       url: string;
       status: number;
-      /** By lower-case name. */
+      /** By lower-case name. A page that scripts drew must have no validators, which speak only for its markup. */
       headers: Record<string, string>;
       /** The bytes as they were served. A 304 has neither this nor `html`. */
       body?: Blob;

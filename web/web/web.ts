@@ -54,14 +54,14 @@ async function get(host: TaskHost, { origin, results, ...request }: Request, job
   const { url, status, headers, body = new Blob(), html } = fetched;
   if (new URL(url).origin !== origin) return { redirect: url };
   if (status >= 300) return { url, status };
+  const validators = { etag: headers.etag, modified: headers["last-modified"] };
   if (html !== undefined) {
     checkSize(url, html.length, maxTextBytes);
     const reading = await readHtml(host, { url, html, results }, signal);
     const note = fetched.unsettled ? "The page was still changing when it was read." : undefined;
-    // No validators: they speak for the served bytes, not for what scripts drew.
-    return { url, status, type: "text/html", ...reading, note };
+    return { url, status, type: "text/html", ...validators, ...reading, note };
   }
-  const answer = { url, status, type: mediaType(headers), etag: headers.etag, modified: headers["last-modified"] };
+  const answer = { url, status, type: mediaType(headers), ...validators };
   checkSize(url, body.size);
   const bytes = new Uint8Array(await body.arrayBuffer());
   const kind = documentKind(answer.type, bytes);
