@@ -50,8 +50,11 @@ function strings(value: unknown): string[] {
 }
 
 /** All that would leave, and again without the percent escapes that would keep a person from reading it. */
-export function Sent({ request: { url, args } }: { request: ApprovalRequest }): JSX.Element {
-  const sent = url ? { url } : (args ?? {});
+export function Sent({ request: { url, args, target } }: { request: ApprovalRequest }): JSX.Element | null {
+  // A page tool's ref and tab stay here. They only pick the target, which the card gives in words.
+  const { ref: _, tab: __, ...typed } = Object(args);
+  const sent = url ? { url } : target ? typed : (args ?? {});
+  if (target && Object.keys(sent).length === 0) return null;
   const decoded = strings(sent)
     .filter((text) => text.match(ESCAPES))
     .map((text) => text.replace(ESCAPES, (run) => new URLSearchParams(`text=${run}`).get("text") ?? run));
