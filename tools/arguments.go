@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"tabkeel/tools/nesting"
 	"tabkeel/tools/schema"
 )
 
@@ -64,6 +65,9 @@ func decodeExactly(encoded []byte, into any) error {
 func (t *Tool) validate(args json.RawMessage) (json.RawMessage, error) {
 	if len(args) > MaxArguments {
 		return nil, Fail(TooLarge, fmt.Sprintf("The arguments are over the limit of %d MiB.", MaxArguments>>20), "Send less in one call.")
+	}
+	if err := nesting.Check(args); err != nil {
+		return nil, Fail(TooLarge, fmt.Sprintf("The arguments are %v.", err), "Send flatter data.")
 	}
 	parsed, err := t.resolved()
 	if err != nil {

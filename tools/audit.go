@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"tabkeel/tools/nesting"
 	"tabkeel/tools/policy"
 )
 
@@ -55,12 +56,12 @@ type Audit interface {
 	Open() (write func(ctx context.Context, entry AuditEntry) error)
 }
 
-// ArgumentsAsJSON returns args, or a JSON string of them if they are not JSON.
+// ArgumentsAsJSON returns args, or a JSON string of them if they are not JSON that is safe to decode.
 func ArgumentsAsJSON(args json.RawMessage) json.RawMessage {
 	if len(args) == 0 {
 		return json.RawMessage("{}")
 	}
-	if !json.Valid(args) {
+	if nesting.Check(args) != nil || !json.Valid(args) {
 		args, _ = Encode(string(args)) // A string always encodes.
 	}
 	return args

@@ -159,11 +159,14 @@ func TestInvalidArgumentsNeverRun(t *testing.T) {
 	b := newBench(t, yes)
 	for args, names := range map[string]string{
 		`{"text":"hal`: "complete JSON", `[]`: "JSON object", `{} {}`: "complete JSON", `{"count":"x"}`: "count", `{"txet":"a"}`: "txet",
-		`{"read":` + strings.Repeat("[", 50_000): "depth", `{"count":"` + strings.Repeat("x", 9000) + `"}`: "must be of type",
+		`{"count":"` + strings.Repeat("x", 9000) + `"}`: "must be of type",
 	} {
 		if got := b.expect(tools.InvalidArguments, "act", args).Error.Message; !strings.Contains(got, names) || len(got) > 600 {
 			t.Errorf("message %q does not name %q briefly", got, names)
 		}
+	}
+	if got := b.expect(tools.TooLarge, "act", `{"read":`+strings.Repeat("[", 50_000)).Error.Message; !strings.Contains(got, "512 levels") {
+		t.Errorf("message %q does not name the limit", got)
 	}
 	if b.ran+len(b.asked) > 0 {
 		t.Error("an invalid call got past validation")

@@ -140,6 +140,20 @@ func diskFault(name string) string {
 	return ""
 }
 
+// creationFault says why a real folder would refuse a name that diskFault lets
+// pass. OPFS can hold such a name, and it is no alias, so one that exists stays usable.
+func creationFault(name string) string {
+	rest, dotted := strings.CutPrefix(name, ".")
+	second, _ := utf8.DecodeRuneInString(rest)
+	switch extension := path.Ext(name); {
+	case dotted && (second == '.' || second == '~' || unicode.IsSpace(second)):
+		return "browsers refuse a name whose leading dot is followed by a dot, a space or ~; choose another"
+	case strings.HasPrefix(extension, ".{") && strings.HasSuffix(extension, "}"):
+		return "browsers refuse a name that ends in .{…}; choose another"
+	}
+	return ""
+}
+
 // invisible covers the format characters, some of which HFS+ ignores in names, and the noncharacters.
 func invisible(r rune) bool {
 	return r >= utf8.RuneSelf && (unicode.Is(unicode.Cf, r) || r&0xFFFE == 0xFFFE || 0xFDD0 <= r && r <= 0xFDEF)

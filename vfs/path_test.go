@@ -44,3 +44,18 @@ func TestAParsedPathStaysInItsStore(t *testing.T) {
 		}
 	})
 }
+
+func FuzzParsePath(f *testing.F) {
+	for _, seed := range []string{"a/b.ts", `agent://a\..\b`, "workspace://../x", "assets:///a: b", "é/GIT~1", "/./.env ", "a/.../b"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, s string) {
+		p, err := vfs.ParsePath(s)
+		if errors.Is(err, vfs.ErrBadPath) {
+			return
+		}
+		if again, err := vfs.ParsePath(p.String()); err != nil || again != p || !fs.ValidPath(p.Name) || strings.ContainsAny(p.Name, "\\\x00") {
+			t.Fatalf("%#v reads back as %#v, %v", p, again, err)
+		}
+	})
+}

@@ -38,3 +38,36 @@ func TestAnAliasOfANameIsNotStaged(t *testing.T) {
 		})
 	}
 }
+
+func TestAnAccentIsFoundInEitherForm(t *testing.T) {
+	const composed, parted = "r\u00e9sum\u00e9", "re\u0301sume\u0301"
+	w := vfstest.New(t, files{parted + "/" + composed: "", "both/" + composed: "", "both/" + parted: "", "hidden/" + parted: ""})
+	v := w.FS.View(t.Context(), func(p vfs.Path, _ vfs.Access) error {
+		if strings.HasPrefix(p.Name, "hidden/") {
+			return fs.ErrPermission
+		}
+		return nil
+	})
+	for typed, want := range map[string]string{
+		composed + "/" + parted: parted + "/" + composed, composed + "/新 " + parted: parted + "/新 " + parted,
+		"both/" + composed: "both/" + composed, "both/" + parted: "both/" + parted, "hidden/" + composed: "hidden/" + composed,
+	} {
+		if p, err := v.Locate(typed); err != nil || p.Name != want {
+			t.Errorf("Locate(%+q) = %+q, %v; want %+q", typed, p.Name, err, want)
+		}
+	}
+}
+
+func TestANameThatOnlyOPFSHoldsIsUsedButNotMade(t *testing.T) {
+	for _, name := range []string{"..a", ". a", ".~x", "a.{20D04FE0}"} {
+		v := vfstest.New(t, files{"old/" + name: "1", name + "/a": "1"}).FS.View(t.Context(), nil)
+		fails(t, v.Apply(put("new/"+name, "2")), vfs.ErrBadPath)
+		fails(t, v.Apply(put("new/"+name+"/a", "2")), vfs.ErrBadPath)
+		fails(t, v.Store(vfs.Workspace).MkdirAll("new/"+name, 0o755), vfs.ErrBadPath)
+		must(t, v.Apply(put("old/"+name, "2"), put(name+"/b", "2"), put("a.{b}.c", "2"), put(".a b", "2")))
+		must(t, v.Store(vfs.Workspace).Rename(name+"/a", "a"))
+		if data, err := v.Store(vfs.Workspace).ReadFile("old/" + name); err != nil || string(data) != "2" {
+			t.Errorf("%s holds %q, %v", name, data, err)
+		}
+	}
+}

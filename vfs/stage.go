@@ -4,7 +4,6 @@ import (
 	"path"
 	"strings"
 	"time"
-	"unicode"
 )
 
 // clockTick is the usual most by which a file's time lags behind the clock.
@@ -71,7 +70,7 @@ func (w stagedWriter) checkSpelling(name string) error {
 // mayBeAlias is false for an ASCII name on a disk that tells cases apart. Disks
 // differ in how they fold other letters, so those cannot be probed.
 func (w stagedWriter) mayBeAlias(name string) bool {
-	if strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) {
+	if !isASCII(name) {
 		return true
 	}
 	other := strings.ToUpper(name)
@@ -83,6 +82,9 @@ func (w stagedWriter) mayBeAlias(name string) bool {
 }
 
 func (w stagedWriter) write(name string, data []byte, origin string) error {
+	if err := w.checkNewNames(name); err != nil {
+		return err
+	}
 	e, err := w.current(name)
 	if err != nil {
 		return err
@@ -107,7 +109,24 @@ func (w stagedWriter) stage(name string, e entry) {
 	}
 }
 
-func (w stagedWriter) mkdir(name string) error { return w.replace(name, version{Folder: true}) }
+func (w stagedWriter) mkdir(name string) error {
+	if err := w.checkNewNames(name); err != nil {
+		return err
+	}
+	return w.replace(name, version{Folder: true})
+}
+
+// checkNewNames refuses now what a real folder would refuse at the accept.
+func (w stagedWriter) checkNewNames(name string) error {
+	for above := name; above != "."; above = path.Dir(above) {
+		if reason := creationFault(path.Base(above)); reason != "" {
+			if _, err := w.disk.Stat(above); err != nil {
+				return badPath(name, reason)
+			}
+		}
+	}
+	return nil
+}
 
 func (w stagedWriter) remove(name string, _ bool) error { return w.replace(name, version{}) }
 

@@ -2,6 +2,7 @@ package vfs
 
 import (
 	"io/fs"
+	"sync"
 
 	"github.com/hack-pad/hackpadfs/mount"
 )
@@ -15,7 +16,7 @@ func (v *View) Unstaged() *View {
 	_ = all.AddMount(string(Agent), v.fs.config.Agent)
 	_ = all.AddMount(string(Assets), v.fs.config.Assets)
 	view := *v
-	view.mounts = mounts{all}
+	view.mounts, view.spellings = mounts{all}, new(sync.Map)
 	view.guard = func(p Path, access Access) error {
 		if access == Write {
 			return pathError("write", p.String(), fs.ErrPermission)

@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Access is what a tool wants to do with a path.
@@ -31,11 +32,13 @@ type View struct {
 	fs     *FS
 	guard  Guard
 	mounts mounts
+	// spellings holds what Locate has listed, by folder.
+	spellings *sync.Map
 }
 
 // View returns the stores behind guard. A nil guard allows everything.
 func (f *FS) View(ctx context.Context, guard Guard) *View {
-	return &View{ctx, f, guard, f.mount(ctx)}
+	return &View{ctx, f, guard, f.mount(ctx), new(sync.Map)}
 }
 
 // Context returns the context of the call that the view serves.

@@ -117,7 +117,7 @@ func readText(view *vfs.View, path vfs.Path) (s string, data []byte, err error) 
 	return strings.ReplaceAll(strings.ReplaceAll(s, "\r\n", "\n"), "\r", "\n"), data, nil
 }
 
-// locate finds a path under folder in any letter case, the exact one first.
+// locate finds a path under folder in any letter case and Unicode form, the exact one first.
 // With an error it returns the path as it was asked for.
 func locate(view *vfs.View, folder vfs.Path, name string) (vfs.Path, error) {
 	asked := folder.Join(name)
@@ -131,7 +131,7 @@ func locate(view *vfs.View, folder vfs.Path, name string) (vfs.Path, error) {
 		}
 		found := ""
 		for _, entry := range entries {
-			if entry.Name() == segment || found == "" && strings.EqualFold(entry.Name(), segment) {
+			if entry.Name() == segment || found == "" && strings.EqualFold(view.Compose(entry.Name()), view.Compose(segment)) {
 				found = entry.Name()
 			}
 		}

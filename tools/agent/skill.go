@@ -26,7 +26,7 @@ func skillTool(find func(context.Context) []Skill) *tools.Tool {
 		Description: "Load a listed skill's instructions.",
 	}, func(ctx context.Context, call *tools.Call, args skillArgs) (outcome, error) {
 		skills := find(ctx)
-		at := indexOfSkill(skills, strings.TrimSpace(args.Name))
+		at := indexOfSkill(skills, call.Files.Compose(strings.TrimSpace(args.Name)))
 		if at < 0 {
 			return outcome{}, tools.Fail(tools.NotFound, fmt.Sprintf("There is no skill named %.80q.", args.Name), skillNames(skills))
 		}

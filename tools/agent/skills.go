@@ -89,7 +89,7 @@ func readSkill(view *vfs.View, folder vfs.Path) (skill Skill, visible bool) {
 	if errors.Is(err, fs.ErrPermission) {
 		return skill, false
 	}
-	skill = Skill{Name: folder.Base(), Path: file.String(), file: file}
+	skill = Skill{Name: view.Compose(folder.Base()), Path: file.String(), file: file}
 	document, _, err := readText(view, file)
 	var fields frontMatter
 	if err == nil {
@@ -101,7 +101,7 @@ func readSkill(view *vfs.View, folder vfs.Path) (skill Skill, visible bool) {
 	case err != nil:
 		skill.Problem = err.Error()
 	default:
-		skill.describe(fields.line("name"), fields.line("description"))
+		skill.describe(view.Compose(fields.line("name")), fields.line("description"))
 	}
 	return skill, true
 }

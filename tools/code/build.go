@@ -8,7 +8,6 @@ import (
 	"tabkeel/tools"
 	"tabkeel/tools/policy"
 	"tabkeel/tools/task"
-	"tabkeel/vfs"
 )
 
 const esbuildModule = "esbuild.wasm"
@@ -26,7 +25,7 @@ func buildTool(run task.Run) *tools.Tool {
 		// The first call also downloads esbuild.
 		Timeout: 3 * time.Minute,
 	}, func(ctx context.Context, call *tools.Call, args buildArgs) (json.RawMessage, error) {
-		entry, err := vfs.ParsePath(args.Entry)
+		entry, err := call.Files.Locate(args.Entry)
 		if err != nil {
 			return nil, err
 		}

@@ -57,7 +57,7 @@ func testTool(run task.Run) *tools.Tool {
 // findTests lists the test files under name. A file that is named is a test
 // file, whatever it is called.
 func findTests(view *vfs.View, name string) (paths []string, unreadable []vfs.Path, err error) {
-	root, err := vfs.ParsePath(name)
+	root, err := view.Locate(name)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -14,6 +14,6 @@ func copyTool() *tools.Tool {
 		Effect:      policy.Write,
 		Toolset:     "files",
 	}, func(_ context.Context, call *tools.Call, args transferArgs) (*transferResult, error) {
-		return transfer(args, call.Files.Copy)
+		return transfer(call.Files, args, call.Files.Copy)
 	})
 }

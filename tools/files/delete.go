@@ -5,7 +5,6 @@ import (
 
 	"tabkeel/tools"
 	"tabkeel/tools/policy"
-	"tabkeel/vfs"
 )
 
 type deleteArgs struct {
@@ -24,7 +23,7 @@ func deleteTool() *tools.Tool {
 		Effect:      policy.Write,
 		Toolset:     "files",
 	}, func(_ context.Context, call *tools.Call, args deleteArgs) (*deleteResult, error) {
-		path, err := vfs.ParsePath(args.Path)
+		path, err := call.Files.Locate(args.Path)
 		if err != nil {
 			return nil, err
 		}

@@ -35,7 +35,7 @@ func editTool(charsets text.Charsets) *tools.Tool {
 		Effect:      policy.Write,
 		Toolset:     "files",
 	}, func(ctx context.Context, call *tools.Call, args editArgs) (*editResult, error) {
-		path, err := vfs.ParsePath(args.Path)
+		path, err := call.Files.Locate(args.Path)
 		if err != nil {
 			return nil, err
 		}

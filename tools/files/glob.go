@@ -35,7 +35,7 @@ func runGlob(_ context.Context, call *tools.Call, args globArgs) (globResult, er
 	if args.Pattern == "" {
 		return globResult{}, tools.Fail(tools.InvalidArguments, "the pattern is empty", "Use **/* for every file.")
 	}
-	root, err := vfs.ParsePath(args.Path)
+	root, err := call.Files.Locate(args.Path)
 	if err != nil {
 		return globResult{}, err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tabkeel/tools"
+	"tabkeel/tools/nesting"
 	"tabkeel/tools/policy"
 	"tabkeel/vfs"
 )
@@ -44,7 +45,7 @@ func jsonQueryTool() *tools.Tool {
 }
 
 func runJSONQuery(_ context.Context, call *tools.Call, args jsonQueryArgs) (jsonQueryResult, error) {
-	path, err := vfs.ParsePath(args.Path)
+	path, err := call.Files.Locate(args.Path)
 	if err != nil {
 		return jsonQueryResult{}, err
 	}
@@ -60,6 +61,9 @@ func runJSONQuery(_ context.Context, call *tools.Call, args jsonQueryArgs) (json
 	if err := checkJSONQuery(query, len(document)); err != nil {
 		return jsonQueryResult{}, err
 	}
+	if strings.Contains(query, "@fromstr") && holdsDeepText(gjson.Parse(document)) {
+		return jsonQueryResult{}, tools.Fail(tools.TooLarge, fmt.Sprintf("a string in %s holds JSON that is %v", path, nesting.ErrTooDeep), "Leave out @fromstr.")
+	}
 	value := gjson.Get(document, query)
 	if !value.Exists() {
 		return jsonQueryResult{}, missingJSON(call.Files, document, query)
@@ -70,6 +74,21 @@ func runJSONQuery(_ context.Context, call *tools.Call, args jsonQueryArgs) (json
 			fmt.Sprintf("the query %q builds something that is not JSON", query), "Check its brackets and literals.")
 	}
 	return jsonQueryResult{Value: raw}, nil
+}
+
+// holdsDeepText looks where the check of the file does not: into the strings that @fromstr would parse.
+func holdsDeepText(value gjson.Result) (deep bool) {
+	if value.Type == gjson.String {
+		inner := gjson.Parse(value.Str)
+		return (inner.Type == gjson.JSON || inner.Type == gjson.String) && (nesting.Check(value.Str) != nil || holdsDeepText(inner))
+	}
+	if value.Type == gjson.JSON && len(value.Raw) > nesting.Max {
+		value.ForEach(func(_, member gjson.Result) bool {
+			deep = holdsDeepText(member)
+			return !deep
+		})
+	}
+	return deep
 }
 
 // checkJSONQuery refuses a query whose result could be far larger than the file:

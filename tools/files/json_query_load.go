@@ -9,15 +9,12 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tabkeel/tools"
+	"tabkeel/tools/nesting"
 	"tabkeel/vfs"
 	"tabkeel/vfs/text"
 )
 
-const (
-	maxJSONSize = 32 << 20
-	// gjson recurses once for each level.
-	maxJSONDepth = 512
-)
+const maxJSONSize = 32 << 20
 
 // loadJSON returns a file as one valid JSON value. JSON Lines become an array.
 func loadJSON(view *vfs.View, path vfs.Path) (document string, lines bool, err error) {
@@ -34,6 +31,7 @@ func loadJSON(view *vfs.View, path vfs.Path) (document string, lines bool, err e
 		return "", false, tools.Fail(tools.InvalidArguments, fmt.Sprintf("%s: %v", path, err),
 			"JSON has to be UTF-8 or BOM-marked UTF-16. Use read with encoding to see the file.")
 	}
+	source = text.WithLF(source)
 	if err := checkJSONDepth(view, path, source); err != nil {
 		return "", false, err
 	}
@@ -78,25 +76,11 @@ func joinJSONLines(view *vfs.View, path vfs.Path, source string) (string, error)
 }
 
 func checkJSONDepth(view *vfs.View, path vfs.Path, source string) error {
-	depth, quoted, escaped := 0, false, false
+	var gauge nesting.Gauge
 	for i := range len(source) {
-		switch c := source[i]; {
-		case c == '\n': // No string spans lines, so one bad line does not spoil the next.
-			quoted, escaped = false, false
-		case escaped:
-			escaped = false
-		case quoted:
-			quoted, escaped = c != '"', c == '\\'
-		case c == '"':
-			quoted = true
-		case c == ']' || c == '}':
-			depth = max(depth-1, 0)
-		case c == '[' || c == '{':
-			if depth++; depth > maxJSONDepth {
-				return tools.Fail(tools.TooLarge,
-					fmt.Sprintf("%s is nested more than %d levels deep at line %d", path, maxJSONDepth, 1+strings.Count(source[:i], "\n")),
-					"Use search or read instead.")
-			}
+		if !gauge.Step(source[i]) {
+			return tools.Fail(tools.TooLarge,
+				fmt.Sprintf("%s is %v at line %d", path, nesting.ErrTooDeep, 1+strings.Count(source[:i], "\n")), "Use search or read instead.")
 		}
 		if i%(256<<10) == 0 {
 			view.Yield()

@@ -54,7 +54,7 @@ func lsTool() *tools.Tool {
 }
 
 func runLs(_ context.Context, call *tools.Call, args lsArgs) (lsResult, error) {
-	path, err := vfs.ParsePath(args.Path)
+	path, err := call.Files.Locate(args.Path)
 	if err != nil {
 		return lsResult{}, err
 	}

@@ -27,12 +27,12 @@ func moveTool() *tools.Tool {
 		Effect:      policy.Write,
 		Toolset:     "files",
 	}, func(_ context.Context, call *tools.Call, args transferArgs) (*transferResult, error) {
-		return transfer(args, call.Files.Move)
+		return transfer(call.Files, args, call.Files.Move)
 	})
 }
 
-func transfer(args transferArgs, do func(from, to vfs.Path) (int, error)) (*transferResult, error) {
-	from, to, err := parseEnds(args.From, args.To)
+func transfer(view *vfs.View, args transferArgs, do func(from, to vfs.Path) (int, error)) (*transferResult, error) {
+	from, to, err := locateEnds(view, args.From, args.To)
 	if err != nil {
 		return nil, err
 	}
@@ -43,9 +43,9 @@ func transfer(args transferArgs, do func(from, to vfs.Path) (int, error)) (*tran
 	return &transferResult{From: from.String(), To: to.String(), Files: count}, nil
 }
 
-func parseEnds(source, target string) (from, to vfs.Path, err error) {
-	if from, err = vfs.ParsePath(source); err == nil {
-		to, err = vfs.ParsePath(target)
+func locateEnds(view *vfs.View, source, target string) (from, to vfs.Path, err error) {
+	if from, err = view.Locate(source); err == nil {
+		to, err = view.Locate(target)
 	}
 	return from, to, err
 }

@@ -99,7 +99,7 @@ func (p *patching) edits() []vfs.Edit {
 // file: the shorter that exists, else what they share below their first folders.
 func (p *patching) paths(part unidiff.File) (from, to vfs.Path, err error) {
 	if part.Kind != unidiff.Modify {
-		return parseEnds(part.Old, part.New)
+		return locateEnds(p.view, part.Old, part.New)
 	}
 	names := []string{part.Old, part.New}
 	if len(part.New) < len(part.Old) {
@@ -109,7 +109,7 @@ func (p *patching) paths(part unidiff.File) (from, to vfs.Path, err error) {
 		names = append(names, shared)
 	}
 	for _, name := range names {
-		path, err := vfs.ParsePath(name)
+		path, err := p.view.Locate(name)
 		if err != nil {
 			return from, to, err
 		}
@@ -117,7 +117,7 @@ func (p *patching) paths(part unidiff.File) (from, to vfs.Path, err error) {
 			return path, path, err
 		}
 	}
-	return parseEnds(names[len(names)-1], names[len(names)-1])
+	return locateEnds(p.view, names[len(names)-1], names[len(names)-1])
 }
 
 func (p *patching) apply(part unidiff.File) error {

@@ -61,7 +61,7 @@ func readTool(charsets text.Charsets, documents *extractor) *tools.Tool {
 		if args.Offset < 0 || args.Limit < 0 || args.Column < 0 {
 			return nil, tools.Fail(tools.InvalidArguments, "offset, limit and column cannot be negative.", "Count lines and columns from 1.")
 		}
-		path, err := vfs.ParsePath(args.Path)
+		path, err := call.Files.Locate(args.Path)
 		if err != nil {
 			return nil, err
 		}

@@ -78,7 +78,7 @@ func replaceTool(charsets text.Charsets) *tools.Tool {
 		if err != nil {
 			return nil, err
 		}
-		root, err := vfs.ParsePath(args.Path)
+		root, err := call.Files.Locate(args.Path)
 		if err != nil {
 			return nil, err
 		}

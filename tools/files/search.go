@@ -68,7 +68,7 @@ func runSearch(index *search.Index, view *vfs.View, args searchArgs) (searchResu
 		}
 		return searchResult{}, tools.Fail(tools.InvalidArguments, err.Error(), hint)
 	}
-	root, err := vfs.ParsePath(args.Path)
+	root, err := view.Locate(args.Path)
 	if err != nil {
 		return searchResult{}, err
 	}

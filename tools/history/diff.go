@@ -52,7 +52,7 @@ func diffTool() *tools.Tool {
 }
 
 func runDiff(_ context.Context, call *tools.Call, args diffArgs) (*diffResult, error) {
-	root, err := workspacePath(args.Path)
+	root, err := workspacePath(call.Files, args.Path)
 	if err != nil {
 		return nil, err
 	}

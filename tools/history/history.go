@@ -51,8 +51,8 @@ func historyTool() *tools.Tool {
 }
 
 // workspacePath refuses the stores whose writes are neither staged nor kept.
-func workspacePath(name string) (vfs.Path, error) {
-	p, err := vfs.ParsePath(name)
+func workspacePath(view *vfs.View, name string) (vfs.Path, error) {
+	p, err := view.Locate(name)
 	if err == nil && p.Store != vfs.Workspace {
 		err = tools.Fail(tools.InvalidArguments, "Only the workspace has staged changes and a history.", "Use read to see "+p.String()+".")
 	}
@@ -60,7 +60,7 @@ func workspacePath(name string) (vfs.Path, error) {
 }
 
 func runHistory(_ context.Context, call *tools.Call, args historyArgs) (*historyResult, error) {
-	root, err := workspacePath(args.Path)
+	root, err := workspacePath(call.Files, args.Path)
 	if err != nil {
 		return nil, err
 	}

@@ -25,7 +25,7 @@ func restoreTool() *tools.Tool {
 }
 
 func runRestore(_ context.Context, call *tools.Call, args restoreArgs) (*paths, error) {
-	root, err := workspacePath(args.Path)
+	root, err := workspacePath(call.Files, args.Path)
 	if err != nil {
 		return nil, err
 	}

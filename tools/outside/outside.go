@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tabkeel/tools"
+	"tabkeel/tools/nesting"
 	"tabkeel/tools/policy"
 )
 
@@ -97,6 +98,9 @@ type content struct {
 
 // DataOf unpacks {content: [{type, …}]}, and passes any other result on as it is.
 func DataOf(raw json.RawMessage) (any, error) {
+	if err := nesting.Check(raw); err != nil {
+		return nil, tools.Fail(tools.TooLarge, fmt.Sprintf("The tool ran, but its result is %v.", err), "Do not repeat what it changed. Ask for less.")
+	}
 	result := gjson.ParseBytes(raw)
 	blocks := result.Get("content")
 	if !isBlockList(blocks) {

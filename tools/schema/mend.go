@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"tabkeel/tools/nesting"
 )
 
 // Mend returns a copy of value with the slips put right that the schema leaves
@@ -103,7 +105,7 @@ func asType(kind, value any) any {
 		return number.String()
 	}
 	var inner any
-	if isText && kind != "string" && json.Valid([]byte(text)) {
+	if isText && kind != "string" && nesting.Check(text) == nil && json.Valid([]byte(text)) {
 		decoder := json.NewDecoder(strings.NewReader(text))
 		decoder.UseNumber()
 		_ = decoder.Decode(&inner) // It is valid.

@@ -15,6 +15,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"tabkeel/tools/nesting"
 )
 
 type object = map[string]any
@@ -27,6 +29,9 @@ type Schema struct {
 
 // Parse reads a schema, and checks its types and references.
 func Parse(encoded []byte) (*Schema, error) {
+	if err := nesting.Check(encoded); err != nil {
+		return nil, fmt.Errorf("it is %w", err)
+	}
 	s := &Schema{patterns: map[string]*regexp.Regexp{}}
 	if err := json.Unmarshal(encoded, &s.root); err != nil {
 		return nil, err

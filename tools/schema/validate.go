@@ -31,7 +31,7 @@ func (s *Schema) Validate(value any) error {
 	v := &validation{Schema: s}
 	problem := v.check(s.root, value)
 	if v.steps > maxSteps {
-		return errors.New("they are too large or too deeply nested to check")
+		return errors.New("they are too large or too deeply nested to check in 500 levels and 2,000,000 steps")
 	}
 	if problem != "" {
 		return errors.New(strings.TrimLeft(problem, ". "))

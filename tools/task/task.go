@@ -49,11 +49,11 @@ type FileAnswer struct {
 
 // Serve answers a request through view.
 func Serve(view *vfs.View, request FileRequest) (answer FileAnswer, err error) {
-	path, err := vfs.ParsePath(request.Path)
+	path, err := view.Locate(request.Path)
 	if err != nil {
 		return answer, err
 	}
-	to, err := vfs.ParsePath(request.To)
+	to, err := view.Locate(request.To)
 	if err != nil {
 		return answer, err
 	}

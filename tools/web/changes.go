@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"tabkeel/tools/nesting"
 	"tabkeel/vfs"
 )
 
@@ -21,7 +22,7 @@ func changes(before, after string, yield func()) string {
 // inLines spreads JSON out, since an API's answer is mostly one line.
 func inLines(text string) string {
 	var spread bytes.Buffer
-	if json.Indent(&spread, []byte(text), "", " ") == nil {
+	if nesting.Check(text) == nil && json.Indent(&spread, []byte(text), "", " ") == nil {
 		text = spread.String()
 	}
 	// Otherwise a line that is added at the end would also change the one before it.

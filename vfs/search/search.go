@@ -3,7 +3,6 @@ package search
 import (
 	"errors"
 	"io/fs"
-	"strings"
 	"time"
 
 	"tabkeel/vfs"
@@ -151,7 +150,7 @@ func (r *run) learn(path vfs.Path, l loaded) (doc document, err error) {
 	case err != nil:
 		doc.skipped = Encoding
 	default:
-		doc.text = strings.ReplaceAll(decoded, "\r\n", "\n")
+		doc.text = text.WithLF(decoded)
 		if doc.signature, err = r.scanner.sign(doc.text); err != nil {
 			return doc, err
 		}

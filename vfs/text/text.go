@@ -112,6 +112,14 @@ func (f Format) Encode(s string) ([]byte, error) {
 	return data, nil
 }
 
+// WithLF ends lines with LF. A lone CR ends a line only in a text that has no LF.
+func WithLF(s string) string {
+	if !strings.Contains(s, "\n") {
+		return strings.ReplaceAll(s, "\r", "\n")
+	}
+	return strings.ReplaceAll(s, "\r\n", "\n")
+}
+
 // String names the format as people do.
 func (f Format) String() string {
 	return [...]string{"utf-8", "utf-8 with BOM", "utf-16le", "utf-16be"}[f]

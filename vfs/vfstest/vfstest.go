@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	hackpados "github.com/hack-pad/hackpadfs/os"
+	"golang.org/x/text/unicode/norm"
 
 	"tabkeel/vfs"
 	"tabkeel/vfs/records"
@@ -43,7 +44,7 @@ func New(t testing.TB, files map[string]string) *Workspace {
 	}
 	memory := records.NewMemory()
 	w := &Workspace{Dir: filepath.Join(root, "workspace"), Config: vfs.Config{
-		ID: "test", Records: memory, Locks: memory,
+		ID: "test", Records: memory, Locks: memory, Normalize: norm.NFC.String,
 		Workspace: backend("workspace"), Agent: backend("agent"), Assets: backend("assets"), Blobs: backend("blobs"),
 	}}
 	for name, content := range files {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -26,11 +27,13 @@ type glob struct {
 	negated bool
 	// depth is the most parts that a selected path can have.
 	depth int
+	// compose, if set, brings names to the Unicode form of the pattern.
+	compose func(string) string
 }
 
 // parseGlob moves the start of the walk down to the folder that the pattern
 // spells out, so that "src/*.ts" reads one folder.
-func parseGlob(root vfs.Path, options Options) (vfs.Path, glob, error) {
+func parseGlob(view *vfs.View, root vfs.Path, options Options) (vfs.Path, glob, error) {
 	if options.Glob == "" {
 		return root, glob{pattern: "**", depth: math.MaxInt}, nil
 	}
@@ -53,15 +56,23 @@ func parseGlob(root vfs.Path, options Options) (vfs.Path, glob, error) {
 	}
 	pattern = strings.TrimLeft(strings.TrimPrefix(pattern, "./"), "/")
 	if negated {
-		return root, glob{pattern: pattern, negated: true, depth: math.MaxInt}, nil
+		return root, glob{pattern: pattern, negated: true, depth: math.MaxInt}.composed(view), nil
 	}
 	base, pattern := doublestar.SplitPattern(pattern)
-	start, err := vfs.ParsePath(root.String() + "/" + base)
+	start, err := view.Locate(root.String() + "/" + base)
 	g := glob{pattern: pattern, depth: strings.Count(pattern, "/") + 1}
 	if strings.Contains(pattern, "**") {
 		g.depth = math.MaxInt
 	}
-	return start, g, err
+	return start, g.composed(view), err
+}
+
+// composed makes an accent match in either form. A pattern without one needs no such work.
+func (g glob) composed(view *vfs.View) glob {
+	if utf8.RuneCountInString(g.pattern) < len(g.pattern) || strings.Contains(g.pattern, "?") {
+		g.pattern, g.compose = view.Compose(g.pattern), view.Compose
+	}
+	return g
 }
 
 func checkGlob(pattern string) error {
@@ -85,6 +96,9 @@ func (g glob) match(parts []string) bool {
 		return !g.negated
 	}
 	name := strings.Join(parts, "/")
+	if g.compose != nil {
+		name = g.compose(name)
+	}
 	matched := doublestar.MatchUnvalidated(g.pattern, name)
 	// Routes such as app/[id] are folders far more often than character classes.
 	if !matched && strings.Contains(name, "[") && !strings.Contains(g.pattern, `\`) {

@@ -51,7 +51,7 @@ type Listing struct {
 // caller names, by root or by the plain start of the glob, is walked even if it
 // is ignored.
 func Files(view *vfs.View, root vfs.Path, options Options) (Listing, error) {
-	start, filter, err := parseGlob(root, options)
+	start, filter, err := parseGlob(view, root, options)
 	if err != nil {
 		return Listing{}, err
 	}

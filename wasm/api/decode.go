@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tabkeel/tools"
+	"tabkeel/tools/nesting"
 )
 
 // decode reads what a page passed to a function. A misspelt name is an error:
@@ -20,6 +21,9 @@ import (
 func decode(function string, encoded []byte, into any) error {
 	if len(bytes.TrimSpace(encoded)) == 0 {
 		return nil
+	}
+	if err := nesting.CheckMessage(encoded); err != nil {
+		return tools.Fail(tools.TooLarge, fmt.Sprintf("%s: the data is %v.", function, err), "Pass flatter data.")
 	}
 	err := json.Unmarshal(encoded, into)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {

@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"tabkeel/tools"
+	"tabkeel/tools/nesting"
 	"tabkeel/wasm/agent"
 )
 
@@ -56,6 +57,9 @@ func (m hostMethod[Params, Result]) ask(ctx context.Context, host Host, params P
 	answer, err := host.Call(ctx, string(m), encoded)
 	if err != nil {
 		return result, err
+	}
+	if err := nesting.CheckMessage(answer); err != nil {
+		return result, tools.Fail(tools.TooLarge, "The call was made, but its result is "+err.Error()+".", "Do not repeat what it changed. Ask for less.")
 	}
 	return result, json.Unmarshal(answer, &result)
 }

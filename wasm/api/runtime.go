@@ -191,7 +191,7 @@ func (r *runtime) openStorage(ctx context.Context, conversationID string) error 
 		r.emit(ChangesEvent{})
 		r.announce(r.changesTopic())
 	}
-	config.OnWrite = r.followDisk()
+	config.OnWrite, config.Normalize = r.followDisk(), r.platform.Normalize
 	r.workspace = workspace
 	if r.files, err = vfs.Open(ctx, config); err != nil {
 		return err

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"tabkeel/tools"
+	"tabkeel/tools/nesting"
 	"tabkeel/vfs/records"
 	"tabkeel/vfs/text"
 	"tabkeel/wasm/llm"
@@ -103,6 +104,9 @@ func (s *Store) Import(ctx context.Context, file []byte, newID string) (Info, er
 	decoded, _, err := text.Decode(file)
 	if err != nil {
 		return refuse(err.Error())
+	}
+	if err := nesting.Check(decoded); err != nil {
+		return refuse("it is " + err.Error())
 	}
 	var export Export
 	err = json.Unmarshal([]byte(decoded), &export)

@@ -82,7 +82,7 @@ func (c *Client) explain(err error) *tools.Error {
 	case errors.Is(err, errNotMCP):
 		return c.fail(tools.Failed, "answered with something other than MCP.", checkURL)
 	case errors.Is(err, sse.ErrTooLarge):
-		return c.fail(tools.TooLarge, "sent more than 32 MiB.", "Ask for less at once.")
+		return c.fail(tools.TooLarge, "sent more than 32 MiB in one message, or 64 MiB in one answer.", "Ask for less at once.")
 	case errors.Is(err, context.DeadlineExceeded):
 		return c.fail(tools.Timeout, "did not answer in time.", "Check that it is healthy.")
 	case refused == refusal{}:

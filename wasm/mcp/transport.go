@@ -19,6 +19,8 @@ import (
 
 const (
 	maxMessage = 32 << 20
+	// maxAnswer bounds the stream that answers one request. Only the one that listens may go on for ever.
+	maxAnswer = 2 * maxMessage
 	// maxResumes is how many tries in a row may fail to pick up a broken stream.
 	maxResumes = 3
 )
@@ -162,7 +164,11 @@ func (c *Client) read(ctx context.Context, l *link, response *fetch.Response, id
 		}
 		return none, errNotMCP
 	}
-	events := sse.NewReader(response.Body, sse.Limits{Event: maxMessage, Total: math.MaxInt})
+	limits := sse.Limits{Event: maxMessage, Total: maxAnswer}
+	if id == "" {
+		limits.Total = math.MaxInt
+	}
+	events := sse.NewReader(response.Body, limits)
 	for {
 		event, err := events.Next()
 		if reply := c.receive(ctx, l, event.Data, id); reply.Exists() {

@@ -22,7 +22,7 @@ func outcome(name string, reads bool, answer gjson.Result) (json.RawMessage, err
 	}
 	result := answer.Get("result")
 	// Most dialects turn an object into JSON text.
-	if gjson.Parse(result.Str).Type == gjson.JSON && gjson.Valid(result.Str) {
+	if gjson.Parse(result.Str).Type == gjson.JSON && json.Valid([]byte(result.Str)) {
 		return json.RawMessage(result.Str), nil
 	}
 	return json.RawMessage(cmp.Or(result.Raw, "null")), nil

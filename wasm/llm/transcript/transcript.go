@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"tabkeel/tools/nesting"
 	"tabkeel/wasm/llm"
 )
 
@@ -193,7 +194,7 @@ func sendableCall(call llm.Block, ids CallIDs, own bool) llm.Block {
 func (t Turn) withValidArguments() Turn {
 	t.Content = slices.Clone(t.Content)
 	for i, block := range t.Content {
-		if block.Type == llm.ToolCall && (!json.Valid([]byte(block.Arguments)) || !utf8.ValidString(block.Arguments)) {
+		if block.Type == llm.ToolCall && (nesting.Check(block.Arguments) != nil || !json.Valid([]byte(block.Arguments)) || !utf8.ValidString(block.Arguments)) {
 			t.Content[i].Arguments = "{}"
 		}
 	}
