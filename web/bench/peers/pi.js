@@ -1,0 +1,20 @@
+// The least of pi that runs an agent: one protocol, no list of providers.
+import { Agent } from "@earendil-works/pi-agent-core";
+import { streamSimple } from "@earendil-works/pi-ai/api/openai-completions";
+
+/** Takes what Tabkeel.create takes. */
+export function create({ model: { baseURL, id, contextWindow }, tools = [] }) {
+  const cost = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+  const model = { api: "openai-completions", provider: "own", baseUrl: baseURL, id, name: id, input: ["text"] };
+  return new Agent({
+    streamFn: (model, context, options) => streamSimple(model, context, { ...options, apiKey: "none" }),
+    initialState: {
+      systemPrompt: "You are an agent.",
+      model: { ...model, cost, contextWindow, maxTokens: 4096, reasoning: false },
+      tools: tools.map(({ name, description, inputSchema, execute }) => ({
+        ...{ name, label: name, description, parameters: inputSchema },
+        execute: async (_, args) => ({ content: [{ type: "text", text: JSON.stringify(await execute(args)) }] }),
+      })),
+    },
+  });
+}
