@@ -16,6 +16,8 @@ const lockPrefix = "tabkeel:"
 // Locks is records.Locks on Web Locks.
 type Locks struct {
 	api js.Value
+	// releases is a Set of functions, which web/sdk/thread.ts calls if Go dies.
+	releases js.Value
 
 	mu sync.Mutex
 	// held has a function that releases each lock. It is nil after Close.
@@ -24,7 +26,11 @@ type Locks struct {
 
 // NewLocks returns the locks of this origin.
 func NewLocks() *Locks {
-	return &Locks{api: Self().Get("navigator").Get("locks"), held: map[chan struct{}]func(){}}
+	releases := js.Global().Get("tabkeelReleases")
+	if releases.IsUndefined() {
+		releases = js.Global().Get("Set").New()
+	}
+	return &Locks{api: Self().Get("navigator").Get("locks"), releases: releases, held: map[chan struct{}]func(){}}
 }
 
 // Close releases every lock that is held, and each one that is granted later.
@@ -91,6 +97,8 @@ func (l *Locks) request(ctx context.Context, name string, options map[string]any
 	go func() {
 		defer close(ended)
 		defer callback.Release()
+		l.releases.Call("add", hold.Get("resolve"))
+		defer l.releases.Call("delete", hold.Get("resolve"))
 		_, err = wait(l.api, "request", lockPrefix+name, options, callback)
 	}()
 	select {

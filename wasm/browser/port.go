@@ -15,8 +15,8 @@ type Handler func(ctx context.Context, method string, params, attachment []byte)
 
 // Port is Go's end of the protocol whose other end is web/sdk/port.ts. Either
 // side sends {kind, id, method, body, bytes}, where body is JSON and kind is
-// "call", "cancel", "result" or "failure"; Go also sends "event" and
-// "handle". The page's last call is "end".
+// "call", "cancel", "result" or "failure"; Go also sends "handle", and events
+// as bare JSON. The page's last call is "end".
 type Port struct {
 	port js.Value
 
@@ -140,7 +140,7 @@ func (p *Port) Call(ctx context.Context, method string, params []byte) ([]byte, 
 }
 
 // Emit sends an event to the page.
-func (p *Port) Emit(event []byte) { p.send("event", 0, "", event) }
+func (p *Port) Emit(event []byte) { p.port.Call("postMessage", string(event)) }
 
 // Share sends the page a folder's handle under its workspace's id.
 func (p *Port) Share(id string, handle js.Value) {

@@ -4,6 +4,7 @@ import { serveStandIn } from "../page/webmcp/remote";
 import { createStandIn } from "../page/webmcp/standin";
 import type { Agent, AgentEvent, ChangeSelection, CreateOptions, PromptOptions } from "./agent";
 import { Callbacks, expect, isObject } from "./callbacks";
+import type { Compiled } from "./compile";
 import { conversationsOn } from "./conversations";
 import { failure } from "./failure";
 import { filesOn, maxFileSize } from "./files";
@@ -20,7 +21,7 @@ import { workspacesOn } from "./workspaces";
 type Listener = (event: AgentEvent) => void;
 type Listeners = Set<{ type: string; listener: Listener }>;
 
-export async function create(base: string, options: CreateOptions = {}): Promise<Agent> {
+export async function create(base: string, options: CreateOptions = {}, compiled?: Promise<Compiled>): Promise<Agent> {
   expect(isObject(options), "The options", "an object");
   const { workspace = "default", thread = "worker", model, tools = [], approve, answer, web, ...data } = options;
   expect(thread === "worker" || thread === "page", "thread", '"worker" or "page"');
@@ -69,13 +70,17 @@ export async function create(base: string, options: CreateOptions = {}): Promise
   });
   const modelContext = thread === "page" ? standIn : serveStandIn(standIn, closed.signal);
   const boot = { base, port: channel.port2, workspace, modelContext };
-  const endThread = thread === "page" ? await startOnPage(boot) : spawnWorker(boot, (error) => port.end(error));
+  const endThread =
+    thread === "page" ? await startOnPage(boot, compiled) : spawnWorker(boot, (error) => port.end(error), compiled);
+  // A runtime that has died would otherwise keep its thread, its tools and the page's listeners.
+  port.onEnd = (): void => {
+    closed.abort();
+    endThread?.();
+  };
   const end = async (): Promise<void> => {
     // The runtime lets go of its locks and connections. A dead one has none.
     await port.call("end").catch(() => {});
     port.end(failure("unavailable", "The agent is closed.", "Create a new one."));
-    closed.abort();
-    endThread?.();
   };
   try {
     await port.call("create", params);

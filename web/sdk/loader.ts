@@ -1,6 +1,7 @@
 // All that a page pays for until the agent is used.
 import { installModelContext } from "../page/webmcp/install";
 import type { Agent, CreateOptions } from "./agent";
+import { sharedRuntime } from "./compile";
 import { defineElement } from "./element";
 import { load } from "./load";
 
@@ -11,8 +12,11 @@ export interface Tabkeel {
 
 /** `base` is the loader's own URL; the other files lie beside it. */
 export function install(base: string): Tabkeel {
-  const create = async (options?: CreateOptions): Promise<Agent> =>
-    (await load<typeof import("./client")>(base, "client.js")).create(base, options);
+  const runtime = sharedRuntime(base);
+  const create = async (options?: CreateOptions): Promise<Agent> => {
+    const [client, compiled] = [load<typeof import("./client")>(base, "client.js"), runtime()];
+    return (await client).create(base, options, compiled);
+  };
   installModelContext();
   defineElement(base, create);
   return { create };

@@ -4,7 +4,7 @@ import type { HostMethods, Methods } from "./types.gen";
 
 export interface Frame {
   /** "fatal" says that the runtime could not start or has died. */
-  kind: "call" | "cancel" | "result" | "failure" | "event" | "fatal" | "handle";
+  kind: "call" | "cancel" | "result" | "failure" | "fatal" | "handle";
   id: number;
   method?: string;
   /** JSON. */
@@ -29,6 +29,8 @@ interface Waiter {
 export class Port {
   /** The folders that the runtime has shared, by workspace id. */
   readonly handles: Map<string | undefined, FileSystemDirectoryHandle | undefined> = new Map();
+  /** Called as the port ends, for whatever reason. */
+  onEnd: (() => void) | undefined;
   #port: MessagePort;
   #handlers: Handlers;
   #lastId: number = 0;
@@ -39,10 +41,14 @@ export class Port {
   constructor(port: MessagePort, handlers: Handlers, onEvent: (event: { type: string }) => void) {
     this.#port = port;
     this.#handlers = handlers;
-    port.onmessage = ({ data: frame }: MessageEvent<Frame>): void => {
+    port.onmessage = ({ data: frame }: MessageEvent<Frame | string>): void => {
+      // Events are most of the traffic, and Go makes a string faster than an object.
+      if (typeof frame === "string") {
+        onEvent(JSON.parse(frame));
+        return;
+      }
       const body = JSON.parse(frame.body || "null");
-      if (frame.kind === "event") onEvent(body);
-      else if (frame.kind === "handle") this.handles.set(frame.method, frame.handle);
+      if (frame.kind === "handle") this.handles.set(frame.method, frame.handle);
       else if (frame.kind === "call") void this.#serve(frame, body);
       else if (frame.kind === "cancel") this.#serving.get(frame.id)?.abort();
       else if (frame.kind === "result") this.#waiting.get(frame.id)?.resolve((frame.bytes ?? body) as never);
@@ -86,6 +92,7 @@ export class Port {
     for (const waiter of this.#waiting.values()) waiter.reject(reason);
     for (const request of this.#serving.values()) request.abort();
     this.#port.close();
+    this.onEnd?.();
   }
 
   async #serve({ id, method }: Frame, params: unknown): Promise<void> {

@@ -1,5 +1,6 @@
 // Gives the runtime a thread.
-import { failure, messageOf } from "./failure";
+import type { Compiled } from "./compile";
+import { failure, messageOf, reopenHint } from "./failure";
 import { load, servingHint } from "./load";
 import type { Boot } from "./thread";
 
@@ -18,7 +19,7 @@ function scriptUrl(url: string): string {
 }
 
 /** Returns a function that ends the Worker. */
-export function spawnWorker(boot: Boot, onFailure: (error: Error) => void): () => void {
+export function spawnWorker(boot: Boot, onFailure: (error: Error) => void, compiled?: Promise<Compiled>): () => void {
   const script = new URL("worker.js", boot.base);
   const refused = (cause: string): Error =>
     failure(
@@ -34,7 +35,19 @@ export function spawnWorker(boot: Boot, onFailure: (error: Error) => void): () =
       worker.terminate();
     };
     worker.postMessage(boot, boot.modelContext ? [boot.port, boot.modelContext as MessagePort] : [boot.port]);
-    return end;
+    // Where a module cannot be handed over, the Worker compiles its own.
+    void Promise.resolve(compiled)
+      .then((runtime) => worker.postMessage(runtime))
+      .catch(() => worker.postMessage(undefined));
+    const ended = new AbortController();
+    const killed = (): void =>
+      onFailure(failure("unavailable", "Tabkeel's worker was ended from outside.", reopenHint));
+    worker.onmessage = ({ data: alive }: MessageEvent<string>): void =>
+      void navigator.locks.request(alive, { signal: ended.signal }, killed).catch(() => {});
+    return (): void => {
+      ended.abort();
+      end();
+    };
   } catch (thrown) {
     throw refused(messageOf(thrown));
   }
@@ -64,7 +77,7 @@ function importer(script: URL): string {
 }
 
 /** On the page's thread there is nothing to end: once it has let go of its storage and its port, the runtime is collected. */
-export async function startOnPage(boot: Boot): Promise<void> {
+export async function startOnPage(boot: Boot, compiled?: Promise<Compiled>): Promise<void> {
   const thread = await load<typeof import("./thread")>(boot.base, "thread.js");
-  void thread.boot(boot);
+  void thread.boot(boot, compiled);
 }

@@ -1,7 +1,8 @@
 // Starts Go on the current thread, which is a Worker's or the page's.
 import { createGo } from "go:wasm_exec";
 import { remoteStandIn, type StandIn } from "../page/webmcp/remote";
-import { messageOf } from "./failure";
+import { type Compiled, compile } from "./compile";
+import { messageOf, reopenHint } from "./failure";
 import { load, servingHint } from "./load";
 import type { Frame } from "./port";
 
@@ -16,16 +17,11 @@ export interface Boot {
   program?: string;
 }
 
-const downloadMinutes = 3;
-
 /** Whatever goes wrong is reported on the port. */
-export async function boot({
-  base,
-  port,
-  workspace,
-  modelContext: given,
-  program = "tabkeel.wasm",
-}: Boot): Promise<void> {
+export async function boot(
+  { base, port, workspace, modelContext: given, program = "tabkeel.wasm" }: Boot,
+  compiled?: Promise<Compiled>,
+): Promise<void> {
   const fatal = (message: string, hint: string): void =>
     port.postMessage({
       kind: "fatal",
@@ -33,13 +29,17 @@ export async function boot({
       body: JSON.stringify({ code: "unavailable", message, hint }),
     } satisfies Frame);
   const modelContext = given instanceof MessagePort ? remoteStandIn(given) : given;
+  // wasm/browser/locks.go keeps here a function that frees each of its locks.
+  const tabkeelReleases: Set<() => void> = new Set();
   const go = createGo(
-    standIn({ tabkeel: { port, workspace, modelContext, load: (name: string) => load(base, name) } }),
+    standIn({ tabkeelReleases, tabkeel: { port, workspace, modelContext, load: (name: string) => load(base, name) } }),
   );
   const url = new URL(program, base).href;
   let instance: WebAssembly.Instance;
   try {
-    instance = await instantiate(url, go.importObject);
+    const module = (await compiled) ?? (await compile(url));
+    if (module instanceof Error) throw module;
+    instance = await WebAssembly.instantiate(module, go.importObject);
   } catch (thrown) {
     const blocked = /unsafe-eval|content.security.policy|CSP/i.test(messageOf(thrown));
     fatal(
@@ -48,21 +48,34 @@ export async function boot({
     );
     return;
   }
-  const cause = await go.run(instance).then(() => "it exited", messageOf);
+  const cause = await runToEnd(go, instance);
+  for (const release of tabkeelReleases) release();
   if (program === "tabkeel.wasm") {
-    fatal(`Tabkeel's runtime stopped: ${cause}.`, "Create the agent again. Staged changes are kept.");
+    fatal(`Tabkeel's runtime stopped: ${cause}.`, reopenHint);
   } else fatal(`${program} stopped: ${cause}.`, "The next call restarts it. The input may be too large or too deep.");
 }
 
-async function instantiate(url: string, imports: WebAssembly.Imports): Promise<WebAssembly.Instance> {
-  const response = await fetch(url, { signal: AbortSignal.timeout(downloadMinutes * 60_000) });
-  if (!response.ok) throw new Error(`HTTP ${response.status}`);
-  // Streaming compiles during the download and is cached, but insists on a type that some hosts do not send.
-  const source =
-    response.headers.get("content-type") === "application/wasm"
-      ? WebAssembly.instantiateStreaming(response, imports)
-      : WebAssembly.instantiate(await response.arrayBuffer(), imports);
-  return (await source).instance;
+/** Gives the cause of Go's end. The glue itself reports a trap only if it comes before Go first waits. */
+function runToEnd(go: ReturnType<typeof createGo>, instance: WebAssembly.Instance): Promise<string> {
+  return new Promise((resolve) => {
+    const resume = go._resume.bind(go);
+    const end = (cause: string): void => {
+      go.exited = true;
+      resolve(cause);
+    };
+    go._resume = (): void => {
+      try {
+        if (!go.exited) resume();
+      } catch (thrown) {
+        end(messageOf(thrown));
+      }
+      // The glue would repeat a timer until Go had seen it.
+      if (go.exited) go._scheduledTimeouts.clear();
+    };
+    go.run(instance)
+      .then(() => "it panicked or ran out of memory, as the console shows", messageOf)
+      .then(end);
+  });
 }
 
 /** Go's runtime sets fs, process and path on its global object. They stay here, and the page's own are hidden. */

@@ -1,3 +1,14 @@
+import type { Compiled } from "./compile";
 import { type Boot, boot } from "./thread";
 
-addEventListener("message", (event: MessageEvent<Boot>) => boot(event.data), { once: true });
+function next<Data>(): Promise<Data> {
+  return new Promise((resolve) => {
+    self.onmessage = self.onmessageerror = ({ data }: MessageEvent): void => resolve(data);
+  });
+}
+
+// A Worker that is killed sends no event, but the browser frees its locks. The page waits for this one.
+const alive = `tabkeel:worker/${Math.random()}`;
+navigator.locks?.request(alive, () => new Promise(() => postMessage(alive))).catch(() => {});
+
+void next<Boot>().then((given) => boot(given, next<Compiled>()));
