@@ -93,6 +93,9 @@ func transact(ctx context.Context, db js.Value, store, mode string, queue func(s
 		_, _ = try(tx, "abort") // fails only if the transaction has already ended
 		return explainDatabase(err)
 	}
+	if mode == "readonly" {
+		tx.Call("commit") // Left to itself, it would end one trip later.
+	}
 	var event string
 	select {
 	case event = <-ended:

@@ -42,7 +42,10 @@ func errorName(err error) string {
 // Self returns the real global object. js.Global is a stand-in that keeps the
 // Go runtime's own globals out of the page, and browser methods refuse it as
 // their receiver.
-func Self() js.Value { return js.Global().Get("self") }
+func Self() js.Value { return self }
+
+// Each look-up on the stand-in is a call through a Proxy, so these are made once.
+var self, uint8Array = js.Global().Get("self"), js.Global().Get("Uint8Array")
 
 // Await waits for a promise, or for ctx to end. A rejection is a *JSError. It
 // must not be called from a js.Func's own goroutine, which holds the event loop.
@@ -97,7 +100,7 @@ func awaitCall(ctx context.Context, object js.Value, method string, args ...any)
 // Bytes copies a Uint8Array or an ArrayBuffer into Go. The result is never nil.
 func Bytes(value js.Value) []byte {
 	if value.Get("buffer").IsUndefined() {
-		value = js.Global().Get("Uint8Array").New(value)
+		value = uint8Array.New(value)
 	}
 	data := make([]byte, value.Length())
 	js.CopyBytesToGo(data, value)
@@ -106,7 +109,7 @@ func Bytes(value js.Value) []byte {
 
 // Uint8Array copies data out of Go.
 func Uint8Array(data []byte) js.Value {
-	array := js.Global().Get("Uint8Array").New(len(data))
+	array := uint8Array.New(len(data))
 	js.CopyBytesToJS(array, data)
 	return array
 }

@@ -3,6 +3,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"syscall/js"
@@ -67,9 +68,16 @@ func (r *Records) Commit(ctx context.Context, ops ...records.Op) error {
 		return nil
 	})
 	defer check.Release()
+	var added js.Value
 	err := transact(ctx, r.db, recordStore, "readwrite", func(store js.Value) (err error) {
-		for _, op := range ops {
-			switch op.Kind {
+		rest := ops
+		if createsKey(ops) {
+			// add checks that the key is absent without a trip back to this thread.
+			added, err = try(store, "add", Uint8Array(ops[1].Value), storedKey(ops[1].Key))
+			rest = ops[2:]
+		}
+		for ; len(rest) > 0 && err == nil; rest = rest[1:] {
+			switch op := rest[0]; op.Kind {
 			case records.OpPut:
 				_, err = try(store, "put", Uint8Array(op.Value), storedKey(op.Key))
 			case records.OpDelete:
@@ -80,16 +88,29 @@ func (r *Records) Commit(ctx context.Context, ops ...records.Op) error {
 				expected = append(expected, op)
 				store.Call("get", storedKey(op.Key)).Set("onsuccess", check)
 			}
-			if err != nil {
-				return err
-			}
 		}
-		return nil
+		if err == nil && len(expected) == 0 {
+			store.Get("transaction").Call("commit")
+		}
+		return err
 	})
-	if conflict != nil {
-		return conflict
+	if err != nil && failedWith(added, "ConstraintError") {
+		return fmt.Errorf("%s: %w", ops[0].Key, records.ErrConflict)
 	}
-	return err
+	return cmp.Or(conflict, err)
+}
+
+// createsKey reports whether ops begin by storing a key that must be absent.
+func createsKey(ops []records.Op) bool {
+	return len(ops) > 1 && ops[0].Kind == records.OpExpect && ops[0].Value == nil && ops[1].Kind == records.OpPut && ops[1].Key == ops[0].Key
+}
+
+func failedWith(request js.Value, name string) bool {
+	if !request.Truthy() || request.Get("readyState").String() != "done" {
+		return false
+	}
+	failure := request.Get("error")
+	return failure.Truthy() && failure.Get("name").String() == name
 }
 
 func storedKey(key string) js.Value { return Uint8Array([]byte(key)) }

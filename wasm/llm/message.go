@@ -141,6 +141,11 @@ type ToolDefinition struct {
 	InputSchema json.RawMessage
 }
 
+// Equal reports whether a model would be told the same.
+func (d ToolDefinition) Equal(other ToolDefinition) bool {
+	return d.Name == other.Name && d.Description == other.Description && string(d.InputSchema) == string(other.InputSchema)
+}
+
 // Request is everything that a model sees in one turn.
 type Request struct {
 	System   string

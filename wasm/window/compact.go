@@ -71,9 +71,6 @@ func (w *Window) compact(ctx context.Context, v view, reason Reason, focus strin
 	if err := w.config.Record.SetBaseline(ctx, next.baseline); err != nil {
 		return v, err
 	}
-	w.mu.Lock()
-	clear(w.estimates)
-	w.mu.Unlock()
 	event.After, event.Method = next.tokens(), method
 	return next, nil
 }

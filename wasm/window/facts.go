@@ -20,7 +20,7 @@ type Fact struct {
 // Context returns the facts that the model has not been told, for the message
 // that is about to be recorded.
 func (w *Window) Context(ctx context.Context) []llm.Block {
-	told := latestFacts(w.config.Record.Messages())
+	told := w.toldFacts()
 	var news []llm.Block
 	for _, fact := range w.config.Facts(ctx) {
 		known := slices.IndexFunc(told, func(block llm.Block) bool { return block.ID == fact.ID })

@@ -36,7 +36,7 @@ func (w *Window) view(model *Model) view {
 		}
 	}
 	v.stable.CacheKey = w.config.Record.ID()
-	v.fixed = estimateFixed(v.stable)
+	v.fixed = w.fixedTokens(v.stable)
 	return v
 }
 
@@ -59,12 +59,7 @@ func (v view) threshold() int {
 
 func (v view) request() llm.Request {
 	request := v.stable
-	if v.baseline.Start > 0 {
-		request.Messages = append(request.Messages, v.summary())
-	}
-	for i := v.baseline.Start; i < len(v.messages); i++ {
-		request.Messages = append(request.Messages, v.shown(i))
-	}
+	request.Messages = slices.Clip(v.tally().shown)
 	return request
 }
 
@@ -94,61 +89,48 @@ func (v view) shown(i int) llm.Message {
 
 // estimate is the tokens of the shown messages in [from, to).
 func (v view) estimate(from, to int) (tokens int) {
-	v.window.mu.Lock()
-	defer v.window.mu.Unlock()
 	for i := from; i < to; i++ {
-		message := v.shown(i)
-		known, ok := v.window.estimates[message.ID]
-		if !ok {
-			known = estimateMessage(message)
-			v.window.estimates[message.ID] = known
-		}
-		tokens += known
+		tokens += estimateMessage(v.shown(i))
 	}
 	return tokens
 }
 
-// head is the estimate of what precedes the shown messages.
-func (v view) head() int {
-	if v.baseline.Start == 0 {
-		return v.fixed
-	}
-	return v.fixed + estimateMessage(v.summary())
-}
+// upTo is the estimate of a request that ends before the message at end.
+func (v view) upTo(end int) int { return v.fixed + v.tally().sums[end-v.baseline.Start] }
 
 // tokens is the size of the request: the vendor's last count, plus an estimate
 // of what came since.
 func (v view) tokens() int {
 	end := len(v.messages)
-	at, counted, estimated := v.lastCount()
+	counted, estimated := v.lastCount()
 	// A count far under the estimate is from a server that truncates in silence.
 	if counted < estimated/2 || counted == 0 {
-		return v.head() + v.estimate(v.baseline.Start, end)
+		return v.upTo(end)
 	}
-	return counted + v.estimate(at, end)*v.percent()/100
+	return counted + (v.upTo(end)-estimated)*v.percent()/100
 }
 
 // lastCount finds the latest reply to a request under this baseline, and returns
-// its position with the vendor's count and the estimate of that request.
-func (v view) lastCount() (at, counted, estimated int) {
+// the vendor's count and the estimate of that request.
+func (v view) lastCount() (counted, estimated int) {
 	for i := len(v.messages) - 1; i >= v.baseline.At; i-- {
 		if reply := v.messages[i]; reply.Usage != nil && !reply.Usage.Estimated && reply.Usage.Input > 0 {
 			if reply.Model != v.model.Config.ID {
 				break
 			}
-			estimated = v.head() + v.estimate(v.baseline.Start, i)
+			estimated = v.upTo(i)
 			// No tokenizer is this dense, and the server took the request: the count is wrong.
 			if reply.Usage.Input > max(v.size, 4*estimated) {
 				break
 			}
-			return i, reply.Usage.Input, estimated
+			return reply.Usage.Input, estimated
 		}
 	}
-	return 0, 0, 0
+	return 0, 0
 }
 
 // percent scales estimates up for a model that has counted more than they said.
 func (v view) percent() int {
-	_, counted, estimated := v.lastCount()
+	counted, estimated := v.lastCount()
 	return min(max(100, counted*100/max(estimated, 1)), 300)
 }

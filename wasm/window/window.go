@@ -44,9 +44,14 @@ type Config struct {
 type Window struct {
 	config Config
 
-	mu sync.Mutex
-	// estimates has the tokens of messages by id, since a message never changes.
-	estimates map[string]int
+	mu    sync.Mutex
+	tally tally
+	// fixed is the tokens of stable, the latest request without its messages.
+	stable llm.Request
+	fixed  int
+	// told is the latest version of each fact in the messages before toldUntil.
+	told      []llm.Block
+	toldUntil mark
 	// learned is the window of a model that overflowed before its stated size.
 	learned struct {
 		model  llm.Model
@@ -55,7 +60,7 @@ type Window struct {
 }
 
 // New returns a window.
-func New(config Config) *Window { return &Window{config: config, estimates: map[string]int{}} }
+func New(config Config) *Window { return &Window{config: config} }
 
 // Reply streams the model's answer to the conversation, compacting first if it
 // must. spent includes any summary.

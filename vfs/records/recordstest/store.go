@@ -75,6 +75,7 @@ func allOrNothing(t *testing.T, s records.Store) {
 	commit(t, s, records.Put("kept", []byte("1")))
 	conflict(t, s, records.Put("before", nil), records.Delete("kept"),
 		records.Expect("other", []byte("x")), records.Expect("other", []byte("y")), records.Put("after", nil))
+	conflict(t, s, records.Expect("kept", nil), records.Put("kept", []byte("2")), records.Put("after", nil))
 	want(t, s, "kept", []byte("1"))
 	want(t, s, "before", nil)
 	want(t, s, "after", nil)

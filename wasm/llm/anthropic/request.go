@@ -87,8 +87,10 @@ type source struct {
 func (p *Protocol) EncodeRequest(request stream.Request) ([]byte, error) {
 	head := settings{Model: p.config.ID, Stream: true, MaxTokens: p.config.MaxTokens, CacheControl: json.RawMessage(ephemeral)}
 	head.Thinking, head.OutputConfig = p.thinking(request.Turns)
-	for _, t := range request.Tools {
-		head.Tools = append(head.Tools, tool{t.Name, t.Description, stream.PlainKeySchema(t)})
+	addTools := func() {
+		for _, t := range request.Tools {
+			head.Tools = append(head.Tools, tool{t.Name, t.Description, stream.PlainKeySchema(t)})
+		}
 	}
 	if strings.TrimSpace(request.System) != "" {
 		head.System = []block{{Type: "text", Text: request.System, CacheControl: json.RawMessage(ephemeral)}}
@@ -102,7 +104,7 @@ func (p *Protocol) EncodeRequest(request stream.Request) ([]byte, error) {
 		}
 		turns = append(turns, paused)
 	}
-	return stream.Body(head, "messages", turns)
+	return request.Body(&head, addTools, "messages", turns)
 }
 
 // EncodeTurn implements stream.Protocol.

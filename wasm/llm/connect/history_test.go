@@ -45,7 +45,11 @@ func TestAnyHistoryGivesAValidRequestThatExtendsTheLast(t *testing.T) {
 		s := open(settings(api), ok(api))
 		history := append([]llm.Message{user(text("hi"))}, rapid.SliceOfN(rapid.Custom(anyMessage), 1, 20).Draw(rt, "history")...)
 		history = append(history, user(text("bye")))
-		turns := func(count int) []transcript.Turn { return transcript.Prepare(history[:count], api, "m") }
+		turns := func(count int) []transcript.Turn {
+			h := transcript.History{API: api, Model: "m", EncodeTurn: func(transcript.Turn) ([]byte, error) { return nil, nil }}
+			turns, _, _ := h.Encode(history[:count])
+			return turns
+		}
 		var answered *llmtest.Request
 		for i := range history {
 			history[i].ID = strconv.Itoa(i)
@@ -70,6 +74,35 @@ func TestAnyHistoryGivesAValidRequestThatExtendsTheLast(t *testing.T) {
 		fresh := open(settings(api), ok(api))
 		if _, _ = fresh.send(t.Context(), history...); fresh.lastBody() != s.lastBody() {
 			rt.Fatalf("the cache changed the request to %s", s.lastBody())
+		}
+	})
+}
+
+func TestARequestOwesNothingToThoseBeforeIt(t *testing.T) {
+	rapid.Check(t, func(rt *rapid.T) {
+		api := rapid.SampledFrom(llmtest.APIs()).Draw(rt, "api")
+		s := open(settings(api), ok(api))
+		request := llm.Request{Messages: []llm.Message{user(text("hi"))}}
+		for range 6 {
+			switch word := rapid.SampledFrom([]string{"a", "b"}).Draw(rt, "word"); rapid.IntRange(0, 5).Draw(rt, "change") {
+			case 0:
+				request.System = word
+			case 1:
+				request.CacheKey = word
+			case 2:
+				request.Tools = []llm.ToolDefinition{{Name: "read", Description: word}}
+			case 3:
+				request.Tools = []llm.ToolDefinition{{Name: "read", InputSchema: []byte(`{"type":"object","properties":{"` + word + `":{"type":"string"}}}`)}}
+			case 4: // A new summary has the id of the old one.
+				request.Messages = append([]llm.Message{user(text(word))}, request.Messages[1:]...)
+			case 5:
+				request.Messages = append(request.Messages, anyMessage(rt), user(text(word)))
+			}
+			fresh := open(settings(api), ok(api))
+			_, _ = fresh.Stream(t.Context(), request, llm.Listener{})
+			if _, _ = s.Stream(t.Context(), request, llm.Listener{}); s.lastBody() != fresh.lastBody() {
+				rt.Fatalf("sent %s, want %s", s.lastBody(), fresh.lastBody())
+			}
 		}
 	})
 }

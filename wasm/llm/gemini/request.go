@@ -96,17 +96,19 @@ type blob struct {
 // EncodeRequest implements stream.Protocol.
 func (p *Protocol) EncodeRequest(request stream.Request) ([]byte, error) {
 	head := settings{GenerationConfig: generation{p.config.MaxTokens, p.thinking()}, ContinuationToken: request.Pause}
-	var functions []function
-	for _, t := range request.Tools {
-		functions = append(functions, function{Name: t.Name, Description: t.Description, Schema: stream.Schema(t)})
-	}
-	if len(functions) > 0 {
-		head.Tools = []toolSet{{functions}}
+	addTools := func() {
+		var functions []function
+		for _, t := range request.Tools {
+			functions = append(functions, function{Name: t.Name, Description: t.Description, Schema: stream.Schema(t)})
+		}
+		if len(functions) > 0 {
+			head.Tools = []toolSet{{functions}}
+		}
 	}
 	if strings.TrimSpace(request.System) != "" {
 		head.SystemInstruction.Parts = []part{{Text: &request.System}}
 	}
-	return stream.Body(head, "contents", request.Encoded)
+	return request.Body(&head, addTools, "contents", request.Encoded)
 }
 
 // thinking takes "off" for the least that a model allows.

@@ -83,12 +83,14 @@ func (p *Protocol) EncodeRequest(request stream.Request) ([]byte, error) {
 		head.PromptCacheKey = request.CacheKey
 	}
 	p.setThinking(&head)
-	for _, t := range request.Tools {
-		schema := stream.Schema(t)
-		if p.quirks.StrictRefs {
-			schema = strictRefs(schema)
+	addTools := func() {
+		for _, t := range request.Tools {
+			schema := stream.Schema(t)
+			if p.quirks.StrictRefs {
+				schema = strictRefs(schema)
+			}
+			head.Tools = append(head.Tools, tool{Type: "function", Function: function{Name: t.Name, Description: t.Description, Parameters: schema}})
 		}
-		head.Tools = append(head.Tools, tool{Type: "function", Function: function{Name: t.Name, Description: t.Description, Parameters: schema}})
 	}
 	system := message{Role: "system", Content: request.System}
 	if p.quirks.CacheControl && strings.HasPrefix(strings.TrimPrefix(p.config.ID, "~"), "anthropic/") {
@@ -104,7 +106,7 @@ func (p *Protocol) EncodeRequest(request stream.Request) ([]byte, error) {
 		}
 		turns = append([][]byte{first}, turns...)
 	}
-	return stream.Body(head, "messages", turns)
+	return request.Body(&head, addTools, "messages", turns)
 }
 
 func (p *Protocol) setThinking(head *settings) {

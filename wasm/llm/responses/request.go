@@ -99,10 +99,12 @@ func (p *Protocol) EncodeRequest(request stream.Request) ([]byte, error) {
 	} else if level != "" {
 		head.Reasoning = reasoning{level, "auto"}
 	}
-	for _, t := range request.Tools {
-		head.Tools = append(head.Tools, tool{Type: "function", Name: t.Name, Description: t.Description, Parameters: stream.Schema(t)})
+	addTools := func() {
+		for _, t := range request.Tools {
+			head.Tools = append(head.Tools, tool{Type: "function", Name: t.Name, Description: t.Description, Parameters: stream.Schema(t)})
+		}
 	}
-	return stream.Body(head, "input", request.Encoded)
+	return request.Body(&head, addTools, "input", request.Encoded)
 }
 
 // EncodeTurn implements stream.Protocol.

@@ -12,7 +12,6 @@ import (
 	"tabkeel/wasm/fetch"
 	"tabkeel/wasm/llm"
 	"tabkeel/wasm/llm/presets"
-	"tabkeel/wasm/llm/transcript"
 )
 
 const (
@@ -31,9 +30,11 @@ type Client struct {
 	endpoint *url.URL
 	protocol Protocol
 	fetch    fetch.Func
-	cache    *transcript.Cache
-	// refused holds, as keys, the signatures that the server no longer accepts.
-	refused sync.Map
+	// encoding guards histories and refused.
+	encoding  sync.Mutex
+	histories []*history
+	// refused holds the signatures that the server no longer accepts.
+	refused map[string]bool
 	// lastKey is kept to be hidden, never to be sent.
 	lastKey atomic.Pointer[string]
 }
@@ -48,7 +49,7 @@ func NewClient(config llm.Config, base *url.URL, protocol Protocol, send fetch.F
 		endpoint: endpoint(base, protocol.Path()),
 		protocol: protocol,
 		fetch:    send,
-		cache:    transcript.NewCache(protocol.EncodeTurn),
+		refused:  map[string]bool{},
 	}
 }
 

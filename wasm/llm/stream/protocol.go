@@ -34,6 +34,8 @@ type Request struct {
 	// Pause is the Reply.Pause of a reply to go on with, and Partial is its content.
 	Pause   string
 	Partial []llm.Block
+
+	head *head
 }
 
 // Decoder adds a response's events to a Reply.
@@ -52,11 +54,12 @@ type VendorError string
 
 func (e VendorError) Error() string { return string(e) }
 
-// Body marshals settings, a struct with at least one field, and adds a last
-// field that lists items. With the growing part last, each request repeats the
-// one before up to its closing brackets, which is what prompt caches need.
-func Body(settings any, field string, items [][]byte) ([]byte, error) {
-	head, err := json.Marshal(settings)
+// Body marshals settings, a pointer to a struct with at least one field, and adds
+// a last field that lists items. addTools puts the tools into settings; it is not
+// called when the last request began alike. With the growing part last, each request
+// repeats the one before up to its closing brackets, which is what prompt caches need.
+func (r Request) Body(settings any, addTools func(), field string, items [][]byte) ([]byte, error) {
+	head, err := r.head.encode(settings, r.Tools, addTools)
 	if err != nil {
 		return nil, err
 	}

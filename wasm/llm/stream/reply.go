@@ -16,7 +16,7 @@ type Reply struct {
 	Pause string
 
 	blocks  []*growingBlock
-	ids     transcript.CallIDs
+	history []llm.Message
 	onDelta func(llm.Delta)
 }
 
@@ -26,13 +26,39 @@ type growingBlock struct {
 }
 
 func newReply(history []llm.Message, onDelta func(llm.Delta)) *Reply {
-	ids := transcript.CallIDs{}
-	for _, message := range history {
-		for _, call := range message.Calls() {
-			ids[call.ID] = true
+	return &Reply{history: history, onDelta: onDelta}
+}
+
+// callIDs gives each id that the conversation and this reply have used.
+func (r *Reply) callIDs(yield func(string) bool) {
+	for i := range r.history {
+		for j := range r.history[i].Content {
+			if block := &r.history[i].Content[j]; block.Type == llm.ToolCall && !yield(block.ID) {
+				return
+			}
 		}
 	}
-	return &Reply{ids: ids, onDelta: onDelta}
+	for _, block := range r.blocks {
+		if block.Type == llm.ToolCall && !yield(block.ID) {
+			return
+		}
+	}
+}
+
+// claim builds the set of ids only for the rare one that must be replaced.
+func (r *Reply) claim(id string) string {
+	free := id != ""
+	for used := range r.callIDs {
+		free = free && used != id
+	}
+	if free {
+		return id
+	}
+	ids := transcript.CallIDs{}
+	for used := range r.callIDs {
+		ids[used] = true
+	}
+	return ids.Claim(id)
 }
 
 // Open adds an empty text or thinking block and returns its index.
@@ -46,7 +72,7 @@ func (r *Reply) Open(kind llm.BlockType) int {
 // OpenCall adds a tool call and returns its index. A missing or repeated id is
 // replaced, so that an id names one call of the conversation.
 func (r *Reply) OpenCall(id, name string) int {
-	r.blocks = append(r.blocks, &growingBlock{Block: llm.Block{Type: llm.ToolCall, ID: r.ids.Claim(id)}})
+	r.blocks = append(r.blocks, &growingBlock{Block: llm.Block{Type: llm.ToolCall, ID: r.claim(id)}})
 	index := len(r.blocks) - 1
 	r.NameCall(index, name)
 	return index

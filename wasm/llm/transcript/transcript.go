@@ -17,8 +17,6 @@ const unanswered = `{"ok":false,"error":{"code":"interrupted","message":"This ca
 // Turn is what one side says before the other speaks. User and assistant turns
 // alternate, and the first is the user's.
 type Turn struct {
-	// ID is that of the turn's first message.
-	ID   string
 	Role llm.Role
 	// Results answers every call of the turn before, in call order.
 	Results []Result
@@ -36,71 +34,72 @@ type Result struct {
 	Content []llm.Block
 }
 
-// Prepare makes the turns to send to the given model. Appending to messages
+// preparation makes the turns to send to one model. A message that is added
 // changes no turn but the last.
-func Prepare(messages []llm.Message, api, model string) []Turn {
-	var turns []Turn
-	ids := CallIDs{}
+type preparation struct {
+	api, model string
+	turns      []Turn
+	ids        CallIDs
 	// waiting maps a recorded call id to the last turn's unanswered results.
-	var waiting map[string][]int
-	for _, message := range messages {
-		last := len(turns) - 1
-		switch message.Role {
-		case llm.Assistant:
-			waiting = map[string][]int{}
-			if !worthSending(message) {
-				continue
+	waiting map[string][]int
+}
+
+func newPreparation(api, model string) *preparation {
+	return &preparation{api: api, model: model, ids: CallIDs{}}
+}
+
+func (p *preparation) add(message llm.Message) {
+	last := len(p.turns) - 1
+	switch message.Role {
+	case llm.Assistant:
+		p.waiting = map[string][]int{}
+		if !worthSending(message) {
+			return
+		}
+		reply := Turn{Role: llm.Assistant}
+		answers := Turn{Role: llm.User}
+		own := message.API == p.api && message.Model == p.model
+		for _, block := range message.Content {
+			if block.Type == llm.ToolCall {
+				p.waiting[block.ID] = append(p.waiting[block.ID], len(answers.Results))
+				block = sendableCall(block, p.ids, own)
+				answers.Results = append(answers.Results, Result{block.ID, block.Name, true, text(unanswered)})
 			}
-			reply := Turn{ID: message.ID, Role: llm.Assistant}
-			answers := Turn{ID: message.ID, Role: llm.User}
-			own := message.API == api && message.Model == model
-			for _, block := range message.Content {
-				if block.Type == llm.ToolCall {
-					waiting[block.ID] = append(waiting[block.ID], len(answers.Results))
-					block = sendableCall(block, ids, own)
-					answers.Results = append(answers.Results, Result{block.ID, block.Name, true, text(unanswered)})
-				}
-				reply.Content = appendReplyBlock(reply.Content, block, own)
-			}
-			turns = append(userLast(turns), reply)
-			if len(answers.Results) > 0 {
-				turns = append(turns, answers)
-			}
-		case llm.Tool:
-			if open := waiting[message.CallID]; len(open) > 0 {
-				waiting[message.CallID] = open[1:]
-				result := &turns[last].Results[open[0]]
-				result.IsError, result.Content = message.IsError, input(message.Content)
-				if len(result.Content) == 0 {
-					result.Content = text("(no output)")
-				}
-			}
-		case llm.User:
-			content := input(factsFirst(message.Content))
-			if last >= 0 && turns[last].Role == llm.User {
-				// Many chat templates refuse two user messages in a row.
-				turns[last].Content = append(turns[last].Content, content...)
-			} else if len(content) > 0 {
-				turns = append(turns, Turn{ID: message.ID, Role: llm.User, Content: content})
-			} else {
-				turns = userLast(turns)
+			reply.Content = appendReplyBlock(reply.Content, block, own)
+		}
+		p.turns = append(userLast(p.turns), reply)
+		if len(answers.Results) > 0 {
+			p.turns = append(p.turns, answers)
+		}
+	case llm.Tool:
+		if open := p.waiting[message.CallID]; len(open) > 0 {
+			p.waiting[message.CallID] = open[1:]
+			result := &p.turns[last].Results[open[0]]
+			result.IsError, result.Content = message.IsError, input(message.Content)
+			if len(result.Content) == 0 {
+				result.Content = text("(no output)")
 			}
 		}
+	case llm.User:
+		content := input(factsFirst(message.Content))
+		if last >= 0 && p.turns[last].Role == llm.User {
+			// Many chat templates refuse two user messages in a row.
+			p.turns[last].Content = append(p.turns[last].Content, content...)
+		} else if len(content) > 0 {
+			p.turns = append(p.turns, Turn{Role: llm.User, Content: content})
+		} else {
+			p.turns = userLast(p.turns)
+		}
 	}
-	return turns
 }
 
 // userLast adds a user turn where the record has none. Gemini refuses a call that
 // comes first or follows a reply.
 func userLast(turns []Turn) []Turn {
-	filler := Turn{Role: llm.User, Content: text("Continue.")}
-	if last := len(turns) - 1; last >= 0 {
-		if turns[last].Role == llm.User {
-			return turns
-		}
-		filler.ID = turns[last].ID
+	if len(turns) > 0 && turns[len(turns)-1].Role == llm.User {
+		return turns
 	}
-	return append(turns, filler)
+	return append(turns, Turn{Role: llm.User, Content: text("Continue.")})
 }
 
 // Readable replaces an image that is of none of the given types with a note. As
@@ -189,8 +188,8 @@ func sendableCall(call llm.Block, ids CallIDs, own bool) llm.Block {
 	return call
 }
 
-// withValidArguments is kept out of Prepare because it reads every byte: the
-// Cache calls it once for a turn, not once for each request.
+// withValidArguments is kept out of add because it reads every byte: the
+// History calls it once for a turn, not once for each request.
 func (t Turn) withValidArguments() Turn {
 	t.Content = slices.Clone(t.Content)
 	for i, block := range t.Content {
