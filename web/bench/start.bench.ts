@@ -1,8 +1,10 @@
 import { test } from "../e2e/harness/index.ts";
+import { openInstant } from "../e2e/harness/instant.ts";
 import { distFolder, startSite } from "../e2e/harness/servers.ts";
 import { ms, report } from "./budgets.ts";
 import { compare } from "./compare.ts";
 import { bundlePi, piName } from "./pi.ts";
+import { wasmMemory } from "./runtime.ts";
 
 test("script to ready, cold", async ({ context }) => {
   const peers = { "/pi-whole.js": bundlePi("pi-whole"), "/pi.js": bundlePi("pi") };
@@ -44,4 +46,14 @@ test("script to ready, cold", async ({ context }) => {
       ...{ ratio: own / peer, held: own / peer <= 2.5 },
     });
   }
+});
+
+test("wasm memory of an idle agent", async ({ page }) => {
+  const site = await openInstant(page);
+  site.script(2);
+  await page.evaluate(async () => (await Tabkeel.create(options)).prompt("Check an order."));
+  const memory = await wasmMemory(page);
+  const what = "Idle wasm memory, after one prompt with a call";
+  report({ what, budget: "≤ 24 MiB", figure: `${memory.toFixed(1)} MiB`, held: memory <= 24 });
+  await site.close();
 });
