@@ -39,7 +39,7 @@ func explainFile(err error) error {
 		return fs.ErrNotExist
 	case "TypeError":
 		return failure(vfs.ErrBadPath, `the browser refuses this name; choose one without \ : * ? " < > |, `+
-			"a space or ~ at either end, or a dot at its end, that is no Windows device or shortcut name")
+			"a space or ~ at either end or after a leading dot, two leading dots, or a dot at its end, that is no Windows device or shortcut name")
 	case "NotAllowedError", "SecurityError":
 		return unavailable("the browser's permission for this folder has lapsed or was not given; " +
 			"choose the folder again and allow editing")

@@ -107,3 +107,33 @@ test("a person edits a real folder beside the agent, another tab and another pro
   await expect.poll(heardInTab).toContain("anything");
   expect(await tab.evaluate(async () => (await Tabkeel.create()).files.gitStatus())).toBeUndefined();
 });
+
+test("a name that Chromium refuses on a real folder is refused at once, with the cause", async ({
+  page,
+  open,
+  tempFolder,
+}) => {
+  const folder = await tempFolder({ "a.txt": "a" });
+  await open();
+  await start(page, folder);
+  const handle = await folderHandle(page, folder);
+  for (const name of ["..a", ". a", ".~x"]) {
+    const [browser, ...ours] = await page.evaluate(
+      async ([handle, name]) => {
+        const message = (call) => call.then(String, (error) => error.message);
+        return [
+          await message(handle.getFileHandle(name, { create: true })),
+          (await agent.call("write", { path: `${name}/b`, content: "" })).error.message,
+          (await agent.call("move", { from: "a.txt", to: name })).error.message,
+          await message(agent.files.write(name, "")),
+          await message(agent.files.rename("a.txt", name)),
+        ];
+      },
+      [handle, name],
+    );
+    expect(browser).toContain("not allowed");
+    for (const message of ours) expect(message).toContain("leading dot");
+  }
+  expect(await page.evaluate(() => agent.changes.list())).toEqual([]);
+  expect(await readTree(folder)).toEqual({ "a.txt": "a" });
+});

@@ -15,6 +15,12 @@ function renamed(zip: Buffer, from: string, to: string): Buffer {
   return Buffer.from(zip.toString("latin1").replaceAll(from, to), "latin1");
 }
 
+/** Makes the zip's directory claim that its last file is tiny. */
+function understated(zip: Buffer): Buffer {
+  zip.writeUInt32LE(10, zip.lastIndexOf("PK\x01\x02") + 24);
+  return zip;
+}
+
 async function command(page: Page, letters: string): Promise<void> {
   await page.keyboard.press("Control+k");
   await page.getByRole("dialog").getByRole("combobox").fill(letters);
@@ -51,6 +57,7 @@ test("without a folder picker, a zip goes in, a model is chosen, and the zip com
   for (const [zip, cause] of [
     [Buffer.from("plain text"), "not a zip"],
     [renamed(await zipOf({ "up/a.txt": "a" }), "up/a", "..\\a"), "leads outside it: ..\\a.txt"],
+    [understated(await zipOf({ "zeros.txt": "0".repeat(1 << 20) })), "damaged"],
     [await zipOf({ "zeros.txt": "0".repeat(33 << 20) }), "33 MiB, and the limit for a zip of its size is 32 MiB"],
     [renamed(await zipOf({ "a.txt": "intact" }, { level: 0 }), "intact", "broken"), "damaged"],
   ] as const) {

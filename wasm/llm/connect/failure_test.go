@@ -48,6 +48,7 @@ func TestFailuresNameTheirCause(t *testing.T) {
 		"stall":             {chat, answer{body: events(delta(`{"content":"a"}`)), rest: silence}, llm.KindTimeout, "timed out", 1},
 		"stalled error":     {chat, answer{status: 401, rest: silence}, llm.KindAuth, "401", 1},
 		"only keep-alives":  {chat, answer{rest: keepAlives}, llm.KindTimeout, "timed out", 1},
+		"endless stream":    {chat, answer{rest: flood}, llm.KindTooLarge, "256 MiB", 1},
 		"endless line":      {chat, answer{body: "data: " + strings.Repeat("a", 17<<20)}, llm.KindTooLarge, "16 MiB", 1},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -61,6 +62,15 @@ func TestFailuresNameTheirCause(t *testing.T) {
 			})
 		})
 	}
+}
+
+func flood(context.Context) io.Reader {
+	comment := []byte(":" + strings.Repeat("a", 1<<20))
+	return readFunc(func(p []byte) (int, error) {
+		n := copy(p, comment)
+		p[n-1] = '\n'
+		return n, nil
+	})
 }
 
 func keepAlives(ctx context.Context) io.Reader {
