@@ -37,8 +37,8 @@ type Config struct {
 	Locks   records.Locks
 	// Yield lets the event loop run. Long loops call it often. It may be nil.
 	Yield func()
-	// Normalize brings a name to Unicode's form NFC. Without it, the forms are different names.
-	Normalize func(string) string
+	// Normalize and Decompose bring text to Unicode's forms NFC and NFD. Without them, the forms are different texts.
+	Normalize, Decompose func(string) string
 	// OnChange is called, with no lock held, after the staged changes change. It may be nil.
 	OnChange func()
 	// OnWrite is called, with no lock held, with the paths that changed in Workspace. It may be nil.

@@ -29,6 +29,14 @@ func (v *View) Compose(name string) string {
 	return v.fs.config.Normalize(name)
 }
 
+// Decompose gives the other form, NFD, in which macOS and some keyboards write accents.
+func (v *View) Decompose(text string) string {
+	if isASCII(text) || v.fs.config.Decompose == nil {
+		return text
+	}
+	return v.fs.config.Decompose(text)
+}
+
 // spell does not try the name first: a disk that ignores the form would find it, under the wrong one.
 func (v *View) spell(folder Path, name string) string {
 	if isASCII(name) {

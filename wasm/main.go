@@ -34,7 +34,7 @@ func main() {
 			if err == nil {
 				err = site.Hold(ctx, config.ID)
 			}
-			config.Yield = browser.NewYielder().Yield
+			config.Yield, config.Decompose = browser.NewYielder().Yield, browser.Decompose
 			workspace := api.Workspace{ID: config.ID, Name: name, Kind: "folder"}
 			if chosen.Type() == js.TypeString {
 				workspace.Kind = "opfs"

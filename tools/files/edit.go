@@ -45,7 +45,7 @@ func editTool(charsets text.Charsets) *tools.Tool {
 			return nil, err
 		}
 		body := splice.New(doc.text)
-		changes, err := editChanges(body, doc, args, call.Files.Yield)
+		changes, err := editChanges(body, doc, args, call.Files)
 		if err != nil {
 			return nil, err
 		}
@@ -67,7 +67,7 @@ func editTool(charsets text.Charsets) *tools.Tool {
 	})
 }
 
-func editChanges(body *splice.Text, doc *document, args editArgs, yield func()) ([]splice.Change, error) {
+func editChanges(body *splice.Text, doc *document, args editArgs, view *vfs.View) ([]splice.Change, error) {
 	old, with := body.Normalize(args.OldText), body.Normalize(args.NewText)
 	if doc.format != text.UTF8 {
 		old, with = strings.TrimPrefix(old, "\ufeff"), strings.TrimPrefix(with, "\ufeff")
@@ -88,8 +88,16 @@ func editChanges(body *splice.Text, doc *document, args editArgs, yield func()) 
 		return nil, tools.Fail(tools.InvalidArguments, "old_text is empty.", "To insert, put a neighbouring line in both old_text and new_text.")
 	}
 	starts := body.Find(old)
+	// Nobody sees whether an accent is one character or two, so the file's form is taken and kept.
+	for _, form := range []func(string) string{view.Compose, view.Decompose} {
+		if len(starts) == 0 && form(old) != old {
+			if starts = body.Find(form(old)); len(starts) > 0 {
+				old, with = form(old), form(with)
+			}
+		}
+	}
 	if len(starts) == 0 {
-		return nil, missingText(body, doc.path, old, with, yield)
+		return nil, missingText(body, doc.path, old, with, view.Yield)
 	}
 	if !args.All {
 		if i := strings.Index(body.Plain[starts[0]+1:], old); len(starts) == 1 && i >= 0 {

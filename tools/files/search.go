@@ -5,6 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
+	"slices"
+	"strings"
 
 	"tabkeel/tools"
 	"tabkeel/tools/policy"
@@ -59,8 +62,28 @@ func searchTool(index *search.Index) *tools.Tool {
 	})
 }
 
+// compileInEitherForm lets literal text match whether its accents are one character or two.
+func compileInEitherForm(view *vfs.View, query search.Query) (*search.Pattern, error) {
+	pattern, err := search.Compile(query)
+	if err != nil || query.Regex {
+		return pattern, err
+	}
+	forms := slices.Compact([]string{view.Compose(query.Text), query.Text, view.Decompose(query.Text)})
+	if len(forms) == 1 {
+		return pattern, nil
+	}
+	for i, form := range forms {
+		forms[i] = regexp.QuoteMeta(form)
+	}
+	query.Text, query.Regex = strings.Join(forms, "|"), true
+	if either, err := search.Compile(query); err == nil { // Together they may pass the limit on a query.
+		pattern = either
+	}
+	return pattern, nil
+}
+
 func runSearch(index *search.Index, view *vfs.View, args searchArgs) (searchResult, error) {
-	pattern, err := search.Compile(search.Query{Text: args.Query, Regex: args.Regex, IgnoreCase: args.IgnoreCase})
+	pattern, err := compileInEitherForm(view, search.Query{Text: args.Query, Regex: args.Regex, IgnoreCase: args.IgnoreCase})
 	if err != nil {
 		hint := "Search for a part of one line."
 		if args.Regex && !errors.Is(err, search.ErrMultiline) {

@@ -105,3 +105,16 @@ func TestANameIsReachedInTheOtherNormalFormAndGetsNoTwin(t *testing.T) {
 		})
 	}
 }
+
+func TestTextIsFoundInTheOtherNormalFormAndKeepsItsOwn(t *testing.T) {
+	for _, forms := range [][2]norm.Form{{norm.NFC, norm.NFD}, {norm.NFD, norm.NFC}} {
+		typed, stored := forms[0].String, forms[1].String
+		p := newPage(t, map[string]string{"a.csv": stored("Zoé (1);서울\nZoe (1);\nZOÉ (1);\n")})
+		p.do("create", `{}`)
+		wantText(t, p.call("search", typed(`{"query":"Zoé (1)"}`)), `"total":1`, `"line":1`)
+		wantText(t, p.call("search", typed(`{"query":"zoé (1)","ignore_case":true}`)), `"total":2`)
+		wantText(t, p.call("search", typed(`{"query":"서울"}`)), `"total":1`)
+		wantText(t, p.call("edit", typed(`{"path":"a.csv","old_text":"Zoé (1)","new_text":"Zoé (2)"}`)), `"ok":true`)
+		p.wantOnDisk(map[string]string{"a.csv": stored("Zoé (2);서울\nZoe (1);\nZOÉ (1);\n")})
+	}
+}

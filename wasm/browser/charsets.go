@@ -41,6 +41,11 @@ func (c Charsets) call(ctx context.Context, function string, args ...any) (js.Va
 }
 
 // Normalize brings text to Unicode's form NFC.
-func Normalize(text string) string {
-	return Self().Get("String").Get("prototype").Get("normalize").Call("call", text).String()
+func Normalize(text string) string { return inForm(text, "NFC") }
+
+// Decompose brings text to Unicode's form NFD.
+func Decompose(text string) string { return inForm(text, "NFD") }
+
+func inForm(text, form string) string {
+	return Self().Get("String").Get("prototype").Get("normalize").Call("call", text, form).String()
 }

@@ -108,6 +108,14 @@ test("a person edits a real folder beside the agent, another tab and another pro
   expect(await tab.evaluate(async () => (await Tabkeel.create()).files.gitStatus())).toBeUndefined();
 });
 
+test("an accent is found in the other normal form, in a name and in text", async ({ page, open, tempFolder }) => {
+  const folder = await tempFolder({ "cafe\u0301.txt": "Zoe\u0301" });
+  await open();
+  await start(page, folder);
+  const found = await page.evaluate(() => agent.call("search", { path: "caf\u00e9.txt", query: "Zo\u00e9" }));
+  expect(found.data.matches).toEqual([{ path: "cafe\u0301.txt", line: 1, text: "Zoe\u0301" }]);
+});
+
 test("a name that Chromium refuses on a real folder is refused at once, with the cause", async ({
   page,
   open,
