@@ -10,7 +10,7 @@ NODE_MODULES := node_modules/.package-lock.json
 RAPID_SEED ?= 1
 export RAPID_SEED
 
-.PHONY: run build quick types docs test lint test-go test-browser test-model test-firefox bench eval chromium format clean
+.PHONY: run install build quick types docs test lint test-go test-browser test-model test-firefox bench eval chromium format clean
 .NOTPARALLEL:
 
 run: build
@@ -18,6 +18,18 @@ run: build
 
 build: $(NODE_MODULES)
 	go run ./cmd/build
+
+# Into PREFIX/bin if PREFIX is set, and otherwise where `go install` puts programs.
+install: build
+	@set -e; dir="$(if $(PREFIX),$(PREFIX)/bin,$(GOBIN))"; \
+	[ -n "$$dir" ] || dir="$$(go env GOBIN)"; \
+	[ -n "$$dir" ] || dir="$$(go env GOPATH | cut -d: -f1)/bin"; \
+	case "$$dir" in "~/"*) dir="$$HOME/$${dir#??}";; esac; \
+	mkdir -p "$$dir"; dir="$$(cd "$$dir" && pwd)"; \
+	install -m 755 bin/tabkeel "$$dir/tabkeel"; \
+	echo "Installed $$dir/tabkeel."; \
+	case ":$$PATH:" in *":$$dir:"* | *":$$dir/:"*) ;; \
+	*) echo "$$dir is not on your PATH. Add it: export PATH=\"$$dir:\$$PATH\"";; esac
 
 # Only what a browser loads: no sizes, type declarations or bin/tabkeel.
 quick: $(NODE_MODULES)
@@ -34,6 +46,7 @@ test: lint test-go test-browser
 lint: $(NODE_MODULES) $(GOLANGCI_LINT) types
 	npx biome ci --error-on-warnings .
 	npx tsc
+	npx tsc -p cmd/npm
 	go vet ./...
 	$(WASM) go vet -trimpath $(WASM_PACKAGES)
 	$(GOLANGCI_LINT) run ./...
@@ -55,7 +68,7 @@ test-firefox: quick
 	npx playwright test -c web/e2e/firefox
 
 # `make bench ONLY=git` runs those whose file or title matches.
-bench: quick chromium
+bench: quick chromium web/bench/$(NODE_MODULES)
 	npx playwright test -c web/bench $(if $(ONLY),-g "$(ONLY)")
 
 # Needs a model: docs/evaluation.md lists the EVAL_ settings.
@@ -74,6 +87,10 @@ clean:
 
 $(NODE_MODULES): package-lock.json
 	npm ci --no-audit --no-fund
+
+# The peers run in a browser, so their native add-ons are left out.
+web/bench/$(NODE_MODULES): web/bench/package-lock.json
+	cd web/bench && npm ci --no-audit --no-fund --ignore-scripts --omit=optional
 
 .cache/golangci-lint-%/golangci-lint:
 	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*

@@ -20,7 +20,7 @@ func declareTypes(files site) error {
 	}
 	defer os.RemoveAll(emitted)
 	err = run(nil, "node", "node_modules/typescript/bin/tsc",
-		"--noEmit", "false", "--declaration", "--emitDeclarationOnly", "--rootDir", "web", "--outDir", emitted)
+		"--noEmit", "false", "--declaration", "--emitDeclarationOnly", "--stripInternal", "--rootDir", "web", "--outDir", emitted)
 	if err != nil {
 		return err
 	}

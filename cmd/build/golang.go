@@ -62,7 +62,7 @@ func buildCLI(files site, compressed brotliCache) error {
 	if err != nil {
 		return err
 	}
-	return run(nil, "go", "build", "-buildvcs=false", "-ldflags=-s -w", "-overlay", overlay, "-o", "bin/", "./cmd/tabkeel")
+	return run(nil, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-overlay", overlay, "-o", "bin/", "./cmd/tabkeel")
 }
 
 // writeOverlay writes a file for go build's -overlay flag, and returns its path.

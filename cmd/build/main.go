@@ -21,23 +21,27 @@ type site map[string][]byte
 
 func main() {
 	quick := flag.Bool("quick", false, "write only what a browser loads: no sizes, type declarations or bin/tabkeel")
+	forNpm := flag.Bool("package", false, "as -quick, with the type declarations: all that the npm package holds")
 	flag.Parse()
-	if err := build(*quick); err != nil {
+	if err := build(*quick || *forNpm, !*quick); err != nil {
 		fmt.Fprintln(os.Stderr, "build:", err)
 		os.Exit(1)
 	}
 }
 
-func build(quick bool) error {
+func build(quick, types bool) error {
 	if _, err := os.Stat("node_modules"); err != nil {
 		return errors.New("there is no node_modules here; run `make build` in the repository's root")
 	}
 	if err := run(nil, "go", "run", "./cmd/gen"); err != nil {
 		return err
 	}
-	steps := []func(site) error{bundleScripts, compileModules, copySandbox, copyCMaps, copyPyodide, copyWllama, compileExamplePlugin, copyExamples, assembleExtension, assembleIDE}
+	steps := []func(site) error{bundleScripts, compileModules, copySandbox, copyCMaps, copyPyodide, copyWllama, compileExamplePlugin, copyExamples, assembleExtension, assembleIDE, addLicences}
+	if types {
+		steps = append(steps, declareTypes)
+	}
 	if !quick {
-		steps = append(steps, declareTypes, zipExtension)
+		steps = append(steps, zipExtension)
 	}
 	files := site{}
 	for _, step := range steps {

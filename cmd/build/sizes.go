@@ -27,7 +27,7 @@ func reportSizes(out io.Writer, files site, compressed brotliCache) error {
 	var over []error
 	fmt.Fprintf(out, "%-18s %10s %10s %10s\n", "kB", "raw", "brotli", "budget")
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if path.Dir(name) != "." || path.Ext(name) == ".ts" || path.Ext(name) == ".zip" {
+		if path.Dir(name) != "." || path.Ext(name) == ".ts" || path.Ext(name) == ".zip" || name == licencesFile {
 			continue
 		}
 		// The best quality would take minutes on the large modules, which have no budget.

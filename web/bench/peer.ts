@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 import type { Page } from "@playwright/test";
-import manifest from "../../package.json" with { type: "json" };
+import manifest from "./package.json" with { type: "json" };
 
 /** Bundles peers/NAME.js into the page, whose global `peer` then holds its exports. Gives the name and pinned version. */
 export async function loadPeer(page: Page, name: keyof typeof manifest.devDependencies): Promise<string> {

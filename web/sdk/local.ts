@@ -34,6 +34,7 @@ export interface LocalModels {
   remove(id: string): Promise<void>;
 }
 
+/** @internal */
 export function loadLocal(base: string): Promise<typeof import("../local/local")> {
   return load(base, "local.js");
 }
