@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import manifest from "../../package.json" with { type: "json" };
+import manifest from "./package.json" with { type: "json" };
 
 export const piName: string = `pi-agent-core ${manifest.devDependencies["@earendil-works/pi-agent-core"]}`;
 
