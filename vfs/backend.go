@@ -23,12 +23,21 @@ type Backend interface {
 	hackpadfs.WriteFileFS
 }
 
+// ReadableInfo is a file's description that can also read the file, which spares a
+// second look-up. It fails if the file has changed since.
+type ReadableInfo interface {
+	fs.FileInfo
+	Bytes() ([]byte, error)
+}
+
 // Config is the storage of one workspace.
 type Config struct {
 	// ID prefixes the workspace's records and locks.
 	ID string
 	// Workspace holds the user's files. No view writes to it.
 	Workspace Backend
+	// Watcher reports the changes to Workspace. It may be nil.
+	Watcher Watcher
 	// Agent and Assets are written directly.
 	Agent, Assets Backend
 	// Blobs holds staged bytes and their bases, by content hash.

@@ -8,7 +8,7 @@ import (
 	"path"
 )
 
-// This file and direct_tree.go are the person's own hand: nothing here is staged or guarded.
+// This file, create.go and direct_tree.go are the person's own hand: nothing here is staged or guarded.
 
 // Side is one of the states that a workspace file has at the same time.
 type Side string
@@ -60,6 +60,18 @@ func (x *index) baseOf(name string) *version {
 
 // direct runs fn as the only writer, once what an interrupted accept wrote is on record.
 func (f *FS) direct(ctx context.Context, fn func(*transaction) error, names ...string) error {
+	if err := checkNames(names...); err != nil {
+		return err
+	}
+	return f.update(ctx, func(t *transaction) error {
+		if _, err := t.catchUpWithDisk(); err != nil {
+			return err
+		}
+		return fn(t)
+	})
+}
+
+func checkNames(names ...string) error {
 	for _, name := range names {
 		if name == "." {
 			return badPath(name, "it is the whole workspace; name a file or folder in it")
@@ -68,12 +80,7 @@ func (f *FS) direct(ctx context.Context, fn func(*transaction) error, names ...s
 			return err
 		}
 	}
-	return f.update(ctx, func(t *transaction) error {
-		if _, err := t.catchUpWithDisk(); err != nil {
-			return err
-		}
-		return fn(t)
-	})
+	return nil
 }
 
 // Save replaces a file on disk with what compose makes of its bytes, which are
@@ -110,17 +117,6 @@ func (f *FS) Save(ctx context.Context, name string, compose func(old []byte) ([]
 	}, name)
 }
 
-// Create writes a new file to disk, with its folders. It returns fs.ErrExist if
-// something of that name is on disk or staged.
-func (f *FS) Create(ctx context.Context, name string, data []byte) error {
-	return f.direct(ctx, func(t *transaction) error {
-		if err := t.unclaimed(name); err != nil {
-			return pathError("create", name, err)
-		}
-		return t.put(name, data)
-	}, name)
-}
-
 // Mkdir makes a folder on disk, with those above it, unless it is there.
 func (f *FS) Mkdir(ctx context.Context, name string) error {
 	return f.direct(ctx, func(t *transaction) error {
@@ -133,24 +129,6 @@ func (f *FS) Mkdir(ctx context.Context, name string) error {
 		t.wrote(name)
 		return nil
 	}, name)
-}
-
-// unclaimed fails if the disk or a staged change has something at name.
-func (t *transaction) unclaimed(name string) error {
-	if t.fs.index.nodes[name] != nil {
-		return fmt.Errorf("%w: a change is staged under that name", fs.ErrExist)
-	}
-	if err := t.vacant(Path{Workspace, name}); err != nil || len(t.fs.index.entries) == 0 {
-		return err
-	}
-	// A staged change can hide what the disk holds.
-	_, err := t.staged.disk.Stat(name)
-	if err == nil {
-		return fs.ErrExist
-	} else if missing(err) {
-		return nil
-	}
-	return err
 }
 
 func (t *transaction) put(name string, data []byte) error {

@@ -61,7 +61,7 @@ func (t *transaction) checkTarget(from, to string) error {
 		return badPath(to, "it lies inside "+from)
 	}
 	if fold(from) != fold(to) {
-		return t.unclaimed(to)
+		return t.staged.unclaimed(to)
 	}
 	// A disk that ignores case answers for the new name with the old file.
 	taken, err := t.staged.spelledOnDisk(to)

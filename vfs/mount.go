@@ -15,10 +15,11 @@ import (
 // mounts holds the three stores, each at its own name.
 type mounts struct{ *mount.FS }
 
-func (f *FS) mount(ctx context.Context) mounts {
+// mount lists the workspace through disk, unless that is nil.
+func (f *FS) mount(ctx context.Context, disk Backend) mounts {
 	// Neither call can fail: the names are valid and distinct, and mountPoints has a folder for each.
 	all, _ := mount.NewFS(mountPoints{})
-	_ = all.AddMount(string(Workspace), &staging{ctx: ctx, fs: f})
+	_ = all.AddMount(string(Workspace), &staging{ctx: ctx, fs: f, disk: disk})
 	_ = all.AddMount(string(Agent), f.config.Agent)
 	_ = all.AddMount(string(Assets), f.config.Assets)
 	return mounts{all}
@@ -50,8 +51,9 @@ const maxStaleness = 100 * time.Millisecond
 
 // staging is the workspace with its staged changes, as one call reads it.
 type staging struct {
-	ctx context.Context
-	fs  *FS
+	ctx  context.Context
+	fs   *FS
+	disk Backend // nil for the workspace itself
 
 	mu        sync.Mutex
 	refreshed time.Time
@@ -75,7 +77,11 @@ func readStaged[T any](s *staging, name string, read func(overlay, string) (T, e
 		if err = s.refresh(force); err == nil {
 			s.fs.mu.RLock()
 			defer s.fs.mu.RUnlock()
-			result, err = read(s.fs.overlay(), name)
+			o := s.fs.overlay()
+			if s.disk != nil {
+				o.disk = s.disk
+			}
+			result, err = read(o, name)
 		}
 	}
 	attempt(false)

@@ -70,8 +70,10 @@ func countFiles(items []item) (n int) {
 }
 
 // vacant fails unless something new can be put at p.
-func (t *transaction) vacant(p Path) error {
-	_, err := t.store(p.Store).Stat(p.Name)
+func (t *transaction) vacant(p Path) error { return vacant(t.store(p.Store), p.Name) }
+
+func vacant(r reader, name string) error {
+	_, err := r.Stat(name)
 	switch {
 	case err == nil:
 		return fs.ErrExist

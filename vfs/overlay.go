@@ -68,8 +68,18 @@ func readLimited(r reader, name string) ([]byte, fs.FileInfo, error) {
 	if err := checkSize(info.Size()); err != nil {
 		return nil, info, err
 	}
-	data, err := r.ReadFile(name)
+	data, err := readDescribed(r, name, info)
 	return data, info, err
+}
+
+// readDescribed reads the file that info describes, or what has taken its place.
+func readDescribed(r reader, name string, info fs.FileInfo) ([]byte, error) {
+	if readable, ok := info.(ReadableInfo); ok {
+		if data, err := readable.Bytes(); err == nil {
+			return data, nil
+		}
+	}
+	return r.ReadFile(name)
 }
 
 func (n *node) info(name string) fs.FileInfo {

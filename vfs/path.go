@@ -64,6 +64,14 @@ func (p Path) String() string {
 // Join returns the path of name inside p. A View refuses the result if it is not valid.
 func (p Path) Join(name string) Path { return Path{p.Store, path.Join(p.Name, name)} }
 
+// Child is Join for one name from a listing, which needs no cleaning.
+func (p Path) Child(name string) Path {
+	if p.Name == "." {
+		return Path{p.Store, name}
+	}
+	return Path{p.Store, p.Name + "/" + name}
+}
+
 // Dir returns the folder that holds p. The root is its own folder.
 func (p Path) Dir() Path { return Path{p.Store, path.Dir(p.Name)} }
 
@@ -112,6 +120,42 @@ func (p Path) fault() string {
 		}
 	}
 	return ""
+}
+
+// ordinary passes most valid paths in one look at each byte, which counts when
+// a search checks thousands. It leaves every doubt to fault.
+func ordinary(name string) bool {
+	const letter = 'a' - 'A' // Setting this bit gives lower case.
+	start, dot := 0, -1
+	for i := 0; i <= len(name); i++ {
+		if i < len(name) {
+			c := name[i]
+			if (c|letter)-'a' < 26 || c-'0' < 10 || c == '_' || c == '-' || c == '.' && dot >= 0 {
+				continue
+			} else if c == '.' {
+				dot = i
+				continue
+			} else if c != '/' {
+				return false
+			}
+		}
+		if i == start || name[i-1] == '.' || i-start > maxNameBytes {
+			return false
+		}
+		stem := name[start:i]
+		if dot >= 0 {
+			// The last letters of the names and types that isShellFile knows.
+			if strings.IndexByte("klfpib", name[i-1]|letter) >= 0 && isShellFile(strings.ToLower(stem)) {
+				return false
+			}
+			stem = name[start:dot]
+		}
+		if (len(stem) == 3 || len(stem) == 4) && isDevice(strings.ToLower(stem)) {
+			return false
+		}
+		start, dot = i+1, -1
+	}
+	return len(name) <= maxPathBytes
 }
 
 // diskFault says why a real folder would refuse name, or would take it for

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"tabkeel/vfs"
+	"tabkeel/vfs/vfstest"
 )
 
 func TestSpellings(t *testing.T) {
@@ -58,4 +59,20 @@ func FuzzParsePath(f *testing.F) {
 			t.Fatalf("%#v reads back as %#v, %v", p, again, err)
 		}
 	})
+}
+
+func TestAViewRefusesWhatParsingRefuses(t *testing.T) {
+	view := vfstest.New(t, nil).FS.View(t.Context(), nil)
+	pieces := rapid.SampledFrom([]string{
+		"a", "Z", "1", "/", "/", ".", ".", "-", " ", "@", "[", "~1", "NUL", "com1", "Lnk", "url", "scf", "crswap",
+		"Desktop.ini", "thumbs.DB", strings.Repeat("a", 247),
+	})
+	names := rapid.SliceOfN(pieces, 0, 4)
+	for seed := range 20_000 {
+		name := strings.Join(names.Example(seed), "")
+		p, err := vfs.ParsePath(name)
+		if got := view.Check(vfs.Path{Store: vfs.Workspace, Name: name}, vfs.Read); (got == nil) != (err == nil && p.Name == name) {
+			t.Fatalf("%q: the view says %v, and parsing %q, %v", name, got, p, err)
+		}
+	}
 }

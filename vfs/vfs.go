@@ -34,6 +34,10 @@ type FS struct {
 
 	started atomic.Bool
 
+	watchOnce sync.Once
+	mirror    mirror
+	creations creations
+
 	noticesMu  sync.Mutex
 	notices    []Notice // of what was finished or rolled back at the start
 	unfinished []Notice

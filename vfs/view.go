@@ -38,7 +38,7 @@ type View struct {
 
 // View returns the stores behind guard. A nil guard allows everything.
 func (f *FS) View(ctx context.Context, guard Guard) *View {
-	return &View{ctx, f, guard, f.mount(ctx), new(sync.Map)}
+	return &View{ctx, f, guard, f.mount(ctx, nil), new(sync.Map)}
 }
 
 // Context returns the context of the call that the view serves.
@@ -52,13 +52,18 @@ func (v *View) Check(p Path, access Access) error {
 	if err := v.ctx.Err(); err != nil {
 		return err
 	}
-	if err := p.validate(); err != nil || v.guard == nil {
-		return err
-	}
-	if plain := plainSpelling(p.Name); plain != p.Name {
-		if err := v.guard(Path{p.Store, plain}, access); err != nil {
+	if p.Store != Workspace || !ordinary(p.Name) {
+		if err := p.validate(); err != nil {
 			return err
 		}
+		if plain := plainSpelling(p.Name); plain != p.Name && v.guard != nil {
+			if err := v.guard(Path{p.Store, plain}, access); err != nil {
+				return err
+			}
+		}
+	}
+	if v.guard == nil {
+		return nil
 	}
 	return v.guard(p, access)
 }
@@ -81,9 +86,12 @@ func (v *View) ReadDir(p Path) ([]fs.DirEntry, error) {
 	if err != nil {
 		return nil, pathError("open", p.String(), err)
 	}
+	checked := 0
 	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
-		v.Yield()
-		return v.Check(p.Join(e.Name()), List) != nil
+		if checked++; checked%32 == 1 {
+			v.Yield()
+		}
+		return v.Check(p.Child(e.Name()), List) != nil
 	})
 	if err := v.ctx.Err(); err != nil {
 		return nil, err
@@ -108,6 +116,19 @@ func (v *View) ReadFile(p Path) (data []byte, err error) {
 	return data, pathError("open", p.String(), err)
 }
 
+// ReadListed is ReadFile for a file that this view has just listed, whose entry gave info.
+func (v *View) ReadListed(p Path, info fs.FileInfo) ([]byte, error) {
+	if readable, ok := info.(ReadableInfo); ok {
+		if err := v.Check(p, Read); err != nil {
+			return nil, err
+		}
+		if data, err := readable.Bytes(); err == nil {
+			return data, nil
+		}
+	}
+	return v.ReadFile(p)
+}
+
 // Apply makes every edit, in order, or none. It makes parent folders.
 func (v *View) Apply(edits ...Edit) error {
 	for _, e := range edits {
@@ -115,17 +136,7 @@ func (v *View) Apply(edits ...Edit) error {
 			return err
 		}
 	}
-	return v.fs.update(v.ctx, func(t *transaction) error {
-		for _, e := range edits {
-			if err := v.fs.pause(v.ctx); err != nil {
-				return err
-			}
-			if err := t.edit(e); err != nil {
-				return pathError("write", e.Path.String(), err)
-			}
-		}
-		return nil
-	})
+	return v.fs.update(v.ctx, func(t *transaction) error { return t.editAll(edits) })
 }
 
 // Move moves a file or folder, whole or not at all, and counts the files.

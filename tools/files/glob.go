@@ -39,7 +39,7 @@ func runGlob(_ context.Context, call *tools.Call, args globArgs) (globResult, er
 	if err != nil {
 		return globResult{}, err
 	}
-	listing, err := walk.Files(call.Files, root, walk.Options{Glob: args.Pattern, Anchored: true, Ignored: args.All})
+	listing, err := walk.Names(call.Files, root, walk.Options{Glob: args.Pattern, Anchored: true, Ignored: args.All})
 	if err != nil {
 		return globResult{}, walkFailure(err)
 	}

@@ -58,13 +58,17 @@ func runLs(_ context.Context, call *tools.Call, args lsArgs) (lsResult, error) {
 	if err != nil {
 		return lsResult{}, err
 	}
-	info, err := call.Files.Stat(path)
+	return vfs.Survey(call.Files, path, false, func(view *vfs.View) (lsResult, error) { return list(view, path, args) })
+}
+
+func list(view *vfs.View, path vfs.Path, args lsArgs) (lsResult, error) {
+	info, err := view.Stat(path)
 	if err != nil {
 		return lsResult{}, err
 	}
 	listing := walk.Listing{Entries: []walk.Entry{{DirEntry: fs.FileInfoToDirEntry(info), Path: path}}}
 	if info.IsDir() {
-		if listing, err = walk.Folder(call.Files, path, args.All); err != nil {
+		if listing, err = walk.Folder(view, path, args.All); err != nil {
 			return lsResult{}, walkFailure(err)
 		}
 	}
@@ -72,7 +76,7 @@ func runLs(_ context.Context, call *tools.Call, args lsArgs) (lsResult, error) {
 	binaries := args.All || !info.IsDir() || path.Store == vfs.Assets
 	page, summary := pageListing(listing, binaries, args.Offset)
 	result := lsResult{Path: path.String(), Entries: []lsEntry{}, listingSummary: summary}
-	err = walk.Ahead(call.Files, page, describeEntry, func(_ walk.Entry, entry lsEntry) error {
+	err = walk.Ahead(view, page, describeEntry, func(_ walk.Entry, entry lsEntry) error {
 		result.Entries = append(result.Entries, entry)
 		return nil
 	})

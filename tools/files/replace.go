@@ -100,7 +100,8 @@ func (r *replacement) run(listing walk.Listing, args replaceArgs) (*replaceResul
 		err  error
 	}
 	err := walk.Ahead(r.view, listing.Entries, func(entry walk.Entry) loaded {
-		data, err := r.view.ReadFile(entry.Path)
+		info, _ := entry.Info() // Without it the read looks the file up, and says what is wrong.
+		data, err := r.view.ReadListed(entry.Path, info)
 		return loaded{data, err}
 	}, func(entry walk.Entry, file loaded) error {
 		return r.visit(entry.Path, file.data, file.err)

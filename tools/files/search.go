@@ -95,10 +95,14 @@ func runSearch(index *search.Index, view *vfs.View, args searchArgs) (searchResu
 	if err != nil {
 		return searchResult{}, err
 	}
-	listing, err := walk.Files(view, root, walk.Options{Glob: args.Glob, Ignored: args.All})
-	if err != nil {
-		return searchResult{}, walkFailure(err)
-	}
+	result, err := walk.Survey(view, root, walk.Options{Glob: args.Glob, Ignored: args.All},
+		func(view *vfs.View, listing walk.Listing) (searchResult, error) {
+			return searchListing(index, view, root, listing, pattern, args)
+		})
+	return result, walkFailure(err)
+}
+
+func searchListing(index *search.Index, view *vfs.View, root vfs.Path, listing walk.Listing, pattern *search.Pattern, args searchArgs) (searchResult, error) {
 	if len(listing.Entries) == 1 && listing.Entries[0].Path == root {
 		// Refusing the one file that was asked for is a refusal of the call.
 		if err := view.Check(root, vfs.Read); err != nil {

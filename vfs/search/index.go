@@ -1,6 +1,6 @@
 // Package search finds the lines of files that match a query. A signature rules
-// out most files, a scan for literals rules out most lines, and regexp decides
-// on the rest.
+// out most files, a scan for literals rules out most lines, and an automaton
+// decides on the rest.
 package search
 
 import (
@@ -14,9 +14,9 @@ import (
 
 const (
 	// The collector lets the heap grow to twice what is live, so these two keep
-	// the runtime near 100 MiB.
+	// the runtime under 250 MiB. The signatures suffice for 300 MB of text.
 	maxCachedText       = 36 << 20
-	maxCachedSignatures = 12 << 20
+	maxCachedSignatures = 48 << 20
 	// entryOverhead is what an entry costs beside its signature and path.
 	entryOverhead = 192
 	// A file can change again within one tick of its file system's clock and keep

@@ -27,7 +27,8 @@ type Query struct {
 
 // Pattern is a compiled Query. It is safe for concurrent use.
 type Pattern struct {
-	re *regexp.Regexp
+	re      *regexp.Regexp
+	program *syntax.Prog
 	// cost is the most steps that re takes for one byte.
 	cost int
 	// trigrams rules out files.
@@ -67,6 +68,9 @@ func Compile(query Query) (*Pattern, error) {
 		source = "(?i)" + source
 	}
 	if p.re, err = regexp.Compile(source); err != nil {
+		return nil, err
+	}
+	if p.program, err = syntax.Compile(tree.Simplify()); err != nil {
 		return nil, err
 	}
 	required := analyse(tree, p.folded).required()

@@ -24,6 +24,9 @@ type scanner struct {
 	yield  func()
 	work   int
 	folded []byte // reused from chunk to chunk
+	// automaton is nil until it is needed, and exhausted says that it grew too large.
+	automaton *automaton
+	exhausted bool
 }
 
 // spend counts work, yields when enough is done, and reports cancellation.
@@ -125,6 +128,16 @@ func (s *scanner) candidates(chunk string) (next func(from int) int, exact bool,
 // starts only in a line so long that it will be cut.
 func (s *scanner) match(line string) (matched bool, at int, err error) {
 	steps := (len(line) + 1) * s.cost
+	if !s.exhausted && steps <= maxBlindSteps {
+		if s.automaton == nil {
+			s.automaton = newAutomaton(s.program)
+		}
+		verdict, built := s.automaton.match(line), s.automaton.built
+		s.automaton.built, s.exhausted = 0, verdict == exhausted
+		if err := s.spend(len(line) + 1 + built); err != nil || verdict == fails || verdict == matches && len(line) <= maxLineLength {
+			return verdict == matches, -1, err
+		}
+	}
 	var span []int
 	switch {
 	case steps > maxBlindSteps:

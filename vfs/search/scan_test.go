@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"errors"
+	"fmt"
 	"go/build"
 	"io/fs"
 	"os"
@@ -98,6 +99,20 @@ func TestMatchesEqualPlainRegexp(t *testing.T) {
 	}
 	if matched < 1000 || ruledOut < 200 {
 		t.Errorf("%d texts matched and %d were ruled out, which tests too little", matched, ruledOut)
+	}
+}
+
+func TestAPatternThatOutgrowsTheAutomaton(t *testing.T) {
+	var text strings.Builder
+	for i := range 6000 {
+		fmt.Fprintf(&text, "%020b\n", i*7919%(1<<20))
+	}
+	pattern, _ := Compile(Query{Text: `1.{13}0$`, Regex: true})
+	s := &scanner{Pattern: pattern, ctx: t.Context(), yield: func() {}}
+	sig, _ := s.sign(text.String())
+	got, err := matchingLines(s, sig, text.String())
+	if want := plainLines(pattern.re, text.String()); err != nil || !s.exhausted || !slices.Equal(got, want) {
+		t.Errorf("%d lines, %v, exhausted: %v; want %d lines", len(got), err, s.exhausted, len(want))
 	}
 }
 

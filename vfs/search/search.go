@@ -55,7 +55,7 @@ func (ix *Index) Search(view *vfs.View, files []walk.Entry, pattern *Pattern, op
 		scanner: &scanner{Pattern: pattern, ctx: view.Context(), yield: view.Yield},
 		result:  Result{Matches: []Match{}, Skipped: map[Reason][]vfs.Path{}},
 	}
-	if err := walk.Ahead(view, files, r.load, r.search); err != nil {
+	if err := walk.AheadUnless(view, files, r.recall, r.load, r.search); err != nil {
 		return Result{}, err
 	}
 	return r.result, nil
@@ -80,9 +80,29 @@ type loaded struct {
 	// it was small enough to read ahead.
 	known bool
 	data  []byte
+	info  fs.FileInfo
 	// settled says that any later change will also change the version.
 	settled bool
 	err     error
+}
+
+// recall answers for a file that needs nothing from the disk.
+func (r *run) recall(file walk.Entry) (loaded, bool) {
+	size, modified, ok := vfs.Recall(file.DirEntry)
+	if !ok {
+		return loaded{}, false
+	}
+	doc, ok := r.cached(file.Path, version{size, modified})
+	if ok && r.view.Check(file.Path, vfs.Read) != nil {
+		doc = document{skipped: Refused}
+	}
+	return loaded{document: doc, known: true}, ok
+}
+
+// cached returns a file's document, if the cache has all that this search needs of it.
+func (r *run) cached(path vfs.Path, v version) (document, bool) {
+	doc, ok := r.index.get(path, v)
+	return doc, ok && (doc.skipped != "" || doc.text != "" || !doc.signature.admits(r.scanner.trigrams))
 }
 
 func (r *run) load(file walk.Entry) loaded {
@@ -97,13 +117,12 @@ func (r *run) load(file walk.Entry) loaded {
 	if info.Size() > MaxFileSize {
 		return loaded{err: vfs.ErrTooLarge}
 	}
-	doc, cached := r.index.get(file.Path, versionOf(info))
-	if cached && (doc.skipped != "" || doc.text != "" || !doc.signature.admits(r.scanner.trigrams)) {
+	if doc, ok := r.cached(file.Path, versionOf(info)); ok {
 		return loaded{document: doc, known: true}
 	}
-	l := loaded{document: document{version: versionOf(info)}, settled: time.Since(info.ModTime()).Abs() > clockTick}
+	l := loaded{document: document{version: versionOf(info)}, info: info, settled: time.Since(info.ModTime()).Abs() > clockTick}
 	if info.Size() <= maxReadAhead {
-		l.data, l.err = r.view.ReadFile(file.Path)
+		l.data, l.err = r.view.ReadListed(file.Path, info)
 	}
 	return l
 }
@@ -139,7 +158,7 @@ func (r *run) search(file walk.Entry, l loaded) error {
 func (r *run) learn(path vfs.Path, l loaded) (doc document, err error) {
 	doc = l.document
 	if doc.version.size > maxReadAhead {
-		if l.data, err = r.view.ReadFile(path); err != nil {
+		if l.data, err = r.view.ReadListed(path, l.info); err != nil {
 			return doc, err
 		}
 	}

@@ -6,34 +6,56 @@ import "tabkeel/vfs"
 // trip to another process, so waiting for them one by one takes twice as long.
 const inFlight = 48
 
+// yieldEvery spaces the chances to yield in quick work, since each asks the browser for the time.
+const yieldEvery = 32
+
 // Ahead hands use the result of load for each item, in order and on the caller's
 // goroutine, while the loads of the next items are already running. It yields
 // between items, and stops at the first error or when the view's context ends.
 func Ahead[Item, Loaded any](view *vfs.View, items []Item, load func(Item) Loaded, use func(Item, Loaded) error) error {
+	return AheadUnless(view, items, func(Item) (none Loaded, ok bool) { return none, false }, load, use)
+}
+
+// AheadUnless is Ahead, but asks ready first, on the caller's goroutine. In wasm
+// starting a goroutine costs more than an answer from memory.
+func AheadUnless[Item, Loaded any](view *vfs.View, items []Item, ready func(Item) (Loaded, bool), load func(Item) Loaded, use func(Item, Loaded) error) error {
 	ctx := view.Context()
-	var slots [inFlight]chan Loaded
+	type slot struct {
+		loaded Loaded
+		coming chan Loaded // nil if loaded was ready
+	}
+	slots := make([]slot, min(inFlight, len(items)))
 	start := func(i int) {
-		if i < len(items) {
-			go func() { slots[i%inFlight] <- load(items[i]) }()
+		if i >= len(items) {
+			return
+		}
+		loaded, ok := ready(items[i])
+		if slots[i%inFlight] = (slot{loaded: loaded}); !ok {
+			coming := make(chan Loaded, 1)
+			slots[i%inFlight].coming = coming
+			go func() { coming <- load(items[i]) }()
 		}
 	}
-	for i := range min(inFlight, len(items)) {
-		slots[i] = make(chan Loaded, 1)
+	for i := range slots {
 		start(i)
 	}
 	for i, item := range items {
-		view.Yield()
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case loaded := <-slots[i%inFlight]:
-			if err := ctx.Err(); err != nil {
-				return err
+		s := slots[i%inFlight]
+		if s.coming != nil || i%yieldEvery == 0 {
+			view.Yield()
+		}
+		if s.coming != nil {
+			select {
+			case <-ctx.Done():
+			case s.loaded = <-s.coming:
 			}
-			start(i + inFlight)
-			if err := use(item, loaded); err != nil {
-				return err
-			}
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		start(i + inFlight)
+		if err := use(item, s.loaded); err != nil {
+			return err
 		}
 	}
 	return ctx.Err()

@@ -70,6 +70,22 @@ func Files(view *vfs.View, root vfs.Path, options Options) (Listing, error) {
 	return listing, err
 }
 
+// Survey runs look on the Files of root, within a vfs.Survey: perhaps from memory, and perhaps twice.
+func Survey[T any](view *vfs.View, root vfs.Path, options Options, look func(*vfs.View, Listing) (T, error)) (T, error) {
+	return vfs.Survey(view, root, true, func(view *vfs.View) (none T, err error) {
+		listing, err := Files(view, root, options)
+		if err != nil {
+			return none, err
+		}
+		return look(view, listing)
+	})
+}
+
+// Names is Files for a caller that wants only the paths, which may then come from memory.
+func Names(view *vfs.View, root vfs.Path, options Options) (Listing, error) {
+	return Survey(view, root, options, func(_ *vfs.View, listing Listing) (Listing, error) { return listing, nil })
+}
+
 // Folder lists the files and folders directly in dir, the ignored ones too if
 // asked.
 func Folder(view *vfs.View, dir vfs.Path, ignored bool) (Listing, error) {
@@ -174,12 +190,15 @@ func (w *walker) visit(f folder, c contents) error {
 		return fmt.Errorf("%w: the folder holds more than %d files and folders", vfs.ErrTooLarge, MaxEntries)
 	}
 	rules := f.ignores.with(len(f.parts), c.rules)
-	for _, entry := range c.entries {
-		w.view.Yield()
-		if err := w.view.Context().Err(); err != nil {
-			return err
+	parts := append(slices.Clip(f.parts), "")
+	for i, entry := range c.entries {
+		if i%yieldEvery == 0 {
+			w.view.Yield()
+			if err := w.view.Context().Err(); err != nil {
+				return err
+			}
 		}
-		parts := append(slices.Clip(f.parts), entry.Name())
+		parts[len(f.parts)] = entry.Name()
 		below := parts[w.depth:]
 		enter := entry.IsDir() && len(below) < w.filter.depth
 		list := (w.folders || !entry.IsDir()) && w.filter.match(below)
@@ -188,9 +207,9 @@ func (w *walker) visit(f folder, c contents) error {
 		case rules.match(parts, entry.IsDir()) && !w.filter.names(below):
 			w.listing.Ignored++
 		case enter:
-			w.next = append(w.next, folder{f.path.Join(entry.Name()), parts, rules, false})
+			w.next = append(w.next, folder{f.path.Child(entry.Name()), slices.Clone(parts), rules, false})
 		default:
-			w.listing.Entries = append(w.listing.Entries, Entry{entry, f.path.Join(entry.Name())})
+			w.listing.Entries = append(w.listing.Entries, Entry{entry, f.path.Child(entry.Name())})
 		}
 	}
 	return nil

@@ -111,21 +111,27 @@ func forPerson(err error) error {
 func workspaceRoot(name string) vfs.Path { return vfs.Path{Store: vfs.Workspace, Name: name} }
 
 func (r *runtime) listFolder(ctx context.Context, params FilePath) ([]FolderEntry, error) {
-	var folders, files []FolderEntry
-	err := atPath(params.Path, func(name string) error {
-		return walk.Marked(r.files.View(ctx, nil), workspaceRoot(name), func(entry fs.DirEntry, ignored bool) {
-			if listed := (FolderEntry{entry.Name(), entry.IsDir(), ignored}); listed.Folder {
-				folders = append(folders, listed)
-			} else {
-				files = append(files, listed)
-			}
+	var entries []FolderEntry
+	err := atPath(params.Path, func(name string) (err error) {
+		dir := workspaceRoot(name)
+		entries, err = vfs.Survey(r.files.View(ctx, nil), dir, false, func(view *vfs.View) ([]FolderEntry, error) {
+			var folders, files []FolderEntry
+			err := walk.Marked(view, dir, func(entry fs.DirEntry, ignored bool) {
+				if listed := (FolderEntry{entry.Name(), entry.IsDir(), ignored}); listed.Folder {
+					folders = append(folders, listed)
+				} else {
+					files = append(files, listed)
+				}
+			})
+			return append(folders, files...), err
 		})
+		return err
 	})
-	return list(append(folders, files...)), err
+	return list(entries), err
 }
 
 func (r *runtime) listPaths(ctx context.Context, _ Nothing) ([]string, error) {
-	listing, err := walk.Files(r.files.View(ctx, nil), workspaceRoot("."), walk.Options{})
+	listing, err := walk.Names(r.files.View(ctx, nil), workspaceRoot("."), walk.Options{})
 	paths := make([]string, len(listing.Entries))
 	for i, entry := range listing.Entries {
 		paths[i] = entry.Path.Name
@@ -159,14 +165,13 @@ func (r *runtime) searchFiles(ctx context.Context, params FileSearch) (FileMatch
 	if err != nil {
 		return FileMatches{}, invalid(err.Error()+".", "Search for a part of one line. A regular expression has RE2's syntax.")
 	}
-	view := r.files.View(ctx, nil)
-	listing, err := walk.Files(view, workspaceRoot("."), walk.Options{Glob: params.Glob})
+	found, err := walk.Survey(r.files.View(ctx, nil), workspaceRoot("."), walk.Options{Glob: params.Glob},
+		func(view *vfs.View, listing walk.Listing) (search.Result, error) {
+			return r.index.Search(view, listing.Entries, pattern, search.Options{Limit: cmp.Or(params.Limit, defaultMatches)})
+		})
 	if errors.Is(err, walk.ErrBadGlob) {
 		return FileMatches{}, invalid(err.Error()+".", "Give a glob such as *.ts or src/**.")
-	} else if err != nil {
-		return FileMatches{}, forPerson(err)
 	}
-	found, err := r.index.Search(view, listing.Entries, pattern, search.Options{Limit: cmp.Or(params.Limit, defaultMatches)})
 	return FileMatches{found.Matches, found.Total}, forPerson(err)
 }
 

@@ -30,6 +30,8 @@ const (
 // Browsers show neither permission bits nor symbolic links, so it has none.
 type Folder struct {
 	root js.Value
+	// private says that root is in OPFS.
+	private bool
 
 	// naming lets names come and go one at a time: the browser has no exclusive
 	// create, and fails a removal that meets another. Locks keep other tabs out.
@@ -38,6 +40,9 @@ type Folder struct {
 	mu      sync.Mutex
 	recent  map[string]js.Value // handles of folders, by path
 	expires time.Time
+	// observer and changed are set by Watch.
+	observer js.Value
+	changed  func(name string)
 }
 
 // NewFolder returns the file system under a directory handle.

@@ -10,6 +10,8 @@ import (
 	"syscall/js"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"tabkeel/vfs"
 	"tabkeel/vfs/wholefile"
 )
@@ -23,7 +25,7 @@ func (f *Folder) Stat(name string) (fs.FileInfo, error) {
 	if err != nil {
 		return nil, pathError("stat", name, err)
 	}
-	return entry{name, handle, isFolder(handle)}.Info()
+	return describe(name, handle, isFolder(handle))
 }
 
 // ReadFile implements fs.ReadFileFS. It refuses a file past vfs.MaxFileSize
@@ -52,6 +54,10 @@ func readSnapshot(handle js.Value) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	return readWhole(file)
+}
+
+func readWhole(file js.Value) ([]byte, error) {
 	if size := int64(file.Get("size").Float()); size > vfs.MaxFileSize {
 		return nil, failure(vfs.ErrTooLarge, "the file is too large: it has %d bytes, and the limit is %d MiB",
 			size, vfs.MaxFileSize>>20)
@@ -69,27 +75,35 @@ func (f *Folder) ReadDir(name string) ([]fs.DirEntry, error) {
 	if err == nil && !isFolder(dir) {
 		return nil, pathError("readdir", name, vfs.ErrNotDir)
 	}
-	var handles []js.Value
+	in := &listing{path: name}
 	if err == nil {
-		handles, err = children(dir)
+		in.handles, err = listHandles(dir)
 		err = f.orGone(err)
 	}
 	if err != nil {
 		return nil, pathError("open", name, err)
 	}
-	entries := make([]fs.DirEntry, 0, len(handles))
-	for _, handle := range handles {
-		if base := handle.Get("name").String(); !strings.HasSuffix(base, swapSuffix) {
-			entries = append(entries, entry{path.Join(name, base), handle, isFolder(handle)})
+	// One string crosses into Go faster than two for each entry.
+	described := js.Global().Get("JSON").Call("stringify", in.handles, []any{"name", "kind"}).String()
+	var entries []fs.DirEntry
+	gjson.Parse(described).ForEach(func(at, handle gjson.Result) bool {
+		// The browser gives "" for a name that is not UTF-8.
+		if base := handle.Get("name").Str; base != "" && !strings.HasSuffix(base, swapSuffix) {
+			entries = append(entries, &entry{in, int(at.Int()), strings.Clone(base), handle.Get("kind").Str == "directory"})
 		}
-	}
+		return true
+	})
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	return entries, nil
 }
 
-// children lists a folder with one wait, however many entries it has.
+// listHandles lists a folder with one wait, however many entries it has.
+func listHandles(dir js.Value) (js.Value, error) {
+	return wait(js.Global().Get("Array"), "fromAsync", dir.Call("values"))
+}
+
 func children(dir js.Value) ([]js.Value, error) {
-	array, err := wait(js.Global().Get("Array"), "fromAsync", dir.Call("values"))
+	array, err := listHandles(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -100,31 +114,49 @@ func children(dir js.Value) ([]js.Value, error) {
 	return handles, nil
 }
 
-// entry keeps its handle, so that Info needs no look-up.
+// listing keeps the handles of a folder's entries, so that Info needs no look-up.
+type listing struct {
+	path    string
+	handles js.Value
+}
+
 type entry struct {
-	path   string
-	handle js.Value
+	in     *listing
+	at     int
+	name   string
 	folder bool
 }
 
-func (e entry) Name() string { return path.Base(e.path) }
-func (e entry) IsDir() bool  { return e.folder }
+func (e *entry) Name() string { return e.name }
+func (e *entry) IsDir() bool  { return e.folder }
 
-func (e entry) Type() fs.FileMode {
+func (e *entry) Type() fs.FileMode {
 	if e.folder {
 		return fs.ModeDir
 	}
 	return 0
 }
 
-func (e entry) Info() (fs.FileInfo, error) {
-	if e.folder {
-		return wholefile.Info(e.Name(), 0, time.Time{}, true), nil // browsers give no time for a folder
+func (e *entry) Info() (fs.FileInfo, error) {
+	return describe(path.Join(e.in.path, e.name), e.in.handles.Index(e.at), e.folder)
+}
+
+func describe(name string, handle js.Value, folder bool) (fs.FileInfo, error) {
+	if folder {
+		return wholefile.Info(path.Base(name), 0, time.Time{}, true), nil // browsers give no time for a folder
 	}
-	file, err := wait(e.handle, "getFile")
+	file, err := wait(handle, "getFile")
 	if err != nil {
-		return nil, pathError("stat", e.path, err)
+		return nil, pathError("stat", name, err)
 	}
 	modified := time.UnixMilli(int64(file.Get("lastModified").Float()))
-	return wholefile.Info(e.Name(), int64(file.Get("size").Float()), modified, false), nil
+	return &snapshot{wholefile.Info(path.Base(name), int64(file.Get("size").Float()), modified, false), file}, nil
 }
+
+// snapshot is a vfs.ReadableInfo.
+type snapshot struct {
+	fs.FileInfo
+	file js.Value
+}
+
+func (s *snapshot) Bytes() ([]byte, error) { return readWhole(s.file) }

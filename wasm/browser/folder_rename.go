@@ -18,6 +18,8 @@ import (
 // Rename implements hackpadfs.RenameFS. A file may replace a file; nothing
 // replaces a folder, and no folder moves into itself.
 func (f *Folder) Rename(from, to string) error {
+	defer f.wrote(from)
+	defer f.wrote(to)
 	f.naming.Lock()
 	defer f.naming.Unlock()
 	if err := f.rename(from, to); err != nil {

@@ -19,6 +19,7 @@ func (f *Folder) WriteFile(name string, data []byte, _ fs.FileMode) error {
 	if name == "." {
 		return pathError("open", name, vfs.ErrIsDir)
 	}
+	defer f.wrote(name)
 	dir, err := f.parent(name)
 	if err != nil {
 		return pathError("open", name, err)
@@ -43,7 +44,7 @@ func writeIn(dir js.Value, name string, content js.Value) (created bool, err err
 	}
 	if err = replaceBytes(handle, content); err != nil && created {
 		// Another writer may have filled the file since.
-		if info, _ := (entry{handle: handle}).Info(); info != nil && info.Size() == 0 {
+		if info, _ := describe(name, handle, false); info != nil && info.Size() == 0 {
 			_ = removeEntry(dir, name, false) // the write's failure is the one to report
 		}
 	}
@@ -79,6 +80,7 @@ func replaceBytes(handle, content js.Value) error {
 
 // Mkdir implements hackpadfs.MkdirFS.
 func (f *Folder) Mkdir(name string, _ fs.FileMode) error {
+	defer f.wrote(name)
 	f.naming.Lock()
 	defer f.naming.Unlock()
 	dir, err := f.parent(name)
@@ -94,6 +96,7 @@ func (f *Folder) Mkdir(name string, _ fs.FileMode) error {
 
 // MkdirAll implements hackpadfs.MkdirAllFS.
 func (f *Folder) MkdirAll(name string, _ fs.FileMode) error {
+	defer f.wrote(path.Join(name, swapSuffix)) // Naming no real file spares what a folder that is there holds.
 	err := checkName(name)
 	if err == nil {
 		_, err = f.descend(name, true)
@@ -127,6 +130,7 @@ func (f *Folder) remove(name string, recursive bool) error {
 	if name == "." {
 		return hackpadfs.ErrInvalid
 	}
+	defer f.wrote(name)
 	f.naming.Lock()
 	defer f.naming.Unlock()
 	dir, err := f.parent(name)

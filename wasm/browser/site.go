@@ -19,6 +19,7 @@ type Site struct {
 	share func(id string, handle js.Value)
 
 	workspace js.Value
+	files     *Folder
 	records   *Records
 	locks     *Locks
 }
@@ -31,6 +32,7 @@ func (s *Site) Open(ctx context.Context, workspace js.Value) (vfs.Config, string
 	config, name, err := OpenWorkspace(ctx, workspace)
 	if err == nil {
 		s.workspace, s.records, s.locks = workspace, config.Records.(*Records), config.Locks.(*Locks)
+		s.files = config.Workspace.(*Folder)
 	}
 	return config, name, err
 }
@@ -40,6 +42,7 @@ func (s *Site) Close() {
 	if s.records != nil {
 		s.records.Close()
 		s.locks.Close()
+		s.files.unwatch()
 	}
 }
 

@@ -103,8 +103,9 @@ func openStorage(ctx context.Context, workspace js.Value) (config vfs.Config, er
 		if err != nil {
 			return config, err
 		}
-		*backend = NewFolder(handle)
+		*backend = &Folder{root: handle, private: true}
 	}
+	config.Watcher, _ = config.Workspace.(vfs.Watcher)
 	return config, nil
 }
 

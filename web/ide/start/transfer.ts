@@ -21,6 +21,18 @@ async function claim(ide: Ide, wanted: string): Promise<[string, Agent]> {
   }
 }
 
+/** Writes that overlap share their waits for the browser. Each holds its bytes in memory, so a large file goes alone. */
+function* batches(content: Content): Iterable<Content> {
+  const batch: Content = [];
+  for (const file of content) {
+    const large = new Blob([file[1]]).size > 1 << 20;
+    if (batch.length === 32 || large) yield batch.splice(0);
+    batch.push(file);
+    if (large) yield batch.splice(0);
+  }
+  if (batch.length > 0) yield batch;
+}
+
 /** Makes a workspace in the browser's storage. A file that it refuses does not stop the others. */
 export async function fill(
   ide: Ide,
@@ -30,12 +42,17 @@ export async function fill(
 ): Promise<{ name: string; leftOut?: Problem }> {
   const [name, agent] = await claim(ide, wanted);
   const refused: [path: string, cause: string][] = [];
-  for (const [at, [path, data]] of content.entries()) {
-    await agent.files.write(path, data).catch(({ message, hint = "" }: Error & { hint?: string }) => {
+  let done = 0;
+  for (const batch of batches(content)) {
+    const outcomes = await Promise.allSettled(batch.map(([path, data]) => agent.files.write(path, data)));
+    for (const [i, outcome] of outcomes.entries()) {
+      if (outcome.status === "fulfilled") continue;
+      const { message, hint = "" }: Error & { hint?: string } = outcome.reason;
       // The hint is for someone who chose the name.
-      refused.push([path, message.replace(hint, "").trim()]);
-    });
-    progress(at / content.length);
+      refused.push([batch[i][0], message.replace(hint, "").trim()]);
+    }
+    done += batch.length;
+    progress(done / content.length);
   }
   await agent.close();
   if (refused.length === 0) return { name };

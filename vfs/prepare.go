@@ -1,0 +1,150 @@
+package vfs
+
+import (
+	"io/fs"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+)
+
+const (
+	// sideBySide is how many files are read or written at once.
+	sideBySide = 32
+	// maxPrepared is the largest file that is read before its turn.
+	maxPrepared = 1 << 20
+	// minPrepared is the fewest edits that are worth preparing.
+	minPrepared = 8
+)
+
+// each runs fn on all items at once, so that they wait for the browser together.
+func each[T any](items []T, fn func(T)) {
+	var group sync.WaitGroup
+	for _, item := range items {
+		group.Go(func() { fn(item) })
+	}
+	group.Wait()
+}
+
+// editAll applies edits in order, having done the slow part of each batch side by side.
+func (t *transaction) editAll(edits []Edit) error {
+	defer func() { t.staged.disk = t.fs.config.Workspace }()
+	for batch := range slices.Chunk(edits, sideBySide) {
+		if len(edits) >= minPrepared {
+			t.prepare(batch)
+		}
+		for _, e := range batch {
+			if err := t.fs.pause(t.ctx); err != nil {
+				return err
+			}
+			if err := t.edit(e); err != nil {
+				return pathError("write", e.Path.String(), err)
+			}
+		}
+	}
+	return nil
+}
+
+// prepare makes the reads and stores the blobs that edits will need. What fails
+// here is tried again, and reported, in its turn.
+func (t *transaction) prepare(edits []Edit) {
+	disk := &preparedDisk{Backend: t.fs.config.Workspace, stats: map[string]preparedStat{}, files: map[string][]byte{}}
+	t.staged.disk = disk
+	var mu sync.Mutex
+	blobs := map[string][]byte{}
+	want := func(data []byte) {
+		if len(data) == 0 || len(data) > maxPrepared {
+			return
+		}
+		hash := hashOf(data)
+		mu.Lock()
+		defer mu.Unlock()
+		if !t.hashes[hash] && !t.fs.index.needs(hash) {
+			blobs[hash] = data
+		}
+	}
+	each(edits, func(e Edit) {
+		if e.Path.Store != Workspace {
+			return
+		}
+		want(e.Data)
+		if t.fs.index.entries[e.Path.Name] == nil {
+			if data := disk.load(e.Path.Name); data != nil {
+				want(data)
+				t.staged.mayBeAlias(e.Path.Name)
+			}
+		}
+	})
+	each(slices.Collect(maps.Keys(blobs)), func(hash string) {
+		err := t.fs.blobs.backend.WriteFile(hash, blobs[hash], filePerm)
+		mu.Lock()
+		defer mu.Unlock()
+		if err == nil {
+			t.hashes[hash] = true
+		} else {
+			t.fs.blobs.collect(t.fs.index, hash)
+		}
+	})
+}
+
+// preparedDisk answers from the reads of one batch of staged edits, which leave the disk as it is.
+type preparedDisk struct {
+	Backend
+
+	mu    sync.Mutex
+	stats map[string]preparedStat
+	files map[string][]byte
+}
+
+type preparedStat struct {
+	info fs.FileInfo
+	err  error
+}
+
+// load reads a file ahead, unless it is large, or so new that its time may yet stand for other bytes.
+func (d *preparedDisk) load(name string) []byte {
+	info, err := d.Backend.Stat(name)
+	var data []byte
+	if err == nil {
+		if info.IsDir() || info.Size() > maxPrepared || time.Since(info.ModTime()) < clockTick {
+			return nil
+		}
+		if data, err = readDescribed(d.Backend, name, info); err != nil {
+			return nil
+		}
+		info = struct{ fs.FileInfo }{info} // Without its own way to read, which would go to the disk again.
+	} else if !missing(err) {
+		return nil
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.stats[name], d.files[name] = preparedStat{info, err}, data
+	return data
+}
+
+// Stat remembers only what is missing: a file's time must go with its bytes.
+func (d *preparedDisk) Stat(name string) (fs.FileInfo, error) {
+	d.mu.Lock()
+	found, ok := d.stats[name]
+	d.mu.Unlock()
+	if ok {
+		return found.info, found.err
+	}
+	info, err := d.Backend.Stat(name)
+	if missing(err) {
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		d.stats[name] = preparedStat{nil, err}
+	}
+	return info, err
+}
+
+func (d *preparedDisk) ReadFile(name string) ([]byte, error) {
+	d.mu.Lock()
+	data := d.files[name]
+	d.mu.Unlock()
+	if data == nil {
+		return d.Backend.ReadFile(name)
+	}
+	return data, nil
+}

@@ -1,0 +1,101 @@
+//go:build js && wasm
+
+package browser
+
+import (
+	"errors"
+	"strings"
+	"syscall/js"
+	"time"
+)
+
+const (
+	// On Linux Chromium passes on each inotify event as it comes.
+	promptLag = 20 * time.Millisecond
+	// On macOS it has the system gather events for 0.7 s. Other systems are given as long.
+	gatheredLag = time.Second
+	// drainTrips is how many requests a report is raced against.
+	drainTrips = 3
+)
+
+// Watch implements vfs.Watcher with a FileSystemObserver, which also hears
+// other tabs, on disk and in OPFS.
+func (f *Folder) Watch(changed func(name string), lost func()) error {
+	class := Self().Get("FileSystemObserver")
+	if !class.Truthy() {
+		return errors.ErrUnsupported
+	}
+	observer := class.New(js.FuncOf(func(_ js.Value, args []js.Value) any {
+		for i := range args[0].Length() {
+			report(args[0].Index(i), changed, lost)
+		}
+		return nil
+	}))
+	f.mu.Lock()
+	f.observer, f.changed = observer, changed
+	f.mu.Unlock()
+	_, err := wait(observer, "observe", f.root, map[string]any{"recursive": true})
+	return err
+}
+
+func report(record js.Value, changed func(name string), lost func()) {
+	switch record.Get("type").String() {
+	case "errored":
+		lost()
+	case "unknown":
+		changed(".")
+	default:
+		for _, field := range []string{"relativePathComponents", "relativePathMovedFrom"} {
+			if parts := record.Get(field); !parts.Truthy() {
+				continue
+			} else if name := parts.Call("join", "/").String(); name == "" {
+				changed(".")
+			} else if !strings.HasSuffix(name, swapSuffix) {
+				changed(name)
+			}
+		}
+	}
+}
+
+// Lag implements vfs.Watcher.
+func (f *Folder) Lag() time.Duration {
+	if f.private {
+		return 0 // The browser itself makes each change, and reports it as it does.
+	}
+	if strings.Contains(Self().Get("navigator").Get("userAgent").String(), "X11; Linux") {
+		return promptLag
+	}
+	return gatheredLag
+}
+
+// Drain implements vfs.Watcher. The only true barrier would be a write to the
+// person's folder. A look-up passes through the same threads as a report, so
+// unlike a timer it takes longer when the machine is busy. It also fails once
+// the permission has lapsed.
+func (f *Folder) Drain() error {
+	for range drainTrips {
+		if _, err := child(f.root, "tabkeel"+swapSuffix); err != nil && errorName(err) != "NotFoundError" {
+			return err
+		}
+	}
+	return nil
+}
+
+// wrote reports a change of our own without waiting for the observer.
+func (f *Folder) wrote(name string) {
+	f.mu.Lock()
+	changed := f.changed
+	f.mu.Unlock()
+	if changed != nil {
+		changed(name)
+	}
+}
+
+// unwatch lets go of the system's watches, which on the page's thread outlive the runtime.
+func (f *Folder) unwatch() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.observer.Truthy() {
+		f.observer.Call("disconnect")
+	}
+}
