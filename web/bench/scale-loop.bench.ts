@@ -40,7 +40,7 @@ test("a conversation of 5,000 messages", async ({ page }) => {
     options.model.contextWindow = 10_000_000;
     const agent = await Tabkeel.create(options);
     await agent.prompt("Check an order.");
-    const exported = JSON.parse(await (await agent.conversations.export((await agent.state()).conversation)).text());
+    const exported = JSON.parse(await (await agent.conversations.export((await agent.state()).conversation.id)).text());
     const stored = {};
     for (const size of [500, 5000]) {
       const copy = (n) => exported.messages.map((message) => ({ ...message, id: `${message.id}${n}` }));
