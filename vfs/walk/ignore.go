@@ -181,6 +181,9 @@ func (r rule) match(parts []string) bool {
 }
 
 func matchSegment(pattern, name string) bool {
+	if name == "" { // A damaged index or tree of git can hold such a name.
+		return false
+	}
 	// Most rules end in a plain character, which settles most names at once.
 	if last := pattern[len(pattern)-1]; last != '*' && last != '?' && last != ']' && last != name[len(name)-1] {
 		return false
