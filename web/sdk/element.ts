@@ -88,7 +88,11 @@ export function defineElement(base: string, create: Create): void {
       }
 
       #mounted(): Promise<Panel> {
-        this.#panel ??= load<PanelModule>(base, "panel.js").then((module) => module.mount(this, { create }));
+        this.#panel ??= load<PanelModule>(base, "panel.js").then(async (module) => {
+          // Evaluating the module and drawing the panel would together be a long task.
+          await (globalThis as { scheduler?: { yield?(): Promise<void> } }).scheduler?.yield?.();
+          return module.mount(this, { create });
+        });
         return this.#panel;
       }
     },
