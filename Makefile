@@ -1,10 +1,13 @@
 # Needs Go and Node. Everything else is installed on first use.
 
-GOLANGCI_LINT_VERSION := v2.15.0
-GOLANGCI_LINT ?= .cache/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
+GOLANGCI_LINT_VERSION := 2.12.2
+GOLANGCI_LINT ?= .cache/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 WASM := GOOS=js GOARCH=wasm
 WASM_PACKAGES := ./wasm/... ./tools/... ./vfs/...
 NODE_MODULES := node_modules/.package-lock.json
+
+# The build needs this flag. Set for every step, it lets them share compiled packages.
+export GOFLAGS += -trimpath
 
 # Property tests repeat exactly. `make test-go RAPID_SEED=0` draws a new seed.
 RAPID_SEED ?= 1
@@ -43,17 +46,16 @@ docs:
 
 test: lint test-go test-browser
 
+# golangci-lint includes go vet's checks.
 lint: $(NODE_MODULES) $(GOLANGCI_LINT) types
 	npx biome ci --error-on-warnings .
 	npx tsc
 	npx tsc -p cmd/npm
-	go vet ./...
-	$(WASM) go vet -trimpath $(WASM_PACKAGES)
 	$(GOLANGCI_LINT) run ./...
-	$(WASM) GOFLAGS=-trimpath $(GOLANGCI_LINT) run $(WASM_PACKAGES)
+	$(WASM) $(GOLANGCI_LINT) run $(WASM_PACKAGES)
 
 test-go:
-	go test -race ./...
+	go test -race -vet=off ./...
 
 test-browser: build chromium
 	npx playwright test
@@ -92,5 +94,10 @@ $(NODE_MODULES): package-lock.json
 web/bench/$(NODE_MODULES): web/bench/package-lock.json
 	cd web/bench && npm ci --no-audit --no-fund --ignore-scripts --omit=optional
 
-.cache/golangci-lint-%/golangci-lint:
-	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$*
+# conda-forge's build takes seconds to fetch; compiling takes minutes.
+.cache/golangci-lint-%/bin/golangci-lint:
+ifneq ($(shell command -v micromamba),)
+	micromamba create -qy -p "$(CURDIR)/.cache/golangci-lint-$*" --override-channels -c conda-forge golangci-lint=$*
+else
+	GOBIN="$(CURDIR)/$(@D)" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$*
+endif

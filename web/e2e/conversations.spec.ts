@@ -1,5 +1,5 @@
 import { readFile } from "node:fs/promises";
-import AxeBuilder from "@axe-core/playwright";
+import { expectAccessiblePanel } from "./harness/accessible.ts";
 import { expect, hold, test } from "./harness/index.ts";
 
 const tag = (model, more = "") =>
@@ -19,14 +19,6 @@ async function say(page, text) {
 async function downloaded(page, control) {
   const [file] = await Promise.all([page.waitForEvent("download"), control.click()]);
   return readFile(await file.path());
-}
-
-async function accessible(page) {
-  for (const theme of ["light", "dark"]) {
-    await page.locator("tabkeel-agent").evaluate((element, theme) => element.setAttribute("theme", theme), theme);
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-    expect(violations.map(({ id, nodes }) => [theme, id, nodes.map(({ html }) => html)])).toEqual([]);
-  }
 }
 
 test.beforeEach(({ page }) => page.setViewportSize({ width: 376, height: 780 }));
@@ -50,7 +42,7 @@ test("a reload in mid-run draws the conversation in its mode, and Resume goes on
   await expect(button(page, "Plan")).toHaveAttribute("aria-pressed", "true");
   await page.getByText("1 of 2 done").click();
   await expect(page.getByRole("list", { name: "To do" })).toContainText("Read the notes");
-  await accessible(page);
+  await expectAccessiblePanel(page);
   model.reply("All of it");
   await button(page, "Resume").click();
   await expect(log(page)).toContainText("All of it");
@@ -62,7 +54,7 @@ test("a reload in mid-run draws the conversation in its mode, and Resume goes on
   await page.getByLabel("Filter").fill("NONE.txt");
   await rows.click();
   await expect(page.getByRole("tabpanel")).toContainText("Callermodel");
-  await accessible(page);
+  await expectAccessiblePanel(page);
   const lines = String(await downloaded(page, button(page, "Export"))).trim();
   expect(lines.split("\n").map((line) => JSON.parse(line).outcome)).toEqual(["ok", "not_found"]);
 });
@@ -84,7 +76,7 @@ test("conversations are started, renamed, forked, exported, deleted and imported
   await page.getByLabel("Title", { exact: true }).fill("Norway");
   await page.keyboard.press("Enter");
   await button(page, "Actions for Norway").click();
-  await accessible(page);
+  await expectAccessiblePanel(page);
   const buffer = await downloaded(page, button(page, "Export"));
   await button(page, "Fork").click();
   await expect(log(page)).toContainText("Oslo");
@@ -139,7 +131,7 @@ test("only a person answers a question or approves a plan", async ({ page, open,
   model.reply(ask, ask, plan, plan, "Under way");
   await say(page, "Restyle it");
   await button(page, "Amber").evaluate((element) => element.click());
-  await accessible(page);
+  await expectAccessiblePanel(page);
   await button(page, "Teal").click();
   await expect(log(page).getByRole("img", { name: "done" })).toHaveCount(1);
   await page.getByLabel("Your answer").fill("Navy");
@@ -147,7 +139,7 @@ test("only a person answers a question or approves a plan", async ({ page, open,
 
   await expect(page.getByRole("region", { name: "Proposed plan" }).locator("li")).toHaveCount(2);
   await button(page, "Approve").evaluate((element) => element.click());
-  await accessible(page);
+  await expectAccessiblePanel(page);
   await button(page, "Keep planning").click();
   await expect.poll(() => model.requests.length).toBe(4);
   await expect(button(page, "Plan")).toHaveAttribute("aria-pressed", "true");
@@ -169,7 +161,7 @@ test("a sub-agent asks in its own name, and is stopped and resumed", async ({ pa
   model.reply(call("subagent", { task: "Mail the team" }), call("send_mail", { to: "team" }), "It was stopped");
   await say(page, "Tell everyone");
   await expect(page.getByRole("region", { name: "Approval" })).toContainText("Sub-agentMail the team");
-  await accessible(page);
+  await expectAccessiblePanel(page);
   await button(page, "Stop sub-agent: Mail the team").click();
   await expect(log(page)).toContainText("It was stopped");
   await expect(button(page, "Allow")).toBeHidden();

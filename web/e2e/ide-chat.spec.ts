@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import AxeBuilder from "@axe-core/playwright";
 import { mention, mentioned } from "../panel/state/mentions.ts";
+import { expectAccessible } from "./harness/accessible.ts";
 import { dropFolder, expect, hold, openIde, test } from "./harness/index.ts";
 
 const chat = (page) => page.getByRole("region", { name: "Agent", exact: true });
@@ -53,8 +53,7 @@ test("a message takes mentions, pictures and files, and its run is steered and f
     await ime.send("Input.insertText", { text: "myno" });
     await expect(box(page)).toHaveValue("Read @myno");
     await expect(box(page)).toHaveAttribute("aria-activedescendant", await options(page).getAttribute("id"));
-    const { violations } = await new AxeBuilder({ page }).include(".ide-chat-pane").analyze();
-    expect(violations.filter(({ impact }) => ["serious", "critical"].includes(impact))).toEqual([]);
+    await expectAccessible(page, { parts: [".ide-chat-pane"], serious: true });
     await box(page).press("Enter");
     await expect(box(page)).toHaveValue('Read @"docs/my notes.md" ');
     expect(model.requests).toEqual([]);

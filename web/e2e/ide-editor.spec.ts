@@ -1,7 +1,7 @@
 import { readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
-import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
+import { expectAccessible } from "./harness/accessible.ts";
 import { crash, dropFolder, expect, openIde, readTree, secondTab, test, writeTree } from "./harness/index.ts";
 
 const editor = (page: Page) => page.locator(".ide-editor .cm-content");
@@ -19,11 +19,6 @@ async function open(page: Page, path: string) {
 async function type(page: Page, place: "Home" | "End", text: string) {
   await editor(page).press(`Control+${place}`);
   await page.keyboard.type(text);
-}
-
-async function expectAccessible(page: Page) {
-  const { violations } = await new AxeBuilder({ page }).include(".ide-main").analyze();
-  expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
 }
 
 test("saves keep each file's bytes, and other files get a preview or a reason", async ({
@@ -58,7 +53,7 @@ test("saves keep each file's bytes, and other files get a preview or a reason", 
   await page.keyboard.type("sum");
   await page.getByRole("textbox", { name: "Replace" }).pressSequentially("add");
   await button(page, "Replace all").click();
-  await expectAccessible(page);
+  await expectAccessible(page, { parts: [".ide-main"] });
   await editor(page).press("Escape");
   await page.keyboard.press("Escape");
   await page.keyboard.press("Tab");
@@ -99,7 +94,7 @@ test("saves keep each file's bytes, and other files get a preview or a reason", 
   await button(page, "Show preview").click();
   await expect(page.getByRole("img", { name: "near" })).toHaveJSProperty("naturalWidth", 80);
   await expect(page.getByRole("article")).toContainText("<img src=");
-  await expectAccessible(page);
+  await expectAccessible(page, { parts: [".ide-main"] });
   expect(requested.filter((url) => url.startsWith(site.url))).toEqual([]);
   expect(await page.evaluate("window.ran")).toBeUndefined();
 });
@@ -133,7 +128,7 @@ test("neither an outside edit nor a staged change costs any text", async ({ page
   await page.keyboard.press("Control+s");
   await button(page, "Compare").click();
   await expect(page.locator(".cm-deletedChunk").first()).toContainText("B");
-  await expectAccessible(page);
+  await expectAccessible(page, { parts: [".ide-main"] });
   await disk().toBe("B\n1\n2\n3\n4\n5");
   await button(page, "Take the disk's").click();
   await expect(lines(page)).toHaveText([..."B12345"]);

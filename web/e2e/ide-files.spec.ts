@@ -1,7 +1,7 @@
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
+import { expectAccessible } from "./harness/accessible.ts";
 import { dropFolder, expect, openIde, readTree, test, writeTree } from "./harness/index.ts";
 import { commitAll } from "./harness/repository.ts";
 
@@ -10,7 +10,6 @@ const hostile = "&lt;img src=x onerror=alert(1)&gt;.txt";
 const tree = (page: Page) => page.getByRole("tree", { name: "Files" });
 const item = (page: Page, name: string) => tree(page).getByRole("treeitem", { name, exact: true });
 const selected = (page: Page) => tree(page).getByRole("treeitem", { selected: true });
-const findings = async (page: Page) => (await new AxeBuilder({ page }).include(".ide-side").analyze()).violations;
 
 test("the tree creates, renames, moves, uploads and deletes, and shows outside edits", async ({
   page,
@@ -98,7 +97,7 @@ test("staged and git state are marked, and rolled up to folders", async ({ page,
   await item(page, "old").click();
   await expect(item(page, "new.js")).toHaveAccessibleDescription("Staged: added");
   await expect(item(page, "gone.js")).toHaveAccessibleDescription("Staged: deleted");
-  expect(await findings(page)).toEqual([]);
+  await expectAccessible(page, { parts: [".ide-side"] });
 });
 
 test("a long folder draws few rows, and quick open and search find a line in it", async ({
@@ -137,7 +136,7 @@ test("a long folder draws few rows, and quick open and search find a line in it"
   await expect(pane.getByRole("treeitem").last()).toContainText("<b>needle</b>");
   await pane.getByRole("button", { name: "Match case" }).click();
   await expect(pane.locator("mark")).toHaveText(["needle"]);
-  expect(await findings(page)).toEqual([]);
+  await expectAccessible(page, { parts: [".ide-side"] });
 
   await field.fill("row");
   await expect(pane).toContainText("The first 2,000 of 2,100 results");

@@ -1,5 +1,5 @@
-import AxeBuilder from "@axe-core/playwright";
 import { hasMarkers, withMarkers } from "../ide/review/markers.ts";
+import { colourRules, expectAccessible } from "./harness/accessible.ts";
 import { expect, openIde, readTree, test, writeTree } from "./harness/index.ts";
 
 const button = (page, name) => page.getByRole("button", { name, exact: typeof name === "string" });
@@ -27,12 +27,8 @@ async function stage(page, model, calls) {
 async function audit(page) {
   for (const colorScheme of ["dark", "light"]) {
     await page.emulateMedia({ colorScheme });
-    const { violations } = await new AxeBuilder({ page })
-      .include(".ide-side")
-      .include(".ide-review")
-      .setLegacyMode()
-      .analyze();
-    expect(violations.map(({ id, nodes }) => [colorScheme, id, nodes.map(({ html }) => html)])).toEqual([]);
+    const rules = colorScheme === "dark" ? colourRules : undefined;
+    await expectAccessible(page, { parts: [".ide-side", ".ide-review"], rules });
   }
 }
 

@@ -1,6 +1,6 @@
 import { json } from "node:stream/consumers";
-import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
+import { expectAccessible } from "./harness/accessible.ts";
 import { expect, hold, listen, openIde, readTree, secondTab, test } from "./harness/index.ts";
 
 const KEY = "tabkeel-ide:settings";
@@ -21,10 +21,7 @@ function settingsOf(page: Page) {
       await box.fill(text);
       await box.press("Enter");
     },
-    async accessible() {
-      const { violations } = await new AxeBuilder({ page }).setLegacyMode().include(".ide-settings").analyze();
-      expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
-    },
+    accessible: () => expectAccessible(page, { parts: [".ide-settings"], serious: true }),
   };
 }
 

@@ -1,7 +1,7 @@
 import { readFile } from "node:fs/promises";
-import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { TextReader, TextWriter, Uint8ArrayReader, Uint8ArrayWriter, ZipReader, ZipWriter } from "@zip.js/zip.js";
+import { expectAccessible } from "./harness/accessible.ts";
 import { dropFolder, expect, hold, openIde, test } from "./harness/index.ts";
 
 async function zipOf(files: Record<string, string>, options = {}): Promise<Buffer> {
@@ -27,11 +27,6 @@ async function command(page: Page, letters: string): Promise<void> {
   await page.keyboard.press("Enter");
 }
 
-async function expectAccessible(page: Page, part: string): Promise<void> {
-  const { violations } = await new AxeBuilder({ page }).include(part).setLegacyMode().analyze();
-  expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
-}
-
 test("without a folder picker, a zip goes in, a model is chosen, and the zip comes out", async ({
   page,
   dist,
@@ -46,7 +41,7 @@ test("without a folder picker, a zip goes in, a model is chosen, and the zip com
   await expect(page.locator("html")).toHaveAttribute("lang", "zh-CN");
   await command(page, "english");
   await expect(page.getByRole("main")).toContainText("workspaces live in its own storage");
-  await expectAccessible(page, ".ide");
+  await expectAccessible(page, { parts: [".ide"], serious: true });
 
   const give = async (buffer: Buffer) => {
     const chooser = page.waitForEvent("filechooser");
@@ -110,7 +105,7 @@ test("two folders of one name work side by side, and come back", async ({ page, 
   await expect(page).toHaveTitle(/^Needs your answer/);
   await expect(tabs.first().getByRole("button").first()).toHaveAccessibleName("<b>app: Needs your answer");
   await expect(tabs).toHaveText(["<b>app", "<b>app (2)"]);
-  await expectAccessible(page, ".ide-top, .ide-rail, .ide-status, .ide-sash");
+  await expectAccessible(page, { parts: [".ide-top, .ide-rail, .ide-status, .ide-sash"], serious: true });
   model.reply("Second answer");
   await say("Second task");
   await expect(chat).toContainText("Second answer");

@@ -1,7 +1,7 @@
 import { cp, readFile } from "node:fs/promises";
 import { extname, join } from "node:path";
-import AxeBuilder from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
+import { expectAccessible } from "./harness/accessible.ts";
 import { dropFolder, expect, listen, openIde, readTree, test, writeTree } from "./harness/index.ts";
 import { contentTypes, distFolder } from "./harness/servers.ts";
 
@@ -13,12 +13,6 @@ const log = (page: Page) => page.getByRole("log", { name: "Conversation" });
 async function say(page: Page, text: string): Promise<void> {
   await page.getByRole("textbox", { name: "Message" }).fill(text);
   await page.keyboard.press("Enter");
-}
-
-async function expectAccessible(page: Page): Promise<void> {
-  const { violations } = await new AxeBuilder({ page }).setLegacyMode().options({ iframes: false }).analyze();
-  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-  expect(serious.map(({ id, nodes }) => [id, nodes.map(({ html }) => html)])).toEqual([]);
 }
 
 test.beforeEach(({ page }) => page.setViewportSize({ width: 1440, height: 900 }));
@@ -58,7 +52,7 @@ test("from a bare file server, a first visit fixes a test, accepts a hunk and un
   model.reply(call("ping"));
   await step.getByRole("button", { name: "Check connection" }).click();
   await expect(step).toContainText("scripted answers and calls tools.");
-  await expectAccessible(page);
+  await expectAccessible(page, { serious: true });
   await step.getByRole("button", { name: "Save" }).click();
   await expect(step).toBeHidden();
 
@@ -76,7 +70,7 @@ test("from a bare file server, a first visit fixes a test, accepts a hunk and un
   await page.getByRole("button", { name: "Start the preview" }).click();
   const shown = page.frameLocator(".ide-preview-stage iframe").frameLocator("iframe");
   await expect(shown.getByRole("status")).toHaveText("All $110.00 is covered.");
-  await expectAccessible(page);
+  await expectAccessible(page, { serious: true });
 
   await view(page, "Review");
   await page.getByRole("listbox", { name: "Changed files" }).press("Enter");
@@ -85,7 +79,7 @@ test("from a bare file server, a first visit fixes a test, accepts a hunk and un
   await page.keyboard.press("a");
   await expect(outcome(page)).toHaveText(`Accepted hunk 2 of ${path}.`);
   expect(await readTree(folder, "latin1")).toEqual({ ...before, [path]: fixed });
-  await expectAccessible(page);
+  await expectAccessible(page, { serious: true });
   await page.getByRole("button", { name: /^Undo src\/split\.ts/ }).click();
   await expect(outcome(page)).toHaveText("Undid 1 change.");
   expect(await readTree(folder, "latin1")).toEqual(before);

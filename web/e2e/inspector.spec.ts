@@ -1,5 +1,5 @@
 import { json } from "node:stream/consumers";
-import AxeBuilder from "@axe-core/playwright";
+import { expectAccessible } from "./harness/accessible.ts";
 import { expect, hold, listen, test } from "./harness/index.ts";
 
 const tag = (model, more = "") =>
@@ -8,10 +8,6 @@ const button = (page, name) => page.getByRole("button", { name, exact: true });
 const box = (page) => page.getByRole("textbox", { name: "Message" });
 const tab = (page, name) => page.getByRole("tab", { name });
 const launcher = (page) => page.getByRole("button", { name: "Open the agent" });
-
-async function expectAccessible(page) {
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
-}
 
 /** Gives the panel a tool that needs approval, which notes its arguments in `window.sent`, and some that read. */
 function addTools(page, readers = 0) {

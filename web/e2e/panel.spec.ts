@@ -1,6 +1,6 @@
 import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import AxeBuilder from "@axe-core/playwright";
+import { expectAccessiblePanel } from "./harness/accessible.ts";
 import { dropFolder, expect, hold, readTree, test } from "./harness/index.ts";
 
 const tag = (model, more = "") =>
@@ -390,17 +390,10 @@ test("every view passes axe in light and dark, and the tabs work by keyboard", a
   model,
   tempFolder,
 }) => {
-  const audit = async () => {
-    for (const theme of ["light", "dark"]) {
-      await page.locator("tabkeel-agent").evaluate((element, theme) => element.setAttribute("theme", theme), theme);
-      const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-      expect(violations.map(({ id, nodes }) => [theme, id, nodes.map(({ html }) => html)])).toEqual([]);
-    }
-  };
   await open(tag(model));
   await addSendTool(page);
   await expect(box(page)).toBeVisible();
-  await audit();
+  await expectAccessiblePanel(page);
 
   await giveFolder(page, await tempFolder({ "src/a.txt": "one\ntwo\n" }));
   const calls = [
@@ -416,16 +409,16 @@ test("every view passes axe in light and dark, and the tabs work by keyboard", a
   await say(page, "Go");
   await expect(button(page, "Allow")).toBeVisible();
   await log(page).locator("summary").nth(2).click();
-  await audit();
+  await expectAccessiblePanel(page);
   await button(page, "Allow").click();
   await expect(page.getByRole("alert")).toBeVisible();
-  await audit();
+  await expectAccessiblePanel(page);
 
   await page.getByRole("tab", { name: "Chat" }).press("ArrowRight");
   await expect(button(page, "Accept all")).toBeVisible();
-  await audit();
+  await expectAccessiblePanel(page);
   await page.keyboard.press("End");
   await page.getByText("Change it for this visit").press("Enter");
   await expect(page.getByLabel("API key")).toBeVisible();
-  await audit();
+  await expectAccessiblePanel(page);
 });

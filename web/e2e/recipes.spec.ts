@@ -1,4 +1,4 @@
-import AxeBuilder from "@axe-core/playwright";
+import { expectAccessible } from "./harness/accessible.ts";
 import { expect, hold, test } from "./harness/index.ts";
 
 const row = (who, plan) => `<tr><td>${who}<td>${plan}<td><button data-who="${who}">Remind</button>`;
@@ -63,7 +63,7 @@ test("a run is saved, replayed with another value and no model, and stops on a c
   await expect(page.getByRole("alert")).toContainText(
     'Stopped at step 3 of 3The page has no button "Remind" beside "Bob".',
   );
-  expect((await new AxeBuilder({ page }).include("tabkeel-agent").analyze()).violations).toEqual([]);
+  await expectAccessible(page, { parts: ["tabkeel-agent"] });
   expect(await page.evaluate(() => window.sent)).toHaveLength(1);
   expect(model.requests).toHaveLength(requests);
 });

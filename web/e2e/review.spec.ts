@@ -1,4 +1,4 @@
-import AxeBuilder from "@axe-core/playwright";
+import { expectAccessiblePanel } from "./harness/accessible.ts";
 import { dropFolder, expect, readTree, test, writeTree } from "./harness/index.ts";
 
 const button = (page, name) => page.getByRole("button", { name, exact: typeof name === "string" });
@@ -38,11 +38,7 @@ async function editOutside(page, folder, files) {
 }
 
 async function audit(page) {
-  for (const theme of ["light", "dark"]) {
-    await page.locator("tabkeel-agent").evaluate((element, theme) => element.setAttribute("theme", theme), theme);
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-    expect(violations.map(({ id, nodes }) => [theme, id, nodes.map(({ html }) => html)])).toEqual([]);
-  }
+  await expectAccessiblePanel(page);
   expect(await page.locator(".review").evaluate((list) => list.scrollWidth - list.clientWidth)).toBe(0);
 }
 

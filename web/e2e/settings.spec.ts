@@ -1,6 +1,6 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import AxeBuilder from "@axe-core/playwright";
+import { expectAccessiblePanel } from "./harness/accessible.ts";
 import { dropFolder, expect, hold, listen, test } from "./harness/index.ts";
 
 const SECRET = "sk-typed-0123456789abcdef";
@@ -80,14 +80,6 @@ function answerAt(site, path, usage = { prompt_tokens: 10, completion_tokens: 5 
     response.end(`data: ${JSON.stringify(chunk)}\n\ndata: [DONE]\n\n`);
   });
   return seen;
-}
-
-async function audit(page) {
-  for (const theme of ["light", "dark"]) {
-    await page.locator("tabkeel-agent").evaluate((element, theme) => element.setAttribute("theme", theme), theme);
-    const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-    expect(violations.map(({ id, nodes }) => [theme, id, nodes.map(({ html }) => html)])).toEqual([]);
-  }
 }
 
 test("a key is kept encrypted, goes to its own base URL only, and can be forgotten", async ({ page, open, model }) => {
@@ -180,14 +172,14 @@ test("a preset fills the form, and a listed model brings its window and prices t
   await field(page, "Listed models").selectOption("priced");
   await field(page, "Cache read").clear();
   await field(page, "Cache read").pressSequentially("0.05");
-  await audit(page);
+  await expectAccessiblePanel(page);
   await save(page);
 
   await page.reload();
   await say(page, "Hello");
   // 2,000 fresh tokens at $3, 6,000 cached at $0.05 and 1,000 out at $15 a million.
   await expect(page.getByRole("region", { name: "Usage" })).toHaveText(/\/ 64K.*8K in · 1K out.*75% cached.*\$0\.021$/);
-  await audit(page);
+  await expectAccessiblePanel(page);
 });
 
 test("the check gives cause and remedy in the form's words, and saves nothing", async ({ page, open, model }) => {

@@ -1,4 +1,4 @@
-import AxeBuilder from "@axe-core/playwright";
+import { expectAccessible } from "./harness/accessible.ts";
 import { expect, test, webMCP } from "./harness/index.ts";
 
 const call = (name, args) => ({ calls: [{ name, args }] });
@@ -84,7 +84,7 @@ async function shop(page, { dist, model }, native, thread) {
 for (const thread of ["worker", "page"]) {
   test(`the shop takes an order without native WebMCP, on the ${thread} thread`, async ({ page, dist, model }) => {
     await shop(page, { dist, model }, false, thread);
-    if (thread === "worker") expect((await new AxeBuilder({ page }).include("#shop").analyze()).violations).toEqual([]);
+    if (thread === "worker") await expectAccessible(page, { parts: ["#shop"] });
   });
 
   test(`the shop takes an order with native WebMCP, on the ${thread} thread`, async ({ ownBrowser, dist, model }) => {

@@ -1,4 +1,4 @@
-import AxeBuilder from "@axe-core/playwright";
+import { expectAccessible } from "./harness/accessible.ts";
 import { expect, test } from "./harness/index.ts";
 
 test("the card shows what one site would learn of another, and the pair can be revoked", async ({
@@ -39,7 +39,7 @@ test("the card shows what one site would learn of another, and the pair can be r
   await expect(card).toContainText("This conversation has read mail.example");
   await expect(card.getByRole("figure", { name: "Arguments" })).toContainText(urls[2]);
   await expect(card.getByRole("figure", { name: "Decoded" })).toContainText("?q=密码‹U+E0041›");
-  expect((await new AxeBuilder({ page }).analyze()).violations).toEqual([]);
+  await expectAccessible(page);
   expect(await page.evaluate(() => window.fetched)).toEqual([urls[0]]);
   await card.getByRole("button", { name: `Always allow from mail.example to ${new URL(urls[2]).host}` }).click();
   await expect(page.getByRole("log")).toContainText("Done");

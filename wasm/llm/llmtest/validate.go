@@ -14,6 +14,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -180,13 +181,27 @@ func (v *verdict) tool(at, name, pattern string, schema gjson.Result, strict boo
 			v.require(!schema.Get(key).Exists(), at, "the schema has %s at its root", key)
 		}
 	}
-	var parsed jsonschema.Schema
-	err := json.Unmarshal([]byte(schema.Raw), &parsed)
-	if err == nil {
-		_, err = parsed.Resolve(nil)
-	}
+	err := resolve(schema.Raw)
 	v.require(err == nil, at, "not a JSON Schema: %v", err)
 	v.subschema(at, schema, strict)
+}
+
+// resolved holds the schemas found valid, because every request repeats them and the check is slow.
+var resolved sync.Map
+
+func resolve(schema string) error {
+	if _, ok := resolved.Load(schema); ok {
+		return nil
+	}
+	var parsed jsonschema.Schema
+	if err := json.Unmarshal([]byte(schema), &parsed); err != nil {
+		return err
+	}
+	if _, err := parsed.Resolve(nil); err != nil {
+		return err
+	}
+	resolved.Store(strings.Clone(schema), true)
+	return nil
 }
 
 func (v *verdict) subschema(at string, schema gjson.Result, strict bool) {
