@@ -119,9 +119,9 @@ test("a second tab follows along, keeps its text, and takes over", async ({ page
   await expect(box(second)).toHaveValue("From the second");
 
   await page.close();
-  never.release();
   await button(second, "Resume").click();
   await expect(log(second)).toContainText("Taken over");
+  never.release();
 });
 
 test("only a person answers a question or approves a plan", async ({ page, open, model }) => {

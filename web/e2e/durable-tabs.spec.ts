@@ -100,14 +100,17 @@ for (const thread of ["worker", "page"]) {
     const run = send(page, "Go");
     await expect.poll(() => model.requests.length).toBe(1);
     const left = await page.evaluate(async (thread) => {
-      const held = async () => (await navigator.locks.query()).held.length;
+      // The browser frees a Worker's own lock once the Worker is gone.
+      const held = async () =>
+        (await navigator.locks.query()).held.map(({ name }) => name).filter((name) => !name.includes(":worker/"));
       const during = await held();
       await agent.close();
       // A failed start has opened the storage too.
       await Tabkeel.create({ thread, conversation: " " }).catch(() => {});
       return { during, after: await held() };
     }, thread);
-    expect(left).toEqual({ during: 2, after: 0 });
+    expect(new Set(left.during).size).toBe(2);
+    expect(left.after).toEqual([]);
     expect(await run).toBe("aborted");
     expect(errors).toEqual([]);
   });
