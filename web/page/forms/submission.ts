@@ -23,7 +23,8 @@ export class Submission {
   #activated: boolean = false;
   #reset: boolean = false;
   #submit: SubmitEvent | undefined;
-  #response: Promise<unknown> | undefined;
+  readonly #response: PromiseWithResolvers<unknown> = Promise.withResolvers();
+  #responded: boolean = false;
   /** The field that the person was last in. */
   #focus: HTMLElement | undefined;
 
@@ -45,7 +46,8 @@ export class Submission {
       signal.addEventListener("abort", () => reject(signal.reason), { signal: this.#ended.signal });
     });
     try {
-      const answer = await Promise.race([this.#answer(args), aborted]);
+      // The response is taken at once: a page that navigates may be gone before the browser ends the call.
+      const answer = await Promise.race([this.#response.promise, this.#answer(args), aborted]);
       return redact(answer, this.#readSecrets());
     } catch (thrown) {
       const { name, code, hint } = Object(thrown);
@@ -97,7 +99,8 @@ export class Submission {
     const respondWith = event.respondWith;
     event.respondWith = (response): void => {
       respondWith.call(event, response);
-      this.#response = Promise.resolve(response);
+      this.#responded = true;
+      this.#response.resolve(response);
     };
   }
 
@@ -107,7 +110,7 @@ export class Submission {
       this.#activated = this.#reset = false;
       const [outcome] = await Promise.allSettled([tool.execute(fields, this.#call)]);
       await nextTask();
-      if (this.#response) return this.#response;
+      if (this.#responded) return this.#response.promise;
       if (this.#submit?.defaultPrevented) {
         return {
           submitted: true,
