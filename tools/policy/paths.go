@@ -3,6 +3,7 @@ package policy
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -59,7 +60,12 @@ func (g pathGlob) covers(target vfs.Path) bool {
 
 // protectionOf says why the defaults keep a tool from a folded path, or "".
 func protectionOf(subject Subject, target vfs.Path, access Effect) string {
-	for segment := range strings.SplitSeq(target.Name, "/") {
+	// A search asks about thousands of paths, and in wasm strings.SplitSeq allocates for each.
+	for start, end := 0, 0; start < len(target.Name); start = end + 1 {
+		for end = start; end < len(target.Name) && target.Name[end] != '/'; {
+			end++
+		}
+		segment := target.Name[start:end]
 		if isSecret(segment) {
 			return "is protected as a secret"
 		}
@@ -91,10 +97,8 @@ func isSecret(name string) bool {
 	case ".pub":
 		return strings.HasPrefix(name, ".env.")
 	}
-	for _, prefix := range []string{".env.", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"} {
-		if strings.HasPrefix(name, prefix) {
-			return true
-		}
+	if len(name) > 3 && name[:3] == "id_" {
+		return slices.ContainsFunc([]string{"rsa", "dsa", "ecdsa", "ed25519"}, func(kind string) bool { return strings.HasPrefix(name[3:], kind) })
 	}
-	return false
+	return len(name) >= 5 && name[:5] == ".env."
 }

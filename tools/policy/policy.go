@@ -181,10 +181,17 @@ func (p *Policy) strongest(matches func(rule) bool) (Decision, bool) {
 
 // fold goes through upper case so that letters such as ſ meet their plain form.
 func (p *Policy) fold(name string) string {
-	if strings.ContainsFunc(name, func(r rune) bool { return r > 0x7f }) {
-		name = strings.ToUpper(p.normalize(name))
+	upper := false
+	for i := range len(name) {
+		if name[i] > 0x7f {
+			return strings.ToLower(strings.ToUpper(p.normalize(name)))
+		}
+		upper = upper || name[i]-'A' < 26
 	}
-	return strings.ToLower(name)
+	if upper {
+		return strings.ToLower(name)
+	}
+	return name
 }
 
 func (r rule) coversCall(subject Subject) bool {

@@ -58,8 +58,11 @@ func checkpointOf(address, kind string) (vfs.Path, error) {
 
 // CopyOf gives the origin whose page a checkpoint holds, or "" for any other file.
 func CopyOf(_ context.Context, path vfs.Path) string {
+	if path.Store != vfs.Agent {
+		return ""
+	}
 	names := strings.Split(strings.ToLower(path.Name), "/")
-	if path.Store != vfs.Agent || len(names) < 3 || names[0] != checkpointFolder {
+	if len(names) < 3 || names[0] != checkpointFolder {
 		return ""
 	}
 	scheme, host, _ := strings.Cut(names[1], "+")

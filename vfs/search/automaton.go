@@ -10,6 +10,9 @@ import (
 // maxStates keeps an automaton near 2 MiB. A pattern that needs more is left to regexp.
 const maxStates = 2048
 
+// maxBuilt is the most work on new states in one line, during which nothing can stop it.
+const maxBuilt = 16 * maxBlindSteps
+
 // automaton tells whether a line matches with one table look-up for each byte,
 // which is some thirty times faster than regexp. It is the subset construction
 // on regexp's own program, done only for the states that the text reaches.
@@ -88,6 +91,9 @@ func (a *automaton) follow(row int32, r rune) int32 {
 
 // step works out where r leads. A match may also start at r.
 func (a *automaton) step(row int32, r rune) int32 {
+	if a.built > maxBuilt {
+		return exhausted
+	}
 	from, next := a.states[row/rowLength], state{previous: ' '}
 	if syntax.IsWordChar(r) {
 		next.previous = 'a'

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// The collector lets the heap grow to twice what is live, so these two keep
-	// the runtime under 250 MiB. The signatures suffice for 300 MB of text.
+	// The collector lets the heap grow to twice what is live, so each costs double.
+	// The signatures suffice for about 300 MB of text.
 	maxCachedText       = 36 << 20
 	maxCachedSignatures = 48 << 20
 	// entryOverhead is what an entry costs beside its signature and path.

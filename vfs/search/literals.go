@@ -1,6 +1,7 @@
 package search
 
 import (
+	"encoding/binary"
 	"regexp/syntax"
 	"slices"
 	"unicode"
@@ -138,6 +139,16 @@ func fold(out []byte, s string) []byte {
 	n := len(out)
 	out = slices.Grow(out, len(s))[:n+len(s)]
 	for i := 0; i < len(s); {
+		if len(s)-i >= 8 {
+			const ones = 0x0101010101010101
+			if word := binary.LittleEndian.Uint64([]byte(s[i : i+8])); word&(0x80*ones) == 0 {
+				// Each sum carries into a byte's top bit from one letter on.
+				lower := (word + (0x80-'a')*ones) &^ (word + (0x80-'z'-1)*ones) & (0x80 * ones)
+				binary.LittleEndian.PutUint64(out[n:], word-lower>>2)
+				n, i = n+8, i+8
+				continue
+			}
+		}
 		c := s[i]
 		if c < utf8.RuneSelf {
 			if c-'a' < 26 {

@@ -35,6 +35,7 @@ type Pattern struct {
 	trigrams [][]trigrams
 	// needles rules out lines. Without any, every line is a candidate.
 	needles anyOf
+	seekers []seeker // one for each needle
 	// folded says that needles are to be looked for in case-folded text.
 	folded bool
 	// plain says that finding the needle is finding a match.
@@ -85,6 +86,9 @@ func Compile(query Query) (*Pattern, error) {
 		p.trigrams = append(p.trigrams, hashes)
 	}
 	p.needles = rarest(required)
+	for _, needle := range p.needles {
+		p.seekers = append(p.seekers, newSeeker(needle))
+	}
 	return p, nil
 }
 

@@ -1,7 +1,6 @@
 package search
 
 import (
-	"bytes"
 	"context"
 	"io"
 	"strings"
@@ -85,7 +84,7 @@ func (s *scanner) candidates(chunk string) (next func(from int) int, exact bool,
 	if len(s.needles) == 0 {
 		return everyLine, false, nil
 	}
-	index := func(from int, needle string) int { return strings.Index(chunk[from:], needle) }
+	index := func(from, needle int) int { return seek(&s.seekers[needle], chunk[from:]) }
 	if s.Pattern.folded {
 		s.folded = s.folded[:0]
 		for rest := chunk; rest != ""; {
@@ -98,21 +97,21 @@ func (s *scanner) candidates(chunk string) (next func(from int) int, exact bool,
 		if len(s.folded) != len(chunk) {
 			return everyLine, false, nil // A rare letter, such as the Kelvin sign, shifted the offsets.
 		}
-		index = func(from int, needle string) int { return bytes.Index(s.folded[from:], []byte(needle)) }
+		index = func(from, needle int) int { return seek(&s.seekers[needle], s.folded[from:]) }
 	}
 	// Remembering where each needle is next seen keeps this to one pass each.
 	places := make([]int, len(s.needles))
-	for i, needle := range s.needles {
-		places[i] = index(0, needle)
+	for i := range places {
+		places[i] = index(0, i)
 		if err := s.spend(len(chunk)); err != nil {
 			return nil, false, err
 		}
 	}
 	return func(from int) int {
 		first := -1
-		for i, needle := range s.needles {
+		for i := range places {
 			if places[i] >= 0 && places[i] < from {
-				if places[i] = index(from, needle); places[i] >= 0 {
+				if places[i] = index(from, i); places[i] >= 0 {
 					places[i] += from
 				}
 			}
@@ -128,7 +127,7 @@ func (s *scanner) candidates(chunk string) (next func(from int) int, exact bool,
 // starts only in a line so long that it will be cut.
 func (s *scanner) match(line string) (matched bool, at int, err error) {
 	steps := (len(line) + 1) * s.cost
-	if !s.exhausted && steps <= maxBlindSteps {
+	if !s.exhausted && len(line) <= maxBlindSteps {
 		if s.automaton == nil {
 			s.automaton = newAutomaton(s.program)
 		}

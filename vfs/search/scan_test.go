@@ -116,6 +116,17 @@ func TestAPatternThatOutgrowsTheAutomaton(t *testing.T) {
 	}
 }
 
+func TestFoldingByWordsEqualsFoldingByBytes(t *testing.T) {
+	var text, want []byte
+	for c := range byte(128) {
+		text = append(text, c, 'z', c)
+		want = fold(want, string([]byte{c, 'z', c}))
+	}
+	if got := fold(nil, string(text)); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestNeedles(t *testing.T) {
 	for source, want := range map[string]string{
 		`ErrUnexpectedEOF`: "ErrUnexpectedEOF", `(?i)deadline`: "DEADLINE", `TODO|FIXME|XXX`: "FIXME,TODO,XXX",

@@ -109,11 +109,15 @@ func (f *Folder) descend(name string, create bool) (dir js.Value, err error) {
 		return dir, err
 	}
 	if dir, err = subfolder(dir, path.Base(name), create); err == nil {
-		f.mu.Lock()
-		f.recentFolders()[name] = dir
-		f.mu.Unlock()
+		f.remember(name, dir)
 	}
 	return dir, err
+}
+
+func (f *Folder) remember(name string, dir js.Value) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.recentFolders()[name] = dir
 }
 
 // recentFolders needs f.mu.

@@ -77,6 +77,7 @@ func (f *Folder) ReadDir(name string) ([]fs.DirEntry, error) {
 	}
 	in := &listing{path: name}
 	if err == nil {
+		f.remember(name, dir)
 		in.handles, err = listHandles(dir)
 		err = f.orGone(err)
 	}
