@@ -61,11 +61,13 @@ func (g pathGlob) covers(target vfs.Path) bool {
 // protectionOf says why the defaults keep a tool from a folded path, or "".
 func protectionOf(subject Subject, target vfs.Path, access Effect) string {
 	// A search asks about thousands of paths, and in wasm strings.SplitSeq allocates for each.
-	for start, end := 0, 0; start < len(target.Name); start = end + 1 {
-		for end = start; end < len(target.Name) && target.Name[end] != '/'; {
+	for start := 0; start < len(target.Name); {
+		end := start
+		for end < len(target.Name) && target.Name[end] != '/' {
 			end++
 		}
 		segment := target.Name[start:end]
+		start = end + 1
 		if isSecret(segment) {
 			return "is protected as a secret"
 		}
