@@ -14,8 +14,8 @@ import (
 	"tabkeel/tools/schema"
 )
 
-// MaxArguments is the largest arguments that a call may have, in bytes.
-const MaxArguments = 32 << 20
+// maxArguments is the largest arguments that a call may have, in bytes.
+const maxArguments = 32 << 20
 
 func (t *Tool) resolve() (*schema.Schema, error) {
 	parsed, err := schema.Parse(t.InputSchema)
@@ -63,8 +63,8 @@ func decodeExactly(encoded []byte, into any) error {
 // validate returns the arguments that the tool will get. They are encoded anew,
 // so that a repeated key cannot show the user one value and the tool another.
 func (t *Tool) validate(args json.RawMessage) (json.RawMessage, error) {
-	if len(args) > MaxArguments {
-		return nil, Fail(TooLarge, fmt.Sprintf("The arguments are over the limit of %d MiB.", MaxArguments>>20), "Send less in one call.")
+	if len(args) > maxArguments {
+		return nil, Fail(TooLarge, fmt.Sprintf("The arguments are over the limit of %d MiB.", maxArguments>>20), "Send less in one call.")
 	}
 	if err := nesting.Check(args); err != nil {
 		return nil, Fail(TooLarge, fmt.Sprintf("The arguments are %v.", err), "Send flatter data.")

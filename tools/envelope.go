@@ -101,3 +101,8 @@ func AsError(err error) *Error {
 	}
 	return Fail(Failed, err.Error(), "Try another way, or tell the user what failed.")
 }
+
+// Is lets code that knows only io/fs tell a refusal from a failure.
+func (e *Error) Is(target error) bool {
+	return target == fs.ErrPermission && (e.Code == Denied || e.Code == NeedsApproval)
+}

@@ -8,11 +8,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"time"
 
 	"tabkeel/tools/policy"
-	"tabkeel/vfs"
 )
 
 const (
@@ -103,58 +101,4 @@ func (t *Tool) runSafely(ctx context.Context, call *Call) (result outcome) {
 	}
 	result.data, result.err = Encode(data)
 	return result
-}
-
-// guard enforces the mode and the path rules on each touch of a file.
-func (p *passage) guard(ctx context.Context, offClock func(func() error) error) vfs.Guard {
-	// A question is asked once in a call, however many files its rule covers.
-	obey := func(decision policy.Decision, effect policy.Effect, path vfs.Path) error {
-		if decision.Action != policy.Ask {
-			return p.obey(ctx, decision, effect, path.String())
-		}
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		answer, asked := p.answers[decision.Reason]
-		if !asked {
-			answer = offClock(func() error { return p.obey(ctx, decision, effect, path.String()) })
-			p.answers[decision.Reason] = answer
-		}
-		return answer
-	}
-	return func(path vfs.Path, access vfs.Access) error {
-		if access != vfs.Write {
-			decision := p.gate.Policy.Path(p.subject, path, policy.Read)
-			if access == vfs.List && decision.Action != policy.Deny {
-				return nil
-			}
-			if decision.Action != policy.Allow {
-				if err := obey(decision, policy.Read, path); err != nil {
-					return err
-				}
-			}
-			if copyOf := p.gate.Sites.CopyOf; copyOf != nil {
-				return p.read(ctx, copyOf(ctx, path))
-			}
-			return nil
-		}
-		if err := p.checkMode(policy.Write); err != nil {
-			return err
-		}
-		// What a tool of another effect writes is judged as a write too.
-		if writer := p.subject; writer.Effect != policy.Write {
-			writer.Effect = policy.Write
-			if err := obey(p.gate.Policy.Call(writer), policy.Write, path); err != nil {
-				return err
-			}
-		}
-		if err := obey(p.gate.Policy.Path(p.subject, path, policy.Write), policy.Write, path); err != nil {
-			return err
-		}
-		return p.checkMode(policy.Write)
-	}
-}
-
-// Is lets code that knows only io/fs tell a refusal from a failure.
-func (e *Error) Is(target error) bool {
-	return target == fs.ErrPermission && (e.Code == Denied || e.Code == NeedsApproval)
 }

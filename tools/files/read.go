@@ -170,9 +170,7 @@ func pageOf(doc *document, args readArgs, room int) (*textPage, error) {
 	}
 	page.EndLine = page.StartLine + lines - 1
 	if lines == 0 && rest != "" {
-		for size = room; !utf8.RuneStart(rest[size]); {
-			size--
-		}
+		size = len(text.Head(rest, room))
 		page.EndLine, page.NextOffset = page.StartLine, page.StartLine
 		page.NextColumn = column + utf8.RuneCountInString(rest[:size])
 	} else if size < len(rest) {

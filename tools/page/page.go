@@ -13,6 +13,7 @@ import (
 
 	"tabkeel/tools"
 	"tabkeel/tools/policy"
+	"tabkeel/vfs/text"
 )
 
 // Toolset is the name of this group of tools.
@@ -137,7 +138,7 @@ func (d Document) Ask(ctx context.Context, request Request) (gjson.Result, error
 func resultOf(answer gjson.Result, err error) (result, error) {
 	field := func(path string) string { return answer.Get(path).Str }
 	return result{
-		URL: start(field("url"), 300), Title: start(field("title"), 200), Note: field("note"), Text: field("text"),
+		URL: text.Head(field("url"), 300), Title: text.Head(field("title"), 200), Note: field("note"), Text: field("text"),
 		Navigated: field("navigated"), Redirect: field("redirect"),
 	}, err
 }
@@ -179,7 +180,7 @@ func (p *page) read(ctx context.Context, call *tools.Call, args readArgs) (readi
 			"Give its next_offset with the same outline, or leave offset out to read anew.")
 	}
 	rest := reading.Text[args.Offset:]
-	reading.Text = start(rest, max(call.PageBytes(pageBytes)-len(reading.URL)-len(reading.Title), 100))
+	reading.Text = text.Head(rest, max(call.PageBytes(pageBytes)-len(reading.URL)-len(reading.Title), 100))
 	if len(reading.Text) < len(rest) {
 		if end := strings.LastIndexByte(reading.Text, '\n'); end > len(reading.Text)/2 {
 			reading.Text = reading.Text[:end+1]
@@ -187,15 +188,4 @@ func (p *page) read(ctx context.Context, call *tools.Call, args readArgs) (readi
 		reading.NextOffset = args.Offset + len(reading.Text)
 	}
 	return reading, nil
-}
-
-// start returns the whole characters in the first limit bytes of text.
-func start(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	for limit > 0 && !utf8.RuneStart(text[limit]) {
-		limit--
-	}
-	return text[:limit]
 }

@@ -13,6 +13,7 @@ import (
 
 	"tabkeel/tools"
 	"tabkeel/tools/policy"
+	"tabkeel/vfs/text"
 )
 
 const (
@@ -171,33 +172,26 @@ func (r *fetchResult) tell(note string) { r.Note = strings.TrimSpace(r.Note + " 
 
 // cut leaves the part of the text that begins at the byte offset and fits room with the other fields.
 func (r *fetchResult) cut(offset, room int) error {
-	text := r.Text
-	if offset > 0 && offset >= len(text) {
-		return tools.Fail(tools.InvalidArguments, fmt.Sprintf("offset %d is past the end of the text, which has %d bytes.", offset, len(text)), "Use a result's next_offset.")
+	whole := r.Text
+	if offset > 0 && offset >= len(whole) {
+		return tools.Fail(tools.InvalidArguments, fmt.Sprintf("offset %d is past the end of the text, which has %d bytes.", offset, len(whole)), "Use a result's next_offset.")
 	}
 	r.Text = ""
 	for len(r.Links) > 0 && (offset > 0 || encodedSize(r.Links) > room/4) {
 		r.Links = r.Links[:len(r.Links)-1]
 	}
 	room = max(room-encodedSize(r), room/4, utf8.UTFMax)
-	start, end := runeStart(text, offset), len(text)
+	start, end := len(text.Head(whole, offset)), len(whole)
 	if end-start > room {
-		end = runeStart(text, start+room)
-		if line := strings.LastIndexByte(text[start:end], '\n'); line >= room/2 {
+		end = len(text.Head(whole, start+room))
+		if line := strings.LastIndexByte(whole[start:end], '\n'); line >= room/2 {
 			end = start + line + 1
 		}
 		r.NextOffset = end
-		r.tell(fmt.Sprintf("%d bytes follow: call again with offset %d.", len(text)-end, end))
+		r.tell(fmt.Sprintf("%d bytes follow: call again with offset %d.", len(whole)-end, end))
 	}
-	r.Text = text[start:end]
+	r.Text = whole[start:end]
 	return nil
-}
-
-func runeStart(text string, at int) int {
-	for at > 0 && !utf8.RuneStart(text[at]) {
-		at--
-	}
-	return at
 }
 
 func encodedSize(value any) int {

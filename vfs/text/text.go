@@ -120,6 +120,17 @@ func WithLF(s string) string {
 	return strings.ReplaceAll(s, "\r\n", "\n")
 }
 
+// Head returns the whole characters in the first limit bytes of s.
+func Head(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	for limit > 0 && !utf8.RuneStart(s[limit]) {
+		limit--
+	}
+	return s[:limit]
+}
+
 // String names the format as people do.
 func (f Format) String() string {
 	return [...]string{"utf-8", "utf-8 with BOM", "utf-16le", "utf-16be"}[f]

@@ -3,12 +3,10 @@ package api
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"io/fs"
 
 	"tabkeel/tools"
-	"tabkeel/tools/git"
 	"tabkeel/vfs"
 	"tabkeel/vfs/search"
 	"tabkeel/vfs/walk"
@@ -57,20 +55,6 @@ type FileSearch struct {
 type FileMatches struct {
 	Matches []search.Match `json:"matches"`
 	Total   int            `json:"total"`
-}
-
-// GitStatus is the state of the workspace's repository.
-type GitStatus struct {
-	// Branch is empty if HEAD is detached.
-	Branch string `json:"branch"`
-	// Files is absent without a repository.
-	Files []GitChange `json:"files,omitzero"`
-}
-
-// GitChange is a line of git status --short.
-type GitChange struct {
-	Path   string `json:"path"`
-	Status string `json:"status"`
 }
 
 func workspacePath(s string) (vfs.Path, error) {
@@ -173,18 +157,4 @@ func (r *runtime) searchFiles(ctx context.Context, params FileSearch) (FileMatch
 		return FileMatches{}, invalid(err.Error()+".", "Give a glob such as *.ts or src/**.")
 	}
 	return FileMatches{found.Matches, found.Total}, forPerson(err)
-}
-
-func (r *runtime) gitStatus(ctx context.Context, _ Nothing) (status GitStatus, err error) {
-	view := r.files.View(ctx, nil)
-	// Looking first spares most workspaces the download of the module.
-	if _, err := view.Unstaged().Stat(workspaceRoot(".git")); errors.Is(err, fs.ErrNotExist) {
-		return status, nil
-	}
-	answer, err := git.Status(ctx, r.runTask, view)
-	if err != nil {
-		return status, err
-	}
-	err = json.Unmarshal(answer, &status)
-	return status, err
 }

@@ -30,8 +30,8 @@ func TestEveryPresetResolves(t *testing.T) {
 			t.Errorf("%s by its address: %+v", preset.ID, found)
 		}
 	}
-	if len(ids) != 16 {
-		t.Errorf("got %v", ids)
+	if len(ids) != len(presets.All()) {
+		t.Errorf("an id is used twice; got %v", ids)
 	}
 	for _, config := range []llm.Config{{Provider: "claude"}, {Thinking: "max"}, {Prices: &llm.Prices{Output: -1}}} {
 		if _, err := connect.Resolve(config); err == nil {

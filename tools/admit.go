@@ -1,0 +1,124 @@
+package tools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"tabkeel/tools/policy"
+	"tabkeel/vfs/flags"
+)
+
+func (p *passage) admit(ctx context.Context) (err error) {
+	if ctx.Err() != nil {
+		p.decided("the run was stopped", "")
+		return errNotStarted()
+	}
+	if p.Invocation, err = p.gate.forward(p.Invocation); err != nil {
+		p.decided("the arguments must be valid", "")
+		return err
+	}
+	if p.tool = p.gate.Registry.Get(p.Tool); !p.gate.offers(p.tool) {
+		p.decided("there is no such tool", "")
+		return Fail(NotFound, fmt.Sprintf("There is no tool named %q.", p.Tool), "Call one of the tools that you were given. A page's tools come and go.")
+	}
+	p.Tool = p.tool.Name
+	p.subject = policy.Subject{Tool: p.tool.Name, Label: p.tool.Label, Toolset: p.tool.Toolset, Effect: p.tool.Effect, Origin: p.tool.Origin}
+	p.decided("the arguments must be valid", "")
+	args, err := p.tool.accept(p.Invocation)
+	if err != nil {
+		return err
+	}
+	p.Args = args
+	if err := p.checkMode(p.tool.Effect); err != nil {
+		return err
+	}
+	if p.tool.Destination != nil {
+		if p.subject.Origin, err = p.tool.Destination(p.Args); err != nil {
+			return err
+		}
+	}
+	if p.tool.Toolset == "" {
+		if found := flags.Commands(stringsIn(gjson.ParseBytes(p.Args))); len(found) > 0 {
+			p.decided("dangerous commands are refused", "")
+			return Fail(Denied, fmt.Sprintf("The arguments of %s hold a command that %s.", p.Tool, found[0]),
+				"Do the job without that command, or let the user run it.")
+		}
+	}
+	if err := p.travel(ctx, p.firstLeg()); err != nil {
+		return err
+	}
+	if p.Admitted != nil {
+		if err := p.Admitted(p.tool, p.Args, p.subject.Origin); err != nil {
+			return err
+		}
+	}
+	// The user may have switched to Plan while the question was open.
+	return p.checkMode(p.tool.Effect)
+}
+
+func (p *passage) checkMode(effect policy.Effect) error {
+	if p.gate.Mode().Permits(effect) {
+		return nil
+	}
+	p.decided("Plan mode", "")
+	return Fail(Denied, p.Tool+" cannot change anything in Plan mode.", "Describe the change instead. Only the user can switch to Act mode.")
+}
+
+// obey turns a decision about the call, or about one of its paths, into a refusal or nil.
+func (p *passage) obey(ctx context.Context, decision policy.Decision, effect policy.Effect, path string) error {
+	switch decision.Action {
+	case policy.Allow:
+		if path == "" {
+			p.decided(ruleOf(decision), "")
+		}
+		return nil
+	case policy.Ask:
+		return p.settle(ctx, func() (question, error) {
+			q := p.newQuestion(decision, effect, p.subject.Origin)
+			q.Path = path
+			p.gate.Approvals.recall(ctx, &q, p.tool)
+			return q, nil
+		}, func() error { return nil })
+	default:
+		return refusal(decision, cmp.Or(path, p.Tool))
+	}
+}
+
+func refusal(decision policy.Decision, what string) error {
+	failure := Fail(Denied, fmt.Sprintf("%s is refused: %s.", what, decision.Reason),
+		"Do not try another way to the same thing. Go on without it, or tell the user.")
+	failure.rule = ruleOf(decision)
+	return failure
+}
+
+func ruleOf(decision policy.Decision) string {
+	if decision.Default {
+		return "default: " + decision.Reason
+	}
+	return decision.Reason
+}
+
+// stringsIn joins the strings in a value, so that ["rm", "-rf", "/"] reads as a command.
+func stringsIn(value gjson.Result) string {
+	if value.Type != gjson.JSON {
+		return value.Str
+	}
+	var scalars, nested []string
+	value.ForEach(func(_, item gjson.Result) bool {
+		if item.Type == gjson.JSON {
+			nested = append(nested, stringsIn(item))
+		} else {
+			scalars = append(scalars, item.Str)
+		}
+		return true
+	})
+	return strings.Join(append(scalars, nested...), " ")
+}
+
+func errNotStarted() error {
+	return Fail(Interrupted, "The run was stopped before this call started.", "Call it again if it is still needed.")
+}
