@@ -62,6 +62,7 @@ const greeting: Greeting = {
 
 render(
   <Greeting.Provider value={greeting}>
+    <h1 class="spoken">Tabkeel</h1>
     <App store={store} tabs={extensionTabs}>
       <Elsewhere store={store} background={background} />
       <SaveOut store={store} />
