@@ -37,9 +37,7 @@ export const editor: Phrases = {
   "The open tabs were not restored": "未能恢复已打开的标签页",
   "Save {path}?": "保存 {path}？",
   "What you typed is lost if you close it without saving.": "不保存就关闭，你输入的内容将会丢失。",
-  Cancel: "取消",
   "Don't save": "不保存",
-  Save: "保存",
   "Save all": "全部保存",
   "Close tab": "关闭标签页",
   "Close all tabs": "关闭所有标签页",
@@ -47,7 +45,6 @@ export const editor: Phrases = {
   "Previous tab": "上一个标签页",
   "Find and replace": "查找和替换",
   unsaved: "未保存",
-  deleted: "已删除",
   "Open files": "已打开的文件",
   "Not saved: the file changed on disk in a way that does not merge with your text.":
     "未保存：磁盘上的文件已更改，且无法与你的内容合并。",
@@ -82,7 +79,6 @@ export const editor: Phrases = {
     "无法直接读取。请选择编码，保存时会沿用该编码。",
   "This file does not exist": "文件不存在",
   "It was deleted or moved, or its staged change was rejected.": "它已被删除或移动，或其待审更改已被拒绝。",
-  "Try again": "重试",
   "Show source": "显示源码",
   "Show preview": "显示预览",
 };

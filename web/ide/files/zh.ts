@@ -4,7 +4,6 @@ export const files: Phrases = {
   Files: "文件",
   Search: "搜索",
   "The folder could not be listed": "无法列出文件夹内容",
-  "Try again": "重试",
   "A name cannot start or end with a slash, or be “.” or “..”.": "名称不能以斜杠开头或结尾，也不能是“.”或“..”。",
   "Moving {name}": "正在移动 {name}",
   "{name} was not moved": "未能移动 {name}",
@@ -13,7 +12,6 @@ export const files: Phrases = {
   "The file is deleted from disk. You can undo this in the timeline, under Review.":
     "该文件将从磁盘删除。可在“审阅”的时间线中撤销。",
   "Delete {name}?": "删除 {name}？",
-  Delete: "删除",
   "Deleting {name}": "正在删除 {name}",
   "{name} was not deleted": "未能删除 {name}",
   "Copy path": "复制路径",
@@ -28,8 +26,6 @@ export const files: Phrases = {
   added: "新增",
   untracked: "未跟踪",
   modified: "已修改",
-  deleted: "已删除",
-  moved: "已移动",
   "in conflict": "有冲突",
   "Staged: {state}": "待审：{state}",
   "Git: {state}": "Git：{state}",
@@ -37,7 +33,6 @@ export const files: Phrases = {
   "New file": "新建文件",
   "New folder": "新建文件夹",
   "Upload files…": "上传文件…",
-  Rename: "重命名",
   "File actions": "文件操作",
   "No files yet": "还没有文件",
   "Create a file, drop some here, or ask the agent to start a project.":
@@ -51,11 +46,7 @@ export const files: Phrases = {
   "No results": "没有结果",
   "The first {shown} of {total} results. Narrow the search to see the rest.":
     "共 {total} 个结果，仅显示前 {shown} 个。请缩小搜索范围以查看其余结果。",
-  "{n} files": "{n} 个文件",
   "{n} results in {files}": "{files}中有 {n} 个结果",
-  "Search in files": "在文件中搜索",
-  "Match case": "区分大小写",
-  "Regular expression": "正则表达式",
   "Files to search": "要搜索的文件",
   "Files, such as *.ts or !*.md": "文件范围，如 *.ts 或 !*.md",
   "Check the options above. Ignored and binary files are not searched.":
@@ -64,7 +55,6 @@ export const files: Phrases = {
   "Results come as you type, and include staged changes.": "边输入边显示结果，包含待审的更改。",
   "Listing the files": "正在列出文件",
   "The files could not be listed": "无法列出文件",
-  "Go to file": "转到文件",
   "File name, or name:line": "文件名，或“文件名:行号”",
   "Refresh the files": "刷新文件",
 };

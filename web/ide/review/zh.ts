@@ -1,7 +1,6 @@
 import type { Phrases } from "../../panel/language";
 
 export const review: Phrases = {
-  Review: "审阅",
   "hunk {n} of {name}": "{name} 的片段 {n}",
   "Hunk {n} of {total}": "片段 {n}/{total}",
   "Reading both sides": "正在读取双方的内容",
@@ -18,7 +17,6 @@ export const review: Phrases = {
   "Merge by hand": "手动合并",
   "Show {n} unchanged lines": "显示 {n} 行未更改的内容",
   "could not be read": "无法读取",
-  "{n} bytes": "{n} 字节",
   Before: "更改前",
   After: "更改后",
   "Review: next hunk": "审阅：下一个片段",

@@ -1,7 +1,6 @@
 import type { Phrases } from "../../panel/language";
 
 export const shell: Phrases = {
-  Cancel: "取消",
   "Nothing matches": "没有匹配项",
   "Go to {view}": "转到{view}",
   "Show or hide the side pane": "显示或隐藏侧栏",
@@ -42,8 +41,6 @@ export const shell: Phrases = {
   "Add a workspace": "添加工作区",
   "Git branch": "Git 分支",
   "Starting the agent": "正在启动智能体",
-  "Choose a model": "选择模型",
-  "No model yet": "尚未选择模型",
   "It serves all your workspaces. You can browse and edit without one, and choose later.":
     "所有工作区共用此模型。没有模型也能浏览和编辑，可以稍后再选。",
   "The zip holds a path that leads outside it: {path}": "zip 中有指向其外部的路径：{path}",
@@ -60,7 +57,6 @@ export const shell: Phrases = {
   "Setting up {name}": "正在创建 {name}",
   "{name} was not set up": "未能创建 {name}",
   "Drop the folder on this page, or import it as a zip.": "请将文件夹拖到此页面，或以 zip 形式导入。",
-  Untitled: "未命名",
   "Import it as a zip, or open it in Chrome or Edge.": "请以 zip 形式导入，或在 Chrome 或 Edge 中打开。",
   "{name} is neither a folder nor a zip.": "{name} 既不是文件夹，也不是 zip。",
   "To attach a file, drop it on the chat.": "如需添加附件，请将文件拖到聊天中。",

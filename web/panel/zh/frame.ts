@@ -1,7 +1,6 @@
 import type { Phrases } from "../language";
 
 export const frame: Phrases = {
-  Agent: "智能体",
   "Agent: {state}": "智能体：{state}",
   "Open the agent": "打开智能体",
   "Open the agent: {state}": "打开智能体：{state}",
@@ -38,8 +37,6 @@ export const frame: Phrases = {
   Changes: "更改",
   Tools: "工具",
   "Audit log": "审计日志",
-  "Model settings": "模型设置",
-  "The agent could not start": "智能体无法启动",
   "The mode was not changed": "未能切换模式",
   "The model was not saved": "未能保存模型",
   "The browser did not store your choice of key": "浏览器未能保存你的密钥设置",
@@ -55,7 +52,6 @@ export const frame: Phrases = {
   "The browser did not give permission to edit “{name}”.": "浏览器未授予编辑“{name}”的权限。",
   "Try again and allow editing, or allow file editing in this site's settings.":
     "请重试并允许编辑，或在网站设置中允许修改文件。",
-  "Try again": "重试",
   "The agent is still working in this workspace.": "智能体仍在此工作区中工作。",
   "Stop it, or wait until it ends.": "请先停止，或等待其结束。",
 };

@@ -21,7 +21,6 @@ export const onDevice: Phrases = {
   "{loaded} of {total}. Keep this form open.": "{loaded} / {total}。请不要关闭此表单。",
   "On this device": "此设备上的模型",
   Remove: "移除",
-  "Remove {name}": "移除 {name}",
   "The stored models could not be listed": "无法列出已保存的模型",
   "The model cannot be downloaded": "无法下载此模型",
   "The model was not downloaded": "模型未下载",
