@@ -33,7 +33,7 @@ export const ChatPane: Pane = ({ workspace: { store } }) => {
     event.preventDefault();
     event.stopPropagation();
     store.show("chat");
-    store.chat.attach([...files]);
+    store.chat.attachments.add([...files]);
   };
 
   return (

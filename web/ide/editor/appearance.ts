@@ -3,6 +3,7 @@ import { languages } from "@codemirror/language-data";
 import type { Extension } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
+import { nameOf } from "../files/paths";
 
 const tint = (colour: string, percent: number): string =>
   `color-mix(in srgb, var(--${colour}) ${percent}%, transparent)`;
@@ -76,9 +77,8 @@ export const appearance: Extension = [theme, syntaxHighlighting(highlighting)];
 
 /** Loads the language that a file's name calls for. One that cannot be fetched leaves the text plain. */
 export async function languageFor(path: string): Promise<Extension> {
-  const name = path.slice(path.lastIndexOf("/") + 1);
   return (
-    (await LanguageDescription.matchFilename(languages, name)
+    (await LanguageDescription.matchFilename(languages, nameOf(path))
       ?.load()
       .catch(() => undefined)) ?? []
   );

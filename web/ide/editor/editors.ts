@@ -1,10 +1,10 @@
 import { t } from "../../panel/language";
 import { Cell } from "../../panel/state/cell";
 import { problemFrom } from "../../panel/state/problem";
+import { within } from "../files/paths";
 import type { Workspace } from "../workspace";
 import { askToSave } from "./closing";
 import { Drafts } from "./drafts";
-import { within } from "./names";
 import { Tab } from "./tab";
 
 /** The files that are open in tabs. */

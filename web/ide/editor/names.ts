@@ -1,12 +1,3 @@
-export function nameOf(path: string): string {
-  return path.slice(path.lastIndexOf("/") + 1);
-}
-
-/** Whether `path` is `folder` or lies in it. */
-export function within(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(`${folder}/`);
-}
-
 /** The fewest last folders that tell a file from the others of its name. Empty if there is no other. */
 export function distinction(path: string, paths: string[]): string {
   const parts = path.split("/");

@@ -4,8 +4,9 @@ import { t } from "../../panel/language";
 import { useCell } from "../../panel/state/cell";
 import { Icon } from "../../panel/views/icon";
 import { visible } from "../../panel/words";
+import { nameOf } from "../files/paths";
 import type { Editors } from "./editors";
-import { distinction, nameOf } from "./names";
+import { distinction } from "./names";
 import type { Tab } from "./tab";
 
 function Handle({

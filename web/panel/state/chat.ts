@@ -1,17 +1,12 @@
 import type { Agent, TabkeelError } from "../../sdk/agent";
 import type { Events } from "../../sdk/types.gen";
 import { t } from "../language";
+import { type Attachment, Attachments } from "./attachments";
 import { Cell } from "./cell";
 import { mentioned } from "./mentions";
 import { type Action, inFormWords, type Problem, problemFrom } from "./problem";
 import { parseSlash, slashCommands, usableSkills } from "./slash-commands";
 import type { Store } from "./store";
-
-export interface Attachment {
-  file: File;
-  /** Where it is under assets://, once it is stored. */
-  path?: string;
-}
 
 export type OpenFile = (path: string, line?: number) => void;
 
@@ -27,7 +22,7 @@ interface Run {
 /** What the user is writing, and the run that it starts. */
 export class Chat {
   readonly draft = new Cell("");
-  readonly attachments = new Cell<Attachment[]>([]);
+  readonly attachments: Attachments;
   readonly running = new Cell(false);
   /** Messages typed during a run that the agent has not taken yet. */
   readonly steering = new Cell<string[]>([]);
@@ -37,11 +32,11 @@ export class Chat {
   openFile: OpenFile | undefined;
   readonly #store: Store;
   #stopKeeping: (() => void) | undefined;
-  #uploads: Promise<unknown> = Promise.resolve();
   #run: Run | undefined;
 
   constructor(store: Store) {
     this.#store = store;
+    this.attachments = new Attachments(store);
   }
 
   follow(agent: Agent): (() => void)[] {
@@ -109,24 +104,11 @@ export class Chat {
     void this.#store.attempt(t("The run was not stopped"), async () => this.#store.session.current.value?.abort());
   }
 
-  /** Stores files under assets://, to go with the next prompt. */
-  attach(files: File[]): void {
-    this.#store.problem.value = undefined;
-    this.attachments.value = [...this.attachments.value, ...files.map((file) => ({ file }))];
-    for (const file of files) this.#uploads = this.#uploads.then(() => this.#upload(file));
-  }
-
-  detach(file: File): void {
-    this.attachments.value = this.attachments.value.filter((attachment) => attachment.file !== file);
-  }
-
-  /** Carries what is unsent over to a new agent, whose workspace has assets of its own. */
+  /** Carries what is unsent over to a new agent. */
   reset(): void {
     this.#giveBack(this.#unqueue(this.steering.value));
     this.#settle();
-    const files = this.attachments.value.map(({ file }) => file);
-    this.attachments.value = [];
-    this.attach(files);
+    this.attachments.storeAgain();
   }
 
   get #openSettings(): Action {
@@ -161,13 +143,12 @@ export class Chat {
     await this.#start(run, async (agent) => {
       const files = await mentioned(text, async () => (this.#store.usesFiles.value ? agent.files.paths() : []));
       if (run.stop.signal.aborted) return;
-      attached = this.attachments.value.filter(({ path }) => path);
-      this.attachments.value = this.attachments.value.filter(({ path }) => !path);
+      attached = this.attachments.take();
       return agent.prompt(text, { attachments: [...attached.flatMap(({ path }) => path ?? []), ...files] });
     });
     if (run.taken) return;
     this.#giveBack([text, ...this.#unqueue(run.early ?? [])]);
-    this.attachments.value = [...attached, ...this.attachments.value];
+    this.attachments.putBack(attached);
   }
 
   async compact(focus: string): Promise<void> {
@@ -195,7 +176,7 @@ export class Chat {
     });
     let agent: Agent | undefined;
     try {
-      agent = await Promise.race([this.#uploads.then(() => store.session.agent()), stopped]);
+      agent = await Promise.race([this.attachments.settled.then(() => store.session.agent()), stopped]);
       if (agent) await ask(agent);
     } catch (error) {
       if (this.#run !== run) return;
@@ -234,16 +215,6 @@ export class Chat {
       if (!heard && this.steering.value.includes(text)) void this.resume();
     });
     if (!sent) this.#giveBack(this.#unqueue([text]));
-  }
-
-  async #upload(file: File): Promise<void> {
-    try {
-      const { path } = await (await this.#store.session.agent()).assets.add(file);
-      this.attachments.value = this.attachments.value.map((other) => (other.file === file ? { file, path } : other));
-    } catch (error) {
-      this.detach(file);
-      this.#store.problem.value = problemFrom(t("“{name}” was not attached", { name: file.name }), error);
-    }
   }
 
   /** Takes texts off the steering list, and returns those that were on it. */

@@ -27,7 +27,7 @@ function PendingChanges({ store }: { store: Store }): JSX.Element | null {
 }
 
 function Attachments({ store }: { store: Store }): JSX.Element | null {
-  const attachments = useCell(store.chat.attachments);
+  const attachments = useCell(store.chat.attachments.list);
   if (attachments.length === 0) return null;
   return (
     <ul class="attachments" aria-label={t("Attachments")}>
@@ -40,7 +40,7 @@ function Attachments({ store }: { store: Store }): JSX.Element | null {
             type="button"
             class="button quiet square"
             aria-label={t("Remove {name}", { name: file.name })}
-            onClick={() => store.chat.detach(file)}
+            onClick={() => store.chat.attachments.remove(file)}
           >
             <Icon name="close" />
           </button>
@@ -105,11 +105,11 @@ export function Composer({ store }: { store: Store }): JSX.Element {
     const data = event.clipboardData;
     if (!data?.files.length || (data.types.includes("text/html") && data.getData("text/plain"))) return;
     event.preventDefault();
-    chat.attach([...data.files]);
+    chat.attachments.add([...data.files]);
   };
   const onPicked = (event: Event): void => {
     const input = event.currentTarget as HTMLInputElement;
-    chat.attach([...(input.files ?? [])]);
+    chat.attachments.add([...(input.files ?? [])]);
     input.value = "";
   };
 

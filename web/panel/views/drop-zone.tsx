@@ -35,7 +35,7 @@ async function receive(store: Store, transfer: DataTransfer): Promise<void> {
   if (files.length > 0) {
     store.view.value = "chat";
     const problem = folders.length > 0 ? store.problem.value : undefined;
-    store.chat.attach(files);
+    store.chat.attachments.add(files);
     store.problem.value = problem;
   }
 }
