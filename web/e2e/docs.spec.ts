@@ -29,6 +29,8 @@ const apart = [
   sample("docs/testing.md -fuzz"),
   sample("docs/search.md -bench"),
   sample("docs/context.md left_out"),
+  // Not run: steps that change the sources.
+  ...samples.filter(({ file }) => file === "CONTRIBUTING.md"),
 ];
 const written = (...languages) => samples.filter((one) => languages.includes(one.language) && !apart.includes(one));
 const place = ({ file, line }) => `${file}:${line}`;
