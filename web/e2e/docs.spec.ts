@@ -24,10 +24,9 @@ const apart = [
   // install.spec.ts runs these.
   sample("docs/install.md tabkeel/vite"),
   sample("docs/install.md tabkeel copy"),
-  // Not run: a download of a model, fuzzing, a benchmark, and a result with parts left out.
+  // Not run: a download of a model, fuzzing, and a result with parts left out.
   sample("docs/local.md local.download"),
   sample("docs/testing.md -fuzz"),
-  sample("docs/search.md -bench"),
   sample("docs/context.md left_out"),
   // Not run: steps that change the sources.
   ...samples.filter(({ file }) => file === "CONTRIBUTING.md"),
