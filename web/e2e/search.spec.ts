@@ -32,8 +32,13 @@ test("a warm search sees what another program did just before it", async ({ page
       return getFile.call(this);
     };
   });
-  expect(await search()).toEqual([]);
-  expect(await worker.evaluate(() => opened), "files that a warm search asked about").toBeLessThan(40);
+  // Nothing is remembered until the observer has started, which the first search does not always wait for.
+  const askedAbout = async () => {
+    const before = await worker.evaluate(() => opened);
+    expect(await search()).toEqual([]);
+    return (await worker.evaluate(() => opened)) - before;
+  };
+  await expect.poll(askedAbout, "files that a warm search asked about").toBeLessThan(40);
 
   writeFileSync(at("d1/f1.txt"), "needle\n");
   expect(await search()).toEqual(["d1/f1.txt"]);
