@@ -1,12 +1,15 @@
 import { defineConfig } from "@playwright/test";
+import { shortLived } from "./web/e2e/harness/browser.ts";
+import type { SuiteOptions } from "./web/e2e/harness/index.ts";
 
 // The browser itself is launched by web/e2e/harness, because real folders need a prepared profile.
-export default defineConfig({
+export default defineConfig<object, SuiteOptions>({
   testDir: "web/e2e",
   testMatch: "**/*.spec.ts",
   workers: 2,
   timeout: 180_000,
   expect: { timeout: 30_000 },
   forbidOnly: Boolean(process.env.CI),
+  use: { suiteFlags: shortLived },
   reporter: "list",
 });

@@ -37,7 +37,7 @@ test("only download fetches a model, and only a whole one is kept", async ({ pag
   expect(await page.evaluate(() => agent.models.check())).toMatchObject({ ok: false, code: "not_downloaded" });
   expect(await download("a.gguf", null)).toMatch(/^invalid_arguments: size/);
   expect(asked).toEqual([]);
-  expect(await page.evaluate(() => local.size(named("a.gguf")))).toBe(size);
+  expect(await page.evaluate(() => local.locate(named("a.gguf")).then(local.size))).toBe(size);
   expect(asked).toEqual(["HEAD"]);
 
   expect(await download("a.gguf", 1000)).toMatch(/^download_failed: .* stated/);

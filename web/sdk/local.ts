@@ -21,8 +21,8 @@ export interface Transfer {
 }
 
 export interface LocalModels {
-  /** A model's full name and address. It asks no server. */
-  locate(model?: LocalName): Promise<Methods["local.locate"]["result"]>;
+  /** A model's full name and address, which the other methods take. It asks no server. */
+  locate(model?: LocalName): Promise<Methods["local.locate"]["result"] & Pick<Model, "baseURL">>;
   /** Asks the hub how many bytes a download would be. */
   size(model?: LocalName): Promise<number>;
   /** The only call that downloads weights. `size` is what the user agreed to; a file of another size is refused. */
@@ -51,7 +51,7 @@ export function localOn(port: Port, base: string): LocalModels {
     const baseURL = /^\.{0,2}\//.test(model.baseURL ?? "")
       ? new URL(`${model.baseURL}`, document.baseURI).href
       : model.baseURL;
-    return port.call("local.locate", { id: model.id, baseURL });
+    return { ...(await port.call("local.locate", { id: model.id, baseURL })), ...(baseURL && { baseURL }) };
   };
   return {
     locate,

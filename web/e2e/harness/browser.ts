@@ -7,6 +7,21 @@ import { type BrowserContext, chromium } from "@playwright/test";
 /** The flag that turns on Chromium's own `document.modelContext`. */
 export const webMCP = "--enable-features=WebMCP";
 
+// This list replaces Playwright's, so it repeats the entries that pages can notice.
+const unusedFeatures = [
+  ...["AvoidUnnecessaryBeforeUnloadCheckSync", "DestroyProfileOnBrowserClose", "HttpsUpgrades", "PaintHolding"],
+  ...["HttpsFirstBalancedModeAutoEnable", "ThirdPartyStoragePartitioning", "AvoidCorsURLLoaderRestartOnRedirect"],
+  ...["AimEnabled", "LensOverlay", "MediaRouter", "NetworkTimeServiceQuerying", "OptimizationHints"],
+  ...["InitialWebUI", "PreloadTopChromeWebUI", "SpareRendererForSitePerProcess", "WebUIReloadButton"],
+  ...["WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "WebUIOmniboxPopup"],
+];
+
+/** For pages that live a few seconds: no optimised wasm, spare process or toolbar page is prepared. Not for timing. */
+export const shortLived = [
+  "--js-flags=--liftoff-only --wasm-lazy-validation",
+  `--disable-features=${unusedFeatures.join()}`,
+];
+
 /** Finds Chromium: the CHROMIUM setting, then PATH, then the copy that Playwright installs. */
 export function chromiumPath(): string {
   const folders = (process.env.PATH ?? "").split(delimiter);

@@ -34,7 +34,12 @@ interface Fixtures {
   ownBrowser(flags?: string[]): Promise<BrowserContext>;
 }
 
-interface WorkerFixtures {
+export interface SuiteOptions {
+  /** Flags for every Chromium of a suite, from its configuration. */
+  suiteFlags: string[];
+}
+
+interface WorkerFixtures extends SuiteOptions {
   /** More flags for the shared Chromium: `test.use({ flags: [webMCP] })` at the top of a file. */
   flags: string[];
   sharedBrowser: Browser;
@@ -54,9 +59,10 @@ function closing<T extends Server>(start: () => Promise<T>) {
 
 export const test = base.extend<Fixtures, WorkerFixtures>({
   flags: [[], { scope: "worker", option: true }],
+  suiteFlags: [[], { scope: "worker", option: true }],
   sharedBrowser: [
-    async ({ flags }, use) => {
-      const browser = await launchBrowser(flags);
+    async ({ suiteFlags, flags }, use) => {
+      const browser = await launchBrowser([...suiteFlags, ...flags]);
       await use(browser);
       await browser.close();
     },
@@ -99,11 +105,10 @@ export const test = base.extend<Fixtures, WorkerFixtures>({
     await mock.stop();
     validate();
   },
-  // biome-ignore lint/correctness/noEmptyPattern: as above.
-  ownBrowser: async ({}, use) => {
+  ownBrowser: async ({ suiteFlags }, use) => {
     const browsers: Browser[] = [];
-    await use(async (flags) => {
-      const browser = await launchBrowser(flags);
+    await use(async (flags = []) => {
+      const browser = await launchBrowser([...suiteFlags, ...flags]);
       browsers.push(browser);
       return browser.context;
     });
