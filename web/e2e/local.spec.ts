@@ -1,5 +1,7 @@
 // Getting an on-device model, from a loopback hub whose files hold no weights. Real ones run in model/local.real.ts.
+import { readFileSync } from "node:fs";
 import { expect, test } from "./harness/index.ts";
+import { distFolder } from "./harness/servers.ts";
 
 const size = 3_000_000;
 const file = Buffer.alloc(size, "GGUF");
@@ -40,6 +42,9 @@ test("only download fetches a model, and only a whole one is kept", async ({ pag
   expect(await page.evaluate(() => local.locate(named("a.gguf")).then(local.size))).toBe(size);
   expect(asked).toEqual(["HEAD"]);
 
+  dist.route("/wllama/wllama.wasm", (_, response) => response.writeHead(404).end());
+  expect(await download("a.gguf")).toMatch(/^unavailable: .*404/);
+  dist.add("/wllama/wllama.wasm", readFileSync(`${distFolder}/wllama/wllama.wasm`));
   expect(await download("a.gguf", 1000)).toMatch(/^download_failed: .* stated/);
   expect(await download("a.gguf", size + 1)).toMatch(/^download_failed: .* stated/);
   expect(await download("cut.gguf")).toMatch(/^download_failed: .*nothing was kept/);

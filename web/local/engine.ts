@@ -15,12 +15,36 @@ export interface Loading {
 const OUT_OF_MEMORY =
   /out of memory|\bOOM\b|bad_alloc|(failed|unable) to allocate|cannot (allocate|enlarge)|allocation failed/i;
 
-export function engineAt(base: string): string {
+function engineAt(base: string): string {
   return new URL("wllama/wllama.wasm", base).href;
+}
+
+function notStarted(cause: unknown): Error {
+  return failure(
+    "unavailable",
+    `The on-device engine did not start (${messageOf(cause).slice(0, 300)}).`,
+    `It needs a current Chrome or Edge, worker-src blob: and no Trusted Types. ${servingHint}`,
+  );
+}
+
+const checked: Set<string> = new Set();
+
+/** wllama waits for ever on a file that is missing or that this browser cannot compile. This also has it cached. */
+export async function checkEngine(base: string): Promise<void> {
+  if (checked.has(base)) return;
+  try {
+    const response = await fetch(engineAt(base));
+    if (!response.ok) throw new Error(`HTTP ${response.status} for ${response.url}`);
+    await WebAssembly.compile(await response.arrayBuffer());
+    checked.add(base);
+  } catch (thrown) {
+    throw notStarted(thrown);
+  }
 }
 
 export class Engine {
   readonly loading: Loading;
+  readonly #base: string;
   readonly #wllama: Wllama;
   /** llama.cpp gives the cause of a failure only in its log. */
   #complaints: string[] = [];
@@ -28,6 +52,7 @@ export class Engine {
 
   constructor(base: string, loading: Loading) {
     this.loading = loading;
+    this.#base = base;
     const quiet = (): void => {};
     const error = (said: unknown): void => {
       // A Worker that cannot start is only logged, and the load would wait for ever.
@@ -50,6 +75,7 @@ export class Engine {
     const { deviceMemory = Infinity } = navigator as { deviceMemory?: number };
     // Running out may end the whole tab, so a hopeless case is not tried.
     if (weights.size * 2 > deviceMemory * 2 ** 30) throw this.#noMemory();
+    await checkEngine(this.#base);
     const onGpu = await hasGpu();
     // The engine hears of an abort between two batches.
     const batch = onGpu ? 512 : 32;
@@ -100,13 +126,7 @@ export class Engine {
   #explained(thrown: unknown, step: "load" | "run"): Error {
     const said = [...this.#complaints, messageOf(thrown)];
     if (said.some((line) => OUT_OF_MEMORY.test(line))) return this.#noMemory();
-    if (step === "load" && /worker|webassembly|wasm|fetch/i.test(messageOf(thrown))) {
-      return failure(
-        "unavailable",
-        `The on-device engine did not start (${messageOf(thrown).slice(0, 300)}).`,
-        `It needs a current Chrome or Edge, worker-src blob: and no Trusted Types. ${servingHint}`,
-      );
-    }
+    if (step === "load" && /worker|webassembly|wasm|fetch/i.test(messageOf(thrown))) return notStarted(thrown);
     return failure(
       "engine_failed",
       `The engine could not ${step} ${this.loading.id}: ${said[0].slice(0, 300)}`,

@@ -4,7 +4,7 @@ import type { TabkeelError } from "../sdk/agent";
 import { failure, messageOf } from "../sdk/failure";
 import type { StoredModel, Transfer } from "../sdk/local";
 import type { HostMethods } from "../sdk/types.gen";
-import { engineAt } from "./engine";
+import { checkEngine } from "./engine";
 import { askHub, type Source, statedSize } from "./hub";
 import { alone, checkRoom, discard, keep, stored } from "./shelf";
 import { Turns } from "./turns";
@@ -28,6 +28,8 @@ async function transfer(
   work: () => Promise<void>,
 ): Promise<StoredModel> {
   try {
+    // No weights are fetched for an engine that is not there, and the first use may be offline.
+    await checkEngine(base);
     await alone(model.id, signal, work);
   } catch (thrown) {
     if (signal?.aborted) throw failure("aborted", "It was cancelled, and nothing was kept.", "");
@@ -38,10 +40,6 @@ async function transfer(
       "Try again.",
     );
   }
-  // A service worker or the HTTP cache now keeps the engine too, in case the first use is offline.
-  await fetch(engineAt(base), { signal })
-    .then((response) => response.blob())
-    .catch(() => {});
   return model;
 }
 
