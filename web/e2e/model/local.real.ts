@@ -129,7 +129,7 @@ test("a chosen file calls a tool, is shared by two agents, and names its limits"
       [change, text],
     );
   // Each digit is a token, which is more than the runtime's estimate: the engine is the one to refuse.
-  expect(await failureWith({}, "1234567890".repeat(250))).toMatchObject({
+  expect(await failureWith({}, "1234567890".repeat(200))).toMatchObject({
     code: "overflow",
     message: expect.stringContaining("available context size"),
   });
