@@ -36,8 +36,7 @@ func (t *Tool) CheckSchema() error {
 // their slips mended; a program's do not, since its author should hear of the bug.
 func (t *Tool) accept(invocation Invocation) (json.RawMessage, error) {
 	args, err := t.validate(invocation.Args)
-	byModel := invocation.Caller == ByModel || invocation.Caller == BySubagent
-	if err == nil || !byModel || AsError(err).Code != InvalidArguments || !json.Valid(invocation.Args) {
+	if err == nil || !invocation.byModel() || AsError(err).Code != InvalidArguments || !json.Valid(invocation.Args) {
 		return args, err
 	}
 	parsed, unusable := t.resolved()

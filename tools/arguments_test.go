@@ -101,3 +101,14 @@ func TestACommandInMendedArgumentsIsStillRefused(t *testing.T) {
 		t.Errorf("got %s %+v", result.Data, result.Error)
 	}
 }
+
+func TestAWrongToolNameIsAnsweredWithTheNearOnesThatAreOffered(t *testing.T) {
+	b := newBench(t, yes)
+	if hint := b.expect(tools.NotFound, "functions.WriteFile", "{}").Error.Hint; !strings.HasPrefix(hint, "Did you mean write?") {
+		t.Error(hint)
+	}
+	b.mode = policy.PlanMode
+	if hint := b.expect(tools.NotFound, "write_file", "{}").Error.Hint; strings.Contains(hint, "write") {
+		t.Error(hint)
+	}
+}

@@ -39,6 +39,8 @@ type Invocation struct {
 	Progress func(update any)
 }
 
+func (i Invocation) byModel() bool { return i.Caller == ByModel || i.Caller == BySubagent }
+
 // Files opens guarded views of the stores.
 type Files interface {
 	View(ctx context.Context, guard vfs.Guard) *vfs.View

@@ -49,6 +49,7 @@ func (p *passage) run(parent context.Context) (json.RawMessage, error) {
 	}}
 	call.Key = hex.EncodeToString(key[:16])
 	call.Tools = func() []*Tool { return p.gate.Tools(p.gate.Mode()) }
+	call.ByModel = p.byModel()
 	call.OffClock = offClock
 	call.Origin = p.subject.Origin
 	call.Reach = func(target string) error { return offClock(func() error { return p.reach(ctx, target) }) }

@@ -53,6 +53,8 @@ type Tool struct {
 type Call struct {
 	ID   string
 	Args json.RawMessage
+	// ByModel says that a model reads the result, so that a hint is worth some work.
+	ByModel bool
 	// Origin is the one that the gate let this call go to. It counts as read already.
 	Origin string
 	// Reach passes a second origin, such as a redirect's, through the rules and the

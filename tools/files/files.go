@@ -11,13 +11,13 @@ import (
 // Tools returns the toolset.
 func Tools(index *search.Index, charsets text.Charsets, run task.Run) []*tools.Tool {
 	return []*tools.Tool{
-		readTool(charsets, &extractor{run: run}),
-		lsTool(),
+		suggestingPaths(readTool(charsets, &extractor{run: run})),
+		suggestingPaths(lsTool()),
 		globTool(),
-		searchTool(index),
-		jsonQueryTool(),
+		suggestingPaths(searchTool(index)),
+		suggestingPaths(jsonQueryTool()),
 		writeTool(charsets),
-		editTool(charsets),
+		suggestingPaths(editTool(charsets)),
 		replaceTool(charsets),
 		patchTool(charsets),
 		moveTool(),

@@ -58,7 +58,7 @@ func searchTool(index *search.Index) *tools.Tool {
 		Effect:      policy.Read,
 		Toolset:     "files",
 	}, func(_ context.Context, call *tools.Call, args searchArgs) (searchResult, error) {
-		return runSearch(index, call.Files, args)
+		return runSearch(index, call, args)
 	})
 }
 
@@ -82,7 +82,8 @@ func compileInEitherForm(view *vfs.View, query search.Query) (*search.Pattern, e
 	return pattern, nil
 }
 
-func runSearch(index *search.Index, view *vfs.View, args searchArgs) (searchResult, error) {
+func runSearch(index *search.Index, call *tools.Call, args searchArgs) (searchResult, error) {
+	view := call.Files
 	pattern, err := compileInEitherForm(view, search.Query{Text: args.Query, Regex: args.Regex, IgnoreCase: args.IgnoreCase})
 	if err != nil {
 		hint := "Search for a part of one line."
@@ -97,12 +98,12 @@ func runSearch(index *search.Index, view *vfs.View, args searchArgs) (searchResu
 	}
 	result, err := walk.Survey(view, root, walk.Options{Glob: args.Glob, Ignored: args.All},
 		func(view *vfs.View, listing walk.Listing) (searchResult, error) {
-			return searchListing(index, view, root, listing, pattern, args)
+			return searchListing(index, view, root, listing, pattern, args, call.ByModel)
 		})
 	return result, walkFailure(err)
 }
 
-func searchListing(index *search.Index, view *vfs.View, root vfs.Path, listing walk.Listing, pattern *search.Pattern, args searchArgs) (searchResult, error) {
+func searchListing(index *search.Index, view *vfs.View, root vfs.Path, listing walk.Listing, pattern *search.Pattern, args searchArgs, byModel bool) (searchResult, error) {
 	if len(listing.Entries) == 1 && listing.Entries[0].Path == root {
 		// Refusing the one file that was asked for is a refusal of the call.
 		if err := view.Check(root, vfs.Read); err != nil {
@@ -118,9 +119,13 @@ func searchListing(index *search.Index, view *vfs.View, root vfs.Path, listing w
 	if len(listing.Unreadable) > 0 {
 		found.Skipped[search.Unreadable] = append(listing.Unreadable, found.Skipped[search.Unreadable]...)
 	}
+	notes := searchNotes(args, listing, found)
+	if byModel && found.Total == 0 && !args.Regex && len(listing.Entries) > 0 {
+		notes = append(notes, suggestWords(index, view, listing.Entries, args.Query))
+	}
 	return searchResult{
 		Matches: found.Matches, Total: found.Total, Ignored: listing.Ignored,
-		Skipped: describeSkipped(found.Skipped), Notes: searchNotes(args, listing, found),
+		Skipped: describeSkipped(found.Skipped), Notes: notes,
 	}, nil
 }
 
