@@ -59,6 +59,8 @@ func search(call *tools.Call, args searchArgs, lean bool) searchResult {
 	}
 	if len(result.Tools) == 0 {
 		result.Note = "No tool matches. Try other words, also in the app's language. In Plan mode, tools that change things are left out."
+	} else if lean {
+		result.Note = "Nothing has run yet. Run one of these with tool_call, giving its name and arguments."
 	}
 	return result
 }

@@ -25,6 +25,9 @@ func TestASmallWindowGetsTheLeanProfile(t *testing.T) {
 		if tokens >= 1200 || !strings.Contains(names, `"edit"`) || strings.Contains(names, `"move"`) || strings.Contains(names, "order_") != (outside == 3) {
 			t.Errorf("with %d outside tools, %d tokens for %s", outside, tokens, names)
 		}
+		if said := request.Get("messages.1.content").Str; !strings.HasPrefix(said, "<context") || !strings.HasSuffix(said, "hi") {
+			t.Errorf("the request does not come after the facts: %q", said)
+		}
 		if found := p.call("tool_search", `{"query":"rename a file"}`).Get("data.tools.#.name").Raw; !strings.Contains(found, `"move"`) {
 			t.Errorf("the search found %s", found)
 		}

@@ -76,6 +76,11 @@ func (v view) shown(i int) llm.Message {
 	case message.Role == llm.Tool && i < v.baseline.Dropped:
 		message.ID += "/dropped"
 		message.Content = append([]llm.Block{{Type: llm.Text, Text: droppedResult}}, latestFacts(v.messages[i:i+1])...)
+	case message.Role == llm.User && v.model.Lean:
+		// A small model takes what comes last for the request, and would edit the date.
+		message.ID += "/lean"
+		words := slices.DeleteFunc(slices.Clone(message.Content), isFact)
+		message.Content = append(latestFacts(v.messages[i:i+1]), words...)
 	case message.Role == llm.Assistant && i < v.baseline.At:
 		// A signature covers all that came before it, and that has been rewritten.
 		message.ID += "/unsigned"
