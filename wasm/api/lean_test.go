@@ -51,3 +51,17 @@ func TestEveryBuiltInToolNamesItsToolset(t *testing.T) {
 		}
 	}
 }
+
+func TestTheLeanProfileOffersToolSearchOnlyWithSomethingToFind(t *testing.T) {
+	for outside, want := range map[int]string{1: `["order_0"]`, 40: `["tool_search","tool_call"]`} {
+		p := newPage(t, nil)
+		p.do("create", `{"model":{"baseURL":"http://127.0.0.1:1/v1","id":"m","contextWindow":8192},"toolsets":[]}`)
+		for i := range outside {
+			p.do("tools.add", fmt.Sprintf(`{"id":%d,"name":"order_%d","description":"Handles an order.","inputSchema":{}}`, i+1, i))
+		}
+		p.chat("hi", "ok")
+		if names := p.model.Last().Get("tools.#.function.name").Raw; names != want {
+			t.Errorf("with %d outside tools: %s", outside, names)
+		}
+	}
+}

@@ -32,6 +32,7 @@ func compactCommand(params PromptParams) (CompactParams, bool) {
 func (r *runtime) windowConfig(options Options) window.Config {
 	return window.Config{
 		Record: r.conversation, Mode: r.currentMode, Tools: r.gate.Listed, Instructions: options.Instructions, Facts: r.mainFacts,
+		Crowded:      r.registry.Crowded,
 		Persona:      r.persona,
 		Model:        func() (*window.Model, error) { return r.modelWithin(options.Limits) },
 		OnCompaction: func(event window.CompactionEvent) { r.emit(event) },

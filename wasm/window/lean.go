@@ -70,7 +70,7 @@ func (c Config) leanRequest(mode policy.Mode, offered []*tools.Tool) llm.Request
 	}
 	system := c.withHosts([]string{strings.Join(parts, " ")})
 	unlisted := slices.DeleteFunc(slices.Clone(offered), func(tool *tools.Tool) bool { return isListed(tool.Name) || tool.Toolset == tools.Catalog })
-	if len(unlisted) == 0 {
+	if len(unlisted) == 0 && (c.Crowded == nil || !c.Crowded()) {
 		// A small model that is shown tool_search uses it, even with nothing to find.
 		return llm.Request{System: system, Tools: listed}
 	}

@@ -33,6 +33,8 @@ type Config struct {
 	// Tools lists the tools to offer in a mode.
 	Tools        func(policy.Mode) []*tools.Tool
 	Instructions string
+	// Crowded, if set, reports whether Tools leaves out outside tools for being many.
+	Crowded func() bool
 	// Persona, if set, gives the user's addition to the stable layer.
 	Persona func() string
 	// Facts are the dynamic layer of the prompt.
