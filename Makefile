@@ -13,7 +13,7 @@ export GOFLAGS += -trimpath
 RAPID_SEED ?= 1
 export RAPID_SEED
 
-.PHONY: run install build quick types docs test lint test-go test-browser test-model test-firefox bench eval chromium format clean
+.PHONY: run install build quick types docs test lint test-go test-race test-browser test-model test-firefox bench eval chromium format clean
 .NOTPARALLEL:
 
 run: build
@@ -55,6 +55,10 @@ lint: $(NODE_MODULES) $(GOLANGCI_LINT) types
 	$(WASM) $(GOLANGCI_LINT) run $(WASM_PACKAGES)
 
 test-go:
+	go test -vet=off ./...
+
+# Apart from `test`: it compiles everything again, and runs five times as long.
+test-race:
 	go test -race -vet=off ./...
 
 test-browser: build chromium

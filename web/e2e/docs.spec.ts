@@ -1,6 +1,6 @@
 // Runs the code samples of README.md and docs/. A new one is run with the others of its language, or fails the first test.
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { accessSync, constants, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { checkout, sample, samples } from "./docs/samples.ts";
@@ -17,10 +17,17 @@ const extension = {
 };
 const pluginCommands = sample("docs/plugins.md go run");
 const fakeServer = sample("docs/testing.md llmtest.NewServer");
+const contribution = {
+  tool: sample("CONTRIBUTING.md sizeArgs"),
+  toolTest: sample("CONTRIBUTING.md TestSize"),
+  provider: sample("CONTRIBUTING.md ACME_API_KEY"),
+  providerTest: sample("CONTRIBUTING.md acme/limit"),
+};
 const apart = [
   ...Object.values(extension),
   pluginCommands,
   fakeServer,
+  ...Object.values(contribution),
   // install.spec.ts runs these.
   sample("docs/install.md tabkeel/vite"),
   sample("docs/install.md tabkeel copy"),
@@ -28,8 +35,6 @@ const apart = [
   sample("docs/local.md local.download"),
   sample("docs/testing.md -fuzz"),
   sample("docs/context.md left_out"),
-  // Not run: steps that change the sources.
-  ...samples.filter(({ file }) => file === "CONTRIBUTING.md"),
 ];
 const written = (...languages) => samples.filter((one) => languages.includes(one.language) && !apart.includes(one));
 const place = ({ file, line }) => `${file}:${line}`;
@@ -48,12 +53,9 @@ test("every sample is of a kind that is checked, and commands, styles and JSON n
   const commands = [...targets.map((name) => `make ${name}`), "tabkeel export", "tabkeel serve", "npm pack"];
   for (const one of written("sh")) {
     for (const line of one.code.replaceAll("\\\n", "").trim().split("\n")) {
-      expect(commands, place(one)).toContain(
-        line
-          .replace(/^(\w+=\S* +)*/, "")
-          .split(" ", 2)
-          .join(" "),
-      );
+      const [program, first] = line.replace(/^(\w+=\S* +)*/, "").split(" ");
+      if (program.includes("/")) accessSync(join(checkout, program), constants.X_OK);
+      else expect(commands, place(one)).toContain(`${program} ${first}`);
     }
   }
 });
@@ -191,4 +193,24 @@ test("the Go samples run", async ({ tempFolder }) => {
     "sample_test.go": `package sample\nimport ("testing"; "tabkeel/wasm/llm/llmtest")\nfunc TestSample(t *testing.T) {\n${fakeServer.code}}`,
   });
   expect(run("go", "test", "-vet=off", join(folder, "sample_test.go"))).toMatch(/^ok/);
+});
+
+test("a contributor's tool and provider pass their tests", async ({ tempFolder }) => {
+  const inserted = (name, mark, code) => [
+    name,
+    readFileSync(join(checkout, name), "utf8").replace(mark, `$&\n${code}`),
+  ];
+  const changed = [
+    ["tools/files/size.go", contribution.tool.code],
+    ["tools/files/size_test.go", contribution.toolTest.code],
+    inserted("tools/files/files.go", "deleteTool(),", "sizeTool(),"),
+    inserted("wasm/llm/presets/presets.go", "return []Preset{", contribution.provider.code),
+    inserted("wasm/llm/presets/quirks_test.go", /func TestRequestQuirks.*?\t\}\{/s, contribution.providerTest.code),
+  ];
+  const folder = await tempFolder(Object.fromEntries(changed));
+  const Replace = Object.fromEntries(changed.map(([name]) => [name, join(folder, name)]));
+  await writeTree(folder, { "overlay.json": JSON.stringify({ Replace }) });
+  const flags = ["-vet=off", "-v", "-overlay", join(folder, "overlay.json"), "-run", "^TestSize$|Quirks/acme"];
+  const output = execFileSync("go", ["test", ...flags, "./tools/files", "./wasm/llm/presets"], { cwd: checkout });
+  expect(String(output)).toMatch(/PASS: TestSize\/a_file.*PASS: TestRequestQuirks\/acme/s);
 });

@@ -1,3 +1,4 @@
+// biome-ignore lint/style/useNodejsImportProtocol: this is the npm package, for browsers.
 import { Buffer } from "buffer";
 import { statusMatrix } from "isomorphic-git";
 
