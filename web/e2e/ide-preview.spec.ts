@@ -108,7 +108,8 @@ test("a page gets the project's files, and not the IDE, a secret or a server", a
   await expect(frame).toHaveCSS("width", "375px");
 
   await shown.getByRole("link").click();
-  await expect(shown.locator("p")).toHaveText("kept");
+  // Each page has a new frame, and an assertion that began in the old one ends with it.
+  await expect(() => expect(shown.locator("p")).toHaveText("kept")).toPass({ timeout: 30_000 });
   await shown.getByRole("link").click();
   await expect(output).toContainText("route #/two");
   for (const name of ["Away", "Home"]) {

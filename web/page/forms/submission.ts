@@ -45,9 +45,9 @@ export class Submission {
     const aborted = new Promise<never>((_, reject) => {
       signal.addEventListener("abort", () => reject(signal.reason), { signal: this.#ended.signal });
     });
+    const answering = this.#answer(args);
     try {
-      // The response is taken at once: a page that navigates may be gone before the browser ends the call.
-      const answer = await Promise.race([this.#response.promise, this.#answer(args), aborted]);
+      const answer = await Promise.race([answering, this.#responseOnLeaving(), aborted]);
       return redact(answer, this.#readSecrets());
     } catch (thrown) {
       const { name, code, hint } = Object(thrown);
@@ -55,9 +55,21 @@ export class Submission {
     } finally {
       this.#ended.abort();
       if (signal.aborted && !this.#submit) await this.#withdraw();
-      if (autosubmit !== null) form.setAttribute("toolautosubmit", autosubmit);
-      unmark();
+      const release = (): void => {
+        if (autosubmit !== null) form.setAttribute("toolautosubmit", autosubmit);
+        unmark();
+      };
+      // Chromium's renderer crashes if the attribute changes while it is submitting the form.
+      if (this.#responded) void answering.then(release, release);
+      else release();
     }
+  }
+
+  /** A page that navigates may be gone before the browser ends the call, so its response is taken at once. */
+  async #responseOnLeaving(): Promise<unknown> {
+    const { navigation } = this.#tool.window as { navigation?: Navigation };
+    await new Promise((resolve) => navigation?.addEventListener("navigate", resolve, { signal: this.#ended.signal }));
+    return this.#response.promise;
   }
 
   #listen(onWait: () => void): void {
