@@ -17,10 +17,7 @@ const unusedFeatures = [
 ];
 
 /** For pages that live a few seconds: no optimised wasm, spare process or toolbar page is prepared. Not for timing. */
-export const shortLived = [
-  "--js-flags=--liftoff-only --wasm-lazy-validation",
-  `--disable-features=${unusedFeatures.join()}`,
-];
+export const shortLived = ["--js-flags=--liftoff-only", `--disable-features=${unusedFeatures.join()}`];
 
 /** Finds Chromium: the CHROMIUM setting, then PATH, then the copy that Playwright installs. */
 export function chromiumPath(): string {

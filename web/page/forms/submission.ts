@@ -7,6 +7,9 @@ import { redact, secretFields } from "./secrets";
 
 type AgentSubmitEvent = SubmitEvent & { respondWith(response: unknown): void };
 
+/** A download or a 204 ends a navigation without any event. */
+const LEAVING_MS = 15_000;
+
 /** Lets the task that is running end, with all of an event's listeners. */
 function nextTask(): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve));
@@ -25,6 +28,8 @@ export class Submission {
   #submit: SubmitEvent | undefined;
   readonly #response: PromiseWithResolvers<unknown> = Promise.withResolvers();
   #responded: boolean = false;
+  /** Once a navigation has begun, this settles if the page is still here after it. */
+  #stays: Promise<unknown> | undefined;
   /** The field that the person was last in. */
   #focus: HTMLElement | undefined;
 
@@ -59,16 +64,28 @@ export class Submission {
         if (autosubmit !== null) form.setAttribute("toolautosubmit", autosubmit);
         unmark();
       };
-      // Chromium's renderer crashes if the attribute changes while it is submitting the form.
-      if (this.#responded) void answering.then(release, release);
+      // Chromium's renderer can crash if the attribute changes while the page is leaving.
+      if (this.#stays) void Promise.allSettled([answering, this.#stays]).then(release);
       else release();
     }
   }
 
   /** A page that navigates may be gone before the browser ends the call, so its response is taken at once. */
   async #responseOnLeaving(): Promise<unknown> {
-    const { navigation } = this.#tool.window as { navigation?: Navigation };
-    await new Promise((resolve) => navigation?.addEventListener("navigate", resolve, { signal: this.#ended.signal }));
+    const view = this.#tool.window;
+    const { navigation } = view as { navigation?: Navigation };
+    await new Promise<void>((leaving) => {
+      const onNavigate = (): void => {
+        this.#stays = new Promise((stay) => {
+          for (const type of ["navigateerror", "navigatesuccess"])
+            navigation?.addEventListener(type, stay, { once: true });
+          view.addEventListener("pageshow", stay, { once: true });
+          setTimeout(stay, LEAVING_MS);
+        });
+        leaving();
+      };
+      navigation?.addEventListener("navigate", onNavigate, { signal: this.#ended.signal });
+    });
     return this.#response.promise;
   }
 
