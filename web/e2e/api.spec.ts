@@ -108,6 +108,11 @@ for (const thread of ["worker", "page"]) {
         closed: "unavailable",
         globals: ["mine", "mine", undefined, undefined],
       });
+      // A later agent has the compiled runtime, though the one that compiled it may be closed.
+      const loads = () => dist.requests.filter((path) => path === "/tabkeel.wasm").length;
+      const before = loads();
+      await page.evaluate(async (thread) => (await Tabkeel.create({ workspace: "c", thread })).tools(), thread);
+      expect(loads()).toBe(before);
     });
 
     test("a missing wasm file is named", async ({ page, dist, site }) => {

@@ -4,7 +4,6 @@ import { serveStandIn } from "../page/webmcp/remote";
 import { createStandIn } from "../page/webmcp/standin";
 import type { Agent, AgentEvent, CreateOptions } from "./agent";
 import { Callbacks, expect, isObject } from "./callbacks";
-import type { Compiled } from "./compile";
 import { failure } from "./failure";
 import { agentOn, dispatch, type Listeners } from "./methods";
 import { Journey } from "./navigation";
@@ -15,7 +14,7 @@ import { Tasks } from "./tasks";
 import { watch } from "./watch";
 import { webData } from "./web";
 
-export async function create(base: string, options: CreateOptions = {}, compiled?: Promise<Compiled>): Promise<Agent> {
+export async function create(base: string, options: CreateOptions = {}): Promise<Agent> {
   expect(isObject(options), "The options", "an object");
   const { workspace = "default", thread = "worker", model, tools = [], approve, answer, web, ...data } = options;
   expect(thread === "worker" || thread === "page", "thread", '"worker" or "page"');
@@ -64,8 +63,7 @@ export async function create(base: string, options: CreateOptions = {}, compiled
   });
   const modelContext = thread === "page" ? standIn : serveStandIn(standIn, closed.signal);
   const boot = { base, port: channel.port2, workspace, modelContext };
-  const endThread =
-    thread === "page" ? await startOnPage(boot, compiled) : spawnWorker(boot, (error) => port.end(error), compiled);
+  const endThread = thread === "page" ? await startOnPage(boot) : spawnWorker(boot, (error) => port.end(error));
   // A runtime that has died would otherwise keep its thread, its tools and the page's listeners.
   port.onEnd = (): void => {
     closed.abort();

@@ -1,7 +1,6 @@
 // All that a page pays for until the agent is used.
 import { installModelContext } from "../page/webmcp/install";
 import type { Agent, CreateOptions } from "./agent";
-import { sharedRuntime } from "./compile";
 import { defineElement } from "./element";
 import { load } from "./load";
 
@@ -12,11 +11,8 @@ export interface Tabkeel {
 
 /** `base` is the loader's own URL; the other files lie beside it. */
 export function install(base: string): Tabkeel {
-  const runtime = sharedRuntime(base);
-  const create = async (options?: CreateOptions): Promise<Agent> => {
-    const [client, compiled] = [load<typeof import("./client")>(base, "client.js"), runtime()];
-    return (await client).create(base, options, compiled);
-  };
+  const create = async (options?: CreateOptions): Promise<Agent> =>
+    (await load<typeof import("./client")>(base, "client.js")).create(base, options);
   installModelContext();
   defineElement(base, create);
   return { create };

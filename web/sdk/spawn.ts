@@ -1,5 +1,4 @@
 // Gives the runtime a thread.
-import type { Compiled } from "./compile";
 import { failure, messageOf, reopenHint } from "./failure";
 import { load, servingHint } from "./load";
 import type { Boot } from "./thread";
@@ -18,8 +17,19 @@ function scriptUrl(url: string): string {
   return trusted.createScriptURL(url);
 }
 
+/** The first agent's thread compiles the runtime, which would block the page's, and later agents share it. */
+let runtime: WebAssembly.Module | undefined;
+
+function sharedWith({ program }: Boot): WebAssembly.Module | undefined {
+  return program ? undefined : runtime;
+}
+
+function share({ program }: Boot, module: WebAssembly.Module): void {
+  if (!program) runtime = module;
+}
+
 /** Returns a function that ends the Worker. */
-export function spawnWorker(boot: Boot, onFailure: (error: Error) => void, compiled?: Promise<Compiled>): () => void {
+export function spawnWorker(boot: Boot, onFailure: (error: Error) => void): () => void {
   const script = new URL("worker.js", boot.base);
   const refused = (cause: string): Error =>
     failure(
@@ -36,14 +46,18 @@ export function spawnWorker(boot: Boot, onFailure: (error: Error) => void, compi
     };
     worker.postMessage(boot, boot.modelContext ? [boot.port, boot.modelContext as MessagePort] : [boot.port]);
     // Where a module cannot be handed over, the Worker compiles its own.
-    void Promise.resolve(compiled)
-      .then((runtime) => worker.postMessage(runtime))
-      .catch(() => worker.postMessage(undefined));
+    try {
+      worker.postMessage(sharedWith(boot));
+    } catch {
+      worker.postMessage(undefined);
+    }
     const ended = new AbortController();
     const killed = (): void =>
       onFailure(failure("unavailable", "Tabkeel's worker was ended from outside.", reopenHint));
-    worker.onmessage = ({ data: alive }: MessageEvent<string>): void =>
-      void navigator.locks.request(alive, { signal: ended.signal }, killed).catch(() => {});
+    worker.onmessage = ({ data }: MessageEvent<string | WebAssembly.Module>): void => {
+      if (typeof data === "string") navigator.locks.request(data, { signal: ended.signal }, killed).catch(() => {});
+      else share(boot, data);
+    };
     return (): void => {
       ended.abort();
       end();
@@ -77,7 +91,7 @@ function importer(script: URL): string {
 }
 
 /** On the page's thread there is nothing to end: once it has let go of its storage and its port, the runtime is collected. */
-export async function startOnPage(boot: Boot, compiled?: Promise<Compiled>): Promise<void> {
+export async function startOnPage(boot: Boot): Promise<void> {
   const thread = await load<typeof import("./thread")>(boot.base, "thread.js");
-  void thread.boot(boot, compiled);
+  void thread.boot(boot, sharedWith(boot), (module) => share(boot, module));
 }

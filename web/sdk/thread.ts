@@ -1,7 +1,7 @@
 // Starts Go on the current thread, which is a Worker's or the page's.
 import { createGo } from "go:wasm_exec";
 import { remoteStandIn, type StandIn } from "../page/webmcp/remote";
-import { type Compiled, compile } from "./compile";
+import { compile } from "./compile";
 import { messageOf, reopenHint } from "./failure";
 import { load, servingHint } from "./load";
 import type { Frame } from "./port";
@@ -17,10 +17,11 @@ export interface Boot {
   program?: string;
 }
 
-/** Whatever goes wrong is reported on the port. */
+/** Without a module it compiles one, and offers that for others. Whatever goes wrong is reported on the port. */
 export async function boot(
   { base, port, workspace, modelContext: given, program = "tabkeel.wasm" }: Boot,
-  compiled?: Promise<Compiled>,
+  compiled: WebAssembly.Module | undefined,
+  offer: (module: WebAssembly.Module) => void,
 ): Promise<void> {
   const fatal = (message: string, hint: string): void =>
     port.postMessage({
@@ -37,8 +38,8 @@ export async function boot(
   const url = new URL(program, base).href;
   let instance: WebAssembly.Instance;
   try {
-    const module = (await compiled) ?? (await compile(url));
-    if (module instanceof Error) throw module;
+    const module = compiled ?? (await compile(url));
+    if (!compiled) offer(module);
     instance = await WebAssembly.instantiate(module, go.importObject);
   } catch (thrown) {
     const blocked = /unsafe-eval|content.security.policy|CSP/i.test(messageOf(thrown));

@@ -1,4 +1,3 @@
-import type { Compiled } from "./compile";
 import { type Boot, boot } from "./thread";
 
 function next<Data>(): Promise<Data> {
@@ -11,4 +10,12 @@ function next<Data>(): Promise<Data> {
 const alive = `tabkeel:worker/${Math.random()}`;
 navigator.locks?.request(alive, () => new Promise(() => postMessage(alive))).catch(() => {});
 
-void next<Boot>().then((given) => boot(given, next<Compiled>()));
+function offer(module: WebAssembly.Module): void {
+  try {
+    postMessage(module);
+  } catch {
+    // Where a module cannot be handed over, the next Worker compiles its own.
+  }
+}
+
+void next<Boot>().then(async (given) => boot(given, (await next<WebAssembly.Module | null>()) ?? undefined, offer));
