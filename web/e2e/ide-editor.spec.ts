@@ -75,6 +75,9 @@ test("saves keep each file's bytes, and other files get a preview or a reason", 
   expect(await bytes("wide.txt")).toEqual(utf16("你好\r\nhi\r\n"));
   expect(await bytes("old.txt")).toEqual(Buffer.from("caf\xe9\n\xe9", "latin1"));
   expect(await bytes("docs/old.txt")).toEqual(Buffer.from("one\r\ntwo\nthree\n"));
+  // On Linux a middle click also pastes what was last selected.
+  await editor(page).press("Shift+ArrowUp");
+  await editor(page).press("Control+End");
   await tab(page, "old.txt, docs").click({ button: "middle" });
   await expect(tab(page, "old.txt")).toBeVisible();
 

@@ -64,6 +64,8 @@ function Handle({
       onClick={onClick}
       onKeyDown={onKeyDown}
       onMouseDown={(event) => event.button === 1 && event.preventDefault()}
+      // On Linux its release would paste the last selection into the editor.
+      onMouseUp={(event) => event.button === 1 && event.preventDefault()}
       onAuxClick={(event) => event.button === 1 && editors.close(tab)}
     >
       <span class="clipped ide-editor-name">{name}</span>
