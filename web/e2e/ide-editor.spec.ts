@@ -110,6 +110,7 @@ test("neither an outside edit nor a staged change costs any text", async ({ page
   await open(page, "a.txt");
   await type(page, "End", "!");
   await page.keyboard.press("Control+s");
+  await disk().toBe("1\n2\n3\n4\n5!");
   await expect(tab(page, "a.txt")).toBeVisible();
   await outside("0\n1\n2\n3\n4\n5!");
   await expect(button(page, "Ln 6, Col 3")).toBeVisible();

@@ -21,9 +21,13 @@ export class Editors {
     this.#drafts = new Drafts(workspace.key);
     const { store, closed } = workspace;
     store.session.follow((agent) => {
-      agent.files.watch().catch((error: unknown) => {
-        if (agent === store.session.current.value) this.#report(t("Outside edits will not show up"), error);
-      });
+      agent.files.watch().then(
+        // The watch takes a while to start, and an edit made meanwhile is never reported.
+        () => this.#refresh(() => true),
+        (error: unknown) => {
+          if (agent === store.session.current.value) this.#report(t("Outside edits will not show up"), error);
+        },
+      );
       this.#refresh(() => true);
       return [
         agent.on("files", ({ paths }) =>
