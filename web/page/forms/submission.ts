@@ -15,6 +15,16 @@ function nextTask(): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve));
 }
 
+/** Settles if the page outlasts the navigation that has begun, or is shown again. */
+function stillHere(view: EventTarget, navigation: Navigation | undefined): Promise<unknown> {
+  return new Promise((resolve) => {
+    for (const type of ["navigateerror", "navigatesuccess"])
+      navigation?.addEventListener(type, resolve, { once: true });
+    view.addEventListener("pageshow", resolve, { once: true });
+    setTimeout(resolve, LEAVING_MS);
+  });
+}
+
 export class Submission {
   readonly #form: HTMLFormElement;
   readonly #tool: PageTool;
@@ -74,18 +84,13 @@ export class Submission {
   async #responseOnLeaving(): Promise<unknown> {
     const view = this.#tool.window;
     const { navigation } = view as { navigation?: Navigation };
-    await new Promise<void>((leaving) => {
-      const onNavigate = (): void => {
-        this.#stays = new Promise((stay) => {
-          for (const type of ["navigateerror", "navigatesuccess"])
-            navigation?.addEventListener(type, stay, { once: true });
-          view.addEventListener("pageshow", stay, { once: true });
-          setTimeout(stay, LEAVING_MS);
-        });
-        leaving();
-      };
-      navigation?.addEventListener("navigate", onNavigate, { signal: this.#ended.signal });
-    });
+    const leaving = Promise.withResolvers<void>();
+    const onNavigate = (): void => {
+      this.#stays = stillHere(view, navigation);
+      leaving.resolve();
+    };
+    navigation?.addEventListener("navigate", onNavigate, { signal: this.#ended.signal });
+    await leaving.promise;
     return this.#response.promise;
   }
 
