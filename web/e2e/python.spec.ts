@@ -164,6 +164,19 @@ tax.fail()`;
     await control.close();
   });
 
+  await test.step("JavaScript may collect Python's objects while Python waits for a file", async () => {
+    const text = await python(`
+import os
+from pyodide.code import run_js
+# Large buffers make the browser collect garbage, and it cleans up during the next wait.
+litter = run_js("(item) => { item.copy(); new ArrayBuffer(2 ** 28) }")
+for round in range(20):
+    litter([])
+    open(f"/assets/litter{round}", "w").close()
+len(os.listdir("/assets"))`);
+    expect(text).toBe("22\n");
+  });
+
   await test.step("Plan mode refuses writes, even one whose error Python ignores", async () => {
     await page.evaluate(() => agent.changes.reject().then(() => agent.setMode("plan")));
     const code = `

@@ -28,6 +28,7 @@ export default async function run(port: MessagePort, input: Input): Promise<void
   const syscalls = new Syscalls(ask);
   let mounts: Mounts | undefined;
   globalThis.fetch = (url) => lookUp(String(url), input, ask);
+  globalThis.FinalizationRegistry = syscalls.turns.registry();
   const pyodide = await boot(input, ({ env }) => {
     for (const name of Object.keys(env).filter((key) => fileCalls.test(key))) {
       env[name] = syscalls.wrap(env[name], env[name].sig) as Import;

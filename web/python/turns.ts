@@ -22,6 +22,16 @@ export class Turns {
     else if (this.#queue.push(task) === 1) this.resume();
   }
 
+  /** A `FinalizationRegistry` whose clean-ups take turns too. Pyodide's enter the interpreter to free its objects. */
+  registry(): FinalizationRegistryConstructor {
+    const schedule = this.schedule.bind(this);
+    return class<Held> extends FinalizationRegistry<Held> {
+      constructor(cleanUp: (held: Held) => void) {
+        super((held) => schedule(() => cleanUp(held)));
+      }
+    };
+  }
+
   /** To be called when `busy` has ended. */
   resume(): void {
     if (this.#queue.length > 0) this.#channel.port2.postMessage(null);
