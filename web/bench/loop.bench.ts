@@ -1,12 +1,16 @@
 import { expect, test } from "../e2e/harness/index.ts";
-import { openInstant } from "../e2e/harness/instant.ts";
+import { instantPage, openInstant, startInstant } from "../e2e/harness/instant.ts";
 import { ms, report } from "./budgets.ts";
 import { compare } from "./compare.ts";
 import { bundlePi, piName } from "./pi.ts";
+import { openUninspected } from "./uninspected.ts";
 
-test("a run of 200 turns", async ({ page }) => {
-  const site = await openInstant(page);
-  await page.addScriptTag({ content: bundlePi("pi") });
+test("a run of 200 turns", async () => {
+  const site = await startInstant();
+  const page = await openUninspected(
+    site,
+    `${instantPage}<script src="${site.add("/pi.js", bundlePi("pi"))}"></script>`,
+  );
   // pi has no tools of its own, so it is given the same definitions to send.
   await page.evaluate(async () => {
     const agent = await Tabkeel.create(options);
@@ -44,6 +48,7 @@ test("a run of 200 turns", async ({ page }) => {
     ...{ what: "A 200-turn run, saving as it goes", budget: "≤ 1.5×", figure: ms(own), peer: `${ms(peer)}, pi` },
     ...{ ratio: own / peer, held: own / peer <= 1.5 },
   });
+  await page.close();
   await site.close();
 });
 

@@ -31,8 +31,16 @@ export interface Browser {
   close(): Promise<void>;
 }
 
-/** Starts a Chromium that reaches only loopback, on a new profile in which dropped folders are writable. */
-export async function launchBrowser(flags: string[] = []): Promise<Browser> {
+/** The flags of every browser that a test starts. */
+export const loopbackOnly = [
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
+  "--no-proxy-server",
+  "--disable-gpu",
+  "--disable-quic",
+];
+
+/** Makes a profile in which dropped folders are writable. */
+export async function newProfile(): Promise<string> {
   const profile = await mkdtemp(join(tmpdir(), "tabkeel-profile-"));
   // A headless browser cannot show the permission prompt, so the profile answers it beforehand.
   const granted = { file_system_write_guard: 1, file_system_read_guard: 1 };
@@ -41,16 +49,16 @@ export async function launchBrowser(flags: string[] = []): Promise<Browser> {
     join(profile, "Default", "Preferences"),
     JSON.stringify({ profile: { default_content_setting_values: granted } }),
   );
+  return profile;
+}
+
+/** Starts a Chromium that reaches only loopback, on a new profile. */
+export async function launchBrowser(flags: string[] = []): Promise<Browser> {
+  const profile = await newProfile();
   const context = await chromium.launchPersistentContext(profile, {
     executablePath: chromiumPath(),
     ignoreDefaultArgs: ["--disable-extensions"],
-    args: [
-      "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
-      "--no-proxy-server",
-      "--disable-gpu",
-      "--disable-quic",
-      ...flags,
-    ],
+    args: [...loopbackOnly, ...flags],
   });
   return {
     context,

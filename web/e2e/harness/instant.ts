@@ -10,8 +10,24 @@ export interface InstantSite extends Site {
 
 const words = "I will look the next order up and compare it with the last one.".split(/(?= )/);
 
-/** Serves the built files, the model and a page whose global `options` reach it, all on one origin. */
-export async function openInstant(page: Page): Promise<InstantSite> {
+/** Runs in the page. */
+function setOptions(): void {
+  const lookup = {
+    name: "lookup",
+    description: "Looks an order up.",
+    inputSchema: { type: "object", properties: { order: { type: "integer" } }, required: ["order"] },
+    annotations: { readOnlyHint: true },
+    execute: ({ order }: { order: number }) => ({ order, note: `Order ${order} was packed and sent. `.repeat(32) }),
+  };
+  const model = { api: "openai-chat", baseURL: `${origin}/v1`, id: "instant", contextWindow: 1_000_000 };
+  Object.assign(window, { options: { model, tools: [lookup], limits: { turns: 10_000 } } });
+}
+
+/** A page with Tabkeel, whose global `options` reach the model. */
+export const instantPage = `<!doctype html><meta charset="utf-8"><script src="/tabkeel.js"></script><script>(${setOptions})()</script><body>`;
+
+/** Serves the built files and the model on one origin. */
+export async function startInstant(): Promise<InstantSite> {
   const site = await startSite(distFolder);
   let [left, serial] = [0, 0];
   let listener: ((body: Buffer) => void) | undefined;
@@ -35,22 +51,17 @@ export async function openInstant(page: Page): Promise<InstantSite> {
     response.writeHead(200, { "Content-Type": "text/event-stream" });
     response.end(`${chunks.map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`).join("")}data: [DONE]\n\n`);
   });
-  await page.goto(site.add("/", '<!doctype html><meta charset="utf-8"><script src="/tabkeel.js"></script><body>'));
-  await page.evaluate(() => {
-    const lookup = {
-      name: "lookup",
-      description: "Looks an order up.",
-      inputSchema: { type: "object", properties: { order: { type: "integer" } }, required: ["order"] },
-      annotations: { readOnlyHint: true },
-      execute: ({ order }: { order: number }) => ({ order, note: `Order ${order} was packed and sent. `.repeat(32) }),
-    };
-    const model = { api: "openai-chat", baseURL: `${origin}/v1`, id: "instant", contextWindow: 1_000_000 };
-    Object.assign(window, { options: { model, tools: [lookup], limits: { turns: 10_000 } } });
-  });
   return {
     ...site,
     script(turns, onRequest) {
       [left, listener] = [turns, onRequest];
     },
   };
+}
+
+/** Starts the site and opens its page. */
+export async function openInstant(page: Page): Promise<InstantSite> {
+  const site = await startInstant();
+  await page.goto(site.add("/", instantPage));
+  return site;
 }
