@@ -68,3 +68,36 @@ func TestManyEditsAreStagedWholeOrNotAtAll(t *testing.T) {
 		t.Errorf("the disk has %v, %v; want %v", got, err, after)
 	}
 }
+
+func TestManyChangesAreEachComparedWithTheirOwnFile(t *testing.T) {
+	start, outside, want := files{}, files{}, files{}
+	var edits []vfs.Edit
+	for i := range 75 {
+		name := fmt.Sprintf("f%02d", i)
+		text := func(first, last string) string { return first + name + "\n1\n2\n3\n4\n" + last + "\n" }
+		start[name], want[name] = text("old ", "end"), text("staged ", "end")
+		edits = append(edits, put(name, want[name]))
+		switch i % 3 {
+		case 1:
+			outside[name], want[name] = text("old ", "merged"), text("staged ", "merged")
+		case 2:
+			outside[name], want[name] = text("rival ", "end"), text("rival ", "end")
+		}
+	}
+	w := underReview(t, start, edits...)
+	for name, data := range outside {
+		must(t, os.WriteFile(w.Dir+"/"+name, []byte(data), 0o600))
+		must(t, os.Chtimes(w.Dir+"/"+name, time.Time{}, time.Unix(1e9, 0)))
+	}
+	listed := changes(t, w.FS)
+	equal(t, len(listed), len(edits))
+	for i, change := range listed {
+		equal(t, change.Hunks[0].Lines[:2], []string{"-old " + change.Path, "+staged " + change.Path})
+		equal(t, change.Conflict, i%3 == 2)
+	}
+	w.accept()
+	w.holds(want)
+	w.undo(0)
+	maps.Copy(start, outside)
+	w.holds(start)
+}

@@ -77,6 +77,9 @@ func (u unit) old() version {
 	return u.Base
 }
 
+// sides names the unit's preview.
+func (u unit) sides() [2]string { return [2]string{u.old().Hash, u.Staged.Hash} }
+
 func (u unit) kind() Kind {
 	switch {
 	case u.source != "":
@@ -115,6 +118,16 @@ func (x *index) units() []unit {
 	return units
 }
 
+// unpreviewed returns the versions that the missing previews of units need. It needs f.previewsMu.
+func (f *FS) unpreviewed(units []unit) (versions []version) {
+	for _, u := range units {
+		if _, known := f.previews[u.sides()]; !known && !u.old().same(u.Staged) {
+			versions = append(versions, u.old(), u.Staged)
+		}
+	}
+	return versions
+}
+
 // Changes lists the staged changes by path.
 func (f *FS) Changes(ctx context.Context) ([]Change, error) {
 	if err := f.start(ctx); err != nil {
@@ -134,15 +147,18 @@ func (f *FS) Changes(ctx context.Context) ([]Change, error) {
 		return nil, err
 	}
 	changes, previews := make([]Change, 0, len(units)), map[[2]string]preview{}
+	store := f.blobs
 	for i, s := range steps {
 		if err := f.pause(ctx); err != nil {
 			return nil, err
 		}
-		u, before := units[i], units[i].old()
-		key := [2]string{before.Hash, u.Staged.Hash}
+		if i%sideBySide == 0 && len(units) >= minPrepared {
+			store = f.blobs.prepare(f.unpreviewed(units[i:min(i+sideBySide, len(units))]))
+		}
+		u, before, key := units[i], units[i].old(), units[i].sides()
 		p, known := f.previews[key]
 		if !known {
-			p, err = f.preview(before, u.Staged)
+			p, err = f.preview(store, before, u.Staged)
 		}
 		switch {
 		case known || err == nil:

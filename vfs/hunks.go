@@ -36,7 +36,7 @@ type preview struct {
 	unended [2]int
 }
 
-func (f *FS) preview(before, after version) (preview, error) {
+func (f *FS) preview(store blobs, before, after version) (preview, error) {
 	if before.Hash == after.Hash {
 		return preview{}, nil
 	}
@@ -47,7 +47,7 @@ func (f *FS) preview(before, after version) (preview, error) {
 	var formats [2]text.Format
 	var notes []string
 	for i, v := range []version{before, after} {
-		data, err := f.blobs.read(v)
+		data, err := store.read(v)
 		if err != nil {
 			return preview{}, err
 		}

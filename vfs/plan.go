@@ -68,10 +68,13 @@ func (p planner) plan(ctx context.Context, units []unit) ([]*step, error) {
 			pending[w.Path] = &s.Pending[i]
 		}
 	}
-	steps := make([]*step, len(units))
+	steps, disk := make([]*step, len(units)), p.disk
 	for i, u := range units {
 		if err := p.fs.pause(ctx); err != nil {
 			return nil, err
+		}
+		if i%sideBySide == 0 && len(units) >= minPrepared {
+			p.disk = p.prepare(disk, units[i:min(i+sideBySide, len(units))])
 		}
 		s := &step{unit: u, was: u.entry}
 		if u.part.exists() {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"tabkeel/vfs/wholefile"
 )
 
 const (
@@ -13,7 +15,7 @@ const (
 	sideBySide = 32
 	// maxPrepared is the largest file that is read before its turn.
 	maxPrepared = 1 << 20
-	// minPrepared is the fewest edits that are worth preparing.
+	// minPrepared is the fewest files that are worth preparing.
 	minPrepared = 8
 )
 
@@ -48,7 +50,7 @@ func (t *transaction) editAll(edits []Edit) error {
 // prepare makes the reads and stores the blobs that edits will need. What fails
 // here is tried again, and reported, in its turn.
 func (t *transaction) prepare(edits []Edit) {
-	disk := &preparedDisk{Backend: t.fs.config.Workspace, stats: map[string]preparedStat{}, files: map[string][]byte{}}
+	disk := newPreparedDisk(t.fs.config.Workspace)
 	t.staged.disk = disk
 	var mu sync.Mutex
 	blobs := map[string][]byte{}
@@ -87,7 +89,33 @@ func (t *transaction) prepare(edits []Edit) {
 	})
 }
 
-// preparedDisk answers from the reads of one batch of staged edits, which leave the disk as it is.
+// prepare returns disk with what inspecting units will ask of it already read.
+func (p planner) prepare(disk Backend, units []unit) Backend {
+	prepared := newPreparedDisk(disk)
+	each(units, func(u unit) {
+		if p.t != nil {
+			prepared.load(u.name)
+		} else if info, err := disk.Stat(u.name); err == nil || missing(err) {
+			prepared.keep(u.name, preparedStat{info, err}, nil)
+		}
+	})
+	return prepared
+}
+
+// prepare returns the blobs with the small ones among versions already read.
+func (b blobs) prepare(versions []version) blobs {
+	prepared := newPreparedDisk(b.backend)
+	each(versions, func(v version) {
+		if v.Size > 0 && v.Size <= maxPrepared {
+			if data, err := b.read(v); err == nil {
+				prepared.keep(v.Hash, preparedStat{info: wholefile.Info(v.Hash, v.Size, time.Time{}, false)}, data)
+			}
+		}
+	})
+	return blobs{prepared}
+}
+
+// preparedDisk answers from the reads of one batch, whose work leaves the disk as it is.
 type preparedDisk struct {
 	Backend
 
@@ -99,6 +127,16 @@ type preparedDisk struct {
 type preparedStat struct {
 	info fs.FileInfo
 	err  error
+}
+
+func newPreparedDisk(disk Backend) *preparedDisk {
+	return &preparedDisk{Backend: disk, stats: map[string]preparedStat{}, files: map[string][]byte{}}
+}
+
+func (d *preparedDisk) keep(name string, stat preparedStat, data []byte) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.stats[name], d.files[name] = stat, data
 }
 
 // load reads a file ahead, unless it is large, or so new that its time may yet stand for other bytes.
@@ -116,9 +154,7 @@ func (d *preparedDisk) load(name string) []byte {
 	} else if !missing(err) {
 		return nil
 	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.stats[name], d.files[name] = preparedStat{info, err}, data
+	d.keep(name, preparedStat{info, err}, data)
 	return data
 }
 
@@ -132,9 +168,7 @@ func (d *preparedDisk) Stat(name string) (fs.FileInfo, error) {
 	}
 	info, err := d.Backend.Stat(name)
 	if missing(err) {
-		d.mu.Lock()
-		defer d.mu.Unlock()
-		d.stats[name] = preparedStat{nil, err}
+		d.keep(name, preparedStat{nil, err}, nil)
 	}
 	return info, err
 }

@@ -56,7 +56,7 @@ func (t *transaction) reject(units []unit) (rejected []Rejection, err error) {
 				return nil, err
 			}
 		} else if i < maxDescribed {
-			p, err := t.fs.preview(u.old(), u.Staged)
+			p, err := t.fs.preview(t.fs.blobs, u.old(), u.Staged)
 			if err != nil && !errors.Is(err, errBlobLost) {
 				return nil, err
 			}

@@ -105,7 +105,7 @@ func (x *index) selected(selection []Selection) ([]unit, error) {
 // split divides a change by the hunks that were asked for. It returns those
 // hunks, and the file with only them (to accept) or without them (to reject).
 func (t *transaction) split(u unit, accept bool) (part version, hunks []Hunk, err error) {
-	p, err := t.fs.preview(u.old(), u.Staged)
+	p, err := t.fs.preview(t.fs.blobs, u.old(), u.Staged)
 	if err != nil {
 		return part, nil, err
 	}

@@ -32,8 +32,9 @@ type Index struct {
 	mu               sync.Mutex
 	entries          map[vfs.Path]*entry
 	text, signatures int // bytes held
-	// searches numbers the searches, and swept is the last that made room.
-	searches, swept int
+	// searches numbers the searches. swept is the last that dropped the files
+	// outside it, and thinned the last that found no more text to give up.
+	searches, swept, thinned int
 }
 
 // NewIndex returns an empty Index. Searches fill it.
@@ -94,8 +95,9 @@ func (ix *Index) get(path vfs.Path, v version) (document, bool) {
 	return e.document, true
 }
 
-// put keeps as much of doc as there is room for.
-func (ix *Index) put(search int, path vfs.Path, doc document) {
+// put keeps as much of doc as there is room for. Where the search for literals
+// must scan doc, its text takes the place of text that the search rules out.
+func (ix *Index) put(search int, literals [][]trigrams, path vfs.Path, doc document) {
 	ix.mu.Lock()
 	defer ix.mu.Unlock()
 	ix.drop(path)
@@ -107,6 +109,19 @@ func (ix *Index) put(search int, path vfs.Path, doc document) {
 			if e.search < search {
 				ix.drop(other)
 			}
+		}
+	}
+	if ix.thinned < search && !textFits() && entryFits() && len(doc.text) <= ix.maxText && doc.signature.admits(literals) {
+		for _, e := range ix.entries {
+			if e.text != "" && !e.signature.admits(literals) {
+				ix.text -= len(e.text)
+				if e.text = ""; textFits() {
+					break
+				}
+			}
+		}
+		if !textFits() {
+			ix.thinned = search
 		}
 	}
 	if !textFits() {

@@ -175,7 +175,7 @@ func (r *run) learn(path vfs.Path, l loaded) (doc document, err error) {
 		}
 	}
 	if l.settled {
-		r.index.put(r.number, path, doc)
+		r.index.put(r.number, r.scanner.trigrams, path, doc)
 	}
 	return doc, nil
 }

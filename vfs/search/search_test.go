@@ -136,6 +136,27 @@ func TestCacheKeepsToItsCap(t *testing.T) {
 	}
 }
 
+func TestFullCacheKeepsTheFilesThatMatch(t *testing.T) {
+	w, ix := vfstest.New(t, nil), NewIndex()
+	ix.maxText = 3000
+	words := []string{"apple", "berry", "cherry", "damson"}
+	for i := range 12 {
+		save(t, w, fmt.Sprintf("%02d", i), fmt.Sprintf("%-1000s", words[i/3]), time.Now().Add(-time.Hour))
+	}
+	for _, word := range []string{"damson", "berry", "damson", "apple"} {
+		if got := find(t, ix, w.FS.View(t.Context(), nil), ".", word).Total; got != 3 {
+			t.Errorf("%s: got %d lines", word, got)
+		}
+		kept := ""
+		for _, e := range ix.entries {
+			kept += e.text
+		}
+		if strings.Count(kept, word) != 3 || len(kept) != 3000 || ix.text != 3000 || len(ix.entries) != 12 {
+			t.Errorf("%s: the cache counts %d bytes in %d entries, and holds %q", word, ix.text, len(ix.entries), strings.Fields(kept))
+		}
+	}
+}
+
 func TestLongLinesAreCutAroundTheMatch(t *testing.T) {
 	for _, n := range []int{300, 200_000} {
 		pad := strings.Repeat("€", n)

@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, folderHandle, test } from "../e2e/harness/index.ts";
 import { ms, report } from "./budgets.ts";
+import { median } from "./compare.ts";
 import { wasmMemory } from "./runtime.ts";
 
 const usual = 5000;
@@ -53,7 +54,8 @@ async function measure([workspace, marked]) {
 
 test("scale: a workspace of ten times the usual size", async ({ page, open, tempFolder }) => {
   const runs = [];
-  for (const count of [usual, 10 * usual]) {
+  // The usual size is over in seconds, so one run of it would mostly measure the machine's drift.
+  for (const count of [usual, usual, 10 * usual, usual, usual]) {
     const folder = await tempFolder();
     generate(folder, count);
     await open();
@@ -63,12 +65,25 @@ test("scale: a workspace of ten times the usual size", async ({ page, open, temp
     expect(readFileSync(join(folder, nameOf(count - 50)), "utf8")).toContain("bandersnatch");
     runs.push({ steps, memory: await wasmMemory(page) });
   }
-  const [small, large] = runs;
+  const [large] = runs.splice(2, 1);
+  const small = (pick) => median(runs.map(pick));
   const row = (what, from, to, unit) =>
     report({
       ...{ what: `Ten times the workspace: ${what}`, budget: "≤ 10×", figure: unit(to) },
       ...{ peer: `${unit(from)} at the usual size`, ratio: to / from, held: to / from <= 10 },
     });
-  for (const step of Object.keys(small.steps)) row(step.toLowerCase(), small.steps[step].ms, large.steps[step].ms, ms);
-  row("wasm memory", small.memory, large.memory, (size) => `${Math.round(size)} MiB`);
+  console.table(runs.map(({ steps }) => Object.values(steps).map((result) => Math.round(result.ms))));
+  for (const [step, result] of Object.entries(large.steps))
+    row(
+      step.toLowerCase(),
+      small((run) => run.steps[step].ms),
+      result.ms,
+      ms,
+    );
+  row(
+    "wasm memory",
+    small((run) => run.memory),
+    large.memory,
+    (size) => `${Math.round(size)} MiB`,
+  );
 });
