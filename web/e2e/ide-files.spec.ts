@@ -151,3 +151,25 @@ test("a long folder draws few rows, and quick open and search find a line in it"
   for (const key of ["ArrowDown", "ArrowDown", "Enter"]) await page.keyboard.press(key);
   await expect(page.locator(".cm-activeLine")).toContainText("aaa!");
 });
+
+test("a file made while the folder's watch is starting shows in the tree", async ({
+  page,
+  dist,
+  model,
+  tempFolder,
+}) => {
+  await page.addInitScript(() => {
+    const { observe } = FileSystemObserver.prototype;
+    const { promise, resolve } = Promise.withResolvers();
+    window.startWatch = resolve;
+    FileSystemObserver.prototype.observe = function (...args) {
+      return promise.then(() => observe.apply(this, args));
+    };
+  });
+  const folder = await tempFolder({ "a.txt": "" });
+  await openIde(page, dist, model, folder);
+  await expect(tree(page).getByRole("treeitem")).toHaveText(["a.txt"]);
+  await writeTree(folder, { "b.txt": "" });
+  await page.evaluate(() => startWatch());
+  await expect(tree(page).getByRole("treeitem")).toHaveText(["a.txt", "b.txt"]);
+});

@@ -45,21 +45,6 @@ function cutOf(token: Token): { rest: number; lead: string } | undefined {
   return { rest: raw.length - (lastLine || raw.lastIndexOf(" ") + 1 || raw.length), lead: "" };
 }
 
-const SAMPLES = ["a", "# a", "*a* **b** `c` [d](e)", "- a\n1. b", "```\na\n```", "a|b\n-|-\nc|d"];
-let warm = false;
-
-/** The first use of each construct compiles its patterns. In one frame, that would be a long task. */
-export async function warmUp(): Promise<void> {
-  if (warm) return;
-  warm = true;
-  for (const sample of SAMPLES) {
-    await new Promise((resolve) => setTimeout(resolve));
-    const tokens = newLexer().lex(sample);
-    await new Promise((resolve) => setTimeout(resolve));
-    renderBlocks(tokens);
-  }
-}
-
 /** Draws Markdown into an element, a slice at a time. As the text grows, only its last blocks are drawn again. */
 export class MarkdownDrawing {
   readonly #element: HTMLElement;

@@ -1,7 +1,6 @@
 import { render } from "preact";
 import type { Panel } from "../sdk/element";
 import { language, t, teach } from "./language";
-import { warmUp } from "./markdown";
 import type { Host } from "./state/options";
 import { problemFrom } from "./state/problem";
 import type { Create } from "./state/session";
@@ -32,10 +31,7 @@ export function mount(element: Host, tabkeel: { create: Create }): Panel {
   for (const tree of [document, element.getRootNode()])
     observer.observe(tree, { subtree: true, attributeFilter: ["lang"] });
 
-  const store = new Store(element, (options) => {
-    void warmUp();
-    return tabkeel.create(options);
-  });
+  const store = new Store(element, (options) => tabkeel.create(options));
   const draw = (): void =>
     render(
       <Frame store={store}>

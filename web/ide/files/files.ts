@@ -37,8 +37,11 @@ export class Files {
     this.search = new Search(workspace);
     this.recent = remembered<string[]>(`recent-files:${workspace.key}`, []);
     workspace.store.session.follow((agent) => {
-      // It fails only with the agent itself, which the listing reports.
-      agent.files.watch().catch(() => {});
+      agent.files.watch().then(
+        // What changes while the watch is starting is never reported.
+        () => this.changed([]),
+        () => {}, // It fails only with the agent itself, which the listing reports.
+      );
       this.changed([]);
       return [
         agent.on("files", ({ paths }) => this.changed(paths)),

@@ -1,6 +1,8 @@
 import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { useCell } from "../state/cell";
 import type { Store } from "../state/store";
+import { warmUp } from "../warm-up";
 import { Approval } from "./approval";
 import { Composer } from "./composer";
 import { Notice } from "./notice";
@@ -17,8 +19,13 @@ function CurrentProblem({ store }: { store: Store }): JSX.Element | null {
 
 /** What stands under any view: whatever needs the user and, while `chatting`, the message box. */
 export function Dock({ store, chatting }: { store: Store; chatting: boolean }): JSX.Element {
+  const dock = useRef<HTMLDivElement>(null);
+  const starting = useCell(store.session.starting);
+  useLayoutEffect(() => {
+    if (starting && dock.current) void warmUp(dock.current);
+  }, [starting]);
   return (
-    <div class="dock">
+    <div class="dock" ref={dock}>
       {chatting && <Todos store={store} />}
       {chatting && <Subagents store={store} />}
       <CurrentProblem store={store} />

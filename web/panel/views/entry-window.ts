@@ -37,7 +37,10 @@ export function useEntryWindow(total: number): EntryWindow {
     observer.observe(element.firstElementChild);
     return () => observer.disconnect();
   }, []);
-  useLayoutEffect(pin, [view.following, view.first]);
+  useLayoutEffect(() => {
+    // Pinning forces a layout, which would make the panel's first drawing a long task.
+    if (total > 0) pin();
+  }, [view.following, view.first]);
 
   const follow = (on: boolean): void => {
     if (on === view.following) return;
