@@ -16,13 +16,19 @@ test("a run of 200 turns", async () => {
     const agent = await Tabkeel.create(options);
     window.piOptions = { ...options, tools: (await agent.tools()).map((tool) => ({ ...options.tools[0], ...tool })) };
     await agent.close();
+    window.runPi = async (agent) => {
+      const start = performance.now();
+      await agent.prompt("Check the orders.");
+      const ms = performance.now() - start;
+      const said = agent.state.messages.filter(({ role, isError }) => role !== "system" && !isError);
+      return { ms, answer: { messages: said.length, text: said.at(-1).content[0]?.text } };
+    };
   });
   const scripted = (run) => () => {
     site.script(200);
     return page.evaluate(run);
   };
   const [own, peer] = await compare({
-    rounds: 5,
     expected: { messages: 400, text: "Done." },
     contenders: {
       Tabkeel: scripted(async () => {
@@ -34,14 +40,8 @@ test("a run of 200 turns", async () => {
         await agent.close();
         return { ms, answer: { messages, text } };
       }),
-      [piName]: scripted(async () => {
-        const agent = pi.create(piOptions);
-        const start = performance.now();
-        await agent.prompt("Check the orders.");
-        const ms = performance.now() - start;
-        const said = agent.state.messages.filter(({ role, isError }) => role !== "system" && !isError);
-        return { ms, answer: { messages: said.length, text: said.at(-1).content[0]?.text } };
-      }),
+      [piName]: scripted(() => runPi(pi.create(piOptions))),
+      [`${piName}, saving each message`]: scripted(async () => runPi(await pi.saving(pi.create(piOptions)))),
     },
   });
   report({

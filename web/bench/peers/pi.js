@@ -18,3 +18,18 @@ export function create({ model: { baseURL, id, contextWindow }, tools = [] }) {
     },
   });
 }
+
+/** Makes an agent wait for each message to be in IndexedDB: the least that saving as it goes can do. */
+export async function saving(agent) {
+  const request = indexedDB.open(crypto.randomUUID());
+  request.onupgradeneeded = () => request.result.createObjectStore("messages", { autoIncrement: true });
+  await new Promise((resolve) => request.addEventListener("success", resolve));
+  agent.subscribe(async ({ type, message }) => {
+    if (type !== "message_end") return;
+    const transaction = request.result.transaction("messages", "readwrite");
+    transaction.objectStore("messages").add(JSON.stringify(message));
+    transaction.commit();
+    await new Promise((resolve) => transaction.addEventListener("complete", resolve));
+  });
+  return agent;
+}
