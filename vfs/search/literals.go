@@ -140,7 +140,6 @@ func fold(out []byte, s string) []byte {
 	out = slices.Grow(out, len(s))[:n+len(s)]
 	for i := 0; i < len(s); {
 		if len(s)-i >= 8 {
-			const ones = 0x0101010101010101
 			if word := binary.LittleEndian.Uint64([]byte(s[i : i+8])); word&(0x80*ones) == 0 {
 				// Each sum carries into a byte's top bit from one letter on.
 				lower := (word + (0x80-'a')*ones) &^ (word + (0x80-'z'-1)*ones) & (0x80 * ones)

@@ -28,9 +28,9 @@ type Match struct {
 }
 
 // collect counts the matching lines of one file, and keeps those asked for.
-func (r *run) collect(path vfs.Path, text string) error {
-	line, counted := 1, 0
-	return r.scanner.scan(text, func(start, end, at int) {
+func (r *run) collect(path vfs.Path, doc document) error {
+	text, line, counted := doc.text, 1, 0
+	return r.scanner.scan(text, doc.signature, func(start, end, at int) {
 		r.result.Total++
 		if r.result.Total <= r.options.Skip || len(r.result.Matches) >= r.options.Limit || r.returned > maxReturned {
 			return

@@ -34,8 +34,8 @@ type Pattern struct {
 	// trigrams rules out files.
 	trigrams [][]trigrams
 	// needles rules out lines. Without any, every line is a candidate.
-	needles anyOf
-	seekers []seeker // one for each needle
+	needles        anyOf
+	needleTrigrams []trigrams
 	// folded says that needles are to be looked for in case-folded text.
 	folded bool
 	// plain says that finding the needle is finding a match.
@@ -87,7 +87,7 @@ func Compile(query Query) (*Pattern, error) {
 	}
 	p.needles = rarest(required)
 	for _, needle := range p.needles {
-		p.seekers = append(p.seekers, newSeeker(needle))
+		p.needleTrigrams = append(p.needleTrigrams, trigramsOf(needle))
 	}
 	return p, nil
 }

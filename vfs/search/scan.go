@@ -40,10 +40,10 @@ func (s *scanner) spend(steps int) error {
 
 // scan calls found with the bounds of each matching line of text, whose lines
 // end in "\n". at is where the match starts, or -1 if that was not worked out.
-func (s *scanner) scan(text string, found func(start, end, at int)) error {
+func (s *scanner) scan(text string, sig signature, found func(start, end, at int)) error {
 	for offset := 0; offset < len(text); {
 		chunk := text[offset:min(lineEnd(text, min(offset+chunkSize, len(text)))+1, len(text))]
-		next, exact, err := s.candidates(chunk)
+		next, exact, err := s.candidates(chunk, sig)
 		if err != nil {
 			return err
 		}
@@ -79,12 +79,12 @@ func (s *scanner) scan(text string, found func(start, end, at int)) error {
 
 // candidates returns a function that gives the first place, at or after an
 // offset, whose line may match, or -1. If exact is set, a match starts there.
-func (s *scanner) candidates(chunk string) (next func(from int) int, exact bool, err error) {
+func (s *scanner) candidates(chunk string, sig signature) (next func(from int) int, exact bool, err error) {
 	everyLine := func(from int) int { return from }
 	if len(s.needles) == 0 {
 		return everyLine, false, nil
 	}
-	index := func(from, needle int) int { return seek(&s.seekers[needle], chunk[from:]) }
+	index := func(from, needle int) int { return seek(chunk[from:], s.needles[needle]) }
 	if s.Pattern.folded {
 		s.folded = s.folded[:0]
 		for rest := chunk; rest != ""; {
@@ -97,11 +97,14 @@ func (s *scanner) candidates(chunk string) (next func(from int) int, exact bool,
 		if len(s.folded) != len(chunk) {
 			return everyLine, false, nil // A rare letter, such as the Kelvin sign, shifted the offsets.
 		}
-		index = func(from, needle int) int { return seek(&s.seekers[needle], s.folded[from:]) }
+		index = func(from, needle int) int { return seek(s.folded[from:], s.needles[needle]) }
 	}
 	// Remembering where each needle is next seen keeps this to one pass each.
 	places := make([]int, len(s.needles))
 	for i := range places {
+		if places[i] = -1; !sig.mayHold(s.needleTrigrams[i]) {
+			continue
+		}
 		places[i] = index(0, i)
 		if err := s.spend(len(chunk)); err != nil {
 			return nil, false, err

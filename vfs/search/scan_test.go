@@ -19,7 +19,7 @@ import (
 // matchingLines is a whole search of one text: signature, literals, regexp.
 func matchingLines(s *scanner, sig signature, text string) (starts []int, err error) {
 	if sig.admits(s.trigrams) {
-		err = s.scan(text, func(start, _, _ int) { starts = append(starts, start) })
+		err = s.scan(text, sig, func(start, _, _ int) { starts = append(starts, start) })
 	}
 	return starts, err
 }
@@ -127,6 +127,24 @@ func TestFoldingByWordsEqualsFoldingByBytes(t *testing.T) {
 	}
 }
 
+func TestSeekEqualsIndex(t *testing.T) {
+	// Bytes that differ by one bit are those that a borrow between them could confuse.
+	letters := rapid.SampledFrom([]byte{'a', 'a', 'a', '`', 0, 1, 0x80, 0xe1})
+	rapid.Check(t, func(t *rapid.T) {
+		needle := string(rapid.SliceOfN(letters, 1, maxSought+2).Draw(t, "needle"))
+		around := rapid.SliceOfN(letters, 0, 100)
+		before, after := string(around.Draw(t, "before")), string(around.Draw(t, "after"))
+		for gap := range 40 {
+			for _, middle := range []string{needle, needle[1:]} {
+				text := strings.Repeat("z", gap) + before + middle + after + strings.Repeat("z", gap)
+				if want := strings.Index(text, needle); seek(text, needle) != want || seek([]byte(text), needle) != want {
+					t.Fatalf("in %q: got %d, want %d", text, seek(text, needle), want)
+				}
+			}
+		}
+	})
+}
+
 func TestNeedles(t *testing.T) {
 	for source, want := range map[string]string{
 		`ErrUnexpectedEOF`: "ErrUnexpectedEOF", `(?i)deadline`: "DEADLINE", `TODO|FIXME|XXX`: "FIXME,TODO,XXX",
@@ -153,7 +171,7 @@ func TestStopsInsideOneText(t *testing.T) {
 					cancel()
 				}
 			}}
-			if err := s.scan(text, func(_, _, _ int) {}); !errors.Is(err, context.Canceled) || yields != 3 {
+			if err := s.scan(text, signature{^uint64(0)}, func(_, _, _ int) {}); !errors.Is(err, context.Canceled) || yields != 3 {
 				t.Errorf("%s: %v after %d yields", source, err, yields)
 			}
 			cancel()

@@ -151,7 +151,7 @@ func (r *run) search(file walk.Entry, l loaded) error {
 	if !l.signature.admits(r.scanner.trigrams) {
 		return nil
 	}
-	return r.collect(file.Path, l.text)
+	return r.collect(file.Path, l.document)
 }
 
 // learn decodes and signs a file, and offers it to the cache.

@@ -2,50 +2,51 @@ package search
 
 import (
 	"bytes"
+	"encoding/binary"
+	"math/bits"
 	"strings"
 )
 
-// maxSkipping is the longest needle that is sought by skipping, which at worst compares all of it at each byte.
-const maxSkipping = 32
+const (
+	// maxSought is the longest needle that seek takes on itself, since at worst it compares all of it at each byte.
+	maxSought = 32
+	ones      = 0x0101010101010101
+)
 
-// seeker finds one needle by Horspool's method. In wasm strings.Index has no
-// vector instructions, and looks at every byte.
-type seeker struct {
-	needle string
-	// skips says how far to move on, by the byte under the needle's end.
-	skips [256]uint8
-}
-
-func newSeeker(needle string) seeker {
-	s := seeker{needle: needle}
-	if len(needle) > maxSkipping {
-		return s
-	}
-	for c := range s.skips {
-		s.skips[c] = uint8(len(needle)) //nolint:gosec // maxSkipping bounds it.
-	}
-	for i := range len(needle) - 1 {
-		s.skips[needle[i]] = uint8(len(needle) - 1 - i) //nolint:gosec // As above.
-	}
-	return s
-}
-
-// seek returns the offset of the first needle in text, or -1.
-func seek[Text string | []byte](s *seeker, text Text) int {
-	n := len(s.needle)
-	if n < 3 || n > maxSkipping {
-		if data, ok := any(text).([]byte); ok {
-			return bytes.Index(data, []byte(s.needle))
+// seek returns the offset of the first needle in text, or -1. In wasm
+// strings.Index has no vector instructions and looks at one byte at a time. This
+// tries sixteen places at a time for the needle's first and last byte.
+func seek[Text string | []byte](text Text, needle string) int {
+	at, span := 0, len(needle)-1
+	if span < maxSought {
+		first, last := uint64(needle[0])*ones, uint64(needle[span])*ones
+		for ; at+span+16 <= len(text); at += 16 {
+			heads, tails := []byte(text[at:at+16]), []byte(text[at+span:at+span+16])
+			low := zeros((binary.LittleEndian.Uint64(heads) ^ first) | (binary.LittleEndian.Uint64(tails) ^ last))
+			high := zeros((binary.LittleEndian.Uint64(heads[8:]) ^ first) | (binary.LittleEndian.Uint64(tails[8:]) ^ last))
+			if low|high == 0 {
+				continue
+			}
+			for half, hits := range [2]uint64{low, high} {
+				for ; hits != 0; hits &= hits - 1 {
+					if start := at + 8*half + bits.TrailingZeros64(hits)/8; string(text[start:start+span+1]) == needle {
+						return start
+					}
+				}
+			}
 		}
-		return strings.Index(string(text), s.needle)
 	}
-	first, last := s.needle[0], s.needle[n-1]
-	for end := n - 1; end < len(text); {
-		c := text[end]
-		if start := end + 1 - n; c == last && text[start] == first && string(text[start:end+1]) == s.needle {
-			return start
-		}
-		end += int(s.skips[c])
+	var found int
+	if data, ok := any(text).([]byte); ok {
+		found = bytes.Index(data[at:], []byte(needle))
+	} else {
+		found = strings.Index(string(text[at:]), needle)
 	}
-	return -1
+	if found < 0 {
+		return -1
+	}
+	return at + found
 }
+
+// zeros sets the top bit of each byte of word that is zero, and perhaps of some after it.
+func zeros(word uint64) uint64 { return (word - ones) &^ word & (0x80 * ones) }

@@ -50,19 +50,21 @@ func trigramsOf(literal string) (hashes trigrams) {
 	return hashes
 }
 
+// mayHold is false if the file cannot hold literal.
+func (sig signature) mayHold(literal trigrams) bool {
+	shift := sig.shift()
+	for _, h := range literal {
+		if bit := h >> shift; sig[bit/64]&(1<<(bit%64)) == 0 {
+			return false
+		}
+	}
+	return true
+}
+
 // admits reports whether the file may hold a literal of every set.
 func (sig signature) admits(sets [][]trigrams) bool {
-	shift := sig.shift()
-	holds := func(literal trigrams) bool {
-		for _, h := range literal {
-			if bit := h >> shift; sig[bit/64]&(1<<(bit%64)) == 0 {
-				return false
-			}
-		}
-		return true
-	}
 	for _, set := range sets {
-		if !slices.ContainsFunc(set, holds) {
+		if !slices.ContainsFunc(set, sig.mayHold) {
 			return false
 		}
 	}
