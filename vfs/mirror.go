@@ -248,6 +248,17 @@ func Recall(entry fs.DirEntry) (size, modified int64, ok bool) {
 	return e.node.size, e.node.modified, e.node.known
 }
 
+// RecallsListing reports whether listing a folder needs no wait for the disk.
+func RecallsListing(entry fs.DirEntry) bool {
+	e, ok := entry.(*mirroredEntry)
+	if !ok || !e.disk.trusting {
+		return false
+	}
+	e.disk.mu.Lock()
+	defer e.disk.mu.Unlock()
+	return e.node.folder && e.node.known
+}
+
 func (e *mirroredEntry) Info() (info fs.FileInfo, err error) {
 	if size, modified, ok := Recall(e); ok {
 		return wholefile.Info(e.node.name, size, time.Unix(0, modified), false), nil

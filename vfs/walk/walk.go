@@ -101,6 +101,7 @@ type walker struct {
 
 	depth   int // of the start
 	seen    int
+	listed  int
 	next    []folder
 	listing Listing
 }
@@ -111,6 +112,9 @@ type folder struct {
 	parts   []string
 	ignores *ignores
 	ignored bool // it, or a folder above it
+	// recalled says that listing it needs no wait for the disk.
+	recalled bool
+	found    *findings
 }
 
 type contents struct {
@@ -122,15 +126,16 @@ type contents struct {
 // run goes level by level, which keeps many folders in flight.
 func (w *walker) run(start vfs.Path) (Listing, error) {
 	first := w.descend(start)
+	first.found = new(findings)
 	w.depth, w.next = len(first.parts), []folder{first}
 	for len(w.next) > 0 {
 		level := w.next
 		w.next = nil
-		if err := Ahead(w.view, level, w.read, w.visit); err != nil {
+		if err := AheadUnless(w.view, level, w.recall, w.read, w.visit); err != nil {
 			return Listing{}, err
 		}
 	}
-	slices.SortFunc(w.listing.Entries, func(a, b Entry) int { return strings.Compare(a.Path.Name, b.Path.Name) })
+	w.listing.Entries = first.found.appendTo(slices.Grow(w.listing.Entries, w.listed))
 	return w.listing, nil
 }
 
@@ -154,10 +159,22 @@ func (w *walker) descend(start vfs.Path) folder {
 
 func (w *walker) read(f folder) (c contents) {
 	c.entries, c.err = w.view.ReadDir(f.path)
-	if slices.ContainsFunc(c.entries, func(e fs.DirEntry) bool { return e.Name() == ignoreFile }) {
+	if c.hasRules() {
 		c.rules = w.rules(f.path)
 	}
 	return c
+}
+
+// recall is read for a folder that needs nothing from the disk.
+func (w *walker) recall(f folder) (c contents, ok bool) {
+	if f.recalled {
+		c.entries, c.err = w.view.ReadDir(f.path)
+	}
+	return c, f.recalled && !c.hasRules()
+}
+
+func (c contents) hasRules() bool {
+	return slices.ContainsFunc(c.entries, func(e fs.DirEntry) bool { return e.Name() == ignoreFile })
 }
 
 // rules reads the .gitignore of dir. One that cannot be read hides nothing.
@@ -190,7 +207,7 @@ func (w *walker) visit(f folder, c contents) error {
 		return fmt.Errorf("%w: the folder holds more than %d files and folders", vfs.ErrTooLarge, MaxEntries)
 	}
 	rules := f.ignores.with(len(f.parts), c.rules)
-	parts := append(slices.Clip(f.parts), "")
+	parts, found := append(slices.Clip(f.parts), ""), make(findings, 0, len(c.entries))
 	for i, entry := range c.entries {
 		if i%yieldEvery == 0 {
 			w.view.Yield()
@@ -207,10 +224,13 @@ func (w *walker) visit(f folder, c contents) error {
 		case rules.match(parts, entry.IsDir()) && !w.filter.names(below):
 			w.listing.Ignored++
 		case enter:
-			w.next = append(w.next, folder{f.path.Child(entry.Name()), slices.Clone(parts), rules, false})
+			next := folder{f.path.Child(entry.Name()), slices.Clone(parts), rules, false, vfs.RecallsListing(entry), new(findings)}
+			w.next, found = append(w.next, next), append(found, finding{key: entry.Name() + "/", inside: next.found})
 		default:
-			w.listing.Entries = append(w.listing.Entries, Entry{entry, f.path.Child(entry.Name())})
+			found = append(found, finding{key: entry.Name(), entry: Entry{entry, f.path.Child(entry.Name())}})
+			w.listed++
 		}
 	}
+	*f.found = found
 	return nil
 }

@@ -3,10 +3,12 @@ package walk_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 	"unicode/utf16"
 
 	"tabkeel/vfs"
@@ -91,6 +93,38 @@ func TestStagedRulesCount(t *testing.T) {
 	listing, err := walk.Files(view, at("."), walk.Options{})
 	if got := names(listing); err != nil || !slices.Equal(got, []string{"b", "new/c"}) {
 		t.Errorf("got %q, %v", got, err)
+	}
+}
+
+// silentWatcher stands for a disk on which nothing changes.
+type silentWatcher struct{}
+
+func (silentWatcher) Watch(func(string), func()) error { return nil }
+func (silentWatcher) Lag() time.Duration               { return 0 }
+func (silentWatcher) Drain() error                     { return nil }
+
+func TestAWalkFromMemoryKeepsRulesAndOrder(t *testing.T) {
+	files, want := map[string]string{}, []string{}
+	for i := range 60 {
+		// "-" and "." sort before a slash, and "0" after it.
+		for _, name := range []string{"a-b", "a.go", "a/x", "a/y/z", "a0", "a/.gitignore"} {
+			name = fmt.Sprintf("%d/%s", i, name)
+			files[name], want = "*.log\n", append(want, name)
+		}
+		files[fmt.Sprintf("%d/a/y/z.log", i)] = ""
+	}
+	slices.Sort(want)
+	config := vfstest.New(t, files).Config
+	config.Watcher = silentWatcher{}
+	workspace, err := vfs.Open(t.Context(), config)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, source := range []string{"disk", "memory"} {
+		listing, err := walk.Names(workspace.View(t.Context(), nil), at("."), walk.Options{})
+		if got := names(listing); err != nil || !slices.Equal(got, want) || listing.Ignored != 60 {
+			t.Errorf("from %s: got %q with %d ignored, %v", source, got, listing.Ignored, err)
+		}
 	}
 }
 
