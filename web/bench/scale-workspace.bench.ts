@@ -66,24 +66,15 @@ test("scale: a workspace of ten times the usual size", async ({ page, open, temp
     runs.push({ steps, memory: await wasmMemory(page) });
   }
   const [large] = runs.splice(2, 1);
-  const small = (pick) => median(runs.map(pick));
-  const row = (what, from, to, unit) =>
+  const row = (what, pick, unit) => {
+    const [from, to] = [median(runs.map(pick)), pick(large)];
+    const each = runs.map((run) => unit(pick(run))).join(", ");
     report({
       ...{ what: `Ten times the workspace: ${what}`, budget: "≤ 10×", figure: unit(to) },
-      ...{ peer: `${unit(from)} at the usual size`, ratio: to / from, held: to / from <= 10 },
+      ...{ peer: `${unit(from)} at the usual size (${each})`, ratio: to / from, held: to / from <= 10 },
     });
-  console.table(runs.map(({ steps }) => Object.values(steps).map((result) => Math.round(result.ms))));
-  for (const [step, result] of Object.entries(large.steps))
-    row(
-      step.toLowerCase(),
-      small((run) => run.steps[step].ms),
-      result.ms,
-      ms,
-    );
-  row(
-    "wasm memory",
-    small((run) => run.memory),
-    large.memory,
-    (size) => `${Math.round(size)} MiB`,
-  );
+  };
+  const mebibytes = (size) => `${Math.round(size)} MiB`;
+  for (const step of Object.keys(large.steps)) row(step.toLowerCase(), (run) => run.steps[step].ms, ms);
+  row("wasm memory", (run) => run.memory, mebibytes);
 });
