@@ -23,6 +23,9 @@ type run struct {
 	// from, guarded by mu, is the index of the run's first message.
 	from int
 
+	// idle, set by a turn's last result, can vouch for an empty queue as the next turn begins.
+	idle func() bool
+
 	last    llm.Message
 	repeats repeats
 }
@@ -89,12 +92,17 @@ func (r *run) say(ctx context.Context, message llm.Message) error {
 }
 
 // record outlives an abort, so that no call is left without its result.
-func (r *run) record(ctx context.Context, message llm.Message) error {
-	if err := r.config.Conversation.Append(context.WithoutCancel(ctx), message); err != nil {
-		return err
+func (r *run) record(ctx context.Context, message llm.Message) (err error) {
+	ctx, r.idle = context.WithoutCancel(ctx), nil
+	if message.Role == llm.Tool {
+		r.idle, err = r.config.Conversation.AppendAndLook(ctx, message)
+	} else {
+		err = r.config.Conversation.Append(ctx, message)
 	}
-	r.config.Emit(MessageEndEvent{message})
-	return nil
+	if err == nil {
+		r.config.Emit(MessageEndEvent{message})
+	}
+	return err
 }
 
 // NewID returns an id for a message, a call or a conversation. math/rand/v2 is

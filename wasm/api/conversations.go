@@ -4,14 +4,14 @@ import (
 	"cmp"
 	"context"
 
-	"tabkeel/vfs"
+	"tabkeel/vfs/records"
 	"tabkeel/wasm/agent"
 	"tabkeel/wasm/conversation"
 )
 
-func (r *runtime) openConversation(ctx context.Context, storage vfs.Config, id string) (err error) {
+func (r *runtime) openConversation(ctx context.Context, store records.Store, locks records.Locks, id string) (err error) {
 	r.conversations = &conversation.Store{
-		Workspace: storage.ID, Records: storage.Records, Locks: storage.Locks,
+		Workspace: r.workspace.ID, Records: store, Locks: locks,
 		OnChange: func(id string) { r.announce(r.conversationTopic(id)) },
 	}
 	r.conversation, err = r.conversations.Open(ctx, cmp.Or(id, agent.NewID()))

@@ -14,6 +14,7 @@ import (
 	"tabkeel/tools/outside"
 	"tabkeel/tools/policy"
 	"tabkeel/vfs"
+	"tabkeel/vfs/records"
 	"tabkeel/vfs/search"
 	"tabkeel/wasm/agent"
 	"tabkeel/wasm/agent/subagent"
@@ -196,12 +197,14 @@ func (r *runtime) openStorage(ctx context.Context, conversationID string) error 
 	if r.files, err = vfs.Open(ctx, config); err != nil {
 		return err
 	}
-	if err := r.openConversation(ctx, config, conversationID); err != nil {
+	batching := &records.Batching{Store: config.Records}
+	r.onClose(batching.Flush)
+	if err := r.openConversation(ctx, batching, config.Locks, conversationID); err != nil {
 		return err
 	}
 	r.trust = tools.Trust{Records: config.Records}
 	r.recipes = recipe.Book{Records: config.Records}
-	r.audit = audit.New(config.Records, config.ID, r.conversation.ID())
+	r.audit = audit.New(batching, config.ID, r.conversation.ID())
 	return nil
 }
 

@@ -11,12 +11,13 @@ import (
 	"time"
 
 	"tabkeel/tools"
+	"tabkeel/tools/policy"
 	"tabkeel/vfs/records"
 )
 
 // Log is one agent's access to the record.
 type Log struct {
-	records      records.Store
+	records      *records.Batching
 	prefix       string
 	conversation string
 
@@ -25,7 +26,7 @@ type Log struct {
 }
 
 // New returns the log of a workspace. Its entries are marked with conversation.
-func New(store records.Store, workspace, conversation string) *Log {
+func New(store *records.Batching, workspace, conversation string) *Log {
 	return &Log{records: store, prefix: "audit/" + url.PathEscape(workspace) + "/1/", conversation: conversation}
 }
 
@@ -41,12 +42,18 @@ func (l *Log) Open() func(context.Context, tools.AuditEntry) error {
 		if err != nil {
 			return err
 		}
+		// The model's read has changed nothing, so its entry can wait for its result's commit.
+		if entry.Caller == tools.ByModel && entry.Effect == policy.Read && entry.Outcome == "ok" {
+			l.records.PutSoon(key, encoded)
+			return nil
+		}
 		return l.records.Commit(ctx, records.Put(key, encoded))
 	}
 }
 
 // Entries returns the newest limit entries, or all for 0, oldest first.
 func (l *Log) Entries(ctx context.Context, limit int) ([]tools.AuditEntry, error) {
+	l.records.Flush()
 	stored, err := l.records.Scan(ctx, l.prefix)
 	if limit > 0 {
 		stored = stored[max(len(stored)-limit, 0):]

@@ -69,6 +69,7 @@ func (r *Records) Commit(ctx context.Context, ops ...records.Op) error {
 	})
 	defer check.Release()
 	var added js.Value
+	counts := map[*int]js.Value{}
 	err := transact(ctx, r.db, recordStore, "readwrite", func(store js.Value) (err error) {
 		rest := ops
 		if createsKey(ops) {
@@ -84,6 +85,8 @@ func (r *Records) Commit(ctx context.Context, ops ...records.Op) error {
 				_, err = try(store, "delete", storedKey(op.Key))
 			case records.OpDeletePrefix:
 				_, err = try(store, "delete", prefixRange(op.Key))
+			case records.OpCount:
+				counts[op.Count] = store.Call("count", prefixRange(op.Key))
 			case records.OpExpect:
 				expected = append(expected, op)
 				store.Call("get", storedKey(op.Key)).Set("onsuccess", check)
@@ -97,7 +100,13 @@ func (r *Records) Commit(ctx context.Context, ops ...records.Op) error {
 	if err != nil && failedWith(added, "ConstraintError") {
 		return fmt.Errorf("%s: %w", ops[0].Key, records.ErrConflict)
 	}
-	return cmp.Or(conflict, err)
+	if err = cmp.Or(conflict, err); err != nil {
+		return err
+	}
+	for count, request := range counts {
+		*count = request.Get("result").Int()
+	}
+	return nil
 }
 
 // createsKey reports whether ops begin by storing a key that must be absent.

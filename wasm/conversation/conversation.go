@@ -86,13 +86,19 @@ func (c *Conversation) messageKey(index int) string {
 // Append stores a message, and in the same commit takes the queued message of
 // its id out of the queue. The caller has called Begin.
 func (c *Conversation) Append(ctx context.Context, message llm.Message) error {
+	return c.append(ctx, message)
+}
+
+func (c *Conversation) append(ctx context.Context, message llm.Message, also ...records.Op) error {
 	c.io.Lock()
 	defer c.io.Unlock()
 	now := time.Now().UnixMilli()
 	next := head{format, Info{
-		ID: c.id, Title: cmp.Or(c.head.Title, shorten(message.Text(), 60)),
-		Created: cmp.Or(c.head.Created, now), Updated: now, Messages: len(c.messages) + 1,
+		ID: c.id, Title: c.head.Title, Created: cmp.Or(c.head.Created, now), Updated: now, Messages: len(c.messages) + 1,
 	}}
+	if next.Title == "" {
+		next.Title = shorten(message.Text(), 60)
+	}
 	encoded, err := tools.Encode(message)
 	if err != nil {
 		return err
@@ -102,7 +108,7 @@ func (c *Conversation) Append(ctx context.Context, message llm.Message) error {
 	if message.Role == llm.User {
 		ops = append(ops, records.Delete(c.queueKey(message.ID)))
 	}
-	if err := c.commit(ctx, ops...); err != nil {
+	if err := c.commit(ctx, append(ops, also...)...); err != nil {
 		return err
 	}
 	c.mu.Lock()
@@ -115,6 +121,7 @@ func (c *Conversation) commit(ctx context.Context, ops ...records.Op) error {
 	if err := c.store.Records.Commit(ctx, ops...); err != nil {
 		return fmt.Errorf("the conversation could not be saved: %w", err)
 	}
+	c.store.commits.Add(1)
 	if c.store.OnChange != nil {
 		c.store.OnChange(c.root)
 	}

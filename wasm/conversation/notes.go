@@ -16,7 +16,8 @@ func (c *Conversation) noteKey(name string) string { return c.prefix + "note/" +
 func (c *Conversation) Note(name string, into any) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return json.Unmarshal(c.notes[name], into) == nil
+	note, found := c.notes[name]
+	return found && json.Unmarshal(note, into) == nil
 }
 
 // NotesUnder reads the notes whose names begin with prefix anew, even during a

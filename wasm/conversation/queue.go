@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"tabkeel/vfs/records"
+	"tabkeel/wasm/llm"
 )
 
 // Delivery says when a queued message reaches the model.
@@ -61,6 +62,15 @@ func (c *Conversation) Queue(ctx context.Context) ([]Queued, error) {
 		}
 	}
 	return queue, err
+}
+
+// AppendAndLook is Append that spares the read of an empty queue. idle reports
+// whether the commit found none waiting and this store has written nothing since.
+// What another tab queues after the commit is not seen.
+func (c *Conversation) AppendAndLook(ctx context.Context, message llm.Message) (idle func() bool, err error) {
+	waiting, commits := 0, c.store.commits.Load()+1
+	err = c.append(ctx, message, records.Count(c.queueKey(""), &waiting))
+	return func() bool { return err == nil && waiting == 0 && c.store.commits.Load() == commits }, err
 }
 
 // Withdraw takes the user's waiting messages out of the queue, and returns them.

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"tabkeel/tools"
 	"tabkeel/vfs/records"
@@ -28,6 +29,8 @@ type Store struct {
 	Locks     records.Locks
 	// OnChange is told the id of each conversation that this store has written to.
 	OnChange func(id string)
+
+	commits atomic.Int64
 }
 
 // Info describes a conversation.
