@@ -25,7 +25,7 @@ func main() {
 		Storage:      site,
 		Origin:       browser.Self().Get("origin").String(),
 		Fetch:        browser.Fetch,
-		ModelContext: webmcp.StandIn(boot.Get("modelContext")),
+		ModelContext: webmcp.Through(port.Call),
 		Charsets:     browser.Charsets{Loader: boot},
 		Normalize:    browser.Normalize,
 		OpenWorkspace: func(ctx context.Context) (vfs.Config, api.Workspace, error) {

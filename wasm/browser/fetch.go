@@ -4,30 +4,34 @@ package browser
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"io"
+	"strings"
 	"syscall/js"
 
 	"tabkeel/wasm/fetch"
 )
 
+var abortController, arrayFrom, parseJSON = self.Get("AbortController"), self.Get("Array").Get("from"), self.Get("JSON").Get("parse")
+
+type fetchOptions struct {
+	Method      string            `json:"method,omitempty"`
+	Headers     map[string]string `json:"headers,omitempty"`
+	Credentials string            `json:"credentials,omitempty"`
+	Mode        string            `json:"mode,omitempty"`
+	Redirect    string            `json:"redirect,omitempty"`
+}
+
 // Fetch is a fetch.Func over the browser's fetch.
 func Fetch(ctx context.Context, request fetch.Request) (*fetch.Response, error) {
-	controller := Self().Get("AbortController").New()
-	headers := make([]any, 0, len(request.Header))
-	for name, value := range request.Header {
-		headers = append(headers, []any{name, value})
-	}
-	options := map[string]any{"headers": headers, "signal": controller.Get("signal")}
-	for name, value := range map[string]string{
-		"method": request.Method, "credentials": request.Credentials, "mode": request.Mode, "redirect": request.Redirect,
-	} {
-		if value != "" {
-			options[name] = value
-		}
-	}
+	controller := abortController.New()
+	// One string crosses faster than an object can be built. Strings always encode.
+	encoded, _ := json.Marshal(fetchOptions{request.Method, request.Header, request.Credentials, request.Mode, request.Redirect})
+	options := parseJSON.Invoke(string(encoded))
+	options.Set("signal", controller.Get("signal"))
 	if request.Body != nil {
-		options["body"] = Uint8Array(request.Body)
+		options.Set("body", Uint8Array(request.Body))
 	}
 	body := &responseBody{ctx: ctx, controller: controller}
 	body.unwatch = context.AfterFunc(ctx, func() { controller.Call("abort") })
@@ -43,9 +47,11 @@ func Fetch(ctx context.Context, request fetch.Request) (*fetch.Response, error) 
 		body.ended = true
 	}
 	response := &fetch.Response{Status: answer.Get("status").Int(), Header: map[string]string{}, Body: body}
-	pairs := Self().Get("Array").Call("from", answer.Get("headers"))
-	for i := range pairs.Length() {
-		response.Header[pairs.Index(i).Index(0).String()] = pairs.Index(i).Index(1).String()
+	// No name holds a comma, and no value a line break.
+	for pair := range strings.SplitSeq(arrayFrom.Invoke(answer.Get("headers")).Call("join", "\n").String(), "\n") {
+		if name, value, found := strings.Cut(pair, ","); found {
+			response.Header[name] = value
+		}
 	}
 	return response, nil
 }
@@ -79,7 +85,7 @@ func (b *responseBody) Read(into []byte) (int, error) {
 
 func (b *responseBody) Close() error {
 	if b.unwatch() && !b.ended {
-		b.controller.Call("abort")
+		b.controller.Call("abort", true) // Without a reason the browser makes an exception, with its stack.
 	}
 	return nil
 }

@@ -6,6 +6,8 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"strconv"
+	"strings"
 	"sync"
 	"syscall/js"
 )
@@ -13,12 +15,10 @@ import (
 // Handler answers a request from the page with a result or a failure, in JSON.
 type Handler func(ctx context.Context, method string, params, attachment []byte) (result, failure json.RawMessage)
 
-// Port is Go's end of the protocol whose other end is web/sdk/port.ts. Either
-// side sends {kind, id, method, body, bytes}, where body is JSON and kind is
-// "call", "cancel", "result" or "failure"; Go also sends "handle", and events
-// as bare JSON. The page's last call is "end".
+// Port is Go's end of the protocol whose other end is web/sdk/port.ts, which
+// describes the frames. The page's last call is "end".
 type Port struct {
-	port js.Value
+	port, post js.Value
 
 	mu      sync.Mutex
 	lastID  int
@@ -34,20 +34,20 @@ type answer struct {
 
 // NewPort wraps a MessagePort.
 func NewPort(port js.Value) *Port {
-	return &Port{port: port, waiting: map[int]chan answer{}, serving: map[int]context.CancelFunc{}}
+	return &Port{port: port, post: port.Get("postMessage").Call("bind", port), waiting: map[int]chan answer{}, serving: map[int]context.CancelFunc{}}
 }
 
 // Serve answers each call from the page in a goroutine of its own. The call
 // "end" cancels the others, leaves them unanswered, and runs release.
 func (p *Port) Serve(handler Handler, release func()) {
 	p.port.Set("onmessage", js.FuncOf(func(_ js.Value, args []js.Value) any {
-		message := args[0].Get("data")
-		id := message.Get("id").Int()
+		message := readFrame(args[0].Get("data"))
+		id := message.id
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		switch kind := message.Get("kind").String(); kind {
+		switch message.kind {
 		case "call":
-			if message.Get("method").String() == "end" {
+			if message.method == "end" {
 				p.ended = true
 				for _, cancel := range p.serving {
 					cancel()
@@ -60,27 +60,28 @@ func (p *Port) Serve(handler Handler, release func()) {
 			}
 			ctx, cancel := context.WithCancel(context.Background())
 			p.serving[id] = cancel
-			go p.answer(ctx, id, message, handler)
+			go p.answer(ctx, message, handler)
 		case "cancel":
 			if cancel := p.serving[id]; cancel != nil {
 				cancel()
 			}
 		default:
 			if waiter := p.waiting[id]; waiter != nil {
-				waiter <- answer{message.Get("body").String(), kind == "failure"}
+				waiter <- answer{message.body, message.kind == "failure"}
 			}
 		}
 		return nil
 	}))
 }
 
-func (p *Port) answer(ctx context.Context, id int, message js.Value, handler Handler) {
+func (p *Port) answer(ctx context.Context, message frame, handler Handler) {
+	id := message.id
 	var attachment []byte
-	if bytes := message.Get("bytes"); bytes.Truthy() {
-		attachment = Bytes(bytes)
+	if message.attachment.Truthy() {
+		attachment = Bytes(message.attachment)
 	}
 	var reply js.Value
-	result, failure := handler(context.WithValue(ctx, replyKey{}, &reply), message.Get("method").String(), []byte(message.Get("body").String()), attachment)
+	result, failure := handler(context.WithValue(ctx, replyKey{}, &reply), message.method, []byte(message.body), attachment)
 	p.mu.Lock()
 	p.serving[id]()
 	delete(p.serving, id)
@@ -93,7 +94,7 @@ func (p *Port) answer(ctx context.Context, id int, message js.Value, handler Han
 	case failure != nil:
 		p.send("failure", id, "", failure)
 	case reply.Truthy():
-		p.port.Call("postMessage", map[string]any{"kind": "result", "id": id, "bytes": reply}, []any{reply})
+		p.post.Invoke([]any{frame{kind: "result", id: id}.String(), reply}, []any{reply})
 	default:
 		p.send("result", id, "", result)
 	}
@@ -140,13 +141,33 @@ func (p *Port) Call(ctx context.Context, method string, params []byte) ([]byte, 
 }
 
 // Emit sends an event to the page.
-func (p *Port) Emit(event []byte) { p.port.Call("postMessage", string(event)) }
+func (p *Port) Emit(event []byte) { p.send("event", 0, "", event) }
 
 // Share sends the page a folder's handle under its workspace's id.
 func (p *Port) Share(id string, handle js.Value) {
-	p.port.Call("postMessage", map[string]any{"kind": "handle", "id": 0, "method": id, "handle": handle})
+	p.post.Invoke([]any{frame{kind: "handle", body: id}.String(), handle})
 }
 
 func (p *Port) send(kind string, id int, method string, body []byte) {
-	p.port.Call("postMessage", map[string]any{"kind": kind, "id": id, "method": method, "body": string(body)})
+	p.post.Invoke(frame{kind: kind, id: id, method: method, body: string(body)}.String())
+}
+
+type frame struct {
+	kind, method, body string
+	id                 int
+	attachment         js.Value
+}
+
+func (f frame) String() string {
+	return f.kind + " " + strconv.Itoa(f.id) + " " + f.method + " " + f.body
+}
+
+func readFrame(data js.Value) (f frame) {
+	if data.Type() != js.TypeString {
+		data, f.attachment = data.Index(0), data.Index(1)
+	}
+	fields := strings.SplitN(data.String(), " ", 4)
+	f.kind, f.method, f.body = fields[0], fields[2], fields[3]
+	f.id, _ = strconv.Atoi(fields[1]) // No call has the id 0.
+	return f
 }

@@ -133,5 +133,5 @@ func storedValue(request js.Value) []byte {
 
 // prefixRange ends at a byte that UTF-8 never uses.
 func prefixRange(prefix string) js.Value {
-	return js.Global().Get("IDBKeyRange").Call("bound", storedKey(prefix), storedKey(prefix+"\xff"))
+	return Self().Get("IDBKeyRange").Call("bound", storedKey(prefix), storedKey(prefix+"\xff"))
 }

@@ -22,6 +22,14 @@ import (
 //	registerTools  takes all the tools to expose; answers why one was refused, or ""
 type ModelContext func(ctx context.Context, method, request string) (string, error)
 
+// Through reaches the stand-in of the runtime's own page.
+func Through(call func(ctx context.Context, method string, params []byte) ([]byte, error)) ModelContext {
+	return func(ctx context.Context, method, request string) (string, error) {
+		answer, err := call(ctx, method, []byte(request))
+		return string(answer), err
+	}
+}
+
 // patience is how long a busy page or frame may hold up a run.
 const patience = 5 * time.Second
 

@@ -1,7 +1,7 @@
 import { expect, test } from "./harness/index.ts";
 
-/** Sends the runtime a frame whose id is no number, which is a real panic in Go. */
-const panic = (page) => page.evaluate(() => runtimePort.postMessage({ kind: "result", id: "none" }));
+/** Sends the runtime a frame without its fields, which is a real panic in Go. */
+const panic = (page) => page.evaluate(() => runtimePort.postMessage("result"));
 
 /** Throws through Go's frames, as a trap does. */
 const trap = (page) =>
@@ -26,7 +26,7 @@ test("when the runtime dies, pending calls reject and the conversation can be re
   await page.evaluate(() => {
     const { postMessage } = MessagePort.prototype;
     MessagePort.prototype.postMessage = function (frame, ...rest) {
-      if (frame?.method === "create") window.runtimePort = this;
+      if (/^call 1 create /.test(frame)) window.runtimePort = this;
       postMessage.call(this, frame, ...rest);
     };
     window.Worker = class extends Worker {

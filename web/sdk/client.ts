@@ -1,6 +1,5 @@
 // Tabkeel.create: starts a runtime and gives the page its Agent.
 import { adaptForm } from "../page/forms/adapt";
-import { serveStandIn } from "../page/webmcp/remote";
 import { createStandIn } from "../page/webmcp/standin";
 import type { Agent, AgentEvent, CreateOptions } from "./agent";
 import { Callbacks, expect, isObject } from "./callbacks";
@@ -48,9 +47,6 @@ export async function create(base: string, options: CreateOptions = {}): Promise
   const tasks = new Tasks(base, options, () => port);
   closed.signal.addEventListener("abort", () => tasks.close());
   const handlers = { ...callbacks.handlers(options, base, closed.signal, () => port), task: tasks.run.bind(tasks) };
-  const port: Port = new Port(channel.port1, journey.handlers(handlers), (event) =>
-    dispatch(listeners, event as AgentEvent),
-  );
   const standIn = createStandIn({
     adapt(listed) {
       const tool = adaptForm(listed, (id, update) =>
@@ -61,8 +57,9 @@ export async function create(base: string, options: CreateOptions = {}): Promise
     callExposed: (name, args, signal) => port.call("exposed.call", { name, args }, { signal }),
     closed: closed.signal,
   });
-  const modelContext = thread === "page" ? standIn : serveStandIn(standIn, closed.signal);
-  const boot = { base, port: channel.port2, workspace, modelContext };
+  const onEvent = (event: { type: string }): void => dispatch(listeners, event as AgentEvent);
+  const port: Port = new Port(channel.port1, journey.handlers(handlers), onEvent, standIn);
+  const boot = { base, port: channel.port2, workspace };
   const endThread = thread === "page" ? await startOnPage(boot) : spawnWorker(boot, (error) => port.end(error));
   // A runtime that has died would otherwise keep its thread, its tools and the page's listeners.
   port.onEnd = (): void => {

@@ -1,18 +1,7 @@
 // The page's end of the protocol whose other end is wasm/browser/port.go.
 import { failure, messageOf } from "./failure";
+import { readFrame, sendFrame } from "./frame";
 import type { HostMethods, Methods } from "./types.gen";
-
-export interface Frame {
-  /** "fatal" says that the runtime could not start or has died. */
-  kind: "call" | "cancel" | "result" | "failure" | "fatal" | "handle";
-  id: number;
-  method?: string;
-  /** JSON. */
-  body?: string;
-  bytes?: ArrayBuffer;
-  /** A remembered folder, whose workspace's id is in `method`. */
-  handle?: FileSystemDirectoryHandle;
-}
 
 export type Handlers = {
   [Name in keyof HostMethods]: (
@@ -21,6 +10,14 @@ export type Handlers = {
   ) => HostMethods[Name]["result"] | Promise<HostMethods[Name]["result"]>;
 };
 
+/** Methods that take and give their bodies unparsed. */
+type TextHandlers = Record<string, (body: string, signal: AbortSignal) => Promise<string>>;
+
+function failureIn(body: string): Error {
+  const { code, message, hint } = JSON.parse(body);
+  return failure(code, message, hint);
+}
+
 interface Waiter {
   resolve(value: never): void;
   reject(error: Error): void;
@@ -28,32 +25,35 @@ interface Waiter {
 
 export class Port {
   /** The folders that the runtime has shared, by workspace id. */
-  readonly handles: Map<string | undefined, FileSystemDirectoryHandle | undefined> = new Map();
+  readonly handles: Map<string, FileSystemDirectoryHandle> = new Map();
   /** Called as the port ends, for whatever reason. */
   onEnd: (() => void) | undefined;
   #port: MessagePort;
   #handlers: Handlers;
+  #textHandlers: TextHandlers;
   #lastId: number = 0;
   #waiting: Map<number, Waiter> = new Map();
   #serving: Map<number, AbortController> = new Map();
   #ended: Error | undefined;
 
-  constructor(port: MessagePort, handlers: Handlers, onEvent: (event: { type: string }) => void) {
+  constructor(
+    port: MessagePort,
+    handlers: Handlers,
+    onEvent: (event: { type: string }) => void,
+    textHandlers: TextHandlers = {},
+  ) {
     this.#port = port;
     this.#handlers = handlers;
-    port.onmessage = ({ data: frame }: MessageEvent<Frame | string>): void => {
-      // Events are most of the traffic, and Go makes a string faster than an object.
-      if (typeof frame === "string") {
-        onEvent(JSON.parse(frame));
-        return;
-      }
-      const body = JSON.parse(frame.body || "null");
-      if (frame.kind === "handle") this.handles.set(frame.method, frame.handle);
-      else if (frame.kind === "call") void this.#serve(frame, body);
-      else if (frame.kind === "cancel") this.#serving.get(frame.id)?.abort();
-      else if (frame.kind === "result") this.#waiting.get(frame.id)?.resolve((frame.bytes ?? body) as never);
-      else if (frame.kind === "fatal") this.end(failure(body.code, body.message, body.hint));
-      else this.#waiting.get(frame.id)?.reject(failure(body.code, body.message, body.hint));
+    this.#textHandlers = textHandlers;
+    port.onmessage = ({ data }: MessageEvent): void => {
+      const { kind, id, method = "", body = "", attachment } = readFrame(data);
+      if (kind === "event") onEvent(JSON.parse(body));
+      else if (kind === "handle") this.handles.set(body, attachment as FileSystemDirectoryHandle);
+      else if (kind === "call") void this.#serve(id, method, body);
+      else if (kind === "cancel") this.#serving.get(id)?.abort();
+      else if (kind === "result") this.#waiting.get(id)?.resolve((attachment ?? JSON.parse(body || "null")) as never);
+      else if (kind === "fatal") this.end(failureIn(body));
+      else this.#waiting.get(id)?.reject(failureIn(body));
     };
   }
 
@@ -65,8 +65,8 @@ export class Port {
   ): Promise<Name extends keyof Methods ? Methods[Name]["result"] : unknown> {
     if (this.#ended) throw this.#ended;
     const id = ++this.#lastId;
-    const cancel = (): void => this.#send({ kind: "cancel", id });
-    this.#send({ kind: "call", id, method, body: JSON.stringify(params ?? {}), bytes });
+    const cancel = (): void => sendFrame(this.#port, { kind: "cancel", id });
+    sendFrame(this.#port, { kind: "call", id, method, body: JSON.stringify(params ?? {}), attachment: bytes });
     if (signal?.aborted) cancel();
     signal?.addEventListener("abort", cancel);
     try {
@@ -95,20 +95,19 @@ export class Port {
     this.onEnd?.();
   }
 
-  async #serve({ id, method }: Frame, params: unknown): Promise<void> {
+  async #serve(id: number, method: string, body: string): Promise<void> {
     const request = new AbortController();
     this.#serving.set(id, request);
     try {
-      const result = await this.#handlers[method as keyof Handlers](params as never, request.signal);
-      this.#send({ kind: "result", id, body: JSON.stringify(result) ?? "null" });
+      const handler = this.#handlers[method as keyof Handlers];
+      const result = handler
+        ? JSON.stringify(await handler(JSON.parse(body || "null") as never, request.signal))
+        : await this.#textHandlers[method](body, request.signal);
+      sendFrame(this.#port, { kind: "result", id, body: result ?? "null" });
     } catch (thrown) {
-      this.#send({ kind: "failure", id, body: JSON.stringify({ message: messageOf(thrown) }) });
+      sendFrame(this.#port, { kind: "failure", id, body: JSON.stringify({ message: messageOf(thrown) }) });
     } finally {
       this.#serving.delete(id);
     }
-  }
-
-  #send(frame: Frame): void {
-    this.#port.postMessage(frame, frame.bytes ? [frame.bytes] : []);
   }
 }

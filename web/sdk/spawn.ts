@@ -44,7 +44,7 @@ export function spawnWorker(boot: Boot, onFailure: (error: Error) => void): () =
       onFailure(refused(event.message ?? "it could not be started"));
       worker.terminate();
     };
-    worker.postMessage(boot, boot.modelContext ? [boot.port, boot.modelContext as MessagePort] : [boot.port]);
+    worker.postMessage(boot, [boot.port]);
     // Where a module cannot be handed over, the Worker compiles its own.
     try {
       worker.postMessage(sharedWith(boot));

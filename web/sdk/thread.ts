@@ -1,39 +1,31 @@
 // Starts Go on the current thread, which is a Worker's or the page's.
 import { createGo } from "go:wasm_exec";
-import { remoteStandIn, type StandIn } from "../page/webmcp/remote";
 import { compile } from "./compile";
 import { messageOf, reopenHint } from "./failure";
+import { sendFrame } from "./frame";
 import { load, servingHint } from "./load";
-import type { Frame } from "./port";
 
 export interface Boot {
   /** The URL that Tabkeel's files lie beside. */
   base: string;
   port: MessagePort;
   workspace: FileSystemDirectoryHandle | string;
-  /** A Worker gets a port to it. */
-  modelContext?: StandIn | MessagePort;
   /** The wasm file, if it is not the runtime's. */
   program?: string;
 }
 
 /** Without a module it compiles one, and offers that for others. Whatever goes wrong is reported on the port. */
 export async function boot(
-  { base, port, workspace, modelContext: given, program = "tabkeel.wasm" }: Boot,
+  { base, port, workspace, program = "tabkeel.wasm" }: Boot,
   compiled: WebAssembly.Module | undefined,
   offer: (module: WebAssembly.Module) => void,
 ): Promise<void> {
   const fatal = (message: string, hint: string): void =>
-    port.postMessage({
-      kind: "fatal",
-      id: 0,
-      body: JSON.stringify({ code: "unavailable", message, hint }),
-    } satisfies Frame);
-  const modelContext = given instanceof MessagePort ? remoteStandIn(given) : given;
+    sendFrame(port, { kind: "fatal", id: 0, body: JSON.stringify({ code: "unavailable", message, hint }) });
   // wasm/browser/locks.go keeps here a function that frees each of its locks.
   const tabkeelReleases: Set<() => void> = new Set();
   const go = createGo(
-    standIn({ tabkeelReleases, tabkeel: { port, workspace, modelContext, load: (name: string) => load(base, name) } }),
+    standIn({ tabkeelReleases, tabkeel: { port, workspace, load: (name: string) => load(base, name) } }),
   );
   const url = new URL(program, base).href;
   let instance: WebAssembly.Instance;

@@ -43,7 +43,7 @@ type Reader struct {
 
 // NewReader reads events from source.
 func NewReader(source io.Reader, limits Limits) *Reader {
-	return &Reader{source: bufio.NewReaderSize(source, 32<<10), limits: limits}
+	return &Reader{source: bufio.NewReader(source), limits: limits}
 }
 
 // Next returns the next event, or io.EOF. If the stream ends inside an event,

@@ -1,8 +1,13 @@
 // The page's modelContext as wasm/webmcp sees it: one dialect, with JSON text in and out.
 import { failure, messageOf } from "../../sdk/failure";
 import { discover, exposedKey, type PageTool } from "./discover";
-import type { StandIn } from "./remote";
 import { modelContextOf, type ScriptTool } from "./shim";
+
+/** wasm/webmcp documents each method. */
+type StandIn = Record<
+  "getTools" | "toolchange" | "executeTool" | "registerTools",
+  (request: string, signal: AbortSignal) => Promise<string>
+>;
 
 export interface StandInOptions {
   /** Changes a tool's definition or wraps its call, each time it is listed. Undefined hides the tool. */
