@@ -41,11 +41,13 @@ var dangers = sync.OnceValue(func() []danger {
 	return compiled
 })
 
+var continuations = strings.NewReplacer("\\\r\n", " ", "\\\n", " ")
+
 // Commands says what each dangerous shell command in text would do. It catches
 // the well-known forms, not a command that is written to hide.
 func Commands(text string) []string {
 	var found []string
-	for line := range strings.Lines(strings.ToLower(strings.NewReplacer("\\\r\n", " ", "\\\n", " ").Replace(text))) {
+	for line := range strings.Lines(strings.ToLower(continuations.Replace(text))) {
 		for _, d := range dangers() {
 			if strings.Contains(line, d.word) && !slices.Contains(found, d.effect) && d.pattern.MatchString(line) {
 				found = append(found, d.effect)

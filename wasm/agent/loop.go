@@ -87,20 +87,18 @@ func (r *run) say(ctx context.Context, message llm.Message) error {
 		message.Content = append(message.Content, r.config.Window.Context(context.WithoutCancel(ctx))...)
 	}
 	message.ID, message.Time = cmp.Or(message.ID, NewID()), time.Now().UnixMilli()
-	r.config.Emit(MessageStartEvent{message})
-	return r.record(ctx, message)
+	encoded, err := conversation.Encode(message)
+	if err != nil {
+		return err
+	}
+	r.config.Emit(MessageStartEvent{message, encoded.JSON})
+	return r.record(ctx, encoded)
 }
 
 // record outlives an abort, so that no call is left without its result.
-func (r *run) record(ctx context.Context, message llm.Message) (err error) {
-	ctx, r.idle = context.WithoutCancel(ctx), nil
-	if message.Role == llm.Tool {
-		r.idle, err = r.config.Conversation.AppendAndLook(ctx, message)
-	} else {
-		err = r.config.Conversation.Append(ctx, message)
-	}
-	if err == nil {
-		r.config.Emit(MessageEndEvent{message})
+func (r *run) record(ctx context.Context, message conversation.Encoded) (err error) {
+	if r.idle, err = r.config.Conversation.Record(context.WithoutCancel(ctx), message); err == nil {
+		r.config.Emit(MessageEndEvent{message.Message, message.JSON})
 	}
 	return err
 }

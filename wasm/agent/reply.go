@@ -3,9 +3,11 @@ package agent
 import (
 	"cmp"
 	"context"
+	"strings"
 	"sync"
 	"time"
 
+	"tabkeel/wasm/conversation"
 	"tabkeel/wasm/llm"
 )
 
@@ -15,7 +17,7 @@ const frame = 16 * time.Millisecond
 // reply streams one message from the model and records it, even a broken one.
 func (r *run) reply(ctx context.Context) (llm.Message, error) {
 	id, started := NewID(), time.Now().UnixMilli()
-	r.config.Emit(MessageStartEvent{llm.Message{ID: id, Role: llm.Assistant, Content: []llm.Block{}, Time: started}})
+	r.config.Emit(MessageStartEvent{Message: llm.Message{ID: id, Role: llm.Assistant, Content: []llm.Block{}, Time: started}})
 	updates := &updates{id: id, emit: r.config.Emit}
 	message, spent, err := r.config.Window.Reply(ctx, llm.Listener{
 		Delta: updates.add,
@@ -38,7 +40,11 @@ func (r *run) reply(ctx context.Context) (llm.Message, error) {
 	}
 	r.spend(spent)
 	r.last = message
-	return message, cmp.Or(r.record(ctx, message), err)
+	encoded, unsaved := conversation.Encode(message)
+	if unsaved == nil {
+		unsaved = r.record(ctx, encoded)
+	}
+	return message, cmp.Or(unsaved, err)
 }
 
 // updates gathers deltas into one event a frame.
@@ -48,13 +54,20 @@ type updates struct {
 
 	mu      sync.Mutex
 	pending []llm.Delta
-	timer   *time.Timer
+	// text is the last pending delta's, which grows while its block does.
+	text  strings.Builder
+	timer *time.Timer
 }
 
 func (u *updates) add(delta llm.Delta) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	if u.pending = append(u.pending, delta); u.timer == nil {
+	if last := len(u.pending) - 1; last < 0 || u.pending[last].Index != delta.Index || delta.ID != "" {
+		u.pending = append(u.pending, delta)
+		u.text.Reset()
+	}
+	u.text.WriteString(delta.Text)
+	if u.pending[len(u.pending)-1].Text = u.text.String(); u.timer == nil {
 		u.timer = time.AfterFunc(frame, u.flush)
 	}
 }

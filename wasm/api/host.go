@@ -61,12 +61,16 @@ func (m hostMethod[Params, Result]) ask(ctx context.Context, host Host, params P
 	if err := nesting.CheckMessage(answer); err != nil {
 		return result, tools.Fail(tools.TooLarge, "The call was made, but its result is "+err.Error()+".", "Do not repeat what it changed. Ask for less.")
 	}
+	if raw, unparsed := any(&result).(*json.RawMessage); unparsed {
+		*raw = answer // JSON.stringify wrote it.
+		return result, nil
+	}
 	return result, json.Unmarshal(answer, &result)
 }
 
 // emit sends an event as its fields with its name under "type".
 func (r *runtime) emit(event agent.Event) {
-	fields, err := tools.Encode(event)
+	fields, err := agent.Encode(event)
 	if err != nil {
 		return // Only a tool's own progress value can fail to encode, and progress may be dropped.
 	}

@@ -38,13 +38,13 @@ func openDatabase(ctx context.Context, name string, limit time.Duration) (js.Val
 		return nil
 	})
 	request.Set("onupgradeneeded", upgrade)
-	opened := firstEvent(request, "onsuccess", "onerror")
+	opened := firstEvent(request, successEvent, "onsuccess", "onerror")
 	ctx, cancel := context.WithTimeoutCause(ctx, limit, noAnswer())
 	defer cancel()
 	select {
-	case event := <-opened:
+	case ok := <-opened:
 		upgrade.Release()
-		if event == "error" {
+		if !ok {
 			return js.Undefined(), explainDatabase(newJSError(request.Get("error")))
 		}
 		db := request.Get("result")
@@ -54,7 +54,7 @@ func openDatabase(ctx context.Context, name string, limit time.Duration) (js.Val
 	case <-ctx.Done():
 		// The request cannot be withdrawn, so see it out.
 		go func() {
-			if <-opened == "success" {
+			if <-opened {
 				request.Get("result").Call("close")
 			}
 			upgrade.Release()
@@ -63,13 +63,16 @@ func openDatabase(ctx context.Context, name string, limit time.Duration) (js.Val
 	}
 }
 
-// firstEvent sends the type of the event that ends a request or transaction.
-func firstEvent(target js.Value, handlers ...string) <-chan string {
-	fired := make(chan string, 1)
+// The types of events that say that all went well. Comparing with them is cheaper than reading a string.
+var successEvent, completeEvent = js.ValueOf("success"), js.ValueOf("complete")
+
+// firstEvent sends whether the event that ends a request or transaction is of the type good.
+func firstEvent(target, good js.Value, handlers ...string) <-chan bool {
+	fired := make(chan bool, 1)
 	var listener js.Func
 	listener = js.FuncOf(func(_ js.Value, args []js.Value) any {
 		listener.Release()
-		fired <- args[0].Get("type").String()
+		fired <- args[0].Get("type").Equal(good)
 		return nil
 	})
 	for _, handler := range handlers {
@@ -88,7 +91,7 @@ func transact(ctx context.Context, db js.Value, store, mode string, queue func(s
 	if err != nil {
 		return explainDatabase(err)
 	}
-	ended := firstEvent(tx, "oncomplete", "onabort")
+	ended := firstEvent(tx, completeEvent, "oncomplete", "onabort")
 	if err = queue(tx.Call("objectStore", store)); err != nil {
 		_, _ = try(tx, "abort") // fails only if the transaction has already ended
 		return explainDatabase(err)
@@ -96,16 +99,16 @@ func transact(ctx context.Context, db js.Value, store, mode string, queue func(s
 	if mode == "readonly" {
 		tx.Call("commit") // Left to itself, it would end one trip later.
 	}
-	var event string
+	var completed bool
 	select {
-	case event = <-ended:
+	case completed = <-ended:
 	case <-ctx.Done():
 		if _, err = try(tx, "abort"); err == nil {
 			return ctx.Err()
 		}
-		event = <-ended // too late to stop it, so report what happened
+		completed = <-ended // too late to stop it, so report what happened
 	}
-	if event == "abort" {
+	if !completed {
 		return explainDatabase(newJSError(tx.Get("error")))
 	}
 	return nil

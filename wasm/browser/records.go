@@ -58,7 +58,8 @@ func (r *Records) Commit(ctx context.Context, ops ...records.Op) error {
 	var conflict error
 	// Requests succeed in order, so one listener can check every Expect in turn.
 	var expected []records.Op
-	check := js.FuncOf(func(request js.Value, _ []js.Value) any {
+	var listener js.Func
+	check := func(request js.Value, _ []js.Value) any {
 		op := expected[0]
 		expected = expected[1:]
 		if !op.Holds(storedValue(request)) {
@@ -66,8 +67,8 @@ func (r *Records) Commit(ctx context.Context, ops ...records.Op) error {
 			request.Get("transaction").Call("abort")
 		}
 		return nil
-	})
-	defer check.Release()
+	}
+	defer func() { listener.Release() }()
 	var added js.Value
 	counts := map[*int]js.Value{}
 	err := transact(ctx, r.db, recordStore, "readwrite", func(store js.Value) (err error) {
@@ -88,8 +89,10 @@ func (r *Records) Commit(ctx context.Context, ops ...records.Op) error {
 			case records.OpCount:
 				counts[op.Count] = store.Call("count", prefixRange(op.Key))
 			case records.OpExpect:
-				expected = append(expected, op)
-				store.Call("get", storedKey(op.Key)).Set("onsuccess", check)
+				if expected = append(expected, op); len(expected) == 1 {
+					listener = js.FuncOf(check)
+				}
+				store.Call("get", storedKey(op.Key)).Set("onsuccess", listener)
 			}
 		}
 		if err == nil && len(expected) == 0 {

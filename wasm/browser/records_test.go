@@ -21,8 +21,8 @@ func TestNewerDatabase(t *testing.T) {
 	name := uniqueName()
 	older := must(OpenRecords(t.Context(), name))
 	upgrade := Self().Get("indexedDB").Call("open", name, databaseVersion+1)
-	if event := <-firstEvent(upgrade, "onsuccess", "onerror", "onblocked"); event != "success" {
-		t.Fatalf("the upgrade ended with %q", event)
+	if !<-firstEvent(upgrade, successEvent, "onsuccess", "onerror", "onblocked") {
+		t.Fatal("the upgrade failed or was blocked")
 	}
 	wantError(t, older.Commit(t.Context(), records.Put("k", nil)), vfs.ErrStorage, "reload the page")
 	_, err := OpenRecords(t.Context(), name)
@@ -32,9 +32,9 @@ func TestNewerDatabase(t *testing.T) {
 func TestBlockedDatabaseDoesNotHang(t *testing.T) {
 	name, factory := uniqueName(), Self().Get("indexedDB")
 	holder := factory.Call("open", name)
-	<-firstEvent(holder, "onsuccess")
+	<-firstEvent(holder, successEvent, "onsuccess")
 	deletion := factory.Call("deleteDatabase", name)
-	<-firstEvent(deletion, "onblocked")
+	<-firstEvent(deletion, successEvent, "onblocked")
 	_, err := openDatabase(t.Context(), name, time.Millisecond)
 	wantError(t, err, vfs.ErrStorage, "other tabs")
 	holder.Get("result").Call("close")

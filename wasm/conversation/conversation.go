@@ -83,13 +83,29 @@ func (c *Conversation) messageKey(index int) string {
 	return fmt.Sprintf("%smessage/%09d", c.prefix, index)
 }
 
+// Encoded is a message with its JSON, which serves storage and events alike.
+type Encoded struct {
+	llm.Message
+	JSON json.RawMessage
+}
+
+// Encode prepares a message for Append.
+func Encode(message llm.Message) (Encoded, error) {
+	encoded, err := tools.Encode(message)
+	return Encoded{message, encoded}, err
+}
+
 // Append stores a message, and in the same commit takes the queued message of
 // its id out of the queue. The caller has called Begin.
 func (c *Conversation) Append(ctx context.Context, message llm.Message) error {
-	return c.append(ctx, message)
+	encoded, err := Encode(message)
+	if err != nil {
+		return err
+	}
+	return c.append(ctx, encoded)
 }
 
-func (c *Conversation) append(ctx context.Context, message llm.Message, also ...records.Op) error {
+func (c *Conversation) append(ctx context.Context, message Encoded, also ...records.Op) error {
 	c.io.Lock()
 	defer c.io.Unlock()
 	now := time.Now().UnixMilli()
@@ -99,12 +115,8 @@ func (c *Conversation) append(ctx context.Context, message llm.Message, also ...
 	if next.Title == "" {
 		next.Title = shorten(message.Text(), 60)
 	}
-	encoded, err := tools.Encode(message)
-	if err != nil {
-		return err
-	}
 	key := c.messageKey(len(c.messages))
-	ops := []records.Op{records.Expect(key, nil), records.Put(key, encoded), put(c.headKey, next)}
+	ops := []records.Op{records.Expect(key, nil), records.Put(key, message.JSON), put(c.headKey, next)}
 	if message.Role == llm.User {
 		ops = append(ops, records.Delete(c.queueKey(message.ID)))
 	}
@@ -113,7 +125,7 @@ func (c *Conversation) append(ctx context.Context, message llm.Message, also ...
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.head, c.messages = next, append(c.messages, message)
+	c.head, c.messages = next, append(c.messages, message.Message)
 	return nil
 }
 

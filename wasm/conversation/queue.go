@@ -64,10 +64,13 @@ func (c *Conversation) Queue(ctx context.Context) ([]Queued, error) {
 	return queue, err
 }
 
-// AppendAndLook is Append that spares the read of an empty queue. idle reports
-// whether the commit found none waiting and this store has written nothing since.
-// What another tab queues after the commit is not seen.
-func (c *Conversation) AppendAndLook(ctx context.Context, message llm.Message) (idle func() bool, err error) {
+// Record is Append for a run. A call's result also spares the read of an empty
+// queue: idle reports whether its commit found none waiting and this store has
+// written nothing since. What another tab queues after the commit is not seen.
+func (c *Conversation) Record(ctx context.Context, message Encoded) (idle func() bool, err error) {
+	if message.Role != llm.Tool {
+		return func() bool { return false }, c.append(ctx, message)
+	}
 	waiting, commits := 0, c.store.commits.Load()+1
 	err = c.append(ctx, message, records.Count(c.queueKey(""), &waiting))
 	return func() bool { return err == nil && waiting == 0 && c.store.commits.Load() == commits }, err

@@ -31,6 +31,7 @@ func (w *Window) view(model *Model) view {
 		v.stable = w.config.leanRequest(mode, offered)
 	} else {
 		v.stable.System = w.config.systemPrompt(mode, offered)
+		v.stable.Tools = slices.Grow(v.stable.Tools, len(offered))
 		for _, tool := range offered {
 			v.stable.Tools = append(v.stable.Tools, definitionOf(tool))
 		}

@@ -48,8 +48,12 @@ func (d *decoder) Decode(event sse.Event) error {
 		return stream.ErrMalformed
 	}
 	chunk := gjson.Parse(event.Data)
-	choice, groq := chunk.Get("choices.0"), chunk.Get("x_groq")
-	for _, holder := range []gjson.Result{chunk, choice, groq} {
+	choice := chunk.Get("choices.0")
+	var holders []gjson.Result
+	if strings.Contains(event.Data, `"error"`) || strings.Contains(event.Data, `"usage"`) {
+		holders = []gjson.Result{chunk, choice, chunk.Get("x_groq")}
+	}
+	for _, holder := range holders {
 		if failure := holder.Get("error"); failure.IsObject() || failure.Str != "" {
 			return stream.VendorError(`{"error":` + failure.Raw + `}`)
 		}

@@ -21,7 +21,8 @@ export function create({ model: { baseURL, id, contextWindow }, tools = [] }) {
 
 /** Makes an agent wait for each message to be in IndexedDB: the least that saving as it goes can do. */
 export async function saving(agent) {
-  const request = indexedDB.open(crypto.randomUUID());
+  // Databases of one bucket share a log, whose upkeep would be charged to the next contender.
+  const request = (await navigator.storageBuckets.open("pi")).indexedDB.open(crypto.randomUUID());
   request.onupgradeneeded = () => request.result.createObjectStore("messages", { autoIncrement: true });
   await new Promise((resolve) => request.addEventListener("success", resolve));
   agent.subscribe(async ({ type, message }) => {
