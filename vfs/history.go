@@ -125,7 +125,7 @@ func (f *FS) Undo(ctx context.Context, id string) (Accepted, error) {
 				units = append(units, w.reversed())
 			}
 		}
-		slices.SortFunc(units, func(a, b unit) int { return strings.Compare(a.name, b.name) })
+		slices.SortStableFunc(units, func(a, b unit) int { return strings.Compare(a.name, b.name) })
 		steps, err := t.planUnstaged(units)
 		if err != nil {
 			return err

@@ -154,7 +154,7 @@ func (t *Team) records(ctx context.Context) ([]record, error) {
 		}
 		all = append(all, r)
 	}
-	slices.SortFunc(all, func(a, b record) int { return cmp.Compare(a.Number, b.Number) })
+	slices.SortStableFunc(all, func(a, b record) int { return cmp.Compare(a.Number, b.Number) })
 	return all, nil
 }
 
