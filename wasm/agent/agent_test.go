@@ -28,6 +28,8 @@ type world struct {
 	// replies are texts, or calls after a "!". Each takes a second. The last one repeats.
 	replies []string
 	failure error
+	// hear, if set, is told of each event before the run goes on.
+	hear func(agent.Event)
 
 	mu     sync.Mutex
 	events []agent.Event
@@ -37,6 +39,9 @@ type world struct {
 func newWorld(limits agent.Limits, replies ...string) *world {
 	w := &world{transcript: newConversation(), replies: replies}
 	w.Agent = agent.New(agent.Config{Conversation: w.transcript, Window: w, Gate: gate{w}, Limits: limits, Emit: func(event agent.Event) {
+		if w.hear != nil {
+			w.hear(event)
+		}
 		w.mu.Lock()
 		defer w.mu.Unlock()
 		w.events = append(w.events, event)
@@ -181,6 +186,63 @@ func TestSteeringComesNextAndFollowUpsLast(t *testing.T) {
 		w.expectTranscript(t, "go a read2 now b read1 c later d last e")
 		if w.send("idle", conversation.Steer) {
 			t.Error("the run was said to go on")
+		}
+	})
+}
+
+func TestSteeringIsTakenThoughItComesAfterTheResultIsStored(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := newWorld(agent.Limits{}, "a!read1", "b")
+		w.hear = func(event agent.Event) {
+			if event == (agent.TurnEndEvent{Turn: 1}) {
+				w.send("now", conversation.Steer)
+			}
+		}
+		w.prompt(t, "go")
+		w.expectTranscript(t, "go a read1 now b")
+	})
+}
+
+// streaming is a model that sends its deltas in frames.
+type streaming struct {
+	*world
+	frames [][]llm.Delta
+}
+
+func (s streaming) Reply(_ context.Context, listener llm.Listener) (llm.Message, llm.Usage, error) {
+	for _, frame := range s.frames {
+		for _, delta := range frame {
+			listener.Delta(delta)
+		}
+		time.Sleep(time.Second)
+	}
+	return llm.Message{Stop: llm.StopEnd}, llm.Usage{}, nil
+}
+
+func TestAnUpdateJoinsTheNeighbouringPiecesOfABlock(t *testing.T) {
+	text := func(index int, piece string) llm.Delta { return llm.Delta{Index: index, Type: llm.Text, Text: piece} }
+	call := func(id, name, piece string) llm.Delta {
+		return llm.Delta{Index: 2, Type: llm.ToolCall, ID: id, Name: name, Text: piece}
+	}
+	synctest.Test(t, func(t *testing.T) {
+		w := newWorld(agent.Limits{})
+		var got [][]llm.Delta
+		model := streaming{w, [][]llm.Delta{
+			{text(0, ""), text(0, "a"), text(0, "b"), text(1, "c"), text(0, "d")},
+			{text(0, "e"), call("1", "", ""), call("", "", "{"), call("1", "ls", ""), call("", "", "}"), call("", "", "\n")},
+		}}
+		w.Agent = agent.New(agent.Config{Conversation: w.transcript, Window: model, Gate: gate{w}, Emit: func(event agent.Event) {
+			if update, ok := event.(agent.MessageUpdateEvent); ok {
+				got = append(got, update.Deltas)
+			}
+		}})
+		w.prompt(t, "go")
+		want := [][]llm.Delta{
+			{text(0, ""), text(0, "ab"), text(1, "c"), text(0, "d")},
+			{text(0, "e"), call("1", "", ""), call("", "", "{"), call("1", "ls", ""), call("", "", "}\n")},
+		}
+		if !slices.EqualFunc(got, want, slices.Equal) {
+			t.Errorf("got %v\nwant %v", got, want)
 		}
 	})
 }

@@ -62,7 +62,8 @@ type updates struct {
 func (u *updates) add(delta llm.Delta) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	if last := len(u.pending) - 1; last < 0 || u.pending[last].Index != delta.Index || delta.ID != "" {
+	// A delta without text opens a block or names a call, and stays apart.
+	if last := len(u.pending) - 1; last < 0 || u.pending[last].Index != delta.Index || u.pending[last].Text == "" || delta.Text == "" {
 		u.pending = append(u.pending, delta)
 		u.text.Reset()
 	}

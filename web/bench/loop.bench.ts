@@ -7,7 +7,7 @@ import { openUninspected } from "./uninspected.ts";
 
 test("a run of 200 turns", async () => {
   const site = await startInstant();
-  const page = await openUninspected(
+  await using page = await openUninspected(
     site,
     `${instantPage}<script src="${site.add("/pi.js", bundlePi("pi"))}"></script>`,
   );
@@ -48,7 +48,6 @@ test("a run of 200 turns", async () => {
     ...{ what: "A 200-turn run, saving as it goes", budget: "≤ 1.5×", figure: ms(own), peer: `${ms(peer)}, pi` },
     ...{ ratio: own / peer, held: own / peer <= 1.5 },
   });
-  await page.close();
   await site.close();
 });
 

@@ -2,7 +2,6 @@ import { mkdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, folderHandle, test } from "../e2e/harness/index.ts";
 import { ms, report } from "./budgets.ts";
-import { median } from "./compare.ts";
 import { wasmMemory } from "./runtime.ts";
 
 const usual = 5000;
@@ -67,7 +66,8 @@ test("scale: a workspace of ten times the usual size", async ({ page, open, temp
   }
   const [large] = runs.splice(2, 1);
   const row = (what, pick, unit) => {
-    const [from, to] = [median(runs.map(pick)), pick(large)];
+    // The large run holds all its stalls, and a median would leave out those of the others.
+    const [from, to] = [runs.reduce((sum, run) => sum + pick(run), 0) / runs.length, pick(large)];
     const each = runs.map((run) => unit(pick(run))).join(", ");
     report({
       ...{ what: `Ten times the workspace: ${what}`, budget: "≤ 10×", figure: unit(to) },

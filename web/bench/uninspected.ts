@@ -10,7 +10,7 @@ import type { Site } from "../e2e/harness/servers.ts";
 export interface UninspectedPage {
   /** Runs a function in the page, and gives its result by way of JSON. */
   evaluate<Result>(run: () => Result): Promise<Awaited<Result>>;
-  close(): Promise<void>;
+  [Symbol.asyncDispose](): Promise<void>;
 }
 
 /** Runs in the page. Each request delivers an outcome, and is answered with the next job. */
@@ -45,7 +45,7 @@ export async function openUninspected(site: Site, html: string): Promise<Uninspe
       if (error) throw new Error(error);
       return result;
     },
-    async close() {
+    async [Symbol.asyncDispose]() {
       browser.kill();
       await once(browser, "exit");
       await rm(profile, { recursive: true, force: true, maxRetries: 3 });
