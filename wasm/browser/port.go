@@ -15,8 +15,8 @@ import (
 // Handler answers a request from the page with a result or a failure, in JSON.
 type Handler func(ctx context.Context, method string, params, attachment []byte) (result, failure json.RawMessage)
 
-// Port is Go's end of the protocol whose other end is web/sdk/port.ts, which
-// describes the frames. The page's last call is "end".
+// Port is Go's end of the protocol whose other end is web/sdk/port.ts;
+// frame.ts there describes the frames. The page's last call is "end".
 type Port struct {
 	port, post js.Value
 
