@@ -39,6 +39,9 @@ func (b *Batching) Flush() {
 
 // Commit implements Store.
 func (b *Batching) Commit(ctx context.Context, ops ...Op) error {
+	if slices.ContainsFunc(ops, func(op Op) bool { return op.Kind == OpDeletePrefix }) {
+		b.Flush() // A write that joined would outlive the delete.
+	}
 	b.mu.Lock()
 	waiting := b.take()
 	if len(waiting) == 0 {
@@ -46,11 +49,12 @@ func (b *Batching) Commit(ctx context.Context, ops ...Op) error {
 		return b.Store.Commit(ctx, ops...)
 	}
 	defer b.mu.Unlock()
-	err := b.Store.Commit(ctx, append(slices.Clip(ops), waiting...)...)
-	if err != nil {
-		b.storeAlone(waiting)
+	if b.Store.Commit(ctx, append(slices.Clip(ops), waiting...)...) == nil {
+		return nil
 	}
-	return err
+	// Either may succeed alone, as when only one fits.
+	defer b.storeAlone(waiting)
+	return b.Store.Commit(ctx, ops...)
 }
 
 func (b *Batching) take() []Op {

@@ -3,6 +3,7 @@ package records_test
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -32,6 +33,35 @@ func (l logged) Commit(ctx context.Context, ops ...records.Op) error {
 
 func TestBatchingIsAStore(t *testing.T) {
 	recordstest.Store(t, func(*testing.T) records.Store { return &records.Batching{Store: records.NewMemory()} })
+}
+
+func TestADeleteTakesAWaitingWriteWithIt(t *testing.T) {
+	batching := &records.Batching{Store: records.NewMemory()}
+	batching.PutSoon("a/1", nil)
+	err := batching.Commit(t.Context(), records.DeletePrefix("a/"))
+	batching.Flush()
+	if left, _ := batching.Scan(t.Context(), ""); err != nil || len(left) > 0 {
+		t.Errorf("%q is left, %v", left, err)
+	}
+}
+
+// cramped has no room for the key "large".
+type cramped struct{ records.Store }
+
+func (c cramped) Commit(ctx context.Context, ops ...records.Op) error {
+	if slices.ContainsFunc(ops, func(op records.Op) bool { return op.Key == "large" }) {
+		return errors.New("full")
+	}
+	return c.Store.Commit(ctx, ops...)
+}
+
+func TestAWaitingWriteThatDoesNotFitFailsNoOther(t *testing.T) {
+	batching := &records.Batching{Store: cramped{records.NewMemory()}}
+	batching.PutSoon("large", nil)
+	err := batching.Commit(t.Context(), records.Put("small", []byte("1")))
+	if stored, _ := batching.Get(t.Context(), "small"); err != nil || string(stored) != "1" {
+		t.Errorf("stored %q, %v", stored, err)
+	}
 }
 
 func TestAWaitingWriteIsStoredOnce(t *testing.T) {

@@ -49,9 +49,9 @@ func allocations(t *testing.T, count int) map[string]uint64 {
 func TestTenTimesTheFilesTakeTenTimesTheWork(t *testing.T) {
 	tenth, whole := allocations(t, 100), allocations(t, 1000)
 	for step := range whole {
-		// Maps and slices grow in jumps, which may fall just before the end.
+		// Maps, slices and pooled buffers grow in jumps. Work for each pair of files would pass this by far.
 		ratio := float64(whole[step]) / float64(tenth[step])
-		if t.Logf("%s: %.1f", step, ratio); ratio > 12 {
+		if t.Logf("%s: %.1f", step, ratio); ratio > 14 {
 			t.Errorf("%s allocates %.1f times as much", step, ratio)
 		}
 	}

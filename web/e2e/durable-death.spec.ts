@@ -1,7 +1,15 @@
 import { expect, test } from "./harness/index.ts";
 
-/** Sends the runtime a frame without its fields, which is a real panic in Go. */
-const panic = (page) => page.evaluate(() => runtimePort.postMessage("result"));
+/** Sends the runtime a frame as an object, like a cached client of an older release. That is a real panic in Go. */
+async function panic(page) {
+  const answer = await page.evaluate(() => {
+    runtimePort.postMessage({ kind: "call", id: 99, method: "state" });
+    return new Promise((resolve) => {
+      runtimePort.addEventListener("message", ({ data }) => typeof data === "object" && resolve(data));
+    });
+  });
+  expect(answer, "what such a client can read").toMatchObject({ kind: "fatal", body: expect.any(String) });
+}
 
 /** Throws through Go's frames, as a trap does. */
 const trap = (page) =>

@@ -2,7 +2,7 @@
 import { createGo } from "go:wasm_exec";
 import { compile } from "./compile";
 import { messageOf, reopenHint } from "./failure";
-import { sendFrame } from "./frame";
+import { sendFatal } from "./frame";
 import { load, servingHint } from "./load";
 
 export interface Boot {
@@ -20,8 +20,7 @@ export async function boot(
   compiled: WebAssembly.Module | undefined,
   offer: (module: WebAssembly.Module) => void,
 ): Promise<void> {
-  const fatal = (message: string, hint: string): void =>
-    sendFrame(port, { kind: "fatal", id: 0, body: JSON.stringify({ code: "unavailable", message, hint }) });
+  const fatal = (message: string, hint: string): void => sendFatal(port, message, hint);
   // wasm/browser/locks.go keeps here a function that frees each of its locks.
   const tabkeelReleases: Set<() => void> = new Set();
   const go = createGo(
