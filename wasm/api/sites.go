@@ -20,7 +20,7 @@ func (r readings) List(ctx context.Context) ([]string, error) {
 }
 
 func (r readings) Add(ctx context.Context, origin string) error {
-	if r.conversation.HasNote(readNotes + origin) {
+	if r.conversation.Note(readNotes+origin, new(bool)) {
 		return nil
 	}
 	return r.conversation.SetNote(ctx, readNotes+origin, true)

@@ -89,7 +89,7 @@ type Encoded struct {
 	JSON json.RawMessage
 }
 
-// Encode prepares a message for Append.
+// Encode prepares a message for Record.
 func Encode(message llm.Message) (Encoded, error) {
 	encoded, err := tools.Encode(message)
 	return Encoded{message, encoded}, err

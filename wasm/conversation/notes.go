@@ -20,13 +20,6 @@ func (c *Conversation) Note(name string, into any) bool {
 	return found && json.Unmarshal(note, into) == nil
 }
 
-// HasNote reports whether a note of that name is stored, whatever it holds.
-func (c *Conversation) HasNote(name string) bool {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.notes[name] != nil
-}
-
 // NotesUnder reads the notes whose names begin with prefix anew, even during a
 // run, and returns the rest of each name.
 func (c *Conversation) NotesUnder(ctx context.Context, prefix string) ([]string, error) {

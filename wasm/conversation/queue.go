@@ -67,9 +67,10 @@ func (c *Conversation) Queue(ctx context.Context) ([]Queued, error) {
 // Record is Append for a run. A call's result also spares the read of an empty
 // queue: idle reports whether its commit found none waiting and this store has
 // written nothing since. What another tab queues after the commit is not seen.
+// For any other message idle is nil.
 func (c *Conversation) Record(ctx context.Context, message Encoded) (idle func() bool, err error) {
 	if message.Role != llm.Tool {
-		return func() bool { return false }, c.append(ctx, message)
+		return nil, c.append(ctx, message)
 	}
 	waiting, commits := 0, c.store.commits.Load()+1
 	err = c.append(ctx, message, records.Count(c.queueKey(""), &waiting))

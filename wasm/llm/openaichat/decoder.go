@@ -49,6 +49,7 @@ func (d *decoder) Decode(event sse.Event) error {
 	}
 	chunk := gjson.Parse(event.Data)
 	choice := chunk.Get("choices.0")
+	// Few events hold either, and each look-up walks the whole event.
 	var holders []gjson.Result
 	if strings.Contains(event.Data, `"error"`) || strings.Contains(event.Data, `"usage"`) {
 		holders = []gjson.Result{chunk, choice, chunk.Get("x_groq")}
