@@ -1,7 +1,6 @@
 package vfs
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -9,19 +8,6 @@ import (
 	"path"
 	"slices"
 )
-
-// Edit writes or deletes one file.
-type Edit struct {
-	Path   Path
-	Data   []byte
-	Delete bool
-	// Before, if not nil, is what the caller read. The edit fails with ErrChanged if the file differs now.
-	Before []byte
-	// New says that the caller found no file. The edit fails with ErrChanged if there is one now.
-	New bool
-	// From is the workspace file that this one was renamed from, so that both are reviewed as one move.
-	From Path
-}
 
 // item is a file or folder in a tree, named relative to the tree's root.
 type item struct {
@@ -81,38 +67,6 @@ func vacant(r reader, name string) error {
 		return nil
 	}
 	return err
-}
-
-// edit applies one Edit.
-func (t *transaction) edit(e Edit) error {
-	w := t.store(e.Path.Store)
-	if e.Before != nil {
-		data, _, err := readLimited(w, e.Path.Name)
-		if missing(err) || err == nil && !bytes.Equal(data, e.Before) {
-			return ErrChanged
-		} else if err != nil {
-			return err
-		}
-	}
-	info, err := w.Stat(e.Path.Name)
-	switch {
-	case err == nil && info.IsDir():
-		return ErrIsDir
-	case err == nil && e.New:
-		return ErrChanged
-	case err != nil && (e.Delete || !errors.Is(err, fs.ErrNotExist)):
-		return err
-	case e.Delete:
-		return w.remove(e.Path.Name, false)
-	}
-	if err := checkSize(int64(len(e.Data))); err != nil {
-		return err
-	}
-	origin := ""
-	if e.From.Store == Workspace {
-		origin = t.staged.origin(e.From.Name)
-	}
-	return w.write(e.Path.Name, e.Data, origin)
 }
 
 // removeTree removes items, children first.
