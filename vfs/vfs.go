@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"tabkeel/vfs/checkout"
 	"tabkeel/vfs/records"
 )
 
@@ -37,6 +38,7 @@ type FS struct {
 	watchOnce sync.Once
 	mirror    mirror
 	creations creations
+	checkouts checkout.Cache
 
 	noticesMu  sync.Mutex
 	notices    []Notice // of what was finished or rolled back at the start
