@@ -11,8 +11,11 @@ import (
 // already has. A name that is there exactly, or in no form, stays as it is.
 func (v *View) Locate(s string) (Path, error) {
 	p, err := ParsePath(s)
-	if err != nil || isASCII(p.Name) {
-		return p, err
+	if err != nil {
+		return p, v.explainOutside(s, err)
+	}
+	if isASCII(p.Name) {
+		return p, nil
 	}
 	found := Path{p.Store, "."}
 	for name := range strings.SplitSeq(p.Name, "/") {

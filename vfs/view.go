@@ -2,6 +2,7 @@ package vfs
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"path"
@@ -79,25 +80,36 @@ func (v *View) Stat(p Path) (fs.FileInfo, error) {
 
 // ReadDir lists a folder by name, without what the guard hides.
 func (v *View) ReadDir(p Path) ([]fs.DirEntry, error) {
+	entries, _, err := v.List(p)
+	return entries, err
+}
+
+// List is ReadDir, and also gives the entries that are left out only because no path can have their names.
+func (v *View) List(p Path) (entries, unusable []fs.DirEntry, err error) {
 	if err := v.Check(p, List); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	entries, err := v.mounts.store(p.Store).ReadDir(p.Name)
+	entries, err = v.mounts.store(p.Store).ReadDir(p.Name)
 	if err != nil {
-		return nil, pathError("open", p.String(), err)
+		return nil, nil, pathError("open", p.String(), err)
 	}
 	checked := 0
 	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
 		if checked++; checked%32 == 1 {
 			v.Yield()
 		}
-		return v.Check(p.Child(e.Name()), List) != nil
+		child := p.Child(e.Name())
+		err := v.Check(child, List)
+		if errors.Is(err, ErrBadPath) && (v.guard == nil || v.guard(child, List) == nil) {
+			unusable = append(unusable, e)
+		}
+		return err != nil
 	})
 	if err := v.ctx.Err(); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
-	return entries, nil
+	return entries, unusable, nil
 }
 
 // ReadFile returns a file's bytes, or ErrTooLarge past MaxFileSize.

@@ -124,6 +124,9 @@ func (c codec) editable(ctx context.Context, path vfs.Path, data []byte) (*docum
 
 // encode stores s the way doc is stored.
 func (c codec) encode(ctx context.Context, doc *document, s string) ([]byte, error) {
+	if err := refuseFalseName(doc.path, s); err != nil {
+		return nil, err
+	}
 	if doc.label == "" {
 		return doc.format.Encode(s)
 	}

@@ -62,7 +62,7 @@ func TestReplace(t *testing.T) {
 	checkSteps(t, "replace", map[string]step{
 		"many files": {
 			before: tree{".gitignore": "out\n", "out/x": "k=1", "a": "\ufeffk=1\r\nk=1", "b": "k=1\x00", "c": "\xe9 k=1"}, args: replace("k=1", "k=2"),
-			after: tree{".gitignore": "out\n", "out/x": "k=1", "a": "\ufeffk=2\r\nk=2", "b": "k=1\x00", "c": "\xe9 k=1"}, says: `"skipped":[{"path":"c"`,
+			after: tree{".gitignore": "out\n", "out/x": "k=1", "a": "\ufeffk=2\r\nk=2", "b": "k=1\x00", "c": "\xe9 k=1"}, says: `"skipped":[{"path":"b","reason":"It has a NUL byte, so it counts as binary. If it is UTF-16 without a BOM, pass encoding."},{"path":"c"`,
 		},
 		"glob":            {before: tree{"d/a.go": "x", "b.md": "x"}, args: with(replace("x", "y"), "glob", "*.go"), after: tree{"d/a.go": "y", "b.md": "x"}},
 		"mixed line ends": {before: f("a\r\nb\r\nc\n"), args: replace("a\nb", "a\nx\nb"), after: f("a\r\nx\r\nb\r\nc\n")},

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"bytes"
 	"fmt"
 	"regexp"
 	"slices"
@@ -78,11 +79,7 @@ func (f *finder) looksExpandable() bool {
 func (f *finder) changes(view *vfs.View, path vfs.Path, body *splice.Text) ([]splice.Change, error) {
 	with := body.Normalize(f.args.Replacement)
 	if f.pattern == nil {
-		old := body.Normalize(f.args.Query)
-		if strings.Count(body.Plain, old) > maxMatches {
-			return nil, tooManyMatches(path)
-		}
-		return replacing(body.Find(old), old, with), nil
+		return literalChanges(view, path, body, body.Normalize(f.args.Query), with)
 	}
 	var changes []splice.Change
 	expanded := 0
@@ -115,6 +112,38 @@ func (f *finder) changes(view *vfs.View, path vfs.Path, body *splice.Text) ([]sp
 		}
 	}
 	return changes, nil
+}
+
+// literalChanges finds old whether its accents are one character or two, as
+// search does. Each replacement gets the form of what it replaces.
+func literalChanges(view *vfs.View, path vfs.Path, body *splice.Text, old, with string) ([]splice.Change, error) {
+	var changes []splice.Change
+	var tried []string
+	for _, form := range []func(string) string{strings.Clone, view.Compose, view.Decompose} {
+		if spelled := form(old); !slices.Contains(tried, spelled) {
+			if strings.Count(body.Plain, spelled) > maxMatches {
+				return nil, tooManyMatches(path)
+			}
+			tried, changes = append(tried, spelled), append(changes, replacing(body.Find(spelled), spelled, form(with))...)
+		}
+	}
+	if len(tried) > 1 {
+		slices.SortStableFunc(changes, func(a, b splice.Change) int { return a.Start - b.Start })
+	}
+	end := 0
+	return slices.DeleteFunc(changes, func(change splice.Change) bool {
+		overlaps := change.Start < end
+		if !overlaps {
+			end = change.End
+		}
+		return overlaps
+	}), nil
+}
+
+// occursIn looks for a literal query in bytes that are not text. A regex is
+// not tried, since it could not be stopped.
+func (f *finder) occursIn(data []byte) bool {
+	return f.pattern == nil && bytes.Contains(data, []byte(f.args.Query))
 }
 
 func tooManyMatches(path vfs.Path) error {

@@ -10,6 +10,7 @@ import (
 	"tabkeel/tools"
 	"tabkeel/tools/policy"
 	"tabkeel/vfs"
+	"tabkeel/vfs/search"
 	"tabkeel/vfs/walk"
 )
 
@@ -41,7 +42,9 @@ type listingSummary struct {
 	Ignored    int      `json:"ignored,omitempty"`
 	Binary     int      `json:"binary,omitempty"`
 	Unreadable []string `json:"unreadable,omitempty"`
-	Notes      []string `json:"notes,omitempty"`
+	// Skipped has all that could not be listed or cannot be opened, by cause.
+	Skipped map[search.Reason]skippedGroup `json:"skipped,omitempty"`
+	Notes   []string                       `json:"notes,omitempty"`
 }
 
 func lsTool() *tools.Tool {
@@ -101,9 +104,8 @@ func pageListing(listing walk.Listing, binaries bool, offset int) ([]walk.Entry,
 		entries = slices.DeleteFunc(entries, func(e walk.Entry) bool { return !e.IsDir() && walk.BinaryName(e.Name()) })
 	}
 	summary := listingSummary{Total: len(entries), Ignored: listing.Ignored, Binary: found - len(entries)}
-	for _, folder := range listing.Unreadable[:min(len(listing.Unreadable), maxNamedSkips)] {
-		summary.Unreadable = append(summary.Unreadable, folder.String())
-	}
+	summary.Skipped = describeSkipped(search.Unlisted(listing))
+	summary.Unreadable = summary.Skipped[search.Unreadable].Paths
 	if summary.Ignored+summary.Binary > 0 {
 		summary.Notes = append(summary.Notes, "Set all to see ignored and binary files.")
 	}

@@ -36,6 +36,9 @@ func transfer(view *vfs.View, args transferArgs, do func(from, to vfs.Path) (int
 	if err != nil {
 		return nil, err
 	}
+	if err := refuseFalseRename(from, to, func() ([]byte, error) { return view.ReadFile(from) }); err != nil {
+		return nil, err
+	}
 	count, err := do(from, to)
 	if err != nil {
 		return nil, err
@@ -45,7 +48,7 @@ func transfer(view *vfs.View, args transferArgs, do func(from, to vfs.Path) (int
 
 func locateEnds(view *vfs.View, source, target string) (from, to vfs.Path, err error) {
 	if from, err = view.Locate(source); err == nil {
-		to, err = view.Locate(target)
+		to, err = view.LocateNew(target)
 	}
 	return from, to, err
 }

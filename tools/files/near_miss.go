@@ -55,7 +55,7 @@ func stem(file vfs.Path) string {
 
 // suggestWords is the note for a model that found nothing, often because it
 // took search for a search engine. It tries the query's longest words.
-func suggestWords(index *search.Index, view *vfs.View, files []walk.Entry, query string) string {
+func suggestWords(index *search.Index, view *vfs.View, files walk.Listing, query string) string {
 	words := strings.FieldsFunc(query, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	slices.SortStableFunc(words, func(a, b string) int { return len(b) - len(a) })
 	for _, word := range words[:min(len(words), 3)] {

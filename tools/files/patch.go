@@ -170,7 +170,11 @@ func (p *patching) apply(part unidiff.File) error {
 // patched returns the bytes that a part makes of data: nil if it deletes them.
 func (p *patching) patched(part unidiff.File, from, to vfs.Path, data []byte) ([]byte, error) {
 	if len(part.Hunks) == 0 && part.Kind != unidiff.Delete {
-		return append([]byte{}, data...), nil
+		data = append([]byte{}, data...)
+		if part.Kind == unidiff.Create {
+			return data, refuseFalseName(to, "")
+		}
+		return data, refuseFalseRename(from, to, func() ([]byte, error) { return data, nil })
 	}
 	ctx := p.view.Context()
 	doc, err := p.codec.editable(ctx, from, data)
@@ -192,6 +196,7 @@ func (p *patching) patched(part unidiff.File, from, to vfs.Path, data []byte) ([
 	if len(p.result.Warnings) < replaceListed {
 		p.result.Warnings = append(p.result.Warnings, placeholderWarnings(to, doc.text, after)...)
 	}
+	doc.path = to
 	edit, err := p.codec.change(ctx, doc, after)
 	return append([]byte{}, edit.Data...), err
 }

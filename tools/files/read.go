@@ -98,7 +98,7 @@ func readTool(charsets text.Charsets, documents *extractor) *tools.Tool {
 		if err != nil {
 			return nil, err
 		}
-		return &readResult{Path: path.String(), textPage: page, Note: page.note()}, nil
+		return &readResult{Path: path.String(), textPage: page, Note: strings.TrimSpace(falseNameNote(path) + page.note())}, nil
 	})
 }
 

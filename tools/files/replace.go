@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
+	"strings"
 
 	"tabkeel/tools"
 	"tabkeel/tools/files/splice"
@@ -41,7 +41,10 @@ type replaceResult struct {
 	// Skipped names what may hold the query, but could not be looked into.
 	Skipped      []passedFile `json:"skipped,omitempty"`
 	TotalSkipped int          `json:"totalSkipped,omitempty"`
-	Warnings     []string     `json:"warnings,omitempty"`
+	// Ignored counts what the ignore rules left out, and Binary the pictures and such that do not hold the query.
+	Ignored  int      `json:"ignored,omitempty"`
+	Binary   int      `json:"binary,omitempty"`
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 type replacedFile struct {
@@ -95,6 +98,10 @@ func (r *replacement) run(listing walk.Listing, args replaceArgs) (*replaceResul
 	for _, folder := range listing.Unreadable {
 		r.skip(folder, "The folder could not be listed.")
 	}
+	for _, path := range listing.Unusable {
+		r.skip(path, whyUnusable)
+	}
+	r.result.Ignored = listing.Ignored
 	type loaded struct {
 		data []byte
 		err  error
@@ -127,19 +134,26 @@ func (r *replacement) run(listing walk.Listing, args replaceArgs) (*replaceResul
 
 func (r *replacement) visit(path vfs.Path, data []byte, err error) error {
 	ctx := r.view.Context()
-	if err != nil {
-		if !errors.Is(err, fs.ErrPermission) && !errors.Is(err, vfs.ErrTooLarge) && !errors.Is(err, fs.ErrNotExist) && tools.AsError(err).Code != tools.Denied {
-			return err
-		}
+	var doc *document
+	if err == nil {
+		doc, err = r.codec.decode(ctx, path, data)
+	}
+	switch {
+	case err == nil:
+	case ctx.Err() != nil, errors.Is(err, vfs.ErrStorage):
+		return err
+	case isDocumentName(path), documentKind(data) != "":
+		r.skip(path, "It is a document, whose text cannot be changed.")
+		return nil
+	case walk.BinaryName(path.Name) && !r.finder.occursIn(data):
+		r.result.Binary++
+		return nil
+	case errors.Is(err, text.ErrBinary):
+		r.skip(path, "It has a NUL byte, so it counts as binary. If it is UTF-16 without a BOM, pass encoding.")
+		return nil
+	default:
 		r.skip(path, err.Error())
 		return nil
-	}
-	doc, err := r.codec.decode(ctx, path, data)
-	if err != nil {
-		if !errors.Is(err, text.ErrBinary) && !walk.BinaryName(path.Base()) {
-			r.skip(path, err.Error())
-		}
-		return ctx.Err()
 	}
 	r.scanned++
 	body := splice.New(doc.text)
@@ -157,6 +171,10 @@ func (r *replacement) visit(path vfs.Path, data []byte, err error) error {
 }
 
 func (r *replacement) change(doc *document, body *splice.Text, changes []splice.Change) error {
+	if promisedFormat(doc.path) != "" {
+		r.skip(doc.path, "It holds the query, but has the name of a binary format.")
+		return nil
+	}
 	after, err := body.Apply(changes, vfs.MaxFileSize)
 	if err != nil {
 		return tooLong(doc.path)
@@ -201,8 +219,9 @@ func (r *replacement) noMatch(args replaceArgs) error {
 	if r.result.TotalSkipped > 0 {
 		message += fmt.Sprintf(" %d more were skipped.", r.result.TotalSkipped)
 	}
-	for _, file := range r.result.Skipped[:min(len(r.result.Skipped), named)] {
-		message += " " + file.Reason
+	for _, file := range r.result.Skipped[:min(len(r.result.Skipped), maxNamedSkips)] {
+		message += fmt.Sprintf(" %s: %s", file.Path, file.Reason)
 	}
-	return tools.Fail(tools.NotFound, message, "Nothing changed. Use search to find the text, and check path, glob and encoding. Ignored files are left out.")
+	return tools.Fail(tools.NotFound, message, strings.TrimSpace(regexHint(args.Query, args.Regex)+
+		" Nothing changed. Use search to find the text, and check path, glob and encoding. Ignored files are left out."))
 }

@@ -19,8 +19,6 @@ import (
 const (
 	defaultSearchLimit = 100
 	maxSearchContext   = 50
-	// maxNamedSkips is how many paths a result names for each cause of a gap.
-	maxNamedSkips = 10
 )
 
 type searchArgs struct {
@@ -38,17 +36,10 @@ type searchArgs struct {
 type searchResult struct {
 	Matches []search.Match `json:"matches"`
 	// Total counts all matching lines, returned or not.
-	Total   int                             `json:"total"`
-	Ignored int                             `json:"ignored,omitempty"`
-	Skipped map[search.Reason]searchSkipped `json:"skipped,omitempty"`
-	Notes   []string                        `json:"notes,omitempty"`
-}
-
-// searchSkipped is the files that one cause kept from being searched.
-type searchSkipped struct {
-	Count int      `json:"count"`
-	Paths []string `json:"paths,omitempty"`
-	Hint  string   `json:"hint,omitempty"`
+	Total   int                            `json:"total"`
+	Ignored int                            `json:"ignored,omitempty"`
+	Skipped map[search.Reason]skippedGroup `json:"skipped,omitempty"`
+	Notes   []string                       `json:"notes,omitempty"`
 }
 
 func searchTool(index *search.Index) *tools.Tool {
@@ -110,18 +101,15 @@ func searchListing(index *search.Index, view *vfs.View, root vfs.Path, listing w
 			return searchResult{}, err
 		}
 	}
-	found, err := index.Search(view, listing.Entries, pattern, search.Options{
+	found, err := index.Search(view, listing, pattern, search.Options{
 		Skip: args.Offset, Limit: cmp.Or(args.Limit, defaultSearchLimit), Context: min(args.Context, maxSearchContext),
 	})
 	if err != nil {
 		return searchResult{}, err
 	}
-	if len(listing.Unreadable) > 0 {
-		found.Skipped[search.Unreadable] = append(listing.Unreadable, found.Skipped[search.Unreadable]...)
-	}
 	notes := searchNotes(args, listing, found)
 	if byModel && found.Total == 0 && !args.Regex && len(listing.Entries) > 0 {
-		notes = append(notes, suggestWords(index, view, listing.Entries, args.Query))
+		notes = append(notes, suggestWords(index, view, listing, args.Query))
 	}
 	return searchResult{
 		Matches: found.Matches, Total: found.Total, Ignored: listing.Ignored,
@@ -136,27 +124,11 @@ func searchNotes(args searchArgs, listing walk.Listing, found search.Result) (no
 	if len(listing.Entries) == 0 && args.Glob != "" {
 		notes = append(notes, "No file matches the glob. One with a slash is relative to path.")
 	}
+	if hint := regexHint(args.Query, args.Regex); found.Total == 0 && hint != "" {
+		notes = append(notes, hint)
+	}
 	if found.Total == 0 && listing.Ignored > 0 {
 		notes = append(notes, "Set all to search ignored files too.")
 	}
 	return notes
-}
-
-func describeSkipped(skipped map[search.Reason][]vfs.Path) map[search.Reason]searchSkipped {
-	hints := map[search.Reason]string{
-		search.Encoding:   "Not UTF-8 or BOM-marked UTF-16. Use read with encoding.",
-		search.TooLarge:   fmt.Sprintf("Larger than %d MiB.", search.MaxFileSize>>20),
-		search.Unreadable: "Use read or ls to see why.",
-	}
-	described := map[search.Reason]searchSkipped{}
-	for reason, paths := range skipped {
-		group := searchSkipped{Count: len(paths), Hint: hints[reason]}
-		if group.Hint != "" { // Nothing can be done about binary and refused files.
-			for _, path := range paths[:min(len(paths), maxNamedSkips)] {
-				group.Paths = append(group.Paths, path.String())
-			}
-		}
-		described[reason] = group
-	}
-	return described
 }

@@ -34,7 +34,7 @@ func writeTool(charsets text.Charsets) *tools.Tool {
 		Effect:      policy.Write,
 		Toolset:     "files",
 	}, func(ctx context.Context, call *tools.Call, args writeArgs) (*writeResult, error) {
-		path, err := call.Files.Locate(args.Path)
+		path, err := call.Files.LocateNew(args.Path)
 		if err != nil {
 			return nil, err
 		}

@@ -3,6 +3,8 @@ package search
 import (
 	"errors"
 	"io/fs"
+	"maps"
+	"slices"
 	"time"
 
 	"tabkeel/vfs"
@@ -28,7 +30,15 @@ const (
 	Encoding   Reason = "encoding"
 	TooLarge   Reason = "too_large"
 	Unreadable Reason = "unreadable"
+	Unusable   Reason = "unusable"
 )
+
+// Unlisted returns what a walk could not look into.
+func Unlisted(listing walk.Listing) map[Reason][]vfs.Path {
+	gaps := map[Reason][]vfs.Path{Unreadable: slices.Clone(listing.Unreadable), Unusable: slices.Clone(listing.Unusable)}
+	maps.DeleteFunc(gaps, func(_ Reason, paths []vfs.Path) bool { return len(paths) == 0 })
+	return gaps
+}
 
 // Options say which matching lines to return. All are counted.
 type Options struct {
@@ -48,12 +58,13 @@ type Result struct {
 	Skipped map[Reason][]vfs.Path
 }
 
-// Search looks for pattern in each line of files, as view has them now.
-func (ix *Index) Search(view *vfs.View, files []walk.Entry, pattern *Pattern, options Options) (Result, error) {
+// Search looks for pattern in each line of the listed files, as view has them now.
+func (ix *Index) Search(view *vfs.View, listing walk.Listing, pattern *Pattern, options Options) (Result, error) {
+	files := listing.Entries
 	r := &run{
 		index: ix, number: ix.begin(files), view: view, options: options,
 		scanner: &scanner{Pattern: pattern, ctx: view.Context(), yield: view.Yield},
-		result:  Result{Matches: []Match{}, Skipped: map[Reason][]vfs.Path{}},
+		result:  Result{Matches: []Match{}, Skipped: Unlisted(listing)},
 	}
 	if err := walk.AheadUnless(view, files, r.recall, r.load, r.search); err != nil {
 		return Result{}, err

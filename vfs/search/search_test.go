@@ -29,7 +29,7 @@ func find(t *testing.T, ix *Index, view *vfs.View, root, source string) Result {
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := ix.Search(view, listing.Entries, pattern, Options{Limit: 100, Context: 1})
+	result, err := ix.Search(view, listing, pattern, Options{Limit: 100, Context: 1})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -45,6 +45,8 @@ type Listing struct {
 	Ignored int
 	// Unreadable names the folders that could not be listed.
 	Unreadable []vfs.Path
+	// Unusable names the files and folders that are there, but that no tool can open.
+	Unusable []vfs.Path
 }
 
 // Files lists the files under root, or root itself if it is a file. What the
@@ -118,9 +120,10 @@ type folder struct {
 }
 
 type contents struct {
-	entries []fs.DirEntry
-	rules   string
-	err     error
+	entries  []fs.DirEntry
+	unusable []fs.DirEntry
+	rules    string
+	err      error
 }
 
 // run goes level by level, which keeps many folders in flight.
@@ -158,7 +161,7 @@ func (w *walker) descend(start vfs.Path) folder {
 }
 
 func (w *walker) read(f folder) (c contents) {
-	c.entries, c.err = w.view.ReadDir(f.path)
+	c.entries, c.unusable, c.err = w.view.List(f.path)
 	if c.hasRules() {
 		c.rules = w.rules(f.path)
 	}
@@ -168,7 +171,7 @@ func (w *walker) read(f folder) (c contents) {
 // recall is read for a folder that needs nothing from the disk.
 func (w *walker) recall(f folder) (c contents, ok bool) {
 	if f.recalled {
-		c.entries, c.err = w.view.ReadDir(f.path)
+		c.entries, c.unusable, c.err = w.view.List(f.path)
 	}
 	return c, f.recalled && !c.hasRules()
 }
@@ -208,7 +211,7 @@ func (w *walker) visit(f folder, c contents) error {
 	}
 	rules := f.ignores.with(len(f.parts), c.rules)
 	parts, found := append(slices.Clip(f.parts), ""), make(findings, 0, len(c.entries))
-	for i, entry := range c.entries {
+	for i, entry := range append(c.entries, c.unusable...) {
 		if i%yieldEvery == 0 {
 			w.view.Yield()
 			if err := w.view.Context().Err(); err != nil {
@@ -223,6 +226,8 @@ func (w *walker) visit(f folder, c contents) error {
 		case !enter && !list, entry.Name() == ".git":
 		case rules.match(parts, entry.IsDir()) && !w.filter.names(below):
 			w.listing.Ignored++
+		case i >= len(c.entries):
+			w.listing.Unusable = append(w.listing.Unusable, f.path.Child(entry.Name()))
 		case enter:
 			next := folder{f.path.Child(entry.Name()), slices.Clone(parts), rules, false, vfs.RecallsListing(entry), new(findings)}
 			w.next, found = append(w.next, next), append(found, finding{key: entry.Name() + "/", inside: next.found})

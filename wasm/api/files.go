@@ -151,7 +151,7 @@ func (r *runtime) searchFiles(ctx context.Context, params FileSearch) (FileMatch
 	}
 	found, err := walk.Survey(r.files.View(ctx, nil), workspaceRoot("."), walk.Options{Glob: params.Glob},
 		func(view *vfs.View, listing walk.Listing) (search.Result, error) {
-			return r.index.Search(view, listing.Entries, pattern, search.Options{Limit: cmp.Or(params.Limit, defaultMatches)})
+			return r.index.Search(view, listing, pattern, search.Options{Limit: cmp.Or(params.Limit, defaultMatches)})
 		})
 	if errors.Is(err, walk.ErrBadGlob) {
 		return FileMatches{}, invalid(err.Error()+".", "Give a glob such as *.ts or src/**.")

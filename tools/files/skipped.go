@@ -1,0 +1,63 @@
+package files
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"tabkeel/vfs"
+	"tabkeel/vfs/search"
+	"tabkeel/vfs/walk"
+)
+
+// maxNamedSkips is how many paths a result names for each cause of a gap.
+const maxNamedSkips = 10
+
+// whyUnusable is the reason for each of walk.Listing.Unusable.
+const whyUnusable = "A browser cannot open it, because of its name or because it is a link. Tell the user if it may matter."
+
+// skippedGroup is the files that one cause kept out of an answer.
+type skippedGroup struct {
+	Count int      `json:"count"`
+	Paths []string `json:"paths"`
+	Hint  string   `json:"hint"`
+}
+
+func describeSkipped(skipped map[search.Reason][]vfs.Path) map[search.Reason]skippedGroup {
+	hints := map[search.Reason]string{
+		search.Binary:     "Not text, or text with a NUL byte. Use read for a PDF, DOCX or XLSX.",
+		search.Refused:    "The rules do not let you read them.",
+		search.Encoding:   "Not UTF-8 or BOM-marked UTF-16. Use read with encoding.",
+		search.TooLarge:   fmt.Sprintf("Larger than %d MiB.", search.MaxFileSize>>20),
+		search.Unreadable: "Use read or ls to see why.",
+		search.Unusable:   whyUnusable,
+	}
+	described := map[search.Reason]skippedGroup{}
+	for reason, paths := range skipped {
+		// A hundred pictures must not crowd out the one file that may hold the text.
+		slices.SortStableFunc(paths, func(a, b vfs.Path) int { return textRank(a) - textRank(b) })
+		group := skippedGroup{Count: len(paths), Hint: hints[reason]}
+		for _, path := range paths[:min(len(paths), maxNamedSkips)] {
+			group.Paths = append(group.Paths, path.String())
+		}
+		described[reason] = group
+	}
+	return described
+}
+
+// textRank is lower for a name that is more likely to hold words.
+func textRank(file vfs.Path) int {
+	switch {
+	case !walk.BinaryName(file.Name):
+		return 0
+	case isDocumentName(file):
+		return 1
+	}
+	return 2
+}
+
+func isDocumentName(file vfs.Path) bool {
+	return slices.Contains([]string{".pdf", ".doc", ".docx", ".xls", ".xlsx", ".ppt", ".pptx", ".odt", ".ods", ".odp", ".epub"},
+		strings.ToLower(path.Ext(file.Name)))
+}

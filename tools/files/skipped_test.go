@@ -1,0 +1,81 @@
+package files_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"tabkeel/tools"
+	"tabkeel/vfs"
+	"tabkeel/vfs/vfstest"
+)
+
+func wantAll(t *testing.T, result string, parts ...string) {
+	t.Helper()
+	for _, part := range parts {
+		if !strings.Contains(result, part) {
+			t.Errorf("%s is missing from %.1500s", part, result)
+		}
+	}
+}
+
+func TestWhatIsSkippedIsNamed(t *testing.T) {
+	files := tree{
+		"a.js": "old", "aux.js": "old", "docs/what?.md": "old", "con/b.js": "old", "nul.js": "old", "z.js": "old\x00",
+		"plan.docx": "PK\x03\x04\x00word/document", "huge.log": "", ".gitignore": "*.tmp", "a:b.tmp": "old",
+	}
+	for i := range 20 {
+		files[fmt.Sprintf("%d.png", i)] = "\x89PNG\x00"
+	}
+	w := vfstest.New(t, files)
+	if err := os.Truncate(filepath.Join(w.Dir, "huge.log"), vfs.MaxFileSize+1); err != nil {
+		t.Fatal(err)
+	}
+	view := w.FS.View(t.Context(), func(p vfs.Path, _ vfs.Access) error {
+		if p.Name == "nul.js" {
+			return tools.Fail(tools.Denied, "hidden", "")
+		}
+		return nil
+	})
+	const unusable = `"unusable":{"count":3,"paths":["aux.js","con","docs/what?.md"]`
+	for _, c := range []struct {
+		tool string
+		args args
+		want []string
+	}{
+		{"search", args{"query": "old"}, []string{unusable, `"z.js","plan.docx","0.png"`, `"huge.log"`}},
+		{"glob", args{"pattern": "**"}, []string{unusable}},
+		{"glob", args{"pattern": "docs/*.md"}, []string{`"count":1,"paths":["docs/what?.md"]`}},
+		{"ls", args{}, []string{`"count":2,"paths":["aux.js","con"]`}},
+		{"replace", args{"query": "gone", "replacement": "new"}, []string{"not_found", "aux.js: A browser", "z.js: It has a NUL"}},
+		{"replace", args{"query": "old", "replacement": "new"}, []string{
+			`"aux.js"`, `"con"`, `"docs/what?.md"`, `"z.js"`, `"plan.docx"`, `"huge.log"`, `"totalSkipped":6,"ignored":1,"binary":20`,
+		}},
+	} {
+		result, _ := call(t, view, c.tool, c.args)
+		wantAll(t, result, c.want...)
+		if strings.Contains(result, "nul.js") {
+			t.Errorf("%s names what the guard hides: %s", c.tool, result)
+		}
+	}
+}
+
+func TestReplaceTakesAnAccentInEitherForm(t *testing.T) {
+	checkSteps(t, "replace", map[string]step{"both": {
+		before: f("cafe\u0301 caf\u00e9 cafe\u0301"), args: args{"query": "caf\u00e9", "replacement": "th\u00e9"},
+		after: f("the\u0301 th\u00e9 the\u0301"), says: `"replacements":3`,
+	}})
+}
+
+func TestAPatternTakenLiterallyIsPointedOut(t *testing.T) {
+	view := vfstest.New(t, f("open\nshut 12\n")).FS.View(t.Context(), nil)
+	for query, hinted := range map[string]bool{"open|shut": true, `shut \d+`: true, "^open": true, "op.*n": true, "close()": false, "open": false} {
+		for tool, arguments := range map[string]args{"search": {"query": query}, "replace": {"query": query, "replacement": "opened"}} {
+			if result, _ := call(t, view, tool, arguments); strings.Contains(result, "set regex") != hinted {
+				t.Errorf("%s %q: %s", tool, query, result)
+			}
+		}
+	}
+}
