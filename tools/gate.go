@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"tabkeel/tools/policy"
+	"tabkeel/tools/seen"
 	"tabkeel/vfs"
 )
 
@@ -33,6 +34,8 @@ type Invocation struct {
 	Caller Caller
 	// Room is the most bytes that the caller can take, or 0 for no limit.
 	Room int
+	// Seen is what the calling model knows of files, or nil.
+	Seen *seen.Memory
 	// Admitted, if set, is told what is about to run once nothing is left to ask. An error ends the call.
 	Admitted func(tool *Tool, args json.RawMessage, origin string) error
 	// Progress may be nil.

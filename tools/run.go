@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"tabkeel/tools/policy"
+	"tabkeel/vfs"
 )
 
 const (
@@ -42,7 +43,8 @@ func (p *passage) run(parent context.Context) (json.RawMessage, error) {
 	}
 
 	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", p.gate.Scope, p.gate.Agent, p.ID))
-	call := &Call{ID: p.ID, Args: p.Args, Room: p.Room, Files: p.gate.Files.View(ctx, p.guard(ctx, offClock)), Progress: func(update any) {
+	files := p.gate.Files.View(ctx, p.guard(ctx, offClock)).As(vfs.Actor{Conversation: p.gate.Scope, Agent: p.gate.Agent, Did: p.Seen.Follow})
+	call := &Call{ID: p.ID, Args: p.Args, Room: p.Room, Files: files, Seen: p.Seen, Progress: func(update any) {
 		if p.Progress != nil && ctx.Err() == nil {
 			p.Progress(update)
 		}

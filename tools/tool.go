@@ -9,6 +9,7 @@ import (
 
 	"tabkeel/tools/policy"
 	"tabkeel/tools/schema"
+	"tabkeel/tools/seen"
 	"tabkeel/vfs"
 )
 
@@ -64,6 +65,8 @@ type Call struct {
 	Read func(origin string)
 	// Files is the only way to the user's files. It enforces the path rules.
 	Files *vfs.View
+	// Seen is what the model knows of files. It is nil for any other caller.
+	Seen *seen.Memory
 	// Key is the same for this call only, across conversations: an idempotency key.
 	Key string
 	// Tools lists the tools that the caller has now.

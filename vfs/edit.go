@@ -1,7 +1,6 @@
 package vfs
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 )
@@ -15,6 +14,8 @@ type Edit struct {
 	Before []byte
 	// New says that the caller found no file. The edit fails with ErrChanged if there is one now.
 	New bool
+	// Rewrite says that Data is not made from Before, but takes its place whole.
+	Rewrite bool
 	// From is the workspace file that this one was renamed from, so that both are reviewed as one move.
 	From Path
 }
@@ -22,23 +23,22 @@ type Edit struct {
 // edit applies one Edit.
 func (t *transaction) edit(e Edit) error {
 	w := t.store(e.Path.Store)
-	if e.Before != nil {
-		data, _, err := readLimited(w, e.Path.Name)
-		if missing(err) || err == nil && !bytes.Equal(data, e.Before) {
-			return ErrChanged
-		} else if err != nil {
-			return err
-		}
-	}
-	info, err := w.Stat(e.Path.Name)
-	switch {
+	switch info, err := w.Stat(e.Path.Name); {
 	case err == nil && info.IsDir():
 		return ErrIsDir
-	case err == nil && e.New:
+	case missing(err) && e.Before != nil:
 		return ErrChanged
 	case err != nil && (e.Delete || !errors.Is(err, fs.ErrNotExist)):
 		return err
-	case e.Delete:
+	}
+	if e.Before != nil || e.New {
+		if same, err := w.holds(e.Path.Name, e.Before); err != nil {
+			return err
+		} else if !same {
+			return ErrChanged
+		}
+	}
+	if e.Delete {
 		return w.remove(e.Path.Name, false)
 	}
 	if err := checkSize(int64(len(e.Data))); err != nil {

@@ -16,10 +16,10 @@ import (
 type mounts struct{ *mount.FS }
 
 // mount lists the workspace through disk, unless that is nil.
-func (f *FS) mount(ctx context.Context, disk Backend) mounts {
+func (f *FS) mount(ctx context.Context, disk Backend, met *conflicts) mounts {
 	// Neither call can fail: the names are valid and distinct, and mountPoints has a folder for each.
 	all, _ := mount.NewFS(mountPoints{})
-	_ = all.AddMount(string(Workspace), &staging{ctx: ctx, fs: f, disk: disk})
+	_ = all.AddMount(string(Workspace), &staging{ctx: ctx, fs: f, disk: disk, conflicts: met})
 	_ = all.AddMount(string(Agent), f.config.Agent)
 	_ = all.AddMount(string(Assets), f.config.Assets)
 	return mounts{all}
@@ -49,11 +49,13 @@ func (m mountPoint) Stat() (fs.FileInfo, error) {
 // Asking the records at every read would double the cost of a search.
 const maxStaleness = 100 * time.Millisecond
 
-// staging is the workspace with its staged changes, as one call reads it.
+// staging is the workspace as one call reads it: each staged change merged with the disk.
 type staging struct {
 	ctx  context.Context
 	fs   *FS
 	disk Backend // nil for the workspace itself
+	// conflicts, if set, collects the files that were read without the disk's side.
+	conflicts *conflicts
 
 	mu        sync.Mutex
 	refreshed time.Time
@@ -93,11 +95,4 @@ func readStaged[T any](s *staging, name string, read func(overlay, string) (T, e
 
 func (s *staging) Open(name string) (fs.File, error) {
 	return s.fs.View(s.ctx, nil).Store(Workspace).Open(name)
-}
-
-func (s *staging) Stat(name string) (fs.FileInfo, error) { return readStaged(s, name, overlay.Stat) }
-func (s *staging) ReadFile(name string) ([]byte, error)  { return readStaged(s, name, overlay.ReadFile) }
-
-func (s *staging) ReadDir(name string) ([]fs.DirEntry, error) {
-	return readStaged(s, name, overlay.ReadDir)
 }

@@ -192,14 +192,18 @@ func (o overlay) ReadDir(name string) ([]fs.DirEntry, error) {
 		}
 	}
 	entries := make([]fs.DirEntry, 0, len(onDisk)+len(children))
+	covered := map[string]fs.DirEntry{}
 	for _, e := range onDisk {
-		n := children[e.Name()]
-		if (n == nil || n.entry == nil && n.live == 0) && !strings.HasSuffix(e.Name(), ".crswap") {
+		if n := children[e.Name()]; n != nil && (n.entry != nil || n.live > 0) {
+			covered[e.Name()] = e
+		} else if !strings.HasSuffix(e.Name(), ".crswap") {
 			entries = append(entries, e)
 		}
 	}
 	for child, n := range children {
-		if n.isFile() || n.isFolder() {
+		if n.isFile() {
+			entries = append(entries, &stagedFile{DirEntry: fs.FileInfoToDirEntry(n.info(child)), entry: n.entry, onDisk: covered[child]})
+		} else if n.isFolder() {
 			entries = append(entries, fs.FileInfoToDirEntry(n.info(child)))
 		}
 	}

@@ -72,11 +72,36 @@ type reference struct {
 	history [][]*written    // oldest first
 }
 
-func (m *reference) seen(name string) doc {
-	if e, ok := m.staged[name]; ok {
-		return e.staged
+// latest returns the file on disk that a staged file was made from, and their merge if it is clean.
+func (m *reference) latest(name string) (source string, merged doc, clean bool) {
+	e, source := m.staged[name], name
+	if from, ok := m.staged[e.from]; ok && from.staged == noFile && e.base == noFile {
+		source = e.from
 	}
-	return m.disk[name]
+	merged, clean = mergeDocs(m.staged[source].base, m.disk[source], e.staged)
+	return source, merged, clean && e.staged != noFile
+}
+
+func (m *reference) seen(name string) doc {
+	e, ok := m.staged[name]
+	if !ok {
+		return m.disk[name]
+	}
+	if _, merged, clean := m.latest(name); clean {
+		return merged
+	}
+	return e.staged
+}
+
+// catchUp makes the disk the base of a staged file that is about to change.
+func (m *reference) catchUp(name string) {
+	source, merged, clean := m.latest(name)
+	if e := m.staged[name]; clean && source == name {
+		m.set(edit{name, e.from, m.disk[name], merged})
+	} else if clean {
+		m.set(edit{source, "", m.disk[source], noFile})
+		m.set(edit{name, e.from, noFile, merged})
+	}
 }
 
 func (m *reference) set(e edit) {
@@ -86,6 +111,7 @@ func (m *reference) set(e edit) {
 }
 
 func (m *reference) write(name string, d doc, from string) {
+	m.catchUp(name)
 	e, ok := m.staged[name]
 	if !ok {
 		e = edit{name: name, base: m.disk[name]}
@@ -97,6 +123,7 @@ func (m *reference) write(name string, d doc, from string) {
 }
 
 func (m *reference) move(from, to string) {
+	m.catchUp(from)
 	e, staged := m.staged[from]
 	if e.from == "" && (!staged || e.base != noFile) {
 		e.from = from

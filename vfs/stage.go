@@ -13,11 +13,17 @@ const clockTick = 20 * time.Millisecond
 type stagedWriter struct {
 	overlay
 	t *transaction
+	// caughtUp holds the paths that have been set against the disk, and untouched what it held at those with no entry.
+	caughtUp  map[string]bool
+	untouched map[string]entry
 }
 
 // current returns the entry of name. For an untouched path it makes one, with
 // the disk's present content as its base.
 func (w stagedWriter) current(name string) (entry, error) {
+	if err := w.catchUp(name); err != nil {
+		return entry{}, err
+	}
 	if e := w.index.entries[name]; e != nil {
 		return *e, nil
 	}
@@ -26,6 +32,9 @@ func (w stagedWriter) current(name string) (entry, error) {
 	} else if err != nil {
 		return entry{}, err
 	}
+	if e, known := w.untouched[name]; known {
+		return e, nil
+	}
 	if err := w.checkSpelling(name); err != nil {
 		return entry{}, err
 	}
@@ -33,16 +42,33 @@ func (w stagedWriter) current(name string) (entry, error) {
 	base := version{Folder: true}
 	switch {
 	case missing(err):
-		return entry{}, nil
+		base, err = version{}, nil
 	case info != nil && info.IsDir():
 		err = nil
 	case err == nil:
-		base, err = w.t.keep(data, info.ModTime().UnixMilli())
-		if time.Since(info.ModTime()) < clockTick {
-			base.Time = 0 // Another save could still get the same time.
-		}
+		base, err = w.keepBase(data, info.ModTime())
 	}
-	return entry{Base: base, Staged: base}, err
+	if err == nil {
+		w.untouched[name] = entry{Base: base, Staged: base}
+	}
+	return w.untouched[name], err
+}
+
+// keepBase stores a file from the disk.
+func (w stagedWriter) keepBase(data []byte, modified time.Time) (version, error) {
+	if time.Since(modified) < clockTick {
+		return w.t.keep(data, 0) // Another save could still get the same time.
+	}
+	return w.t.keep(data, modified.UnixMilli())
+}
+
+// holds judges by the very read that becomes the change's base, so no outside save can come between them.
+func (w stagedWriter) holds(name string, data []byte) (bool, error) {
+	e, err := w.current(name)
+	if data == nil {
+		return !e.Staged.isFile(), err
+	}
+	return e.Staged.Hash == hashOf(data), err
 }
 
 // checkSpelling refuses to stage "README.MD" where the disk takes it for its

@@ -40,7 +40,9 @@ func Survey[T any](v *View, root Path, deep bool, look func(*View) (T, error)) (
 	}
 	m := &f.mirror
 	pass := func(disk *mirroredDisk) (T, error) {
-		return look(&View{v.ctx, f, v.guard, f.mount(v.ctx, disk), new(sync.Map)})
+		view := *v
+		view.mounts, view.spellings = f.mount(v.ctx, disk, v.conflicts), new(sync.Map)
+		return look(&view)
 	}
 	disk := &mirroredDisk{Backend: f.config.Workspace, mirror: m}
 	var drops int

@@ -1,6 +1,7 @@
 package vfs
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io/fs"
@@ -14,6 +15,8 @@ import (
 // each step makes sense: a write is not onto a folder, a removed folder is empty.
 type writer interface {
 	reader
+	// holds reports whether the file at name is data, or for nil, whether there is none.
+	holds(name string, data []byte) (bool, error)
 	// write makes the folders above name. origin is where on disk a moved file came from.
 	write(name string, data []byte, origin string) error
 	mkdir(name string) error
@@ -45,7 +48,7 @@ func (f *FS) begin(ctx context.Context) *transaction {
 		ctx: ctx, fs: f, now: max(time.Now().UnixMilli(), f.index.head.Time+1),
 		before: map[string]*entry{}, hashes: map[string]bool{},
 	}
-	t.staged = stagedWriter{f.overlay(), t}
+	t.staged = stagedWriter{f.overlay(), t, map[string]bool{}, map[string]entry{}}
 	t.staged.spellings = map[string]map[string]bool{}
 	return t
 }
@@ -163,6 +166,14 @@ func (w directWriter) remember(name string) error {
 		return err
 	}
 	return nil
+}
+
+func (w directWriter) holds(name string, data []byte) (bool, error) {
+	now, _, err := readLimited(w, name)
+	if missing(err) {
+		return data == nil, nil
+	}
+	return data != nil && bytes.Equal(now, data), err
 }
 
 func (w directWriter) write(name string, data []byte, _ string) error {

@@ -35,11 +35,15 @@ type View struct {
 	mounts mounts
 	// spellings holds what Locate has listed, by folder.
 	spellings *sync.Map
+	conflicts *conflicts
+	// actor is nil for the product's own reads and writes.
+	actor *Actor
 }
 
 // View returns the stores behind guard. A nil guard allows everything.
 func (f *FS) View(ctx context.Context, guard Guard) *View {
-	return &View{ctx, f, guard, f.mount(ctx, nil), new(sync.Map)}
+	met := new(conflicts)
+	return &View{ctx: ctx, fs: f, guard: guard, mounts: f.mount(ctx, nil, met), spellings: new(sync.Map), conflicts: met}
 }
 
 // Context returns the context of the call that the view serves.
@@ -148,15 +152,16 @@ func (v *View) Apply(edits ...Edit) error {
 			return err
 		}
 	}
-	return v.fs.update(v.ctx, func(t *transaction) error { return t.editAll(edits) })
+	return v.report(v.fs.update(v.ctx, func(t *transaction) error { return t.editAll(edits) }), edits...)
 }
 
 // Move moves a file or folder, whole or not at all, and counts the files.
 // It returns fs.ErrExist if something is at to.
 func (v *View) Move(from, to Path) (files int, err error) {
-	return v.onTree(from, []need{{from, Read}, {from, Write}, {to, Write}}, func(t *transaction, items []item) error {
+	files, err = v.onTree(from, []need{{from, Read}, {from, Write}, {to, Write}}, func(t *transaction, items []item) error {
 		return t.transfer(from, to, items, true)
 	})
+	return files, v.report(err, Edit{Path: from, Delete: true})
 }
 
 // Copy is like Move, but leaves the source.
@@ -168,9 +173,10 @@ func (v *View) Copy(from, to Path) (files int, err error) {
 
 // Delete deletes a file or folder, whole or not at all, and counts the files.
 func (v *View) Delete(p Path) (files int, err error) {
-	return v.onTree(p, []need{{p, Write}}, func(t *transaction, items []item) error {
+	files, err = v.onTree(p, []need{{p, Write}}, func(t *transaction, items []item) error {
 		return t.removeTree(p, items)
 	})
+	return files, v.report(err, Edit{Path: p, Delete: true})
 }
 
 // need is an access to every item of a tree, placed under root.

@@ -11,17 +11,17 @@ import (
 // Tools returns the toolset.
 func Tools(index *search.Index, charsets text.Charsets, run task.Run) []*tools.Tool {
 	return []*tools.Tool{
-		suggestingPaths(readTool(charsets, &extractor{run: run})),
+		reportingConflicts(suggestingPaths(readTool(charsets, &extractor{run: run}))),
 		suggestingPaths(lsTool()),
 		globTool(),
-		suggestingPaths(searchTool(index)),
-		suggestingPaths(jsonQueryTool()),
-		writeTool(charsets),
-		suggestingPaths(editTool(charsets)),
-		replaceTool(charsets),
-		patchTool(charsets),
+		reportingConflicts(suggestingPaths(searchTool(index))),
+		reportingConflicts(suggestingPaths(jsonQueryTool())),
+		reportingConflicts(writeTool(charsets)),
+		reportingConflicts(suggestingPaths(editTool(charsets))),
+		reportingConflicts(replaceTool(charsets)),
+		reportingConflicts(patchTool(charsets)),
 		moveTool(),
-		copyTool(),
+		reportingConflicts(copyTool()),
 		deleteTool(),
 	}
 }

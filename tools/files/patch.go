@@ -35,6 +35,8 @@ type draft struct {
 	before, now []byte
 	touched     bool
 	from        vfs.Path
+	// created says that the patch spells out all of its text.
+	created bool
 }
 
 // patching is one call of patch, which drafts every file before it stages any.
@@ -64,7 +66,15 @@ func patchTool(charsets text.Charsets) *tools.Tool {
 				return nil, err
 			}
 		}
-		return &p.result, call.Files.Apply(p.edits()...)
+		if err := call.Files.Apply(p.edits()...); err != nil {
+			return nil, err
+		}
+		for _, path := range p.order {
+			if d := p.drafts[path]; d.created && d.now != nil {
+				call.Seen.Wrote(path, d.now, d.before == nil)
+			}
+		}
+		return &p.result, nil
 	})
 }
 
@@ -163,6 +173,7 @@ func (p *patching) apply(part unidiff.File) error {
 		p.result.Warnings = append(p.result.Warnings, "The mode of "+done.Path+" was not set: a browser cannot change permissions.")
 	}
 	target.now, target.touched = data, true
+	target.created = part.Kind == unidiff.Create || target.created && from == to
 	p.result.Files = append(p.result.Files, done)
 	return nil
 }

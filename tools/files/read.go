@@ -6,12 +6,14 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
 	"unicode/utf8"
 
 	"tabkeel/tools"
 	"tabkeel/tools/files/splice"
 	"tabkeel/tools/policy"
+	"tabkeel/tools/seen"
 	"tabkeel/vfs"
 	"tabkeel/vfs/text"
 )
@@ -66,40 +68,60 @@ func readTool(charsets text.Charsets, documents *extractor) *tools.Tool {
 			return nil, err
 		}
 		data, err := call.Files.ReadFile(path)
-		if err != nil {
-			return nil, err
-		}
-		if kind := mediaType(data); kind != "" {
-			return readImage(path, kind, data)
-		}
-		if kind := documentKind(data); kind != "" {
-			found, err := documents.extract(ctx, call, path, kind, data)
-			if err != nil {
-				return nil, err
-			}
-			page, err := pageOf(&document{path: path, text: found.Text}, args, call.PageBytes(readBytes))
-			if err != nil {
-				return nil, err
-			}
-			return &readResult{Path: path.String(), Document: kind, textPage: page, Note: strings.TrimSpace(found.Note + " " + page.note())}, nil
-		}
-		doc, err := codec{charsets: charsets, label: args.Encoding}.decode(ctx, path, data)
-		if errors.Is(err, text.ErrBinary) {
-			if err := unreadableDocument(path, data); err != nil {
-				return nil, err
-			}
-			return &readResult{Path: path.String(), Binary: true, Size: len(data),
-				Note: `This is a binary file, which has no text to show. If it is UTF-16 without a BOM, pass encoding "utf-16le" or "utf-16be".`}, nil
+		if errors.Is(err, fs.ErrNotExist) {
+			call.Seen.ShowAbsent(path)
 		}
 		if err != nil {
 			return nil, err
 		}
-		page, err := pageOf(doc, args, call.PageBytes(readBytes))
+		result, err := present(ctx, call, args, codec{charsets: charsets, label: args.Encoding}, documents, path, data)
 		if err != nil {
 			return nil, err
 		}
-		return &readResult{Path: path.String(), textPage: page, Note: strings.TrimSpace(falseNameNote(path) + page.note())}, nil
+		from, until := seen.Start, seen.Place{}
+		if page := result.textPage; page != nil {
+			from = seen.Place{Line: page.StartLine, Column: max(args.Column, 1)}
+			if page.NextOffset > 0 {
+				until = seen.Place{Line: page.NextOffset, Column: max(page.NextColumn, 1)}
+			}
+		}
+		call.Seen.Show(path, data, from, until)
+		return result, nil
 	})
+}
+
+// present gives a file as its kind is best shown.
+func present(ctx context.Context, call *tools.Call, args readArgs, c codec, documents *extractor, path vfs.Path, data []byte) (*readResult, error) {
+	if kind := mediaType(data); kind != "" {
+		return readImage(path, kind, data)
+	}
+	if kind := documentKind(data); kind != "" {
+		found, err := documents.extract(ctx, call, path, kind, data)
+		if err != nil {
+			return nil, err
+		}
+		page, err := pageOf(&document{path: path, text: found.Text}, args, call.PageBytes(readBytes))
+		if err != nil {
+			return nil, err
+		}
+		return &readResult{Path: path.String(), Document: kind, textPage: page, Note: strings.TrimSpace(found.Note + " " + page.note())}, nil
+	}
+	doc, err := c.decode(ctx, path, data)
+	if errors.Is(err, text.ErrBinary) {
+		if err := unreadableDocument(path, data); err != nil {
+			return nil, err
+		}
+		return &readResult{Path: path.String(), Binary: true, Size: len(data),
+			Note: `This is a binary file, which has no text to show. If it is UTF-16 without a BOM, pass encoding "utf-16le" or "utf-16be".`}, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	page, err := pageOf(doc, args, call.PageBytes(readBytes))
+	if err != nil {
+		return nil, err
+	}
+	return &readResult{Path: path.String(), textPage: page, Note: strings.TrimSpace(falseNameNote(path) + page.note())}, nil
 }
 
 // mediaType goes by content: a model refuses a whole request over an image

@@ -1,6 +1,7 @@
 package files
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io/fs"
@@ -30,7 +31,7 @@ type writeResult struct {
 func writeTool(charsets text.Charsets) *tools.Tool {
 	return tools.New(tools.Tool{
 		Name:        "write",
-		Description: "Create a file, or replace all of it. Its encoding and line ends stay unless given. To change a part, use edit.",
+		Description: "Create a file, or replace all of one that you have read. Its encoding and line ends stay unless given. To change a part, use edit.",
 		Effect:      policy.Write,
 		Toolset:     "files",
 	}, func(ctx context.Context, call *tools.Call, args writeArgs) (*writeResult, error) {
@@ -62,9 +63,15 @@ func writeTool(charsets text.Charsets) *tools.Tool {
 		if err != nil {
 			return nil, err
 		}
-		if err := call.Files.Apply(vfs.Edit{Path: path, Data: data, Before: doc.data, New: doc.data == nil}); err != nil {
+		if doc.data == nil || !bytes.Equal(data, doc.data) {
+			if err := refuseUnseen(call, path, doc.data); err != nil {
+				return nil, err
+			}
+		}
+		if err := call.Files.Apply(vfs.Edit{Path: path, Data: data, Before: doc.data, New: doc.data == nil, Rewrite: true}); err != nil {
 			return nil, err
 		}
+		call.Seen.Wrote(path, data, doc.data == nil)
 		warnings = append(warnings, placeholderWarnings(path, doc.text, content)...)
 		return &writeResult{Path: path.String(), Created: doc.data == nil, Size: len(data), Warnings: warnings}, nil
 	})

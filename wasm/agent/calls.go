@@ -7,6 +7,7 @@ import (
 
 	"tabkeel/tools"
 	"tabkeel/tools/policy"
+	"tabkeel/tools/seen"
 	"tabkeel/wasm/llm"
 )
 
@@ -49,14 +50,14 @@ func (r *run) answerCalls(ctx context.Context, reply llm.Message) error {
 		group := rest[:r.groupSize(rest)]
 		rest = rest[len(group):]
 		for i, pending := range r.start(ctx, group, room) {
-			envelope := <-pending
-			result := r.resultMessage(ctx, group[i], envelope, room)
+			envelope := <-pending.result
+			result, cut := r.resultMessage(ctx, group[i], envelope, room)
 			results = append(results, envelope)
 			if len(results) == len(calls) {
 				result.Content = append(result.Content, r.repeats.observe(calls, results)...)
 				result.Content = append(result.Content, r.config.Window.Context(context.WithoutCancel(ctx))...)
 			}
-			if err := r.say(ctx, result); err != nil {
+			if err := r.say(ctx, result, pending.seen.Fresh(cut)...); err != nil {
 				return err
 			}
 		}
@@ -72,23 +73,32 @@ func (r *run) groupSize(calls []llm.Block) int {
 	return max(size, 1)
 }
 
-func (r *run) start(ctx context.Context, calls []llm.Block, room int) []chan tools.Envelope {
-	pending := make([]chan tools.Envelope, len(calls))
+// startedCall is a call on its way to a result.
+type startedCall struct {
+	result chan tools.Envelope
+	seen   *seen.Memory
+}
+
+func (r *run) start(ctx context.Context, calls []llm.Block, room int) []startedCall {
+	pending := make([]startedCall, len(calls))
 	for i, call := range calls {
-		invocation := tools.Invocation{ID: call.ID, Tool: call.Name, Args: json.RawMessage(call.Arguments), Caller: r.config.Caller, Room: room}
+		pending[i] = startedCall{make(chan tools.Envelope, 1), seen.New(r.config.Conversation.Sightings)}
+		invocation := tools.Invocation{
+			ID: call.ID, Tool: call.Name, Args: json.RawMessage(call.Arguments), Caller: r.config.Caller, Room: room, Seen: pending[i].seen,
+		}
 		r.announce(invocation)
-		pending[i] = make(chan tools.Envelope, 1)
-		go func() { pending[i] <- r.finish(ctx, invocation) }()
+		go func() { pending[i].result <- r.finish(ctx, invocation) }()
 	}
 	return pending
 }
 
-func (r *run) resultMessage(ctx context.Context, call llm.Block, result tools.Envelope, room int) llm.Message {
+func (r *run) resultMessage(ctx context.Context, call llm.Block, result tools.Envelope, room int) (message llm.Message, cut bool) {
 	text, images := result.Fit(room, func(extension string, whole []byte) string {
+		cut = true
 		return r.config.Gate.Keep(context.WithoutCancel(ctx), extension, whole)
 	})
 	content := append([]llm.Block{{Type: llm.Text, Text: text}}, ImageBlocks(images)...)
-	return llm.Message{Role: llm.Tool, CallID: call.ID, Tool: call.Name, IsError: !result.OK, Content: content}
+	return llm.Message{Role: llm.Tool, CallID: call.ID, Tool: call.Name, IsError: !result.OK, Content: content}, cut
 }
 
 // ImageBlocks puts pictures into a message.

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"tabkeel/tools/seen"
 	"tabkeel/wasm/conversation"
 	"tabkeel/wasm/llm"
 )
@@ -82,7 +83,7 @@ func (r *run) turn(ctx context.Context) error {
 }
 
 // say records a message that arrives whole.
-func (r *run) say(ctx context.Context, message llm.Message) error {
+func (r *run) say(ctx context.Context, message llm.Message, sightings ...seen.Sighting) error {
 	if message.Role == llm.User {
 		message.Content = append(message.Content, r.config.Window.Context(context.WithoutCancel(ctx))...)
 	}
@@ -91,6 +92,7 @@ func (r *run) say(ctx context.Context, message llm.Message) error {
 	if err != nil {
 		return err
 	}
+	encoded.Sightings = sightings
 	r.config.Emit(MessageStartEvent{message, encoded.JSON})
 	return r.record(ctx, encoded)
 }

@@ -44,7 +44,7 @@ func gateCallers() map[string]gateCaller {
 			return g.prompt(calls, childSays(), replyOf(calls, true))
 		}},
 		"sub-agent": {tools.BySubagent, func(g *gateWorld, calls []aimed) []aimed {
-			return g.prompt(calls, childSays(replyOf(calls, false)), calling("subagent", `{"task":"Call them"}`))
+			return g.prompt(calls, childSays(lookFirst(), replyOf(calls, false)), calling("subagent", `{"task":"Call them"}`))
 		}},
 		"outside agent": {tools.ByOutside, func(g *gateWorld, calls []aimed) []aimed { return g.each("exposed.call", calls) }},
 		"recipe":        {tools.ByHost, (*gateWorld).replay},
@@ -238,6 +238,9 @@ func (g *gateWorld) each(method string, calls []aimed) (made []aimed) {
 	return made
 }
 
+// lookFirst shows a model the text that every open file has, so that it may write over them.
+func lookFirst() llmtest.Reply { return calling("read", `{"path":"`+openFolder+`0.json"}`) }
+
 func replyOf(calls []aimed, forwarded bool) (reply llmtest.Reply) {
 	for _, call := range calls {
 		if forwarded {
@@ -249,7 +252,7 @@ func replyOf(calls []aimed, forwarded bool) (reply llmtest.Reply) {
 }
 
 func (g *gateWorld) prompt(calls []aimed, child func(llmtest.Request) llmtest.Reply, reply llmtest.Reply) []aimed {
-	g.delegate(child, reply)
+	g.delegate(child, lookFirst(), reply)
 	wantText(g.t, g.do("prompt", `{"text":"Go"}`), `"stop":"done"`)
 	return calls
 }

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"tabkeel/tools"
+	"tabkeel/tools/seen"
 	"tabkeel/vfs/records"
 	"tabkeel/wasm/llm"
 )
@@ -87,12 +88,14 @@ func (c *Conversation) messageKey(index int) string {
 type Encoded struct {
 	llm.Message
 	JSON json.RawMessage
+	// Sightings are what a call's result lets the model know of files.
+	Sightings []seen.Sighting
 }
 
 // Encode prepares a message for Record.
 func Encode(message llm.Message) (Encoded, error) {
 	encoded, err := tools.Encode(message)
-	return Encoded{message, encoded}, err
+	return Encoded{Message: message, JSON: encoded}, err
 }
 
 // Append stores a message, and in the same commit takes the queued message of
@@ -120,12 +123,19 @@ func (c *Conversation) append(ctx context.Context, message Encoded, also ...reco
 	if message.Role == llm.User {
 		ops = append(ops, records.Delete(c.queueKey(message.ID)))
 	}
+	sightings := put(c.noteKey(sightingsNote+message.ID), message.Sightings)
+	if len(message.Sightings) > 0 {
+		ops = append(ops, sightings)
+	}
 	if err := c.commit(ctx, append(ops, also...)...); err != nil {
 		return err
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.head, c.messages = next, append(c.messages, message.Message)
+	if len(message.Sightings) > 0 {
+		c.notes[sightingsNote+message.ID] = sightings.Value
+	}
 	return nil
 }
 
