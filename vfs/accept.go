@@ -2,6 +2,7 @@ package vfs
 
 import (
 	"context"
+	"maps"
 	"path"
 	"slices"
 )
@@ -12,12 +13,20 @@ type Accepted struct {
 	Applied []string `json:"applied"`
 	// Conflicts are still staged, and their files are as they were.
 	Conflicts []string `json:"conflicts"`
+	// Failed could not be written. They too are still staged, and no later start writes them.
+	Failed []Unwritten `json:"failed,omitempty"`
+}
+
+// Unwritten is a file that could not be written.
+type Unwritten struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
 }
 
 // Accept writes the selected changes to disk: all of them for a nil selection,
 // none for an empty one. It merges a file that changed on disk meanwhile, or
-// leaves it alone. With an error it also returns what was applied before; the
-// rest stays staged, and if anything was written the next Open finishes it.
+// leaves it alone. Files that cannot be written are an error only if all are.
+// With an error it also returns what was applied before; the rest stays staged.
 func (f *FS) Accept(ctx context.Context, selection []Selection) (Accepted, error) {
 	return f.apply(ctx, func(t *transaction, result *Accepted) error {
 		// A caller that tries again after a failure may name what did reach the disk.
@@ -42,8 +51,37 @@ func (f *FS) Accept(ctx context.Context, selection []Selection) (Accepted, error
 		if err != nil {
 			return err
 		}
+		defer t.rememberFailures(steps)
 		return t.carryOut(steps, snapshot{}, result)
 	})
+}
+
+// failedChange is why the last accept of a change, as it was then, could not write it.
+type failedChange struct {
+	entry  *entry
+	reason string
+}
+
+// failure says why a step's change cannot be checked now, or could not be written. It needs f.mu.
+func (f *FS) failure(s *step) string {
+	if s.failure != nil {
+		return s.reason()
+	}
+	if old := f.failures[s.name]; old.entry != nil && *old.entry == s.was {
+		return old.reason
+	}
+	return ""
+}
+
+// rememberFailures keeps the reasons for the list of changes, since only a write finds most of them out.
+func (t *transaction) rememberFailures(steps []*step) {
+	f := t.fs
+	maps.DeleteFunc(f.failures, func(name string, _ failedChange) bool { return f.index.entries[name] == nil })
+	for _, s := range steps {
+		if delete(f.failures, s.name); s.failure != nil && !s.done {
+			f.failures[s.name], t.changed = failedChange{f.index.entries[s.name], s.reason()}, true
+		}
+	}
 }
 
 // apply runs an accept or an undo. fn finds in result what an earlier one wrote without a record.

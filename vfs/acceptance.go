@@ -2,8 +2,10 @@ package vfs
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 
 	"github.com/hack-pad/hackpadfs"
 )
@@ -14,20 +16,30 @@ type acceptance struct {
 	disk Backend
 }
 
-// run writes before it removes, except where something is in the way.
-func (a acceptance) run(steps []*step) error {
+// run writes before it removes, except where something is in the way. A step
+// that fails holds back only itself and those that need its place, unless the
+// steps belong together. Only an abort is an error.
+func (a acceptance) run(steps []*step, together bool) error {
+	staying := map[string]bool{}
 	for _, phase := range []func(*step) error{a.writeFree, a.remove, a.writeBlocked} {
 		for _, s := range steps {
 			if err := a.t.fs.pause(a.t.ctx); err != nil {
 				return err
 			}
-			if s.conflict != "" || s.done {
+			if !s.waiting() {
 				continue
 			}
-			if err := phase(s); errors.Is(err, ErrChanged) {
+			if i := slices.IndexFunc(s.blockers, func(name string) bool { return staying[name] }); i >= 0 {
+				s.failure = fmt.Errorf("%s is in its way, and could not be removed", s.blockers[i])
+			} else if err := phase(s); errors.Is(err, ErrChanged) {
 				s.conflict = whyRaced
-			} else if err != nil {
-				return pathError("accept", s.name, err)
+			} else {
+				s.failure = err
+			}
+			if s.failure != nil && together {
+				return nil
+			} else if s.failure != nil && (s.source == "" || s.foundSource.isFile()) {
+				staying[s.removes()] = true
 			}
 		}
 	}
@@ -59,6 +71,7 @@ func (a acceptance) writeFree(s *step) error {
 		if err := a.disk.MkdirAll(path.Dir(s.name), folderPerm); err != nil {
 			return err
 		}
+		s.unsure = true
 		if err := a.disk.Rename(s.source, s.name); err != nil {
 			return err
 		}
@@ -98,6 +111,7 @@ func (a acceptance) write(s *step) error {
 	if err := a.disk.MkdirAll(path.Dir(s.name), folderPerm); err != nil {
 		return err
 	}
+	s.unsure = true
 	if err = a.disk.WriteFile(s.name, data, filePerm); err == nil {
 		s.found = s.Staged
 	}
@@ -139,6 +153,7 @@ func (a acceptance) remove(s *step) error {
 			}
 		}
 		if err = a.unchanged(name, found); err == nil {
+			s.unsure = true
 			err = a.disk.Remove(name)
 		}
 	case s.source == "" && s.Base.Folder:
@@ -172,4 +187,48 @@ func (a acceptance) writeBlocked(s *step) (err error) {
 	}
 	s.done = err == nil
 	return err
+}
+
+// takeBack puts the files of a half-done step as they were. The step comes from
+// replan, and the disk holds only its own work.
+func (a acceptance) takeBack(s *step) error {
+	sourceGone := s.carried.isFile() && !s.foundSource.isFile()
+	switch {
+	case s.found.same(s.Base):
+	case s.Base.isFile():
+		if err := a.putBack(s.name, s.Base); err != nil {
+			return err
+		}
+		s.found = s.Base
+	case sourceGone && s.found.same(s.carried) && !within(s.name, s.source) && !within(s.source, s.name):
+		if err := a.disk.MkdirAll(path.Dir(s.source), folderPerm); err != nil {
+			return err
+		}
+		if err := a.disk.Rename(s.name, s.source); err != nil {
+			return err
+		}
+		s.found, s.foundSource, sourceGone = version{}, s.carried, false
+	case s.found.isFile():
+		if err := a.disk.Remove(s.name); err != nil {
+			return err
+		}
+		s.found = version{}
+	}
+	if !sourceGone {
+		return nil
+	}
+	err := a.putBack(s.source, s.carried)
+	if err == nil {
+		s.foundSource = s.carried
+	}
+	return err
+}
+
+// putBack writes a file from history, unless a folder with files has taken its place.
+func (a acceptance) putBack(name string, was version) error {
+	found, err := a.t.staged.onDisk(name, version{}, true)
+	if err != nil {
+		return err
+	}
+	return a.write(&step{unit: unit{name: name, entry: entry{Staged: was}}, found: found})
 }

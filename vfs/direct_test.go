@@ -162,27 +162,3 @@ func TestCreatingAFileCostsTheSameInAFullFolder(t *testing.T) {
 		equal(t, cost, first)
 	}
 }
-
-// lapsingRename fails every rename after the first.
-type lapsingRename struct {
-	vfs.Backend
-	calls *int
-}
-
-func (d lapsingRename) Rename(from, to string) error {
-	if *d.calls++; *d.calls > 1 {
-		return vfs.ErrStorage
-	}
-	return d.Backend.Rename(from, to)
-}
-
-func TestARenameThatIsCutShortIsFinishedAtTheNextStart(t *testing.T) {
-	w := underReview(t, files{"d/a": "1", "d/b": "2"}, put("d/a", "one"), put("d/b", "two"))
-	config := w.Config
-	config.Workspace = lapsingRename{config.Workspace, new(int)}
-	fails(t, reopen(t, config).Rename(t.Context(), "d", "e"), vfs.ErrStorage)
-	w.FS = reopen(t, w.Config)
-	equal(t, w.FS.Notices(t.Context())[0].Message, "A rename was cut short, and has now been finished.")
-	w.holds(files{"e/a": "1", "e/b": "2"})
-	w.shows(files{"e/a": "one", "e/b": "two"})
-}

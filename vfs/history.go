@@ -104,18 +104,6 @@ func (f *FS) Undo(ctx context.Context, id string) (Accepted, error) {
 	return f.apply(ctx, func(t *transaction, result *Accepted) error {
 		result.Applied = result.Applied[:0]
 		s := f.index.snapshot(id)
-		if s != nil && len(s.Pending) > 0 {
-			// What it has yet to write is called off, and stays staged.
-			steps, err := t.replan(s)
-			if err != nil {
-				return err
-			}
-			for _, st := range steps {
-				st.conflict = whyWithdrawn
-			}
-			t.conclude(*s, steps)
-			s = f.index.snapshot(id)
-		}
 		if s == nil {
 			return noSnapshot(id)
 		}

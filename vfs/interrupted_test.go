@@ -7,6 +7,7 @@ import (
 	"path"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -49,7 +50,16 @@ func acceptScene(t *testing.T) scene {
 			selection = append(selection, vfs.Selection{Path: c.Path})
 		}
 	}
-	return scene{w, func(f *vfs.FS) (vfs.Accepted, error) { return f.Accept(t.Context(), selection) }, contents(t, w.Config.Workspace), files{
+	accept := func(f *vfs.FS) (vfs.Accepted, error) {
+		// A second try takes what the first has left.
+		history := snapshots(t, w.FS)
+		return f.Accept(t.Context(), slices.DeleteFunc(slices.Clone(selection), func(s vfs.Selection) bool {
+			return len(history) > 0 && slices.Contains(history[0].Paths, s.Path) && !slices.ContainsFunc(changes(t, w.FS), func(c vfs.Change) bool {
+				return c.Path == s.Path && s.Hunks == nil
+			})
+		}))
+	}
+	return scene{w, accept, contents(t, w.Config.Workspace), files{
 		"edited": "new", "merged": doc{2, 3, 1}.String(), "part": doc{2, 1, 1}.String(), "created": "\x00binary",
 		"moved/to": "moved and edited", "to-folder/deep/inside": "folder", "to-file": "file now", "left": "left alone",
 	}}
@@ -83,7 +93,7 @@ func observe(t *testing.T, w *vfstest.Workspace, f *vfs.FS) outcome {
 	return o
 }
 
-func TestAFaultAtAnyPointLeavesAllOrNothing(t *testing.T) {
+func TestACrashLeavesAllOrNothingAndAFailureLeavesWholeFiles(t *testing.T) {
 	for name, prepare := range map[string]func(*testing.T) scene{"accept": acceptScene, "undo": undoScene} {
 		t.Run(name, func(t *testing.T) {
 			s, counter := prepare(t), &fault{}
@@ -106,22 +116,38 @@ func TestAFaultAtAnyPointLeavesAllOrNothing(t *testing.T) {
 }
 
 func interrupt(t *testing.T, s scene, fault *fault, before, after outcome) {
-	_, err := s.act(reopen(t, fault.wrap(s.Config)))
-	t.Log(fault.hit, "gave", err)
+	result, err := s.act(reopen(t, fault.wrap(s.Config)))
+	t.Log(fault.hit, "gave", result, err)
 	cut := onlyFiles(t, s.Config.Workspace)
 	f := reopen(t, s.Config)
 	got := observe(t, s.Workspace, f)
-	if !reflect.DeepEqual(cut, got.Disk) && len(f.Notices(t.Context())) == 0 {
-		t.Error("the next start changed files and gave no notice")
+	if !reflect.DeepEqual(cut, got.Disk) && (!fault.dead || len(f.Notices(t.Context())) == 0) {
+		t.Error("the next start changed files after a failure that was reported, or gave no notice")
 	}
-	if err != nil && !reflect.DeepEqual(got.Disk, after.Disk) {
-		equal(t, got, before)
+	if !reflect.DeepEqual(got.Disk, after.Disk) {
+		if fault.dead || err != nil {
+			equal(t, got, before)
+		} else if len(result.Failed) == 0 {
+			t.Error("files were held back, and the result names no failure")
+		}
+		for name, data := range got.Disk {
+			if data == "" || data != before.Disk[name] && data != after.Disk[name] {
+				t.Errorf("%s is half written", name)
+			}
+		}
 		must(t, second(s.act(f)))
 		got = observe(t, s.Workspace, f)
 	}
+	// A second try is a second snapshot.
+	tries := snapshots(t, f)[:len(got.History)-len(before.History)]
+	if len(tries) == 2 && !fault.dead {
+		got.History = after.History
+	}
 	equal(t, got, after)
 	// Every byte that history and the remaining changes need is still there.
-	must(t, second(f.Undo(t.Context(), snapshots(t, f)[0].ID)))
+	for _, try := range tries {
+		must(t, second(f.Undo(t.Context(), try.ID)))
+	}
 	equal(t, onlyFiles(t, s.Config.Workspace), s.before)
 	must(t, second(f.Accept(t.Context(), nil)))
 	equal(t, onlyFiles(t, s.Config.Workspace)["left"], "still staged")
@@ -165,7 +191,7 @@ func TestRandomChangesSurviveRepeatedFaults(t *testing.T) {
 			}
 			result, err := act(f)
 			must(r, err)
-			equal(r, strings.Join(result.Conflicts, " "), "")
+			equal(r, fmt.Sprint(result.Conflicts, result.Failed), "[] []")
 			equal(r, onlyFiles(r, w.Config.Workspace), want)
 			f = reopen(t, w.Config)
 			equal(r, onlyFiles(r, w.Config.Workspace), want)

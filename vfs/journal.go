@@ -3,69 +3,133 @@ package vfs
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 )
 
-// Notice tells of an accept or undo that was cut short.
-type Notice struct{ Code, Message string }
-
-// carryOut records what steps will write, writes it, and records what was written.
+// carryOut records what steps will write, writes it, and records what was
+// written. However that went, it is over: nothing of it is written later.
 func (t *transaction) carryOut(steps []*step, s snapshot, result *Accepted) error {
 	// Times of commits only rise, so the id is new and sorts last.
-	s.ID, s.Time = strconv.FormatInt(t.now, 36), t.now
+	s.ID, s.Time, s.running = strconv.FormatInt(t.now, 36), t.now, true
 	var planned []*step
 	for _, st := range steps {
-		if st.conflict == "" {
-			w := write{Path: st.name, Before: st.before, After: st.Staged, From: st.source, Carried: st.beforeSource, Leads: st.leads}
-			if s.isAccept() {
-				w.Was, w.Took = &st.was, st.took
-			}
-			s.Pending, planned = append(s.Pending, w), append(planned, st)
+		if st.waiting() {
+			s.Pending, planned = append(s.Pending, st.asWrite(s.isAccept())), append(planned, st)
 		}
 	}
-	var failure error
-	if len(planned) > 0 {
-		t.putSnapshot(s)
-		if err := t.commit(); err != nil {
-			return err
-		}
-		failure = t.finish(s, planned)
+	var err error
+	if len(planned) > 0 && (s.Action == "" || firstFailure(s, steps) == nil) {
+		err = t.journaled(s, planned)
 	}
 	for _, st := range steps {
-		if st.done {
+		switch {
+		case st.done:
 			result.Applied = append(result.Applied, st.name)
-		} else if st.conflict != "" {
+		case st.failure != nil:
+			result.Failed = append(result.Failed, Unwritten{st.name, st.reason()})
+		case st.conflict != "":
 			result.Conflicts = append(result.Conflicts, st.name)
 		}
 	}
-	return failure
+	if err == nil && (s.Action != "" || len(result.Applied)+len(result.Conflicts) == 0) {
+		return firstFailure(s, steps)
+	}
+	return err
 }
 
-// finish carries out the steps of a snapshot's pending writes, and commits
-// what reached the disk even after a failure.
+func firstFailure(s snapshot, steps []*step) error {
+	for _, st := range steps {
+		if st.failure != nil && !st.done {
+			_, kind := s.kind()
+			return pathError(kind, st.name, st.failure)
+		}
+	}
+	return nil
+}
+
+func (s *step) asWrite(accept bool) write {
+	w := write{
+		Path: s.name, Before: s.before, After: s.Staged,
+		From: s.source, Carried: s.beforeSource, Leads: s.leads, Waits: len(s.blockers) > 0,
+	}
+	if accept {
+		w.Was, w.Took = &s.was, s.took
+	}
+	return w
+}
+
+// journaled runs the steps of a snapshot's pending writes between two commits.
+func (t *transaction) journaled(s snapshot, steps []*step) error {
+	if len(steps) > 1 || steps[0].source != "" {
+		s.Checkout, _ = gitState(t.fs.config.Workspace) // Without it, only the files tell that the disk has moved on.
+	}
+	t.putSnapshot(s)
+	if err := t.commit(); err != nil {
+		return err
+	}
+	stopped := t.finish(s, steps)
+	t.prune()
+	err := t.commit()
+	if err != nil {
+		// The journal stays, but the caller hears of the failure, so it must not pass for a crash.
+		t.fs.ledger.endRun(t.ctx, s.ID)
+	}
+	return errors.Join(stopped, err)
+}
+
+// finish runs the steps of a snapshot's pending writes, and notes what reached the disk.
 func (t *transaction) finish(s snapshot, steps []*step) error {
-	failure := acceptance{t, t.fs.config.Workspace}.run(steps)
+	stopped := acceptance{t, t.fs.config.Workspace}.run(steps, s.Action != "")
 	t.ctx = context.WithoutCancel(t.ctx)
 	t.conclude(s, steps)
-	if failure != nil {
-		// The write that failed may have landed. If the disk cannot say, the journal stays.
-		_, _ = t.reconcile()
+	// A write that failed may have landed, or be half done.
+	if rest := t.fs.index.snapshot(s.ID); rest != nil && len(rest.Pending) > 0 {
+		found, err := t.replan(rest)
+		if err != nil {
+			return errors.Join(stopped, err)
+		}
+		t.windUp(rest, found, true)
+		landed := map[string]bool{}
+		for _, st := range found {
+			landed[st.name] = st.done
+		}
+		for _, st := range steps {
+			st.done = st.done || landed[st.name]
+		}
 	}
-	t.prune()
-	return errors.Join(failure, t.commit())
+	return stopped
 }
 
-// conclude takes the steps that are done, or never will be, out of a snapshot's pending writes.
+// windUp ends a snapshot without writing any more of it. steps come from replan.
+// With tidy, what is half done is taken back.
+func (t *transaction) windUp(s *snapshot, steps []*step, tidy bool) {
+	for i, st := range steps {
+		if st.unsure = st.failure != nil; st.unsure {
+			continue
+		}
+		w := s.Pending[i]
+		if st.done = st.landed(); st.done {
+			continue
+		}
+		if tidy && st.accountedFor(w) {
+			err := acceptance{t, t.fs.config.Workspace}.takeBack(st)
+			st.unsure = err != nil && !errors.Is(err, ErrChanged) && !errors.Is(err, ErrNotDir)
+		}
+		st.halfMoved = w.From != "" && w.Carried.isFile()
+	}
+	t.conclude(*s, steps)
+}
+
+// conclude records the steps that are done. Only those that the disk has yet to speak for stay pending.
 func (t *transaction) conclude(s snapshot, steps []*step) {
-	pending, done, moved := s.Pending, map[string]bool{}, map[string]string{}
-	s.Pending, s.Files = nil, slices.Clone(s.Files)
+	pending, done, moved := s.Pending, map[string]write{}, map[string]string{}
+	s.Pending, s.Files, s.running = nil, slices.Clone(s.Files), false
 	for i, w := range pending {
 		t.fs.config.Yield()
 		switch st := steps[i]; {
 		case st.done:
-			done[w.Path] = true
+			done[w.Path] = w
 			if t.written = append(t.written, w.Path); w.From != "" {
 				t.written = append(t.written, w.From)
 			}
@@ -74,154 +138,56 @@ func (t *transaction) conclude(s snapshot, steps []*step) {
 			}
 			t.advance(w)
 			s.record(w)
-		case st.conflict == "":
+		case st.unsure:
 			s.Pending = append(s.Pending, w)
-		case w.From != "":
-			// Half of a move may be on disk, and history may hold the only copy of its source.
-			if st.found.same(w.After) {
-				s.record(write{Path: w.Path, Before: w.Before, After: w.After})
-			}
-			if !st.foundSource.exists() {
-				s.record(write{Path: w.From, Before: w.Carried})
-			}
+		case st.halfMoved:
+			t.recordHalves(&s, w, st)
 		}
 	}
-	if len(s.Pending) == len(pending) {
-		return
+	if len(s.Pending) == 0 {
+		s.Checkout = ""
 	}
 	t.follow(moved)
 	t.putSnapshot(s)
-	for _, other := range t.fs.index.snapshots {
-		superseded := func(w write) bool { return done[w.Path] }
-		if other.Time < s.Time && slices.ContainsFunc(other.Pending, superseded) {
-			other := *other
-			other.Pending = slices.DeleteFunc(slices.Clone(other.Pending), superseded)
-			t.putSnapshot(other)
-		}
-	}
+	t.supersede(s, done)
 	t.markUndone(s.Undoes, done)
 }
 
-// replan compares a snapshot's pending writes with the disk. Nothing is merged:
-// nobody is there to review, so a file that was edited meanwhile is left alone.
-func (t *transaction) replan(s *snapshot) ([]*step, error) {
-	units := make([]unit, len(s.Pending))
-	for i, w := range s.Pending {
-		e := t.fs.index.entries[w.Path]
-		units[i] = unit{
-			name: w.Path, entry: entry{Base: w.Before, Staged: w.After}, source: w.From, carried: w.Carried,
-			resumed: true, withdrawn: w.Was != nil && (e == nil || *e != *w.Was),
-		}
-	}
-	return t.planUnstaged(units)
-}
-
-// planUnstaged plans units that are not the staged changes.
-func (t *transaction) planUnstaged(units []unit) ([]*step, error) {
-	o := t.fs.overlay()
-	o.index = newIndex()
-	for _, u := range units {
-		o.index.set(u.name, &u.entry)
-		if u.source != "" {
-			o.index.set(u.source, &entry{Base: u.carried})
-		}
-	}
-	return planner{o, t.fs, t}.plan(t.ctx, units)
-}
-
-// reconcile writes nothing to the workspace. It records the pending writes that
-// have reached the disk, and returns their paths. An accept or undo of which
-// nothing has is called off.
-func (t *transaction) reconcile() (written []string, err error) {
-	for _, id := range t.fs.index.unfinished() {
-		s := t.fs.index.snapshot(id)
-		if s == nil {
+// supersede ends the pending writes of earlier snapshots to the files that s has written.
+func (t *transaction) supersede(s snapshot, done map[string]write) {
+	for _, other := range t.fs.index.snapshots {
+		if other.Time >= s.Time || len(other.Pending) == 0 {
 			continue
 		}
-		steps, err := t.replan(s)
-		if err != nil {
-			return nil, err
-		}
-		untouched := len(s.Files) == 0
-		for _, st := range steps {
-			untouched = untouched && st.found.same(st.Base) && st.foundSource.same(st.carried)
-		}
-		if untouched {
-			t.putSnapshot(snapshot{ID: id})
-			continue
-		}
-		for _, st := range steps {
-			if st.done = st.landed(); st.done && s.isAccept() {
-				written = append(written, st.name)
+		rest := *other
+		rest.Pending, rest.Files = nil, slices.Clone(other.Files)
+		for _, w := range other.Pending {
+			if later, written := done[w.Path]; !written {
+				rest.Pending = append(rest.Pending, w)
+			} else if later.Before.same(w.After) {
+				rest.record(w) // It had landed.
 			}
 		}
-		t.conclude(*s, steps)
-	}
-	return written, nil
-}
-
-// catchUpWithDisk commits what reconcile finds, so that a review starts from the truth.
-func (t *transaction) catchUpWithDisk() ([]string, error) {
-	written, err := t.reconcile()
-	if err != nil {
-		return nil, err
-	}
-	return written, t.commit()
-}
-
-// recover finishes what was cut short. A failure leaves the journal for the next start.
-func (t *transaction) recover() {
-	for _, id := range t.fs.index.unfinished() {
-		s := t.fs.index.snapshot(id)
-		if s == nil {
-			continue
-		}
-		steps, err := t.replan(s)
-		if err == nil {
-			err = t.finish(*s, steps)
-		}
-		article, kind := s.kind()
-		what, left := article+" "+kind, 0
-		for _, st := range steps {
-			if st.conflict != "" && !st.done {
-				left++
-			}
-		}
-		notice := Notice{"accept_finished", what + " was cut short, and has now been finished."}
-		switch now := t.fs.index.snapshot(id); {
-		case err != nil && (now != nil && len(now.Pending) > 0 || t.dirty()):
-			return
-		case now == nil && err != nil:
-			notice = Notice{"accept_rolled_back", what + " was cut short, and has been rolled back: it changed no file."}
-		case left > 0:
-			notice.Message += fmt.Sprintf(" It left alone what had changed meanwhile (%d of its files); look at the staged changes.", left)
-		}
-		t.fs.noticesMu.Lock()
-		t.fs.notices = append(t.fs.notices, notice)
-		t.fs.noticesMu.Unlock()
+		t.putSnapshot(rest)
 	}
 }
 
-// noteUnfinished keeps what Notices needs of the index, so that it never waits for a writer.
-func (f *FS) noteUnfinished() {
-	var notices []Notice
-	for _, s := range f.index.snapshots {
-		if len(s.Pending) > 0 {
-			article, kind := s.kind()
-			notices = append(notices, Notice{"accept_unfinished", fmt.Sprintf(
-				"%s %s was cut short with %d of its files to go. Renew the folder's permission or free some space, then reload or %[2]s again.",
-				article, kind, len(s.Pending))})
-		}
+// recordHalves records what is on disk of a move that could not be taken back.
+func (t *transaction) recordHalves(s *snapshot, w write, st *step) {
+	if st.found.same(w.After) {
+		s.record(write{Path: w.Path, Before: w.Before, After: w.After})
 	}
-	f.noticesMu.Lock()
-	defer f.noticesMu.Unlock()
-	f.unfinished = notices
-}
-
-// Notices says what became of the accepts and undos that were cut short.
-func (f *FS) Notices(ctx context.Context) []Notice {
-	_ = f.start(ctx) // A failure shows in the next call that needs the index.
-	f.noticesMu.Lock()
-	defer f.noticesMu.Unlock()
-	return append(slices.Clone(f.notices), f.unfinished...)
+	if st.foundSource.exists() {
+		return
+	}
+	// History may now hold the only copy of the source, and what is left to do is to create the target.
+	s.record(write{Path: w.From, Before: w.Carried})
+	if !w.Waits {
+		return // Someone else removed it.
+	}
+	t.written = append(t.written, w.From)
+	if e := t.fs.index.entries[w.From]; w.Was != nil && e != nil {
+		t.set(w.From, entry{Staged: e.Staged, From: e.From})
+	}
+	t.splitMove(s.Undoes, w.From)
 }

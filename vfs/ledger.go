@@ -109,6 +109,19 @@ func (l ledger) catchUp(ctx context.Context, x *index) (*index, error) {
 
 func (l ledger) snapshotKey(id string) string { return l.prefix + "history/" + id }
 
+// runningKey marks a snapshot whose call has not ended. Under the lock, that means that its tab died.
+func (l ledger) runningKey(id string) string { return l.prefix + "running/" + id }
+
+func (l ledger) running(ctx context.Context, id string) (bool, error) {
+	mark, err := l.store.Get(ctx, l.runningKey(id))
+	return mark != nil, err
+}
+
+// endRun only deletes, which a browser allows even at a full quota.
+func (l ledger) endRun(ctx context.Context, id string) {
+	_ = l.store.Commit(ctx, records.Delete(l.runningKey(id))) // Nothing else is left to try.
+}
+
 // snapshots reads the history. Ids are times of equal length, so the oldest comes first.
 func (l ledger) snapshots(ctx context.Context) ([]*snapshot, error) {
 	found, err := l.store.Scan(ctx, l.snapshotKey(""))
@@ -142,15 +155,17 @@ func (l ledger) save(ctx context.Context, x *index, names []string, ids map[stri
 	}
 	history := x.head.History
 	for id := range ids {
-		op := records.Delete(l.snapshotKey(id))
+		op, mark := records.Delete(l.snapshotKey(id)), records.Delete(l.runningKey(id))
 		if s := x.snapshot(id); s != nil {
 			data, err := json.Marshal(s)
 			if err != nil {
 				return err
 			}
-			op = records.Put(l.snapshotKey(id), data)
+			if op = records.Put(l.snapshotKey(id), data); s.running {
+				mark = records.Put(l.runningKey(id), []byte("true"))
+			}
 		}
-		ops, history = append(ops, op), now
+		ops, history = append(ops, op, mark), now
 	}
 	recent := append(append([]string{}, x.head.Recent...), names[max(0, len(names)-maxRecent):]...)
 	h := head{format, x.head.Revision + int64(len(names)), now, recent[max(0, len(recent)-maxRecent):], history}

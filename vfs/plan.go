@@ -30,8 +30,18 @@ type step struct {
 	conflict  string // the reason
 	overlaps  []Overlap
 	diskHunks []Hunk
-	done      bool
+	// failure is why the step could not be checked or written.
+	failure error
+	done    bool
+	// unsure marks a step that may have changed the disk, and halfMoved a move that was given up.
+	unsure, halfMoved bool
 }
+
+// waiting reports that the step is still to be carried out.
+func (s *step) waiting() bool { return !s.done && s.conflict == "" && s.failure == nil }
+
+// reason is the step's failure, without the name of its file.
+func (s *step) reason() string { return cause(s.failure).Error() }
 
 // landed reports that the disk holds the step's result.
 func (s *step) landed() bool {
@@ -83,16 +93,19 @@ func (p planner) plan(ctx context.Context, units []unit) ([]*step, error) {
 		s.took, steps[i] = s.Staged, s
 		if u.stale() {
 			s.conflict = whyWithdrawn
-		} else if err := p.inspect(ctx, s, pending[u.name]); err != nil {
-			return nil, pathError("check", u.name, err)
+		} else {
+			s.failure = p.inspect(ctx, s, pending[u.name])
 		}
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
 	}
 	// A step that waits for a removal fails with it, and may fail others in turn.
 	for settled := false; !settled; {
 		settled = true
 		removed := map[string]bool{}
 		for _, s := range steps {
-			if s.conflict == "" {
+			if s.conflict == "" && s.failure == nil {
 				removed[s.removes()] = true
 			}
 		}

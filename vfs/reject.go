@@ -82,9 +82,7 @@ func (t *transaction) reject(units []unit) (rejected []Rejection, err error) {
 			return nil, err
 		}
 	}
-	// What is rejected must not be finished at the next start.
-	_, err = t.reconcile()
-	return rejected, err
+	return rejected, nil
 }
 
 // uncover lets the disk show again at name.

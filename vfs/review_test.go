@@ -3,7 +3,6 @@ package vfs_test
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"strings"
 	"testing"
 
@@ -184,49 +183,6 @@ func TestUndoOfARenameInCaseOnly(t *testing.T) {
 	must(t, second(w.view().Move(at("readme"), at("README"))))
 	equal(t, w.accept()+w.undo(0), "")
 	w.holds(files{"readme": "1"})
-}
-
-// lapsing refuses to write one file, and may leave it empty as a dying tab does.
-type lapsing struct {
-	vfs.Backend
-	name   string
-	debris bool
-}
-
-func (l lapsing) WriteFile(name string, data []byte, mode fs.FileMode) error {
-	if name != l.name {
-		return l.Backend.WriteFile(name, data, mode)
-	}
-	if l.debris {
-		return errors.Join(vfs.ErrStorage, l.Backend.WriteFile(name, nil, mode))
-	}
-	return vfs.ErrStorage
-}
-
-func TestAnAcceptThatIsCutShortIsFinishedAtTheNextStart(t *testing.T) {
-	w := underReview(t, files{"c": "old"}, put("a", "1"), put("b", "2"), put("c", "3"), put("d", "4"))
-	broken := w.Config
-	broken.Workspace = lapsing{broken.Workspace, "b", true}
-	fails(t, second(reopen(t, broken).Accept(t.Context(), nil)), vfs.ErrStorage)
-	equal(t, reopen(t, broken).Notices(t.Context())[0].Code, "accept_unfinished")
-	w.save("c", "mine")
-	must(t, second(w.FS.Reject(t.Context(), []vfs.Selection{{Path: "d"}})))
-
-	w.FS = reopen(t, w.Config)
-	equal(t, w.FS.Notices(t.Context())[0].Code, "accept_finished")
-	w.holds(files{"a": "1", "b": "2", "c": "mine"})
-	equal(t, changes(t, w.FS)[0].Conflict, true)
-	equal(t, w.undo(0), "")
-	w.holds(files{"c": "mine"})
-}
-
-func TestAnAcceptThatWroteNothingIsNotFinishedLater(t *testing.T) {
-	w := underReview(t, nil, put("a", "1"))
-	broken := w.Config
-	broken.Workspace = lapsing{Backend: broken.Workspace, name: "a"}
-	fails(t, second(reopen(t, broken).Accept(t.Context(), nil)), vfs.ErrStorage)
-	equal(t, len(changes(t, reopen(t, w.Config))), 1)
-	w.holds(files{})
 }
 
 func TestPruningFreesOldSnapshotsAndNoStagedChange(t *testing.T) {

@@ -21,6 +21,8 @@ type write struct {
 	Undone  bool    `json:"undone,omitempty"`
 	// Leads marks a move that takes the staged change of its source along.
 	Leads bool `json:"leads,omitempty"`
+	// Waits marks a pending write that needs something else off the disk first.
+	Waits bool `json:"waits,omitempty"`
 	// Was is the staged change that a pending write of an accept comes from, and
 	// Took the accepted part of it, before any merge.
 	Was  *entry  `json:"was,omitempty"`
@@ -36,6 +38,10 @@ type snapshot struct {
 	Action  string  `json:"action,omitempty"` // set for what the person did directly
 	Files   []write `json:"files,omitempty"`
 	Pending []write `json:"pending,omitempty"`
+	// Checkout is the state of the repository in which the pending writes were planned.
+	Checkout string `json:"checkout,omitempty"`
+	// running says that a call is at work on it. The ledger keeps that in a record of its own.
+	running bool
 }
 
 // kind names the snapshot, with the article that starts a sentence about it.
@@ -53,7 +59,7 @@ func (s *snapshot) isAccept() bool { return s.Undoes == "" && s.Action == "" }
 
 // record adds a write that has reached the disk, unless it changed nothing.
 func (s *snapshot) record(w write) {
-	w.Was, w.Took = nil, version{}
+	w.Was, w.Took, w.Waits = nil, version{}, false
 	if w.From != "" && (w.Before.isFile() || !w.Carried.isFile()) {
 		// A move onto a file cannot be taken back as a move.
 		s.record(write{Path: w.From, Before: w.Carried})
@@ -147,18 +153,32 @@ func (t *transaction) prune() {
 	}
 }
 
-// markUndone notes that the named files of a snapshot were taken back. If it is
+// markUndone notes that the files of a snapshot that done wrote were taken back. If it is
 // an undo itself, what it took back is in force again, and so on.
-func (t *transaction) markUndone(id string, names map[string]bool) {
+func (t *transaction) markUndone(id string, done map[string]write) {
 	for undone := true; t.fs.index.snapshot(id) != nil; undone = !undone {
 		s := *t.fs.index.snapshot(id)
 		s.Files = slices.Clone(s.Files)
 		for i, w := range s.Files {
-			if names[w.Path] || names[w.From] {
+			if done[w.Path].Path != "" || done[w.From].Path != "" {
 				s.Files[i].Undone = undone
 			}
 		}
 		t.putSnapshot(s)
 		id = s.Undoes
+	}
+}
+
+// splitMove notes that an undo took a snapshot's move to name off the disk, and has yet to bring its source back.
+func (t *transaction) splitMove(id, name string) {
+	s := t.fs.index.snapshot(id)
+	if s == nil {
+		return
+	}
+	if i := slices.IndexFunc(s.Files, func(w write) bool { return w.Path == name && w.From != "" }); i >= 0 {
+		split, w := *s, s.Files[i]
+		split.Files = slices.Replace(slices.Clone(s.Files), i, i+1,
+			write{Path: w.From, Before: w.Carried}, write{Path: w.Path, After: w.After, Undone: true})
+		t.putSnapshot(split)
 	}
 }

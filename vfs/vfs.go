@@ -26,9 +26,10 @@ type FS struct {
 	ledger ledger
 	blobs  blobs
 
-	// mu guards index. A writer takes the workspace's lock first.
-	mu    sync.RWMutex
-	index *index
+	// mu guards index and failures. A writer takes the workspace's lock first.
+	mu       sync.RWMutex
+	index    *index
+	failures map[string]failedChange
 
 	previewsMu sync.Mutex
 	previews   map[[2]string]preview // by the hashes of both sides
@@ -58,7 +59,7 @@ func Open(ctx context.Context, config Config) (*FS, error) {
 	if config.OnChange == nil {
 		config.OnChange = func() {}
 	}
-	f := &FS{config: config, ledger: newLedger(config), blobs: blobs{config.Blobs}, index: newIndex()}
+	f := &FS{config: config, ledger: newLedger(config), blobs: blobs{config.Blobs}, index: newIndex(), failures: map[string]failedChange{}}
 	if err := f.start(ctx); err != nil {
 		return nil, err
 	}

@@ -41,7 +41,7 @@ function Entry({
   chosen: boolean;
   reviewing: Reviewing;
 }): JSX.Element {
-  const { path, kind, conflict, flags } = change;
+  const { path, kind, conflict, failure, flags } = change;
   return useMemo(
     () => (
       // biome-ignore lint/a11y/useFocusableInteractive lint/a11y/useKeyWithClickEvents: the list has the focus and the keys
@@ -55,10 +55,11 @@ function Entry({
             <Icon name="alert" />
           </span>
         )}
+        {failure && <span class="tag danger">{t("not written")}</span>}
         {conflict ? <span class="tag danger">{t("conflict")}</span> : <Tally changes={[change]} />}
       </div>
     ),
-    [path, change.revision, index, chosen, language.value],
+    [path, change.revision, failure, index, chosen, language.value],
   );
 }
 

@@ -39,6 +39,7 @@ export const review: Phrases = {
   "Reject all changes?": "拒绝全部更改？",
   "Accept all changes?": "接受全部更改？",
   edited: "已编辑",
+  "not written": "未写入",
   flagged: "需留意",
   "Nothing is staged.": "没有待审的更改。",
   "Show side by side": "并排显示",

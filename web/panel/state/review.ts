@@ -1,7 +1,7 @@
 import type { Agent } from "../../sdk/agent";
-import type { Change, Selection, Snapshot } from "../../sdk/types.gen";
+import type { Change, Selection, Snapshot, Unwritten } from "../../sdk/types.gen";
 import { plural, t } from "../language";
-import { visible } from "../words";
+import { closed, visible } from "../words";
 import { Cell } from "./cell";
 import { type Problem, problemFrom } from "./problem";
 import type { Store } from "./store";
@@ -39,6 +39,24 @@ function changeCount(n: number): string {
 function overtaken(title: string, paths: string[]): Problem {
   const message = t("{names} changed while you looked.", { names: some(paths) });
   return { title, message, hint: t("Look at it again, then decide.") };
+}
+
+function notUndone(paths: string[]): Problem {
+  return {
+    title: plural(paths.length, "{n} file not undone", "{n} files not undone"),
+    message: t("{names} changed since then, and undoing would lose that work.", { names: some(paths) }),
+    hint: t("The later work is untouched. If it came from a later accept, undo that one first."),
+  };
+}
+
+/** Gives each file its own reason, and keeps what `other` says of the conflicts beside them. */
+function unwritable(failed: Unwritten[], hint: string, other?: Problem): Problem {
+  const reasons = failed.slice(0, 3).map(({ path, reason }) => closed(visible(`${path}: ${reason}`)));
+  return {
+    title: plural(failed.length, "{n} file could not be written", "{n} files could not be written"),
+    message: [...reasons, other?.message].filter(Boolean).join(" "),
+    hint,
+  };
 }
 
 /** The staged changes, the user's verdicts on them, and the history of what was accepted. */
@@ -87,11 +105,13 @@ export class Review {
   /** `resolve` takes the agent's side where it overlaps with the disk's. */
   accept(subject: Subject, resolve?: "staged"): Promise<void> {
     return this.#decide(t("The changes were not all accepted"), async (agent) => {
-      const { applied, conflicts } = await agent.changes.accept(selection(subject, resolve));
+      const { applied, conflicts, failed } = await agent.changes.accept(selection(subject, resolve));
       const what = subject.hunk === undefined ? changeCount(applied?.length ?? 0) : subject.name;
+      const problem = conflicts?.length ? await this.#notWritten(conflicts, subject) : undefined;
+      const hint = t("What was not written stays staged until you accept or reject it.");
       return {
         outcome: applied?.length ? t("Accepted {what}.", { what }) : "",
-        problem: conflicts?.length ? await this.#notWritten(conflicts, subject) : undefined,
+        problem: failed?.length ? unwritable(failed, hint, problem) : problem,
       };
     });
   }
@@ -125,17 +145,14 @@ export class Review {
   /** Undoing an undo does the accept again. */
   undo({ id, undoes }: Snapshot): Promise<void> {
     return this.#decide(t("The undo failed"), async (agent) => {
-      const { applied, conflicts } = await agent.history.undo(id);
+      const { applied, conflicts, failed } = await agent.history.undo(id);
       const what = changeCount(applied?.length ?? 0);
       const done = undoes ? t("Redid {what}.", { what }) : t("Undid {what}.", { what });
       const outcome = applied?.length ? done : "";
-      if (!conflicts?.length) return { outcome: outcome || t("The files were already as before.") };
-      const problem = {
-        title: plural(conflicts.length, "{n} file not undone", "{n} files not undone"),
-        message: t("{names} changed since then, and undoing would lose that work.", { names: some(conflicts) }),
-        hint: t("The later work is untouched. If it came from a later accept, undo that one first."),
-      };
-      return { outcome, problem };
+      const problem = conflicts?.length ? notUndone(conflicts) : undefined;
+      const hint = t("Once it can be written, undo the same step again.");
+      if (failed?.length) return { outcome, problem: unwritable(failed, hint, problem) };
+      return { outcome: outcome || problem ? outcome : t("The files were already as before."), problem };
     });
   }
 

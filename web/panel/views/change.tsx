@@ -16,7 +16,7 @@ export function kindOf({ kind }: Change): string {
 
 /** What the hunks do not show. */
 export function Marks({ change }: { change: Change }): JSX.Element {
-  const { from, note, conflict, flags } = change;
+  const { from, note, conflict, failure, flags } = change;
   return (
     <>
       {" "}
@@ -24,6 +24,12 @@ export function Marks({ change }: { change: Change }): JSX.Element {
         <p class="change-mark danger">
           <Icon name="alert" />
           {closed(visible(change.conflictReason || t("This file changed since the agent's edit")))}
+        </p>
+      )}
+      {failure && (
+        <p class="change-mark danger">
+          <Icon name="alert" />
+          {closed(t("Not written: {reason}", { reason: visible(failure) }))}
         </p>
       )}
       {flags?.map((flag) => (

@@ -36,13 +36,15 @@ export function ChangeCount({ store }: { store: Store }): JSX.Element | null {
 export function Cautions({ changes }: { changes: Change[] }): JSX.Element | null {
   const flagged = changes.filter(({ flags }) => flags?.length).length;
   const conflicts = changes.filter(({ conflict }) => conflict).length;
-  if (flagged + conflicts === 0) return null;
+  const failed = changes.filter(({ failure }) => failure).length;
+  if (flagged + conflicts + failed === 0) return null;
   return (
     <p class="cautions">
       <Icon name="alert" />
       {[
         flagged && plural(flagged, "{n} file flagged", "{n} files flagged"),
         conflicts && plural(conflicts, "{n} file in conflict", "{n} files in conflict"),
+        failed && plural(failed, "{n} file not written", "{n} files not written"),
       ]
         .filter(Boolean)
         .join(", ")}

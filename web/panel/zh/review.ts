@@ -87,6 +87,10 @@ export const review: Phrases = {
   "The later work is untouched. If it came from a later accept, undo that one first.":
     "之后的改动未受影响。如果它来自之后的某次接受，请先撤销那一次。",
   "Your version is untouched. Compare the two sides and choose one.": "你的版本未受影响。请比较双方的内容并选择其一。",
+  "{n} files could not be written": "{n} 个文件无法写入",
+  "Not written: {reason}": "未写入：{reason}",
+  "What was not written stays staged until you accept or reject it.": "未写入的更改仍待审，直到你接受或拒绝。",
+  "Once it can be written, undo the same step again.": "待文件可以写入后，请再次撤销这一步。",
   "The merge was not finished": "合并未完成",
   "Saved your merge of {name}.": "已保存 {name} 的合并结果。",
   "The agent's newer change is still staged": "智能体较新的更改仍待审",
