@@ -34,6 +34,8 @@ type ReadableInfo interface {
 type Config struct {
 	// ID prefixes the workspace's records and locks.
 	ID string
+	// Name is what the user calls the workspace: for a folder on disk, its name.
+	Name string
 	// Workspace holds the user's files. No view writes to it.
 	Workspace Backend
 	// Watcher reports the changes to Workspace. It may be nil.

@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"tabkeel/vfs/checkout"
 	"tabkeel/vfs/gitindex"
 )
 
@@ -19,16 +20,20 @@ type TrackedFile struct {
 // repository around name has them. It leaves out those that git does not expect
 // on disk. It asks no guard and takes no lock, so a transaction may call it.
 func (f *FS) Tracked(name string) ([]TrackedFile, error) {
-	found, err := f.checkouts.Around(f.config.Workspace, name)
+	found, err := f.checkouts.Around(name)
 	if found == nil || err != nil {
+		return nil, err
+	}
+	tracked, err := found.Tracked()
+	if err != nil {
 		return nil, err
 	}
 	inside := strings.TrimPrefix(name, found.Root+"/")
 	if name == found.Root {
 		inside = "."
 	}
-	entries := found.Index.Under(inside)
-	if entry, ok := found.Index.Find(inside); ok {
+	entries := tracked.Under(inside)
+	if entry, ok := tracked.Find(inside); ok {
 		entries = append([]gitindex.Entry{entry}, entries...)
 	}
 	var files []TrackedFile
@@ -39,3 +44,22 @@ func (f *FS) Tracked(name string) ([]TrackedFile, error) {
 	}
 	return files, nil
 }
+
+// Checkouts returns a reader of the repositories in the workspace.
+func (c Config) Checkouts() *checkout.Reader {
+	return &checkout.Reader{Disk: c.Workspace, Name: c.Name, Compose: c.Normalize, Hides: func(name string) bool {
+		return !ordinary(name) && (Path{Workspace, name}.fault() != "" || creationFault(name) != "")
+	}}
+}
+
+// Checkout returns the git working tree whose root is folder, or nil. It reads
+// .git whatever the guard says, so its names must pass Shows before they are shown.
+func (v *View) Checkout(folder Path) (*checkout.Checkout, error) {
+	if folder.Store != Workspace {
+		return nil, nil //nolint:nilnil // The other stores hold no repository.
+	}
+	return v.fs.checkouts.At(folder.Name)
+}
+
+// Shows reports whether the guard lets p be named, even if no tool can use that name.
+func (v *View) Shows(p Path) bool { return v.guard == nil || v.guard(p, List) == nil }

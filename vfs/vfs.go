@@ -39,7 +39,7 @@ type FS struct {
 	watchOnce sync.Once
 	mirror    mirror
 	creations creations
-	checkouts checkout.Cache
+	checkouts *checkout.Reader
 
 	noticesMu  sync.Mutex
 	notices    []Notice // of what was finished or rolled back at the start
@@ -60,6 +60,7 @@ func Open(ctx context.Context, config Config) (*FS, error) {
 		config.OnChange = func() {}
 	}
 	f := &FS{config: config, ledger: newLedger(config), blobs: blobs{config.Blobs}, index: newIndex(), failures: map[string]failedChange{}}
+	f.checkouts = config.Checkouts()
 	if err := f.start(ctx); err != nil {
 		return nil, err
 	}

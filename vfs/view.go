@@ -84,36 +84,38 @@ func (v *View) Stat(p Path) (fs.FileInfo, error) {
 
 // ReadDir lists a folder by name, without what the guard hides.
 func (v *View) ReadDir(p Path) ([]fs.DirEntry, error) {
-	entries, _, err := v.List(p)
+	entries, _, _, err := v.List(p)
 	return entries, err
 }
 
 // List is ReadDir, and also gives the entries that are left out only because no path can have their names.
-func (v *View) List(p Path) (entries, unusable []fs.DirEntry, err error) {
+// repository says that the folder holds a .git, whether or not the guard hides it.
+func (v *View) List(p Path) (entries, unusable []fs.DirEntry, repository bool, err error) {
 	if err := v.Check(p, List); err != nil {
-		return nil, nil, err
+		return nil, nil, false, err
 	}
 	entries, err = v.mounts.store(p.Store).ReadDir(p.Name)
 	if err != nil {
-		return nil, nil, pathError("open", p.String(), err)
+		return nil, nil, false, pathError("open", p.String(), err)
 	}
 	checked := 0
 	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
 		if checked++; checked%32 == 1 {
 			v.Yield()
 		}
+		repository = repository || e.Name() == ".git"
 		child := p.Child(e.Name())
 		err := v.Check(child, List)
-		if errors.Is(err, ErrBadPath) && (v.guard == nil || v.guard(child, List) == nil) {
+		if errors.Is(err, ErrBadPath) && v.Shows(child) {
 			unusable = append(unusable, e)
 		}
 		return err != nil
 	})
 	if err := v.ctx.Err(); err != nil {
-		return nil, nil, err
+		return nil, nil, false, err
 	}
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
-	return entries, unusable, nil
+	return entries, unusable, repository, nil
 }
 
 // ReadFile returns a file's bytes, or ErrTooLarge past MaxFileSize.

@@ -101,6 +101,9 @@ func (r *replacement) run(listing walk.Listing, args replaceArgs) (*replaceResul
 	for _, path := range listing.Unusable {
 		r.skip(path, whyUnusable)
 	}
+	for _, folder := range listing.Worktrees {
+		r.skip(folder, whyWorktree)
+	}
 	r.result.Ignored = listing.Ignored
 	type loaded struct {
 		data []byte

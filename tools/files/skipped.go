@@ -17,6 +17,9 @@ const maxNamedSkips = 10
 // whyUnusable is the reason for each of walk.Listing.Unusable.
 const whyUnusable = "A browser cannot open it, because of its name or because it is a link. Tell the user if it may matter."
 
+// whyWorktree is the reason for each of walk.Listing.Worktrees.
+const whyWorktree = "Another checkout of this repository. Give it as path if the user means it."
+
 // skippedGroup is the files that one cause kept out of an answer.
 type skippedGroup struct {
 	Count int      `json:"count"`
@@ -32,6 +35,7 @@ func describeSkipped(skipped map[search.Reason][]vfs.Path) map[search.Reason]ski
 		search.TooLarge:   fmt.Sprintf("Larger than %d MiB.", search.MaxFileSize>>20),
 		search.Unreadable: "Use read or ls to see why.",
 		search.Unusable:   whyUnusable,
+		search.Worktree:   whyWorktree,
 	}
 	described := map[search.Reason]skippedGroup{}
 	for reason, paths := range skipped {

@@ -1,18 +1,17 @@
 // Package checkout reads what git knows about a working tree: the files that it
-// tracks, and its settings. It reads neither objects nor refs.
+// tracks, its settings and its own ignore rules. It reads neither objects nor refs.
 package checkout
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"path"
 	"strings"
 	"sync"
+	"unicode"
 
 	"github.com/hack-pad/hackpadfs"
 
-	"tabkeel/vfs/gitindex"
 	"tabkeel/vfs/text"
 )
 
@@ -22,56 +21,139 @@ type Disk interface {
 	ReadFile(name string) ([]byte, error)
 }
 
+// Reader finds the checkouts on one disk. It is safe for concurrent use.
+type Reader struct {
+	Disk Disk
+	// Name is the name of the disk's top folder, which is all that a page knows of its place.
+	Name string
+	// Compose brings a name to Unicode's form NFC. It may be nil.
+	Compose func(string) string
+	// Hides reports a name that listings may leave out. It may be nil.
+	Hides func(name string) bool
+
+	mu sync.Mutex
+	// indexes keeps each index, by its path, until its size or time changes.
+	indexes map[string]*Tracked
+}
+
 // Checkout is one working tree. It is never altered.
 type Checkout struct {
 	// Root is the folder that holds .git.
-	Root string
-	// Index has names below Root. It is empty if git's own folder lies outside the disk.
-	Index *gitindex.Index
+	Root     string
+	Settings Settings
+	// Misread says that the settings end early, at a mistake.
+	Misread bool
+	// Excludes is the ignore rules that hold beside the .gitignore files, the weakest first.
+	Excludes string
+	// ExcludesOutside says that core.excludesFile names a file out of reach.
+	ExcludesOutside bool
+
+	reader *Reader
+	// own is git's folder, and common the one that it shares with other worktrees. Both are "" if out of reach.
+	own, common string
+	spelling    spelling
 }
 
-// Cache keeps each index until its size or time changes. The zero value is ready, and safe for concurrent use.
-type Cache struct {
-	mu      sync.Mutex
-	indexes map[string]cachedIndex
-}
-
-type cachedIndex struct {
-	size, modified int64
-	index          *gitindex.Index
-}
+// spelling says which differences between names the checkout's disk overlooks.
+type spelling struct{ ignoreCase, precompose bool }
 
 // Around returns the innermost checkout that holds name, or whose root it is. It is nil if there is none.
-func (c *Cache) Around(disk Disk, name string) (*Checkout, error) {
+func (r *Reader) Around(name string) (*Checkout, error) {
 	for ; ; name = path.Dir(name) {
-		if found, err := c.At(disk, name); found != nil || err != nil || name == "." {
+		if found, err := r.At(name); found != nil || err != nil || name == "." {
 			return found, err
 		}
 	}
 }
 
 // At returns the checkout whose root is that folder, or nil.
-func (c *Cache) At(disk Disk, root string) (*Checkout, error) {
+func (r *Reader) At(root string) (*Checkout, error) {
 	own := path.Join(root, ".git")
-	info, err := disk.Stat(own)
+	info, err := r.Disk.Stat(own)
 	if missing(err) {
 		return nil, nil //nolint:nilnil // Most folders are no checkout.
 	} else if err != nil {
 		return nil, err
 	}
-	found, common := &Checkout{Root: root, Index: &gitindex.Index{}}, own
+	c := &Checkout{Root: root, Settings: Settings{}, reader: r, own: own, common: own}
 	if !info.IsDir() {
-		if own, common, err = follow(disk, root); own == "" || err != nil {
-			return found, err
+		if c.own, c.common, err = follow(r.Disk, root); c.own == "" || err != nil {
+			return c, err
 		}
 	}
-	source, err := optional(disk, common+"/config")
-	if err != nil {
+	if err := c.readSettings(c.common+"/config", map[string]bool{}); err != nil {
 		return nil, err
 	}
-	settings, _ := ParseSettings(source) // What comes before a mistake still counts.
-	found.Index, err = c.index(disk, own, settings)
-	return found, err
+	c.spelling = spelling{c.Settings.On("core.ignorecase"), c.Settings.On("core.precomposeunicode") && r.Compose != nil}
+	return c, c.readExcludes()
+}
+
+// Key is the same for the spellings that the checkout's disk takes for one name. c may be nil.
+func (c *Checkout) Key(name string) string {
+	if c != nil && c.spelling.precompose && strings.ContainsFunc(name, func(r rune) bool { return r > unicode.MaxASCII }) {
+		name = c.reader.Compose(name)
+	}
+	if c != nil && c.spelling.ignoreCase {
+		name = strings.ToLower(name)
+	}
+	return name
+}
+
+// SameRepository reports two worktrees of one repository.
+func (c *Checkout) SameRepository(other *Checkout) bool {
+	return c.common != "" && c.common == other.common
+}
+
+func (c *Checkout) readSettings(name string, read map[string]bool) error {
+	if name == "" || read[name] {
+		return nil
+	}
+	read[name] = true
+	source, err := optional(c.reader.Disk, name)
+	understood := parseSettings(source, func(key, value string) {
+		if c.Settings[key] = value; key == "include.path" && err == nil {
+			err = c.readSettings(c.reader.reach(path.Dir(name), value), read)
+		}
+	})
+	c.Misread = c.Misread || !understood
+	return err
+}
+
+func (c *Checkout) readExcludes() error {
+	files := []string{c.common + "/info/exclude"}
+	if given := c.Settings["core.excludesfile"]; given != "" {
+		name := c.reader.reach(c.Root, given)
+		if c.ExcludesOutside = name == ""; name != "" {
+			files = []string{name, files[0]}
+		}
+	}
+	for _, name := range files {
+		source, err := optional(c.reader.Disk, name)
+		if err != nil {
+			return err
+		}
+		c.Excludes += source + "\n"
+	}
+	return nil
+}
+
+// reach gives the name on the disk of a file that a setting names from a folder, or "".
+func (r *Reader) reach(folder, given string) string {
+	given = strings.ReplaceAll(given, `\`, "/")
+	inside := path.Join(folder, given)
+	if !absolute(given) && !strings.HasPrefix(given, "~") && fs.ValidPath(inside) {
+		return inside
+	}
+	// A path from elsewhere leads onto the disk through the disk's own name.
+	parts := strings.Split(path.Clean(given), "/")
+	for i, part := range parts {
+		if rest := path.Join(parts[i+1:]...); part == r.Name && rest != "" {
+			if _, err := r.Disk.Stat(rest); err == nil {
+				return rest
+			}
+		}
+	}
+	return ""
 }
 
 // follow finds git's folder for a submodule or a linked worktree, whose .git is a file that
@@ -110,39 +192,6 @@ func locate(disk Disk, root, target string) string {
 		}
 	}
 	return ""
-}
-
-func (c *Cache) index(disk Disk, folder string, settings Settings) (*gitindex.Index, error) {
-	name := folder + "/index"
-	info, err := disk.Stat(name)
-	if missing(err) {
-		return &gitindex.Index{}, nil
-	} else if err != nil {
-		return nil, err
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	known := c.indexes[name]
-	if known.index != nil && known.size == info.Size() && known.modified == info.ModTime().UnixNano() {
-		return known.index, nil
-	}
-	data, err := disk.ReadFile(name)
-	if err != nil {
-		return nil, err
-	}
-	hashSize := 20
-	if settings["extensions.objectformat"] == "sha256" {
-		hashSize = 32
-	}
-	index, err := gitindex.Parse(data, hashSize, func(shared string) ([]byte, error) { return disk.ReadFile(folder + "/" + shared) })
-	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", name, err)
-	}
-	if c.indexes == nil {
-		c.indexes = map[string]cachedIndex{}
-	}
-	c.indexes[name] = cachedIndex{info.Size(), info.ModTime().UnixNano(), index}
-	return index, nil
 }
 
 // optional reads the text of a file that need not exist.

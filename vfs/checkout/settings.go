@@ -14,33 +14,33 @@ func (s Settings) On(name string) bool {
 	return !slices.Contains([]string{"", "false", "no", "off", "0"}, strings.ToLower(s[name]))
 }
 
-// ParseSettings reads the syntax of git-config(1). At a mistake it gives what came before, and false.
-func ParseSettings(source string) (Settings, bool) {
-	settings, section := Settings{}, ""
-	rest := strings.ReplaceAll(source, "\r\n", "\n") + "\n"
+// parseSettings reads the syntax of git-config(1), and returns false at a mistake.
+func parseSettings(source string, found func(key, value string)) bool {
+	section, rest := "", strings.ReplaceAll(source, "\r\n", "\n")+"\n"
 	for {
 		ok := true
 		switch rest = strings.TrimLeft(rest, " \t\r\n"); {
 		case rest == "":
-			return settings, true
+			return true
 		case rest[0] == '#' || rest[0] == ';':
 			_, rest, _ = strings.Cut(rest, "\n")
 		case rest[0] == '[':
 			section, rest, ok = cutSection(rest[1:])
 		default:
-			key, value := "", "true"
+			var key string
 			key, rest = cutName(rest)
+			value := "true" // What a key alone means.
 			if rest = strings.TrimLeft(rest, " \t"); rest[0] == '=' {
 				value, rest, ok = cutValue(rest[1:])
 			} else {
 				ok = rest[0] == '\n'
 			}
 			if ok = ok && key != ""; ok {
-				settings[section+"."+key] = value
+				found(section+"."+key, value)
 			}
 		}
 		if !ok {
-			return settings, false
+			return false
 		}
 	}
 }

@@ -86,8 +86,8 @@ func (e Entry) IntentToAdd() bool { return e.extended&intentToAddBit != 0 }
 type Index struct {
 	// Entries is sorted by name. A file in conflict has one for each stage.
 	Entries []Entry
-	// Split says that most entries came from a shared file, and Sparse that some stand for whole folders.
-	Split, Sparse bool
+	// Sparse says that some entries stand for whole folders.
+	Sparse bool
 }
 
 func (x *Index) search(name string) (int, bool) {

@@ -32,7 +32,6 @@ func Parse(data []byte, hashSize int, beside func(name string) ([]byte, error)) 
 	if err != nil {
 		return nil, err
 	}
-	x.Split = true
 	x.Entries, err = join(shared.Entries, x.Entries, link[hashSize:])
 	return x, err
 }

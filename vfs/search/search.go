@@ -31,11 +31,14 @@ const (
 	TooLarge   Reason = "too_large"
 	Unreadable Reason = "unreadable"
 	Unusable   Reason = "unusable"
+	Worktree   Reason = "worktree"
 )
 
 // Unlisted returns what a walk could not look into.
 func Unlisted(listing walk.Listing) map[Reason][]vfs.Path {
-	gaps := map[Reason][]vfs.Path{Unreadable: slices.Clone(listing.Unreadable), Unusable: slices.Clone(listing.Unusable)}
+	gaps := map[Reason][]vfs.Path{
+		Unreadable: slices.Clone(listing.Unreadable), Unusable: slices.Clone(listing.Unusable), Worktree: slices.Clone(listing.Worktrees),
+	}
 	maps.DeleteFunc(gaps, func(_ Reason, paths []vfs.Path) bool { return len(paths) == 0 })
 	return gaps
 }

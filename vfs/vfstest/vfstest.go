@@ -44,7 +44,7 @@ func New(t testing.TB, files map[string]string) *Workspace {
 	}
 	memory := records.NewMemory()
 	w := &Workspace{Dir: filepath.Join(root, "workspace"), Config: vfs.Config{
-		ID: "test", Records: memory, Locks: memory, Normalize: norm.NFC.String, Decompose: norm.NFD.String,
+		ID: "test", Name: "workspace", Records: memory, Locks: memory, Normalize: norm.NFC.String, Decompose: norm.NFD.String,
 		Workspace: backend("workspace"), Agent: backend("agent"), Assets: backend("assets"), Blobs: backend("blobs"),
 	}}
 	for name, content := range files {

@@ -1,5 +1,5 @@
 // Package walk lists the files of a folder as git sees them: without what
-// .gitignore files leave out.
+// its ignore rules leave out, unless it is tracked.
 package walk
 
 import (
@@ -10,15 +10,10 @@ import (
 	"strings"
 
 	"tabkeel/vfs"
-	"tabkeel/vfs/text"
 )
 
-const (
-	// MaxEntries is the most files and folders that one walk looks at.
-	MaxEntries    = 200_000
-	maxIgnoreSize = 1 << 20
-	ignoreFile    = ".gitignore"
-)
+// MaxEntries is the most files and folders that one walk looks at.
+const MaxEntries = 200_000
 
 // Options narrow or widen a walk.
 type Options struct {
@@ -27,7 +22,7 @@ type Options struct {
 	Glob string
 	// Anchored makes a Glob without a slash match only directly in the root.
 	Anchored bool
-	// Ignored includes what .gitignore leaves out.
+	// Ignored includes what the ignore rules leave out.
 	Ignored bool
 }
 
@@ -41,12 +36,14 @@ type Entry struct {
 type Listing struct {
 	// Entries is sorted by path.
 	Entries []Entry
-	// Ignored counts what .gitignore left out. A folder counts once.
+	// Ignored counts what the ignore rules left out. A folder counts once.
 	Ignored int
-	// Unreadable names the folders that could not be listed.
+	// Unreadable names the folders that could not be listed, and a .git that could not be read.
 	Unreadable []vfs.Path
 	// Unusable names the files and folders that are there, but that no tool can open.
 	Unusable []vfs.Path
+	// Worktrees names the other checkouts of the same repository, which were not entered.
+	Worktrees []vfs.Path
 }
 
 // Files lists the files under root, or root itself if it is a file. What the
@@ -110,25 +107,25 @@ type walker struct {
 
 // folder is one that is still to be read.
 type folder struct {
-	path    vfs.Path
-	parts   []string
-	ignores *ignores
-	ignored bool // it, or a folder above it
+	path  vfs.Path
+	parts []string
+	scope scope
+	// ignored says that it was entered only for the tracked files in it.
+	ignored bool
 	// recalled says that listing it needs no wait for the disk.
 	recalled bool
 	found    *findings
 }
 
 type contents struct {
-	entries  []fs.DirEntry
-	unusable []fs.DirEntry
-	rules    string
-	err      error
+	entries, unusable []fs.DirEntry
+	rules             ownRules
+	err               error
 }
 
 // run goes level by level, which keeps many folders in flight.
 func (w *walker) run(start vfs.Path) (Listing, error) {
-	first := w.descend(start)
+	first, _ := w.descend(start)
 	first.found = new(findings)
 	w.depth, w.next = len(first.parts), []folder{first}
 	for len(w.next) > 0 {
@@ -139,60 +136,58 @@ func (w *walker) run(start vfs.Path) (Listing, error) {
 		}
 	}
 	w.listing.Entries = first.found.appendTo(slices.Grow(w.listing.Entries, w.listed))
+	slices.SortStableFunc(w.listing.Unusable, func(a, b vfs.Path) int { return strings.Compare(a.Name, b.Name) })
+	w.listing.Unusable = slices.Compact(w.listing.Unusable) // The index and a listing may both give a name.
 	return w.listing, nil
 }
 
-// descend gathers the rules of the folders above start.
-func (w *walker) descend(start vfs.Path) folder {
-	f := folder{path: vfs.Path{Store: start.Store, Name: "."}}
+// descend gathers the rules of the folders above start, and says whether they ignore it.
+func (w *walker) descend(start vfs.Path) (f folder, ignored bool) {
+	f.path = vfs.Path{Store: start.Store, Name: "."}
 	if start.Name == "." {
-		return f
+		return f, false
 	}
 	for name := range strings.SplitSeq(start.Name, "/") {
-		f.ignores = f.ignores.with(len(f.parts), w.rules(f.path))
+		f.scope = w.enter(f, ownRules{w.gitignore(f.path), readRepository(w.view, f.path)}).child(name)
 		f.path, f.parts = f.path.Join(name), append(f.parts, name)
-		if f.ignores.match(f.parts, true) {
+		if f.scope.matches(true) {
 			// These rules were never meant for the inside of an ignored folder:
 			// "dist/" would hide most of a package in node_modules.
-			f.ignores, f.ignored = nil, true
+			f.scope.rules.ignores, ignored = nil, true
 		}
 	}
-	return f
+	return f, ignored
 }
 
-func (w *walker) read(f folder) (c contents) {
-	c.entries, c.unusable, c.err = w.view.List(f.path)
-	if c.hasRules() {
-		c.rules = w.rules(f.path)
+func (w *walker) read(f folder) contents {
+	c, gitignore, repository := w.list(f)
+	if gitignore {
+		c.rules.gitignore = w.gitignore(f.path)
+	}
+	if repository {
+		c.rules.repository = readRepository(w.view, f.path)
 	}
 	return c
 }
 
 // recall is read for a folder that needs nothing from the disk.
-func (w *walker) recall(f folder) (c contents, ok bool) {
-	if f.recalled {
-		c.entries, c.unusable, c.err = w.view.List(f.path)
+func (w *walker) recall(f folder) (contents, bool) {
+	if !f.recalled {
+		return contents{}, false
 	}
-	return c, f.recalled && !c.hasRules()
+	c, gitignore, repository := w.list(f)
+	return c, !gitignore && !repository
 }
 
-func (c contents) hasRules() bool {
-	return slices.ContainsFunc(c.entries, func(e fs.DirEntry) bool { return e.Name() == ignoreFile })
+// list also says which of the files that hold rules are in the folder.
+func (w *walker) list(f folder) (c contents, gitignore, repository bool) {
+	c.entries, c.unusable, repository, c.err = w.view.List(f.path)
+	return c, c.has(ignoreFile), repository
 }
 
-// rules reads the .gitignore of dir. One that cannot be read hides nothing.
-func (w *walker) rules(dir vfs.Path) string {
-	if w.all {
-		return ""
-	}
-	data, err := w.view.ReadFile(dir.Join(ignoreFile))
-	if err != nil || len(data) > maxIgnoreSize {
-		return ""
-	}
-	if decoded, _, err := text.Decode(data); err == nil {
-		return decoded
-	}
-	return string(data) // Git reads bytes, so a comment in Latin-1 spoils no rule.
+func (c contents) has(name string) bool {
+	_, found := slices.BinarySearchFunc(c.entries, name, func(e fs.DirEntry, name string) int { return strings.Compare(e.Name(), name) })
+	return found
 }
 
 func (w *walker) visit(f folder, c contents) error {
@@ -209,8 +204,13 @@ func (w *walker) visit(f folder, c contents) error {
 	if w.seen += len(c.entries); w.seen > MaxEntries {
 		return fmt.Errorf("%w: the folder holds more than %d files and folders", vfs.ErrTooLarge, MaxEntries)
 	}
-	rules := f.ignores.with(len(f.parts), c.rules)
-	parts, found := append(slices.Clip(f.parts), ""), make(findings, 0, len(c.entries))
+	if !w.all && len(f.parts) > w.depth && f.scope.repeatedBy(c.rules.repository) {
+		w.listing.Worktrees = append(w.listing.Worktrees, f.path)
+		return nil
+	}
+	inside := w.enter(f, c.rules)
+	w.reportHidden(f, c, inside)
+	parts, at, found := append(slices.Clip(f.parts), ""), inside.child(""), make(findings, 0, len(c.entries))
 	for i, entry := range append(c.entries, c.unusable...) {
 		if i%yieldEvery == 0 {
 			w.view.Yield()
@@ -222,14 +222,18 @@ func (w *walker) visit(f folder, c contents) error {
 		below := parts[w.depth:]
 		enter := entry.IsDir() && len(below) < w.filter.depth
 		list := (w.folders || !entry.IsDir()) && w.filter.match(below)
+		if !enter && !list || entry.Name() == ".git" {
+			continue
+		}
+		at.turnTo(entry.Name())
+		ignored := !w.all && (f.ignored || at.matches(entry.IsDir())) && !w.filter.names(below)
 		switch {
-		case !enter && !list, entry.Name() == ".git":
-		case rules.match(parts, entry.IsDir()) && !w.filter.names(below):
+		case ignored && !at.tracked():
 			w.listing.Ignored++
 		case i >= len(c.entries):
 			w.listing.Unusable = append(w.listing.Unusable, f.path.Child(entry.Name()))
 		case enter:
-			next := folder{f.path.Child(entry.Name()), slices.Clone(parts), rules, false, vfs.RecallsListing(entry), new(findings)}
+			next := folder{f.path.Child(entry.Name()), slices.Clone(parts), inside.child(entry.Name()), ignored && !at.isSubmodule(), vfs.RecallsListing(entry), new(findings)}
 			w.next, found = append(w.next, next), append(found, finding{key: entry.Name() + "/", inside: next.found})
 		default:
 			found = append(found, finding{key: entry.Name(), entry: Entry{entry, f.path.Child(entry.Name())}})
@@ -238,4 +242,18 @@ func (w *walker) visit(f folder, c contents) error {
 	}
 	*f.found = found
 	return nil
+}
+
+// reportHidden names the tracked files that a folder's listing cannot give.
+func (w *walker) reportHidden(f folder, c contents, inside scope) {
+	for _, name := range inside.hidden() {
+		first, _, _ := strings.Cut(name, "/")
+		if w.folders {
+			name = first
+		}
+		path, below := f.path.Child(name), append(slices.Clone(f.parts[w.depth:]), strings.Split(name, "/")...)
+		if !c.has(first) && w.filter.match(below) && w.view.Shows(path) {
+			w.listing.Unusable = append(w.listing.Unusable, path)
+		}
+	}
 }

@@ -39,6 +39,7 @@ func OpenWorkspace(ctx context.Context, workspace js.Value) (config vfs.Config, 
 		}
 		return vfs.Config{}, "", explainFile(err)
 	}
+	config.Name = name
 	return config, name, nil
 }
 

@@ -19,6 +19,7 @@ import (
 
 	"tabkeel/tools"
 	"tabkeel/vfs"
+	"tabkeel/vfs/gitindex"
 )
 
 // ErrNothing says that the commit would change no file.
@@ -56,6 +57,8 @@ type Repository struct {
 	Root plumbing.Hash
 	// Current reads the head anew.
 	Current func() (Head, error)
+	// ParseIndex reads the bytes of the index.
+	ParseIndex func(data []byte) (*gitindex.Index, error)
 	// Clean turns a file's bytes into those that git stores.
 	Clean func(name string, data []byte) ([]byte, error)
 	// PlainLinks says that symbolic links are checked out as files that hold their targets.
@@ -110,7 +113,7 @@ func Write(ctx context.Context, repository Repository, request Request) (hash pl
 
 // stage stores the files and their trees, and gives the index that goes with them.
 func (w *writer) stage(before []byte, request Request) (entries index, tree plumbing.Hash, err error) {
-	if entries, err = parseIndex(before); err != nil {
+	if entries, err = w.readIndex(before); err != nil {
 		return nil, tree, err
 	}
 	if info, err := w.Folder.Stat(".git/index"); err == nil {
@@ -121,7 +124,7 @@ func (w *writer) stage(before []byte, request Request) (entries index, tree plum
 		if !fs.ValidPath(name) || strings.Contains(strings.ToLower("/"+name+"/"), "/.git/") {
 			return nil, tree, tools.Fail(tools.InvalidArguments, fmt.Sprintf("Git cannot hold the path %q.", name), "Leave it out of paths.")
 		}
-		if entries.assumed(name) {
+		if entries[name].Assumed() {
 			source = Index
 		}
 		switch source {
@@ -134,7 +137,7 @@ func (w *writer) stage(before []byte, request Request) (entries index, tree plum
 			added[name] = true
 		case Index:
 		}
-		edits[name], _ = entries.get(name)
+		edits[name] = entries.get(name)
 	}
 	entries.dropDisplaced(added)
 	// Some disks keep times to two seconds.
@@ -163,7 +166,7 @@ func (w *writer) add(entries index, name string) error {
 	if err != nil {
 		return err
 	}
-	next, _ := entries.get(name)
+	next := entries.get(name)
 	if next.mode != filemode.Symlink || !w.PlainLinks {
 		if next.mode != filemode.Executable {
 			next.mode = filemode.Regular
@@ -173,7 +176,7 @@ func (w *writer) add(entries index, name string) error {
 		}
 	}
 	if next.hash, err = w.store(plumbing.BlobObject, data); err == nil {
-		entries.set(name, next, info.Size(), info.ModTime())
+		entries[name] = gitindex.NewEntry(name, gitindex.Mode(next.mode), next.hash[:], info.Size(), info.ModTime())
 	}
 	return err
 }

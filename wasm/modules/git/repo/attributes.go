@@ -11,8 +11,8 @@ import (
 	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/format/index"
 
+	"tabkeel/vfs/gitindex"
 	"tabkeel/vfs/walk"
 )
 
@@ -53,7 +53,7 @@ func (r *Repo) attributeRules(file string, depth int) ([]attributeRule, error) {
 			continue
 		}
 		if macro, ok := strings.CutPrefix(words[0], "[attr]"); !ok {
-			rules = append(rules, attributeRule{pattern: walk.Rules{}.With(depth, r.foldCase(words[0])), words: words[1:]})
+			rules = append(rules, attributeRule{pattern: walk.Rules{}.With(depth, r.Key(words[0])), words: words[1:]})
 		} else if depth == 0 {
 			rules = append(rules, attributeRule{macro: macro, words: words[1:]})
 		}
@@ -85,7 +85,7 @@ func (r *Repo) attributesOf(name string) (map[string]string, error) {
 			macros[rule.macro] = rule.words
 		}
 	}
-	values, folded := map[string]string{}, strings.Split(r.foldCase(name), "/")
+	values, folded := map[string]string{}, strings.Split(r.Key(name), "/")
 	for _, rule := range all {
 		if rule.pattern.Match(folded, false) {
 			assign(values, rule.words, maps.Clone(macros))
@@ -122,7 +122,7 @@ func (e *FilterError) Error() string {
 
 // Clean turns a file on disk into what git would store, or fails with a
 // *FilterError. entry is the file's in the index, or nil.
-func (r *Repo) Clean(name string, data []byte, entry *index.Entry) ([]byte, error) {
+func (r *Repo) Clean(name string, data []byte, entry *gitindex.Entry) ([]byte, error) {
 	values, err := r.attributesOf(name)
 	if err != nil {
 		return nil, err
@@ -143,22 +143,22 @@ func (r *Repo) Clean(name string, data []byte, entry *index.Entry) ([]byte, erro
 	if mode == attributeSet || mode == "input" || mode == "" && (values["eol"] == "lf" || values["eol"] == "crlf") {
 		return converted, nil
 	}
-	auto := mode == "auto" || r.enabled("autocrlf") || r.core("autocrlf") == "input"
+	auto := mode == "auto" || r.Settings.On("core.autocrlf")
 	if looksBinary(data) || !auto && (entry == nil || r.core("autocrlf") != "") {
 		return data, nil
 	}
-	if entry == nil || entry.IntentToAdd {
+	if entry == nil || entry.IntentToAdd() {
 		if auto {
 			return converted, nil
 		}
 		return data, nil
 	}
-	stored, err := r.Blob(entry.Hash)
+	stored, err := r.Blob(versionOf(entry).Hash)
 	if err != nil || bytes.Contains(stored, []byte("\r\n")) && !looksBinary(stored) {
 		return data, err
 	}
 	// Git for Windows sets autocrlf where no page can see it. The index gives it away: it has the size on disk.
-	if lines := bytes.Count(stored, []byte("\n")); auto || lines > 0 && int(entry.Size) == len(stored)+lines {
+	if lines := bytes.Count(stored, []byte("\n")); auto || lines > 0 && int(entry.Size()) == len(stored)+lines {
 		return converted, nil
 	}
 	return data, nil

@@ -5,9 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/go-git/go-git/v5/plumbing/format/config"
-
 	"tabkeel/vfs"
+	"tabkeel/vfs/checkout"
 )
 
 // oneText is a disk on which every file holds the same.
@@ -22,7 +21,7 @@ func FuzzAttributes(f *testing.F) {
 	f.Add("*.txt text eol=crlf\n[attr]m -text m\n\"a b/*\" m !eol binary\n", "a b/c.txt")
 	f.Fuzz(func(t *testing.T, source, name string) {
 		of := func(source string) map[string]string {
-			values, err := (&Repo{Disk: oneText{text: "\n" + source}, Config: config.New()}).attributesOf(name)
+			values, err := (&Repo{Disk: oneText{text: "\n" + source}, Checkout: &checkout.Checkout{}}).attributesOf(name)
 			if err != nil {
 				t.Fatal(err)
 			}

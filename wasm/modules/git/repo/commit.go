@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-git/go-git/v5/plumbing/format/index"
 	"golang.org/x/text/unicode/norm"
 
 	"tabkeel/tools"
+	"tabkeel/vfs/gitindex"
 	"tabkeel/wasm/modules/git/commit"
 	"tabkeel/wasm/modules/module"
 )
@@ -82,11 +82,10 @@ func (r *Repo) commitJob(params json.RawMessage, files module.Files) (any, error
 }
 
 func (r *Repo) commitRequest(q commitQuery) (commit.Request, error) {
-	user, signing := r.Config.Section("user"), r.Config.Section("commit")
 	request := commit.Request{
 		Message: strings.TrimSpace(strings.ReplaceAll(q.Message, "\r\n", "\n")), When: time.Now(),
-		Name:  strings.TrimSpace(cmp.Or(user.Option("name"), q.Author.Name)),
-		Email: strings.TrimSpace(cmp.Or(user.Option("email"), q.Author.Email)),
+		Name:  strings.TrimSpace(cmp.Or(r.Settings["user.name"], q.Author.Name)),
+		Email: strings.TrimSpace(cmp.Or(r.Settings["user.email"], q.Author.Email)),
 	}
 	const setAuthor = "Ask the user to run git config user.name and git config user.email in this repository, without --global. Or the host can set the option git: {name, email}."
 	switch operation := r.InProgress(); {
@@ -98,7 +97,7 @@ func (r *Repo) commitRequest(q commitQuery) (commit.Request, error) {
 		return request, tools.Fail(tools.Unavailable, "The commit has no author: .git/config lacks a name or an email, and a page cannot see ~/.gitconfig.", setAuthor)
 	case strings.ContainsAny(request.Name+request.Email, "<>\r\n\x00"):
 		return request, tools.Fail(tools.Unavailable, "The author's name or email holds <, > or a line break.", setAuthor)
-	case signing.HasOption("gpgsign") && !slices.Contains([]string{"false", "no", "off", "0"}, strings.ToLower(signing.Option("gpgsign"))):
+	case r.Settings.On("commit.gpgsign"):
 		return request, unsupported("a repository whose commits must be signed (commit.gpgSign)")
 	}
 	return request, nil
@@ -116,8 +115,8 @@ func (r *Repo) commitTarget() (target commit.Repository, err error) {
 	if len(unmerged(idx)) > 0 {
 		return target, tools.Fail(tools.Conflict, "Git's index has unresolved conflicts.", "Ask the user to resolve them with git.")
 	}
-	entries := map[string]*index.Entry{}
-	for _, entry := range idx.Entries {
+	entries := map[string]*gitindex.Entry{}
+	for entry := range entriesOf(idx) {
 		entries[entry.Name] = entry
 	}
 	_, err = r.Disk.Stat(".git/logs")
@@ -125,7 +124,7 @@ func (r *Repo) commitTarget() (target commit.Repository, err error) {
 		return target, err
 	}
 	target = commit.Repository{
-		Reflog: err == nil, Folder: r.Disk, Head: r.checkedOut(), Tree: r.TreeAt, PlainLinks: r.core("symlinks") == "false",
+		Reflog: err == nil, Folder: r.Disk, Head: r.checkedOut(), Tree: r.TreeAt, ParseIndex: r.parseIndex, PlainLinks: r.core("symlinks") == "false",
 		Clean: func(name string, data []byte) ([]byte, error) {
 			if err := r.pause(); err != nil {
 				return nil, err
@@ -133,7 +132,7 @@ func (r *Repo) commitTarget() (target commit.Repository, err error) {
 			return r.Clean(name, data, entries[name])
 		},
 		Current: func() (commit.Head, error) {
-			now, err := Open(r.ctx, r.Disk, r.yield)
+			now, err := Open(r.ctx, r.storage)
 			if err != nil {
 				return commit.Head{}, err
 			}
@@ -157,12 +156,12 @@ func (r *Repo) chooseFiles(q commitQuery, files module.Files) (chosen map[string
 	chosen, matched, nested := map[string]commit.Source{}, map[string]bool{}, 0
 	for _, change := range changes {
 		name, isRepository := strings.CutSuffix(change.Path, "/")
-		if change.Code == "??" && r.enabled("precomposeunicode") {
+		if change.Code == "??" && r.Settings.On("core.precomposeunicode") {
 			name = norm.NFC.String(name)
 		}
-		wanted, key := false, r.key(name)
+		wanted, key := false, r.Key(name)
 		for _, root := range q.Paths {
-			if within(key, r.key(root)) {
+			if within(key, r.Key(root)) {
 				wanted, matched[root] = true, true
 			}
 		}

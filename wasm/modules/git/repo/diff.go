@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/format/index"
 
 	"tabkeel/tools"
 	"tabkeel/vfs"
+	"tabkeel/vfs/gitindex"
 	"tabkeel/wasm/modules/module"
 )
 
@@ -20,7 +20,7 @@ import (
 type side struct {
 	Version
 	// entry is set if the content is to be read from disk.
-	entry *index.Entry
+	entry *gitindex.Entry
 }
 
 // pair is a file that differs.
@@ -80,7 +80,7 @@ func (r *Repo) diffJob(q query, files module.Files) (result diffResult, err erro
 }
 
 // differences covers the whole repository whatever q.Path is, as a protected file may have been renamed into that path.
-func (r *Repo) differences(q query) (*index.Index, []pair, error) {
+func (r *Repo) differences(q query) (*gitindex.Index, []pair, error) {
 	idx, written, err := r.Index()
 	if err != nil {
 		return nil, nil, err
@@ -108,22 +108,22 @@ func (r *Repo) differences(q query) (*index.Index, []pair, error) {
 	for name, version := range before {
 		pairs[name] = pair{name: name, before: side{Version: version}}
 	}
-	for _, entry := range idx.Entries {
-		p, indexed := pair{name: entry.Name, before: pairs[entry.Name].before}, Version{entry.Mode, entry.Hash}
-		if fromIndex && !entry.IntentToAdd {
+	for entry := range entriesOf(idx) {
+		p, indexed := pair{name: entry.Name, before: pairs[entry.Name].before}, versionOf(entry)
+		if fromIndex && !entry.IntentToAdd() {
 			p.before.Version = indexed
 		}
 		if disk != nil {
-			if p.after.Version = disk.version(entry); p.after.Hash != entry.Hash {
+			if p.after.Version = disk.version(entry); p.after.Hash != versionOf(entry).Hash {
 				p.after.entry = entry
 			}
 			if doubt := disk.doubts[entry.Name]; doubt != "" {
 				p.remark = "Not compared: " + doubt + "."
 			}
-		} else if !entry.IntentToAdd {
+		} else if !entry.IntentToAdd() {
 			p.after.Version = indexed
 		}
-		if entry.Stage != 0 && (q.Cached || fromIndex) {
+		if entry.Stage() != 0 && (q.Cached || fromIndex) {
 			p.remark = "Unmerged. Give rev: HEAD, without cached, to see the file on disk."
 		}
 		pairs[entry.Name] = p

@@ -17,7 +17,7 @@ func Do(ctx context.Context, storage vfs.Config, params json.RawMessage, files m
 	if err := json.Unmarshal(params, &job); err != nil {
 		return nil, err
 	}
-	r, err := Open(ctx, storage.Workspace, storage.Yield)
+	r, err := Open(ctx, storage)
 	if err != nil {
 		return nil, err
 	}

@@ -106,7 +106,6 @@ func TestUnsupportedRepositoriesAreNamed(t *testing.T) {
 		"SHA-256":         func(f *fixture) { f.git("config", "extensions.objectFormat", "sha256") },
 		"reftable":        func(f *fixture) { f.git("config", "extensions.refStorage", "reftable") },
 		"alternates":      func(f *fixture) { f.write(".git/objects/info/alternates", "../other\n") },
-		"split index":     func(f *fixture) { f.git("update-index", "--split-index") },
 		"sparse index":    func(f *fixture) { f.git("sparse-checkout", "set", "--cone", "--sparse-index", "b") },
 		".git/index":      func(f *fixture) { f.write(".git/index", "DIRC") },
 		"leads to no":     func(f *fixture) { f.write(".git/HEAD", "ref: refs/../config\n") },

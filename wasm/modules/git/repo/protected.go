@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/format/index"
 
 	"tabkeel/vfs"
+	"tabkeel/vfs/gitindex"
 	"tabkeel/wasm/modules/module"
 )
 
@@ -27,14 +27,14 @@ type protected struct {
 }
 
 // screen keeps the pairs at or under root that may be named, in order, and marks those that may not be read.
-func (r *Repo) screen(pairs []pair, idx *index.Index, root string, files module.Files) ([]pair, *protected, error) {
+func (r *Repo) screen(pairs []pair, idx *gitindex.Index, root string, files module.Files) ([]pair, *protected, error) {
 	kept := &protected{blobs: map[plumbing.Hash]bool{}, seed: maphash.MakeSeed(), lines: map[uint64]bool{}}
 	if !slices.ContainsFunc(pairs, func(p pair) bool { return within(p.name, root) }) {
 		return nil, kept, nil
 	}
 	slices.SortFunc(pairs, func(a, b pair) int { return strings.Compare(a.name, b.name) })
 	var named, read []string
-	for _, entry := range idx.Entries {
+	for entry := range entriesOf(idx) {
 		named = append(named, entry.Name)
 	}
 	for _, p := range pairs {
@@ -51,9 +51,9 @@ func (r *Repo) screen(pairs []pair, idx *index.Index, root string, files module.
 	if err != nil {
 		return nil, nil, err
 	}
-	for _, entry := range idx.Entries {
+	for entry := range entriesOf(idx) {
 		if hidden[entry.Name] {
-			kept.blobs[entry.Hash] = true
+			kept.blobs[versionOf(entry).Hash] = true
 		}
 	}
 	var shown []pair

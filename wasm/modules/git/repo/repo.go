@@ -4,46 +4,49 @@ package repo
 import (
 	"bytes"
 	"context"
-	"crypto/sha1" //nolint:gosec // Git's names for objects are SHA-1.
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/format/config"
-	"github.com/go-git/go-git/v5/plumbing/format/index"
+	"github.com/go-git/go-git/v5/plumbing/filemode"
+	"golang.org/x/text/unicode/norm"
 
 	"tabkeel/tools"
 	"tabkeel/vfs"
+	"tabkeel/vfs/checkout"
+	"tabkeel/vfs/gitindex"
 	"tabkeel/vfs/text"
 )
 
 // Repo is a repository as it is during one job.
 type Repo struct {
 	Disk vfs.Backend
-	// Config is .git/config alone: a page cannot see the user's or the system's.
-	Config *config.Config
+	// Checkout has the repository's own settings: a page cannot see the user's or the system's.
+	*checkout.Checkout
 	// Branch is the full name of the ref that HEAD is on, or "" if HEAD is detached.
 	Branch string
 	// Head is zero on a branch that has no commit yet.
 	Head plumbing.Hash
 
 	ctx        context.Context
-	yield      func()
+	storage    vfs.Config
 	packedRefs func() (map[string]plumbing.Hash, error)
 	objects    objects
 	attributes attributeFiles
 }
 
-// Open finds the repository, and refuses by name one that it would misread. yield may be nil.
-func Open(ctx context.Context, disk vfs.Backend, yield func()) (*Repo, error) {
-	r := &Repo{Disk: disk, Config: config.New(), ctx: ctx, yield: yield}
+// Open finds the repository, and refuses by name one that it would misread.
+func Open(ctx context.Context, storage vfs.Config) (r *Repo, err error) {
+	storage.Normalize = norm.NFC.String
+	r = &Repo{Disk: storage.Workspace, ctx: ctx, storage: storage}
 	r.packedRefs = sync.OnceValues(r.readPackedRefs)
-	switch info, err := disk.Stat(".git"); {
+	switch info, err := r.Disk.Stat(".git"); {
 	case missing(err):
 		return nil, tools.Fail(tools.NotFound, "The workspace has no .git folder, so it is not the root of a repository.",
 			"Ask the user to open the repository's top folder, or to run git init. Bare repositories are not supported.")
@@ -52,12 +55,10 @@ func Open(ctx context.Context, disk vfs.Backend, yield func()) (*Repo, error) {
 	case !info.IsDir():
 		return nil, unsupported("a linked worktree or a submodule (its .git is a file)")
 	}
-	source, err := r.optionalText(".git/config")
-	if err != nil {
+	if r.Checkout, err = storage.Checkouts().At("."); err != nil {
 		return nil, err
-	}
-	if err = config.NewDecoder(strings.NewReader(source)).Decode(r.Config); err != nil {
-		return nil, damaged(".git/config", errors.New("its syntax is not understood")) // The cause may quote a password.
+	} else if r.Checkout == nil || r.Misread {
+		return nil, damaged(".git/config", errors.New("its syntax is not understood"))
 	}
 	if err = r.checkSupport(); err != nil {
 		return nil, err
@@ -66,17 +67,18 @@ func Open(ctx context.Context, disk vfs.Backend, yield func()) (*Repo, error) {
 }
 
 func (r *Repo) checkSupport() error {
-	for _, option := range r.Config.Section("extensions").Options {
-		switch key := strings.ToLower(option.Key); {
-		case key == "objectformat" && option.Value != "sha1":
+	for name, value := range r.Settings {
+		switch key, extension := strings.CutPrefix(name, "extensions."); {
+		case !extension:
+		case key == "objectformat" && value != "sha1":
 			return unsupported("a SHA-256 repository")
-		case key == "refstorage" && option.Value != "files":
+		case key == "refstorage" && value != "files":
 			return unsupported("a repository with reftable refs")
 		case !slices.Contains([]string{"objectformat", "refstorage", "noop", "partialclone", "preciousobjects", "worktreeconfig", "relativeworktrees"}, key):
-			return unsupported("a repository with extensions." + option.Key)
+			return unsupported("a repository with " + name)
 		}
 	}
-	if r.enabled("bare") || r.core("worktree") != "" {
+	if r.Settings.On("core.bare") || r.core("worktree") != "" {
 		return unsupported("a bare repository, or one whose core.worktree is elsewhere")
 	}
 	alternates, err := r.optional(".git/objects/info/alternates")
@@ -86,18 +88,13 @@ func (r *Repo) checkSupport() error {
 	return err
 }
 
-func (r *Repo) core(key string) string { return strings.ToLower(r.Config.Section("core").Option(key)) }
-
-func (r *Repo) enabled(key string) bool {
-	return r.Config.Section("core").HasOption(key) && slices.Contains([]string{"", "true", "yes", "on", "1"}, r.core(key))
-}
+func (r *Repo) core(key string) string { return strings.ToLower(r.Settings["core."+key]) }
 
 // Index reads the index, and says when it was written. A repository without one has an empty one.
-func (r *Repo) Index() (*index.Index, time.Time, error) {
-	idx := &index.Index{Version: 2}
+func (r *Repo) Index() (*gitindex.Index, time.Time, error) {
 	info, err := r.Disk.Stat(".git/index")
 	if missing(err) {
-		return idx, time.Time{}, nil
+		return &gitindex.Index{}, time.Time{}, nil
 	} else if err != nil {
 		return nil, time.Time{}, err
 	}
@@ -105,17 +102,34 @@ func (r *Repo) Index() (*index.Index, time.Time, error) {
 	if err != nil {
 		return nil, time.Time{}, err
 	}
-	// index.skipHash leaves zeros in the place of the checksum.
-	if end := len(data) - sha1.Size; end > 0 && plumbing.Hash(data[end:]).IsZero() {
-		sum := sha1.Sum(data[:end]) //nolint:gosec // See the import.
-		copy(data[end:], sum[:])
+	idx, err := r.parseIndex(data)
+	return idx, info.ModTime(), err
+}
+
+func (r *Repo) parseIndex(data []byte) (*gitindex.Index, error) {
+	if !gitindex.Intact(data) {
+		return nil, damaged(".git/index", errors.New("it does not fit its checksum"))
 	}
-	if err = index.NewDecoder(bytes.NewReader(data)).Decode(idx); errors.Is(err, index.ErrUnknownExtension) {
-		return nil, time.Time{}, unsupported("a repository with a split index or a sparse index")
-	} else if err != nil {
-		return nil, time.Time{}, damaged(".git/index", err)
+	idx, err := r.ParseIndex(data)
+	if err != nil {
+		return nil, damaged(".git/index", err)
 	}
-	return idx, info.ModTime(), nil
+	if idx.Sparse {
+		return nil, unsupported("a repository with a sparse index")
+	}
+	return idx, nil
+}
+
+func entriesOf(idx *gitindex.Index) iter.Seq[*gitindex.Entry] {
+	return func(yield func(*gitindex.Entry) bool) {
+		for i := 0; i < len(idx.Entries) && yield(&idx.Entries[i]); {
+			i++
+		}
+	}
+}
+
+func versionOf(entry *gitindex.Entry) Version {
+	return Version{filemode.FileMode(entry.Mode()), plumbing.Hash(entry.Hash())}
 }
 
 // InProgress names the operation that git is in the middle of, or gives "".
@@ -133,8 +147,8 @@ func (r *Repo) InProgress() string {
 
 // pause lets the event loop run, and reports a job that was stopped.
 func (r *Repo) pause() error {
-	if r.yield != nil {
-		r.yield()
+	if r.storage.Yield != nil {
+		r.storage.Yield()
 	}
 	return r.ctx.Err()
 }

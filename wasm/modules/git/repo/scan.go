@@ -12,10 +12,9 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
-	"github.com/go-git/go-git/v5/plumbing/format/index"
-	"golang.org/x/text/unicode/norm"
 
 	"tabkeel/vfs"
+	"tabkeel/vfs/gitindex"
 	"tabkeel/vfs/walk"
 )
 
@@ -31,8 +30,8 @@ type scan struct {
 	*Repo
 	root    string
 	written time.Time
-	// entries, and the folders that hold them, are keyed by Repo.key.
-	entries map[string]*index.Entry
+	// entries, and the folders that hold them, are keyed by Repo.Key.
+	entries map[string]*gitindex.Entry
 	folders map[string]bool
 	slots   chan struct{}
 	work    sync.WaitGroup
@@ -47,38 +46,19 @@ type scan struct {
 	err       error
 }
 
-func (r *Repo) foldCase(s string) string {
-	if r.enabled("ignorecase") {
-		return strings.ToLower(s)
-	}
-	return s
-}
-
-// key is the same for the spellings that the repository's disk takes for one name.
-func (r *Repo) key(name string) string {
-	if r.enabled("precomposeunicode") {
-		name = norm.NFC.String(name)
-	}
-	return r.foldCase(name)
-}
-
-func (r *Repo) scanDisk(idx *index.Index, written time.Time, root string) (*scan, error) {
+func (r *Repo) scanDisk(idx *gitindex.Index, written time.Time, root string) (*scan, error) {
 	s := &scan{
-		Repo: r, root: r.key(root), written: written, slots: make(chan struct{}, inFlight),
-		entries: map[string]*index.Entry{}, folders: map[string]bool{}, onDisk: map[string]Version{}, doubts: map[string]string{},
+		Repo: r, root: r.Key(root), written: written, slots: make(chan struct{}, inFlight),
+		entries: map[string]*gitindex.Entry{}, folders: map[string]bool{}, onDisk: map[string]Version{}, doubts: map[string]string{},
 	}
-	for _, entry := range idx.Entries {
-		key := r.key(entry.Name)
+	for entry := range entriesOf(idx) {
+		key := r.Key(entry.Name)
 		s.entries[key] = entry
 		for dir := path.Dir(key); !s.folders[dir]; dir = path.Dir(dir) {
 			s.folders[dir] = true
 		}
 	}
-	exclude, err := r.optionalText(".git/info/exclude")
-	if err != nil {
-		return nil, err
-	}
-	s.work.Go(func() { s.fail(s.folder(".", walk.Rules{}.With(0, r.foldCase(exclude)), false)) })
+	s.work.Go(func() { s.fail(s.folder(".", walk.RulesOf(r.Checkout), false)) })
 	s.work.Wait()
 	slices.Sort(s.untracked)
 	if s.err != nil {
@@ -89,13 +69,13 @@ func (r *Repo) scanDisk(idx *index.Index, written time.Time, root string) (*scan
 
 // keepRefused asks for each tracked file that no listing held. One whose name
 // this browser refuses may well be there, and a commit must not delete it.
-func (s *scan) keepRefused(idx *index.Index) error {
-	for _, entry := range idx.Entries {
-		if !within(s.key(entry.Name), s.root) || s.version(entry) != (Version{}) {
+func (s *scan) keepRefused(idx *gitindex.Index) error {
+	for entry := range entriesOf(idx) {
+		if !within(s.Key(entry.Name), s.root) || s.version(entry) != (Version{}) {
 			continue
 		}
 		if _, err := s.Disk.Stat(entry.Name); errors.Is(err, vfs.ErrBadPath) {
-			s.onDisk[entry.Name] = Version{entry.Mode, entry.Hash}
+			s.onDisk[entry.Name] = versionOf(entry)
 		}
 		if err := s.pause(); err != nil {
 			return err
@@ -134,7 +114,7 @@ func (s *scan) folder(dir string, rules walk.Rules, ignored bool) error {
 	depth := 0
 	if dir != "." {
 		depth = strings.Count(dir, "/") + 1
-		if has(".git") && !s.folders[s.key(dir)] {
+		if has(".git") && !s.folders[s.Key(dir)] {
 			s.record(func() { s.untracked = append(s.untracked, dir+"/") })
 			return nil
 		}
@@ -144,7 +124,7 @@ func (s *scan) folder(dir string, rules walk.Rules, ignored bool) error {
 		if err != nil {
 			return err
 		}
-		rules = rules.With(depth, s.foldCase(source))
+		rules = rules.With(depth, source)
 	}
 	for _, child := range children {
 		if err := s.pause(); err != nil {
@@ -156,13 +136,13 @@ func (s *scan) folder(dir string, rules walk.Rules, ignored bool) error {
 }
 
 func (s *scan) child(name string, child fs.DirEntry, rules walk.Rules, inIgnored bool) {
-	key := s.key(name)
+	key := s.Key(name)
 	entry := s.entries[key]
 	ignored := func() bool { return inIgnored || rules.Match(strings.Split(key, "/"), child.IsDir()) }
 	switch {
 	case child.Name() == ".git", !within(key, s.root) && !within(s.root, key):
 	case child.IsDir():
-		if skip := ignored(); (!skip || s.folders[key]) && (entry == nil || entry.Mode != filemode.Submodule) {
+		if skip := ignored(); (!skip || s.folders[key]) && (entry == nil || versionOf(entry).Mode != filemode.Submodule) {
 			s.work.Go(func() { s.fail(s.folder(name, rules, skip)) })
 		}
 	case !child.Type().IsRegular(), !within(key, s.root):
@@ -177,13 +157,13 @@ func (s *scan) child(name string, child fs.DirEntry, rules walk.Rules, inIgnored
 	}
 }
 
-func (s *scan) file(name string, child fs.DirEntry, entry *index.Entry) error {
+func (s *scan) file(name string, child fs.DirEntry, entry *gitindex.Entry) error {
 	info, err := child.Info()
-	found, doubt := Version{entry.Mode, entry.Hash}, ""
-	if entry.Mode == filemode.Submodule || entry.Mode == filemode.Symlink && s.core("symlinks") != "false" {
+	found, doubt := versionOf(entry), ""
+	if versionOf(entry).Mode == filemode.Submodule || versionOf(entry).Mode == filemode.Symlink && s.core("symlinks") != "false" {
 		found.Mode = filemode.Regular
 	}
-	if err == nil && !entry.SkipWorktree && !s.untouched(info, entry) {
+	if err == nil && !entry.SkipWorktree() && !s.untouched(info, entry) {
 		found.Hash, err = s.hash(name, info.Size(), entry)
 	}
 	var filtered *FilterError
@@ -207,13 +187,13 @@ func (s *scan) file(name string, child fs.DirEntry, entry *index.Entry) error {
 
 // untouched compares times in milliseconds, which is all that a browser tells. A
 // file as young as the index may have changed again within the same tick.
-func (s *scan) untouched(info fs.FileInfo, entry *index.Entry) bool {
+func (s *scan) untouched(info fs.FileInfo, entry *gitindex.Entry) bool {
 	modified := info.ModTime().UnixMilli()
-	return !entry.IntentToAdd && info.Size()%(1<<32) == int64(entry.Size) && (entry.Size > 0 || entry.Hash == blobHash(nil)) &&
-		modified == entry.ModifiedAt.UnixMilli() && modified < s.written.UnixMilli()
+	return !entry.IntentToAdd() && info.Size()%(1<<32) == int64(entry.Size()) && (entry.Size() > 0 || versionOf(entry).Hash == blobHash(nil)) &&
+		modified == entry.Modified().UnixMilli() && modified < s.written.UnixMilli()
 }
 
-func (s *scan) hash(name string, size int64, entry *index.Entry) (plumbing.Hash, error) {
+func (s *scan) hash(name string, size int64, entry *gitindex.Entry) (plumbing.Hash, error) {
 	if size > largeFile {
 		s.large.Lock()
 		defer s.large.Unlock()
@@ -225,7 +205,7 @@ func (s *scan) hash(name string, size int64, entry *index.Entry) (plumbing.Hash,
 	return blobHash(data), s.pause()
 }
 
-func (r *Repo) cleaned(name string, entry *index.Entry) ([]byte, error) {
+func (r *Repo) cleaned(name string, entry *gitindex.Entry) ([]byte, error) {
 	data, err := r.Disk.ReadFile(name)
 	if err != nil {
 		return nil, err
@@ -234,16 +214,16 @@ func (r *Repo) cleaned(name string, entry *index.Entry) ([]byte, error) {
 }
 
 // version is an entry's file on disk. One that no browser would list counts as unchanged.
-func (s *scan) version(entry *index.Entry) Version {
-	if found, ok := s.onDisk[entry.Name]; ok && !entry.SkipWorktree {
+func (s *scan) version(entry *gitindex.Entry) Version {
+	if found, ok := s.onDisk[entry.Name]; ok && !entry.SkipWorktree() {
 		return found
 	}
 	parsed, err := vfs.ParsePath(entry.Name)
-	link := entry.Mode == filemode.Symlink && s.core("symlinks") != "false"
+	link := versionOf(entry).Mode == filemode.Symlink && s.core("symlinks") != "false"
 	// Of two entries that the disk takes for one, only one was compared.
-	shadowed := s.entries[s.key(entry.Name)].Name != entry.Name
-	if err != nil || parsed.Name != entry.Name || link || shadowed || entry.Mode == filemode.Submodule || entry.SkipWorktree {
-		return Version{entry.Mode, entry.Hash}
+	shadowed := s.entries[s.Key(entry.Name)].Name != entry.Name
+	if err != nil || parsed.Name != entry.Name || link || shadowed || versionOf(entry).Mode == filemode.Submodule || entry.SkipWorktree() {
+		return versionOf(entry)
 	}
 	return Version{}
 }

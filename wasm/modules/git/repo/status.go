@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
-	"github.com/go-git/go-git/v5/plumbing/format/index"
 
+	"tabkeel/vfs/gitindex"
 	"tabkeel/wasm/modules/module"
 )
 
@@ -41,16 +41,16 @@ func (r *Repo) Status(root string) ([]Change, error) {
 	for name := range head {
 		codes[name] = "D "
 	}
-	for _, entry := range idx.Entries {
-		indexed := Version{entry.Mode, entry.Hash}
-		if entry.IntentToAdd && disk.version(entry) != (Version{}) {
+	for entry := range entriesOf(idx) {
+		indexed := versionOf(entry)
+		if entry.IntentToAdd() && disk.version(entry) != (Version{}) {
 			indexed = Version{}
 		}
 		switch code := letter(head[entry.Name], indexed) + letter(indexed, disk.version(entry)); {
 		case !within(entry.Name, root):
-		case entry.Stage != 0:
+		case entry.Stage() != 0:
 			codes[entry.Name] = []string{1: "DD", "AU", "UD", "UA", "DU", "AA", "UU"}[stages[entry.Name]]
-		case entry.IntentToAdd:
+		case entry.IntentToAdd():
 			codes[entry.Name] = letter(head[entry.Name], Version{}) + code[1:]
 		case code == "  ":
 			delete(codes, entry.Name)
@@ -69,11 +69,11 @@ func (r *Repo) Status(root string) ([]Change, error) {
 }
 
 // unmerged gives each conflicted path a bit for each of its stages: base, ours, theirs.
-func unmerged(idx *index.Index) map[string]int {
+func unmerged(idx *gitindex.Index) map[string]int {
 	stages := map[string]int{}
-	for _, entry := range idx.Entries {
-		if entry.Stage != 0 {
-			stages[entry.Name] |= 1 << (entry.Stage - 1)
+	for entry := range entriesOf(idx) {
+		if entry.Stage() != 0 {
+			stages[entry.Name] |= 1 << (entry.Stage() - 1)
 		}
 	}
 	return stages
