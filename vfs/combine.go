@@ -83,7 +83,7 @@ func (p planner) merge(s *step, name string, base, disk version, overrule bool) 
 		s.Staged = disk // A plain move takes the file along as it is, binary or not.
 		return nil
 	}
-	if max(base.Size, disk.Size, s.Staged.Size) > maxDiffSize {
+	if max(base.Size, disk.Size, s.Staged.Size) > MaxFileSize {
 		s.conflict = whyLarge
 		return nil
 	}
@@ -120,7 +120,7 @@ func (p planner) merge(s *step, name string, base, disk version, overrule bool) 
 
 // showDisk notes for a conflict how the text at name differs from base.
 func (p planner) showDisk(s *step, name string, base, disk version) error {
-	if !disk.isFile() || max(base.Size, disk.Size) > maxDiffSize {
+	if !disk.isFile() || max(base.Size, disk.Size) > MaxFileSize {
 		return nil
 	}
 	old, err := p.blobs.read(base)
@@ -139,6 +139,6 @@ func (p planner) showDisk(s *step, name string, base, disk version) error {
 		}
 		texts[i] = strings.ReplaceAll(sides[0].text, "\r\n", "\n")
 	}
-	s.diskHunks = diff(texts[0], texts[1], p.fs.config.Yield)
+	s.diskHunks, _ = shownHunks(texts[0], texts[1], p.fs.config.Yield)
 	return nil
 }

@@ -8,13 +8,15 @@ import (
 	"github.com/aymanbagabas/go-udiff/lcs"
 
 	"tabkeel/vfs/flags"
+	"tabkeel/vfs/merge"
 	"tabkeel/vfs/text"
 )
 
 const (
 	contextLines = 3
-	// maxDiffSize is the largest file whose lines are compared.
-	maxDiffSize = 8 << 20
+	// maxShown is the most text that one change may remove, and the most that it may add, to be shown.
+	maxShown      = 16 << 20
+	tooMuchToShow = "The change removes or adds over 16 MiB, too much to show line by line."
 )
 
 // Hunk is a run of changed lines with their context, numbered as in a unified diff.
@@ -40,11 +42,10 @@ func (f *FS) preview(store blobs, before, after version) (preview, error) {
 	if before.Hash == after.Hash {
 		return preview{}, nil
 	}
-	if max(before.Size, after.Size) > maxDiffSize {
-		return preview{note: "The file is over 8 MiB, too large to compare."}, nil
+	if max(before.Size-after.Size, after.Size-before.Size) > maxShown {
+		return preview{note: tooMuchToShow}, nil
 	}
-	var sides [2]string
-	var formats [2]text.Format
+	var sides [2]side
 	var notes []string
 	for i, v := range []version{before, after} {
 		data, err := store.read(v)
@@ -54,27 +55,34 @@ func (f *FS) preview(store blobs, before, after version) (preview, error) {
 		if text.IsBinary(data) {
 			return preview{binary: true}, nil
 		}
-		if sides[i], formats[i], err = text.Decode(data); err != nil {
-			sides[i], notes = string(data), []string{"The file is not UTF-8, so some characters are shown as \uFFFD."}
+		s, format, err := text.Decode(data)
+		if err != nil {
+			s, notes = string(data), []string{"The file is not UTF-8, so some characters are shown as \uFFFD."}
 		}
+		sides[i] = newSide(s, format, err != nil)
+	}
+	old, now := sides[0].text, sides[1].text
+	hunks, ok := shownHunks(old, now, f.config.Yield)
+	if !ok {
+		return preview{note: tooMuchToShow}, nil
 	}
 	if before.Size > 0 && after.Size > 0 {
-		if formats[0] != formats[1] && notes == nil {
-			notes = append(notes, "The encoding changes from "+formats[0].String()+" to "+formats[1].String()+".")
+		if sides[0].format != sides[1].format && notes == nil {
+			notes = append(notes, "The encoding changes from "+sides[0].format.String()+" to "+sides[1].format.String()+".")
 		}
-		if strings.Contains(sides[0], "\n") && strings.Contains(sides[1], "\n") &&
-			strings.Contains(sides[0], "\r\n") != strings.Contains(sides[1], "\r\n") {
+		if strings.Contains(old, "\n") && strings.Contains(now, "\n") &&
+			(sides[0].cr != sides[1].cr || strings.Contains(old, "\r\n") != strings.Contains(now, "\r\n")) {
 			notes = append(notes, "The line ends change.")
 		}
-		if strings.HasSuffix(sides[0], "\n") != strings.HasSuffix(sides[1], "\n") {
+		if strings.HasSuffix(old, "\n") != strings.HasSuffix(now, "\n") {
 			notes = append(notes, "The final newline is added or removed.")
 		}
 	}
-	p := preview{hunks: diff(sides[0], sides[1], f.config.Yield), note: strings.Join(notes, " "), flags: flags.Placeholders(sides[0], sides[1])}
+	p := preview{hunks: hunks, note: strings.Join(notes, " "), flags: flags.Placeholders(old, now)}
 	p.flags = append(p.flags, commandFlags(p.hunks, f.config.Yield)...)
-	for i, side := range sides {
-		if side != "" && !strings.HasSuffix(side, "\n") {
-			p.unended[i] = strings.Count(side, "\n") + 1
+	for i, s := range []string{old, now} {
+		if s != "" && !strings.HasSuffix(s, "\n") {
+			p.unended[i] = strings.Count(s, "\n") + 1
 		}
 	}
 	return p, nil
@@ -107,10 +115,35 @@ func commandFlags(hunks []Hunk, yield func()) (found []string) {
 }
 
 // Diff compares two texts line by line, and calls yield often.
-func Diff(before, after string, yield func()) []Hunk { return diff(before, after, yield) }
+func Diff(before, after string, yield func()) (hunks []Hunk) {
+	for _, piece := range merge.Pieces(before, after, yield) {
+		hunks = append(hunks, diffPiece(piece, yield)...)
+	}
+	return hunks
+}
 
-func diff(before, after string, yield func()) []Hunk {
-	a, b := slices.Collect(strings.Lines(before)), slices.Collect(strings.Lines(after))
+// shownHunks is Diff for a reviewer. It gives up on a difference that no screen could take.
+func shownHunks(before, after string, yield func()) (hunks []Hunk, ok bool) {
+	size := 0
+	for _, piece := range merge.Pieces(before, after, yield) {
+		if max(len(piece.A), len(piece.B)) > maxShown {
+			return nil, false
+		}
+		for _, h := range diffPiece(piece, yield) {
+			for _, line := range h.Lines {
+				size += len(line)
+			}
+			hunks = append(hunks, h)
+		}
+		if size > 2*maxShown {
+			return nil, false
+		}
+	}
+	return hunks, true
+}
+
+func diffPiece(piece merge.Piece, yield func()) []Hunk {
+	a, b := slices.Collect(strings.Lines(piece.A)), slices.Collect(strings.Lines(piece.B))
 	var edits []lcs.Diff
 	i, j := 0, 0
 	for _, anchor := range append(anchors(a, b, yield), [2]int{len(a), len(b)}) {
@@ -132,7 +165,9 @@ func diff(before, after string, yield func()) []Hunk {
 		for n < len(edits) && edits[n].Start-edits[n-1].End <= 2*contextLines {
 			n++
 		}
-		hunks, edits = append(hunks, hunk(a, b, edits[:n], yield)), edits[n:]
+		h := hunk(a, b, edits[:n], yield)
+		h.OldStart, h.NewStart = h.OldStart+piece.LinesA, h.NewStart+piece.LinesB
+		hunks, edits = append(hunks, h), edits[n:]
 	}
 	return hunks
 }

@@ -1,7 +1,6 @@
 package vfs
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -12,7 +11,7 @@ import (
 // Why versions of a file cannot be combined line by line.
 const (
 	whyBinary    = "The file changed on disk too, and it is not text."
-	whyLarge     = "The file changed on disk too, and it is over 8 MiB, too large to merge."
+	whyLarge     = "The file changed on disk too, and it is over 64 MiB, too large to merge."
 	whyEncodings = "The file changed on disk too, and the two versions are in different encodings."
 	whyOverlap   = "The same lines changed on disk."
 )
@@ -24,15 +23,21 @@ type side struct {
 	// legacy says that text holds the bytes of an unnamed encoding. All of
 	// those that browsers know end a line with the byte 0x0A, and use it for nothing else.
 	legacy bool
+	// cr says that the LFs of text stand for the lone CRs that end the file's lines.
+	cr bool
+}
+
+func newSide(s string, format text.Format, legacy bool) side {
+	if text.EndsLinesWithCR(s) {
+		return side{text.WithLF(s), format, legacy, true}
+	}
+	return side{s, format, legacy, false}
 }
 
 // decodeSides returns the texts of versions, or why their lines cannot be mixed.
 func decodeSides(versions ...[]byte) (sides []side, why string) {
 	var legacy, unicode bool
 	for _, data := range versions {
-		if len(data) > maxDiffSize {
-			return nil, whyLarge
-		}
 		s, format, err := text.Decode(data)
 		if err != nil {
 			if format := text.FormatOf(data); text.IsBinary(data) || format == text.UTF16LE || format == text.UTF16BE {
@@ -42,7 +47,7 @@ func decodeSides(versions ...[]byte) (sides []side, why string) {
 		} else if format != text.UTF8 || utf8.RuneCountInString(s) != len(s) {
 			unicode = true
 		}
-		sides = append(sides, side{s, format, err != nil})
+		sides = append(sides, newSide(s, format, err != nil))
 	}
 	if legacy && unicode {
 		return nil, whyEncodings
@@ -50,11 +55,12 @@ func decodeSides(versions ...[]byte) (sides []side, why string) {
 	return sides, ""
 }
 
-func (s side) lines() []string { return slices.Collect(strings.Lines(s.text)) }
-
-// encode stores lines in the side's format.
-func (s side) encode(lines []string) []byte {
-	joined := strings.Join(lines, "")
+// encode stores the parts of a text in the side's format.
+func (s side) encode(parts []string) []byte {
+	joined := strings.Join(parts, "")
+	if s.cr {
+		joined = strings.ReplaceAll(text.WithLF(joined), "\n", "\r")
+	}
 	if s.format == text.UTF8 {
 		return []byte(joined)
 	}
@@ -115,10 +121,15 @@ func mergeBytes(base, disk, staged []byte, yield func()) merged {
 			break
 		}
 	}
-	lines, conflicts := merge.Yielding(sides[0].lines(), sides[1].lines(), sides[2].lines(), yield)
-	stored := sides[1]
-	if stored.format == sides[0].format {
-		stored = sides[2]
+	lines, conflicts := merge.Texts(sides[0].text, sides[1].text, sides[2].text, yield)
+	stored := sides[0]
+	for _, s := range []side{sides[2], sides[1]} {
+		if s.format != sides[0].format {
+			stored.format = s.format
+		}
+		if s.cr != sides[0].cr && strings.Contains(s.text, "\n") {
+			stored.cr = s.cr
+		}
 	}
 	m := merged{data: stored.encode(lines)}
 	for _, c := range conflicts {
@@ -128,17 +139,36 @@ func mergeBytes(base, disk, staged []byte, yield func()) merged {
 	return m
 }
 
-// applyHunks returns the lines of before, with the chosen ones of the hunks that lead to after.
-func applyHunks(before, after side, hunks []Hunk, chosen func(index int) bool) []string {
-	a, b := before.lines(), after.lines()
-	var lines []string
-	at := 0
+// applyHunks returns the parts of before, with the chosen ones of the hunks that lead to after.
+func applyHunks(before, after side, hunks []Hunk, chosen func(index int) bool) (parts []string) {
+	a, b := lineReader{rest: before.text}, lineReader{rest: after.text}
 	for i, h := range hunks {
 		if chosen(i) {
 			oldStart, newStart := h.OldStart-min(1, h.OldLines), h.NewStart-min(1, h.NewLines)
-			lines = append(append(lines, a[at:oldStart]...), b[newStart:newStart+h.NewLines]...)
-			at = oldStart + h.OldLines
+			b.upTo(newStart)
+			parts = append(parts, a.upTo(oldStart), b.upTo(newStart+h.NewLines))
+			a.upTo(oldStart + h.OldLines)
 		}
 	}
-	return append(lines, a[at:]...)
+	return append(parts, a.rest)
+}
+
+// lineReader goes through a text without listing its lines.
+type lineReader struct {
+	rest string
+	read int
+}
+
+// upTo returns what follows, until that many lines have been read in all.
+func (r *lineReader) upTo(lines int) string {
+	size := 0
+	for line := range strings.Lines(r.rest) {
+		if r.read == lines {
+			break
+		}
+		size, r.read = size+len(line), r.read+1
+	}
+	part := r.rest[:size]
+	r.rest = r.rest[size:]
+	return part
 }

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"tabkeel/tools"
+	"tabkeel/tools/files/splice"
 	"tabkeel/vfs"
 	"tabkeel/vfs/flags"
 	"tabkeel/vfs/text"
@@ -84,7 +85,7 @@ func firstInvalid(data []byte) string {
 	for at := 0; at < len(data); {
 		r, size := utf8.DecodeRune(data[at:])
 		if r == utf8.RuneError && size == 1 {
-			return fmt.Sprintf(" (byte 0x%02X on line %d)", data[at], bytes.Count(data[:at], []byte("\n"))+1)
+			return fmt.Sprintf(" (byte 0x%02X on line %d)", data[at], bytes.Count(data[:at], []byte(splice.LineBreak(string(data))))+1)
 		}
 		at += size
 	}

@@ -50,7 +50,7 @@ func Open(ctx context.Context, charsets text.Charsets, data []byte, label string
 			err = text.ErrBinary
 		}
 	}
-	d.Text = WithLF(d.stored)
+	d.Text = text.WithLF(d.stored)
 	return d, err
 }
 

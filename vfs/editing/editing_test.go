@@ -5,7 +5,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"strings"
 	"testing"
 
 	"golang.org/x/text/encoding/charmap"
@@ -13,6 +12,7 @@ import (
 	"pgregory.net/rapid"
 
 	"tabkeel/vfs/editing"
+	"tabkeel/vfs/text"
 )
 
 func TestMain(m *testing.M) {
@@ -72,10 +72,13 @@ func saved(t rapid.TB, as storage, before, edited string) (*editing.Document, st
 func TestUntouchedLinesKeepTheirBytes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		as := rapid.SampledFrom(storages()).Draw(t, "storage")
-		ends := rapid.SampledFrom([][]string{{"\n"}, {"\r\n"}, {"\n", "\r\n"}, {"\n", "\r\n", "\r"}}).Draw(t, "ends")
+		ends := rapid.SampledFrom([][]string{{"\n"}, {"\r\n"}, {"\n", "\r\n"}, {"\r"}}).Draw(t, "ends")
 		var before, want, edited string
 		for i := range rapid.IntRange(1, 40).Draw(t, "lines") {
 			line, end := fmt.Sprint("café ", i), rapid.SampledFrom(ends).Draw(t, "end")
+			if end != "\r" && rapid.Bool().Draw(t, "holds a CR") {
+				line += "\r100%"
+			}
 			before += line + end
 			kept := []string{line}
 			// Edits are kept apart, so that there is one right answer.
@@ -105,7 +108,7 @@ func TestWhatIsSavedIsReadBack(t *testing.T) {
 		doc, data := saved(t, as, before, edited)
 		again, err := editing.Open(context.Background(), western{}, []byte(data), as.label)
 		check(t, err)
-		if again.Text != edited || strings.Contains(doc.Text, "\r") || again.Encoding() != doc.Encoding() {
+		if again.Text != edited || doc.Text != text.WithLF(before) || again.Encoding() != doc.Encoding() {
 			t.Fatalf("read %q as %s, and then %q as %s", doc.Text, doc.Encoding(), again.Text, again.Encoding())
 		}
 	})

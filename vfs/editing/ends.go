@@ -6,17 +6,22 @@ import (
 
 	"tabkeel/vfs"
 	"tabkeel/vfs/merge"
+	"tabkeel/vfs/text"
 )
 
-// WithLF ends every line with LF. As in editors, a lone CR ends a line too.
-func WithLF(s string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(s, "\r\n", "\n"), "\r", "\n")
+// Typed brings a caller's text to the form of Text. A file whose lines end with
+// CR CR LF has CRLF even there, and must keep it.
+func (d *Document) Typed(s string) string {
+	if strings.Contains(d.Text, "\r\n") {
+		return s
+	}
+	return strings.ReplaceAll(s, "\r\n", "\n")
 }
 
 // LineEnd is "lf", "crlf", or "mixed" for anything else.
 func (d *Document) LineEnd() string {
 	switch crlf := strings.Count(d.stored, "\r\n"); {
-	case !strings.Contains(d.stored, "\r"):
+	case d.stored == d.Text:
 		return "lf"
 	case crlf == strings.Count(d.Text, "\n"):
 		return "crlf"
@@ -26,19 +31,21 @@ func (d *Document) LineEnd() string {
 
 // Merge joins what the file and edited each did to base, unless they overlap.
 func (d *Document) Merge(base, edited string, yield func()) (merged string, clean bool) {
-	lines := func(s string) []string { return slices.Collect(strings.Lines(s)) }
-	joined, conflicts := merge.Yielding(lines(base), lines(d.Text), lines(edited), yield)
+	joined, conflicts := merge.Texts(base, d.Text, edited, yield)
 	return strings.Join(joined, ""), len(conflicts) == 0
 }
 
 // endsOf lists the end of each line that has one.
 func endsOf(s string) (ends []string) {
-	for at := strings.IndexAny(s, "\r\n"); at >= 0; at = strings.IndexAny(s, "\r\n") {
-		size := 1
-		if strings.HasPrefix(s[at:], "\r\n") {
-			size = 2
+	if text.EndsLinesWithCR(s) {
+		return slices.Repeat([]string{"\r"}, strings.Count(s, "\r"))
+	}
+	for line := range strings.Lines(s) {
+		if strings.HasSuffix(line, "\r\n") {
+			ends = append(ends, "\r\n")
+		} else if strings.HasSuffix(line, "\n") {
+			ends = append(ends, "\n")
 		}
-		ends, s = append(ends, s[at:at+size]), s[at+size:]
 	}
 	return ends
 }
@@ -53,20 +60,20 @@ func withEnds(stored, edited string, yield func()) string {
 	if !slices.ContainsFunc(ends, func(end string) bool { return end != ends[0] }) {
 		return strings.ReplaceAll(edited, "\n", ends[0])
 	}
-	origins := originsOf(WithLF(stored), edited, yield)
+	origins := originsOf(text.WithLF(stored), edited, yield)
 	var out strings.Builder
-	i, last := 0, ""
+	i := 0
 	for line := range strings.Lines(edited) {
 		bare, ended := strings.CutSuffix(line, "\n")
 		out.WriteString(bare)
 		end := ends[min(origins[i], len(ends)-1)]
-		if last == "\r" && bare == "" && end == "\n" {
+		if strings.HasSuffix(bare, "\r") {
 			end = "\r\n" // CR and then LF would be read as one line end.
 		}
 		if ended {
 			out.WriteString(end)
 		}
-		i, last = i+1, end
+		i++
 	}
 	return out.String()
 }

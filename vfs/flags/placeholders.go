@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"tabkeel/vfs/merge"
+	"tabkeel/vfs/text"
 )
 
 const (
@@ -18,26 +21,36 @@ const (
 // Placeholders describes each new line of after that stands in for content, such
 // as "// rest of the code unchanged". It knows English phrases only.
 func Placeholders(before, after string) []string {
-	shrank := strings.Count(after, "\n") < strings.Count(before, "\n")
-	known := map[string]int{}
-	for line := range strings.Lines(before) {
-		if line = strings.TrimSpace(line); isPlaceholder(line, shrank) {
-			known[line]++
+	if text.EndsLinesWithCR(after) {
+		before, after = text.WithLF(before), text.WithLF(after)
+	}
+	pieces, growth := merge.Pieces(before, after, func() {}), 0
+	for _, piece := range pieces {
+		growth += strings.Count(piece.B, "\n") - strings.Count(piece.A, "\n")
+	}
+	shrank, known := growth < 0, map[string]int{}
+	for _, piece := range pieces {
+		for line := range strings.Lines(piece.A) {
+			if line = strings.TrimSpace(line); isPlaceholder(line, shrank) {
+				known[line]++
+			}
 		}
 	}
 	var found []string
-	number := 0
-	for line := range strings.Lines(after) {
-		number++
-		if line = strings.TrimSpace(line); !isPlaceholder(line, shrank) {
-			continue
-		}
-		if known[line]--; known[line] >= 0 {
-			continue
-		}
-		found = append(found, fmt.Sprintf("Line %d looks like a placeholder for content that was left out: %s", number, line))
-		if len(found) == maxFlags {
-			break
+	for _, piece := range pieces {
+		number := piece.LinesB
+		for line := range strings.Lines(piece.B) {
+			number++
+			if line = strings.TrimSpace(line); !isPlaceholder(line, shrank) {
+				continue
+			}
+			if known[line]--; known[line] >= 0 {
+				continue
+			}
+			found = append(found, fmt.Sprintf("Line %d looks like a placeholder for content that was left out: %s", number, line))
+			if len(found) == maxFlags {
+				return found
+			}
 		}
 	}
 	return found

@@ -112,9 +112,13 @@ func (f Format) Encode(s string) ([]byte, error) {
 	return data, nil
 }
 
-// WithLF ends lines with LF. A lone CR ends a line only in a text that has no LF.
+// EndsLinesWithCR is the one rule by which lines are numbered. A lone CR ends a
+// line only in a text that has no LF. Elsewhere it is a character, as for git.
+func EndsLinesWithCR(s string) bool { return !strings.Contains(s, "\n") && strings.Contains(s, "\r") }
+
+// WithLF ends every line with LF.
 func WithLF(s string) string {
-	if !strings.Contains(s, "\n") {
+	if EndsLinesWithCR(s) {
 		return strings.ReplaceAll(s, "\r", "\n")
 	}
 	return strings.ReplaceAll(s, "\r\n", "\n")

@@ -111,8 +111,8 @@ func (r *runtime) saveText(ctx context.Context, params SaveParams) (saved SavedF
 	yield := r.files.View(ctx, nil).Yield
 	err = atPath(params.Path, func(name string) error {
 		return r.files.Save(ctx, name, func(old []byte) ([]byte, error) {
-			saved.Text = editing.WithLF(params.Text)
 			doc, err := editing.Open(ctx, r.platform.Charsets, old, params.Encoding)
+			saved.Text = doc.Typed(params.Text)
 			switch changed := params.Version != "" && (old == nil || vfs.Version(old) != params.Version); {
 			case params.Overwrite && (err != nil || changed && doc.LooksConverted()):
 				doc, err = editing.Open(ctx, r.platform.Charsets, nil, params.Encoding)
@@ -125,7 +125,7 @@ func (r *runtime) saveText(ctx context.Context, params SaveParams) (saved SavedF
 			case params.Base == nil:
 				return nil, saveConflict(name, "changed on disk since it was read")
 			default:
-				merged, clean := doc.Merge(editing.WithLF(*params.Base), saved.Text, yield)
+				merged, clean := doc.Merge(doc.Typed(*params.Base), saved.Text, yield)
 				if !clean {
 					return nil, saveConflict(name, "changed on disk in the same lines")
 				}

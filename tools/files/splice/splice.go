@@ -6,6 +6,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"tabkeel/vfs/text"
 )
 
 // ErrTooLong reports a result past the caller's limit.
@@ -47,7 +49,7 @@ func New(s string) *Text {
 
 // LineBreak returns the last character of the line ends of s.
 func LineBreak(s string) string {
-	if !strings.Contains(s, "\n") && strings.Contains(s, "\r") {
+	if text.EndsLinesWithCR(s) {
 		return "\r"
 	}
 	return "\n"

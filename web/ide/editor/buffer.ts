@@ -32,6 +32,9 @@ import { codeMirrorPhrases } from "./phrases";
 
 const editing: Extension = [
   EditorState.allowMultipleSelections.of(true),
+  // The runtime has settled where lines end. A CR that is left is a character of its line.
+  EditorState.lineSeparator.of("\n"),
+  EditorView.clipboardInputFilter.of((pasted) => pasted.replaceAll("\r\n", "\n")),
   [lineNumbers(), foldGutter(), highlightActiveLine(), highlightActiveLineGutter(), highlightSpecialChars()],
   [history(), drawSelection(), dropCursor(), rectangularSelection()],
   [indentOnInput(), bracketMatching(), closeBrackets(), autocompletion({ activateOnTyping: false })],
@@ -54,7 +57,7 @@ function changesBetween(before: string, after: string): ChangeSet {
     to: toA,
     insert: after.slice(fromB, toB),
   }));
-  return ChangeSet.of(changes, before.length);
+  return ChangeSet.of(changes, before.length, "\n");
 }
 
 function hunkButton(type: "accept" | "reject", action: (event: MouseEvent) => void): HTMLElement {
@@ -135,7 +138,7 @@ export class Buffer {
     if (original === undefined) return;
     this.#reconfigure(
       this.#comparison,
-      unifiedMergeView({ original, mergeControls: hunkButton, collapseUnchanged: {} }),
+      unifiedMergeView({ original: this.#view.state.toText(original), mergeControls: hunkButton, collapseUnchanged: {} }),
     );
   }
 
