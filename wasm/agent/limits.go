@@ -27,21 +27,48 @@ type spending struct {
 	mu    sync.Mutex
 	turns int
 	usage llm.Usage
+	// streaming is the estimated output of the replies that have not ended.
+	streaming llm.Usage
 }
 
-// takeTurn is asked before each turn, so a run can pass a limit by one turn's worth.
+// takeTurn is asked before each turn.
 func (s *spending) takeTurn(l Limits) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	switch {
-	case s.turns >= l.Turns:
+	if s.turns >= l.Turns {
 		return limitReached(fmt.Sprintf("The run reached its limit of %d turns.", l.Turns), "Resume it, or raise limits.turns.")
-	case l.Tokens > 0 && s.usage.Input+s.usage.Output >= l.Tokens:
-		return limitReached(fmt.Sprintf("The run reached its limit of %d tokens.", l.Tokens), "Resume it, or raise limits.tokens.")
-	case l.Cost > 0 && s.usage.Cost >= l.Cost:
-		return limitReached(fmt.Sprintf("The run reached its cost limit of %g.", l.Cost), "Resume it, or raise limits.cost.")
+	}
+	if err := s.check(l); err != nil {
+		return err
 	}
 	s.turns++
+	return nil
+}
+
+// stream counts a piece of a reply. The request's input counts only when it ends: that is
+// paid already, and a run whose input alone is over the limit could never get a reply.
+func (s *spending) stream(piece llm.Usage, l Limits) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.streaming.Add(piece)
+	return s.check(l)
+}
+
+// endStream takes back the estimate for a reply whose usage has been added.
+func (s *spending) endStream(estimate llm.Usage) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.streaming.Output -= estimate.Output
+	s.streaming.Cost -= estimate.Cost
+}
+
+func (s *spending) check(l Limits) error {
+	switch {
+	case l.Tokens > 0 && s.usage.Input+s.usage.Output+s.streaming.Output >= l.Tokens:
+		return limitReached(fmt.Sprintf("The run reached its limit of %d tokens.", l.Tokens), "Resume it, or raise limits.tokens.")
+	case l.Cost > 0 && s.usage.Cost+s.streaming.Cost >= l.Cost:
+		return limitReached(fmt.Sprintf("The run reached its cost limit of %g.", l.Cost), "Resume it, or raise limits.cost.")
+	}
 	return nil
 }
 

@@ -19,7 +19,16 @@ func (r *run) reply(ctx context.Context) (llm.Message, error) {
 	id, started := NewID(), time.Now().UnixMilli()
 	r.config.Emit(MessageStartEvent{Message: llm.Message{ID: id, Role: llm.Assistant, Content: []llm.Block{}, Time: started}})
 	updates := &updates{id: id, emit: r.config.Emit}
-	message, spent, err := r.config.Window.Reply(ctx, llm.Listener{
+	streaming, cut := context.WithCancelCause(ctx)
+	defer cut(nil)
+	var estimate llm.Usage
+	message, spent, err := r.config.Window.Reply(streaming, llm.Listener{
+		Output: func(piece llm.Usage) {
+			estimate.Add(piece)
+			if reached := r.allowance.stream(piece, r.config.Limits); reached != nil {
+				cut(reached)
+			}
+		},
 		Delta: updates.add,
 		Retry: func(retry llm.Retry) {
 			updates.flush()
@@ -34,10 +43,11 @@ func (r *run) reply(ctx context.Context) (llm.Message, error) {
 	}
 	if err != nil {
 		message.Stop = llm.StopError
-		if ctx.Err() != nil {
-			message.Stop = llm.StopAborted
+		if streaming.Err() != nil {
+			message.Stop, err = llm.StopAborted, context.Cause(streaming)
 		}
 	}
+	r.allowance.endStream(estimate)
 	r.spend(spent)
 	r.last = message
 	encoded, unsaved := conversation.Encode(message)

@@ -74,7 +74,7 @@ type Usage struct {
 	CacheWrite int `json:"cacheWrite"`
 	// Cost is absent unless the model has prices.
 	Cost float64 `json:"cost,omitempty"`
-	// Estimated says that a server reported no counts.
+	// Estimated says that a server reported no counts, or that a request ended before it could.
 	Estimated bool `json:"estimated,omitempty"`
 }
 
@@ -178,10 +178,12 @@ type Retry struct {
 	Reason  string `json:"reason"`
 }
 
-// Listener hears a reply as it arrives. Either field may be nil.
+// Listener hears a reply as it arrives. Any field may be nil.
 type Listener struct {
 	Delta func(Delta)
 	Retry func(Retry)
+	// Output hears, piece by piece, an estimate of what is being generated, a summary on the way included.
+	Output func(Usage)
 }
 
 // Model answers requests.

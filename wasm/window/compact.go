@@ -34,7 +34,7 @@ func (CompactionEvent) EventName() string { return "compaction" }
 // compact records a new baseline and returns the view under it. The record of
 // messages is untouched. Of the room that the stable layer leaves, recent
 // messages keep a third and the summary gets at most a quarter.
-func (w *Window) compact(ctx context.Context, v view, reason Reason, focus string, spent *llm.Usage) (view, error) {
+func (w *Window) compact(ctx context.Context, v view, reason Reason, focus string, listener llm.Listener, spent *llm.Usage) (view, error) {
 	room := max(v.threshold()*100/v.percent()-v.fixed, 0)
 	// By hand or after an overflow it has to shrink, though by our count it may fit.
 	shown := min(room, v.estimate(v.baseline.Start, len(v.messages)))
@@ -56,7 +56,7 @@ func (w *Window) compact(ctx context.Context, v view, reason Reason, focus strin
 	method := "dropped"
 	if next.baseline.Start > v.baseline.Start {
 		var usage llm.Usage
-		summary, err := v.summarise(ctx, next.baseline.Start, focus, &usage)
+		summary, err := v.summarise(ctx, next.baseline.Start, focus, llm.Listener{Output: listener.Output}, &usage)
 		spent.Add(usage)
 		switch {
 		case err == nil:

@@ -17,14 +17,9 @@ type Model struct {
 
 // ask sends one request, prices it and adds it to spent.
 func (m *Model) ask(ctx context.Context, request llm.Request, listener llm.Listener, spent *llm.Usage) (llm.Message, error) {
-	reply, err := m.Stream(ctx, request, listener)
-	if reply.Usage == nil && err == nil {
-		// A limit on tokens or cost has to hold with a server that reports none.
-		reply.Usage = &llm.Usage{Input: estimateFixed(request), Output: estimateMessage(reply), Estimated: true}
-		for _, message := range request.Messages {
-			reply.Usage.Input += estimateMessage(message)
-		}
-	}
+	meter := &meter{request: request, prices: m.Config.Prices, listener: listener}
+	reply, err := m.Stream(ctx, request, llm.Listener{Delta: meter.delta, Retry: meter.retry})
+	reply.Usage = meter.total(reply, err)
 	if usage := reply.Usage; usage != nil {
 		usage.Cost = cost(*usage, m.Config.Prices)
 		spent.Add(*usage)

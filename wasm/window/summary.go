@@ -22,7 +22,7 @@ func (v view) summaryRoom() int { return min(max(v.threshold()-v.fixed, 0)/4, mo
 // summarise has the model condense the earlier summary and the messages up to
 // end. A log too long for one request, as after a change to a smaller model,
 // is folded in part by part.
-func (v view) summarise(ctx context.Context, end int, focus string, spent *llm.Usage) (string, error) {
+func (v view) summarise(ctx context.Context, end int, focus string, listener llm.Listener, spent *llm.Usage) (string, error) {
 	room := v.summaryRoom()
 	task := fmt.Sprintf("Write the notes now, in under %d words.", max(room/3, 50))
 	if focus != "" {
@@ -36,7 +36,7 @@ func (v view) summarise(ctx context.Context, end int, focus string, spent *llm.U
 		}
 		reply, err := v.model.ask(ctx, llm.Request{System: summarySystem, Messages: []llm.Message{
 			{ID: "log", Role: llm.User, Content: []llm.Block{{Type: llm.Text, Text: prompt}}},
-		}}, llm.Listener{}, spent)
+		}}, listener, spent)
 		if err != nil {
 			return "", err
 		}

@@ -73,7 +73,7 @@ func (w *Window) Reply(ctx context.Context, listener llm.Listener) (reply llm.Me
 	}
 	v := w.view(model)
 	if v.tokens() > v.threshold() {
-		if v, err = w.compact(ctx, v, ByWindow, "", &spent); err != nil {
+		if v, err = w.compact(ctx, v, ByWindow, "", listener, &spent); err != nil {
 			return reply, spent, err
 		}
 	}
@@ -91,7 +91,7 @@ func (w *Window) Reply(ctx context.Context, listener llm.Listener) (reply llm.Me
 	}
 
 	w.learn(model, overflow.Window, v.tokens())
-	smaller, compactErr := w.compact(ctx, w.view(model), ByOverflow, "", &spent)
+	smaller, compactErr := w.compact(ctx, w.view(model), ByOverflow, "", listener, &spent)
 	if compactErr != nil {
 		return reply, spent, compactErr
 	}
@@ -112,7 +112,7 @@ func (w *Window) Reply(ctx context.Context, listener llm.Listener) (reply llm.Me
 func (w *Window) Compact(ctx context.Context, focus string) (spent llm.Usage, err error) {
 	model, err := w.config.Model()
 	if err == nil {
-		_, err = w.compact(ctx, w.view(model), ByHand, focus, &spent)
+		_, err = w.compact(ctx, w.view(model), ByHand, focus, llm.Listener{}, &spent)
 	}
 	return spent, err
 }
