@@ -41,13 +41,17 @@ func (c *Client) call(ctx context.Context, tool gjson.Result, call *tools.Call) 
 
 	name := tool.Get("name").Str
 	base := `"name":` + quote(name) + `,"arguments":` + cmp.Or(string(call.Args), "{}")
+	readOnly, key := tool.Get("annotations.readOnlyHint").Type == gjson.True, call.Key
+	if !readOnly {
+		key = c.keyFor(base, key)
+	}
 	r := request{
 		method: "tools/call", params: []string{base}, headers: map[string]string{"mcp-name": name},
-		meta: []string{`"progressToken":` + running.token, `"tabkeel/idempotencyKey":` + quote(call.Key)},
+		meta: []string{`"progressToken":` + running.token, `"tabkeel/idempotencyKey":` + quote(key)},
 	}
 	mirror(r.headers, tool.Get("inputSchema"), gjson.ParseBytes(call.Args))
 	for range maxRounds {
-		result, err := c.deliver(ctx, r, tool.Get("annotations.readOnlyHint").Type == gjson.True)
+		result, err := c.deliver(ctx, r, readOnly, func() { c.noteUnanswered(base, key) })
 		if err != nil {
 			return nil, err
 		}
@@ -67,7 +71,8 @@ func (c *Client) call(ctx context.Context, tool gjson.Result, call *tools.Call) 
 }
 
 // deliver sends a call, and sends it a second time only if that cannot do a thing twice.
-func (c *Client) deliver(ctx context.Context, r request, readOnly bool) (gjson.Result, error) {
+// It calls unanswered if an act may or may not have run.
+func (c *Client) deliver(ctx context.Context, r request, readOnly bool, unanswered func()) (gjson.Result, error) {
 	for renewed, repeated := false, false; ; {
 		l, err := c.connect(ctx)
 		if err != nil {
@@ -91,6 +96,7 @@ func (c *Client) deliver(ctx context.Context, r request, readOnly bool) (gjson.R
 		default:
 			failure := c.explain(err)
 			if !readOnly && (lost(err) || refusalOf(err) == refusal{}) {
+				unanswered()
 				failure.Retryable, failure.Hint = false, "The call's outcome is unknown. Check what it did before you call it again."
 			}
 			return result, failure

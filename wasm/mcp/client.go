@@ -65,7 +65,8 @@ type Client struct {
 	// running are the tool calls under way, oldest first.
 	running []*runningCall
 	// questions withdraws the server's open requests, by their id.
-	questions map[string]context.CancelFunc
+	questions  map[string]context.CancelFunc
+	unanswered unansweredAct
 }
 
 // New checks server and sends nothing yet. Ask is nil if there is nobody to ask.
