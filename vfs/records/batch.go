@@ -14,6 +14,8 @@ const batchWait = 10 * time.Millisecond
 // transaction costs more than all that is in it.
 type Batching struct {
 	Store
+	// OnLoss, if set, is told how many waiting writes could not be stored. It must not use the store.
+	OnLoss func(writes int, err error)
 
 	// mu is held until the waiting writes are stored, so that Flush can wait for them.
 	mu      sync.Mutex
@@ -21,7 +23,7 @@ type Batching struct {
 	timer   *time.Timer
 }
 
-// PutSoon stores a value with the next commit, or alone after 10 ms. Nobody hears if that fails.
+// PutSoon stores a value with the next commit, or alone after 10 ms. OnLoss hears if that fails.
 func (b *Batching) PutSoon(key string, value []byte) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -67,7 +69,10 @@ func (b *Batching) take() []Op {
 }
 
 func (b *Batching) storeAlone(ops []Op) {
-	if len(ops) > 0 {
-		_ = b.Store.Commit(context.Background(), ops...)
+	if len(ops) == 0 {
+		return
+	}
+	if err := b.Store.Commit(context.Background(), ops...); err != nil && b.OnLoss != nil {
+		b.OnLoss(len(ops), err)
 	}
 }

@@ -2,8 +2,10 @@ package api
 
 import (
 	"context"
+	"fmt"
 
 	"tabkeel/tools"
+	"tabkeel/wasm/audit"
 )
 
 // AuditParams picks entries of the audit log.
@@ -14,4 +16,9 @@ type AuditParams struct {
 
 func (r *runtime) auditEntries(ctx context.Context, params AuditParams) ([]tools.AuditEntry, error) {
 	return r.audit.Entries(ctx, params.Limit)
+}
+
+func auditNotice(loss audit.Loss) Notice {
+	return Notice{"audit_failed", fmt.Sprintf(
+		"The audit log is incomplete: %d of this agent's calls could not be recorded (%v). Free some space on this device.", loss.Calls, loss.Cause)}
 }

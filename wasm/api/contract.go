@@ -21,7 +21,7 @@ func Contract() Description {
 	description := Description{
 		Options: Options{}, Events: map[string]any{}, Methods: map[string]Signature{}, HostMethods: hostMethods(),
 	}
-	for _, event := range append(agent.Events(), ChangesEvent{}, FilesEvent{}, RecipeEvent{}, ModeEvent{}, ToolsEvent{}, TodosEvent{}, ConversationEvent{}, window.CompactionEvent{}, subagent.SubagentEvent{}) {
+	for _, event := range append(agent.Events(), ChangesEvent{}, FilesEvent{}, RecipeEvent{}, ModeEvent{}, NoticeEvent{}, ToolsEvent{}, TodosEvent{}, ConversationEvent{}, window.CompactionEvent{}, subagent.SubagentEvent{}) {
 		description.Events[event.EventName()] = event
 	}
 	for name, method := range methods() {

@@ -204,7 +204,7 @@ func (r *runtime) openStorage(ctx context.Context, conversationID string) error 
 	}
 	r.trust = tools.Trust{Records: config.Records}
 	r.recipes = recipe.Book{Records: config.Records}
-	r.audit = audit.New(batching, config.ID, r.conversation.ID())
+	r.audit = audit.New(batching, config.ID, r.conversation.ID(), func(loss audit.Loss) { r.emit(NoticeEvent{auditNotice(loss)}) })
 	return nil
 }
 

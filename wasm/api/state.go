@@ -35,6 +35,12 @@ type Notice struct {
 	Message string `json:"message"`
 }
 
+// NoticeEvent brings a notice that arose while the agent was open. state() has it too.
+type NoticeEvent struct{ Notice }
+
+// EventName implements agent.Event.
+func (NoticeEvent) EventName() string { return "notice" }
+
 func (r *runtime) state(ctx context.Context, _ Nothing) (State, error) {
 	elsewhere, err := r.conversation.Sync(ctx)
 	if err != nil {
@@ -82,6 +88,9 @@ func (r *runtime) state(ctx context.Context, _ Nothing) (State, error) {
 func (r *runtime) notices(ctx context.Context) (notices []Notice) {
 	for _, notice := range r.files.Notices(ctx) {
 		notices = append(notices, Notice(notice))
+	}
+	if loss := r.audit.Loss(); loss.Calls > 0 {
+		notices = append(notices, auditNotice(loss))
 	}
 	return append(notices, r.storageNotices(ctx)...)
 }

@@ -20,14 +20,40 @@ type Log struct {
 	records      *records.Batching
 	prefix       string
 	conversation string
+	onLoss       func(Loss)
 
 	mu   sync.Mutex
 	last int64
+	loss Loss
+}
+
+// Loss counts the calls that the log has no full entry for, and has the latest cause.
+type Loss struct {
+	Calls int
+	Cause error
 }
 
 // New returns the log of a workspace. Its entries are marked with conversation.
-func New(store *records.Batching, workspace, conversation string) *Log {
-	return &Log{records: store, prefix: "audit/" + url.PathEscape(workspace) + "/1/", conversation: conversation}
+// onLoss is told the total whenever an entry could not be stored.
+func New(store *records.Batching, workspace, conversation string, onLoss func(Loss)) *Log {
+	l := &Log{records: store, prefix: "audit/" + url.PathEscape(workspace) + "/1/", conversation: conversation, onLoss: onLoss}
+	store.OnLoss = l.lose
+	return l
+}
+
+// Loss tells what this agent could not record.
+func (l *Log) Loss() Loss {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.loss
+}
+
+func (l *Log) lose(calls int, cause error) {
+	l.mu.Lock()
+	l.loss = Loss{l.loss.Calls + calls, cause}
+	loss := l.loss
+	l.mu.Unlock()
+	l.onLoss(loss)
 }
 
 // Open implements tools.Audit.
@@ -37,18 +63,27 @@ func (l *Log) Open() func(context.Context, tools.AuditEntry) error {
 	l.last = max(l.last+1, time.Now().UnixMicro())
 	key := fmt.Sprintf("%s%014x%06x", l.prefix, l.last, rand.N(1<<24))
 	return func(ctx context.Context, entry tools.AuditEntry) error {
-		entry.Conversation = l.conversation
-		encoded, err := tools.Encode(entry)
-		if err != nil {
-			return err
+		err := l.put(ctx, key, entry)
+		// An entry from before the call ran is written again when it ends.
+		if err != nil && entry.Outcome != "unknown" {
+			l.lose(1, err)
 		}
-		// The model's read has changed nothing, so its entry can wait for its result's commit.
-		if entry.Caller == tools.ByModel && entry.Effect == policy.Read && entry.Outcome == "ok" {
-			l.records.PutSoon(key, encoded)
-			return nil
-		}
-		return l.records.Commit(ctx, records.Put(key, encoded))
+		return err
 	}
+}
+
+func (l *Log) put(ctx context.Context, key string, entry tools.AuditEntry) error {
+	entry.Conversation = l.conversation
+	encoded, err := tools.Encode(entry)
+	if err != nil {
+		return err
+	}
+	// The model's read has changed nothing, so its entry can wait for its result's commit.
+	if entry.Caller == tools.ByModel && entry.Effect == policy.Read && entry.Outcome == "ok" {
+		l.records.PutSoon(key, encoded)
+		return nil
+	}
+	return l.records.Commit(ctx, records.Put(key, encoded))
 }
 
 // Entries returns the newest limit entries, or all for 0, oldest first.

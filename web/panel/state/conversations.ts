@@ -80,6 +80,7 @@ export class Conversations {
         void this.refresh();
       }),
       agent.on("agent_end", () => void this.refresh()),
+      agent.on("notice", () => void this.refresh()),
       () => clearTimeout(this.#watch),
     ];
   }

@@ -19,6 +19,10 @@ export function StorageNotices({ store }: { store: Store }): JSX.Element {
     if (code === EVICTABLE && store.preferences.read().knowsOfEviction) return false;
     return !dismissed.includes(message) && !(code === "permission_lapsed" && reopenOffered);
   });
+  const summaries: Record<string, string> = {
+    [EVICTABLE]: t("This browser may not keep your work"),
+    audit_failed: t("Some calls are missing from the audit log"),
+  };
   const dismiss = (code: string, message: string): void => {
     if (code === EVICTABLE) store.preferences.write({ knowsOfEviction: true });
     setDismissed([...dismissed, message]);
@@ -27,8 +31,8 @@ export function StorageNotices({ store }: { store: Store }): JSX.Element {
     <div aria-live="polite">
       {shown.map(({ code, message }) => (
         <div key={message} class="lapsed storage-notice" role="note">
-          {code === EVICTABLE ? (
-            <Fold class="brief-notice" summary={t("This browser may not keep your work")}>
+          {summaries[code] ? (
+            <Fold class="brief-notice" summary={summaries[code]}>
               {closed(message)}
             </Fold>
           ) : (
