@@ -87,7 +87,8 @@ func TestServePrintsALoopbackAddressAndStops(t *testing.T) {
 	}()
 	line, _ := bufio.NewReader(printed).ReadString('\n')
 	port, found := strings.CutPrefix(strings.TrimSpace(line), "Tabkeel is at http://127.0.0.1:")
-	if !found {
+	port, secret, _ := strings.Cut(port, "#relay=")
+	if !found || len(secret) < 26 {
 		t.Fatalf("printed %q", line)
 	}
 	response, err := http.Get("http://127.0.0.1:" + port + "tabkeel.js")

@@ -34,7 +34,8 @@ func serve(ctx context.Context, args []string, site fs.FS, getenv func(string) s
 	models := relay.New(getenv, http.DefaultTransport)
 	server := &http.Server{Handler: models.Before(siteHandler(site)), ReadHeaderTimeout: 10 * time.Second}
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
-	fmt.Fprintf(out, "Tabkeel is at http://%s/\n%sPress Ctrl+C to stop.\n", listener.Addr(), models.Summary())
+	// A browser sends no fragment. The site's first page keeps it for the others.
+	fmt.Fprintf(out, "Tabkeel is at http://%s/#relay=%s\n%sPress Ctrl+C to stop.\n", listener.Addr(), models.Secret(), models.Summary())
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}

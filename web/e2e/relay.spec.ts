@@ -7,7 +7,7 @@ import { test as base, expect, hold } from "./harness/index.ts";
 const key = "gsk-made-up-0123456789abcdef";
 const program = fileURLToPath(new URL("../../bin/tabkeel", import.meta.url));
 
-const test = base.extend<{ served: { url: string; printed(): string; sent(): string } }>({
+const test = base.extend<{ served: { url: string; address: string; printed(): string; sent(): string } }>({
   // Runs bin/tabkeel behind a tap that records every byte that it sends to the browser.
   served: async ({ model }, use) => {
     // Nothing is inherited, so no real key or address can be used.
@@ -27,8 +27,10 @@ const test = base.extend<{ served: { url: string; printed(): string; sent(): str
     try {
       await Promise.all([once(child, "spawn"), once(tap, "listening")]);
       await expect.poll(() => printed).toContain("Ctrl+C");
+      const url = `http://127.0.0.1:${(tap.address() as AddressInfo).port}`;
       await use({
-        url: `http://127.0.0.1:${(tap.address() as AddressInfo).port}`,
+        url,
+        address: url + printed.match(/127\.0\.0\.1:\d+(\S+)/)?.[1],
         printed: () => printed,
         sent: () => Buffer.concat(connections.flat()).toString("latin1"),
       });
@@ -53,6 +55,14 @@ test("with a key in the environment the page needs no set-up, and never gets the
   const session = await page.context().newCDPSession(page);
   await session.send("Storage.clearDataForOrigin", { origin: served.url, storageTypes: "all" });
   await page.goto(`${served.url}/examples/panel/`);
+  await page.getByRole("tab", { name: "Settings" }).click();
+  await expect(page.getByText("open the whole address that it printed")).toBeVisible();
+  const unasked = await fetch(`${served.url}/relay/groq/chat/completions`, { method: "POST", body: "{}" });
+  expect(unasked.status).toBe(403);
+
+  await page.goto(served.address);
+  await page.waitForURL(`${served.url}/ide/`);
+  await page.goto(`${served.url}/examples/panel/`);
   await page.evaluate(() => cookieStore.set("login", "private"));
   const box = page.getByRole("textbox", { name: "Message" });
   await box.fill("Hello");
@@ -71,6 +81,7 @@ test("with a key in the environment the page needs no set-up, and never gets the
 
   expect(served.sent().includes("Incorrect key: [redacted]")).toBe(true);
   expect(served.sent().includes(key)).toBe(false);
+  expect(served.sent().includes(served.address.split("=")[1])).toBe(false);
   expect(served.printed()).toContain("Relaying /relay/groq to Groq");
   expect(served.printed()).not.toContain(key);
 });

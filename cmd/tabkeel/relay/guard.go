@@ -1,6 +1,7 @@
 package relay
 
 import (
+	"crypto/subtle"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -33,7 +34,7 @@ func (r *refusal) write(w http.ResponseWriter) {
 	writeJSON(w, r.status, map[string]any{"error": map[string]string{"type": "relay_error", "code": r.code, "message": r.message}})
 }
 
-// checkCaller admits the server's own pages, and programs that are no browser.
+// checkCaller refuses the pages of other origins.
 // http.CrossOriginProtection is not enough: it admits every GET.
 func checkCaller(request *http.Request) *refusal {
 	// A site that points its own name at 127.0.0.1 is same-origin in every other respect.
@@ -48,6 +49,16 @@ func checkCaller(request *http.Request) *refusal {
 		return refuse(http.StatusForbidden, "foreign_origin", "The relay refuses pages of another origin. Use the page that tabkeel serve printed, or your own backend.")
 	}
 	return nil
+}
+
+// checkSecret looks where each protocol puts its key. A cookie would also go to every other port of this machine.
+func checkSecret(request *http.Request, secret string) *refusal {
+	for _, name := range []string{"Authorization", "X-Api-Key", "X-Goog-Api-Key"} {
+		if subtle.ConstantTimeCompare([]byte(strings.TrimPrefix(request.Header.Get(name), "Bearer ")), []byte(secret)) == 1 {
+			return nil
+		}
+	}
+	return refuse(http.StatusForbidden, "wrong_secret", "The relay serves only the page whose address it printed. Open the whole address that tabkeel serve printed at its latest start.")
 }
 
 // segment cannot be "." or "..", and holds nothing that a server would decode again.

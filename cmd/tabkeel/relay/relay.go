@@ -4,6 +4,7 @@ package relay
 
 import (
 	"cmp"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -25,12 +26,14 @@ type Relay struct {
 	model     string
 	warnings  []string
 	transport http.RoundTripper
+	// secret is new at each start, so one that leaked does not last.
+	secret string
 }
 
 // New reads keys and addresses with getenv. A provider with a faulty setting is
 // left out, and Summary says why.
 func New(getenv func(string) string, transport http.RoundTripper) *Relay {
-	relay := &Relay{missing: map[string]string{}, model: strings.TrimSpace(getenv("TABKEEL_MODEL")), transport: transport}
+	relay := &Relay{missing: map[string]string{}, model: strings.TrimSpace(getenv("TABKEEL_MODEL")), transport: transport, secret: rand.Text()}
 	var keyless []*upstream
 	for _, preset := range presets.All() {
 		switch u, err := readUpstream(preset, getenv); {
@@ -71,6 +74,10 @@ func (r *Relay) whyMissing(id string) string {
 	return cmp.Or(r.missing[id], "No provider has that ID. GET /relay lists those that are relayed.")
 }
 
+// Secret is what a caller must send as its API key. No response holds it, so only
+// someone who was shown it can spend through the relay.
+func (r *Relay) Secret() string { return r.secret }
+
 // Summary says what is relayed, in lines for a terminal. It holds no key.
 func (r *Relay) Summary() string {
 	var out strings.Builder
@@ -110,7 +117,7 @@ func (r *Relay) Before(next http.Handler) http.Handler {
 }
 
 func (r *Relay) route(w http.ResponseWriter, request *http.Request) *refusal {
-	if refused := checkCaller(request); refused != nil {
+	if refused := cmp.Or(checkCaller(request), checkSecret(request, r.secret)); refused != nil {
 		return refused
 	}
 	path := strings.TrimPrefix(request.URL.Path, prefix)

@@ -36,9 +36,17 @@ func start(t *testing.T, handler http.HandlerFunc) (relay, vendor *httptest.Serv
 		"GEMINI_API_KEY": key, "GOOGLE_GEMINI_BASE_URL": vendor.URL,
 		"OLLAMA_BASE_URL": vendor.URL, "VLLM_BASE_URL": vendor.URL, "VLLM_API_KEY": key,
 	}
-	relay = httptest.NewServer(New(env.get, vendor.Client().Transport).Before(http.NotFoundHandler()))
+	relay = httptest.NewServer(fromItsPage(New(env.get, vendor.Client().Transport)))
 	t.Cleanup(relay.Close)
 	return relay, vendor
+}
+
+// fromItsPage adds the secret to each request, as the relay's own page does.
+func fromItsPage(relay *Relay) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		r.Header.Set("X-Goog-Api-Key", relay.Secret())
+		relay.Before(http.NotFoundHandler()).ServeHTTP(w, r)
+	})
 }
 
 // ask sends "METHOD /path". It gives the status, the body, and all else that came back.

@@ -110,6 +110,9 @@ func (x *exchange) explain(kind llm.Kind, text string) (message, hint string) {
 		if strings.Contains(text, "cors") {
 			return server + " does not accept this API key from a browser", "Point model.baseURL at your own backend and keep the key there."
 		}
+		if strings.Contains(text, "wrong_secret") {
+			return server + " refused this page", "Open the address that tabkeel serve printed, then try again."
+		}
 		if x.key == "" {
 			return server + " refused a request that had no API key", "Set model.apiKey. Behind your own backend, sign in, and check model.headers and model.credentials."
 		}

@@ -83,7 +83,9 @@ export class ModelChoice {
 
   /** Asked before each request, so a key that was forgotten is not sent again. */
   async #keyFor(address: string, hosts: ApiKey = ""): Promise<string> {
-    return (await this.#keys.get(address)) || (typeof hosts === "function" ? hosts() : hosts);
+    return (
+      this.#relay.keyFor(address) || (await this.#keys.get(address)) || (typeof hosts === "function" ? hosts() : hosts)
+    );
   }
 
   /** The host's model. Where that has no address or key of its own, the relay fills the gaps. */
@@ -92,6 +94,8 @@ export class ModelChoice {
     if (host.baseURL || host.apiKey || host.api === "local") return host;
     const fitting = this.#relay.providers.value.filter(({ id }) => id === (host.provider ?? id));
     const relayed = fitting.find(({ model }) => model) ?? fitting[0];
-    return relayed ? { ...host, provider: relayed.id, baseURL: relayed.baseURL, id: host.id ?? relayed.model } : host;
+    if (!relayed) return host;
+    const { id: provider, baseURL, model } = relayed;
+    return { ...host, provider, baseURL, id: host.id ?? model, apiKey: () => this.#relay.keyFor(baseURL) };
   }
 }

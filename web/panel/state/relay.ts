@@ -11,10 +11,22 @@ export interface Relayed {
   model?: string;
 }
 
-async function offersAt(address: string): Promise<Relayed[]> {
+/** The secret that web/index.html took from the printed address. Another tab may have brought a newer one. */
+function secretFor(url: URL): string {
+  try {
+    return (url.origin === location.origin && localStorage.getItem("tabkeel-relay-secret")) || "";
+  } catch {
+    return ""; // The page may not use storage.
+  }
+}
+
+async function offersAt(address: string): Promise<Relayed[] | "locked"> {
   const url = new URL(address, document.baseURI);
-  const response = await fetch(url, { cache: "no-store", signal: AbortSignal.timeout(PATIENCE) });
-  const { providers } = (await response.json()) as { providers: Relayed[] | null };
+  const secret = secretFor(url);
+  const headers: HeadersInit = secret ? { Authorization: `Bearer ${secret}` } : {};
+  const response = await fetch(url, { headers, cache: "no-store", signal: AbortSignal.timeout(PATIENCE) });
+  const { providers, error } = (await response.json()) as { providers: Relayed[] | null; error?: { code: string } };
+  if (error?.code === "wrong_secret") return "locked";
   if (!response.ok || providers === undefined) throw new Error("This is not a relay's list.");
   return (providers ?? []).map((provider) => ({ ...provider, baseURL: new URL(provider.baseURL, url).href }));
 }
@@ -24,6 +36,8 @@ export class Relay {
   readonly providers = new Cell<Relayed[]>([]);
   /** The relay's address, if it gave no list. */
   readonly silent = new Cell("");
+  /** The relay wants the secret in the address that it printed. */
+  readonly locked = new Cell(false);
   /** Settles when the latest address has answered or failed. */
   ready: Promise<void> = Promise.resolve();
   #address = "";
@@ -35,8 +49,15 @@ export class Relay {
     this.ready = this.ready.then(async () => {
       const providers = address ? await offersAt(address).catch(() => undefined) : [];
       this.silent.value = providers ? "" : address;
-      this.providers.value = providers ?? [];
+      this.locked.value = providers === "locked";
+      this.providers.value = Array.isArray(providers) ? providers : [];
     });
     return true;
+  }
+
+  /** The API key for a base URL: the relay's secret if it is one of the relay's, and otherwise "". */
+  keyFor(baseURL: string): string {
+    const relay = this.#address && URL.parse(this.#address, document.baseURI);
+    return relay && baseURL.startsWith(`${relay.href.replace(/\/$/, "")}/`) ? secretFor(relay) : "";
   }
 }

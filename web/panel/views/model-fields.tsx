@@ -27,6 +27,7 @@ export function ModelFields({ store, stays, onDone }: ModelFieldsProps): JSX.Ele
   const form = useCell(setup.form);
   const finding = useCell(setup.finding);
   const offers = useCell(store.relay.providers);
+  const locked = useCell(store.relay.locked);
   const relayed = offers.find((offer) => addressOf(offer) === addressOf(form));
   const known = useCell(store.keys.known).find(({ address }) => address === addressOf(form));
   const preset = useCell(setup.presets).find(({ id }) => id === form.provider);
@@ -65,6 +66,11 @@ export function ModelFields({ store, stays, onDone }: ModelFieldsProps): JSX.Ele
 
   return (
     <form class="form" ref={element} onSubmit={(event) => event.preventDefault()}>
+      {locked && (
+        <p role="note">
+          {t("To use the keys of tabkeel serve, open the whole address that it printed at its latest start.")}
+        </p>
+      )}
       <Provider setup={setup} offers={offers} relayed={relayed} first={first} />
       {onDevice ? (
         <OnDeviceFields setup={setup} />

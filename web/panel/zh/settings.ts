@@ -109,6 +109,8 @@ export const settings: Phrases = {
   "sub-agent {id}": "子智能体 {id}",
   "until {time}": "有效期至 {time}",
   "{found} of {n} tools": "{found} / {n} 个工具",
+  "To use the keys of tabkeel serve, open the whole address that it printed at its latest start.":
+    "要使用 tabkeel serve 的密钥，请打开它最近一次启动时显示的完整地址。",
   "{name} (relay)": "{name}（中继）",
   "{n} calls of the newest {limit}": "最近 {limit} 次调用中的 {n} 次",
   "{n} more characters": "还有 {n} 个字符",
