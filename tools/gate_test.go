@@ -180,7 +180,7 @@ func TestDangerousCommandsAreRefusedWhateverTheRules(t *testing.T) {
 }
 
 func TestAPathRuleAsksOnceACallButForEachSecret(t *testing.T) {
-	b := newBench(t, yes, policy.Rule{Action: "ask", Path: "a"})
+	b := newBench(t, yes, policy.Rule{Action: "ask", Path: "a, .env"})
 	b.expect("", "read", `{"read":["a/1","a/2","a/.env"]}`)
 	if len(b.asked) != 2 || b.asked[0].Path != "a/1" || b.asked[1].Path != "a/.env" {
 		t.Errorf("asked %+v", b.asked)

@@ -11,10 +11,60 @@ import (
 	"tabkeel/vfs"
 )
 
-// pathGlob is the path of a rule, already folded.
+// pathGlob is one of the paths of a rule, already folded.
 type pathGlob struct {
-	store    vfs.Store
-	patterns []string
+	store   vfs.Store
+	pattern string
+}
+
+// readPaths fills in the globs of a rule's path.
+func (p *Policy) readPaths(r *rule) error {
+	// A bare name that restricts does so at any depth; one that allows opens no more than it says.
+	anyDepth := r.Action != Allow
+	whole, wholeErr := newPathGlob(p.fold(r.Path), anyDepth)
+	items := listed(r.Path)
+	for _, item := range items {
+		r.doubt(doubtOfPath(item))
+		for _, alternative := range alternatives(item) {
+			glob, err := newPathGlob(p.fold(alternative), anyDepth)
+			if err != nil && wholeErr != nil {
+				return err
+			} else if err != nil {
+				r.doubt(&Problem{Invalid, err.Error()})
+				continue
+			}
+			r.globs, r.paths = append(r.globs, glob), append(r.paths, glob.String())
+		}
+	}
+	// What reads as a list may be one file's name.
+	if wholeErr == nil && !slices.Contains(r.globs, whole) {
+		r.globs = append(r.globs, whole)
+	}
+	// Routes such as app/[id] are folders far more often than character classes.
+	for _, glob := range r.globs {
+		if anyDepth && strings.Contains(glob.pattern, "[") {
+			r.globs = append(r.globs, pathGlob{glob.store, strings.NewReplacer("[", `\[`, "]", `\]`).Replace(glob.pattern)})
+		}
+	}
+	if len(items) == 0 {
+		r.doubt(&Problem{Blank, "path holds no name; give a glob such as src/**, or leave it out"})
+	}
+	return nil
+}
+
+// doubtOfPath finds what was written for another kind of pattern, or for a shell.
+func doubtOfPath(item string) *Problem {
+	name := strings.ReplaceAll(item, `\`, "/")
+	inHome := (strings.HasPrefix(name, "/home/") || strings.HasPrefix(name, "/Users/")) && strings.Count(name, "/") > 2 && !strings.Contains(strings.Split(name, "/")[2], "*")
+	switch {
+	case strings.HasPrefix(item, "!"), strings.Contains(item, "!("):
+		return &Problem{Negation, fmt.Sprintf("path %q cannot leave files out with !; name the files that the rule is for", item)}
+	case strings.HasPrefix(item, "^"), strings.HasSuffix(item, "$"), strings.Contains(item, "|"), strings.Contains(item, `*\.`), strings.Contains(item, `+\.`), strings.HasPrefix(item, `\.`):
+		return &Problem{Regexp, fmt.Sprintf("path %q reads like a regular expression; use a glob, such as src/**/*.{ts,md}", item)}
+	case inHome, strings.HasPrefix(name, "~/"), strings.HasPrefix(name, "$HOME/"), len(name) > 2 && name[1:3] == ":/":
+		return &Problem{Absolute, fmt.Sprintf("path %q is a place on the computer; give it from the top of the workspace, such as src/**", item)}
+	}
+	return nil
 }
 
 func newPathGlob(pattern string, anyDepth bool) (pathGlob, error) {
@@ -33,74 +83,33 @@ func newPathGlob(pattern string, anyDepth bool) (pathGlob, error) {
 		return glob, fmt.Errorf("path %q is not a valid glob inside its store", pattern)
 	case name == "" || name == ".":
 		name = "**"
-	case bare && anyDepth:
+	case bare && anyDepth && !strings.HasPrefix(name, "**.") && name != "**":
 		name = "**/" + name
 	}
-	glob.patterns = []string{name}
-	// Routes such as app/[id] are folders far more often than character classes.
-	if anyDepth && strings.Contains(name, "[") {
-		glob.patterns = append(glob.patterns, strings.NewReplacer("[", `\[`, "]", `\]`).Replace(name))
-	}
+	// Whoever writes src/**.ts means every depth, where the library would take one.
+	glob.pattern = strings.ReplaceAll("/"+name, "/**.", "/**/*.")[1:]
 	return glob, nil
 }
+
+func (g pathGlob) String() string { return vfs.Path{Store: g.store, Name: g.pattern}.String() }
 
 func (g pathGlob) covers(target vfs.Path) bool {
 	if target.Store != g.store {
 		return false
 	}
 	for name := target.Name; name != "."; name = path.Dir(name) {
-		for _, pattern := range g.patterns {
-			if doublestar.MatchUnvalidated(pattern, name) {
-				return true
-			}
+		if doublestar.MatchUnvalidated(g.pattern, name) {
+			return true
 		}
 	}
 	return false
 }
 
-// protectionOf says why the defaults keep a tool from a folded path, or "".
-func protectionOf(subject Subject, target vfs.Path, access Effect) string {
-	// A search asks about thousands of paths, and in wasm strings.SplitSeq allocates for each.
-	for start := 0; start < len(target.Name); {
-		end := start
-		for end < len(target.Name) && target.Name[end] != '/' {
-			end++
-		}
-		segment := target.Name[start:end]
-		start = end + 1
-		if isSecret(segment) {
-			return "is protected as a secret"
-		}
-		if segment == ".git" && subject.Toolset != "git" {
-			return "is reached only by the git tools"
-		}
-	}
-	remembers := subject.Toolset == "agent" && subject.Tool == "remember" && target.Name == "memory.md"
-	if target.Store == vfs.Agent && access == Write && !remembers {
-		if top, _, _ := strings.Cut(target.Name, "/"); top == "persona.md" || top == "memory.md" || top == "skills" {
-			return "holds the agent's own instructions"
-		} else if top == "web" {
-			return "holds the copies of fetched pages"
-		}
-	}
-	return ""
+func (r rule) coversPath(target vfs.Path) bool {
+	return slices.ContainsFunc(r.globs, func(glob pathGlob) bool { return glob.covers(target) })
 }
 
-func isSecret(name string) bool {
-	switch name {
-	case ".env.example":
-		return false
-	case ".env", ".ssh", ".gnupg", ".npmrc", ".netrc", "_netrc", ".git-credentials", ".pypirc", ".pgpass":
-		return true
-	}
-	switch path.Ext(name) {
-	case ".pem", ".key", ".p8", ".p12", ".pfx", ".ppk", ".jks", ".keystore":
-		return true
-	case ".pub":
-		return strings.HasPrefix(name, ".env.")
-	}
-	if len(name) > 3 && name[:3] == "id_" {
-		return slices.ContainsFunc([]string{"rsa", "dsa", "ecdsa", "ed25519"}, func(kind string) bool { return strings.HasPrefix(name[3:], kind) })
-	}
-	return len(name) >= 5 && name[:5] == ".env."
+// opens reports whether the rule names what is protected in a path.
+func (r rule) opens(target vfs.Path, kind protection) bool {
+	return slices.ContainsFunc(r.globs, func(glob pathGlob) bool { return glob.covers(target) && kind.namedBy(glob.pattern, target.Name) })
 }

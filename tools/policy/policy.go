@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"tabkeel/vfs"
 )
@@ -43,23 +44,28 @@ type Decision struct {
 
 // Policy is the host's rules over the defaults.
 type Policy struct {
-	rules     []rule
+	rules     atomic.Pointer[[]rule]
 	normalize func(string) string
+	declared  []string
 }
 
-// New checks the rules. normalize brings text to one Unicode normal form, since
-// some disks take both forms of an accent for the same name.
-func New(rules []Rule, normalize func(string) string) (*Policy, error) {
-	p := &Policy{normalize: normalize}
+// New reads the rules; Check says whether they can match. normalize brings text to one Unicode normal form,
+// since some disks take both forms of an accent for the same name. declared are the names of the host's tools.
+func New(rules []Rule, normalize func(string) string, declared ...string) (*Policy, error) {
+	p := &Policy{normalize: normalize, declared: declared}
+	compiled := make([]rule, len(rules))
 	for i, given := range rules {
-		compiled, err := p.compile(given)
-		if err != nil {
+		var err error
+		if compiled[i], err = p.compile(given); err != nil {
 			return nil, fmt.Errorf("policy[%d]: %w", i, err)
 		}
-		p.rules = append(p.rules, compiled)
 	}
+	p.rules.Store(&compiled)
 	return p, nil
 }
+
+// Adopt takes the rules of another policy, from the next decision on.
+func (p *Policy) Adopt(other *Policy) { p.rules.Store(other.rules.Load()) }
 
 // Call judges a call by the rules that name no path.
 func (p *Policy) Call(subject Subject) Decision {
@@ -83,7 +89,7 @@ func (p *Policy) Call(subject Subject) Decision {
 // Flow judges a call that sends to its origin once another has been read.
 func (p *Policy) Flow(subject Subject, from string) Decision {
 	if decision, ok := p.strongest(func(r rule) bool {
-		return r.From != "" && r.coversOrigin(r.From, from) && r.coversCall(subject)
+		return r.From != "" && r.coversOrigin(r.sources, from) && r.coversCall(subject)
 	}); ok {
 		return decision
 	}
@@ -92,34 +98,51 @@ func (p *Policy) Flow(subject Subject, from string) Decision {
 
 // JudgesFlows reports whether any rule has From.
 func (p *Policy) JudgesFlows() bool {
-	return slices.ContainsFunc(p.rules, func(r rule) bool { return r.From != "" })
+	return slices.ContainsFunc(*p.rules.Load(), func(r rule) bool { return r.From != "" })
 }
 
 // Path judges a read or a write of one path during a call.
 func (p *Policy) Path(subject Subject, target vfs.Path, access Effect) Decision {
 	target.Name = p.fold(target.Name)
-	protection := protectionOf(subject, target, access)
-	decision, ok := p.strongest(func(r rule) bool {
+	applies := func(r rule) bool {
 		ofTool := r.Effect == subject.Effect && (r.Effect == Net || r.Effect == Act)
-		return r.Path != "" && (r.Effect == "" || r.Effect == access || ofTool) && r.covers(subject) && r.glob.covers(target)
-	})
-	switch {
-	case ok && protection != "":
-		// A reason of its own keeps one approval of a wide rule from opening every secret under it.
-		decision.Reason += ", and " + target.String() + " " + protection
-		return decision
-	case ok:
-		return decision
-	case protection != "":
-		return Decision{Deny, "it " + protection, true}
-	default:
+		return r.Path != "" && (r.Effect == "" || r.Effect == access || ofTool) && r.covers(subject) && r.coversPath(target)
+	}
+	decision, ok := p.strongest(applies)
+	protections := protectionsOf(subject, target, access)
+	for _, kind := range protections {
+		if decision.Action != Deny && !slices.ContainsFunc(*p.rules.Load(), func(r rule) bool { return applies(r) && r.opens(target, kind) }) {
+			return Decision{Deny, "it " + kind.String(), true}
+		}
+	}
+	if !ok {
 		return Decision{Allow, "no rule protects it", true}
 	}
+	if protections != nil {
+		// A reason of its own keeps one approval from opening every secret that a rule names.
+		decision.Reason += ", and " + target.String() + " " + protections[0].String()
+	}
+	return decision
+}
+
+// Fences reports whether a rule refuses the call at some origins, or after reading some of these.
+// It also gives the origins that rules spell out.
+func (p *Policy) Fences(subject Subject, read []string) (fenced bool, named []string) {
+	for _, r := range *p.rules.Load() {
+		flows := r.From == "" || slices.ContainsFunc(read, func(from string) bool { return r.coversOrigin(r.sources, from) })
+		fenced = fenced || r.Action == Deny && r.Path == "" && flows && r.coversTool(subject) && (r.Effect == "" || r.Effect == subject.Effect)
+		for _, pattern := range r.origins {
+			if origin, err := Origin(pattern); err == nil {
+				named = append(named, origin)
+			}
+		}
+	}
+	return fenced, named
 }
 
 func (p *Policy) strongest(matches func(rule) bool) (Decision, bool) {
 	var best Decision
-	for _, r := range p.rules {
+	for _, r := range *p.rules.Load() {
 		if r.Action.strength() > best.Action.strength() && matches(r) {
 			best = Decision{Action: r.Action, Reason: r.reason}
 		}

@@ -25,6 +25,8 @@ func methods() map[string]method {
 		"tools.remove":         handle((*runtime).removeTool),
 		"sources":              handle((*runtime).listSources),
 		"isPrivate":            handle((*runtime).isPrivate),
+		"policy.set":           handle((*runtime).setPolicy),
+		"policy.explain":       handle((*runtime).explainPolicy),
 		"pairs.list":           handle((*runtime).listPairs),
 		"pairs.revoke":         handle((*runtime).revokePairs),
 		"trust.list":           handle((*runtime).listTrust),

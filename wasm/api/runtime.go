@@ -39,6 +39,8 @@ type Options struct {
 	Tools    []HostTool    `json:"tools,omitempty"`
 	Policy   []policy.Rule `json:"policy,omitempty"`
 	Limits   agent.Limits  `json:"limits,omitempty"`
+	// StoredPolicy says that the rules are a user's saved ones. One that cannot match is then kept, not refused, for a form to show.
+	StoredPolicy bool `json:"storedPolicy,omitempty"`
 	// MCP lists servers whose tools the agent uses.
 	MCP []MCPServer `json:"mcp,omitempty"`
 	// WebMCP, unless false, gives the agent the page's tools and context.
@@ -72,6 +74,7 @@ type PythonOptions struct {
 // runtime is one agent with all that it works on.
 type runtime struct {
 	platform      Platform
+	options       Options
 	workspace     Workspace
 	files         *vfs.FS
 	index         *search.Index

@@ -24,15 +24,16 @@ func (r *runtime) takeSettings(options Options) error {
 		}
 	}
 	var err error
-	if r.policy, err = policy.New(options.Policy, r.platform.Normalize); err != nil {
-		return invalid(err.Error()+".", "Correct that rule.")
-	}
-	return nil
+	r.options = options
+	r.policy, err = r.readPolicy(options.Policy)
+	return err
 }
 
 // checkOptions tries settings on a runtime that never starts.
 func (r *runtime) checkOptions(_ context.Context, options Options) (Nothing, error) {
 	trial := &runtime{platform: r.platform, registry: tools.NewRegistry()}
+	// The rules are held against this agent's tools too.
+	options.Tools, options.Plugins = r.options.Tools, append(options.Plugins, r.options.Plugins...)
 	if err := trial.takeSettings(options); err != nil {
 		return Nothing{}, err
 	}

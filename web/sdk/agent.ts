@@ -173,6 +173,12 @@ export interface Agent {
     set(name: string, text: string, options?: { create?: boolean }): Promise<void>;
     delete(name: string): Promise<void>;
   };
+  policy: {
+    /** Replaces the rules at once, for a run under way and its sub-agents too. It refuses what `create` would. */
+    set(rules: Methods["policy.set"]["params"]["rules"]): Promise<void>;
+    /** How each rule is understood, and what it matches now. It applies none of them. */
+    explain(rules: Methods["policy.explain"]["params"]["rules"]): Promise<Methods["policy.explain"]["result"]>;
+  };
   /** Rejects if `create` would refuse these options. It applies none of them. */
   checkOptions(
     options: Pick<CreateOptions, "policy" | "limits" | "mcp" | "plugins" | "toolsets" | "git" | "web">,

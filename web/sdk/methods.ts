@@ -134,6 +134,14 @@ export function agentOn(
       set: async (name, text, options) => void (await port.call("ownSkills.set", { ...options, name, text })),
       delete: async (name) => void (await port.call("ownSkills.delete", { name })),
     },
+    policy: {
+      async set(rules) {
+        refuseFunctions({ rules });
+        refuseBlankFields(rules);
+        await port.call("policy.set", { rules });
+      },
+      explain: (rules) => port.call("policy.explain", { rules }),
+    },
     async checkOptions({ web, ...options }) {
       checkWeb(web);
       refuseFunctions(options);

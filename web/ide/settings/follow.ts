@@ -1,10 +1,16 @@
 import { t } from "../../panel/language";
 import type { Problem } from "../../panel/state/problem";
+import type { TabkeelError } from "../../sdk/agent";
 import type { Workspace } from "../workspace";
 
 /** Keeps a workspace's agent in step with the settings. `configure` hands them to its store. */
 export function followSettings(workspace: Workspace, configure: () => void): void {
-  const offs = [...followOptions(workspace, configure), followDamage(workspace), followUngranted(workspace)];
+  const offs = [
+    ...followOptions(workspace, configure),
+    followDamage(workspace),
+    followUngranted(workspace),
+    followMistakes(workspace),
+  ];
   const takeModelOfOtherTab = (): void => {
     workspace.ide.model.value = JSON.stringify(workspace.store.preferences.read().model);
   };
@@ -14,7 +20,7 @@ export function followSettings(workspace: Workspace, configure: () => void): voi
   });
 }
 
-/** New options take a new agent, so they wait for the run and its sub-agents to end. */
+/** New options take a new agent, so they wait for the run and its sub-agents to end. The rules hold at once. */
 function followOptions(workspace: Workspace, configure: () => void): (() => void)[] {
   const { store } = workspace;
   const { options, waiting } = workspace.ide.settings;
@@ -32,6 +38,9 @@ function followOptions(workspace: Workspace, configure: () => void): (() => void
     options.subscribe(() => {
       configure();
       if (!waiting.value.includes(workspace)) waiting.value = [...waiting.value, workspace];
+      // If the runtime refuses what another tab stored, nothing is allowed until the next agent says why.
+      const policy = workspace.working ? store.session.current.value?.policy : undefined;
+      void policy?.set(options.value.policy ?? []).catch(() => policy.set([{ action: "deny" }]));
       applyIfIdle();
     }),
     store.chat.running.subscribe(soon),
@@ -51,6 +60,31 @@ function followUngranted({ ide: { settings, jobs } }: Workspace): () => void {
       message: t("Add it under Sites in the Tabkeel extension's side panel first. Allowing it here is not enough."),
     };
     jobs.problem.value = hint;
+  });
+}
+
+/** A stored rule that cannot match still opens, but its author believes that it guards something. */
+function followMistakes(workspace: Workspace): () => void {
+  const { settings, jobs } = workspace.ide;
+  let told = false;
+  return workspace.store.session.current.subscribe(async () => {
+    const agent = workspace.store.session.current.value;
+    const { policy } = settings.chosen.value;
+    if (told || !agent || !policy?.length) return;
+    told = true;
+    const refusal: TabkeelError | undefined = await agent.checkOptions({ policy }).catch((error) => error);
+    const at = /^policy\[(\d+)\]/.exec(refusal?.message ?? "")?.[1];
+    if (!at) return;
+    const open = (): void => {
+      jobs.problem.value = undefined;
+      settings.section.value = "policy";
+      workspace.ide.workspaces.front.value?.show("settings");
+    };
+    jobs.problem.value = {
+      title: t("Rule {number} does not do what it says", { number: Number(at) + 1 }),
+      message: t("The settings say how to correct it."),
+      actions: [{ label: t("Open settings"), run: open }],
+    };
   });
 }
 

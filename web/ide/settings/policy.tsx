@@ -1,11 +1,9 @@
 import type { JSX } from "preact";
 import { t } from "../../panel/language";
-import type { TabkeelError } from "../../sdk/agent";
+import { failure } from "../../panel/state/problem";
 import { useChosen, useDraft } from "./hooks";
 import { Add, Field, Form, Page, type Props, Remove, Row, Rows } from "./parts";
-import type { Chosen } from "./stored";
-
-type Rule = NonNullable<Chosen["policy"]>[number];
+import { Matches, problemOf, type Rule, type RuleMatches, useMatches } from "./rule-matches";
 
 /** A field that is left blank matches anything, which the runtime wants said by leaving it out. */
 function filled(rule: Rule): Rule {
@@ -16,11 +14,12 @@ function filled(rule: Rule): Rule {
 interface RuleProps {
   rule: Rule;
   number: number;
+  matches: RuleMatches | undefined;
   edit(change: Partial<Rule>): void;
   remove(): void;
 }
 
-function RuleFields({ rule, number, edit, remove }: RuleProps): JSX.Element {
+function RuleFields({ rule, number, matches, edit, remove }: RuleProps): JSX.Element {
   const choice = (name: "action" | "effect", label: string, options: Record<string, string>): JSX.Element => (
     <label>
       {label}
@@ -36,7 +35,7 @@ function RuleFields({ rule, number, edit, remove }: RuleProps): JSX.Element {
   const text = (name: "tool" | "path" | "origin", label: string): JSX.Element => (
     <Field label={label} value={rule[name] ?? ""} placeholder={t("Any")} onText={(value) => edit({ [name]: value })} />
   );
-  const { action, path, ...rest } = filled(rule);
+  const { action: _, ...fields } = filled(rule);
   return (
     <fieldset class="ide-setting-card">
       <legend>{t("Rule {number}", { number })}</legend>
@@ -48,14 +47,10 @@ function RuleFields({ rule, number, edit, remove }: RuleProps): JSX.Element {
         {text("origin", t("Origin"))}
       </div>
       <Remove label={t("Remove rule {number}", { number })} onClick={remove} />
-      {!path && Object.keys(rest).length === 0 && (
+      {Object.keys(fields).length === 0 && (
         <p class="small ide-setting-warning">{t("This rule applies to every call.")}</p>
       )}
-      {path && action !== "deny" && (
-        <p class="small ide-setting-warning">
-          {t("This also applies to protected files there, such as .env, in place of their protection.")}
-        </p>
-      )}
+      {matches && <Matches rule={filled(rule)} matches={matches} />}
     </fieldset>
   );
 }
@@ -64,15 +59,20 @@ export function Policy({ workspace }: Props): JSX.Element {
   const [{ policy = [] }, update] = useChosen(workspace);
   const draft = useDraft(workspace, "policy", policy);
   const rules = draft.value;
-  const save = (): Promise<void> =>
-    update(() => ({ policy: rules.map(filled) })).catch((error: TabkeelError) => {
-      error.message = error.message.replace(/policy\[(\d+)\]/, (_, at) => t("Rule {number}", { number: +at + 1 }));
-      throw error;
-    });
+  const matches = useMatches(workspace, rules.map(filled));
+  const save = async (): Promise<void> => {
+    const next = rules.map(filled);
+    const explained = await (await workspace.agent()).policy.explain(next);
+    for (const [at, rule] of next.entries()) {
+      const problem = explained[at] && problemOf(rule, explained[at]);
+      if (problem) throw failure(`${t("Rule {number}", { number: at + 1 })}: ${problem}`, "");
+    }
+    await update(() => ({ policy: next }));
+  };
   return (
     <Page
       about={t(
-        "A rule applies to the calls that match all of its fields. Deny beats ask, and ask beats allow, in any order. Use * in a tool or an origin, and a glob such as src/** in a path.",
+        "A rule applies to the calls that match all of its fields. Deny beats ask, and ask beats allow, in any order. Use * in a tool or an origin, and a glob such as src/** in a path. Part several with commas.",
       )}
     >
       <Form
@@ -86,6 +86,7 @@ export function Policy({ workspace }: Props): JSX.Element {
             key={at}
             rule={rule}
             number={at + 1}
+            matches={matches?.[at]}
             edit={(change) => draft.set(rules.with(at, { ...rule, ...change }))}
             remove={() => draft.set(rules.toSpliced(at, 1))}
           />
@@ -106,8 +107,16 @@ export function Policy({ workspace }: Props): JSX.Element {
           <span class="tag">{t("Asks")}</span>
         </Row>
         <Row
+          name={t("Sending your data")}
+          about={t("A request to a site or a server, once the conversation has read your files or another site.")}
+        >
+          <span class="tag">{t("Asks")}</span>
+        </Row>
+        <Row
           name={t("Protected files")}
-          about={t("Known by name: .env, private keys, .ssh, .npmrc, .git and the like.")}
+          about={t(
+            "Known by name: .env, private keys, .ssh, .npmrc, .git and the like. Only a rule that names one opens it.",
+          )}
         >
           <span class="tag danger">{t("Denied")}</span>
         </Row>

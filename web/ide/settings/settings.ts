@@ -105,9 +105,9 @@ export class Settings {
 
   #take(chosen: Chosen, damage: string | undefined): void {
     const browser = this.paired.value ? this.#browser : undefined;
-    const web = chosen.toolsets?.includes("web") ? { ...chosen.web, isolate: true, browser } : undefined;
+    const web = chosen.toolsets?.includes("web") ? { ...chosen.web, browser } : undefined;
     this.chosen.value = chosen;
-    this.options.value = { ...chosen, web, webmcp: false };
+    this.options.value = { ...chosen, web, webmcp: false, storedPolicy: true };
     this.damage.value = damage;
   }
 }

@@ -119,7 +119,10 @@ function OpenSection({ workspace }: Props): JSX.Element {
         {names && (
           <p class="ide-setting-waiting">
             <Icon name="alert" />
-            {t("The run in {names} keeps the old settings until it ends. Stop it to apply them now.", { names })}
+            {t(
+              "The run in {names} keeps the old settings until it ends, except the policy rules. Stop it to apply them now.",
+              { names },
+            )}
           </p>
         )}
       </div>

@@ -2,8 +2,8 @@ import type { Phrases } from "../../panel/language";
 
 export const settings: Phrases = {
   "A folder on disk": "磁盘上的文件夹",
-  "A rule applies to the calls that match all of its fields. Deny beats ask, and ask beats allow, in any order. Use * in a tool or an origin, and a glob such as src/** in a path.":
-    "规则适用于匹配其全部字段的调用。无论顺序如何，禁止优先于询问，询问优先于允许。工具和源可使用 *，路径可使用 src/** 这样的通配模式。",
+  "A rule applies to the calls that match all of its fields. Deny beats ask, and ask beats allow, in any order. Use * in a tool or an origin, and a glob such as src/** in a path. Part several with commas.":
+    "规则适用于匹配其全部字段的调用。无论顺序如何，禁止优先于询问，询问优先于允许。工具和源可使用 *，路径可使用 src/** 这样的通配模式。多个值用逗号分隔。",
   "A run stops when it reaches a limit, and you can let it go on.": "运行达到上限时会停止，你可以让它继续。",
   "A sub-agent is still working.": "仍有子智能体在工作。",
   Action: "动作",
@@ -51,8 +51,8 @@ export const settings: Phrases = {
     "它的对话、历史、记忆、技能、审计日志和未保存的文字都会被删除。文件夹中的文件不受影响。",
   "Its saved headers are deleted too.": "已保存的请求头也会被删除。",
   "Kept until you delete it": "保留到你删除为止",
-  "Known by name: .env, private keys, .ssh, .npmrc, .git and the like.":
-    "按名称识别：.env、私钥、.ssh、.npmrc、.git 等。",
+  "Known by name: .env, private keys, .ssh, .npmrc, .git and the like. Only a rule that names one opens it.":
+    "按名称识别：.env、私钥、.ssh、.npmrc、.git 等。只有点名它的规则才能将其开放。",
   Language: "语言",
   Light: "浅色",
   "Look at and undo earlier changes": "查看和撤销以前的更改",
@@ -135,8 +135,8 @@ export const settings: Phrases = {
   "The record of every call so far is deleted. You can export it first, under Audit log.":
     "此前所有调用的记录都会被删除。你可以先在“审计日志”中导出。",
   "The rest wait their turn.": "其余的排队等候。",
-  "The run in {names} keeps the old settings until it ends. Stop it to apply them now.":
-    "{names} 中的运行在结束前仍使用旧设置。停止运行即可立即应用。",
+  "The run in {names} keeps the old settings until it ends, except the policy rules. Stop it to apply them now.":
+    "{names} 中的运行在结束前仍使用旧设置（策略规则除外）。停止运行即可立即应用。",
   "The skill and every file in its folder are deleted. This cannot be undone.":
     "该技能及其文件夹中的所有文件都会被删除，且无法撤销。",
   "The skill could not be read": "无法读取技能",
@@ -145,8 +145,6 @@ export const settings: Phrases = {
   Theme: "主题",
   "There are no others.": "没有其他工作区。",
   "These apply at once. Messages from the runtime stay in English.": "这些设置立即生效。运行时的消息仍为英文。",
-  "This also applies to protected files there, such as .env, in place of their protection.":
-    "此规则也适用于其中的受保护文件（如 .env），并取代其保护。",
   "This browser holds the only copy of its files. They are deleted for good, with its conversations and history. To keep them, open the workspace and export it first.":
     "它的文件只在此浏览器中存有一份，将连同对话和历史被永久删除。如需保留，请先打开该工作区并导出。",
   "This page could not be loaded": "无法加载此页",
@@ -171,6 +169,30 @@ export const settings: Phrases = {
     "此浏览器保存的内容。这里的清理不会触及待审更改，也不会触及磁盘文件夹中的文件。",
   "What was accepted so far can no longer be undone. Your files stay as they are.":
     "此前接受的更改将无法撤销。你的文件保持不变。",
+  "Tools: {names}": "工具：{names}",
+  "Origins: {names}": "源：{names}",
+  "Files now: {n}, such as {names}": "当前匹配 {n} 个文件，例如 {names}",
+  "Files now: {names}": "当前匹配的文件：{names}",
+  "No file matches {paths} now.": "当前没有文件匹配 {paths}。",
+  "No tool of that name is here now.": "当前没有叫这个名字的工具。",
+  "It opens protected files: {names}": "它会开放受保护的文件：{names}",
+  "No tool has that name. Choose one from Tools, or give the origin of a server that is not connected now.":
+    "没有叫这个名字的工具。请从“工具”中选择，或填写当前未连接的服务器的源。",
+  "The path is not a valid glob, or a field cannot be read.": "路径不是有效的通配模式，或某个字段无法识别。",
+  "A field holds no name. Give one, or leave it empty.": "某个字段中没有名称。请填写名称，或将其留空。",
+  "A path cannot leave files out with !. Name the files that the rule is for.":
+    "路径不能用 ! 排除文件。请写出此规则要适用的文件。",
+  "That reads like a regular expression. Use names, with * for any text.":
+    "这看起来像正则表达式。请使用名称，并用 * 表示任意文本。",
+  "Give the path from the top of the workspace, such as src/**.": "请从工作区的顶层开始写路径，例如 src/**。",
+  "An origin has no path. Write it like https://example.com.": "源不包含路径。请写成 https://example.com 的形式。",
+  "That tool or origin touches no files, so the rule cannot have a path.": "该工具或源不接触文件，因此规则不能带路径。",
+  "That tool never has this effect. Set the effect to Any.": "该工具不会有这种效果。请将效果设为任意。",
+  "Rule {number} does not do what it says": "规则 {number} 并未按其字面生效",
+  "The settings say how to correct it.": "设置中说明了如何更正。",
+  "Sending your data": "发送你的数据",
+  "A request to a site or a server, once the conversation has read your files or another site.":
+    "对话读取过你的文件或其他网站之后，再向网站或服务器发出的请求。",
   "Where no rule applies": "没有规则适用时",
   "Who the agent is in this workspace, and how it should speak. It is part of every request. Up to 16 KiB.":
     "智能体在此工作区中的身份和说话方式。每次请求都会包含。最多 16 KiB。",
