@@ -137,7 +137,7 @@ func (t *transaction) rebase(name string, disk version) {
 	if m := mergeBytes(data[0], data[1], data[2], t.fs.config.Yield); m.why == "" {
 		if staged, err := t.keep(m.data, t.now); err == nil {
 			disk.Time = 0
-			t.set(name, entry{disk, staged, e.From})
+			t.set(name, entry{Base: disk, Staged: staged, From: e.From})
 		}
 	}
 }

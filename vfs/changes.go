@@ -44,6 +44,8 @@ type Change struct {
 	Conflicts []Overlap `json:"conflicts,omitzero"`
 	// DiskHunks show, for a conflict, how the text on disk differs from the base.
 	DiskHunks []Hunk `json:"diskHunks,omitempty"`
+
+	by authors
 	// Failure says why its file cannot be read, or why this agent's last accept could not write it.
 	Failure string `json:"failure,omitempty"`
 }
@@ -174,7 +176,7 @@ func (f *FS) Changes(ctx context.Context) ([]Change, error) {
 		changes = append(changes, Change{
 			Path: s.name, Kind: u.kind(), From: s.source, Folder: !before.isFile() && !u.Staged.isFile(),
 			Binary: p.binary, Hunks: append([]Hunk{}, p.hunks...), Note: p.note,
-			Flags: slices.Clone(p.flags), Unended: p.unended, Revision: u.revision(), Failure: f.failure(s),
+			Flags: slices.Clone(p.flags), Unended: p.unended, Revision: u.revision(), by: u.By, Failure: f.failure(s),
 		})
 		if s.conflict != "" {
 			c := &changes[i]

@@ -17,8 +17,8 @@ type Snapshot struct {
 	Undone bool `json:"undone,omitempty"`
 	// Undoes is the id of the snapshot that this one took back.
 	Undoes string `json:"undoes,omitempty"`
-	// Action is set for what the person did through agent.files.
-	Action string `json:"action,omitempty" jsonschema:"enum=rename,enum=delete"`
+	// Action is set for what the person did through agent.files, and to "discard" for staged work or uploads that a call took away.
+	Action string `json:"action,omitempty" jsonschema:"enum=rename,enum=delete,enum=discard"`
 }
 
 func noSnapshot(id string) error { return fmt.Errorf("%w: %.40q", ErrNoSnapshot, id) }
@@ -76,13 +76,17 @@ func (v *View) visible(s *snapshot, root Path) []write {
 }
 
 // covers reports whether the path of a change, or its source, is at or under p.
+// The whole workspace stands for the other stores too.
 func (p Path) covers(name, source string) bool {
+	if other := storePath(name); other.Store != Workspace {
+		return p == Path{Workspace, "."} || p.Store == other.Store && within(other.Name, p.Name)
+	}
 	return p.Store == Workspace && (within(name, p.Name) || source != "" && within(source, p.Name))
 }
 
 // checkAll asks the guard about the path of a change and its source, if it has one.
 func (v *View) checkAll(access Access, name, source string) error {
-	err := v.Check(Path{Workspace, name}, access)
+	err := v.Check(storePath(name), access)
 	if err == nil && source != "" {
 		err = v.Check(Path{Workspace, source}, access)
 	}
@@ -107,11 +111,15 @@ func (f *FS) Undo(ctx context.Context, id string) (Accepted, error) {
 		if s == nil {
 			return noSnapshot(id)
 		}
+		left := slices.DeleteFunc(slices.Clone(s.Files), func(w write) bool { return w.Undone })
+		if s.Action == ActionDiscard {
+			back, blocked, err := t.bringBack(id, left)
+			result.Applied, result.Conflicts = append(result.Applied, back...), append(result.Conflicts, blocked...)
+			return err
+		}
 		var units []unit
-		for _, w := range s.Files {
-			if !w.Undone {
-				units = append(units, w.reversed())
-			}
+		for _, w := range left {
+			units = append(units, w.reversed())
 		}
 		slices.SortStableFunc(units, func(a, b unit) int { return strings.Compare(a.name, b.name) })
 		steps, err := t.planUnstaged(units)

@@ -23,6 +23,7 @@ type entry struct {
 	Base   version `json:"base,omitzero"`
 	Staged version `json:"staged,omitzero"`
 	From   string  `json:"from,omitempty"` // where on disk a moved file came from
+	By     authors `json:"by,omitempty"`
 }
 
 // node is a path that has an entry, or has one somewhere under it.

@@ -1,6 +1,7 @@
 package vfs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -100,8 +101,14 @@ func (t *transaction) copyTree(from, to Path, items []item, moving bool) error {
 			origin := ""
 			if moving && from.Store == Workspace {
 				origin = t.staged.origin(source.Name)
+				// A save since the read must not pass for the move's base.
+				if same, err := t.staged.holds(source.Name, append([]byte{}, data...)); err != nil || !same {
+					return pathError("read", source.String(), cmp.Or(err, ErrChanged))
+				}
 			}
-			err = t.store(to.Store).write(target.Name, data, origin)
+			if err = t.store(to.Store).write(target.Name, data, origin); err == nil && moving {
+				t.credit(source, target)
+			}
 		case it.empty || to.Store == Workspace && t.fs.index.entries[target.Name].wasFolder():
 			// Other folders are implied by the files in them.
 			err = t.store(to.Store).mkdir(target.Name)

@@ -66,7 +66,7 @@ func (t *transaction) reject(units []unit) (rejected []Rejection, err error) {
 		r.Partial = u.asked.Hunks != nil && (u.source != "" || !rest.same(u.Base))
 		if rejected = append(rejected, r); r.Partial {
 			rest.Time = t.now
-			t.set(u.name, entry{u.Base, rest, u.From})
+			t.set(u.name, entry{Base: u.Base, Staged: rest, From: u.From})
 			continue
 		}
 		t.settle(u.name, u.source)
@@ -101,27 +101,4 @@ func (t *transaction) uncover(name string) error {
 		}
 	}
 	return nil
-}
-
-// Discard drops the staged changes at or under p, so that the view shows the
-// disk there again. It returns their paths.
-func (v *View) Discard(p Path) ([]string, error) {
-	if err := v.Check(p, List); err != nil {
-		return nil, err
-	}
-	changes, err := v.Changes()
-	if err != nil {
-		return nil, err
-	}
-	selection, names := []Selection{}, []string{}
-	for _, c := range changes {
-		if p.covers(c.Path, c.From) {
-			if err := v.checkAll(Write, c.Path, c.From); err != nil {
-				return nil, err
-			}
-			selection, names = append(selection, Selection{Path: c.Path, Revision: c.Revision}), append(names, c.Path)
-		}
-	}
-	_, err = v.fs.Reject(v.ctx, selection)
-	return names, err
 }

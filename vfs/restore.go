@@ -33,12 +33,26 @@ func (v *View) Restore(id string, root Path) ([]string, error) {
 		}
 	}
 	slices.Sort(names)
-	return names, v.fs.update(v.ctx, func(t *transaction) error {
+	replaced := func(t *transaction) ([]write, error) {
+		if s.Action == ActionDiscard {
+			return nil, nil // bringBack keeps it.
+		}
+		return t.stagedAt(names), nil
+	}
+	err = v.change(replaced, func(t *transaction) error {
 		if t.fs.index.snapshot(id) == nil {
 			return noSnapshot(id)
 		}
-		return t.restore(writes)
+		if s.Action != ActionDiscard {
+			return t.restore(writes)
+		}
+		back, blocked, err := t.bringBack(id, writes)
+		if names = back; err == nil && len(back) == 0 && len(blocked) > 0 {
+			return pathError("restore", blocked[0], fs.ErrExist)
+		}
+		return err
 	})
+	return names, err
 }
 
 // restore removes before it writes, since a file may have taken a folder's place.

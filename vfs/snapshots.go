@@ -1,6 +1,9 @@
 package vfs
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // The rule by which history is pruned.
 const (
@@ -75,7 +78,8 @@ func (s *snapshot) addBlobs(hashes map[string]bool) (size int64) {
 	for _, writes := range [...][]write{s.Files, s.Pending} {
 		for _, w := range writes {
 			size += writeBytes
-			for _, v := range [...]version{w.Before, w.After, w.Carried, w.Took} {
+			was := cmp.Or(w.Was, &entry{})
+			for _, v := range [...]version{w.Before, w.After, w.Carried, w.Took, was.Base, was.Staged} {
 				if !hashes[v.Hash] {
 					hashes[v.Hash] = true
 					size += v.Size

@@ -30,9 +30,10 @@ func (s storeFS) fail(op, name string, err error) error {
 
 // change runs fn on name if the guard allows a write to it.
 func (s storeFS) change(op, name string, fn func(*transaction, writer) error) error {
-	err := s.view.Check(s.path(name), Write)
+	p := s.path(name)
+	err := s.view.Check(p, Write)
 	if err == nil {
-		err = s.view.fs.update(s.view.ctx, func(t *transaction) error { return fn(t, t.store(s.store)) })
+		err = s.view.change(s.view.takenWith(&p, []item{{name: "."}}), func(t *transaction) error { return fn(t, t.store(s.store)) })
 	}
 	return s.fail(op, name, err)
 }
@@ -138,7 +139,7 @@ func (s storeFS) RemoveAll(name string) error {
 // Rename differs from View.Move as os.Rename does: a file replaces a file, and no parent is made.
 func (s storeFS) Rename(oldName, newName string) error {
 	from, to := s.path(oldName), s.path(newName)
-	_, err := s.view.onTree(from, []need{{from, Read}, {from, Write}, {to, Write}}, func(t *transaction, items []item) error {
+	_, err := s.view.onTree(from, []need{{from, Read}, {from, Write}, {to, Write}}, &to, func(t *transaction, items []item) error {
 		w := t.store(s.store)
 		if err := s.needParent(w, newName); err != nil {
 			return err

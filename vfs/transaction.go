@@ -2,6 +2,7 @@ package vfs
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -37,6 +38,8 @@ type transaction struct {
 	snapshotsBefore []*snapshot
 	changed         bool // something was committed
 	unsure          bool // a commit failed, and may have landed all the same
+	// author joins those of each change that is set.
+	author authors
 	// written are the paths that changed on disk.
 	written []string
 	// scope, if set, is the tree outside which an emptied folder stays.
@@ -72,7 +75,9 @@ func (t *transaction) set(name string, e entry) {
 	}
 	if old != nil {
 		t.hashes[old.Base.Hash], t.hashes[old.Staged.Hash] = true, true
+		e.By = cmp.Or(e.By, old.By)
 	}
+	e.By = e.By.with(t.author)
 	if e.Base.same(e.Staged) {
 		t.fs.index.set(name, nil)
 	} else {

@@ -37,7 +37,7 @@ type View struct {
 	spellings *sync.Map
 	conflicts *conflicts
 	// actor is nil for the product's own reads and writes.
-	actor *Actor
+	actor *acting
 }
 
 // View returns the stores behind guard. A nil guard allows everything.
@@ -154,13 +154,18 @@ func (v *View) Apply(edits ...Edit) error {
 			return err
 		}
 	}
-	return v.report(v.fs.update(v.ctx, func(t *transaction) error { return t.editAll(edits) }), edits...)
+	taken := func(t *transaction) ([]write, error) { return v.takenBy(t, edits) }
+	return v.report(v.change(taken, func(t *transaction) error { return t.editAll(edits) }), edits...)
 }
 
 // Move moves a file or folder, whole or not at all, and counts the files.
-// It returns fs.ErrExist if something is at to.
+// It returns fs.ErrExist if something is at to. An upload that leaves its store
+// is copied, since what it becomes can still be rejected.
 func (v *View) Move(from, to Path) (files int, err error) {
-	files, err = v.onTree(from, []need{{from, Read}, {from, Write}, {to, Write}}, func(t *transaction, items []item) error {
+	if from.Store == Assets && to.Store != Assets {
+		return v.Copy(from, to)
+	}
+	files, err = v.onTree(from, []need{{from, Read}, {from, Write}, {to, Write}}, nil, func(t *transaction, items []item) error {
 		return t.transfer(from, to, items, true)
 	})
 	return files, v.report(err, Edit{Path: from, Delete: true})
@@ -168,14 +173,14 @@ func (v *View) Move(from, to Path) (files int, err error) {
 
 // Copy is like Move, but leaves the source.
 func (v *View) Copy(from, to Path) (files int, err error) {
-	return v.onTree(from, []need{{from, Read}, {to, Write}}, func(t *transaction, items []item) error {
+	return v.onTree(from, []need{{from, Read}, {to, Write}}, nil, func(t *transaction, items []item) error {
 		return t.transfer(from, to, items, false)
 	})
 }
 
 // Delete deletes a file or folder, whole or not at all, and counts the files.
 func (v *View) Delete(p Path) (files int, err error) {
-	files, err = v.onTree(p, []need{{p, Write}}, func(t *transaction, items []item) error {
+	files, err = v.onTree(p, []need{{p, Write}}, &p, func(t *transaction, items []item) error {
 		return t.removeTree(p, items)
 	})
 	return files, v.report(err, Edit{Path: p, Delete: true})
@@ -189,7 +194,8 @@ type need struct {
 
 // onTree runs fn on the tree at root once the guard has allowed all of it.
 // The guard is asked outside the lock, so the tree is listed again inside.
-func (v *View) onTree(root Path, needs []need, fn func(*transaction, []item) error) (int, error) {
+// doomed, if set, is the place where fn destroys the tree's files.
+func (v *View) onTree(root Path, needs []need, doomed *Path, fn func(*transaction, []item) error) (int, error) {
 	for _, n := range needs {
 		if n.root == root && n.access == Write && root.Name == "." {
 			return 0, badPath(root.String(), "it is the whole store; name a file or folder in it")
@@ -210,7 +216,7 @@ func (v *View) onTree(root Path, needs []need, fn func(*transaction, []item) err
 			}
 		}
 	}
-	err = v.fs.update(v.ctx, func(t *transaction) error {
+	err = v.change(v.takenWith(doomed, allowed), func(t *transaction) error {
 		items, err := v.fs.tree(v.ctx, t.store(root.Store), root)
 		if err != nil {
 			return err

@@ -2,6 +2,7 @@ package files
 
 import (
 	"context"
+	"strings"
 
 	"tabkeel/tools"
 	"tabkeel/tools/policy"
@@ -18,6 +19,7 @@ type transferResult struct {
 	From  string `json:"from"`
 	To    string `json:"to"`
 	Files int    `json:"files"`
+	Note  string `json:"note,omitempty"`
 }
 
 func moveTool() *tools.Tool {
@@ -27,7 +29,11 @@ func moveTool() *tools.Tool {
 		Effect:      policy.Write,
 		Toolset:     "files",
 	}, func(_ context.Context, call *tools.Call, args transferArgs) (*transferResult, error) {
-		return transfer(call.Files, args, call.Files.Move)
+		result, err := transfer(call.Files, args, call.Files.Move)
+		if uploads := string(vfs.Assets) + "://"; err == nil && strings.HasPrefix(result.From, uploads) && !strings.HasPrefix(result.To, uploads) {
+			result.Note = "It was copied: the user's upload stays where it is."
+		}
+		return result, err
 	})
 }
 

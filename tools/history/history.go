@@ -29,6 +29,7 @@ type snapshot struct {
 	paths
 	Undone bool   `json:"undone,omitempty"`
 	Undoes string `json:"undoes,omitempty"`
+	Action string `json:"action,omitempty"`
 }
 
 // paths names the first of some files.
@@ -44,23 +45,23 @@ func firstOf(names []string) paths {
 func historyTool() *tools.Tool {
 	return tools.New(tools.Tool{
 		Name:        "history",
-		Description: "List the snapshots of accepted changes, newest first.",
+		Description: "List the snapshots of accepted changes and of discarded work, newest first.",
 		Effect:      policy.Read,
 		Toolset:     "history",
 	}, runHistory)
 }
 
-// workspacePath refuses the stores whose writes are neither staged nor kept.
+// workspacePath refuses the stores whose writes are not staged.
 func workspacePath(view *vfs.View, name string) (vfs.Path, error) {
 	p, err := view.Locate(name)
 	if err == nil && p.Store != vfs.Workspace {
-		err = tools.Fail(tools.InvalidArguments, "Only the workspace has staged changes and a history.", "Use read to see "+p.String()+".")
+		err = tools.Fail(tools.InvalidArguments, "Only the workspace has staged changes.", "Use read to see "+p.String()+".")
 	}
 	return p, err
 }
 
 func runHistory(_ context.Context, call *tools.Call, args historyArgs) (*historyResult, error) {
-	root, err := workspacePath(call.Files, args.Path)
+	root, err := call.Files.Locate(args.Path)
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +77,7 @@ func runHistory(_ context.Context, call *tools.Call, args historyArgs) (*history
 	}
 	result := &historyResult{Snapshots: make([]snapshot, len(found))}
 	for i, s := range found {
-		result.Snapshots[i] = snapshot{s.ID, time.UnixMilli(s.Time).UTC().Format(time.RFC3339), firstOf(s.Paths), s.Undone, s.Undoes}
+		result.Snapshots[i] = snapshot{s.ID, time.UnixMilli(s.Time).UTC().Format(time.RFC3339), firstOf(s.Paths), s.Undone, s.Undoes, s.Action}
 	}
 	return result, nil
 }

@@ -57,7 +57,8 @@ func (r *runtime) tellOf(ctx context.Context, done, note string) error {
 // modelMayRead keeps a note from showing what diff would not.
 func (r *runtime) modelMayRead(name string) bool {
 	subject := policy.Subject{Tool: "diff", Effect: policy.Read}
-	return r.policy.Path(subject, vfs.Path{Store: vfs.Workspace, Name: name}, policy.Read).Action == policy.Allow
+	path, err := vfs.ParsePath(name)
+	return err == nil && r.policy.Path(subject, path, policy.Read).Action == policy.Allow
 }
 
 // The most that a note says of a review.

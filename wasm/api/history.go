@@ -24,7 +24,7 @@ func (r *runtime) undo(ctx context.Context, params UndoParams) (vfs.Accepted, er
 		return result, err
 	}
 	var note strings.Builder
-	fmt.Fprintf(&note, "The user undid snapshot %s, which changed %d of the files on disk. Read them again before you rely on them.\n", params.ID, len(result.Applied))
+	fmt.Fprintf(&note, "The user undid snapshot %s, which changed %d of the files. Read them again before you rely on them.\n", params.ID, len(result.Applied))
 	for _, name := range result.Applied[:min(len(result.Applied), notedFiles)] {
 		if r.modelMayRead(name) {
 			note.WriteString("- " + name + "\n")

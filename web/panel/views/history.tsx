@@ -36,7 +36,9 @@ function Step({ snapshot, review }: { snapshot: Snapshot; review: Review }): JSX
         <time class="small muted" dateTime={time.toISOString()} title={when}>
           {undoes
             ? t("Taken back {when}", { when: moment(time.getTime()) })
-            : t("Accepted {when}", { when: moment(time.getTime()) })}
+            : snapshot.action === "discard"
+              ? t("Discarded by the agent {when}", { when: moment(time.getTime()) })
+              : t("Accepted {when}", { when: moment(time.getTime()) })}
         </time>
       </div>
       {undone ? (

@@ -51,6 +51,7 @@ export const review: Phrases = {
   Redo: "重做",
   History: "历史记录",
   "Taken back {when}": "撤销于 {when}",
+  "Discarded by the agent {when}": "智能体丢弃于 {when}",
   "Accepted {when}": "接受于 {when}",
   "Why do you reject {name}?": "为什么拒绝 {name}？",
   "Tell the agent what to do instead": "告诉智能体应该怎么做",
