@@ -67,12 +67,12 @@ func (p planner) read(s *step, name string, found version) ([]byte, error) {
 
 // preserve stores a file from the disk, unless a blob holds it already.
 func (p planner) preserve(s *step, name string, found version) error {
-	if found.Size == 0 || p.fs.index.needs(found.Hash) {
+	if p.t.holds(found) {
 		return nil
 	}
 	data, err := p.read(s, name, found)
 	if err == nil && data != nil {
-		_, err = p.t.keep(data, 0)
+		err = p.t.storeCopy(found, data)
 	}
 	return err
 }

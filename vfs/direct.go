@@ -1,14 +1,12 @@
 package vfs
 
 import (
-	"bytes"
 	"context"
 	"fmt"
 	"io/fs"
-	"path"
 )
 
-// This file, create.go and direct_tree.go are the person's own hand: nothing here is staged or guarded.
+// This file, create.go, save.go and direct_tree.go are the person's own hand: nothing here is staged or guarded.
 
 // Side is one of the states that a workspace file has at the same time.
 type Side string
@@ -83,40 +81,6 @@ func checkNames(names ...string) error {
 	return nil
 }
 
-// Save replaces a file on disk with what compose makes of its bytes, which are
-// nil if there is no file. A staged change takes the save in where the two
-// merge, and is otherwise left to show as a conflict.
-func (f *FS) Save(ctx context.Context, name string, compose func(old []byte) ([]byte, error)) error {
-	return f.direct(ctx, func(t *transaction) error {
-		disk, found := f.config.Workspace, version{}
-		old, info, err := readLimited(disk, name)
-		if err == nil {
-			old = append([]byte{}, old...)
-			found = version{Hash: hashOf(old), Size: info.Size(), Time: info.ModTime().UnixMilli()}
-		} else if old = nil; !missing(err) {
-			return pathError("save", name, err)
-		}
-		data, err := compose(old)
-		if err != nil || old != nil && bytes.Equal(old, data) {
-			return err
-		}
-		// Another program takes no lock, and merging may have taken a while.
-		if err := (acceptance{t, disk}).unchanged(name, found); err != nil {
-			return pathError("save", name, err)
-		}
-		if err := t.put(name, data); err != nil {
-			return err
-		}
-		if f.index.entries[name] != nil {
-			// The file is saved. Without this blob the merge only waits for the accept.
-			if saved, err := t.keep(data, 0); err == nil {
-				t.rebase(name, saved)
-			}
-		}
-		return nil
-	}, name)
-}
-
 // Mkdir makes a folder on disk, with those above it, unless it is there.
 func (f *FS) Mkdir(ctx context.Context, name string) error {
 	return f.direct(ctx, func(t *transaction) error {
@@ -131,18 +95,16 @@ func (f *FS) Mkdir(ctx context.Context, name string) error {
 	}, name)
 }
 
-func (t *transaction) put(name string, data []byte) error {
-	err := checkSize(int64(len(data)))
-	if err == nil {
-		err = t.staged.disk.MkdirAll(path.Dir(name), folderPerm)
-	}
-	if err == nil {
-		err = t.staged.disk.WriteFile(name, data, filePerm)
-	}
-	if err == nil {
-		t.wrote(name)
-	}
-	return pathError("write", name, err)
+// DeleteWithoutUndo is Delete for a person who has heard that history cannot keep a copy.
+func (f *FS) DeleteWithoutUndo(ctx context.Context, name string) error {
+	return f.direct(ctx, func(t *transaction) error {
+		_, err := f.config.Workspace.Stat(name)
+		if err == nil {
+			t.written = append(t.written, name)
+			err = f.config.Workspace.RemoveAll(name)
+		}
+		return pathError("delete", name, err)
+	}, name)
 }
 
 // wrote notes a path that is now on disk, which a staged deletion of its folder must not hide.

@@ -22,6 +22,8 @@ var (
 	ErrBadSelection = errors.New("invalid selection")
 	// ErrNoSnapshot reports an id that history never had, or has pruned.
 	ErrNoSnapshot = errors.New("history has no such snapshot")
+	// ErrNoUndo refuses a write for which history cannot store what an undo needs. It comes with ErrStorage.
+	ErrNoUndo = errors.New("history cannot keep a copy, so this could not be undone and was not done")
 	// ErrStorage reports storage that cannot be used now: a lapsed permission or a full quota.
 	ErrStorage = errors.New("storage is unavailable")
 	// ErrIsDir reports a folder where a file is needed.

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Snapshot is what one accept, undo, rename or delete did to the disk.
+// Snapshot is what one accept, undo, rename, delete or save did to the disk.
 type Snapshot struct {
 	ID string `json:"id"`
 	// Time is in Unix milliseconds.
@@ -18,7 +18,7 @@ type Snapshot struct {
 	// Undoes is the id of the snapshot that this one took back.
 	Undoes string `json:"undoes,omitempty"`
 	// Action is set for what the person did through agent.files, and to "discard" for staged work or uploads that a call took away.
-	Action string `json:"action,omitempty" jsonschema:"enum=rename,enum=delete,enum=discard"`
+	Action string `json:"action,omitempty" jsonschema:"enum=rename,enum=delete,enum=save,enum=discard"`
 }
 
 func noSnapshot(id string) error { return fmt.Errorf("%w: %.40q", ErrNoSnapshot, id) }

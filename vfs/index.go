@@ -51,8 +51,8 @@ type index struct {
 	nodes   map[string]*node
 	uses    map[string]int // how many entries need each blob
 
-	snapshots []*snapshot     // oldest first; replaced, never altered
-	kept      map[string]bool // the blobs that they need; nil until a writer asks
+	snapshots []*snapshot    // oldest first; replaced, never altered
+	kept      map[string]int // how often they name each blob; nil until a writer asks
 }
 
 func newIndex() *index {

@@ -66,7 +66,7 @@ func (t *transaction) journaled(s snapshot, steps []*step) error {
 	}
 	t.putSnapshot(s)
 	if err := t.commit(); err != nil {
-		return err
+		return noUndo(err)
 	}
 	stopped := t.finish(s, steps)
 	t.prune()

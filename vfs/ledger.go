@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
+	"maps"
 	"net/url"
+	"slices"
 	"strings"
 
 	"tabkeel/vfs/records"
@@ -16,6 +18,8 @@ const (
 	format = 1
 	// maxRecent is how far a reader can fall behind before it reads every entry again.
 	maxRecent = 32
+	// maxSteps is the same for the commits that change history, and the most snapshots that one of them names.
+	maxSteps = 6
 )
 
 // head is the record that tells a reader whether its index is current.
@@ -25,6 +29,14 @@ type head struct {
 	Time     int64    `json:"time"`              // of the last commit, in Unix milliseconds; it only rises
 	Recent   []string `json:"recent"`            // the paths of the last revisions, oldest first
 	History  int64    `json:"history,omitempty"` // the time of the last commit that changed a snapshot
+	// Steps are the last commits that did, oldest first, so that another tab reads only their snapshots.
+	Steps []historyStep `json:"steps,omitempty"`
+}
+
+// historyStep names the snapshots that one commit changed, when History was After.
+type historyStep struct {
+	After int64    `json:"after"`
+	IDs   []string `json:"ids"`
 }
 
 func (h head) same(other head) bool { return h.Revision == other.Revision && h.Time == other.Time }
@@ -69,12 +81,6 @@ func (l ledger) catchUp(ctx context.Context, x *index) (*index, error) {
 	if err != nil || h.same(x.head) {
 		return x, err
 	}
-	snapshots := x.snapshots
-	if h.History != x.head.History {
-		if snapshots, err = l.snapshots(ctx); err != nil {
-			return x, err
-		}
-	}
 	var found []records.Record
 	next := x
 	if behind := h.Revision - x.head.Revision; (behind > 0 || behind == 0 && h.History == h.Time) && behind <= int64(len(h.Recent)) {
@@ -100,8 +106,11 @@ func (l ledger) catchUp(ctx context.Context, x *index) (*index, error) {
 		}
 		next.set(name, e)
 	}
-	if next != x || h.History != x.head.History {
-		next.setSnapshots(snapshots)
+	next.snapshots, next.kept = x.snapshots, x.kept
+	if h.History != x.head.History {
+		if err := l.catchUpHistory(ctx, next, x.head.History, h.Steps); err != nil {
+			return x, err
+		}
 	}
 	next.head = h
 	return next, nil
@@ -120,6 +129,44 @@ func (l ledger) running(ctx context.Context, id string) (bool, error) {
 // endRun only deletes, which a browser allows even at a full quota.
 func (l ledger) endRun(ctx context.Context, id string) {
 	_ = l.store.Commit(ctx, records.Delete(l.runningKey(id))) // Nothing else is left to try.
+}
+
+func (l ledger) dropSnapshots(ctx context.Context, ids map[string]bool) error {
+	var ops []records.Op
+	for id := range ids {
+		ops = append(ops, records.Delete(l.snapshotKey(id)))
+	}
+	return l.store.Commit(ctx, ops...)
+}
+
+// catchUpHistory reads the snapshots that have changed since the commit at known, or all if steps do not reach back to it.
+func (l ledger) catchUpHistory(ctx context.Context, x *index, known int64, steps []historyStep) error {
+	first := slices.IndexFunc(steps, func(step historyStep) bool { return step.After == known })
+	if first < 0 {
+		snapshots, err := l.snapshots(ctx)
+		if err == nil {
+			x.setSnapshots(snapshots)
+		}
+		return err
+	}
+	changed := map[string]snapshot{}
+	for _, step := range steps[first:] {
+		for _, id := range step.IDs {
+			s := snapshot{ID: id}
+			data, err := l.store.Get(ctx, l.snapshotKey(id))
+			if err != nil {
+				return err
+			}
+			if data != nil && json.Unmarshal(data, &s) != nil {
+				return damaged("history/" + id)
+			}
+			changed[id] = s
+		}
+	}
+	for _, s := range changed {
+		x.setSnapshot(s)
+	}
+	return nil
 }
 
 // snapshots reads the history. Ids are times of equal length, so the oldest comes first.
@@ -153,7 +200,12 @@ func (l ledger) save(ctx context.Context, x *index, names []string, ids map[stri
 		}
 		ops = append(ops, op)
 	}
-	history := x.head.History
+	history, steps := x.head.History, x.head.Steps
+	if len(ids) > maxSteps {
+		steps = nil
+	} else if len(ids) > 0 {
+		steps = append(slices.Clone(steps[max(0, len(steps)-maxSteps+1):]), historyStep{history, slices.Sorted(maps.Keys(ids))})
+	}
 	for id := range ids {
 		op, mark := records.Delete(l.snapshotKey(id)), records.Delete(l.runningKey(id))
 		if s := x.snapshot(id); s != nil {
@@ -168,7 +220,7 @@ func (l ledger) save(ctx context.Context, x *index, names []string, ids map[stri
 		ops, history = append(ops, op, mark), now
 	}
 	recent := append(append([]string{}, x.head.Recent...), names[max(0, len(names)-maxRecent):]...)
-	h := head{format, x.head.Revision + int64(len(names)), now, recent[max(0, len(recent)-maxRecent):], history}
+	h := head{format, x.head.Revision + int64(len(names)), now, recent[max(0, len(recent)-maxRecent):], history, steps}
 	data, err := json.Marshal(h)
 	if err != nil {
 		return err

@@ -185,19 +185,6 @@ func TestUndoOfARenameInCaseOnly(t *testing.T) {
 	w.holds(files{"readme": "1"})
 }
 
-func TestPruningFreesOldSnapshotsAndNoStagedChange(t *testing.T) {
-	w := underReview(t, files{"f": "start"}, put("waiting", "start"))
-	for i := range 103 {
-		w.stage(put("f", fmt.Sprint(i)))
-		w.accept(vfs.Selection{Path: "f"})
-	}
-	w.FS = reopen(t, w.Config)
-	equal(t, len(w.history()), 100)
-	equal(t, len(contents(t, w.Config.Blobs)), 102)
-	must(t, second(w.view().Restore(w.history()[99].ID, at("f"))))
-	w.shows(files{"f": "2", "waiting": "start"})
-}
-
 func TestOnlyAddedCommandsAreFlagged(t *testing.T) {
 	w := underReview(t, files{"new": "rm -rf \\\n  build\n", "old": "rm -rf /\n"}, put("new", "rm -rf \\\n  /\n"), put("old", "rm -rf /\nls\n"))
 	list := changes(t, w.FS)

@@ -3,14 +3,7 @@ package vfs
 import (
 	"cmp"
 	"slices"
-)
-
-// The rule by which history is pruned.
-const (
-	maxSnapshots    = 100
-	maxHistoryBytes = 256 << 20
-	// writeBytes is what a file counts for beside its content.
-	writeBytes = 4 << 10
+	"strings"
 )
 
 // write is what an accept or undo does to one path, or to the two of a move.
@@ -73,28 +66,40 @@ func (s *snapshot) record(w write) {
 	}
 }
 
-// addBlobs adds the blobs that the snapshot needs to hashes, and returns the bytes that this adds.
-func (s *snapshot) addBlobs(hashes map[string]bool) (size int64) {
+// eachBlob calls fn with every version that the snapshot names.
+func (s *snapshot) eachBlob(fn func(version)) {
 	for _, writes := range [...][]write{s.Files, s.Pending} {
 		for _, w := range writes {
-			size += writeBytes
 			was := cmp.Or(w.Was, &entry{})
 			for _, v := range [...]version{w.Before, w.After, w.Carried, w.Took, was.Base, was.Staged} {
-				if !hashes[v.Hash] {
-					hashes[v.Hash] = true
-					size += v.Size
+				if v.isFile() {
+					fn(v)
 				}
 			}
 		}
 	}
+}
+
+// addBlobs adds the blobs that the snapshot needs to hashes, and returns the bytes that this adds.
+func (s *snapshot) addBlobs(hashes map[string]bool) int64 {
+	size := int64(len(s.Files)+len(s.Pending)) * writeBytes
+	s.eachBlob(func(v version) {
+		if !hashes[v.Hash] {
+			hashes[v.Hash] = true
+			size += v.Size
+		}
+	})
 	return size
 }
 
+// locate returns where a snapshot is or belongs. Ids are times of equal length, so they sort as the history does.
+func (x *index) locate(id string) (at int, found bool) {
+	return slices.BinarySearchFunc(x.snapshots, id, func(s *snapshot, id string) int { return strings.Compare(s.ID, id) })
+}
+
 func (x *index) snapshot(id string) *snapshot {
-	for _, s := range x.snapshots {
-		if s.ID == id {
-			return s
-		}
+	if at, found := x.locate(id); found {
+		return x.snapshots[at]
 	}
 	return nil
 }
@@ -117,44 +122,67 @@ func (x *index) needs(hash string) bool {
 		return true
 	}
 	if x.kept == nil {
-		x.kept = map[string]bool{}
+		x.kept = map[string]int{}
 		for _, s := range x.snapshots {
-			s.addBlobs(x.kept)
+			x.countKept(s, 1)
 		}
 	}
-	return x.kept[hash]
+	return x.kept[hash] > 0
 }
 
-// putSnapshot adds or replaces a snapshot. One without writes is removed.
+func (x *index) countKept(s *snapshot, sign int) {
+	if x.kept != nil {
+		s.eachBlob(func(v version) { add(x.kept, v.Hash, sign) })
+	}
+}
+
+// setSnapshot adds or replaces a snapshot. One without writes is removed.
+func (x *index) setSnapshot(s snapshot) {
+	at, found := x.locate(s.ID)
+	x.snapshots = slices.Clone(x.snapshots)
+	if found {
+		x.countKept(x.snapshots[at], -1)
+		x.snapshots = slices.Delete(x.snapshots, at, at+1)
+	}
+	if len(s.Files)+len(s.Pending) > 0 {
+		x.countKept(&s, 1)
+		x.snapshots = slices.Insert(x.snapshots, at, &s)
+	}
+}
+
+// putSnapshot is setSnapshot, to be committed.
 func (t *transaction) putSnapshot(s snapshot) {
 	x := t.fs.index
 	if t.snapshotIDs == nil {
 		t.snapshotIDs, t.snapshotsBefore = map[string]bool{}, x.snapshots
 	}
 	t.snapshotIDs[s.ID] = true
-	next := slices.Clone(x.snapshots)
-	at := slices.Index(next, x.snapshot(s.ID))
-	if at < 0 {
-		at, next = len(next), append(next, nil)
-	} else {
-		next[at].addBlobs(t.hashes)
+	if old := x.snapshot(s.ID); old != nil {
+		old.addBlobs(t.hashes)
 	}
-	if next[at] = &s; len(s.Files)+len(s.Pending) == 0 {
-		next = slices.Delete(next, at, at+1)
-	}
-	x.setSnapshots(next)
+	x.setSnapshot(s)
 }
 
-// prune drops the oldest snapshots past the limits, but never the newest or an unfinished one.
-func (t *transaction) prune() {
-	counted, size, all := map[string]bool{}, int64(0), t.fs.index.snapshots
-	for age := range all {
-		s := all[len(all)-1-age]
-		size += s.addBlobs(counted)
-		if age > 0 && len(s.Pending) == 0 && (age >= maxSnapshots || size > maxHistoryBytes) {
-			t.putSnapshot(snapshot{ID: s.ID})
-		}
+// holds reports that history can count on the blob of v. A record that names it is no proof: a browser can lose files.
+func (t *transaction) holds(v version) bool {
+	if v.Size == 0 {
+		return true
 	}
+	if !t.hashes[v.Hash] && !t.fs.index.needs(v.Hash) {
+		return false
+	}
+	info, err := t.fs.blobs.backend.Stat(v.Hash)
+	return err == nil && info.Size() == v.Size
+}
+
+// storeCopy stores the bytes of v for history.
+func (t *transaction) storeCopy(v version, data []byte) error {
+	if err := t.fs.blobs.backend.WriteFile(v.Hash, data, filePerm); err != nil {
+		t.fs.blobs.collect(t.fs.index, v.Hash)
+		return noUndo(err)
+	}
+	t.hashes[v.Hash] = true
+	return nil
 }
 
 // markUndone notes that the files of a snapshot that done wrote were taken back. If it is

@@ -1,6 +1,9 @@
 package vfs
 
-import "context"
+import (
+	"context"
+	"errors"
+)
 
 // BlobBytes measures the stored contents. What a staged change shares with a snapshot counts as staged.
 func (f *FS) BlobBytes(ctx context.Context) (staged, history int64, err error) {
@@ -32,6 +35,17 @@ func (f *FS) ClearHistory(ctx context.Context) error {
 			if len(s.Pending) == 0 {
 				t.putSnapshot(snapshot{ID: s.ID})
 			}
+		}
+		if err := t.commit(); !errors.Is(err, ErrStorage) {
+			return err
+		}
+		// A browser whose quota is full takes only deletions, which make room for the commit.
+		if err := f.ledger.dropSnapshots(ctx, t.snapshotIDs); err != nil {
+			return err
+		}
+		t.snapshotsBefore = f.index.snapshots
+		for hash := range t.hashes {
+			f.blobs.collect(f.index, hash)
 		}
 		return nil
 	})

@@ -1,0 +1,84 @@
+package vfs
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+)
+
+const actionSave = "save"
+
+// noUndo explains a failure to store what an undo would need, which comes before anything is changed.
+func noUndo(err error) error {
+	if errors.Is(err, ErrStorage) {
+		return fmt.Errorf("%w: %w", ErrNoUndo, cause(err))
+	}
+	return err
+}
+
+// Save replaces a file on disk with what compose makes of its bytes, which are
+// nil if there is no file, as a snapshot. A staged change takes the save in
+// where the two merge, and is otherwise left to show as a conflict.
+func (f *FS) Save(ctx context.Context, name string, compose func(old []byte) ([]byte, error)) error {
+	return f.save(ctx, name, compose, (*transaction).saveInHistory)
+}
+
+// SaveWithoutUndo is Save for a person who has heard of ErrNoUndo. It stores nothing in the browser.
+func (f *FS) SaveWithoutUndo(ctx context.Context, name string, compose func(old []byte) ([]byte, error)) error {
+	return f.save(ctx, name, compose, func(t *transaction, name string, found version, _, data []byte) error {
+		// Another program takes no lock, and merging may have taken a while.
+		if err := (acceptance{t, f.config.Workspace}).unchanged(name, found); err != nil {
+			return err
+		}
+		if err := f.config.Workspace.MkdirAll(path.Dir(name), folderPerm); err != nil {
+			return err
+		}
+		return f.config.Workspace.WriteFile(name, data, filePerm)
+	})
+}
+
+// saver puts data in the place of old, the bytes of what was found at name.
+type saver func(t *transaction, name string, found version, old, data []byte) error
+
+func (f *FS) save(ctx context.Context, name string, compose func(old []byte) ([]byte, error), store saver) error {
+	return f.direct(ctx, func(t *transaction) error {
+		var found version
+		old, info, err := readLimited(f.config.Workspace, name)
+		if err == nil {
+			old = append([]byte{}, old...)
+			found = version{Hash: hashOf(old), Size: info.Size(), Time: info.ModTime().UnixMilli()}
+		} else if old = nil; !missing(err) {
+			return pathError("save", name, err)
+		}
+		data, err := compose(old)
+		if err != nil || old != nil && bytes.Equal(old, data) {
+			return err
+		}
+		if err = checkSize(int64(len(data))); err == nil {
+			err = store(t, name, found, old, data)
+		}
+		if err == nil {
+			t.wrote(name)
+		}
+		return pathError("save", name, err)
+	}, name)
+}
+
+func (t *transaction) saveInHistory(name string, found version, old, data []byte) error {
+	saved, err := t.keep(data, 0)
+	if err != nil {
+		return noUndo(err)
+	}
+	if !t.holds(found) {
+		if err := t.storeCopy(found, old); err != nil {
+			return err
+		}
+	}
+	s := &step{unit: unit{name: name, entry: entry{Base: found, Staged: saved}}, found: found, before: found}
+	if err := t.carryOut([]*step{s}, snapshot{Action: actionSave}, &Accepted{}); err != nil || s.done {
+		return err
+	}
+	return ErrChanged
+}
