@@ -7,14 +7,14 @@ import (
 )
 
 // Locate is ParsePath for a path that may exist. An accent can be one character
-// or two, and nobody sees which, so each name takes the form that its folder
-// already has. A name that is there exactly, or in no form, stays as it is.
+// or two, a space can be a no-break one, and nobody sees which, so each name takes
+// the form that its folder already has. A name that is there exactly, or in no form, stays as it is.
 func (v *View) Locate(s string) (Path, error) {
 	p, err := ParsePath(s)
 	if err != nil {
 		return p, v.explainOutside(s, err)
 	}
-	if isASCII(p.Name) {
+	if hasOneSpelling(p.Name) {
 		return p, nil
 	}
 	found := Path{p.Store, "."}
@@ -40,15 +40,34 @@ func (v *View) Decompose(text string) string {
 	return v.fs.config.Decompose(text)
 }
 
-// spell does not try the name first: a disk that ignores the form would find it, under the wrong one.
-func (v *View) spell(folder Path, name string) string {
+// AsTyped gives the same result for names that a person would type alike: it
+// composes accents, and makes spaces and apostrophes plain.
+func (v *View) AsTyped(name string) string {
 	if isASCII(name) {
+		return name
+	}
+	return strings.Map(func(r rune) rune {
+		switch {
+		case unicode.Is(unicode.Zs, r):
+			return ' '
+		case r == '‘', r == '’':
+			return '\''
+		}
+		return r
+	}, v.Compose(name))
+}
+
+func hasOneSpelling(name string) bool { return isASCII(name) && !strings.ContainsAny(name, " '") }
+
+// spell does not try an accented name first: a disk that ignores the form would find it, under the wrong one.
+func (v *View) spell(folder Path, name string) string {
+	if hasOneSpelling(name) || isASCII(name) && v.exists(folder.Join(name)) {
 		return name
 	}
 	// A script may open thousands of files in one call, so a folder is listed once.
 	list, _ := v.spellings.LoadOrStore(folder, sync.OnceValue(func() map[string]string { return v.spellingsIn(folder) }))
 	listed, _ := list.(func() map[string]string)
-	for _, form := range []string{name, v.Compose(name)} {
+	for _, form := range []string{name, v.Compose(name), v.AsTyped(name)} {
 		if spelled, ok := listed()[form]; ok && v.Check(folder.Join(spelled), List) == nil {
 			return spelled
 		}
@@ -56,10 +75,11 @@ func (v *View) spell(folder Path, name string) string {
 	return name
 }
 
-// spellingsIn finds a folder's names that are not ASCII, by themselves and by their composed form.
+// spellingsIn finds a folder's names that are not ASCII, by themselves, by their
+// composed form, and as they are typed unless two are typed alike.
 func (v *View) spellingsIn(folder Path) map[string]string {
 	entries, _ := v.mounts.store(folder.Store).ReadDir(folder.Name) // Using the path reports what is wrong.
-	names := map[string]string{}
+	names, typed := map[string]string{}, map[string][]string{}
 	for _, entry := range entries {
 		if name := entry.Name(); !isASCII(name) {
 			v.Yield()
@@ -67,9 +87,22 @@ func (v *View) spellingsIn(folder Path) map[string]string {
 				names[composed] = name
 			}
 			names[name] = name
+			form := v.AsTyped(name)
+			typed[form] = append(typed[form], name)
+		}
+	}
+	for form, alike := range typed {
+		if len(alike) == 1 && names[form] == "" {
+			names[form] = alike[0]
 		}
 	}
 	return names
+}
+
+// exists does not ask the guard: a name that it hides must not lead to another file.
+func (v *View) exists(p Path) bool {
+	_, err := v.mounts.store(p.Store).Stat(p.Name)
+	return err == nil
 }
 
 func isASCII(s string) bool {

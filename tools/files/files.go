@@ -14,7 +14,7 @@ func Tools(index *search.Index, charsets text.Charsets, run task.Run) []*tools.T
 		reportingConflicts(suggestingPaths(readTool(charsets, &extractor{run: run}))),
 		suggestingPaths(lsTool()),
 		globTool(),
-		reportingConflicts(suggestingPaths(searchTool(index))),
+		reportingConflicts(suggestingPaths(searchTool(index, charsets))),
 		reportingConflicts(suggestingPaths(jsonQueryTool())),
 		reportingConflicts(writeTool(charsets)),
 		reportingConflicts(suggestingPaths(editTool(charsets))),

@@ -56,5 +56,9 @@ func locateEnds(view *vfs.View, source, target string) (from, to vfs.Path, err e
 	if from, err = view.Locate(source); err == nil {
 		to, err = view.LocateNew(target)
 	}
+	// Giving a name plain spaces is a rename, though both spellings lead to the same file.
+	if typed, _ := vfs.ParsePath(target); err == nil && to == from && source != target && view.Compose(typed.Base()) != view.Compose(to.Base()) {
+		to = to.Dir().Join(typed.Base())
+	}
 	return from, to, err
 }

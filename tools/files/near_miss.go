@@ -32,9 +32,10 @@ func suggestingPaths(tool *tools.Tool) *tools.Tool {
 			return nil, err
 		}
 		var all, alike []string
+		wanted := stem(call.Files, missed)
 		for _, entry := range listing.Entries {
-			if all = append(all, entry.Path.String()); stem(entry.Path) == stem(missed) {
-				alike = append(alike, entry.Path.String())
+			if all = append(all, entry.Path.String()); stem(call.Files, entry.Path) == wanted {
+				alike = append(alike, entry.Path.String()+oddCharacters(entry.Path.Name))
 			}
 		}
 		switch {
@@ -48,9 +49,28 @@ func suggestingPaths(tool *tools.Tool) *tools.Tool {
 	return tool
 }
 
-func stem(file vfs.Path) string {
-	name := strings.ToLower(path.Base(file.Name))
+func stem(view *vfs.View, file vfs.Path) string {
+	name := strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Pd, r) {
+			return '-'
+		}
+		return unicode.ToLower(r)
+	}, view.AsTyped(file.Base()))
 	return strings.TrimSuffix(name, path.Ext(name[1:]))
+}
+
+// oddCharacters names the spaces, dashes and quotes of a name that only look like those on a keyboard.
+func oddCharacters(name string) string {
+	var odd []string
+	for _, r := range name {
+		if r > unicode.MaxASCII && unicode.In(r, unicode.Zs, unicode.Pd, unicode.Pi, unicode.Pf) {
+			odd = append(odd, fmt.Sprintf("%#U", r))
+		}
+	}
+	if odd == nil {
+		return ""
+	}
+	return " (with " + strings.Join(odd, ", ") + ")"
 }
 
 // suggestWords is the note for a model that found nothing, often because it

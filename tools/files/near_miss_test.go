@@ -10,7 +10,7 @@ import (
 )
 
 func TestAModelThatMissesIsToldWhatIsNear(t *testing.T) {
-	read, find := suggestingPaths(readTool(nil, nil)), searchTool(search.NewIndex())
+	read, find := suggestingPaths(readTool(nil, nil)), searchTool(search.NewIndex(), nil)
 	for _, c := range []struct {
 		tool       *tools.Tool
 		args, want string

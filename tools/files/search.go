@@ -13,6 +13,7 @@ import (
 	"tabkeel/tools/policy"
 	"tabkeel/vfs"
 	"tabkeel/vfs/search"
+	"tabkeel/vfs/text"
 	"tabkeel/vfs/walk"
 )
 
@@ -31,6 +32,7 @@ type searchArgs struct {
 	Limit      int    `json:"limit,omitempty" jsonschema:"minimum=1"`
 	Offset     int    `json:"offset,omitempty" jsonschema:"minimum=0"`
 	All        bool   `json:"all,omitempty" jsonschema_description:"Include ignored files"`
+	Encoding   string `json:"encoding,omitempty"`
 }
 
 type searchResult struct {
@@ -42,14 +44,14 @@ type searchResult struct {
 	Notes   []string                       `json:"notes,omitempty"`
 }
 
-func searchTool(index *search.Index) *tools.Tool {
+func searchTool(index *search.Index, charsets text.Charsets) *tools.Tool {
 	return tools.New(tools.Tool{
 		Name:        "search",
 		Description: "Find the lines that hold query, literal unless regex is set. Skips git-ignored and binary files.",
 		Effect:      policy.Read,
 		Toolset:     "files",
 	}, func(_ context.Context, call *tools.Call, args searchArgs) (searchResult, error) {
-		return runSearch(index, call, args)
+		return runSearch(index, charsets, call, args)
 	})
 }
 
@@ -73,7 +75,7 @@ func compileInEitherForm(view *vfs.View, query search.Query) (*search.Pattern, e
 	return pattern, nil
 }
 
-func runSearch(index *search.Index, call *tools.Call, args searchArgs) (searchResult, error) {
+func runSearch(index *search.Index, charsets text.Charsets, call *tools.Call, args searchArgs) (searchResult, error) {
 	view := call.Files
 	pattern, err := compileInEitherForm(view, search.Query{Text: args.Query, Regex: args.Regex, IgnoreCase: args.IgnoreCase})
 	if err != nil {
@@ -87,23 +89,34 @@ func runSearch(index *search.Index, call *tools.Call, args searchArgs) (searchRe
 	if err != nil {
 		return searchResult{}, err
 	}
+	options := search.Options{Skip: args.Offset, Limit: cmp.Or(args.Limit, defaultSearchLimit), Context: min(args.Context, maxSearchContext)}
+	if c := (codec{charsets: charsets, label: args.Encoding}); c.named() != "" {
+		if _, err := charsets.Decode(view.Context(), c.label, []byte{}); err != nil {
+			return searchResult{}, charsetFailure(view.Context(), err, "Nothing can be read as "+c.label, encodingHint)
+		}
+		options.Decode = func(path vfs.Path, data []byte) (string, error) {
+			doc, err := c.decode(view.Context(), path, data)
+			if err != nil {
+				return "", err
+			}
+			return doc.text, nil
+		}
+	}
 	result, err := walk.Survey(view, root, walk.Options{Glob: args.Glob, Ignored: args.All},
 		func(view *vfs.View, listing walk.Listing) (searchResult, error) {
-			return searchListing(index, view, root, listing, pattern, args, call.ByModel)
+			if len(listing.Entries) == 1 && listing.Entries[0].Path == root {
+				// Refusing the one file that was asked for is a refusal of the call.
+				if err := view.Check(root, vfs.Read); err != nil {
+					return searchResult{}, err
+				}
+			}
+			return searchListing(index, view, listing, pattern, options, args, call.ByModel)
 		})
 	return result, walkFailure(err)
 }
 
-func searchListing(index *search.Index, view *vfs.View, root vfs.Path, listing walk.Listing, pattern *search.Pattern, args searchArgs, byModel bool) (searchResult, error) {
-	if len(listing.Entries) == 1 && listing.Entries[0].Path == root {
-		// Refusing the one file that was asked for is a refusal of the call.
-		if err := view.Check(root, vfs.Read); err != nil {
-			return searchResult{}, err
-		}
-	}
-	found, err := index.Search(view, listing, pattern, search.Options{
-		Skip: args.Offset, Limit: cmp.Or(args.Limit, defaultSearchLimit), Context: min(args.Context, maxSearchContext),
-	})
+func searchListing(index *search.Index, view *vfs.View, listing walk.Listing, pattern *search.Pattern, options search.Options, args searchArgs, byModel bool) (searchResult, error) {
+	found, err := index.Search(view, listing, pattern, options)
 	if err != nil {
 		return searchResult{}, err
 	}
@@ -120,6 +133,9 @@ func searchListing(index *search.Index, view *vfs.View, root vfs.Path, listing w
 func searchNotes(args searchArgs, listing walk.Listing, found search.Result) (notes []string) {
 	if next := args.Offset + len(found.Matches); next < found.Total {
 		notes = append(notes, fmt.Sprintf("%d more. Narrow the search, or set offset to %d.", found.Total-next, next))
+	}
+	if slices.ContainsFunc(found.Matches, func(m search.Match) bool { return strings.Contains(m.Text, "\uFFFD") }) {
+		notes = append(notes, "Bytes that are not UTF-8 are shown as \uFFFD. Pass encoding to read them.")
 	}
 	if len(listing.Entries) == 0 && args.Glob != "" {
 		notes = append(notes, "No file matches the glob. One with a slash is relative to path.")

@@ -46,10 +46,12 @@ func lookupProject(t *testing.T) *vfs.View {
 }
 
 func TestSearchTool(t *testing.T) {
-	checkLookups(t, searchTool(search.NewIndex()), lookupProject(t), []lookup{
-		{`{"query":"a.b"}`, `{"matches":[{"path":"m.go","line":2,"text":"a.b a.b"},{"path":"src/n.go","line":2,"text":"a.b"}],"total":2,"ignored":1,` +
-			`"skipped":{"binary":{"count":1,"paths":["logo.png"],"hint":"Not text, or text with a NUL byte. Use read for a PDF, DOCX or XLSX."},` +
-			`"encoding":{"count":1,"paths":["old/l.txt"],"hint":"Not UTF-8 or BOM-marked UTF-16. Use read with encoding."},"refused":{"count":1,"paths":["secret"],"hint":"The rules do not let you read them."}}}`},
+	checkLookups(t, searchTool(search.NewIndex(), nil), lookupProject(t), []lookup{
+		{`{"query":"a.b"}`, `{"matches":[{"path":"m.go","line":2,"text":"a.b a.b"},{"path":"old/l.txt","line":1,"text":"a.b caf` + "\uFFFD" + `"},` +
+			`{"path":"src/n.go","line":2,"text":"a.b"}],"total":3,"ignored":1,"skipped":{"binary":{"count":1,"paths":["logo.png"],` +
+			`"hint":"Not text, or text with a NUL byte. Use read for a PDF, DOCX or XLSX, and encoding for UTF-16 without a BOM."},` +
+			`"refused":{"count":1,"paths":["secret"],"hint":"The rules do not let you read them."}},` +
+			`"notes":["Bytes that are not UTF-8 are shown as ` + "\uFFFD" + `. Pass encoding to read them."]}`},
 		{`{"query":"a.b$","regex":true,"ignore_case":true,"glob":"*.go","limit":1,"offset":1,"all":true}`,
 			`{"matches":[{"path":"m.go","line":3,"text":"axb"}],"total":5,"notes":["3 more. Narrow the search, or set offset to 2."]}`},
 		{`{"query":"axb","path":"m.go","context":5}`, `{"matches":[{"path":"m.go","line":3,"text":"axb","before":["one","a.b a.b"]}],"total":1}`},

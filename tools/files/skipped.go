@@ -29,10 +29,10 @@ type skippedGroup struct {
 
 func describeSkipped(skipped map[search.Reason][]vfs.Path) map[search.Reason]skippedGroup {
 	hints := map[search.Reason]string{
-		search.Binary:     "Not text, or text with a NUL byte. Use read for a PDF, DOCX or XLSX.",
+		search.Binary:     "Not text, or text with a NUL byte. Use read for a PDF, DOCX or XLSX, and encoding for UTF-16 without a BOM.",
 		search.Refused:    "The rules do not let you read them.",
-		search.Encoding:   "Not UTF-8 or BOM-marked UTF-16. Use read with encoding.",
-		search.TooLarge:   fmt.Sprintf("Larger than %d MiB.", search.MaxFileSize>>20),
+		search.Encoding:   `Not UTF-8, so only their ASCII was searched. Pass encoding, such as "windows-1252" or "shift_jis".`,
+		search.TooLarge:   fmt.Sprintf("Over %d MiB, and not in UTF-8 lines that can be read in pieces.", vfs.MaxFileSize>>20),
 		search.Unreadable: "Use read or ls to see why.",
 		search.Unusable:   whyUnusable,
 		search.Worktree:   whyWorktree,

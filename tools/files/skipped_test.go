@@ -79,3 +79,14 @@ func TestAPatternTakenLiterallyIsPointedOut(t *testing.T) {
 		}
 	}
 }
+
+func TestTextInAnotherEncodingIsSearched(t *testing.T) {
+	before := tree{"latin": "a\ncaf\xe9 TODO\n", "utf8": "café\n", "wide": "c\x00a\x00f\x00\xe9\x00", "cut": "\xff\xfeT\x00O\x00D\x00O\x00\n"}
+	checkSteps(t, "search", map[string]step{
+		"ASCII":          {before: before, args: args{"query": "TODO"}, says: `{"path":"cut","line":1,"text":"TODO"},{"path":"latin","line":2,`},
+		"beyond it":      {before: before, args: args{"query": "café"}, says: `"encoding":{"count":2,"paths":["cut","latin"]`},
+		"named":          {before: before, args: args{"query": "café", "encoding": "windows-1252"}, says: `"line":2,"text":"café TODO"},{"path":"utf8"`},
+		"without a BOM":  {before: before, args: args{"query": "café", "encoding": "utf-16le"}, says: `{"path":"wide","line":1`},
+		"an unknown one": {before: before, args: args{"query": "café", "encoding": "western"}, code: tools.InvalidArguments},
+	})
+}

@@ -48,6 +48,8 @@ type document struct {
 	// skipped says why the file has no text to search.
 	skipped   Reason
 	signature signature
+	// lossy says that the file is not valid UTF-8, so only its ASCII is sure.
+	lossy bool
 	// text has "\n" for "\r\n". It is empty when there was no room to keep it.
 	text string
 }

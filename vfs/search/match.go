@@ -27,10 +27,19 @@ type Match struct {
 	After  []string `json:"after,omitempty"`
 }
 
-// collect counts the matching lines of one file, and keeps those asked for.
-func (r *run) collect(path vfs.Path, doc document) error {
-	text, line, counted := doc.text, 1, 0
-	return r.scanner.scan(text, doc.signature, func(start, end, at int) {
+// window is the lines text[from:to] of a file, with those around them.
+type window struct {
+	text     string
+	from, to int
+	// line is the number of the first.
+	line int
+}
+
+// collect counts the matching lines in a window, and keeps those asked for.
+func (r *run) collect(path vfs.Path, w window, sig signature) error {
+	text, line, counted := w.text, w.line, w.from
+	return r.scanner.scan(text[w.from:w.to], sig, func(start, end, at int) {
+		start, end, at = start+w.from, end+w.from, at+w.from
 		r.result.Total++
 		if r.result.Total <= r.options.Skip || len(r.result.Matches) >= r.options.Limit || r.returned > maxReturned {
 			return

@@ -7,6 +7,7 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 const (
@@ -40,6 +41,8 @@ type Pattern struct {
 	folded bool
 	// plain says that finding the needle is finding a match.
 	plain bool
+	// beyondASCII says that the query asks for characters that each encoding stores in its own way.
+	beyondASCII bool
 }
 
 // Compile checks a query and works out what every match of it must hold.
@@ -62,6 +65,8 @@ func Compile(query Query) (*Pattern, error) {
 		return nil, err
 	}
 	p := &Pattern{cost: size(tree), folded: ignoresCase(tree), plain: tree.Op == syntax.OpLiteral}
+	p.beyondASCII = utf8.RuneCountInString(source) < len(source) ||
+		query.Regex && slices.ContainsFunc([]string{`\p`, `\P`, `\x`}, func(class string) bool { return strings.Contains(source, class) })
 	if p.cost > maxProgramSize {
 		return nil, errors.New("the regular expression repeats too much")
 	}

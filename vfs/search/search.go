@@ -12,15 +12,11 @@ import (
 	"tabkeel/vfs/walk"
 )
 
-const (
-	// MaxFileSize is the largest file that is searched.
-	MaxFileSize = 32 << 20
-	// maxReadAhead is the largest file that is read before its turn, which bounds
-	// the bytes in flight.
-	maxReadAhead = 256 << 10
-)
+// maxReadAhead is the largest file that is read before its turn, which bounds
+// the bytes in flight.
+const maxReadAhead = 256 << 10
 
-// Reason is why a file was not searched.
+// Reason is why a file was not searched, or not all of it.
 type Reason string
 
 // The reasons.
@@ -49,6 +45,8 @@ type Options struct {
 	Skip, Limit int
 	// Context is how many lines to give before and after each.
 	Context int
+	// Decode, if set, reads the files that are not UTF-8 and have no BOM.
+	Decode func(path vfs.Path, data []byte) (string, error)
 }
 
 // Result is the outcome of a search.
@@ -116,6 +114,9 @@ func (r *run) recall(file walk.Entry) (loaded, bool) {
 // cached returns a file's document, if the cache has all that this search needs of it.
 func (r *run) cached(path vfs.Path, v version) (document, bool) {
 	doc, ok := r.index.get(path, v)
+	if r.options.Decode != nil && (doc.lossy || doc.skipped != "") && !walk.BinaryName(path.Name) {
+		return doc, false
+	}
 	return doc, ok && (doc.skipped != "" || doc.text != "" || !doc.signature.admits(r.scanner.trigrams))
 }
 
@@ -128,8 +129,8 @@ func (r *run) load(file walk.Entry) loaded {
 	if err != nil {
 		return loaded{err: err}
 	}
-	if info.Size() > MaxFileSize {
-		return loaded{err: vfs.ErrTooLarge}
+	if info.Size() > maxWhole && walk.BinaryName(file.Name()) {
+		return loaded{document: document{skipped: Binary}, known: true}
 	}
 	if doc, ok := r.cached(file.Path, versionOf(info)); ok {
 		return loaded{document: doc, known: true}
@@ -151,8 +152,6 @@ func (r *run) search(file walk.Entry, l loaded) error {
 		return l.err
 	case errors.Is(l.err, fs.ErrNotExist):
 		return nil // It was removed after the walk.
-	case errors.Is(l.err, vfs.ErrTooLarge) && walk.BinaryName(file.Name()):
-		l.skipped = Binary
 	case errors.Is(l.err, vfs.ErrTooLarge):
 		l.skipped = TooLarge
 	default:
@@ -162,14 +161,23 @@ func (r *run) search(file walk.Entry, l loaded) error {
 		r.result.Skipped[l.skipped] = append(r.result.Skipped[l.skipped], file.Path)
 		return nil
 	}
-	if !l.signature.admits(r.scanner.trigrams) {
+	if l.lossy && (r.scanner.beyondASCII || r.options.Decode != nil) {
+		r.result.Skipped[Encoding] = append(r.result.Skipped[Encoding], file.Path)
+	}
+	if l.text == "" || !l.signature.admits(r.scanner.trigrams) {
 		return nil
 	}
-	return r.collect(file.Path, l.document)
+	return r.collect(file.Path, window{l.text, 0, len(l.text), 1}, l.signature)
 }
 
-// learn decodes and signs a file, and offers it to the cache.
+// learn decodes and signs a file, and offers it to the cache. A long file is
+// searched on the way instead, and its document has no text.
 func (r *run) learn(path vfs.Path, l loaded) (doc document, err error) {
+	if l.version.size > maxWhole && (r.options.Decode == nil || l.version.size > vfs.MaxFileSize) {
+		if doc, err = r.searchLong(path); !errors.Is(err, errWhole) {
+			return doc, err
+		}
+	}
 	doc = l.document
 	if doc.version.size > maxReadAhead {
 		if l.data, err = r.view.ReadListed(path, l.info); err != nil {
@@ -177,11 +185,17 @@ func (r *run) learn(path vfs.Path, l loaded) (doc document, err error) {
 		}
 	}
 	decoded, _, err := text.Decode(l.data)
+	if err != nil && r.options.Decode != nil && !walk.BinaryName(path.Name) {
+		if named, failure := r.options.Decode(path, l.data); failure == nil {
+			decoded, err, l.settled = named, nil, false // The next search may name another encoding.
+		}
+	}
 	switch {
 	case errors.Is(err, text.ErrBinary), err != nil && walk.BinaryName(path.Name):
 		doc.skipped = Binary
 	case err != nil:
-		doc.skipped = Encoding
+		decoded, doc.lossy = text.Lossy(l.data), true
+		fallthrough
 	default:
 		doc.text = text.WithLF(decoded)
 		if doc.signature, err = r.scanner.sign(doc.text); err != nil {

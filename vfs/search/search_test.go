@@ -65,13 +65,13 @@ func TestFilesAsEditorsSaveThem(t *testing.T) {
 func TestEveryGapIsReported(t *testing.T) {
 	w := vfstest.New(t, map[string]string{"ok": "hit", "latin": "hit caf\xe9", "blob": "hit\x00\x01", "huge": "hit", "huge.mp4": ""})
 	for _, name := range []string{"huge", "huge.mp4"} {
-		if err := os.Truncate(filepath.Join(w.Dir, name), MaxFileSize+1); err != nil {
+		if err := os.Truncate(filepath.Join(w.Dir, name), vfs.MaxFileSize+1); err != nil {
 			t.Fatal(err)
 		}
 	}
 	got := find(t, NewIndex(), w.FS.View(t.Context(), nil), ".", "hit")
-	want := map[Reason][]vfs.Path{Encoding: {at("latin")}, Binary: {at("blob"), at("huge.mp4")}, TooLarge: {at("huge")}}
-	if got.Total != 1 || !reflect.DeepEqual(got.Skipped, want) {
+	want := map[Reason][]vfs.Path{Binary: {at("blob"), at("huge.mp4")}, TooLarge: {at("huge")}}
+	if got.Total != 2 || !reflect.DeepEqual(got.Skipped, want) {
 		t.Errorf("got %+v", got)
 	}
 }

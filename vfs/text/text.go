@@ -77,16 +77,38 @@ func Decode(data []byte) (string, Format, error) {
 		}
 		return strings.TrimPrefix(string(data), byteOrderMark), format, nil
 	}
-	units := make([]uint16, len(data)/2-1)
-	for i := range units {
-		units[i] = order.Uint16(data[2*i+2:])
-	}
-	s := string(utf16.Decode(units))
+	s := fromUTF16(order, data)
 	// An odd byte or a lone surrogate would be lost by the next write.
 	if back, err := format.Encode(s); err != nil || !bytes.Equal(back, data) {
 		return "", UTF8, ErrEncoding
 	}
 	return s, format, nil
+}
+
+func fromUTF16(order byteOrder, data []byte) string {
+	units := make([]uint16, len(data)/2-1)
+	for i := range units {
+		units[i] = order.Uint16(data[2*i+2:])
+	}
+	return string(utf16.Decode(units))
+}
+
+// Lossy is for bytes that Decode refuses with ErrEncoding, and that are only
+// looked at. What is not valid becomes U+FFFD.
+func Lossy(data []byte) string {
+	if order := FormatOf(data).order(); order != nil {
+		return fromUTF16(order, data)
+	}
+	s, _ := Valid(strings.TrimPrefix(string(data), byteOrderMark))
+	return s
+}
+
+// Valid puts U+FFFD for each byte of s that is not UTF-8, and says whether there was none.
+func Valid(s string) (valid string, exact bool) {
+	if utf8.ValidString(s) {
+		return s, true
+	}
+	return strings.Map(func(r rune) rune { return r }, s), false
 }
 
 // Encode stores s in the format. It undoes Decode byte for byte.

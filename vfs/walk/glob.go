@@ -67,10 +67,10 @@ func parseGlob(view *vfs.View, root vfs.Path, options Options) (vfs.Path, glob, 
 	return start, g.composed(view), err
 }
 
-// composed makes an accent match in either form. A pattern without one needs no such work.
+// composed makes an accent or a space match in any form. A pattern without one needs no such work.
 func (g glob) composed(view *vfs.View) glob {
-	if utf8.RuneCountInString(g.pattern) < len(g.pattern) || strings.Contains(g.pattern, "?") {
-		g.pattern, g.compose = view.Compose(g.pattern), view.Compose
+	if utf8.RuneCountInString(g.pattern) < len(g.pattern) || strings.ContainsAny(g.pattern, "? '") {
+		g.pattern, g.compose = view.AsTyped(g.pattern), view.AsTyped
 	}
 	return g
 }

@@ -3,6 +3,7 @@
 package browser
 
 import (
+	"io"
 	"io/fs"
 	"path"
 	"slices"
@@ -161,3 +162,12 @@ type snapshot struct {
 }
 
 func (s *snapshot) Bytes() ([]byte, error) { return readWhole(s.file) }
+
+// ReadAt implements io.ReaderAt.
+func (s *snapshot) ReadAt(into []byte, offset int64) (int, error) {
+	data, err := readWhole(s.file.Call("slice", offset, offset+int64(len(into))))
+	if err == nil && len(data) < len(into) {
+		err = io.EOF
+	}
+	return copy(into, data), err
+}
