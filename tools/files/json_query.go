@@ -5,24 +5,22 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"strconv"
+	"math"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"tabkeel/tools"
+	"tabkeel/tools/files/jsonquery"
 	"tabkeel/tools/nesting"
 	"tabkeel/tools/policy"
-	"tabkeel/vfs"
 )
 
 const (
 	maxJSONQueryLength = 1024
-	// gjson cannot be stopped, so a query that could build more than this, or copy
-	// its input more often, is refused beforehand.
+	// A query that could build more than this, or copy its input more often, is refused beforehand.
 	maxJSONBuilt  = 256 << 20
 	maxJSONCopies = 4096
-	maxNamedKeys  = 50
 )
 
 type jsonQueryArgs struct {
@@ -33,18 +31,21 @@ type jsonQueryArgs struct {
 type jsonQueryResult struct {
 	// Value is spelled as in the file, so long numbers keep their digits.
 	Value json.RawMessage `json:"value"`
+	// Exact is Value as text, for a host whose JSON.parse rounds a number in it.
+	Exact string   `json:"exact,omitempty"`
+	Notes []string `json:"notes,omitempty"`
 }
 
 func jsonQueryTool() *tools.Tool {
 	return tools.New(tools.Tool{
 		Name:        "json_query",
-		Description: "Query a JSON file, or JSON Lines as an array, with a GJSON path: a.0.b, a.#, a.#(n>5)#.name, @keys.",
+		Description: "Query a JSON file, or JSON Lines as an array, with a GJSON path: a.0.b, a.#, a.#(n>5 && s==\"x\")#.name, @keys.",
 		Effect:      policy.Read,
 		Toolset:     "files",
 	}, runJSONQuery)
 }
 
-func runJSONQuery(_ context.Context, call *tools.Call, args jsonQueryArgs) (jsonQueryResult, error) {
+func runJSONQuery(ctx context.Context, call *tools.Call, args jsonQueryArgs) (jsonQueryResult, error) {
 	path, err := call.Files.Locate(args.Path)
 	if err != nil {
 		return jsonQueryResult{}, err
@@ -64,16 +65,23 @@ func runJSONQuery(_ context.Context, call *tools.Call, args jsonQueryArgs) (json
 	if strings.Contains(query, "@fromstr") && holdsDeepText(gjson.Parse(document)) {
 		return jsonQueryResult{}, tools.Fail(tools.TooLarge, fmt.Sprintf("a string in %s holds JSON that is %v", path, nesting.ErrTooDeep), "Leave out @fromstr.")
 	}
-	value := gjson.Get(document, query)
-	if !value.Exists() {
-		return jsonQueryResult{}, missingJSON(call.Files, document, query)
+	answer, err := jsonquery.Run(ctx, document, query, call.Files.Yield)
+	result := jsonQueryResult{Value: answer.Value, Notes: answer.Notes}
+	if !call.ByModel && holdsLongInteger(gjson.ParseBytes(answer.Value)) {
+		result.Exact = string(answer.Value)
 	}
-	raw := json.RawMessage(value.Raw)
-	if !json.Valid(raw) {
-		return jsonQueryResult{}, tools.Fail(tools.InvalidArguments,
-			fmt.Sprintf("the query %q builds something that is not JSON", query), "Check its brackets and literals.")
+	return result, err
+}
+
+// holdsLongInteger reports a number that JavaScript would round.
+func holdsLongInteger(value gjson.Result) (long bool) {
+	if value.Type == gjson.JSON {
+		value.ForEach(func(_, member gjson.Result) bool {
+			long = holdsLongInteger(member)
+			return !long
+		})
 	}
-	return jsonQueryResult{Value: raw}, nil
+	return long || value.Type == gjson.Number && math.Abs(value.Num) >= 1<<53 && !strings.ContainsAny(value.Raw, ".eE")
 }
 
 // holdsDeepText looks where the check of the file does not: into the strings that @fromstr would parse.
@@ -116,60 +124,4 @@ func checkJSONQuery(query string, size int) error {
 			"Use fewer [a,b] and {a,b} lists and fewer modifiers in one query.")
 	}
 	return nil
-}
-
-// missingJSON says what there is at the last step of query that finds something.
-func missingJSON(view *vfs.View, document, query string) error {
-	where, value := "The top level", gjson.Parse(document)
-	for i, tries := 1, 0; i < len(query) && tries < 16; i++ {
-		if query[i] != '.' && query[i] != '|' || query[i-1] == '\\' {
-			continue
-		}
-		tries++
-		view.Yield()
-		if err := view.Context().Err(); err != nil {
-			return err
-		}
-		if found := gjson.Get(document, query[:i]); found.Exists() && strings.Count(query[:i], "(") == strings.Count(query[:i], ")") {
-			where, value = query[:i], found
-		}
-	}
-	hint := fmt.Sprintf("%s is %s.", where, describeJSON(value))
-	if strings.HasPrefix(query, "$") || strings.HasPrefix(query, ".") || strings.Contains(query, "[") {
-		hint += " Queries are GJSON, not jq or JSONPath: write items.0.name or items.#.name."
-	}
-	return tools.Fail(tools.NotFound, fmt.Sprintf("nothing matches %q", query), hint)
-}
-
-func describeJSON(value gjson.Result) string {
-	switch {
-	case value.IsObject():
-		return "an object with " + jsonKeys(value)
-	case value.IsArray():
-		description := fmt.Sprintf("an array of %d items, numbered from 0", value.Get("#").Int())
-		if first := value.Get("0"); first.IsObject() {
-			description += "; the first has " + jsonKeys(first)
-		}
-		return description
-	}
-	return "a single value, with nothing inside it"
-}
-
-// jsonKeys lists an object's keys as a query has to spell them.
-func jsonKeys(object gjson.Result) string {
-	var keys []string
-	count := 0
-	object.ForEach(func(key, _ gjson.Result) bool {
-		if count++; count <= maxNamedKeys {
-			keys = append(keys, fmt.Sprintf("%.80s", gjson.Escape(key.Str)))
-		}
-		return true
-	})
-	if count == 0 {
-		return "no keys"
-	}
-	if count > maxNamedKeys {
-		keys = append(keys, "and "+strconv.Itoa(count-maxNamedKeys)+" more")
-	}
-	return "the keys " + strings.Join(keys, ", ")
 }

@@ -18,6 +18,10 @@ const maxJSONSize = 32 << 20
 
 // loadJSON returns a file as one valid JSON value. JSON Lines become an array.
 func loadJSON(view *vfs.View, path vfs.Path) (document string, lines bool, err error) {
+	// A table of one column would pass for JSON Lines, with its header as a row.
+	if name := strings.ToLower(path.Name); strings.HasSuffix(name, ".csv") || strings.HasSuffix(name, ".tsv") {
+		return "", false, tools.Fail(tools.InvalidArguments, path.String()+" is a table, and json_query takes only JSON.", "Use search or read, or code to count and add up.")
+	}
 	if info, err := view.Stat(path); err == nil && !info.IsDir() && info.Size() > maxJSONSize {
 		return "", false, tools.Fail(tools.TooLarge,
 			fmt.Sprintf("%s is larger than %d MiB", path, maxJSONSize>>20), "Ask the user for a smaller part of it.")

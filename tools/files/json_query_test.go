@@ -14,6 +14,7 @@ func TestJSONQueryTool(t *testing.T) {
 		"log.txt":    "\r\n{\"n\":1}\r\n\r\n{\"n\":2}\r\n",
 		"one.JSONL":  `{"n":1}`,
 		"none.jsonl": "",
+		"ids.csv":    "\"id\"\n1\n2\n",
 		"bad.json":   "{\n\"a\": 1,\n}\n",
 		"cut.json":   "{\n\"a\": 1\n",
 		"bad.jsonl":  "{}\n\n{\"a\":\n{}\n",
@@ -24,7 +25,7 @@ func TestJSONQueryTool(t *testing.T) {
 	}).FS.View(t.Context(), nil)
 	ask := func(path, query string) string { return `{"path":"` + path + `","query":"` + query + `"}` }
 	checkLookups(t, jsonQueryTool(), view, []lookup{
-		{ask("a.json", "id"), `{"value":12345678901234567890}`},
+		{ask("a.json", "id"), `{"value":12345678901234567890,"exact":"12345678901234567890"}`},
 		{ask("a.json", "none"), `{"value":null}`},
 		{ask("a.json", "users.#"), `{"value":2}`},
 		{ask("a.json", "users.#(n>5)#.name"), `{"value":["b"]}`},
@@ -46,6 +47,7 @@ func TestJSONQueryTool(t *testing.T) {
 		{ask("empty.json", "a"), "invalid_arguments: is empty"},
 		{ask("latin.json", "a"), "invalid_arguments: UTF-8"},
 		{ask("deep.json", "0"), "too_large: 512 levels"},
+		{ask("ids.csv", "#"), "invalid_arguments: is a table"},
 		{ask("nope.json", "a"), "not_found: nope.json"},
 	})
 }
