@@ -85,6 +85,7 @@ func AsError(err error) *Error {
 		{vfs.ErrBadPath, InvalidArguments, "Use a path inside the workspace, such as src/a.ts, or under agent:// or assets://."},
 		{vfs.ErrTooLarge, TooLarge, "Work on a smaller file or folder."},
 		{vfs.ErrChanged, Conflict, "Read the file again, then repeat the change."},
+		{vfs.ErrNotWhole, Conflict, "Ask the user to do this with another program."},
 		{vfs.ErrStale, Conflict, "List the changes again, and review the new revision."},
 		{vfs.ErrBadSelection, InvalidArguments, "List the changes again, and pick from those."},
 		{vfs.ErrNoSnapshot, NotFound, "List the history for the ids. Old snapshots are pruned."},

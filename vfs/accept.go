@@ -52,6 +52,7 @@ func (f *FS) Accept(ctx context.Context, selection []Selection) (Accepted, error
 			return err
 		}
 		defer t.rememberFailures(steps)
+		t.holdBackBrokenFolders(steps)
 		return t.carryOut(steps, snapshot{}, result)
 	})
 }

@@ -38,6 +38,8 @@ type Config struct {
 	Name string
 	// Workspace holds the user's files. No view writes to it.
 	Workspace Backend
+	// Medium says where Workspace is.
+	Medium Medium
 	// Watcher reports the changes to Workspace. It may be nil.
 	Watcher Watcher
 	// Agent and Assets are written directly.

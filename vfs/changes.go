@@ -185,5 +185,6 @@ func (f *FS) Changes(ctx context.Context) ([]Change, error) {
 		}
 	}
 	f.previews = previews
+	f.notePrograms(changes, steps)
 	return changes, nil
 }

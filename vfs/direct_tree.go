@@ -50,7 +50,7 @@ func (f *FS) Delete(ctx context.Context, name string) error {
 		}
 		t.written = append(t.written, name)
 		if _, err := f.config.Workspace.Stat(name); err == nil {
-			return fmt.Errorf("%s is still there: it holds something new, or links or names that the browser cannot reach", name)
+			return fmt.Errorf("%s is still there: something was put in it meanwhile", name)
 		}
 		return nil
 	}, name)
@@ -83,6 +83,9 @@ func (t *transaction) takeOffDisk(from, to string) error {
 	} else if err != nil {
 		return err
 	}
+	if err := t.fs.checkWhole(t.staged.overlay, from, items); err != nil {
+		return err
+	}
 	units, err := t.unitsOf(items, from, to)
 	if err != nil {
 		return err
@@ -90,6 +93,9 @@ func (t *transaction) takeOffDisk(from, to string) error {
 	steps, err := t.planUnstaged(units)
 	if err == nil {
 		err = firstConflict(action, steps)
+	}
+	if err == nil && items[0].folder {
+		err = t.tryWhole(from, steps)
 	}
 	if err != nil {
 		return err

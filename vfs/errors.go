@@ -14,6 +14,8 @@ var (
 	ErrTooLarge = errors.New("too large")
 	// ErrChanged reports a file that changed between a read and the write built on it.
 	ErrChanged = errors.New("changed since it was read")
+	// ErrNotWhole reports a folder that a browser cannot move, copy or delete with all that it holds.
+	ErrNotWhole = errors.New("the folder cannot be taken whole")
 	// ErrOnlyStaged reports a file or folder that is not on disk yet.
 	ErrOnlyStaged = errors.New("it is only staged, and not on disk")
 	// ErrStale reports a staged change that is no longer the revision that was reviewed.

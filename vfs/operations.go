@@ -70,8 +70,18 @@ func vacant(r reader, name string) error {
 	return err
 }
 
-// removeTree removes items, children first.
+// removeTree removes items, the tree at root.
 func (t *transaction) removeTree(root Path, items []item) error {
+	if root.Store == Workspace {
+		if err := t.fs.checkWhole(t.staged.overlay, root.Name, items); err != nil {
+			return err
+		}
+	}
+	return t.removeItems(root, items)
+}
+
+// removeItems removes children first.
+func (t *transaction) removeItems(root Path, items []item) error {
 	for _, it := range slices.Backward(items) {
 		if err := t.fs.pause(t.ctx); err != nil {
 			return err
@@ -112,12 +122,24 @@ func (t *transaction) copyTree(from, to Path, items []item, moving bool) error {
 		case it.empty || to.Store == Workspace && t.fs.index.entries[target.Name].wasFolder():
 			// Other folders are implied by the files in them.
 			err = t.store(to.Store).mkdir(target.Name)
+			if err == nil && moving && from.Store == Workspace && to.Store == Workspace {
+				t.noteOrigin(source.Name, target.Name)
+			}
 		}
 		if err != nil {
 			return pathError("write", target.String(), err)
 		}
 	}
 	return nil
+}
+
+// noteOrigin ties a folder that a move has staged to the one on disk, so that neither is accepted without the other.
+func (t *transaction) noteOrigin(source, target string) {
+	if e := t.fs.index.entries[target]; e != nil && t.fs.config.Medium != InBrowser {
+		moved := *e
+		moved.From = t.staged.origin(source)
+		t.set(target, moved)
+	}
 }
 
 // wasFolder reports an entry that takes a folder on disk away.
@@ -127,6 +149,11 @@ func (e *entry) wasFolder() bool { return e != nil && e.Base.Folder }
 func (t *transaction) transfer(from, to Path, items []item, move bool) error {
 	if from.Store == to.Store && from != to && within(to.Name, from.Name) {
 		return badPath(to.String(), "it lies inside "+from.String())
+	}
+	if from.Store == Workspace {
+		if err := t.fs.checkWhole(t.staged.overlay, from.Name, items); err != nil {
+			return err
+		}
 	}
 	if move && from.Store == Workspace && to.Store == Workspace && from != to && fold(from.Name) == fold(to.Name) {
 		// Marking the source makes the target its twin, which a case-insensitive disk no longer answers for.
@@ -139,5 +166,5 @@ func (t *transaction) transfer(from, to Path, items []item, move bool) error {
 	if err := t.copyTree(from, to, items, move); err != nil || !move {
 		return err
 	}
-	return t.removeTree(from, items)
+	return t.removeItems(from, items)
 }

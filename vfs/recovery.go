@@ -95,6 +95,9 @@ func (t *transaction) catchUpWithDisk() ([]string, error) { return t.endUnfinish
 func (t *transaction) recover() { _, _ = t.endUnfinished(true) }
 
 func (t *transaction) endUnfinished(starting bool) (written []string, err error) {
+	if err := t.endTrial(); err != nil {
+		return nil, err
+	}
 	for _, id := range t.fs.index.unfinished() {
 		s := t.fs.index.snapshot(id)
 		if s == nil || len(s.Pending) == 0 {
@@ -171,9 +174,7 @@ func (f *FS) noteEnded(s *snapshot, steps []*step) {
 	case left > 0:
 		notice = Notice{"accept_stopped", what + fmt.Sprintf("will not be finished. It left %d of its files as they were, and the rest is in the history.", left)}
 	}
-	f.noticesMu.Lock()
-	defer f.noticesMu.Unlock()
-	f.notices = append(f.notices, notice)
+	f.notify(notice)
 }
 
 // noteUnfinished keeps what Notices needs of the index, so that it never waits for a writer.

@@ -34,6 +34,8 @@ type FS struct {
 	previewsMu sync.Mutex
 	previews   map[[2]string]preview // by the hashes of both sides
 
+	programStarts sync.Map // by hash, whether a blob starts as a program does
+
 	started atomic.Bool
 
 	watchOnce sync.Once

@@ -5,6 +5,7 @@ import (
 
 	"tabkeel/tools"
 	"tabkeel/tools/policy"
+	"tabkeel/vfs"
 )
 
 func copyTool() *tools.Tool {
@@ -14,6 +15,15 @@ func copyTool() *tools.Tool {
 		Effect:      policy.Write,
 		Toolset:     "files",
 	}, func(_ context.Context, call *tools.Call, args transferArgs) (*transferResult, error) {
-		return transfer(call.Files, args, call.Files.Copy)
+		mayLack := false
+		result, err := transfer(call.Files, args, func(from, to vfs.Path) (int, error) {
+			mayLack = call.Files.MayHide(from)
+			return call.Files.Copy(from, to)
+		})
+		if err == nil && mayLack {
+			// Only removing the source would tell, and a copy must leave it alone.
+			result.Note = "The copy has every file that the browser shows, and none is executable. It lacks any untracked symbolic link or hidden name, such as Thumbs.db."
+		}
+		return result, err
 	})
 }

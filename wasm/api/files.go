@@ -80,6 +80,8 @@ func forPerson(err error) error {
 	switch {
 	case errors.Is(err, vfs.ErrOnlyStaged):
 		return tools.Fail(tools.Conflict, err.Error(), "Reject the change to drop it.")
+	case errors.Is(err, vfs.ErrNotWhole):
+		hint = "Use your file manager or a terminal for this folder."
 	case errors.Is(err, vfs.ErrBadPath):
 		hint = "Choose another name."
 	case errors.Is(err, vfs.ErrStorage):

@@ -4,6 +4,7 @@ import (
 	"context"
 	"sync/atomic"
 
+	"tabkeel/vfs"
 	"tabkeel/vfs/records"
 )
 
@@ -11,7 +12,11 @@ import (
 type Storage interface {
 	// Lapsed reports whether the workspace is a folder that may no longer be read.
 	Lapsed(ctx context.Context) bool
-	Workspaces(ctx context.Context, found func(id, name string, folder bool)) error
+	Workspaces(ctx context.Context, found func(id, name string, folder, missing bool)) error
+	// Blobs opens the stored contents of any workspace. An unknown id is fs.ErrNotExist.
+	Blobs(ctx context.Context, id string) (vfs.Backend, error)
+	// Attach gives a remembered folder's workspace to the folder that came with the call. It fails as Forget does.
+	Attach(ctx context.Context, id string) error
 	// Forget drops a remembered folder if erase succeeds. One that is not
 	// remembered is fs.ErrNotExist, and one that is open is records.ErrHeld.
 	Forget(ctx context.Context, id string, erase func(records.Store) error) error

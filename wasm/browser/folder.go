@@ -32,6 +32,7 @@ type Folder struct {
 	root js.Value
 	// private says that root is in OPFS.
 	private bool
+	medium  vfs.Medium
 
 	// naming lets names come and go one at a time: the browser has no exclusive
 	// create, and fails a removal that meets another. Locks keep other tabs out.
@@ -162,7 +163,7 @@ func (f *Folder) find(name string) (js.Value, error) {
 func (f *Folder) checkRoot() error {
 	_, err := wait(f.root.Call("keys"), "next")
 	if name := errorName(err); name == "NotFoundError" || name == "TypeMismatchError" {
-		return unavailable("the folder %q was moved or deleted; put it back, or open the workspace again",
+		return unavailable("the folder %q was moved or deleted; put it back, or attach its workspace to the folder's new place",
 			f.root.Get("name").String())
 	}
 	return explainFile(err)

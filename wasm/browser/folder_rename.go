@@ -57,7 +57,7 @@ func (f *Folder) rename(from, to string) error {
 	case from == to:
 		return nil
 	}
-	var m move
+	m := move{medium: f.medium}
 	if err = m.entry(source, fromDir, toDir, path.Base(to)); err != nil {
 		if undoErr := m.undo(); undoErr != nil {
 			return unavailable("%v; some files could not be moved back and are now in %s", explainFile(err), to)
@@ -68,15 +68,18 @@ func (f *Folder) rename(from, to string) error {
 
 // move moves a tree file by file, since browsers move nothing else, and knows
 // the way back.
-type move struct{ back []func() error }
+type move struct {
+	medium vfs.Medium
+	back   []func() error
+}
 
 func (m *move) entry(source, fromDir, toDir js.Value, newName string) error {
 	oldName := source.Get("name").String()
 	if !isFolder(source) {
-		if err := moveFile(fromDir, oldName, toDir, newName); err != nil {
+		if err := m.file(fromDir, oldName, toDir, newName); err != nil {
 			return err
 		}
-		m.back = append(m.back, func() error { return moveFile(toDir, newName, fromDir, oldName) })
+		m.back = append(m.back, func() error { return m.file(toDir, newName, fromDir, oldName) })
 		return nil
 	}
 	handles, err := children(source)
@@ -107,11 +110,9 @@ func (m *move) entry(source, fromDir, toDir js.Value, newName string) error {
 	return nil
 }
 
-// moveFile copies and deletes where it can. The browser's own move keeps the
-// permission bits, but on a real disk it does not settle by itself for the
-// extensions that Chromium deems dangerous, .py and .sh among them, and the
-// list differs by platform.
-func moveFile(fromDir js.Value, oldName string, toDir js.Value, newName string) error {
+// file uses the browser's own move, which keeps the permission bits, where that
+// settles by itself. Otherwise it copies and deletes.
+func (m *move) file(fromDir js.Value, oldName string, toDir js.Value, newName string) error {
 	source, err := wait(fromDir, "getFileHandle", oldName)
 	if err != nil {
 		return err
@@ -120,7 +121,7 @@ func moveFile(fromDir js.Value, oldName string, toDir js.Value, newName string) 
 	if err != nil {
 		return err
 	}
-	if path.Ext(newName) == "" || mayBeSameFile(content, toDir, newName) {
+	if m.medium.Renames(oldName, newName, int64(content.Get("size").Float())) || mayBeSameFile(content, toDir, newName) {
 		_, err = wait(source, "move", toDir, newName)
 		return orLink(toDir, err)
 	}

@@ -77,8 +77,10 @@ func (p *Port) Serve(handler Handler, release func()) {
 func (p *Port) answer(ctx context.Context, message frame, handler Handler) {
 	id := message.id
 	var attachment []byte
-	if message.attachment.Truthy() {
-		attachment = Bytes(message.attachment)
+	if sent := message.attachment; sent.Truthy() && sent.Get("kind").Truthy() {
+		ctx = context.WithValue(ctx, handleKey{}, sent)
+	} else if sent.Truthy() {
+		attachment = Bytes(sent)
 	}
 	var reply js.Value
 	result, failure := handler(context.WithValue(ctx, replyKey{}, &reply), message.method, []byte(message.body), attachment)
@@ -100,7 +102,16 @@ func (p *Port) answer(ctx context.Context, message frame, handler Handler) {
 	}
 }
 
-type replyKey struct{}
+type (
+	replyKey  struct{}
+	handleKey struct{}
+)
+
+// attachedHandle returns the folder that came with the call that ctx belongs to.
+func attachedHandle(ctx context.Context) js.Value {
+	handle, _ := ctx.Value(handleKey{}).(js.Value)
+	return handle
+}
 
 // Attach makes bytes, in place of JSON, the result of the call that ctx belongs to.
 func Attach(ctx context.Context, data []byte) {

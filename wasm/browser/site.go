@@ -56,8 +56,8 @@ func (s *Site) Lapsed(ctx context.Context) bool {
 }
 
 // Workspaces finds the remembered folders, whose handles it gives to the page,
-// and the named workspaces.
-func (s *Site) Workspaces(ctx context.Context, found func(id, name string, folder bool)) error {
+// and the named workspaces. Only a folder that may be read is known to be missing.
+func (s *Site) Workspaces(ctx context.Context, found func(id, name string, folder, missing bool)) error {
 	ids, handles, err := readAll(ctx, s.records.db, folderStore, js.Undefined())
 	if err != nil {
 		return err
@@ -65,7 +65,7 @@ func (s *Site) Workspaces(ctx context.Context, found func(id, name string, folde
 	for i := range ids.Length() {
 		id, handle := ids.Index(i).String(), handles.Index(i)
 		s.share(id, handle)
-		found(id, handle.Get("name").String(), true)
+		found(id, handle.Get("name").String(), true, isMissing(ctx, handle))
 	}
 	top, err := openPrivateFolder(ctx)
 	if err != nil {
@@ -78,9 +78,75 @@ func (s *Site) Workspaces(ctx context.Context, found func(id, name string, folde
 		}
 		id := next.Get("value").String()
 		if name, named := strings.CutPrefix(id, namedPrefix); named {
-			found(id, name, false)
+			found(id, name, false, false)
 		}
 	}
+}
+
+func isMissing(ctx context.Context, folder js.Value) bool {
+	_, err := awaitCall(ctx, folder.Call("keys"), "next")
+	return errorName(err) == "NotFoundError" || errorName(err) == "TypeMismatchError"
+}
+
+// Blobs opens the stored contents of any workspace.
+func (s *Site) Blobs(ctx context.Context, id string) (vfs.Backend, error) {
+	folder, err := openPrivateFolder(ctx)
+	for _, name := range []string{id, "blobs"} {
+		if err == nil {
+			folder, err = subfolder(folder, name, false)
+		}
+	}
+	if errorName(err) == "TypeError" {
+		err = fs.ErrNotExist
+	}
+	return &Folder{root: folder, private: true}, explainFile(err)
+}
+
+// Attach gives a remembered folder's workspace to the handle that came with the call. If
+// that folder has a workspace already, the two change places, so that neither is lost.
+func (s *Site) Attach(ctx context.Context, id string) error {
+	handle := attachedHandle(ctx)
+	top, err := openPrivateFolder(ctx)
+	if err == nil {
+		err = checkFolder(ctx, handle, top)
+	}
+	if err != nil {
+		return explainFile(err)
+	}
+	unlock, err := s.locks.Lock(ctx, folderStore)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	_, old, err := readAll(ctx, s.records.db, folderStore, js.ValueOf(id))
+	if err != nil {
+		return err
+	} else if old.Length() == 0 {
+		return fs.ErrNotExist
+	}
+	other, err := knownFolder(ctx, s.records.db, handle)
+	if err != nil || other == id {
+		return err
+	}
+	handles := map[string]js.Value{id: handle}
+	if other != "" {
+		handles[other] = old.Index(0)
+	}
+	for id := range handles {
+		release, err := s.locks.TryLock(ctx, inUse(id))
+		if err != nil {
+			return err
+		}
+		defer release()
+	}
+	return transact(ctx, s.records.db, folderStore, "readwrite", func(store js.Value) error {
+		for id, handle := range handles {
+			if _, err := try(store, "put", handle, id); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
 // Forget calls erase and then drops a folder's handle and private files, while

@@ -93,7 +93,8 @@ func openStorage(ctx context.Context, workspace js.Value) (config vfs.Config, er
 		if config.ID, err = useFolder(ctx, store.db, locks, workspace); err != nil {
 			return config, err
 		}
-		config.Workspace = NewFolder(workspace)
+		config.Medium = mediumOf(ctx, workspace)
+		config.Workspace = &Folder{root: workspace, medium: config.Medium}
 	}
 	own, err := subfolder(top, config.ID, true)
 	if err != nil {
@@ -146,6 +147,20 @@ func checkFolder(ctx context.Context, handle, top js.Value) error {
 	return NewFolder(handle).checkRoot()
 }
 
+// mediumOf says where a folder is. A page may pass one of its own from OPFS.
+func mediumOf(ctx context.Context, handle js.Value) vfs.Medium {
+	navigator := Self().Get("navigator")
+	if root, err := awaitCall(ctx, navigator.Get("storage"), "getDirectory"); err == nil {
+		if inside, err := awaitCall(ctx, root, "resolve", handle); err == nil && !inside.IsNull() {
+			return vfs.InBrowser
+		}
+	}
+	if agent := navigator.Get("userAgent").String(); strings.Contains(agent, "Windows") || strings.Contains(agent, "Android") {
+		return vfs.ModelessFolder
+	}
+	return vfs.UnixFolder
+}
+
 func mayRead(ctx context.Context, handle js.Value) (bool, error) {
 	if !handle.Get("queryPermission").Truthy() { // browsers without a folder picker have none
 		return true, nil
@@ -171,9 +186,9 @@ func useFolder(ctx context.Context, db js.Value, locks *Locks, handle js.Value) 
 	return id, err
 }
 
-// folderID returns the id under which a folder is remembered, giving it one if
-// it is new. Browsers tell no path, so handles can only be compared.
-func folderID(ctx context.Context, db js.Value, handle js.Value) (string, error) {
+// knownFolder returns the id under which a folder is remembered, or "".
+// Browsers tell no path, so handles can only be compared.
+func knownFolder(ctx context.Context, db js.Value, handle js.Value) (string, error) {
 	ids, handles, err := readAll(ctx, db, folderStore, js.Undefined())
 	if err != nil {
 		return "", err
@@ -183,6 +198,14 @@ func folderID(ctx context.Context, db js.Value, handle js.Value) (string, error)
 		if same, err := awaitCall(ctx, handle, "isSameEntry", handles.Index(i)); err == nil && same.Bool() {
 			return ids.Index(i).String(), nil
 		}
+	}
+	return "", nil
+}
+
+// folderID is knownFolder, but gives a new folder an id.
+func folderID(ctx context.Context, db js.Value, handle js.Value) (string, error) {
+	if id, err := knownFolder(ctx, db, handle); id != "" || err != nil {
+		return id, err
 	}
 	id := "folder-" + Self().Get("crypto").Call("randomUUID").String()
 	return id, transact(ctx, db, folderStore, "readwrite", func(store js.Value) error {

@@ -1,0 +1,204 @@
+package vfs
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/hack-pad/hackpadfs"
+
+	"tabkeel/vfs/records"
+)
+
+// A browser lists neither links nor the names that it refuses. It tells of them in one way
+// only: a folder that holds one cannot be removed. So before a folder is moved or deleted,
+// its files are set aside, the folder is removed, and then everything is put back.
+
+// aside is the record of that trial, by which the next start puts back what a crash left.
+type aside struct {
+	Folder string `json:"folder"`
+	// Place lies beside the folder and has the same layout, so that a person could put it back too.
+	Place string `json:"place"`
+	// Folders are those in the folder, parents first.
+	Folders []string `json:"folders"`
+	// Targets are the new folders of a move, which are made once to see that they can be.
+	Targets []string `json:"targets,omitempty"`
+}
+
+func (l ledger) asideKey() string { return l.prefix + "aside" }
+
+// tryEmptying fails if the folder at root cannot be removed, or targets cannot be made. Either way it leaves all as it was.
+func (t *transaction) tryEmptying(root string, items []item, targets []string) error {
+	a := aside{Folder: root, Targets: targets, Place: path.Join(path.Dir(root), ".tabkeel-aside-"+strconv.FormatInt(t.now, 36))}
+	for _, it := range items {
+		if it.folder {
+			a.Folders = append(a.Folders, it.name)
+		}
+	}
+	record, err := json.Marshal(a)
+	if err == nil {
+		err = t.fs.ledger.store.Commit(t.ctx, records.Put(t.fs.ledger.asideKey(), record))
+	}
+	if err != nil {
+		return err
+	}
+	copied, failure := t.setAside(a, items)
+	if err := t.endAside(a); err != nil {
+		return fmt.Errorf("files of %s are in %s, until the next start puts them back: %w", root, a.Place, err)
+	}
+	if programs := t.fs.programsOnDisk(copied); failure != nil && len(programs) > 0 {
+		return fmt.Errorf("%w. The attempt cost the executable bit of %s", failure, strings.Join(programs, ", "))
+	}
+	return failure
+}
+
+// setAside empties and removes the folder. What cannot come back with its permission bits
+// goes last, so that most trials that fail have not touched it. It returns those that it did touch.
+func (t *transaction) setAside(a aside, items []item) (copied []string, err error) {
+	disk, late := t.fs.config.Workspace, map[string]bool{}
+	for _, it := range items {
+		if !it.folder && !t.fs.config.Medium.Renames(it.name, it.name, 1) {
+			for name := it.name; !late[name]; name = path.Dir(name) {
+				late[name] = true
+			}
+		}
+	}
+	for _, name := range a.Targets {
+		if err := disk.Mkdir(name, folderPerm); err != nil {
+			return nil, fmt.Errorf("%s was left as it is: %w", a.Folder, err)
+		}
+	}
+	made := map[string]bool{}
+	for _, last := range []bool{false, true} {
+		for _, it := range slices.Backward(items) {
+			if late[it.name] != last {
+				continue
+			}
+			name, place := path.Join(a.Folder, it.name), path.Join(a.Place, it.name)
+			if err = t.fs.pause(t.ctx); err != nil {
+				return copied, err
+			}
+			if it.folder {
+				err = t.removeEmptied(a.Folder, name)
+			} else {
+				if !made[path.Dir(place)] {
+					made[path.Dir(place)], err = true, disk.MkdirAll(path.Dir(place), folderPerm)
+				}
+				if err == nil {
+					err = disk.Rename(name, place)
+				}
+				if err != nil {
+					err = fmt.Errorf("%s was left as it is: %w", a.Folder, err)
+				} else if last {
+					copied = append(copied, name)
+				}
+			}
+			if err != nil {
+				return copied, err
+			}
+		}
+	}
+	return copied, nil
+}
+
+func (t *transaction) removeEmptied(root, name string) error {
+	disk := t.fs.config.Workspace
+	switch err := disk.Remove(name); {
+	case err == nil:
+		return nil
+	case !errors.Is(err, hackpadfs.ErrNotEmpty) && !errors.Is(err, fs.ErrExist):
+		return fmt.Errorf("%s was left as it is: %w", root, err)
+	}
+	if entries, _ := disk.ReadDir(name); len(entries) > 0 {
+		return &notWhole{root, path.Join(name, entries[0].Name()), aNewFile}
+	}
+	return &notWhole{root, name, aHiddenOne}
+}
+
+// endAside puts everything back, wherever the trial stopped. It can be repeated.
+func (t *transaction) endAside(a aside) error {
+	ctx, disk := context.WithoutCancel(t.ctx), t.fs.config.Workspace
+	items, err := t.fs.tree(ctx, disk, Path{Workspace, a.Place})
+	if err != nil && !missing(err) {
+		return err
+	}
+	for _, name := range a.Targets {
+		_ = acceptance{t, disk}.removeEmpty(name) // It may never have been made, or be in use by now.
+	}
+	for _, name := range a.Folders {
+		if err := disk.MkdirAll(path.Join(a.Folder, name), folderPerm); err != nil && !errors.Is(err, ErrNotDir) {
+			return err
+		}
+	}
+	for _, it := range slices.Backward(items) {
+		t.fs.config.Yield()
+		if place := path.Join(a.Place, it.name); it.folder {
+			_ = disk.Remove(place) // One that stays is reported below.
+		} else if err := returnFile(disk, place, path.Join(a.Folder, it.name)); err != nil {
+			return err
+		}
+	}
+	if _, err := disk.Stat(a.Place); err == nil {
+		t.fs.notify(Notice{"files_set_aside", fmt.Sprintf(
+			"%s is left from a move or delete of %s. It holds the earlier version of any file that was written there meanwhile.", a.Place, a.Folder)})
+	}
+	return t.fs.ledger.store.Commit(ctx, records.Delete(t.fs.ledger.asideKey()))
+}
+
+// returnFile moves a file back, unless another has taken its name. A move by copying
+// that was cut short leaves the file in both places, and its copy empty or whole.
+func returnFile(disk Backend, place, name string) error {
+	there, _, err := readLimited(disk, name)
+	switch {
+	case errors.Is(err, ErrIsDir), errors.Is(err, ErrNotDir), errors.Is(err, ErrTooLarge):
+		return nil
+	case missing(err):
+		return disk.Rename(place, name)
+	case err != nil:
+		return err
+	}
+	kept, err := disk.ReadFile(place)
+	switch {
+	case err != nil:
+		return err
+	case len(kept) == 0 || bytes.Equal(kept, there):
+		return disk.Remove(place)
+	case len(there) == 0:
+		return disk.Rename(place, name)
+	}
+	return nil
+}
+
+// endTrial puts back what a tab had set aside when it died.
+func (t *transaction) endTrial() error {
+	if t.fs.config.Medium == InBrowser {
+		return nil
+	}
+	record, err := t.fs.ledger.store.Get(t.ctx, t.fs.ledger.asideKey())
+	if record == nil || err != nil {
+		return err
+	}
+	var a aside
+	if json.Unmarshal(record, &a) != nil || checkNames(a.Folder, a.Place) != nil {
+		return damaged("aside")
+	}
+	if err := t.endAside(a); err != nil {
+		return fmt.Errorf("a move or delete of %s was cut short, and its files are still in %s: %w", a.Folder, a.Place, err)
+	}
+	t.written = append(t.written, a.Folder)
+	t.fs.notify(Notice{"accept_rolled_back", "A move or delete of " + a.Folder + " was cut short, and has been rolled back."})
+	return nil
+}
+
+func (f *FS) notify(notice Notice) {
+	f.noticesMu.Lock()
+	defer f.noticesMu.Unlock()
+	f.notices = append(f.notices, notice)
+}
