@@ -172,6 +172,13 @@ func (p *patching) apply(part unidiff.File) error {
 	if part.ModeChanged {
 		p.result.Warnings = append(p.result.Warnings, "The mode of "+done.Path+" was not set: a browser cannot change permissions.")
 	}
+	if part.ChangesBOM() {
+		p.result.Warnings = append(p.result.Warnings, "The BOM of "+done.Path+" was left as it is: a patch does not add or remove one.")
+	}
+	if part.Short {
+		p.result.Warnings = append(p.result.Warnings,
+			"The last hunk has fewer lines than its header counts, and was applied as it is. If the patch was cut off, read "+done.Path+" and send the rest.")
+	}
 	target.now, target.touched = data, true
 	target.created = part.Kind == unidiff.Create || target.created && from == to
 	p.result.Files = append(p.result.Files, done)

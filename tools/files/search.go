@@ -143,6 +143,9 @@ func searchNotes(args searchArgs, listing walk.Listing, found search.Result) (no
 	if hint := regexHint(args.Query, args.Regex); found.Total == 0 && hint != "" {
 		notes = append(notes, hint)
 	}
+	if found.Total == 0 && found.Recalled {
+		notes = append(notes, "What a running program or a network drive wrote in the last minute may be missed. Name such a file as path to be sure.")
+	}
 	if found.Total == 0 && listing.Ignored > 0 {
 		notes = append(notes, "Set all to search ignored files too.")
 	}

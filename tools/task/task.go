@@ -6,6 +6,8 @@ import (
 	"context"
 	"encoding/json"
 	"io/fs"
+	"slices"
+	"strings"
 
 	"tabkeel/tools"
 	"tabkeel/vfs"
@@ -49,11 +51,11 @@ type FileAnswer struct {
 
 // Serve answers a request through view.
 func Serve(view *vfs.View, request FileRequest) (answer FileAnswer, err error) {
-	path, err := view.Locate(request.Path)
+	path, err := locate(view, request.Path, request.Op == "write" || request.Op == "mkdir")
 	if err != nil {
 		return answer, err
 	}
-	to, err := view.Locate(request.To)
+	to, err := locate(view, request.To, true)
 	if err != nil {
 		return answer, err
 	}
@@ -89,6 +91,15 @@ func Serve(view *vfs.View, request FileRequest) (answer FileAnswer, err error) {
 		err = tools.Fail(tools.InvalidArguments, "Files cannot do "+request.Op+".", "Use another way.")
 	}
 	return answer, err
+}
+
+// locate is less strict than for a tool's path, since "/" is the working
+// folder of sandboxed code, and its own tmp/a comes as /tmp/a.
+func locate(view *vfs.View, name string, creates bool) (vfs.Path, error) {
+	if creates && slices.ContainsFunc([]string{"/home/", "/Users/", "/workspace/"}, func(root string) bool { return strings.HasPrefix(name, root) }) {
+		return view.LocateNew(name)
+	}
+	return view.Locate(name)
 }
 
 // refused judges names that need not exist, such as those of a repository's history.

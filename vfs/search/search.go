@@ -57,6 +57,8 @@ type Result struct {
 	Total int
 	// Skipped holds every file that was not searched.
 	Skipped map[Reason][]vfs.Path
+	// Recalled says that some files were taken to be unchanged because no change was reported.
+	Recalled bool
 }
 
 // Search looks for pattern in each line of the listed files, as view has them now.
@@ -104,6 +106,7 @@ func (r *run) recall(file walk.Entry) (loaded, bool) {
 	if !ok {
 		return loaded{}, false
 	}
+	r.result.Recalled = true
 	doc, ok := r.cached(file.Path, version{size, modified})
 	if ok && r.view.Check(file.Path, vfs.Read) != nil {
 		doc = document{skipped: Refused}

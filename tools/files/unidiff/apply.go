@@ -69,6 +69,19 @@ func newTarget(s string, yield func()) *target {
 	return t
 }
 
+// ChangesBOM reports a patch that adds or removes a BOM, which Apply does not do.
+func (f File) ChangesBOM() bool {
+	if f.Kind == Create || f.Kind == Delete || len(f.Hunks) == 0 {
+		return false
+	}
+	has := func(other byte) bool {
+		lines := f.Hunks[0].Lines
+		i := slices.IndexFunc(lines, func(line Line) bool { return line.Op != other })
+		return i >= 0 && strings.HasPrefix(lines[i].Text, byteOrderMark)
+	}
+	return has('+') != has('-')
+}
+
 // withoutBOM drops the BOM that git shows as a part of the first line.
 func (h Hunk) withoutBOM() Hunk {
 	if h.Start > 1 {

@@ -29,7 +29,9 @@ type File struct {
 	Old, New string
 	// ModeChanged says that the patch also sets permissions.
 	ModeChanged bool
-	Hunks       []Hunk
+	// Short says that the patch ends before the last hunk has the lines that its header counts.
+	Short bool
+	Hunks []Hunk
 }
 
 // Hunk is one run of changes with its context.
@@ -115,6 +117,17 @@ func (p *parser) atHeader() bool {
 		p.atNames() && (strings.HasPrefix(p.line(2), "@@") || line == "--- "+noFile || p.line(1) == "+++ "+noFile)
 }
 
+// atLastPair reports lines that look like a header but do not name one file.
+// They belong to a hunk whose counts leave room for just them.
+func (p *parser) atLastPair() bool {
+	if !p.atNames() {
+		return false
+	}
+	old, _, _ := strings.Cut(p.line(0)[4:], "\t")
+	now, _, _ := strings.Cut(p.line(1)[4:], "\t")
+	return old != now && !strings.Contains(old+now, "/")
+}
+
 func isBinaryNotice(line string) bool {
 	return line == "GIT binary patch" || strings.HasPrefix(line, "Binary files ") && strings.HasSuffix(line, " differ")
 }
@@ -128,7 +141,7 @@ func (p *parser) hunk() error {
 	hunk := Hunk{Start: start}
 	// sure counts the lines up to the last one that is more than a gap between hunks.
 	sure := 0
-	for p.at++; p.at < len(p.lines) && !p.atHeader(); p.at++ {
+	for p.at++; p.at < len(p.lines) && (!p.atHeader() || oldLeft == 1 && newLeft == 1 && p.atLastPair()); p.at++ {
 		line := p.lines[p.at]
 		if savedWithCRLF {
 			line = p.line(0)
@@ -168,7 +181,7 @@ func (p *parser) hunk() error {
 		return p.fail("the hunk before this line is empty")
 	}
 	file := &p.files[len(p.files)-1]
-	file.Hunks = append(file.Hunks, hunk)
+	file.Hunks, file.Short = append(file.Hunks, hunk), p.at == len(p.lines) && (oldLeft > 0 || newLeft > 0)
 	return nil
 }
 
