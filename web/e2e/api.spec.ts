@@ -15,9 +15,10 @@ for (const thread of ["worker", "page"]) {
         {
           calls: [
             { name: "edit", args: { path: "a.txt", old_text: "one\ntwo", new_text: "1\n2" } },
-            { name: "write", args: { path: "b.txt", content: "c\n" } },
+            { name: "read", args: { path: "b.txt" } },
           ],
         },
+        { calls: [{ name: "write", args: { path: "b.txt", content: "c\n" } }] },
         { text: ["All ", "done"] },
       );
       await open();
@@ -30,7 +31,7 @@ for (const thread of ["worker", "page"]) {
         },
         { thread, model: model.config, workspace: await folderHandle(page, folder) },
       );
-      expect(run.result).toMatchObject({ text: "All done", stop: "done", usage: { input: 20, output: 10 } });
+      expect(run.result).toMatchObject({ text: "All done", stop: "done", usage: { input: 30, output: 15 } });
       expect(run.events).toEqual(
         expect.arrayContaining(["message_update", "tool_execution_end", "changes", "agent_end"]),
       );

@@ -12,9 +12,10 @@ const write = (path, content) => [
   { name: "write", args: { path, content } },
 ];
 
-/** Has the model make the calls, then opens the review. */
+/** Has the model make the calls, its reads first, then opens the review. */
 async function stage(page, model, calls) {
-  model.reply({ calls }, "Staged.");
+  const reads = calls.filter(({ name }) => name === "read");
+  model.reply({ calls: reads }, { calls: calls.filter((call) => !reads.includes(call)) }, "Staged.");
   await page.locator(".ide-chat textarea").fill("Go");
   await page.keyboard.press("Enter");
   await expect(page.getByText("Staged.", { exact: true })).toBeVisible({ timeout: 30_000 });

@@ -247,7 +247,7 @@ test("changes survive a reload, and are reviewed file by file", async ({ page, o
     write("c.txt", "C\n"),
     write("d.js", "// rest of the code unchanged\n"),
   ];
-  model.reply({ calls }, "Done");
+  model.reply({ calls: calls.map(({ args: { path } }) => ({ name: "read", args: { path } })) }, { calls }, "Done");
   await say(page, "Edit");
   await expect(button(page, "Review 4 changes")).toBeVisible();
   await writeFile(join(folder, "c.txt"), "mine\n");
