@@ -23,6 +23,8 @@ type ApprovalRequest struct {
 	Path string `json:"path,omitempty"`
 	// Target says in words what the call would act on, such as a button of the page.
 	Target string `json:"target,omitempty"`
+	// Commit lists the files of a git commit, which will hold these and no others.
+	Commit *CommitFiles `json:"commit,omitempty"`
 	// Agent is the id of the sub-agent that asks.
 	Agent string `json:"agent,omitempty"`
 	// Trustable says that the answer "always" would be remembered: for the pairs if there is From, or else for the tool.

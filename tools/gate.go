@@ -73,6 +73,8 @@ type passage struct {
 	gate    *Gate
 	tool    *Tool
 	subject policy.Subject
+	// approved is the plan that the user was shown.
+	approved any
 
 	// mu lets one question about a path be open at a time, and guards answers.
 	mu      sync.Mutex

@@ -73,12 +73,10 @@ func (q question) record() string {
 func (p *passage) settle(ctx context.Context, weigh func() (question, error), approved func() error) error {
 	q, err := weigh()
 	if err == nil && q.needed() {
-		var target string
-		if p.tool.Target != nil && q.URL == "" {
-			if target, err = p.tool.Target(ctx, p.Args); err != nil {
-				p.decided("the target must be usable", "")
-				return err
-			}
+		var about Proposal
+		if about, err = p.describe(ctx, q); err != nil {
+			p.decided("the target must be usable", "")
+			return err
 		}
 		select {
 		case p.gate.Approvals.turn <- struct{}{}:
@@ -89,7 +87,7 @@ func (p *passage) settle(ctx context.Context, weigh func() (question, error), ap
 		}
 		// The answer to the question before this one may have settled it, or added to it.
 		q, err = weigh()
-		q.Target = target
+		q.Target, q.Commit = about.Target, about.Commit
 	}
 	if err != nil {
 		return err

@@ -53,6 +53,7 @@ func (p *passage) run(parent context.Context) (json.RawMessage, error) {
 	call.Tools = func() []*Tool { return p.gate.Tools(p.gate.Mode()) }
 	call.ByModel = p.byModel()
 	call.OffClock = offClock
+	call.Approved = p.approved
 	call.Origin = p.subject.Origin
 	call.Reach = func(target string) error { return offClock(func() error { return p.reach(ctx, target) }) }
 	call.Read = func(origin string) {

@@ -38,6 +38,8 @@ type Tool struct {
 	Destination func(args json.RawMessage) (string, error)
 	// Target puts into words what a call would act on, when the user is to be asked. An error ends the call.
 	Target func(ctx context.Context, args json.RawMessage) (string, error)
+	// Propose is Target for a tool that must look at files to say it. Its call has only Args and Files.
+	Propose func(ctx context.Context, call *Call) (Proposal, error)
 	// Hosted marks a net tool whose request a function of the host makes, so that it needs no grant from the browser.
 	Hosted bool
 	// Timeout replaces DefaultTimeout.
@@ -67,6 +69,8 @@ type Call struct {
 	Files *vfs.View
 	// Seen is what the model knows of files. It is nil for any other caller.
 	Seen *seen.Memory
+	// Approved is the Plan of the tool's Proposal, or nil if nobody was asked.
+	Approved any
 	// Key is the same for this call only, across conversations: an idempotency key.
 	Key string
 	// Tools lists the tools that the caller has now.

@@ -185,9 +185,8 @@ func (l ledger) snapshots(ctx context.Context) ([]*snapshot, error) {
 	return snapshots, nil
 }
 
-// save stores the entries of names, the snapshots of ids, and the head, in one commit.
-func (l ledger) save(ctx context.Context, x *index, names []string, ids map[string]bool, now int64) error {
-	ops := make([]records.Op, 0, len(names)+1)
+// save stores the entries of names, the snapshots of ids, the head and ops, in one commit.
+func (l ledger) save(ctx context.Context, x *index, names []string, ids map[string]bool, now int64, ops []records.Op) error {
 	for _, name := range names {
 		l.yield()
 		op := records.Delete(l.key(name))

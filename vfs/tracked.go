@@ -6,6 +6,7 @@ import (
 
 	"tabkeel/vfs/checkout"
 	"tabkeel/vfs/gitindex"
+	"tabkeel/vfs/gitlock"
 )
 
 // TrackedFile is a file that git's index holds. Git knows what a browser hides:
@@ -50,6 +51,11 @@ func (c Config) Checkouts() *checkout.Reader {
 	return &checkout.Reader{Disk: c.Workspace, Name: c.Name, Compose: c.Normalize, Hides: func(name string) bool {
 		return !ordinary(name) && (Path{Workspace, name}.fault() != "" || creationFault(name) != "")
 	}}
+}
+
+// GitLocks returns the keeper of the locks that a commit takes in the workspace's .git.
+func (c Config) GitLocks() gitlock.Keeper {
+	return gitlock.Keeper{Disk: c.Workspace, Records: c.Records, Locks: c.Locks, Key: newLedger(c).prefix + "git-locks"}
 }
 
 // Checkout returns the git working tree whose root is folder, or nil. It reads

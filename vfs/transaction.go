@@ -42,6 +42,8 @@ type transaction struct {
 	author authors
 	// written are the paths that changed on disk.
 	written []string
+	// arrivals are the journal's writes that have reached the disk since the last commit.
+	arrivals []arrival
 	// scope, if set, is the tree outside which an emptied folder stays.
 	scope string
 }
@@ -111,7 +113,11 @@ func (t *transaction) commit() error {
 		return t.before[name] == t.fs.index.entries[name]
 	})
 	if len(names) > 0 || t.snapshotIDs != nil {
-		if err := t.fs.ledger.save(t.ctx, t.fs.index, names, t.snapshotIDs, t.now); err != nil {
+		placed, err := t.placeArrivals()
+		if err != nil {
+			return err
+		}
+		if err := t.fs.ledger.save(t.ctx, t.fs.index, names, t.snapshotIDs, t.now, placed); err != nil {
 			t.unsure = true
 			return err
 		}
@@ -139,7 +145,7 @@ func (t *transaction) rollBack() {
 // forget gives up the way back.
 func (t *transaction) forget() {
 	clear(t.before)
-	t.undo, t.snapshotIDs = nil, nil
+	t.undo, t.snapshotIDs, t.arrivals = nil, nil, nil
 }
 
 // end rolls back what is not committed, and frees unused blobs.

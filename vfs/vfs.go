@@ -63,6 +63,7 @@ func Open(ctx context.Context, config Config) (*FS, error) {
 	}
 	f := &FS{config: config, ledger: newLedger(config), blobs: blobs{config.Blobs}, index: newIndex(), failures: map[string]failedChange{}}
 	f.checkouts = config.Checkouts()
+	_ = config.GitLocks().Clear(ctx) // The next start or commit tries again.
 	if err := f.start(ctx); err != nil {
 		return nil, err
 	}

@@ -1,10 +1,9 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
-	"slices"
-	"strings"
 	"time"
 
 	"tabkeel/tools"
@@ -24,67 +23,100 @@ type commitArgs struct {
 	Paths   []string `json:"paths,omitempty" jsonschema:"minItems=1,maxItems=1000"`
 }
 
-type commitJob struct {
-	Op, Message        string
-	Paths, NotAccepted []string
-	Author             *Author
+// committer plans and makes commits.
+type committer struct {
+	run    task.Run
+	author Author
 }
 
 func commitTool(run task.Run, author *Author) *tools.Tool {
+	c := committer{run, *cmp.Or(author, &Author{})}
 	return tools.New(tools.Tool{
 		Name:        "git_commit",
-		Description: "Commit all changed and new files, or those under paths. Takes only what the user has accepted. Runs no hooks.",
-		Effect:      policy.Act, Toolset: "git", Target: commitTarget, Timeout: 10 * time.Minute,
-	}, func(ctx context.Context, call *tools.Call, args commitArgs) (json.RawMessage, error) {
-		roots, err := args.roots()
-		if err != nil {
-			return nil, err
-		}
-		for _, root := range append([]string{".git"}, roots...) {
-			if err := call.Files.Check(vfs.Path{Store: vfs.Workspace, Name: root}, vfs.Read); err != nil {
-				return nil, err
-			}
-		}
-		if err := call.Files.Check(vfs.Path{Store: vfs.Workspace, Name: ".git"}, vfs.Write); err != nil {
-			return nil, err
-		}
-		staged, err := call.Files.Changes()
-		if err != nil {
-			return nil, err
-		}
-		job := commitJob{Op: "commit", Message: args.Message, Paths: roots, Author: author}
-		for _, change := range staged {
-			job.NotAccepted = append(job.NotAccepted, change.Path)
-		}
-		return run(ctx, call, "git.wasm", job)
-	})
+		Description: "Commit tracked changes and accepted new files, or all under paths. Takes only what is on disk. Runs no hooks.",
+		Effect:      policy.Act, Toolset: "git", Propose: c.propose, Timeout: 10 * time.Minute,
+	}, c.commit)
 }
 
-func (a commitArgs) roots() (roots []string, err error) {
-	if len(a.Paths) == 0 {
-		return []string{"."}, nil
+func (c committer) propose(ctx context.Context, call *tools.Call) (tools.Proposal, error) {
+	var args commitArgs
+	if err := json.Unmarshal(call.Args, &args); err != nil {
+		return tools.Proposal{}, err
 	}
-	for _, given := range a.Paths {
+	job, err := c.job(call.Files, args)
+	if err != nil {
+		return tools.Proposal{}, err
+	}
+	plan, err := c.plan(ctx, call, job)
+	if err != nil {
+		return tools.Proposal{}, err
+	}
+	return plan.proposal(), nil
+}
+
+func (c committer) commit(ctx context.Context, call *tools.Call, args commitArgs) (json.RawMessage, error) {
+	job, err := c.job(call.Files, args)
+	if err != nil {
+		return nil, err
+	}
+	plan, approved := call.Approved.(*Plan)
+	if !approved {
+		if plan, err = c.plan(ctx, call, job); err != nil {
+			return nil, err
+		}
+	}
+	var placed []string
+	for _, file := range plan.Files {
+		if _, ok := job.Placements[file.Path]; ok {
+			placed = append(placed, file.Path)
+		}
+	}
+	job.Op, job.Plan, job.Placements = "commit", plan, nil
+	result, err := c.run(ctx, call, "git.wasm", job)
+	if err == nil && len(placed) > 0 {
+		_ = call.Files.Committed(placed) // The commit is made, and the index now outranks what is left.
+	}
+	return result, err
+}
+
+func (c committer) plan(ctx context.Context, call *tools.Call, job Job) (plan *Plan, err error) {
+	job.Op = "plan"
+	answer, err := c.run(ctx, call, "git.wasm", job)
+	if err != nil {
+		return nil, err
+	}
+	plan = new(Plan)
+	return plan, json.Unmarshal(answer, plan)
+}
+
+// job puts the call to the path rules, and gathers what only the workspace knows.
+func (c committer) job(view *vfs.View, args commitArgs) (Job, error) {
+	job := Job{Message: args.Message, Author: c.author}
+	for _, given := range args.Paths {
 		path, err := vfs.ParsePath(given)
 		if err != nil {
-			return nil, err
+			return job, err
 		}
 		if path.Store != vfs.Workspace {
-			return nil, tools.Fail(tools.InvalidArguments, given+" is not in the repository.", "Give paths in the workspace.")
+			return job, tools.Fail(tools.InvalidArguments, given+" is not in the repository.", "Give paths in the workspace.")
 		}
-		roots = append(roots, path.Name)
+		job.Paths = append(job.Paths, path.Name)
 	}
-	return roots, nil
-}
-
-func commitTarget(_ context.Context, raw json.RawMessage) (string, error) {
-	var args commitArgs
-	if err := json.Unmarshal(raw, &args); err != nil {
-		return "", err
+	for _, name := range append([]string{".git"}, job.Paths...) {
+		if err := view.Check(vfs.Path{Store: vfs.Workspace, Name: name}, vfs.Read); err != nil {
+			return job, err
+		}
 	}
-	roots, err := args.roots()
-	if slices.Contains(roots, ".") {
-		return "every changed, deleted and new file in the folder, except ignored and protected ones", nil
+	if err := view.Check(vfs.Path{Store: vfs.Workspace, Name: ".git"}, vfs.Write); err != nil {
+		return job, err
 	}
-	return "the changes on disk in " + strings.Join(roots, ", "), err
+	staged, err := view.Changes()
+	if err != nil {
+		return job, err
+	}
+	for _, change := range staged {
+		job.NotAccepted = append(job.NotAccepted, change.Path)
+	}
+	job.Placements, err = view.Placements()
+	return job, err
 }

@@ -20,13 +20,13 @@ type Run func(ctx context.Context, call *tools.Call, module string, params any) 
 // FileRequest is one thing that a module asks of the files that it was lent.
 type FileRequest struct {
 	Loan int    `json:"loan"`
-	Op   string `json:"op" jsonschema:"enum=read,enum=stat,enum=list,enum=write,enum=mkdir,enum=remove,enum=move,enum=copy,enum=listable,enum=readable"`
+	Op   string `json:"op" jsonschema:"enum=read,enum=stat,enum=list,enum=write,enum=mkdir,enum=remove,enum=move,enum=copy,enum=nameable,enum=listable,enum=readable"`
 	Path string `json:"path"`
 	// To is the target of a move or a copy.
 	To string `json:"to,omitempty"`
 	// Data is what to write, in base64.
 	Data []byte `json:"data,omitempty"`
-	// Names are the workspace paths that listable and readable put to the path rules.
+	// Names are the workspace paths that nameable, listable and readable put to the path rules.
 	Names []string `json:"names,omitempty"`
 }
 
@@ -83,6 +83,12 @@ func Serve(view *vfs.View, request FileRequest) (answer FileAnswer, err error) {
 		_, err = view.Move(path, to)
 	case "copy":
 		_, err = view.Copy(path, to)
+	case "nameable":
+		for i, name := range request.Names {
+			if !view.Shows(vfs.Path{Store: vfs.Workspace, Name: name}) {
+				answer.Refused = append(answer.Refused, i)
+			}
+		}
 	case "listable":
 		answer.Refused, err = refused(view, request.Names, vfs.List)
 	case "readable":

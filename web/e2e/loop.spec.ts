@@ -108,7 +108,8 @@ test("adds", () => assert.equal(sum(2, 3), 5));
   expect(made).toMatchObject({
     data: { commit: git("rev-parse", "HEAD").trim(), files: ["run.sh", "src/sum.ts"], notAccepted: ["later.txt"] },
   });
-  const request = { tool: "git_commit", effect: "act", args: commit[1] };
+  const files = { branch: "main", added: [], changed: ["run.sh", "src/sum.ts"], deleted: [] };
+  const request = { tool: "git_commit", effect: "act", args: commit[1], commit: files };
   expect(await page.evaluate(() => asked)).toMatchObject([request, request]);
 
   const after = await gitFiles();
@@ -134,7 +135,7 @@ test("a first commit names the reflog, whose folder Chromium forbids", async ({ 
   git("init", "-q", "-b", "topic/first");
   await open();
   const call = await agentOn(page, folder);
-  const { data, error } = await call("git_commit", { message: "Start" });
+  const { data, error } = await call("git_commit", { message: "Start", paths: ["."] });
   expect(error).toBeUndefined();
   expect(data.notes).toContainEqual(expect.stringContaining(".git/logs is missing"));
   expect(git("fsck", "--strict", "--full")).toBe("");

@@ -5,6 +5,7 @@ import approval from "./views/approval.css";
 import change from "./views/change.css";
 import changes from "./views/changes.css";
 import chat from "./views/chat.css";
+import commitFiles from "./views/commit-files.css";
 import composer from "./views/composer.css";
 import conflict from "./views/conflict.css";
 import conversation from "./views/conversation.css";
@@ -39,6 +40,7 @@ export const styles: string = [
   approval,
   change,
   changes,
+  commitFiles,
   composer,
   conflict,
   conversation,

@@ -4,6 +4,7 @@ import { useCell } from "../state/cell";
 import type { Store } from "../state/store";
 import { trusted } from "../trusted";
 import { visible } from "../words";
+import { CommitFiles } from "./commit-files";
 import { Facts } from "./facts";
 import { Fields } from "./fields";
 import { Icon } from "./icon";
@@ -83,7 +84,8 @@ export function Approval({ store }: { store: Store }): JSX.Element {
           </div>
         ) : (
           <>
-            <Facts facts={facts} />
+            {request.commit && <CommitFiles commit={request.commit} />}
+            <Facts facts={request.commit ? { ...facts, [t("Target")]: "" } : facts} />
             {effect === "net" ? <Sent request={request} /> : <Fields label={t("Arguments")} value={args} />}
           </>
         )}

@@ -1,5 +1,6 @@
 import type { Phrases } from "../language";
 import { chat } from "./chat";
+import { commit } from "./commit";
 import { frame } from "./frame";
 import { onDevice } from "./on-device";
 import { recipes } from "./recipes";
@@ -7,4 +8,4 @@ import { review } from "./review";
 import { settings } from "./settings";
 import { sites } from "./sites";
 
-export const panelPhrases: Phrases[] = [chat, frame, onDevice, recipes, review, settings, sites];
+export const panelPhrases: Phrases[] = [chat, commit, frame, onDevice, recipes, review, settings, sites];

@@ -1,4 +1,4 @@
-// Package commit adds one commit to a repository. It is the only code that writes to .git.
+// Package commit adds one commit to a repository. Only it and vfs/gitlock write to .git.
 package commit
 
 import (
@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"slices"
 	"strings"
 	"time"
 
@@ -18,24 +17,10 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/object"
 
 	"tabkeel/tools"
+	"tabkeel/tools/git"
 	"tabkeel/vfs"
 	"tabkeel/vfs/gitindex"
-)
-
-// ErrNothing says that the commit would change no file.
-var ErrNothing = errors.New("nothing to commit")
-
-// Source is where the committed version of a file comes from.
-type Source int
-
-// The sources.
-const (
-	// Disk is the file in the folder.
-	Disk Source = iota
-	// Index is what the user gave `git add` or `git rm`.
-	Index
-	// Deleted is no file.
-	Deleted
+	"tabkeel/vfs/gitlock"
 )
 
 // Request is a commit to make.
@@ -43,13 +28,14 @@ type Request struct {
 	Message     string
 	Name, Email string
 	When        time.Time
-	Files       map[string]Source
+	Files       []git.PlannedFile
 }
 
 // Repository is what a commit reads. Its Head is as it was when the files were chosen.
 type Repository struct {
 	// Folder is the working tree, with .git in it.
 	Folder vfs.Backend
+	Locks  gitlock.Keeper
 	// Tree reads one folder. The zero hash has no entries.
 	Tree func(plumbing.Hash) ([]object.TreeEntry, error)
 	Head Head
@@ -59,10 +45,8 @@ type Repository struct {
 	Current func() (Head, error)
 	// ParseIndex reads the bytes of the index.
 	ParseIndex func(data []byte) (*gitindex.Index, error)
-	// Clean turns a file's bytes into those that git stores.
-	Clean func(name string, data []byte) ([]byte, error)
-	// PlainLinks says that symbolic links are checked out as files that hold their targets.
-	PlainLinks bool
+	// Stored reads a file as git stores it. entry is the file's in the index, or nil.
+	Stored func(name string, mode gitindex.Mode, entry *gitindex.Entry) ([]byte, fs.FileInfo, error)
 	// Reflog says that .git/logs exists, so that the commit can be logged there.
 	Reflog bool
 }
@@ -78,23 +62,27 @@ type writer struct {
 	ctx     context.Context
 	dir     gitDir
 	deflate *zlib.Writer
-	changed []string
+	locks   *gitlock.Commit
 }
 
 // Write stores the objects, then moves the branch, then replaces the index, so
-// that the repository is valid wherever it is cut short. It gives the files that the commit changes.
-func Write(ctx context.Context, repository Repository, request Request) (hash plumbing.Hash, files []string, err error) {
+// that the repository is valid wherever it is cut short.
+func Write(ctx context.Context, repository Repository, request Request) (hash plumbing.Hash, err error) {
 	w := &writer{Repository: repository, ctx: ctx, dir: gitDir{repository.Folder}}
-	if err := cmp.Or(allow(w.Head.Ref), w.dir.unlocked("index")); err != nil {
-		return hash, nil, err
+	if w.locks, err = w.Locks.Begin(ctx); err != nil {
+		return hash, err
+	}
+	defer w.locks.End(ctx)
+	if err := cmp.Or(allow(w.Head.Ref), explainLock("index", w.locks.Free("index"))); err != nil {
+		return hash, err
 	}
 	before, err := w.dir.read("index")
 	if err != nil {
-		return hash, nil, err
+		return hash, err
 	}
 	entries, tree, err := w.stage(before, request)
 	if err != nil {
-		return hash, nil, err
+		return hash, err
 	}
 	signature := fmt.Sprintf("%s <%s> %d %s", request.Name, request.Email, request.When.Unix(), request.When.Format("-0700"))
 	parent, action := "", "commit (initial)"
@@ -103,12 +91,11 @@ func Write(ctx context.Context, repository Repository, request Request) (hash pl
 	}
 	hash, err = w.store(plumbing.CommitObject, fmt.Appendf(nil, "tree %s\n%sauthor %s\ncommitter %[3]s\n\n%s\n", tree, parent, signature, request.Message))
 	if err != nil {
-		return hash, nil, err
+		return hash, err
 	}
-	slices.Sort(w.changed)
 	subject, _, _ := strings.Cut(request.Message, "\n")
 	logLine := fmt.Sprintf("%s %s %s\t%s: %s\n", w.Head.Commit, hash, signature, action, subject)
-	return hash, w.changed, w.publish(hash, logLine, before, entries.encode())
+	return hash, w.publish(hash, logLine, before, entries.encode())
 }
 
 // stage stores the files and their trees, and gives the index that goes with them.
@@ -120,79 +107,94 @@ func (w *writer) stage(before []byte, request Request) (entries index, tree plum
 		entries.doubt(info.ModTime())
 	}
 	edits, added := map[string]version{}, map[string]bool{}
-	for name, source := range request.Files {
-		if !fs.ValidPath(name) || strings.Contains(strings.ToLower("/"+name+"/"), "/.git/") {
-			return nil, tree, tools.Fail(tools.InvalidArguments, fmt.Sprintf("Git cannot hold the path %q.", name), "Leave it out of paths.")
+	for _, file := range request.Files {
+		if !fs.ValidPath(file.Path) || strings.Contains(strings.ToLower("/"+file.Path+"/"), "/.git/") {
+			return nil, tree, tools.Fail(tools.InvalidArguments, fmt.Sprintf("Git cannot hold the path %q.", file.Path), "Leave it out of paths.")
 		}
-		if entries[name].Assumed() {
-			source = Index
+		planned := version{filemode.FileMode(file.Mode), plumbing.NewHash(file.Hash)}
+		switch {
+		case file.FromIndex:
+		case file.Mode == 0:
+			err = w.remove(entries, file.Path)
+		default:
+			err, added[file.Path] = w.add(entries, file), true
 		}
-		switch source {
-		case Deleted:
-			delete(entries, name)
-		case Disk:
-			if err := w.add(entries, name); err != nil {
-				return nil, tree, err
-			}
-			added[name] = true
-		case Index:
+		if err != nil {
+			return nil, tree, err
 		}
-		edits[name] = entries.get(name)
+		if edits[file.Path] = planned; entries.get(file.Path) != planned {
+			return nil, tree, changedSince(file.Path)
+		}
 	}
 	entries.dropDisplaced(added)
 	// Some disks keep times to two seconds.
 	entries.doubt(request.When.Add(-2 * time.Second))
-	root, err := w.editTree("", w.Root, edits)
+	root, err := w.editTree(w.Root, edits)
 	if err == nil && root.hash.IsZero() && !w.Root.IsZero() {
 		root.hash, err = w.store(plumbing.TreeObject, nil)
-	}
-	if err == nil && root.hash == w.Root {
-		err = ErrNothing
 	}
 	return entries, root.hash, err
 }
 
-// add is `git add`. A browser cannot see modes, so a file keeps the one that it has in the index.
-func (w *writer) add(entries index, name string) error {
-	// The time is taken first, so that an edit after it shows as a change.
-	info, err := w.Folder.Stat(name)
-	if err != nil {
+// remove is `git rm --cached`, for a file that is still gone.
+func (w *writer) remove(entries index, name string) error {
+	if info, err := w.Folder.Stat(name); err == nil && !info.IsDir() {
+		return changedSince(name)
+	}
+	delete(entries, name)
+	return nil
+}
+
+// add is `git add`, for a file that still holds what was planned.
+func (w *writer) add(entries index, file git.PlannedFile) error {
+	var indexed *gitindex.Entry
+	if entry, ok := entries[file.Path]; ok {
+		indexed = &entry
+	}
+	data, info, err := w.Stored(file.Path, file.Mode, indexed)
+	if errors.Is(err, fs.ErrNotExist) {
+		return changedSince(file.Path)
+	} else if err != nil {
 		return err
 	}
-	if info.Size() > vfs.MaxFileSize {
-		return &fs.PathError{Op: "commit", Path: name, Err: vfs.ErrTooLarge}
+	hash := plumbing.ComputeHash(plumbing.BlobObject, data)
+	if hash.String() != file.Hash {
+		return changedSince(file.Path)
 	}
-	data, err := w.Folder.ReadFile(name)
-	if err != nil {
-		return err
-	}
-	next := entries.get(name)
-	if next.mode != filemode.Symlink || !w.PlainLinks {
-		if next.mode != filemode.Executable {
-			next.mode = filemode.Regular
-		}
-		if data, err = w.Clean(name, data); err != nil {
-			return err
-		}
-	}
-	if next.hash, err = w.store(plumbing.BlobObject, data); err == nil {
-		entries[name] = gitindex.NewEntry(name, gitindex.Mode(next.mode), next.hash[:], info.Size(), info.ModTime())
+	entries[file.Path] = gitindex.NewEntry(file.Path, file.Mode, hash[:], info.Size(), info.ModTime())
+	return w.storeAs(hash, plumbing.BlobObject, data)
+}
+
+func changedSince(name string) error {
+	return tools.Fail(tools.Conflict, name+" changed after the commit's files were listed. Nothing was committed.", "Look at git_diff, then commit again.")
+}
+
+// Overtaken reports that the branch or the index is no longer what the commit was built on.
+func Overtaken() error {
+	return tools.Fail(tools.Conflict, "Another program changed the repository meanwhile. Nothing was committed.", "Look at git_status, then try again.")
+}
+
+// lock is git's way to replace a file: name.lock holds the next content, and is renamed over it.
+func (w *writer) lock(name string, next []byte) error {
+	return explainLock(name, w.locks.Take(w.ctx, name, next, func() error { return w.dir.write(name+".lock", next) }))
+}
+
+func explainLock(name string, err error) error {
+	if errors.Is(err, gitlock.ErrHeld) {
+		return tools.Fail(tools.Conflict, fmt.Sprintf(".git/%s.lock exists, so another git program is at work. Nothing was committed.", name),
+			"Try again in a moment. If no git is running, the user can delete that file.")
 	}
 	return err
 }
 
 // publish holds the locks for a few small writes only, and is not stopped midway.
 func (w *writer) publish(hash plumbing.Hash, logLine string, oldIndex, newIndex []byte) error {
-	indexLock, err := w.dir.lock("index", newIndex)
-	if err != nil {
+	if err := w.lock("index", newIndex); err != nil {
 		return err
 	}
-	defer indexLock.release()
-	refLock, err := w.dir.lock(w.Head.Ref, []byte(hash.String()+"\n"))
-	if err != nil {
+	if err := w.lock(w.Head.Ref, []byte(hash.String()+"\n")); err != nil {
 		return err
 	}
-	defer refLock.release()
 	head, err := w.Current()
 	if err != nil {
 		return err
@@ -200,21 +202,21 @@ func (w *writer) publish(hash plumbing.Hash, logLine string, oldIndex, newIndex 
 	if now, err := w.dir.read("index"); err != nil {
 		return err
 	} else if head != w.Head || !bytes.Equal(now, oldIndex) {
-		return tools.Fail(tools.Conflict, "Another program changed the repository meanwhile. Nothing was committed.", "Look at git_status, then try again.")
+		return Overtaken()
 	}
 	if err := w.ctx.Err(); err != nil {
 		return err
 	}
-	if err := refLock.replace(); err != nil {
+	if err := w.dir.rename(w.Head.Ref+".lock", w.Head.Ref); err != nil {
 		return err
 	}
 	err = w.log("HEAD", logLine)
 	if w.Head.Ref != "HEAD" {
 		err = errors.Join(err, w.log(w.Head.Ref, logLine))
 	}
-	if err = errors.Join(err, indexLock.replace()); err != nil {
+	if err = errors.Join(err, w.dir.rename("index.lock", "index")); err != nil {
 		return tools.Fail(tools.Failed, fmt.Sprintf("Commit %s was made, but its reflog or the index was not updated: %v", hash, err),
-			"Do not commit again. Tell the user; `git reset` brings the index up to date.")
+			"Do not commit again. Tell the user that the next start brings the index up to date.")
 	}
 	return nil
 }

@@ -3,6 +3,7 @@
 package commit_test
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -13,26 +14,32 @@ import (
 	"strings"
 	"testing"
 
-	osfs "github.com/hack-pad/hackpadfs/os"
 	"pgregory.net/rapid"
 
 	"tabkeel/tools"
+	"tabkeel/tools/git"
 	"tabkeel/tools/task"
 	"tabkeel/vfs"
+	"tabkeel/vfs/vfstest"
 	"tabkeel/wasm/modules/git/repo"
 )
 
 // project is a repository on disk, with the real git as the judge of commits to it.
 type project struct {
 	vfs.Backend
-	t   *testing.T
-	dir string
+	t      *testing.T
+	dir    string
+	config vfs.Config
+	files  *vfs.FS
 	// beforeWrite may fail a change to the folder, or act as another program.
 	beforeWrite func(name string) error
 }
 
 func newProject(t *testing.T, script string) *project {
-	p := &project{t: t, dir: t.TempDir(), beforeWrite: func(string) error { return nil }}
+	w := vfstest.New(t, nil)
+	p := &project{Backend: w.Config.Workspace, t: t, dir: w.Dir, config: w.Config, beforeWrite: func(string) error { return nil }}
+	p.config.Workspace = p
+	p.reload()
 	p.sh("git init -q -b main --template= && git config user.name Tester && git config user.email t@example.com\n" + script)
 	return p
 }
@@ -78,25 +85,75 @@ func (p *project) Remove(name string) error {
 	return p.change(name, func() error { return os.Remove(p.on(name)) })
 }
 
-// commit refuses the name .env, as the path rules do.
-func (p *project) commit(paths ...string) (string, error) {
-	disk, err := osfs.NewFS().Sub(p.dir[1:])
-	if err != nil {
-		return "", err
+// isLink is for the methods that hide symbolic links, as Chromium does.
+func (p *project) isLink(name string) bool {
+	info, err := os.Lstat(p.on(name))
+	return err == nil && info.Mode()&fs.ModeSymlink != 0
+}
+
+func (p *project) Stat(name string) (fs.FileInfo, error) {
+	for above := name; above != "."; above = filepath.Dir(above) {
+		if p.isLink(above) {
+			return nil, fs.ErrNotExist
+		}
 	}
-	p.Backend = disk.(vfs.Backend)
+	return p.Backend.Stat(name)
+}
+
+func (p *project) ReadDir(name string) ([]fs.DirEntry, error) {
+	entries, err := p.Backend.ReadDir(name)
+	return slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return e.Type()&fs.ModeSymlink != 0 }), err
+}
+
+func (p *project) Mkdir(name string, mode fs.FileMode) error {
+	if p.isLink(name) {
+		return vfs.ErrBadPath
+	}
+	return p.Backend.Mkdir(name, mode)
+}
+
+func (p *project) must(err error) {
+	p.t.Helper()
+	if err != nil {
+		p.t.Fatal(err)
+	}
+}
+
+func (p *project) reload() {
+	var err error
+	p.files, err = vfs.Open(p.t.Context(), p.config)
+	p.must(err)
+}
+
+// view refuses the name .env, as the path rules do.
+func (p *project) view() *vfs.View {
+	return p.files.View(p.t.Context(), func(path vfs.Path, _ vfs.Access) error {
+		if path.Base() == ".env" {
+			return fs.ErrPermission
+		}
+		return nil
+	})
+}
+
+// call gives git_commit, and a call of it.
+func (p *project) call(paths ...string) (*tools.Tool, *tools.Call) {
+	all := git.Tools(func(ctx context.Context, call *tools.Call, _ string, params any) (json.RawMessage, error) {
+		encoded, _ := json.Marshal(params)
+		result, err := repo.Do(ctx, p.config, encoded, func(request task.FileRequest) (task.FileAnswer, error) { return task.Serve(call.Files, request) })
+		encoded, _ = json.Marshal(result)
+		return encoded, err
+	}, nil)
+	args, _ := json.Marshal(map[string]any{"message": "Subject\r\n\r\nBody é \n", "paths": paths})
+	return all[slices.IndexFunc(all, func(tool *tools.Tool) bool { return tool.Name == "git_commit" })], &tools.Call{Args: args, Files: p.view()}
+}
+
+// commit takes all that is under paths, or in the whole folder.
+func (p *project) commit(paths ...string) (any, error) {
 	if paths == nil {
 		paths = []string{"."}
 	}
-	params, _ := json.Marshal(map[string]any{"op": "commit", "message": "Subject\r\n\r\nBody é \n", "paths": paths})
-	result, err := repo.Do(p.t.Context(), vfs.Config{Workspace: p}, params, func(request task.FileRequest) (answer task.FileAnswer, _ error) {
-		if at := slices.Index(request.Names, ".env"); at >= 0 {
-			answer.Refused = []int{at}
-		}
-		return answer, nil
-	})
-	encoded, _ := json.Marshal(result)
-	return string(encoded), err
+	tool, call := p.call(paths...)
+	return tool.Run(p.t.Context(), call)
 }
 
 const sound = "git fsck --strict --no-dangling; find .git -name '*.lock' -o -name 'tmp_*'; "
@@ -122,6 +179,7 @@ func TestCommitAgreesWithGit(t *testing.T) {
 			changed + "; git show HEAD:a HEAD:n", "M a\nA n\n--\nx\n\x00\r\n"},
 		{"marks in a version 4 index", started + "git update-index --index-version 4 --assume-unchanged a; git update-index --skip-worktree b; echo 2 | tee a b d/c", nil,
 			changed + "; git ls-files -v", "M d/c\n--\nh a\nS b\nH d/c\n"},
+		{"a split index", started + "git update-index --split-index; echo 2 > b; git add b; echo 2 > a", []string{"a"}, changed, "M a\n--\nM  b\n"},
 		{"a folder for a file", started + "rm a; mkdir a; echo x > a/x", []string{"a/x"}, changed, "D a\nA a/x\n--\n"},
 		{"everything deleted", started + "rm -r a b d", nil, changed, "D a\nD b\nD d/c\n--\n"},
 		{"detached", started + "git checkout -q --detach; echo 2 > a", nil, changed + "; git rev-list --count main", "M a\n--\n1\n"},
@@ -202,7 +260,11 @@ func TestCommitCutShortLeavesASoundRepository(t *testing.T) {
 			return nil
 		}
 		_, err := p.commit()
-		p.expect("rm -f .git/index.lock .git/refs/heads/main.lock; git fsck --strict --no-dangling; git commit -qam Again --allow-empty; git show HEAD:d/c", "2\n")
+		p.sh("find .git -name 'tmp_obj_*' -delete") // As git gc does.
+		p.beforeWrite = func(string) error { return nil }
+		p.reload()
+		// The commit is whole or absent: nothing is left in the index for git to take back.
+		p.expect(sound+"git diff --cached --name-only; git commit -qam Again --allow-empty; git show HEAD:d/c", "2\n")
 		if err == nil {
 			return
 		}

@@ -12,7 +12,7 @@ import (
 	"tabkeel/vfs"
 )
 
-// gitDir is the only way in which Tabkeel writes to .git. Names are relative to it.
+// gitDir is the only way in which a commit writes to .git. Names are relative to it.
 type gitDir struct{ folder vfs.Backend }
 
 var writable = regexp.MustCompile(`^(objects/[0-9a-f]{2}/(tmp_obj_)?[0-9a-f]{38}|(index|HEAD)(\.lock)?|logs/HEAD|(logs/)?refs/heads/.+)$`)
@@ -79,48 +79,4 @@ func (g gitDir) rename(from, to string) error {
 		return err
 	}
 	return g.folder.Rename(".git/"+from, ".git/"+to)
-}
-
-func (g gitDir) remove(name string) error {
-	if err := allow(name); err != nil {
-		return err
-	}
-	return g.folder.Remove(".git/" + name)
-}
-
-// unlocked fails if another program is about to replace name.
-func (g gitDir) unlocked(name string) error {
-	held, err := g.has(name + ".lock")
-	if held {
-		return tools.Fail(tools.Conflict, fmt.Sprintf(".git/%s.lock exists, so another git program is at work. Nothing was committed.", name),
-			"Try again in a moment. If no git is running, the user can delete that file.")
-	}
-	return err
-}
-
-// lock is git's way to replace a file: name.lock holds the next content, and is renamed over it.
-type lock struct {
-	dir  gitDir
-	name string
-	done bool
-}
-
-// lock looks and then writes, since a browser cannot create a file exclusively.
-func (g gitDir) lock(name string, next []byte) (*lock, error) {
-	if err := g.unlocked(name); err != nil {
-		return nil, err
-	}
-	return &lock{dir: g, name: name}, g.write(name+".lock", next)
-}
-
-func (l *lock) replace() error {
-	err := l.dir.rename(l.name+".lock", l.name)
-	l.done = err == nil
-	return err
-}
-
-func (l *lock) release() {
-	if !l.done {
-		_ = l.dir.remove(l.name + ".lock") // If it stays, the next commit names it.
-	}
 }

@@ -11,7 +11,7 @@ func TestOnlyObjectsBranchesLogsAndTheIndexAreWritable(t *testing.T) {
 		"refs/replace/a", "refs/heads/../../config", `refs/heads/..\..\config`, "../a", "index\n",
 	} {
 		// The folder is nil, so a write that got through would panic.
-		if dir := (gitDir{}); dir.write(name, nil) == nil || dir.rename("index.lock", name) == nil || dir.remove(name) == nil {
+		if dir := (gitDir{}); dir.write(name, nil) == nil || dir.rename("index.lock", name) == nil {
 			t.Errorf("%q is writable", name)
 		}
 	}

@@ -22,12 +22,16 @@ type version struct {
 // store writes a loose object.
 func (w *writer) store(kind plumbing.ObjectType, content []byte) (plumbing.Hash, error) {
 	hash := plumbing.ComputeHash(kind, content)
+	return hash, w.storeAs(hash, kind, content)
+}
+
+func (w *writer) storeAs(hash plumbing.Hash, kind plumbing.ObjectType, content []byte) error {
 	folder, name := "objects/"+hash.String()[:2]+"/", hash.String()[2:]
 	if err := w.ctx.Err(); err != nil {
-		return hash, err
+		return err
 	}
 	if exists, err := w.dir.has(folder + name); exists || err != nil {
-		return hash, err
+		return err
 	}
 	var packed bytes.Buffer
 	if w.deflate == nil {
@@ -40,14 +44,14 @@ func (w *writer) store(kind plumbing.ObjectType, content []byte) (plumbing.Hash,
 	_ = w.deflate.Close()
 	// A browser makes a new file empty before it fills it, and git takes an empty object for corruption.
 	if err := w.dir.write(folder+"tmp_obj_"+name, packed.Bytes()); err != nil {
-		return hash, err
+		return err
 	}
-	return hash, w.dir.rename(folder+"tmp_obj_"+name, folder+name)
+	return w.dir.rename(folder+"tmp_obj_"+name, folder+name)
 }
 
 // editTree stores the tree base with edits applied, and leaves the subtrees that
 // no edit touches as they are. It gives the zero version if nothing is left.
-func (w *writer) editTree(prefix string, base plumbing.Hash, edits map[string]version) (version, error) {
+func (w *writer) editTree(base plumbing.Hash, edits map[string]version) (version, error) {
 	entries := map[string]version{}
 	listed, err := w.Tree(base)
 	if err != nil {
@@ -65,7 +69,6 @@ func (w *writer) editTree(prefix string, base plumbing.Hash, edits map[string]ve
 			below[folder][rest] = next
 		} else if next != entries[name] && (next.mode != filemode.Empty || entries[name].mode != filemode.Dir) {
 			displaced[name], entries[name] = entries[name], next
-			w.changed = append(w.changed, prefix+name)
 		}
 	}
 	for folder, inner := range below {
@@ -73,7 +76,7 @@ func (w *writer) editTree(prefix string, base plumbing.Hash, edits map[string]ve
 		if old.mode != filemode.Dir {
 			old = version{}
 		}
-		next, err := w.editTree(prefix+folder+"/", old.hash, inner)
+		next, err := w.editTree(old.hash, inner)
 		if err != nil {
 			return version{}, err
 		}

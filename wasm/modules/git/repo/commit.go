@@ -2,17 +2,14 @@ package repo
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"maps"
-	"slices"
+	"io/fs"
 	"strings"
 	"time"
 
-	"golang.org/x/text/unicode/norm"
-
 	"tabkeel/tools"
+	"tabkeel/tools/git"
+	"tabkeel/vfs"
 	"tabkeel/vfs/gitindex"
 	"tabkeel/wasm/modules/git/commit"
 	"tabkeel/wasm/modules/module"
@@ -21,16 +18,6 @@ import (
 // mostNames is how many paths each list of a commit's result holds.
 const mostNames = 100
 
-type commitQuery struct {
-	Message string
-	// Paths are files and folders; "." is all.
-	Paths []string
-	// Author is the host's option.
-	Author struct{ Name, Email string }
-	// NotAccepted are the paths of the changes that await review.
-	NotAccepted []string
-}
-
 type commitResult struct {
 	Commit string `json:"commit"`
 	// Branch is empty if HEAD is detached.
@@ -38,36 +25,38 @@ type commitResult struct {
 	Files       []string `json:"files"`
 	Total       int      `json:"total"`
 	NotAccepted []string `json:"notAccepted,omitempty"`
+	Untracked   []string `json:"untracked,omitempty"`
 	Notes       []string `json:"notes"`
 }
 
-func (r *Repo) commitJob(params json.RawMessage, files module.Files) (any, error) {
-	var q commitQuery
-	if err := json.Unmarshal(params, &q); err != nil {
-		return nil, err
-	}
-	request, err := r.commitRequest(q)
+func first(names []string) []string { return names[:min(len(names), mostNames)] }
+
+func (r *Repo) commitJob(job git.Job, _ module.Files) (*commitResult, error) {
+	request, err := r.commitRequest(job)
 	if err != nil {
 		return nil, err
+	}
+	if job.Plan.Branch != r.Branch || job.Plan.Parent != r.Head.String() {
+		return nil, commit.Overtaken()
 	}
 	target, err := r.commitTarget()
 	if err != nil {
 		return nil, err
 	}
-	var notes []string
-	if request.Files, notes, err = r.chooseFiles(q, files); err != nil {
+	request.Files = job.Plan.Files
+	hash, err := commit.Write(r.ctx, target, request)
+	if err != nil {
 		return nil, err
 	}
-	waiting := q.NotAccepted[:min(len(q.NotAccepted), mostNames)]
-	hash, changed, err := commit.Write(r.ctx, target, request)
-	if errors.Is(err, commit.ErrNothing) {
-		hint := "Look at git_status."
-		if len(waiting) > 0 {
-			notes, hint = append(notes, "Not accepted yet: "+strings.Join(waiting, ", ")+"."), "Ask the user to accept the changes first."
+	var changed []string
+	for _, file := range request.Files {
+		if file.Change != " " {
+			changed = append(changed, file.Path)
 		}
-		return nil, tools.Fail(tools.InvalidArguments, strings.Join(append([]string{"There is nothing to commit."}, notes...), " "), hint)
-	} else if err != nil {
-		return nil, err
+	}
+	notes := job.Plan.Notes
+	if count := len(job.Plan.Untracked); count > 0 {
+		notes = append(notes, fmt.Sprintf("%d untracked files are left out, as they were not accepted here. Name in paths any that the user wants.", count))
 	}
 	if !target.Reflog {
 		notes = append(notes, "The commit is not in the reflog: .git/logs is missing, and the browser forbids a page to make a folder directly in .git.")
@@ -75,17 +64,17 @@ func (r *Repo) commitJob(params json.RawMessage, files module.Files) (any, error
 	if r.Branch == "" {
 		notes = append(notes, "HEAD is detached, so the commit is on no branch.")
 	}
-	return commitResult{
-		Commit: hash.String(), Branch: strings.TrimPrefix(r.Branch, "refs/heads/"), Files: changed[:min(len(changed), mostNames)],
-		Total: len(changed), NotAccepted: waiting, Notes: append(notes, "Hooks did not run."),
+	return &commitResult{
+		Commit: hash.String(), Branch: strings.TrimPrefix(r.Branch, "refs/heads/"), Files: first(changed), Total: len(changed),
+		NotAccepted: first(job.NotAccepted), Untracked: first(job.Plan.Untracked), Notes: append(notes, "Hooks did not run."),
 	}, nil
 }
 
-func (r *Repo) commitRequest(q commitQuery) (commit.Request, error) {
+func (r *Repo) commitRequest(job git.Job) (commit.Request, error) {
 	request := commit.Request{
-		Message: strings.TrimSpace(strings.ReplaceAll(q.Message, "\r\n", "\n")), When: time.Now(),
-		Name:  strings.TrimSpace(cmp.Or(r.Settings["user.name"], q.Author.Name)),
-		Email: strings.TrimSpace(cmp.Or(r.Settings["user.email"], q.Author.Email)),
+		Message: strings.TrimSpace(strings.ReplaceAll(job.Message, "\r\n", "\n")), When: time.Now(),
+		Name:  strings.TrimSpace(cmp.Or(r.Settings["user.name"], job.Author.Name)),
+		Email: strings.TrimSpace(cmp.Or(r.Settings["user.email"], job.Author.Email)),
 	}
 	const setAuthor = "Ask the user to run git config user.name and git config user.email in this repository, without --global. Or the host can set the option git: {name, email}."
 	switch operation := r.InProgress(); {
@@ -108,29 +97,13 @@ func (r *Repo) checkedOut() commit.Head {
 }
 
 func (r *Repo) commitTarget() (target commit.Repository, err error) {
-	idx, _, err := r.Index()
-	if err != nil {
-		return target, err
-	}
-	if len(unmerged(idx)) > 0 {
-		return target, tools.Fail(tools.Conflict, "Git's index has unresolved conflicts.", "Ask the user to resolve them with git.")
-	}
-	entries := map[string]*gitindex.Entry{}
-	for entry := range entriesOf(idx) {
-		entries[entry.Name] = entry
-	}
 	_, err = r.Disk.Stat(".git/logs")
 	if err != nil && !missing(err) {
 		return target, err
 	}
 	target = commit.Repository{
-		Reflog: err == nil, Folder: r.Disk, Head: r.checkedOut(), Tree: r.TreeAt, ParseIndex: r.parseIndex, PlainLinks: r.core("symlinks") == "false",
-		Clean: func(name string, data []byte) ([]byte, error) {
-			if err := r.pause(); err != nil {
-				return nil, err
-			}
-			return r.Clean(name, data, entries[name])
-		},
+		Reflog: err == nil, Folder: r.Disk, Locks: r.storage.GitLocks(), Head: r.checkedOut(),
+		Tree: r.TreeAt, ParseIndex: r.parseIndex, Stored: r.stored,
 		Current: func() (commit.Head, error) {
 			now, err := Open(r.ctx, r.storage)
 			if err != nil {
@@ -147,53 +120,20 @@ func (r *Repo) commitTarget() (target commit.Repository, err error) {
 	return target, err
 }
 
-// chooseFiles picks the changes under the query's paths that the path rules let the call read.
-func (r *Repo) chooseFiles(q commitQuery, files module.Files) (chosen map[string]commit.Source, notes []string, err error) {
-	changes, err := r.Status(".")
-	if err != nil {
+// stored reads a file as git would store it. entry is the file's in the index, or nil.
+func (r *Repo) stored(name string, mode gitindex.Mode, entry *gitindex.Entry) (data []byte, info fs.FileInfo, err error) {
+	if err := r.pause(); err != nil {
 		return nil, nil, err
 	}
-	chosen, matched, nested := map[string]commit.Source{}, map[string]bool{}, 0
-	for _, change := range changes {
-		name, isRepository := strings.CutSuffix(change.Path, "/")
-		if change.Code == "??" && r.Settings.On("core.precomposeunicode") {
-			name = norm.NFC.String(name)
-		}
-		wanted, key := false, r.Key(name)
-		for _, root := range q.Paths {
-			if within(key, r.Key(root)) {
-				wanted, matched[root] = true, true
-			}
-		}
-		switch {
-		case !wanted:
-		case isRepository:
-			nested++
-		case change.Code[1] == ' ':
-			chosen[name] = commit.Index
-		case change.Code[1] == 'D':
-			chosen[name] = commit.Deleted
-		default:
-			chosen[name] = commit.Disk
-		}
+	// The time is taken first, so that an edit after it shows as a change.
+	if info, err = r.Disk.Stat(name); err != nil {
+		return nil, nil, err
 	}
-	for _, root := range q.Paths {
-		if matched[root] || root == "." || slices.ContainsFunc(q.NotAccepted, func(name string) bool { return within(name, root) }) {
-			continue
-		}
-		if tracked, err := r.FilesAt(r.Head, root); err != nil {
-			return nil, nil, err
-		} else if len(tracked) == 0 {
-			return nil, nil, tools.Fail(tools.NotFound, root+" does not exist, or git ignores it. Nothing was committed.", "Take the paths from git_status.")
-		}
+	if info.Size() > vfs.MaxFileSize {
+		return nil, nil, &fs.PathError{Op: "commit", Path: name, Err: vfs.ErrTooLarge}
 	}
-	refused, err := refusedBy(files, "readable", slices.Sorted(maps.Keys(chosen)))
-	maps.DeleteFunc(chosen, func(name string, _ commit.Source) bool { return refused[name] })
-	if len(refused) > 0 {
-		notes = append(notes, hiddenNote(len(refused)))
+	if data, err = r.Disk.ReadFile(name); err == nil && mode != gitindex.Link {
+		data, err = r.Clean(name, data, entry)
 	}
-	if nested > 0 {
-		notes = append(notes, fmt.Sprintf("%d folders are left out, as they are repositories of their own.", nested))
-	}
-	return chosen, notes, err
+	return data, info, err
 }

@@ -4,11 +4,16 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
+	"strings"
 
 	"tabkeel/tools/task"
 	"tabkeel/vfs"
 	"tabkeel/wasm/modules/module"
 )
+
+// mostInNote is how many files a note names.
+const mostInNote = 10
 
 // Do runs one job of tools/git on the workspace's folder. The folder is read
 // directly, so every name and content that a job returns is first put to files.
@@ -17,13 +22,21 @@ func Do(ctx context.Context, storage vfs.Config, params json.RawMessage, files m
 	if err := json.Unmarshal(params, &job); err != nil {
 		return nil, err
 	}
+	if job.Op == "plan" {
+		// A commit that another tab left half done would look like changes.
+		if err := storage.GitLocks().Clear(ctx); err != nil {
+			return nil, err
+		}
+	}
 	r, err := Open(ctx, storage)
 	if err != nil {
 		return nil, err
 	}
 	switch job.Op {
+	case "plan":
+		return answer(params, files, r.planJob)
 	case "commit":
-		return r.commitJob(params, files)
+		return answer(params, files, r.commitJob)
 	case "status":
 		return answer(params, files, r.statusJob)
 	case "diff":
@@ -45,22 +58,39 @@ type query struct {
 	Notes []string
 }
 
-func answer[Result any](params json.RawMessage, files module.Files, job func(query, module.Files) (Result, error)) (any, error) {
-	var q query
+func answer[Query, Result any](params json.RawMessage, files module.Files, job func(Query, module.Files) (Result, error)) (any, error) {
+	var q Query
 	if err := json.Unmarshal(params, &q); err != nil {
 		return nil, err
 	}
 	return job(q, files)
 }
 
-// refusedBy returns the names that the path rules keep from being "listable" or "readable".
+// refusedBy returns the names that the path rules keep from being "nameable", "listable" or "readable".
 func refusedBy(files module.Files, op string, names []string) (map[string]bool, error) {
+	if len(names) == 0 {
+		return nil, nil //nolint:nilnil // None is refused.
+	}
 	reply, err := files(task.FileRequest{Op: op, Names: names})
 	refused := map[string]bool{}
 	for _, i := range reply.Refused {
 		refused[names[i]] = true
 	}
 	return refused, err
+}
+
+// listable returns the names that the path rules do not hide.
+func listable(files module.Files, names []string) ([]string, error) {
+	hidden, err := refusedBy(files, "listable", names)
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return hidden[name] }), err
+}
+
+// some lists the first few names for a note.
+func some(names []string) string {
+	if len(names) <= mostInNote {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:mostInNote], ", "), len(names)-mostInNote)
 }
 
 // paging says where a page stands in its list.

@@ -40,7 +40,9 @@ func TestWhatABrowserCannotSeeIsNotDeleted(t *testing.T) {
 	}
 	result, err := f.call("git_status", args{})
 	f.must(err)
-	f.same("status", fmt.Sprint(result.Files, result.Notes), "[map[path:plain status: D]] []")
+	f.same("status", fmt.Sprint(result.Files, result.Notes), "[map[path:plain status: D]] ["+
+		"To a browser, a file that became a symbolic link looks deleted. git_commit tells them apart. "+
+		"Taken as unchanged, since links, submodules and some names cannot be checked from a browser: a:b, dot./x, link, module, x.lnk.]")
 }
 
 func TestAutocrlfOutsideTheRepositoryIsInferred(t *testing.T) {

@@ -128,6 +128,14 @@ func entriesOf(idx *gitindex.Index) iter.Seq[*gitindex.Entry] {
 	}
 }
 
+// find returns the entry of a file, or nil.
+func find(idx *gitindex.Index, name string) *gitindex.Entry {
+	if entry, ok := idx.Find(name); ok {
+		return &entry
+	}
+	return nil
+}
+
 func versionOf(entry *gitindex.Entry) Version {
 	return Version{filemode.FileMode(entry.Mode()), plumbing.Hash(entry.Hash())}
 }

@@ -41,7 +41,9 @@ type scan struct {
 	// onDisk has the tracked files that were found, by their name in the index.
 	onDisk map[string]Version
 	// doubts says why a file that was touched could not be compared.
-	doubts    map[string]string
+	doubts map[string]string
+	// refused has the tracked files whose names this browser will not look up.
+	refused   map[string]bool
 	untracked []string
 	err       error
 }
@@ -50,6 +52,7 @@ func (r *Repo) scanDisk(idx *gitindex.Index, written time.Time, root string) (*s
 	s := &scan{
 		Repo: r, root: r.Key(root), written: written, slots: make(chan struct{}, inFlight),
 		entries: map[string]*gitindex.Entry{}, folders: map[string]bool{}, onDisk: map[string]Version{}, doubts: map[string]string{},
+		refused: map[string]bool{},
 	}
 	for entry := range entriesOf(idx) {
 		key := r.Key(entry.Name)
@@ -75,7 +78,7 @@ func (s *scan) keepRefused(idx *gitindex.Index) error {
 			continue
 		}
 		if _, err := s.Disk.Stat(entry.Name); errors.Is(err, vfs.ErrBadPath) {
-			s.onDisk[entry.Name] = versionOf(entry)
+			s.refused[entry.Name] = true
 		}
 		if err := s.pause(); err != nil {
 			return err
@@ -163,7 +166,7 @@ func (s *scan) file(name string, child fs.DirEntry, entry *gitindex.Entry) error
 	if versionOf(entry).Mode == filemode.Submodule || versionOf(entry).Mode == filemode.Symlink && s.core("symlinks") != "false" {
 		found.Mode = filemode.Regular
 	}
-	if err == nil && !entry.SkipWorktree() && !s.untouched(info, entry) {
+	if err == nil && !overlooked(entry) && !s.untouched(info, entry) {
 		found.Hash, err = s.hash(name, info.Size(), entry)
 	}
 	var filtered *FilterError
@@ -213,17 +216,35 @@ func (r *Repo) cleaned(name string, entry *gitindex.Entry) ([]byte, error) {
 	return r.Clean(name, data, entry)
 }
 
-// version is an entry's file on disk. One that no browser would list counts as unchanged.
+// overlooked reports a file that the user told git not to look at.
+func overlooked(entry *gitindex.Entry) bool { return entry.SkipWorktree() || entry.Assumed() }
+
+// version is an entry's file on disk. One that is out of sight counts as unchanged.
 func (s *scan) version(entry *gitindex.Entry) Version {
-	if found, ok := s.onDisk[entry.Name]; ok && !entry.SkipWorktree() {
+	if found, ok := s.onDisk[entry.Name]; ok && !overlooked(entry) {
 		return found
 	}
-	parsed, err := vfs.ParsePath(entry.Name)
-	link := versionOf(entry).Mode == filemode.Symlink && s.core("symlinks") != "false"
-	// Of two entries that the disk takes for one, only one was compared.
-	shadowed := s.entries[s.Key(entry.Name)].Name != entry.Name
-	if err != nil || parsed.Name != entry.Name || link || shadowed || versionOf(entry).Mode == filemode.Submodule || entry.SkipWorktree() {
+	if overlooked(entry) || s.outOfSight(entry) {
 		return versionOf(entry)
 	}
 	return Version{}
+}
+
+// outOfSight reports a file that may be there although no listing held it.
+func (s *scan) outOfSight(entry *gitindex.Entry) bool {
+	parsed, err := vfs.ParsePath(entry.Name)
+	link := entry.Mode() == gitindex.Link && s.core("symlinks") != "false"
+	// Of two entries that the disk takes for one, only one was compared.
+	shadowed := s.entries[s.Key(entry.Name)].Name != entry.Name
+	return err != nil || parsed.Name != entry.Name || link || shadowed || entry.Mode() == gitindex.Submodule || s.refused[entry.Name]
+}
+
+// unchecked lists the files that count as unchanged only because they are out of sight.
+func (s *scan) unchecked(idx *gitindex.Index) (names []string) {
+	for entry := range entriesOf(idx) {
+		if _, found := s.onDisk[entry.Name]; !found && !overlooked(entry) && within(s.Key(entry.Name), s.root) && s.outOfSight(entry) {
+			names = append(names, entry.Name)
+		}
+	}
+	return slices.Compact(names)
 }

@@ -23,8 +23,16 @@ type Change struct {
 	Doubt string `json:"-"`
 }
 
-// Status lists the changes at or under root, which is "." for all.
-func (r *Repo) Status(root string) ([]Change, error) {
+// comparison is HEAD, the index and the disk, and where they differ.
+type comparison struct {
+	head    map[string]Version
+	index   *gitindex.Index
+	disk    *scan
+	changes []Change
+}
+
+// compare finds the changes at or under root, which is "." for all.
+func (r *Repo) compare(root string) (*comparison, error) {
 	idx, written, err := r.Index()
 	if err != nil {
 		return nil, err
@@ -65,7 +73,7 @@ func (r *Repo) Status(root string) ([]Change, error) {
 	for _, name := range disk.untracked {
 		changes = append(changes, Change{Path: name, Code: "??"})
 	}
-	return changes, nil
+	return &comparison{head, idx, disk, changes}, nil
 }
 
 // unmerged gives each conflicted path a bit for each of its stages: base, ours, theirs.
@@ -103,10 +111,11 @@ type statusResult struct {
 }
 
 func (r *Repo) statusJob(q query, files module.Files) (result statusResult, err error) {
-	changes, err := r.Status(q.Path)
+	found, err := r.compare(q.Path)
 	if err != nil {
 		return result, err
 	}
+	changes := found.changes
 	names := make([]string, len(changes))
 	for i, change := range changes {
 		names[i] = strings.TrimSuffix(change.Path, "/")
@@ -129,10 +138,33 @@ func (r *Repo) statusJob(q query, files module.Files) (result statusResult, err 
 	if len(hidden) > 0 {
 		q.Notes = append(q.Notes, hiddenNote(len(hidden)))
 	}
+	has := func(letter byte) bool {
+		return slices.ContainsFunc(lines, func(line Change) bool { return line.Code[1] == letter })
+	}
+	if has('D') {
+		q.Notes = append(q.Notes, "To a browser, a file that became a symbolic link looks deleted. git_commit tells them apart.")
+	}
+	notes, err := r.blindSpots(files, found.disk.unchecked(found.index), has('?'))
+	if err != nil {
+		return result, err
+	}
+	q.Notes = append(q.Notes, notes...)
 	result = statusResult{Branch: strings.TrimPrefix(r.Branch, "refs/heads/"), InProgress: r.InProgress()}
 	if !r.Head.IsZero() {
 		result.Head = r.Head.String()
 	}
 	result.Files, result.paging = page(lines, q)
 	return result, nil
+}
+
+// blindSpots says what a page cannot know of an answer: whether some tracked files changed, and whether git ignores the new ones.
+func (r *Repo) blindSpots(files module.Files, unchecked []string, hasNew bool) (notes []string, err error) {
+	if hasNew && r.ExcludesOutside {
+		notes = append(notes, "core.excludesFile is outside this folder, so git may ignore some of the new files.")
+	}
+	hidden, err := refusedBy(files, "nameable", unchecked)
+	if unchecked = slices.DeleteFunc(unchecked, func(name string) bool { return hidden[name] }); len(unchecked) > 0 {
+		notes = append(notes, "Taken as unchanged, since links, submodules and some names cannot be checked from a browser: "+some(unchecked)+".")
+	}
+	return notes, err
 }
