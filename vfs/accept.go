@@ -88,7 +88,7 @@ func (t *transaction) rememberFailures(steps []*step) {
 // apply runs an accept or an undo. fn finds in result what an earlier one wrote without a record.
 func (f *FS) apply(ctx context.Context, fn func(*transaction, *Accepted) error) (Accepted, error) {
 	result := Accepted{Applied: []string{}, Conflicts: []string{}}
-	err := f.update(ctx, func(t *transaction) error {
+	err := f.updateDisk(ctx, func(t *transaction) error {
 		written, err := t.catchUpWithDisk()
 		if err != nil {
 			return err

@@ -48,6 +48,8 @@ type Config struct {
 	Blobs   Backend
 	Records records.Store
 	Locks   records.Locks
+	// Overlaps are the ids of workspaces that share files with this one. A write to the disk takes their locks too.
+	Overlaps []string
 	// Yield lets the event loop run. Long loops call it often. It may be nil.
 	Yield func()
 	// Normalize and Decompose bring text to Unicode's forms NFC and NFD. Without them, the forms are different texts.

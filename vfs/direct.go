@@ -61,7 +61,7 @@ func (f *FS) direct(ctx context.Context, fn func(*transaction) error, names ...s
 	if err := checkNames(names...); err != nil {
 		return err
 	}
-	return f.update(ctx, func(t *transaction) error {
+	return f.updateDisk(ctx, func(t *transaction) error {
 		if _, err := t.catchUpWithDisk(); err != nil {
 			return err
 		}

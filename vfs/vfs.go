@@ -76,7 +76,7 @@ func (f *FS) start(ctx context.Context) error {
 	if f.started.Load() {
 		return nil
 	}
-	unlock, err := f.config.Locks.TryLock(ctx, f.ledger.prefix)
+	unlock, err := f.lockDisk(ctx, f.config.Locks.TryLock)
 	if errors.Is(err, records.ErrHeld) {
 		return nil
 	} else if err != nil {

@@ -90,7 +90,10 @@ func openStorage(ctx context.Context, workspace js.Value) (config vfs.Config, er
 		if err = checkFolder(ctx, workspace, top); err != nil {
 			return config, err
 		}
-		if config.ID, err = useFolder(ctx, store.db, locks, workspace); err != nil {
+		if config.ID, err = useFolder(ctx, store.db, locks, workspace); err == nil {
+			config.Overlaps, err = overlapping(ctx, store.db, workspace, config.ID)
+		}
+		if err != nil {
 			return config, err
 		}
 		config.Medium = mediumOf(ctx, workspace)
