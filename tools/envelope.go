@@ -25,11 +25,13 @@ const (
 	Interrupted      Code = "interrupted"
 	Unavailable      Code = "unavailable"
 	Failed           Code = "failed"
+	// NoUndo refuses a person's own write that history has no room for.
+	NoUndo Code = "no_undo"
 )
 
 // Error is a failure that its reader can act on.
 type Error struct {
-	Code    Code   `json:"code" jsonschema:"enum=invalid_arguments,enum=not_found,enum=denied,enum=needs_approval,enum=conflict,enum=too_large,enum=timeout,enum=interrupted,enum=unavailable,enum=failed"`
+	Code    Code   `json:"code" jsonschema:"enum=invalid_arguments,enum=not_found,enum=denied,enum=needs_approval,enum=conflict,enum=too_large,enum=timeout,enum=interrupted,enum=unavailable,enum=failed,enum=no_undo"`
 	Message string `json:"message"`
 	// Retryable says that the same call may work later.
 	Retryable bool `json:"retryable"`

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"path"
+
+	"github.com/hack-pad/hackpadfs"
 )
 
 // Why a change conflicts, beside the reasons of a merge.
@@ -41,7 +43,12 @@ type step struct {
 func (s *step) waiting() bool { return !s.done && s.conflict == "" && s.failure == nil }
 
 // reason is the step's failure, without the name of its file.
-func (s *step) reason() string { return cause(s.failure).Error() }
+func (s *step) reason() string {
+	if move, ok := errors.AsType[*hackpadfs.LinkError](s.failure); ok {
+		return move.Err.Error()
+	}
+	return cause(s.failure).Error()
+}
 
 // landed reports that the disk holds the step's result.
 func (s *step) landed() bool {

@@ -146,3 +146,15 @@ func TestHistoryCanBeClearedWhenItHasFilledTheQuota(t *testing.T) {
 	must(t, reopen(t, config).ClearHistory(t.Context()))
 	equal(t, len(w.history())+len(contents(t, w.Config.Blobs)), 0)
 }
+
+func TestASaveThatReachedTheDiskIsNotReportedAsFailed(t *testing.T) {
+	w := underReview(t, files{"f": "0"})
+	config, full := w.Config, false
+	config.Records = fullRecords{config.Records, &full}
+	config.Workspace = stubborn{config.Workspace, func(op string) error { full = op == "write f"; return nil }}
+	w.FS = reopen(t, config)
+	w.saveByHand("f", "1")
+	w.restart()
+	equal(t, w.undo(0), "")
+	w.holds(files{"f": "0"})
+}

@@ -2,6 +2,7 @@ package vfs
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -77,8 +78,10 @@ func (t *transaction) saveInHistory(name string, found version, old, data []byte
 		}
 	}
 	s := &step{unit: unit{name: name, entry: entry{Base: found, Staged: saved}}, found: found, before: found}
-	if err := t.carryOut([]*step{s}, snapshot{Action: actionSave}, &Accepted{}); err != nil || s.done {
-		return err
+	err = t.carryOut([]*step{s}, snapshot{Action: actionSave}, &Accepted{})
+	if !s.done {
+		return cmp.Or(err, ErrChanged)
 	}
-	return ErrChanged
+	t.rollBack() // If the last commit failed, the file is saved all the same, and the journal gives history its row later.
+	return nil
 }

@@ -2,9 +2,12 @@ package api
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
 
+	"tabkeel/tools"
 	"tabkeel/tools/policy"
 	"tabkeel/vfs"
 )
@@ -35,7 +38,16 @@ func (r *runtime) listChanges(ctx context.Context, _ Nothing) ([]vfs.Change, err
 }
 
 func (r *runtime) acceptChanges(ctx context.Context, params ReviewParams) (vfs.Accepted, error) {
-	return r.files.Accept(ctx, params.Selection)
+	result, err := r.files.Accept(ctx, params.Selection)
+	return result, forReviewer(err)
+}
+
+// forReviewer replaces the hint of a write that failed, which speaks to a model.
+func forReviewer(err error) error {
+	if _, write := errors.AsType[*fs.PathError](err); write || errors.Is(err, vfs.ErrStorage) {
+		return tools.Fail(tools.AsError(err).Code, err.Error(), "Nothing more is written until you try again.")
+	}
+	return err
 }
 
 func (r *runtime) rejectChanges(ctx context.Context, params RejectParams) (Nothing, error) {

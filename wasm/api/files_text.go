@@ -51,6 +51,8 @@ type SaveParams struct {
 	Encoding string  `json:"encoding,omitempty"`
 	// Overwrite replaces what has changed on disk since.
 	Overwrite bool `json:"overwrite,omitempty"`
+	// WithoutUndo keeps the save out of history. It is for a person who has been told no_undo.
+	WithoutUndo bool `json:"withoutUndo,omitempty"`
 }
 
 // SavedFile is what the disk holds after a save.
@@ -108,9 +110,12 @@ func encodingFailure(name string, err error) error {
 }
 
 func (r *runtime) saveText(ctx context.Context, params SaveParams) (saved SavedFile, err error) {
-	yield := r.files.View(ctx, nil).Yield
+	yield, save := r.files.View(ctx, nil).Yield, r.files.Save
+	if params.WithoutUndo {
+		save = r.files.SaveWithoutUndo
+	}
 	err = atPath(params.Path, func(name string) error {
-		return r.files.Save(ctx, name, func(old []byte) ([]byte, error) {
+		return orNoUndo(save(ctx, name, func(old []byte) ([]byte, error) {
 			doc, err := editing.Open(ctx, r.platform.Charsets, old, params.Encoding)
 			saved.Text = doc.Typed(params.Text)
 			switch changed := params.Version != "" && (old == nil || vfs.Version(old) != params.Version); {
@@ -137,7 +142,7 @@ func (r *runtime) saveText(ctx context.Context, params SaveParams) (saved SavedF
 			}
 			saved.Version = vfs.Version(data)
 			return data, encodingFailure(name, err)
-		})
+		}))
 	})
 	return saved, err
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"tabkeel/tools"
 	"tabkeel/vfs"
 )
 
@@ -21,7 +22,7 @@ func (r *runtime) listHistory(ctx context.Context, _ Nothing) ([]vfs.Snapshot, e
 func (r *runtime) undo(ctx context.Context, params UndoParams) (vfs.Accepted, error) {
 	result, err := r.files.Undo(ctx, params.ID)
 	if len(result.Applied) == 0 {
-		return result, err
+		return result, forReviewer(err)
 	}
 	var note strings.Builder
 	fmt.Fprintf(&note, "The user undid snapshot %s, which changed %d of the files. Read them again before you rely on them.\n", params.ID, len(result.Applied))
@@ -30,5 +31,13 @@ func (r *runtime) undo(ctx context.Context, params UndoParams) (vfs.Accepted, er
 			note.WriteString("- " + name + "\n")
 		}
 	}
-	return result, errors.Join(err, r.tellOf(ctx, "undone", note.String()))
+	return result, errors.Join(forReviewer(err), r.tellOf(ctx, "undone", note.String()))
+}
+
+// orNoUndo gives its own code to the one refusal that a person may overrule.
+func orNoUndo(err error) error {
+	if errors.Is(err, vfs.ErrNoUndo) {
+		return tools.Fail(tools.NoUndo, err.Error(), "Free some space or clear the history, or repeat the call with withoutUndo.")
+	}
+	return err
 }

@@ -1,4 +1,5 @@
 import { transact } from "../../panel/state/database";
+import type { Subject } from "../../panel/state/review";
 
 /** A file's text as it was read from the disk, which is the base of a merge. */
 export interface Base {
@@ -19,6 +20,15 @@ export interface Draft {
   /** The file as it was last on disk, if its lines do not just end with LF. */
   bytes?: Blob;
   time: number;
+}
+
+/** The unsaved text of a merge by hand. */
+export interface MergeDraft {
+  /** As it was when the merge began, so that a later edit of the agent's is not dropped with it. */
+  subject: Subject;
+  path: string;
+  disk: { text: string; version: string };
+  text: string;
 }
 
 export interface Layout {
@@ -48,6 +58,20 @@ export class Drafts {
 
   async keepLayout(layout: Layout): Promise<void> {
     await transact(DATABASE, "readwrite", (store) => store.put(layout, [...this.#prefix, "layout"]));
+  }
+
+  /** The merges by hand that were left unsaved. */
+  merges(): Promise<MergeDraft[]> {
+    const range = IDBKeyRange.bound([...this.#prefix, "merge"], [...this.#prefix, "merge", []]);
+    return transact(DATABASE, "readonly", (store) => store.getAll(range));
+  }
+
+  async keepMerge(merge: MergeDraft): Promise<void> {
+    await transact(DATABASE, "readwrite", (store) => store.put(merge, [...this.#prefix, "merge", merge.path]));
+  }
+
+  async discardMerge(path: string): Promise<void> {
+    await transact(DATABASE, "readwrite", (store) => store.delete([...this.#prefix, "merge", path]));
   }
 
   /** For a workspace that was removed, whose name a new one may take. */

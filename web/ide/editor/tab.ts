@@ -200,7 +200,7 @@ export class Tab {
     this.#rebase(disk);
   }
 
-  async #save(overwrite: boolean = false): Promise<void> {
+  async #save(overwrite: boolean = false, withoutUndo: boolean = false): Promise<void> {
     if (!this.state.value.dirty && this.state.value.drift !== "deleted" && !overwrite) return;
     await this.#refresh();
     const { path, buffer, base, charset, drift, dirty } = this.state.value;
@@ -214,14 +214,24 @@ export class Tab {
         base: base.text,
         encoding: drift === "deleted" ? base.encoding : charset,
         overwrite: overwrite || drift === "deleted",
+        withoutUndo,
       });
       buffer.follow(text, saved.text);
       this.#rebase({ ...base, text: saved.text, version: saved.version });
       this.update({ problem: undefined });
     } catch (error) {
+      if (codeOf(error) === "no_undo") return this.#offerWithoutUndo(overwrite);
       if (codeOf(error) !== "conflict") throw error;
       this.update({ drift: "conflict", theirs: (await this.#read()).base });
     }
+  }
+
+  #offerWithoutUndo(overwrite: boolean): void {
+    const title = t("The file was not saved");
+    const run = (): Promise<void> => this.#inTurn(title, () => this.#save(overwrite, true));
+    const message = t("The browser cannot store a copy for the history, so this save could not be undone.");
+    const hint = t("Free some space, or clear the history in Settings.");
+    this.update({ problem: { title, message, hint, actions: [{ label: t("Save without undo"), run }] } });
   }
 
   #rebase(base: Base): void {

@@ -31,6 +31,10 @@ export const editor: Phrases = {
   "The unsaved text was not restored": "未能恢复未保存的内容",
   "The unsaved text was not discarded": "未能丢弃未保存的内容",
   "The file could not be opened": "无法打开文件",
+  "The browser cannot store a copy for the history, so this save could not be undone.":
+    "浏览器无法为历史记录保存副本，因此这次保存将无法撤销。",
+  "Free some space, or clear the history in Settings.": "请释放一些空间，或在设置中清除历史记录。",
+  "Save without undo": "仍然保存（无法撤销）",
   "The file was not saved": "文件未保存",
   "Unsaved text in {path} will not survive a reload": "{path} 中未保存的内容会在刷新后丢失",
   "Outside edits will not show up": "外部修改不会自动显示",

@@ -113,7 +113,7 @@ export const commands: Command[] = [
   {
     title: () => t("Review: undo the last accept"),
     run: ({ store: { review }, reviewing }) => {
-      const last = review.history.value.find(({ undone, undoes }) => !undone && !undoes);
+      const last = review.history.value.find(({ undone, undoes, action }) => !undone && !undoes && !action);
       reviewing.show();
       return last && navigator.userActivation.isActive && review.undo(last);
     },

@@ -4,7 +4,7 @@ import { language, t } from "../../panel/language";
 import { useCell } from "../../panel/state/cell";
 import { trusted } from "../../panel/trusted";
 import { kindOf, Tally } from "../../panel/views/change";
-import { Cautions, extent } from "../../panel/views/changes";
+import { Cautions, extent, Finality } from "../../panel/views/changes";
 import { History } from "../../panel/views/history";
 import { Icon } from "../../panel/views/icon";
 import { visible } from "../../panel/words";
@@ -126,6 +126,7 @@ export function ReviewList({ workspace }: { workspace: Workspace }): JSX.Element
           </div>
           <Cautions changes={changes} />
           <ChangedFiles changes={changes} reviewing={workspace.reviewing} />
+          <Finality />
         </>
       )}
       <div class="ide-timeline scroller">

@@ -1,26 +1,29 @@
 import { t } from "../../panel/language";
 import { Cell } from "../../panel/state/cell";
+import { problemFrom } from "../../panel/state/problem";
 import type { Subject } from "../../panel/state/review";
 import type { Change } from "../../sdk/types.gen";
+import { Drafts, type MergeDraft } from "../editor/drafts";
 import type { Workspace } from "../workspace";
 import { withMarkers } from "./markers";
 
 /** A conflict that is being merged by hand. */
-export interface Merge {
-  /** As it was when the merge began, so that a later edit of the agent's is not dropped with it. */
-  subject: Subject;
-  path: string;
-  disk: { text: string; version: string };
+export interface Merge extends Omit<MergeDraft, "text"> {
   text: Cell<string>;
 }
 
-/** The merges under way. They outlast the view, so that looking at another file loses none. */
+/** The merges under way. They outlast the view, and a draft outlasts the page. */
 export class Merges {
   readonly open: Cell<Merge[]> = new Cell<Merge[]>([]);
   readonly #workspace: Workspace;
+  readonly #drafts: Drafts;
+  /** Writes of drafts take turns, so that the last text is the one that stays. */
+  #keeping: Promise<void> = Promise.resolve();
 
   constructor(workspace: Workspace) {
     this.#workspace = workspace;
+    this.#drafts = new Drafts(workspace.key);
+    this.#inTurn(() => this.#restore());
     const warn = (event: Event): void => {
       if (this.unsaved.length > 0) event.preventDefault();
     };
@@ -40,7 +43,7 @@ export class Merges {
       const [disk, staged] = await Promise.all([files.read(path), files.read(path, { side: "staged" })]);
       if (disk.binary) throw new Error(t("Not text, so there is no diff to show."));
       const text = withMarkers(base, { ...disk, hunks: diskHunks ?? [] }, { ...staged, hunks: hunks ?? [] });
-      this.open.value = [...this.open.value, { subject, path, disk, text: new Cell(text) }];
+      this.#add({ subject, path, disk, text });
     });
   }
 
@@ -53,5 +56,34 @@ export class Merges {
 
   discard(path: string): void {
     this.open.value = this.open.value.filter((merge) => merge.path !== path);
+    this.#inTurn(() => this.#drafts.discardMerge(path));
+  }
+
+  #add(draft: MergeDraft): void {
+    const text = new Cell(draft.text);
+    this.open.value = [...this.open.value, { ...draft, text }];
+    text.subscribe(() => {
+      const typed = text.value;
+      this.#inTurn(async () => {
+        if (typed === text.value) await this.#drafts.keepMerge({ ...draft, text: typed });
+      });
+    });
+  }
+
+  /** A draft ends with the conflict that it was to settle. */
+  async #restore(): Promise<void> {
+    const drafts = await this.#drafts.merges();
+    if (drafts.length === 0) return;
+    const staged = await (await this.#workspace.agent()).changes.list();
+    for (const draft of drafts) {
+      if (staged.some(({ path, conflict }) => conflict && path === draft.path)) this.#add(draft);
+      else await this.#drafts.discardMerge(draft.path);
+    }
+  }
+
+  #inTurn(step: () => Promise<void>): void {
+    this.#keeping = this.#keeping.then(step).catch((error: unknown) => {
+      this.#workspace.ide.jobs.problem.value = problemFrom(t("An unsaved merge will not survive a reload"), error);
+    });
   }
 }

@@ -5,6 +5,7 @@ export const review: Phrases = {
   "Hunk {n} of {total}": "片段 {n}/{total}",
   "Reading both sides": "正在读取双方的内容",
   "This file cannot be merged by hand": "此文件无法手动合并",
+  "An unsaved merge will not survive a reload": "未保存的合并在重新加载后将会丢失",
   "Opening the editor": "正在打开编辑器",
   "Merged result": "合并结果",
   "What you typed here is lost. Your file and the agent's change stay as they are.":

@@ -52,6 +52,10 @@ export function Cautions({ changes }: { changes: Change[] }): JSX.Element | null
   );
 }
 
+export function Finality(): JSX.Element {
+  return <p class="finality small muted">{t("An accept can be undone. A rejection cannot.")}</p>;
+}
+
 export function Changes({ store }: { store: Store }): JSX.Element {
   const { review } = store;
   const changes = useCell(review.changes);
@@ -120,6 +124,7 @@ export function Changes({ store }: { store: Store }): JSX.Element {
             {t("Show more · {what} left", { what: extent(changes.slice(limit)) })}
           </button>
         )}
+        {changes.length > 0 && <Finality />}
         <History review={review} />
       </div>
       {commenting && <Rejection review={review} subject={commenting} />}

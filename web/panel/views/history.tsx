@@ -1,4 +1,4 @@
-import type { JSX } from "preact";
+import { Fragment, type JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Snapshot } from "../../sdk/types.gen";
 import { language, plural, t } from "../language";
@@ -11,6 +11,42 @@ import { Fold } from "./fold";
 
 /** How many steps are listed at first, and with each "Show more". */
 const PAGE = 10;
+/** How many of a run of saves are listed before the rest fold away, so that they bury no accept. */
+const SAVES = 3;
+
+function deed({ undoes, action, time }: Snapshot): string {
+  const at = { when: moment(time) };
+  if (undoes) return t("Taken back {when}", at);
+  if (!action) return t("Accepted {when}", at);
+  return {
+    save: t("Saved {when}", at),
+    rename: t("Renamed {when}", at),
+    delete: t("Deleted {when}", at),
+    discard: t("Discarded by the agent {when}", at),
+  }[action];
+}
+
+/** A step, and the earlier saves that are folded under it. */
+interface Row {
+  snapshot: Snapshot;
+  folded: number;
+}
+
+/** `unfolded` holds the ids of the saves under which more are shown. */
+function rowsOf(history: Snapshot[], unfolded: string[]): Row[] {
+  const rows: Row[] = [];
+  let room = SAVES;
+  for (const snapshot of history) {
+    const last = rows.at(-1);
+    if (snapshot.action === "save" && room === 0 && last) {
+      last.folded++;
+      continue;
+    }
+    rows.push({ snapshot, folded: 0 });
+    room = snapshot.action !== "save" ? SAVES : unfolded.includes(snapshot.id) ? PAGE : room - 1;
+  }
+  return rows;
+}
 
 function Step({ snapshot, review }: { snapshot: Snapshot; review: Review }): JSX.Element {
   const busy = useCell(review.busy);
@@ -34,11 +70,7 @@ function Step({ snapshot, review }: { snapshot: Snapshot; review: Review }): JSX
           </Fold>
         )}
         <time class="small muted" dateTime={time.toISOString()} title={when}>
-          {undoes
-            ? t("Taken back {when}", { when: moment(time.getTime()) })
-            : snapshot.action === "discard"
-              ? t("Discarded by the agent {when}", { when: moment(time.getTime()) })
-              : t("Accepted {when}", { when: moment(time.getTime()) })}
+          {deed(snapshot)}
         </time>
       </div>
       {undone ? (
@@ -58,22 +90,37 @@ function Step({ snapshot, review }: { snapshot: Snapshot; review: Review }): JSX
   );
 }
 
-/** What was accepted or taken back, newest first. */
+/** What was accepted, saved or taken back, newest first. */
 export function History({ review }: { review: Review }): JSX.Element | null {
   const history = useCell(review.history);
   const [limit, setLimit] = useState(PAGE);
+  const [unfolded, setUnfolded] = useState<string[]>([]);
   if (history.length === 0) return null;
+  const rows = rowsOf(history, unfolded);
+  const unfold = ({ id }: Snapshot): void => {
+    setUnfolded([...unfolded, id]);
+    setLimit(limit + PAGE);
+  };
   return (
     <div class="history">
       <strong id="history">{t("History")}</strong>
       <ul class="timeline" aria-labelledby="history">
-        {history.slice(0, limit).map((snapshot) => (
-          <Step key={snapshot.id} snapshot={snapshot} review={review} />
+        {rows.slice(0, limit).map(({ snapshot, folded }) => (
+          <Fragment key={snapshot.id}>
+            <Step snapshot={snapshot} review={review} />
+            {folded > 0 && (
+              <li class="undone">
+                <button type="button" class="button quiet" onClick={() => unfold(snapshot)}>
+                  {plural(folded, "{n} earlier save", "{n} earlier saves")}
+                </button>
+              </li>
+            )}
+          </Fragment>
         ))}
       </ul>
-      {history.length > limit && (
+      {rows.length > limit && (
         <button type="button" class="button quiet wide" onClick={() => setLimit(limit + PAGE)}>
-          {plural(history.length - limit, "Show more · {n} step left", "Show more · {n} steps left")}
+          {plural(rows.length - limit, "Show more · {n} step left", "Show more · {n} steps left")}
         </button>
       )}
     </div>
