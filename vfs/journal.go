@@ -136,7 +136,7 @@ func (t *transaction) conclude(s snapshot, steps []*step) {
 			if w.Leads {
 				moved[w.From] = w.Path
 			}
-			t.arrivals = append(t.arrivals, arrival{w, s.isAccept()})
+			t.arrive(w, &s)
 			t.advance(w)
 			s.record(w)
 		case st.unsure:

@@ -33,12 +33,6 @@ type place struct {
 	Left map[string]Placement `json:"left,omitempty"`
 }
 
-// arrival is a write that has reached the disk.
-type arrival struct {
-	write
-	accepted bool
-}
-
 // places reads and changes the records of some paths.
 type places struct {
 	fs *FS
@@ -120,12 +114,21 @@ func (p places) save(names map[string]bool) (ops []records.Op) {
 	return ops
 }
 
-// source is where the file came from, even if another has taken its place there.
-func (a arrival) source() string {
-	if a.From == "" && a.Was != nil {
-		return a.Was.From
+// arrive notes a write of s, before the staged changes move past it.
+func (t *transaction) arrive(w write, s *snapshot) {
+	// To save a file that was only staged is to accept it by hand.
+	if staged := t.fs.index.entries[w.Path]; s.Action == actionSave && staged != nil && !w.Before.isFile() {
+		w.Was = staged
 	}
-	return a.From
+	t.arrivals = append(t.arrivals, w)
+}
+
+// source is where the file came from, even if another has taken its place there.
+func (w write) source() string {
+	if w.From == "" && w.Was != nil {
+		return w.Was.From
+	}
+	return w.From
 }
 
 // placeArrivals gives the operations that bring the records up to date with the disk.
@@ -133,29 +136,30 @@ func (t *transaction) placeArrivals() ([]records.Op, error) {
 	p := t.fs.newPlaces()
 	// All is read before anything changes, since two files may have swapped names.
 	now, left := map[string]Placement{}, map[[2]string]Placement{}
-	for _, a := range t.arrivals {
+	for _, w := range t.arrivals {
 		t.fs.config.Yield()
-		if err := p.load(context.WithoutCancel(t.ctx), a.Path, a.source()); err != nil {
+		if err := p.load(context.WithoutCancel(t.ctx), w.Path, w.source()); err != nil {
 			return nil, err
 		}
-		if a.From != "" && a.Carried.isFile() {
-			left[[2]string{a.From, a.Carried.Hash}] = p.carried(a.From)
+		if w.From != "" && w.Carried.isFile() {
+			left[[2]string{w.From, w.Carried.Hash}] = p.carried(w.From)
 		}
-		next, returning := p.byName[a.Path].Left[a.After.Hash]
-		switch moved := a.source() != ""; {
-		case !a.After.isFile():
-		case moved && (a.accepted || !returning):
-			next = p.carried(a.source())
-		case !returning && a.Before.isFile():
+		next, returning := p.byName[w.Path].Left[w.After.Hash]
+		accepted := w.Was != nil
+		switch moved := w.source() != ""; {
+		case !w.After.isFile():
+		case moved && (accepted || !returning):
+			next = p.carried(w.source())
+		case !returning && w.Before.isFile():
 			continue // An edit.
 		}
-		if a.Before.isFile() {
-			left[[2]string{a.Path, a.Before.Hash}] = p.carried(a.Path)
+		if w.Before.isFile() {
+			left[[2]string{w.Path, w.Before.Hash}] = p.carried(w.Path)
 		}
-		if a.After.isFile() {
-			next.Wanted = next.Wanted || a.accepted && !a.Before.isFile()
-			now[a.Path] = next
-			delete(p.byName[a.Path].Left, a.After.Hash)
+		if w.After.isFile() {
+			next.Wanted = next.Wanted || accepted && !w.Before.isFile()
+			now[w.Path] = next
+			delete(p.byName[w.Path].Left, w.After.Hash)
 		}
 	}
 	changed := map[string]bool{}

@@ -43,7 +43,7 @@ type transaction struct {
 	// written are the paths that changed on disk.
 	written []string
 	// arrivals are the journal's writes that have reached the disk since the last commit.
-	arrivals []arrival
+	arrivals []write
 	// scope, if set, is the tree outside which an emptied folder stays.
 	scope string
 }

@@ -138,7 +138,6 @@ test("the approval card lists a commit's files, and its deletions apart", async 
   await expect(listed("Adds 1 file")).toHaveText(["new.txt"]);
   await expect(listed("Changes 30 files")).toHaveCount(30);
   const allow = page.getByRole("button", { name: "Allow", exact: true });
-  await page.screenshot({ path: "/tmp/git-try/card.png" });
   await expect(allow).toBeInViewport();
   await expectAccessiblePanel(page);
   await allow.click();

@@ -21,7 +21,8 @@ export function CommitFiles({ commit }: { commit: Files }): JSX.Element {
       {groups.map(({ kind, paths, title }) => (
         <section key={kind} class={kind} aria-label={title}>
           <strong class="small">{title}</strong>
-          <ul>
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard */}
+          <ul tabIndex={0}>
             {paths.map((path) => (
               <li key={path}>{visible(path)}</li>
             ))}

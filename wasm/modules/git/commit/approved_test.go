@@ -18,7 +18,7 @@ import (
 
 func at(name string) vfs.Path { return vfs.Path{Store: vfs.Workspace, Name: name} }
 
-// do takes steps such as "write a; move a b; accept". The model writes, moves and deletes; the person renames and removes.
+// do takes steps such as "write a; move a b; accept". The model writes, moves and deletes; the person saves, renames and removes.
 func (p *project) do(steps string) {
 	p.t.Helper()
 	ctx := p.t.Context()
@@ -38,6 +38,8 @@ func (p *project) do(steps string) {
 			err = p.files.Rename(ctx, words[1], words[2])
 		case "remove":
 			err = p.files.Delete(ctx, words[1])
+		case "save":
+			err = p.files.Save(ctx, words[1], func([]byte) ([]byte, error) { return []byte(step), nil })
 		case "undo", "restore":
 			history, unread := p.files.History(ctx)
 			if p.must(unread); words[0] == "undo" {
@@ -92,6 +94,7 @@ func TestCommitWithoutPaths(t *testing.T) {
 		{"an accept older than history", "write n/1; accept; write a; accept; forget", "{main [n/1] [a] []}", ""},
 		{"an accept that an earlier commit left out", "write new; accept; echo 2 > a; git commit -qam Other", "{main [new] [] []}", ""},
 		{"a stray in the place of an undone file", "write new; accept; undo; echo s > new; echo 2 > a", "{main [] [a] []}", `"untracked":["new"]`},
+		{"the person's saves", "write staged; save staged; save own", "{main [staged] [] []}", `"untracked":["own"]`},
 		{"a redone file", "write new; accept; undo; undo", "{main [new] [] []}", ""},
 		{"the person's renames", "write new; accept; echo s > stray; rename new n2; rename stray s2; rename d e", "{main [e/c n2] [] [d/c]}", `["s2"]`},
 		{"a stray that is brought back", "echo s > stray; remove stray; undo; echo 2 > a", "{main [] [a] []}", `["stray"]`},

@@ -36,7 +36,7 @@ type project struct {
 }
 
 func newProject(t *testing.T, script string) *project {
-	w := vfstest.New(t, nil)
+	w := vfstest.NewRealFolder(t, nil)
 	p := &project{Backend: w.Config.Workspace, t: t, dir: w.Dir, config: w.Config, beforeWrite: func(string) error { return nil }}
 	p.config.Workspace = p
 	p.reload()
@@ -74,42 +74,15 @@ func (p *project) change(name string, do func() error) error {
 }
 
 func (p *project) WriteFile(name string, data []byte, mode fs.FileMode) error {
-	return p.change(name, func() error { return os.WriteFile(p.on(name), data, mode) })
+	return p.change(name, func() error { return p.Backend.WriteFile(name, data, mode) })
 }
 
 func (p *project) Rename(from, to string) error {
-	return p.change(to, func() error { return os.Rename(p.on(from), p.on(to)) })
+	return p.change(to, func() error { return p.Backend.Rename(from, to) })
 }
 
 func (p *project) Remove(name string) error {
-	return p.change(name, func() error { return os.Remove(p.on(name)) })
-}
-
-// isLink is for the methods that hide symbolic links, as Chromium does.
-func (p *project) isLink(name string) bool {
-	info, err := os.Lstat(p.on(name))
-	return err == nil && info.Mode()&fs.ModeSymlink != 0
-}
-
-func (p *project) Stat(name string) (fs.FileInfo, error) {
-	for above := name; above != "."; above = filepath.Dir(above) {
-		if p.isLink(above) {
-			return nil, fs.ErrNotExist
-		}
-	}
-	return p.Backend.Stat(name)
-}
-
-func (p *project) ReadDir(name string) ([]fs.DirEntry, error) {
-	entries, err := p.Backend.ReadDir(name)
-	return slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return e.Type()&fs.ModeSymlink != 0 }), err
-}
-
-func (p *project) Mkdir(name string, mode fs.FileMode) error {
-	if p.isLink(name) {
-		return vfs.ErrBadPath
-	}
-	return p.Backend.Mkdir(name, mode)
+	return p.change(name, func() error { return p.Backend.Remove(name) })
 }
 
 func (p *project) must(err error) {

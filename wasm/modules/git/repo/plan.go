@@ -238,11 +238,15 @@ func (p *planner) hash() error {
 			if mode != gitindex.Executable && (mode != gitindex.Link || p.core("symlinks") != "false") {
 				mode = gitindex.Regular
 			}
-			data, _, err := p.stored(name, mode, entry)
-			if err != nil {
-				return err
+			scanned, tracked := p.disk.onDisk[name]
+			c.Version = Version{filemode.FileMode(mode), scanned.Hash}
+			if !tracked || p.disk.doubts[name] != "" || mode == gitindex.Link {
+				data, _, err := p.stored(name, mode, entry)
+				if err != nil {
+					return err
+				}
+				c.Hash = blobHash(data)
 			}
-			c.Version = Version{filemode.FileMode(mode), blobHash(data)}
 		}
 		p.plan.Files = append(p.plan.Files, git.PlannedFile{
 			Path: name, Mode: gitindex.Mode(c.Mode), Hash: c.Hash.String(), Change: letter(p.head[name], c.Version), FromIndex: c.fromIndex,
