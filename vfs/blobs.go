@@ -13,8 +13,11 @@ var errBlobLost = fmt.Errorf("%w: the browser has lost the stored content; if it
 // blobs keeps bytes under their hash.
 type blobs struct{ backend Backend }
 
+// SHA256 hashes every version of a file. A program may set a faster one before it opens a workspace.
+var SHA256 = sha256.Sum256
+
 func hashOf(data []byte) string {
-	sum := sha256.Sum256(data)
+	sum := SHA256(data)
 	return hex.EncodeToString(sum[:])
 }
 

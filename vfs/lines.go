@@ -1,8 +1,8 @@
 package vfs
 
 import (
+	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"tabkeel/vfs/merge"
 	"tabkeel/vfs/text"
@@ -36,20 +36,18 @@ func newSide(s string, format text.Format, legacy bool) side {
 
 // decodeSides returns the texts of versions, or why their lines cannot be mixed.
 func decodeSides(versions ...[]byte) (sides []side, why string) {
-	var legacy, unicode bool
 	for _, data := range versions {
 		s, format, err := text.Decode(data)
 		if err != nil {
 			if format := text.FormatOf(data); text.IsBinary(data) || format == text.UTF16LE || format == text.UTF16BE {
 				return nil, whyBinary
 			}
-			s, legacy = string(data), true
-		} else if format != text.UTF8 || utf8.RuneCountInString(s) != len(s) {
-			unicode = true
+			s = string(data)
 		}
 		sides = append(sides, newSide(s, format, err != nil))
 	}
-	if legacy && unicode {
+	isUnicode := func(s side) bool { return !s.legacy && (s.format != text.UTF8 || !isASCII(s.text)) }
+	if slices.ContainsFunc(sides, func(s side) bool { return s.legacy }) && slices.ContainsFunc(sides, isUnicode) {
 		return nil, whyEncodings
 	}
 	return sides, ""
@@ -70,12 +68,12 @@ func (s side) encode(parts []string) []byte {
 
 // lineEnd is the end that all the side's lines have, or "".
 func (s side) lineEnd() string {
-	switch all, crlf := strings.Count(s.text, "\n"), strings.Count(s.text, "\r\n"); {
-	case all == 0:
+	switch {
+	case !strings.Contains(s.text, "\n"):
 		return ""
-	case crlf == 0:
+	case !strings.Contains(s.text, "\r\n"):
 		return "\n"
-	case crlf == all:
+	case strings.Count(s.text, "\r\n") == strings.Count(s.text, "\n"):
 		return "\r\n"
 	}
 	return ""
@@ -113,8 +111,9 @@ func mergeBytes(base, disk, staged []byte, yield func()) merged {
 	if why != "" {
 		return merged{why: why}
 	}
+	baseEnd := sides[0].lineEnd()
 	for _, s := range sides[1:] {
-		if end := s.lineEnd(); end != "" && end != sides[0].lineEnd() && strings.Contains(sides[0].text, "\n") {
+		if end := s.lineEnd(); end != "" && end != baseEnd && strings.Contains(sides[0].text, "\n") {
 			for i := range sides {
 				sides[i].text = strings.ReplaceAll(strings.ReplaceAll(sides[i].text, "\r\n", "\n"), "\n", end)
 			}

@@ -14,6 +14,7 @@ import (
 )
 
 func main() {
+	vfs.SHA256 = browser.SHA256
 	// web/sdk/thread.ts sets this on the stand-in for the global object.
 	boot := js.Global().Get("tabkeel")
 	port := browser.NewPort(boot.Get("port"))

@@ -2,6 +2,7 @@ package files
 
 import (
 	"context"
+	"path"
 	"strings"
 
 	"tabkeel/tools"
@@ -48,6 +49,12 @@ func runGlob(_ context.Context, call *tools.Call, args globArgs) (globResult, er
 	result := globResult{Paths: make([]string, len(page)), listingSummary: summary}
 	for i, entry := range page {
 		result.Paths[i] = entry.Path.String()
+	}
+	if folder := args.Pattern[:strings.IndexAny(args.Pattern+"*", "*?[{")]; result.Total == 0 && strings.HasPrefix(folder, "/") {
+		// Finding nothing under a path on the user's computer says nothing about the workspace.
+		if _, err := call.Files.LocateNew(path.Dir(folder) + "/…"); err != nil {
+			return globResult{}, err
+		}
 	}
 	if result.Total == 0 && !strings.Contains(args.Pattern, "**") {
 		result.Notes = append(result.Notes, "* stays within one folder. Start with **/ to match at any depth.")

@@ -29,6 +29,14 @@ func TestAPathOnTheComputerIsRefusedWithTheLikelyOne(t *testing.T) {
 	}
 }
 
+func TestAGlobOnTheComputerIsRefused(t *testing.T) {
+	before := tree{"src/b.js": ""}
+	checkSteps(t, "glob", map[string]step{
+		"outside": {before: before, args: args{"pattern": "/home/user/shop/src/*.js"}, code: tools.InvalidArguments, says: "Did you mean src/"},
+		"inside":  {before: before, args: args{"pattern": "/lib/*.js"}, says: `"total":0`},
+	})
+}
+
 func TestALeadingSlashIsTheTopOfTheWorkspace(t *testing.T) {
 	for path, made := range map[string]string{
 		"/src/a.ts": "src/a.ts", "/a.ts": "a.ts", "/lib/new/a.ts": "lib/new/a.ts", "/app/page.tsx": "app/page.tsx", "/home/a.html": "home/a.html",

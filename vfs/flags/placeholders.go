@@ -67,6 +67,10 @@ func isPlaceholder(line string, shrank bool) bool {
 	remark = strings.ToLower(strings.ReplaceAll(remark, "…", "..."))
 	bare := strings.Trim(remark, " \t/*#<>!-{}[]();%")
 	dotted := strings.HasPrefix(bare, "...") || strings.HasSuffix(bare, "...")
+	// Most comments end here, which counts in a long file.
+	if !dotted && !slices.ContainsFunc(telling, func(part string) bool { return strings.Contains(remark, part) }) {
+		return false
+	}
 	words := strings.FieldsFunc(remark, func(r rune) bool { return !unicode.IsLetter(r) })
 	if len(words) == 0 {
 		return dotted && shrank && line != "..." // Alone, the dots are Python or YAML.
@@ -101,6 +105,9 @@ const (
 	untouched = "unchanged unmodified untouched omitted same"
 	filler    = "keep remain remains stay stays left as before above here goes go continues and no changes it for brevity"
 )
+
+// telling holds the words of which a placeholder without dots has at least one.
+var telling = strings.Fields(whichPart + " " + untouched + " brevity")
 
 func saysOmitted(words []string, dotted bool) bool {
 	has := func(list string) bool {
