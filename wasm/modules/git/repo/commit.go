@@ -56,7 +56,7 @@ func (r *Repo) commitJob(job git.Job, _ module.Files) (*commitResult, error) {
 	}
 	notes := job.Plan.Notes
 	if count := len(job.Plan.Untracked); count > 0 {
-		notes = append(notes, fmt.Sprintf("%d untracked files are left out, as they were not accepted here. Name in paths any that the user wants.", count))
+		notes = append(notes, fmt.Sprintf("Untracked files that were not accepted here are left out (%d). Name in paths any that the user wants.", count))
 	}
 	if !target.Reflog {
 		notes = append(notes, "The commit is not in the reflog: .git/logs is missing, and the browser forbids a page to make a folder directly in .git.")

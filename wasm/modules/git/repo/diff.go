@@ -44,7 +44,7 @@ func (r *Repo) diffJob(q query, files module.Files) (result diffResult, err erro
 		return result, tools.Fail(tools.InvalidArguments, "to needs rev, and does not go with cached.",
 			"For one commit's changes, give its parent as rev and the commit as to.")
 	}
-	idx, pairs, err := r.differences(q)
+	idx, pairs, unchecked, err := r.differences(q)
 	if err != nil {
 		return result, err
 	}
@@ -52,7 +52,11 @@ func (r *Repo) diffJob(q query, files module.Files) (result diffResult, err erro
 	if err != nil {
 		return result, err
 	}
-	if result.Files, result.Notes = len(pairs), q.Notes; kept.hidden > 0 {
+	notes, err := r.blindSpots(files, unchecked, false)
+	if err != nil {
+		return result, err
+	}
+	if result.Files, result.Notes = len(pairs), append(q.Notes, notes...); kept.hidden > 0 {
 		result.Notes = append(result.Notes, hiddenNote(kept.hidden))
 	}
 	// Files past the end of the page are not read.
@@ -80,18 +84,18 @@ func (r *Repo) diffJob(q query, files module.Files) (result diffResult, err erro
 }
 
 // differences covers the whole repository whatever q.Path is, as a protected file may have been renamed into that path.
-func (r *Repo) differences(q query) (*gitindex.Index, []pair, error) {
+func (r *Repo) differences(q query) (_ *gitindex.Index, _ []pair, unchecked []string, _ error) {
 	idx, written, err := r.Index()
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, nil, err
 	}
 	from, err := r.resolve(q.Rev)
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, nil, err
 	}
 	if q.To != "" {
 		pairs, err := r.betweenCommits(from, q.To)
-		return idx, pairs, err
+		return idx, pairs, nil, err
 	}
 	before, fromIndex := map[string]Version{}, q.Rev == "" && !q.Cached
 	if !fromIndex {
@@ -102,7 +106,10 @@ func (r *Repo) differences(q query) (*gitindex.Index, []pair, error) {
 		disk, err = r.scanDisk(idx, written, ".")
 	}
 	if err != nil {
-		return nil, nil, err
+		return nil, nil, nil, err
+	}
+	if disk != nil {
+		unchecked = slices.DeleteFunc(disk.unchecked(idx), func(name string) bool { return !within(name, q.Path) })
 	}
 	pairs := map[string]pair{}
 	for name, version := range before {
@@ -130,7 +137,7 @@ func (r *Repo) differences(q query) (*gitindex.Index, []pair, error) {
 	}
 	return idx, slices.DeleteFunc(slices.Collect(maps.Values(pairs)), func(p pair) bool {
 		return p.before.Version == p.after.Version && p.remark == ""
-	}), nil
+	}), unchecked, nil
 }
 
 func (r *Repo) betweenCommits(from plumbing.Hash, revision string) (pairs []pair, err error) {

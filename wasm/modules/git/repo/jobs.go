@@ -13,7 +13,7 @@ import (
 )
 
 // mostInNote is how many files a note names.
-const mostInNote = 10
+const mostInNote = 5
 
 // Do runs one job of tools/git on the workspace's folder. The folder is read
 // directly, so every name and content that a job returns is first put to files.

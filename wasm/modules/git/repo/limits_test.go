@@ -43,6 +43,9 @@ func TestWhatABrowserCannotSeeIsNotDeleted(t *testing.T) {
 	f.same("status", fmt.Sprint(result.Files, result.Notes), "[map[path:plain status: D]] ["+
 		"To a browser, a file that became a symbolic link looks deleted. git_commit tells them apart. "+
 		"Taken as unchanged, since links, submodules and some names cannot be checked from a browser: a:b, dot./x, link, module, x.lnk.]")
+	result, err = f.call("git_diff", args{"path": "link"})
+	f.must(err)
+	f.same("diff", fmt.Sprint(result.Notes), "[Taken as unchanged, since links, submodules and some names cannot be checked from a browser: link.]")
 }
 
 func TestAutocrlfOutsideTheRepositoryIsInferred(t *testing.T) {
