@@ -1,6 +1,7 @@
 package vfs
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -29,7 +30,7 @@ type creation struct {
 // Create writes a new file to disk, with its folders. It returns fs.ErrExist if
 // something of that name is on disk or staged.
 func (f *FS) Create(ctx context.Context, name string, data []byte) error {
-	if err := checkNames(name); err != nil {
+	if err := cmp.Or(checkNames(name), f.checkCreatable(name)); err != nil {
 		return err
 	}
 	own, queue := &creation{name: name, likeness: likeness(name), data: data}, &f.creations

@@ -87,6 +87,9 @@ func (f *FS) Mkdir(ctx context.Context, name string) error {
 		if info, err := t.staged.Stat(name); err == nil && !info.IsDir() {
 			return pathError("create", name, fs.ErrExist)
 		}
+		if err := f.checkCreatable(name); err != nil {
+			return err
+		}
 		if err := f.config.Workspace.MkdirAll(name, folderPerm); err != nil {
 			return pathError("create", name, err)
 		}

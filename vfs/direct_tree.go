@@ -60,6 +60,9 @@ func (t *transaction) checkTarget(from, to string) error {
 	if strings.HasPrefix(fold(to), fold(from)+"/") {
 		return badPath(to, "it lies inside "+from)
 	}
+	if err := t.fs.checkCreatable(to); err != nil {
+		return err
+	}
 	if fold(from) != fold(to) {
 		return t.staged.unclaimed(to)
 	}

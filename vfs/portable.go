@@ -35,7 +35,11 @@ func (v version) side() string {
 
 // StoredChanges reads what is staged in the workspace of an id, and counts the changes that a review would list.
 func StoredChanges(ctx context.Context, store records.Store, id string) (paths []StagedPath, changes int, err error) {
-	x, err := newLedger(Config{ID: id, Records: store, Yield: func() {}}).catchUp(ctx, newIndex())
+	l, x := newLedger(Config{ID: id, Records: store, Yield: func() {}}), newIndex()
+	stored, err := l.head(ctx)
+	if x.head.History = stored.History; err == nil { // The history passes for known, and is not read.
+		x, err = l.catchUp(ctx, x)
+	}
 	if err != nil {
 		return nil, 0, err
 	}

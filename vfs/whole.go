@@ -64,6 +64,19 @@ func (f *FS) checkWhole(o overlay, root string, items []item) error {
 	return nil
 }
 
+// checkCreatable refuses a new .git in a real folder, which the browser would take for a lapsed permission.
+func (f *FS) checkCreatable(name string) error {
+	for above := name; above != "." && f.config.Medium != InBrowser; above = path.Dir(above) {
+		if fold(path.Base(above)) != ".git" {
+			continue
+		}
+		if _, err := f.config.Workspace.Stat(above); missing(err) {
+			return badPath(name, "a browser cannot make a .git in a folder on disk")
+		}
+	}
+	return nil
+}
+
 // hides reports a tracked file that the browser would not show if it were there.
 func (f *FS) hides(file TrackedFile) bool {
 	refused := false

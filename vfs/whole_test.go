@@ -278,3 +278,10 @@ func TestStagedChangesCanBeCarriedToAnotherWorkspace(t *testing.T) {
 	to.accept()
 	to.holds(contents(t, from.Config.Workspace))
 }
+
+func TestANewGitInARealFolderIsRefusedForWhatItIs(t *testing.T) {
+	w := project(t)
+	fails(t, w.FS.Mkdir(t.Context(), "d/.git"), vfs.ErrBadPath)
+	fails(t, w.FS.Create(t.Context(), ".git/HEAD", nil), vfs.ErrBadPath)
+	fails(t, w.FS.Rename(t.Context(), "other", ".git"), vfs.ErrBadPath)
+}

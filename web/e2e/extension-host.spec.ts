@@ -176,13 +176,19 @@ test("with no host access, it reads a PDF, runs code, outlives its background pa
   await expect(log(panel)).toContainText("All noted.");
 
   await tab(panel, "Changes");
-  await button(panel, "Save as zip").click();
-  await expect(panel.getByRole("alert")).toContainText("no files yet");
+  const savedZip = async () => {
+    const [saved] = await Promise.all([panel.waitForEvent("download"), button(panel, "Save as zip").click()]);
+    const file = new Blob([await readFile(await saved.path())]);
+    return new ZipReader(new BlobReader(file), { useWebWorkers: false }).getEntries();
+  };
+  expect((await savedZip()).map(({ filename }) => filename)).toEqual([
+    "tabkeel/",
+    "tabkeel.pending/tabkeel-pending.json",
+    "tabkeel.pending/staged/weights.txt",
+  ]);
   await button(panel, "Accept all").click();
   await expect(button(panel, "Accept all")).toBeHidden();
-  const [saved] = await Promise.all([panel.waitForEvent("download"), button(panel, "Save as zip").click()]);
-  const zip = new ZipReader(new BlobReader(new Blob([await readFile(await saved.path())])), { useWebWorkers: false });
-  const entries = await zip.getEntries();
+  const entries = await savedZip();
   expect(entries.map(({ filename }) => filename)).toEqual(["tabkeel/weights.txt"]);
   expect(await entries[0].getData(new TextWriter())).toBe("900\n");
 

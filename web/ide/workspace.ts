@@ -1,5 +1,6 @@
 import { t } from "../panel/language";
 import { Cell } from "../panel/state/cell";
+import { isMissing } from "../panel/state/moved-folder";
 import type { Host } from "../panel/state/options";
 import { Store } from "../panel/state/store";
 import type { Agent } from "../sdk/agent";
@@ -27,6 +28,8 @@ export class Workspace {
   readonly view: Cell<ViewId> = new Cell<ViewId>("files");
   /** The pane that a narrow window shows. */
   readonly pane: Cell<"side" | "main" | "chat"> = new Cell<"side" | "main" | "chat">("chat");
+  /** Whether its folder was moved, renamed or deleted. */
+  readonly missing: Cell<boolean> = new Cell<boolean>(false);
   /** The panel's state: the agent, its conversation and its staged changes. */
   readonly store: Store;
   readonly files: Files;
@@ -55,6 +58,7 @@ export class Workspace {
     linkChat(this);
     this.reviewing = new Reviewing(this);
     this.preview = new Previewing(this);
+    if (typeof source !== "string") this.#followFolder(source);
     void this.store.attempt(t("The agent could not start"), () => this.agent());
   }
 
@@ -93,6 +97,24 @@ export class Workspace {
   async close(): Promise<void> {
     this.#closed.abort();
     await this.store.close();
+  }
+
+  /** A folder that has gone shows as the failure of whatever is tried in it. It may also be put back. */
+  #followFolder(folder: FileSystemDirectoryHandle): void {
+    const look = async (): Promise<void> => {
+      const was = this.missing.value;
+      this.missing.value = await isMissing(folder);
+      if (!was || this.missing.value) return;
+      await this.store.attempt(t("The agent could not start"), () => this.agent());
+      this.files.changed([]);
+    };
+    addEventListener("focus", look, { signal: this.closed });
+    for (const { problem } of [this.store, this.files.tree, this.ide.jobs]) {
+      this.closed.addEventListener(
+        "abort",
+        problem.subscribe(() => problem.value && void look()),
+      );
+    }
   }
 
   #unfold(): void {

@@ -1,8 +1,10 @@
 // The public API's types. Those of plain data are generated from the Go types.
+
 import type { Files } from "./files";
 import type { LocalModels } from "./local";
 import type { Events, HostMethods, Methods, Options } from "./types.gen";
 import type { WebOptions } from "./web";
+import type { CarriedChange } from "./workspaces";
 
 type ResultOf<Name extends keyof Methods> = Methods[Name]["result"];
 
@@ -127,6 +129,8 @@ export interface Agent {
     accept(selection?: ChangeSelection): Promise<ResultOf<"changes.accept">>;
     /** Drops staged changes. The model is told which, with the comment. */
     reject(selection?: ChangeSelection, options?: { comment?: string }): Promise<void>;
+    /** Stages what `workspaces.exportChanges` gave, up to a path that has a change already. */
+    import(changes: CarriedChange[]): Promise<void>;
   };
   /** The person's own reads and writes, which pass no gate. */
   files: Files;
@@ -153,10 +157,14 @@ export interface Agent {
   workspaces: {
     /** A handle whose permission has lapsed needs `requestPermission` on a click. */
     list(): Promise<(ResultOf<"workspaces.list">[number] & { handle?: FileSystemDirectoryHandle })[]>;
+    /** Gives a closed workspace to its folder's new place. If that has a workspace already, the two change places. */
+    attach(id: string, folder: FileSystemDirectoryHandle): Promise<void>;
+    /** The staged changes of any workspace, with their bytes. */
+    exportChanges(id: string): Promise<CarriedChange[]>;
     /** Drops a folder's handle, conversations, history, memory and audit log. Its files are not touched. */
-    forget(id: string): Promise<void>;
+    forget(id: string, options?: { discard?: boolean }): Promise<void>;
     /** Deletes a named workspace, with the only copy of its files. */
-    erase(id: string): Promise<void>;
+    erase(id: string, options?: { discard?: boolean }): Promise<void>;
   };
   /** What the browser keeps for this workspace. */
   storage: {

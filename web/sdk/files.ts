@@ -13,6 +13,8 @@ export interface Files {
   list(path?: string): Promise<ResultOf<"files.list">>;
   /** Every file that is not ignored, staged ones included. */
   paths(): Promise<string[]>;
+  /** All that is on disk, `.git` too. An empty folder ends in a slash. */
+  saved(): Promise<string[]>;
   /** `side` defaults to "disk". */
   read(path: string, options?: OptionsOf<"files.read">): Promise<ResultOf<"files.read">>;
   /** The bytes, with no media type. */
@@ -26,6 +28,8 @@ export interface Files {
   rename(from: string, to: string): Promise<void>;
   /** A snapshot in the history. Staged changes stay. */
   delete(path: string): Promise<void>;
+  /** What to tell the person before a delete, a rename or an undo. It rejects if that is known to be refused. */
+  foresee(intent: { path: string; to?: string } | { undo: string }): Promise<{ losesMode: string[] }>;
   search(query: string, options?: OptionsOf<"files.search"> & Partial<Withdrawable>): Promise<ResultOf<"files.search">>;
   /** Undefined without a repository. */
   gitStatus(): Promise<Required<ResultOf<"files.gitStatus">> | undefined>;
@@ -57,6 +61,8 @@ export function filesOn(
   return {
     list: (path = ".") => port.call("files.list", { path }),
     paths: () => port.call("files.paths"),
+    saved: () => port.call("files.saved"),
+    foresee: async (intent) => port.call("files.foresee", checked(intent)),
     read: async (path, options) => port.call("files.read", { ...checked(options), path }),
     blob: async (path, options) =>
       new Blob([(await port.call("files.blob", { ...checked(options), path })) as unknown as ArrayBuffer]),

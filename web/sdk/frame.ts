@@ -7,13 +7,13 @@ interface Frame {
   id: number;
   method?: string;
   body?: string;
-  /** Bytes, or a remembered folder, whose workspace's id is the body. */
+  /** Bytes, or a folder. In a "handle" frame, the body is its workspace's id. */
   attachment?: ArrayBuffer | FileSystemDirectoryHandle;
 }
 
 export function sendFrame(port: MessagePort, { kind, id, method = "", body = "", attachment }: Frame): void {
   const text = `${kind} ${id} ${method} ${body}`;
-  if (attachment) port.postMessage([text, attachment], [attachment]);
+  if (attachment) port.postMessage([text, attachment], attachment instanceof ArrayBuffer ? [attachment] : []);
   else port.postMessage(text);
 }
 

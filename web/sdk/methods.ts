@@ -8,7 +8,7 @@ import { checkWeb, refuseBlankFields, refuseFunctions, resolveServer } from "./o
 import type { Port } from "./port";
 import type { Methods } from "./types.gen";
 import { webData } from "./web";
-import { workspacesOn } from "./workspaces";
+import { importChanges, workspacesOn } from "./workspaces";
 
 type Listener = (event: AgentEvent) => void;
 export type Listeners = Set<{ type: string; listener: Listener }>;
@@ -112,6 +112,7 @@ export function agentOn(
     },
     changes: {
       list: () => port.call("changes.list"),
+      import: (changes) => outlastClose(importChanges(port, changes)),
       accept: async (selection) => outlastClose(port.call("changes.accept", review(selection))),
       async reject(selection, options) {
         expect(options === undefined || isObject(options), "The second argument", "an object such as { comment }");

@@ -61,12 +61,18 @@ export class Port {
   async call<Name extends keyof Methods | "create" | "end">(
     method: Name,
     params?: Name extends keyof Methods ? Methods[Name]["params"] : unknown,
-    { signal, bytes }: { signal?: AbortSignal; bytes?: ArrayBuffer } = {},
+    { signal, bytes, folder }: { signal?: AbortSignal; bytes?: ArrayBuffer; folder?: FileSystemDirectoryHandle } = {},
   ): Promise<Name extends keyof Methods ? Methods[Name]["result"] : unknown> {
     if (this.#ended) throw this.#ended;
     const id = ++this.#lastId;
     const cancel = (): void => sendFrame(this.#port, { kind: "cancel", id });
-    sendFrame(this.#port, { kind: "call", id, method, body: JSON.stringify(params ?? {}), attachment: bytes });
+    sendFrame(this.#port, {
+      kind: "call",
+      id,
+      method,
+      body: JSON.stringify(params ?? {}),
+      attachment: bytes ?? folder,
+    });
     if (signal?.aborted) cancel();
     signal?.addEventListener("abort", cancel);
     try {

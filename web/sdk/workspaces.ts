@@ -1,5 +1,44 @@
 import type { Agent } from "./agent";
+import { expect, isObject } from "./callbacks";
 import type { Port } from "./port";
+
+/** What is staged at one path. A side is a file's bytes, a folder, or absent for nothing. A move has two of these. */
+export interface CarriedChange {
+  path: string;
+  /** Where on disk a moved file came from. */
+  from?: string;
+  /** What the change was made from. */
+  base?: Blob | "folder";
+  staged?: Blob | "folder";
+}
+
+async function exportChanges(port: Port, id: string): Promise<CarriedChange[]> {
+  const side = async (hash?: string): Promise<CarriedChange["base"]> => {
+    if (!hash) return undefined;
+    if (hash === "folder") return hash;
+    return new Blob([(await port.call("workspaces.file", { id, hash })) as unknown as ArrayBuffer]);
+  };
+  const changes: CarriedChange[] = [];
+  for (const { base, staged, ...paths } of await port.call("workspaces.changes", { id })) {
+    changes.push({ ...paths, base: await side(base), staged: await side(staged) });
+  }
+  return changes;
+}
+
+export async function importChanges(port: Port, changes: CarriedChange[]): Promise<void> {
+  const isSide = (side: unknown): boolean => side === undefined || side === "folder" || side instanceof Blob;
+  const fit = Array.isArray(changes) && changes.every((one) => isObject(one) && isSide(one.base) && isSide(one.staged));
+  expect(fit, "The changes", "what workspaces.exportChanges gave");
+  const kind = (side: CarriedChange["base"]): string | undefined => (side instanceof Blob ? "file" : side);
+  const bytes = (side: CarriedChange["base"]): Blob => (side instanceof Blob ? side : new Blob());
+  for (const { path, from, base, staged } of changes) {
+    await port.call(
+      "changes.import",
+      { change: { path, from, base: kind(base), staged: kind(staged) }, baseSize: bytes(base).size },
+      { bytes: await new Blob([bytes(base), bytes(staged)]).arrayBuffer() },
+    );
+  }
+}
 
 export function workspacesOn(port: Port): Agent["workspaces"] {
   return {
@@ -9,7 +48,12 @@ export function workspacesOn(port: Port): Agent["workspaces"] {
         workspace.kind === "folder" ? { ...workspace, handle: port.handles.get(workspace.id) } : workspace,
       );
     },
-    erase: async (id) => void (await port.call("workspaces.erase", { id })),
-    forget: async (id) => void (await port.call("workspaces.forget", { id })),
+    async attach(id, folder) {
+      expect(folder instanceof FileSystemDirectoryHandle, "The folder", "a FileSystemDirectoryHandle");
+      await port.call("workspaces.attach", { id }, { folder });
+    },
+    exportChanges: (id) => exportChanges(port, id),
+    erase: async (id, options) => void (await port.call("workspaces.erase", { ...options, id })),
+    forget: async (id, options) => void (await port.call("workspaces.forget", { ...options, id })),
   };
 }

@@ -4,15 +4,16 @@ import { savedFiles } from "../../ide/start/transfer";
 import { download } from "../../panel/download";
 import { t } from "../../panel/language";
 import { useCell } from "../../panel/state/cell";
-import { failure } from "../../panel/state/problem";
 import type { Store } from "../../panel/state/store";
 import { Icon } from "../../panel/views/icon";
 
 async function saveZip(store: Store): Promise<void> {
   const { pack } = await import("../../ide/start/zip");
-  const files = await Array.fromAsync(savedFiles(store, () => {}));
-  if (files.length === 0) throw failure(t("It holds no files yet."), t("Accept the agent's changes first."));
-  download(await pack("tabkeel", files), "tabkeel.zip");
+  const agent = await store.session.agent();
+  const files = await savedFiles(agent, () => {});
+  const changes = await agent.workspaces.exportChanges((await agent.state()).workspace.id);
+  if (files.length + changes.length === 0) throw new Error(t("It holds no files yet."));
+  download(await pack("tabkeel", files, { changes, drafts: [] }), "tabkeel.zip");
 }
 
 /** Above the changes of a workspace that is no folder: the way to get its files out. */

@@ -1,6 +1,5 @@
 export const panel: Record<string, string> = {
   "A key that you chose not to keep has to be entered again.": "未选择保存的密钥需要重新输入。",
-  "Accept the agent's changes first.": "请先接受智能体的更改。",
   "Accepted files stay in this browser.": "已接受的文件保存在此浏览器中。",
   "A page of results, with {query} in place of the words. Without one, the agent cannot search.":
     "搜索结果页的地址，用 {query} 代替搜索词。不填写则智能体无法搜索。",

@@ -81,11 +81,15 @@ export class Drafts {
     );
   }
 
+  all(): Promise<Draft[]> {
+    const range = IDBKeyRange.bound(this.#key(""), this.#key("\uffff"));
+    return transact(DATABASE, "readonly", (store) => store.getAll(range));
+  }
+
   /** The drafts that no window is editing, newest first. */
   async abandoned(): Promise<Draft[]> {
     const { held = [] } = await navigator.locks.query();
-    const range = IDBKeyRange.bound(this.#key(""), this.#key("\uffff"));
-    const drafts: Draft[] = await transact(DATABASE, "readonly", (store) => store.getAll(range));
+    const drafts = await this.all();
     return drafts.filter(({ id }) => !held.some(({ name }) => name === id)).sort((a, b) => b.time - a.time);
   }
 

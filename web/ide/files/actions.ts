@@ -1,4 +1,5 @@
 import { t } from "../../panel/language";
+import { some } from "../../panel/state/review";
 import { visible } from "../../panel/words";
 import { confirm } from "../shell/confirm";
 import type { Workspace } from "../workspace";
@@ -33,6 +34,12 @@ async function show(workspace: Workspace, path: string): Promise<void> {
 
 async function rename(workspace: Workspace, from: string, to: string): Promise<void> {
   if (from === to) return;
+  const { losesMode } = await (await workspace.agent()).files.foresee({ path: from, to });
+  if (losesMode.length > 0) {
+    const title = t("Move {name}?", { name: visible(nameOf(from)) });
+    const loss = t("The browser cannot keep {names} executable. Run chmod +x afterwards.", { names: some(losesMode) });
+    if (!(await confirm(workspace.ide, title, loss, t("Move anyway")))) return;
+  }
   await (await workspace.agent()).files.rename(from, to);
   workspace.editors.moved(from, to);
   workspace.files.tree.moved(from, to);
@@ -63,11 +70,18 @@ export function move(workspace: Workspace, path: string, folder: string): Promis
 export async function remove(workspace: Workspace, row: Row): Promise<void> {
   const { ide, files } = workspace;
   const name = visible(row.name);
+  const failed = t("{name} was not deleted", { name });
+  const foreseen = await ide.jobs.run(t("Looking at {name}", { name }), failed, async () =>
+    (await workspace.agent()).files.foresee({ path: row.path }),
+  );
+  if (!foreseen) return;
+  const names = some(foreseen.losesMode);
+  const loss = names && t("An undo cannot make {names} executable again.", { names });
   const message = row.folder
     ? t("The folder and all that it holds are deleted from disk. You can undo this in the timeline, under Review.")
     : t("The file is deleted from disk. You can undo this in the timeline, under Review.");
-  if (!(await confirm(ide, t("Delete {name}?", { name }), message, t("Delete")))) return;
-  await ide.jobs.run(t("Deleting {name}", { name }), t("{name} was not deleted", { name }), async () => {
+  if (!(await confirm(ide, t("Delete {name}?", { name }), `${message} ${loss}`.trim(), t("Delete")))) return;
+  await ide.jobs.run(t("Deleting {name}", { name }), failed, async () => {
     const rows = files.tree.rows.value ?? [];
     const at = rows.findIndex(({ path }) => path === row.path);
     const neighbour = rows.slice(at + 1).find(({ depth }) => depth <= row.depth) ?? rows[at - 1];

@@ -58,7 +58,7 @@ export function useDrag(workspace: Workspace): [string | undefined, Handlers] {
         const [folder, path, transfer] = [claim(event), dragged.current, event.dataTransfer];
         end();
         if (folder === undefined) return;
-        if (transfer?.types.includes("Files")) void upload(workspace, folder, dropped(transfer));
+        if (transfer?.types.includes("Files")) void upload(workspace, folder, dropped(workspace, transfer));
         else if (path) void move(workspace, path, folder);
       },
     },

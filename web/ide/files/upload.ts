@@ -10,7 +10,9 @@ interface Upload {
   file?: File;
 }
 
-async function unfold(entry: FileSystemEntry, path: string): Promise<Upload[]> {
+async function unfold(entry: FileSystemEntry, path: string, onDisk: boolean): Promise<Upload[]> {
+  // A folder on disk refuses a new .git. That is reported once, and not for each of its files.
+  if (onDisk && entry.name === ".git") return [{ path }];
   if (entry.isFile)
     return [{ path, file: await new Promise((...settle) => (entry as FileSystemFileEntry).file(...settle)) }];
   const reader = (entry as FileSystemDirectoryEntry).createReader();
@@ -18,14 +20,14 @@ async function unfold(entry: FileSystemEntry, path: string): Promise<Upload[]> {
   for (;;) {
     const batch = await new Promise<FileSystemEntry[]>((...settle) => reader.readEntries(...settle));
     if (batch.length === 0) return found.length > 0 ? found.flat() : [{ path }];
-    for (const child of batch) if (child.name !== ".git") found.push(await unfold(child, join(path, child.name)));
+    for (const child of batch) found.push(await unfold(child, join(path, child.name), onDisk));
   }
 }
 
 /** Call it during the drop event, whose items are emptied when it ends. */
-export async function dropped(transfer: DataTransfer): Promise<Upload[]> {
+export async function dropped({ source }: Workspace, transfer: DataTransfer): Promise<Upload[]> {
   const entries = [...transfer.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
-  return (await Promise.all(entries.map((entry) => unfold(entry, entry.name)))).flat();
+  return (await Promise.all(entries.map((entry) => unfold(entry, entry.name, typeof source !== "string")))).flat();
 }
 
 /** Copies files into a folder. One that fails, as over an existing file, does not stop the rest. */

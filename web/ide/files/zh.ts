@@ -11,6 +11,12 @@ export const files: Phrases = {
     "该文件夹及其全部内容将从磁盘删除。可在“审阅”的时间线中撤销。",
   "The file is deleted from disk. You can undo this in the timeline, under Review.":
     "该文件将从磁盘删除。可在“审阅”的时间线中撤销。",
+  "Move {name}?": "移动 {name}？",
+  "Move anyway": "仍然移动",
+  "The browser cannot keep {names} executable. Run chmod +x afterwards.":
+    "浏览器无法保留 {names} 的可执行权限。请随后运行 chmod +x。",
+  "Looking at {name}": "正在检查 {name}",
+  "An undo cannot make {names} executable again.": "撤销无法恢复 {names} 的可执行权限。",
   "Delete {name}?": "删除 {name}？",
   "Deleting {name}": "正在删除 {name}",
   "{name} was not deleted": "未能删除 {name}",

@@ -11,7 +11,6 @@ export const review: Phrases = {
   "What you typed here is lost. Your file and the agent's change stay as they are.":
     "在这里输入的内容将会丢失。你的文件和智能体的更改保持不变。",
   "Discard this merge?": "放弃这次合并？",
-  Discard: "放弃",
   "Keep what you want between the markers, and remove the markers.": "保留标记之间需要的内容，然后删除标记。",
   "No markers are left.": "已没有冲突标记。",
   "Save the merge": "保存合并结果",

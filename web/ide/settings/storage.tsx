@@ -5,6 +5,7 @@ import { failure } from "../../panel/state/problem";
 import { byteSize, visible } from "../../panel/words";
 import type { Agent } from "../../sdk/agent";
 import { confirm } from "../shell/confirm";
+import { stagedLoss } from "../start/moved";
 import type { Workspace } from "../workspace";
 import { useRead } from "./hooks";
 import { Page, type Props, Row, Rows } from "./parts";
@@ -44,20 +45,20 @@ async function clear(workspace: Workspace, kind: Kind, name: string, loss: strin
   });
 }
 
-async function drop(workspace: Workspace, { id, kind, ...known }: Known): Promise<void> {
+async function drop(workspace: Workspace, { id, kind, missing, changes, ...known }: Known): Promise<void> {
   const { ide } = workspace;
   const name = visible(known.name);
+  const ask = (title: string, loss: string, action: string): Promise<boolean> =>
+    confirm(ide, title, `${loss} ${missing ? stagedLoss(changes) : ""}`.trim(), action);
   const sure = await (kind === "folder"
-    ? confirm(
-        ide,
+    ? ask(
         t("Forget {name}?", { name }),
         t(
           "Its conversations, history, memory, skills, audit log and unsaved text are deleted. The files in the folder are not touched.",
         ),
         t("Forget"),
       )
-    : confirm(
-        ide,
+    : ask(
         t("Delete {name}?", { name }),
         t(
           "This browser holds the only copy of its files. They are deleted for good, with its conversations and history. To keep them, open the workspace and export it first.",
@@ -67,9 +68,15 @@ async function drop(workspace: Workspace, { id, kind, ...known }: Known): Promis
   if (!sure) return;
   await ide.jobs.run(t("Deleting…"), t("The workspace was not removed"), async () => {
     const { workspaces } = await workspace.agent();
-    await (kind === "folder" ? workspaces.forget(id) : workspaces.erase(id));
+    // Any other workspace can be opened, to review its staged changes first.
+    await (kind === "folder" ? workspaces.forget(id, { discard: missing }) : workspaces.erase(id));
     await ide.workspaces.forget(known.handle ?? known.name);
   });
+}
+
+function whereabouts({ kind, missing }: Known): string {
+  if (missing) return t("A folder that was moved, renamed or deleted");
+  return kind === "folder" ? t("A folder on disk") : t("Stored in this browser");
 }
 
 export function Storage({ workspace }: Props): JSX.Element {
@@ -169,11 +176,7 @@ export function Storage({ workspace }: Props): JSX.Element {
       <h3>{t("Other workspaces")}</h3>
       <Rows label={t("Other workspaces")} empty={t("There are no others.")}>
         {others.map((other) => (
-          <Row
-            key={other.id}
-            name={other.name}
-            about={other.kind === "folder" ? t("A folder on disk") : t("Stored in this browser")}
-          >
+          <Row key={other.id} name={other.name} about={whereabouts(other)}>
             <button type="button" class="button" onClick={() => drop(workspace, other).then(again)}>
               {other.kind === "folder" ? t("Forget") : t("Delete")}
             </button>

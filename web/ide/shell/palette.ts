@@ -1,7 +1,8 @@
 import { t } from "../../panel/language";
 import { problemFrom } from "../../panel/state/problem";
 import type { Ide } from "../ide";
-import { exportZip, openFolder, pickZip, startEmpty, startSample } from "../start/sources";
+import { exportZip } from "../start/export";
+import { openFolder, pickZip, startEmpty, startSample } from "../start/sources";
 import type { Workspace } from "../workspace";
 import { pressed } from "./keys";
 import type { Theme } from "./look";

@@ -8,8 +8,10 @@ import { useCell } from "../../panel/state/cell";
 import { ignoreHeldKey } from "../../panel/trusted";
 import { Notice } from "../../panel/views/notice";
 import type { Ide } from "../ide";
+import { Moved } from "../start/moved";
 import { receive } from "../start/sources";
 import { Start } from "../start/start";
+import type { Workspace } from "../workspace";
 import { Bench } from "./bench";
 import { Boundary } from "./boundary";
 import { OpenDialog } from "./dialog";
@@ -30,6 +32,10 @@ function Toast({ ide }: { ide: Ide }): JSX.Element | null {
   );
 }
 
+function Front({ workspace }: { workspace: Workspace }): JSX.Element {
+  return useCell(workspace.missing) ? <Moved workspace={workspace} /> : <Bench workspace={workspace} />;
+}
+
 export function Shell({ ide }: { ide: Ide }): JSX.Element | null {
   useCell(language);
   const front = useCell(ide.workspaces.front);
@@ -46,7 +52,7 @@ export function Shell({ ide }: { ide: Ide }): JSX.Element | null {
     // biome-ignore lint/a11y/noStaticElementInteractions: the start page's buttons do the same by keyboard
     <div class="ide" onDragOver={take} onDrop={take} onKeyDown={ignoreHeldKey}>
       <TopBar ide={ide} />
-      <Boundary key={front}>{front ? <Bench workspace={front} /> : <Start ide={ide} />}</Boundary>
+      <Boundary key={front}>{front ? <Front workspace={front} /> : <Start ide={ide} />}</Boundary>
       <StatusBar ide={ide} />
       <Toast ide={ide} />
       <OpenDialog ide={ide} />

@@ -6,8 +6,8 @@ import { hasLapsed } from "../../panel/state/folders";
 import { Icon } from "../../panel/views/icon";
 import { visible } from "../../panel/words";
 import type { Ide } from "../ide";
+import { exportZip } from "../start/export";
 import { chooseModel } from "../start/first-model";
-import { exportZip } from "../start/sources";
 import type { Workspace } from "../workspace";
 import type { Job } from "./jobs";
 

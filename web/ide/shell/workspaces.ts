@@ -21,6 +21,11 @@ export interface Known {
   time: number;
 }
 
+/** The key of a workspace in the browser's storage. */
+export function namedKey(name: string): string {
+  return `opfs-${name}`;
+}
+
 async function same(a: Source, b: Source): Promise<boolean> {
   return typeof a === "string" || typeof b === "string" ? a === b : a.isSameEntry(b).catch(() => false);
 }
@@ -91,6 +96,31 @@ export class Workspaces {
     await this.#ide.jobs.run(t("Closing the workspace"), t("The workspace was not closed"), () => workspace.close());
   }
 
+  /** Gives a workspace the folder that `attach` gives it in the runtime. One that had that folder takes its old one. */
+  async relocate(
+    workspace: Workspace,
+    folder: FileSystemDirectoryHandle,
+    attach: () => Promise<unknown>,
+  ): Promise<void> {
+    const other = await this.#knownAs(folder);
+    for (const open of this.open.value.filter(({ key }) => key === other?.key || key === workspace.key)) {
+      await this.close(open);
+      if (this.open.value.includes(open)) return;
+    }
+    try {
+      await attach();
+    } catch (error) {
+      await this.add(workspace.source);
+      throw error;
+    }
+    const { key, name, source } = workspace;
+    await transact(KNOWN, "readwrite", (store) => {
+      if (other) store.put({ ...other, name, source }, other.key);
+      return store.put({ key, name: folder.name, source: folder, time: Date.now() } satisfies Known, key);
+    });
+    await this.add(folder);
+  }
+
   /** Stops offering a lapsed folder as a tab. It stays among the recent ones. */
   dismiss(key: string): void {
     this.lapsed.value = this.lapsed.value.filter((other) => other.key !== key);
@@ -132,11 +162,15 @@ export class Workspaces {
     this.known.value = known.toSorted((a, b) => b.time - a.time);
   }
 
-  async #note(source: Source): Promise<Known> {
+  async #knownAs(source: Source): Promise<Known | undefined> {
     await this.#read();
-    const matches = await Promise.all(this.known.value.map((known) => same(known.source, source)));
+    const known = this.known.value;
+    return known[(await Promise.all(known.map((one) => same(one.source, source)))).indexOf(true)];
+  }
+
+  async #note(source: Source): Promise<Known> {
     const named = typeof source === "string";
-    const key = this.known.value[matches.indexOf(true)]?.key ?? (named ? `opfs-${source}` : crypto.randomUUID());
+    const key = (await this.#knownAs(source))?.key ?? (named ? namedKey(source) : crypto.randomUUID());
     const known: Known = { key, name: named ? source : source.name, source, time: Date.now() };
     await transact(KNOWN, "readwrite", (store) => store.put(known, key));
     await this.#read();

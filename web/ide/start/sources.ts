@@ -1,15 +1,14 @@
-// The ways in which a workspace comes into the IDE, and the way out.
-import { download } from "../../panel/download";
+// The ways in which a workspace comes into the IDE.
 import { t } from "../../panel/language";
 import { pickFolder } from "../../panel/state/folders";
 import { problemFrom } from "../../panel/state/problem";
 import { visible } from "../../panel/words";
 import type { Ide } from "../ide";
-import type { Source, Workspace } from "../workspace";
+import type { Source } from "../workspace";
 import { offerModel } from "./first-model";
-import { type Content, fill, type Progress, savedFiles } from "./transfer";
+import { fill, type Progress, type Start } from "./transfer";
 
-type Item = DataTransferItem & { getAsFileSystemHandle?(): Promise<FileSystemHandle | null> };
+type Item = DataTransferItem & { getAsFileSystemHandle?(): Promise<FileSystemDirectoryHandle | null> };
 
 /** A `task` waits in the composer, unsent. */
 async function enter(ide: Ide, source: Source, task: string = ""): Promise<void> {
@@ -22,7 +21,7 @@ async function enter(ide: Ide, source: Source, task: string = ""): Promise<void>
 async function create(
   ide: Ide,
   name: string,
-  gather: (progress: Progress) => Promise<Content>,
+  gather: (progress: Progress) => Promise<Start>,
   task?: string,
 ): Promise<void> {
   const slots = { name: visible(name) };
@@ -58,9 +57,9 @@ export async function openFolder(ide: Ide): Promise<void> {
 /** For a browser that can read a folder but not write to it. */
 export function copyFolder(ide: Ide): void {
   choose({ webkitdirectory: true }, (files) =>
-    create(ide, files[0].webkitRelativePath.split("/")[0], async () =>
-      files.map((file) => [file.webkitRelativePath.replace(/^[^/]*\//, ""), file]),
-    ),
+    create(ide, files[0].webkitRelativePath.split("/")[0], async () => ({
+      files: files.map((file) => [file.webkitRelativePath.replace(/^[^/]*\//, ""), file]),
+    })),
   );
 }
 
@@ -75,39 +74,35 @@ export function pickZip(ide: Ide): void {
 }
 
 export function startEmpty(ide: Ide): Promise<void> {
-  return create(ide, t("Untitled"), async () => []);
+  return create(ide, t("Untitled"), async () => ({ files: [] }));
 }
 
 export function startSample(ide: Ide): Promise<void> {
-  const gather = async (): Promise<Content> => Object.entries((await import("../sample/files")).sampleFiles);
+  const gather = async (): Promise<Start> => ({ files: Object.entries((await import("../sample/files")).sampleFiles) });
   return create(ide, "sample", gather, t("One of the tests fails. Find out why and fix it."));
+}
+
+/** Undefined for an item that is no folder, and null for one that the browser does not hand over. */
+export function droppedFolder(item: Item): Promise<FileSystemDirectoryHandle | null> | undefined {
+  if (!item.webkitGetAsEntry()?.isDirectory) return undefined;
+  return Promise.resolve(item.getAsFileSystemHandle?.() ?? null).catch(() => null);
 }
 
 /** Each dropped folder or zip becomes a workspace. */
 export async function receive(ide: Ide, transfer: DataTransfer): Promise<void> {
   // The items are emptied when the event ends, so all is taken from them before the first await.
-  const items = ([...transfer.items] as Item[]).filter(({ kind }) => kind === "file");
-  const dropped = items.map((item) =>
-    item.webkitGetAsEntry()?.isDirectory ? item.getAsFileSystemHandle?.().catch(() => null) : item.getAsFile(),
-  );
+  const items = [...transfer.items].filter(({ kind }) => kind === "file");
+  const dropped = items.map((item) => droppedFolder(item) ?? item.getAsFile());
   for (const one of await Promise.all(dropped)) {
     const title = t("The workspace was not opened");
     if (!one) {
       const hint = t("Import it as a zip, or open it in Chrome or Edge.");
       ide.jobs.problem.value = { title, message: t("The browser did not hand the folder over."), hint };
-    } else if (!(one instanceof File)) await enter(ide, one as FileSystemDirectoryHandle);
+    } else if (!(one instanceof File)) await enter(ide, one);
     else if (/\.zip$/i.test(one.name)) await importZip(ide, one);
     else {
       const message = t("{name} is neither a folder nor a zip.", { name: visible(one.name) });
       ide.jobs.problem.value = { title, message, hint: t("To attach a file, drop it on the chat.") };
     }
   }
-}
-
-export async function exportZip(workspace: Workspace): Promise<void> {
-  const { ide, name } = workspace;
-  await ide.jobs.run(t("Packing the zip"), t("The workspace was not exported"), async (progress) => {
-    const { pack } = await import("./zip");
-    download(await pack(name, savedFiles(workspace.store, progress)), `${name}.zip`);
-  });
 }

@@ -1,12 +1,21 @@
 import { plural } from "../../panel/language";
 import type { Problem } from "../../panel/state/problem";
-import type { Store } from "../../panel/state/store";
 import { visible } from "../../panel/words";
 import type { Agent } from "../../sdk/agent";
+import { Drafts } from "../editor/drafts";
 import type { Ide } from "../ide";
+import { namedKey } from "../shell/workspaces";
+import type { Pending } from "./pending";
 
 export type Progress = (share: number) => void;
+/** A path that ends in a slash is an empty folder. */
 export type Content = [path: string, data: Blob | string][];
+
+/** What a new workspace starts with. */
+export interface Start {
+  files: Content;
+  pending?: Pending;
+}
 
 /** Opens a workspace in the browser's storage that holds nothing yet, under the name or a numbered one. */
 async function claim(ide: Ide, wanted: string): Promise<[string, Agent]> {
@@ -37,24 +46,34 @@ function* batches(content: Content): Iterable<Content> {
 export async function fill(
   ide: Ide,
   wanted: string,
-  content: Content,
+  { files: content, pending }: Start,
   progress: Progress,
 ): Promise<{ name: string; leftOut?: Problem }> {
   const [name, agent] = await claim(ide, wanted);
   const refused: [path: string, cause: string][] = [];
+  // The hint is for someone who chose the name.
+  const refuse = (path: string, { message, hint = "" }: Error & { hint?: string }): unknown =>
+    refused.push([path, message.replace(hint, "").trim()]);
   let done = 0;
   for (const batch of batches(content)) {
-    const outcomes = await Promise.allSettled(batch.map(([path, data]) => agent.files.write(path, data)));
-    for (const [i, outcome] of outcomes.entries()) {
-      if (outcome.status === "fulfilled") continue;
-      const { message, hint = "" }: Error & { hint?: string } = outcome.reason;
-      // The hint is for someone who chose the name.
-      refused.push([batch[i][0], message.replace(hint, "").trim()]);
-    }
+    const outcomes = await Promise.allSettled(
+      batch.map(([path, data]) => (path.endsWith("/") ? agent.files.mkdir(path) : agent.files.write(path, data))),
+    );
+    for (const [i, outcome] of outcomes.entries())
+      if (outcome.status === "rejected") refuse(batch[i][0], outcome.reason);
     done += batch.length;
     progress(done / content.length);
   }
+  for (const change of pending?.changes ?? []) {
+    await agent.changes.import([change]).catch((error: Error) => refuse(String(change.path), error));
+  }
   await agent.close();
+  const drafts = new Drafts(namedKey(name));
+  for (const draft of pending?.drafts ?? []) {
+    const id = crypto.randomUUID();
+    await drafts.keep({ ...draft, id, time: Date.now() });
+    drafts.release(id);
+  }
   if (refused.length === 0) return { name };
   const title = plural(refused.length, "{n} file was left out", "{n} files were left out");
   const some = refused.slice(0, 5).map(([path]) => visible(path));
@@ -64,26 +83,13 @@ export async function fill(
   };
 }
 
-async function pathsUnder(agent: Agent, folder: string): Promise<string[]> {
-  const entries = await agent.files.list(folder || undefined);
-  const nested = entries.map(({ name, folder: deeper }) => {
-    const path = folder ? `${folder}/${name}` : name;
-    return deeper ? pathsUnder(agent, path) : [path];
-  });
-  return (await Promise.all(nested)).flat();
-}
-
-/** The files as they are on disk, ignored ones too, without staged changes. */
-export async function* savedFiles(store: Store, progress: Progress): AsyncIterable<[string, Blob]> {
-  const agent = await store.session.agent();
-  // A listing has staged changes laid over it: it lacks what they delete or move, and shows what they add.
-  const staged = store.review.changes.value.flatMap(({ path, from }) => (from ? [from] : [path]));
-  const paths = [...new Set([...(await pathsUnder(agent, "")), ...staged])];
-  for (const [at, path] of paths.entries()) {
-    const blob = await (await store.session.agent()).files.blob(path).catch((error: { code?: string }) => {
-      if (error.code !== "not_found") throw error;
-    });
-    if (blob) yield [path, blob];
-    progress(at / paths.length);
+/** All that is on disk, without staged changes. */
+export async function savedFiles({ files }: Agent, progress: Progress): Promise<Content> {
+  const paths = await files.saved();
+  const content: Content = [];
+  for (const path of paths) {
+    content.push([path, path.endsWith("/") ? "" : await files.blob(path)]);
+    progress(content.length / paths.length);
   }
+  return content;
 }

@@ -1,5 +1,6 @@
 import { t } from "../language";
 import { Cell } from "./cell";
+import { MovedFolder } from "./moved-folder";
 import { failure } from "./problem";
 import type { Store } from "./store";
 
@@ -52,10 +53,14 @@ export class Folders {
   readonly open = new Cell<FileSystemDirectoryHandle | undefined>(undefined);
   /** The open folder or that of the last visit, when only a click can renew its permission. */
   readonly lapsed = new Cell<FileSystemDirectoryHandle | undefined>(undefined);
+  readonly moved: MovedFolder;
   readonly #store: Store;
 
   constructor(store: Store) {
     this.#store = store;
+    this.moved = new MovedFolder(store);
+    // A folder that has gone shows as the failure of whatever is tried in it.
+    store.problem.subscribe(() => store.problem.value && void this.moved.check());
   }
 
   /** Takes up the folder of the last visit, unless the host names a workspace or uses no files. */
@@ -65,6 +70,7 @@ export class Folders {
     if (!handle) return;
     const permission = await handle.queryPermission?.(READ_WRITE).catch(() => "prompt");
     (permission === "granted" ? this.open : this.lapsed).value = handle;
+    void this.moved.check();
   }
 
   /** Chromium takes a permission back from a tab that stays in the background. */
@@ -72,6 +78,7 @@ export class Folders {
     const handle: Handle | undefined = this.open.value;
     const permission = await handle?.queryPermission?.(READ_WRITE).catch(() => "prompt");
     if (permission && handle === this.open.value) this.lapsed.value = permission === "granted" ? undefined : handle;
+    await this.moved.check();
   }
 
   async pick(): Promise<void> {
@@ -88,6 +95,7 @@ export class Folders {
       await askToEdit(handle);
       await this.#switchTo(handle);
     });
+    if (!used) await this.moved.check(handle);
     const { problem } = this.#store;
     if (!used && problem.value) {
       problem.value = { ...problem.value, actions: [{ label: t("Try again"), run: () => this.use(handle) }] };
@@ -95,10 +103,13 @@ export class Folders {
   }
 
   async close(): Promise<void> {
-    await this.#store.attempt(t("The folder was not closed"), async () => {
-      this.#refuseDuringRun();
-      await this.#switchTo(undefined);
-    });
+    await this.#store.attempt(t("The folder was not closed"), () => this.leave());
+  }
+
+  /** Like `close`, but a failure is the caller's to show. */
+  async leave(): Promise<void> {
+    this.#refuseDuringRun();
+    await this.#switchTo(undefined);
   }
 
   async forget(): Promise<void> {

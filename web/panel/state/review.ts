@@ -27,13 +27,18 @@ function selection({ changes, hunk }: Subject, resolve?: "staged"): Selection[] 
   return changes.map(({ path, revision }) => ({ path, revision, resolve, hunks: hunk === undefined ? hunk : [hunk] }));
 }
 
-function some(paths: string[]): string {
+export function some(paths: string[]): string {
   const names = visible(paths.slice(0, 3).join(", "));
   return paths.length > 3 ? t("{names} and others", { names }) : names;
 }
 
 function changeCount(n: number): string {
   return plural(n, "{n} change", "{n} changes");
+}
+
+function modeLoss(paths: string[]): Problem {
+  const message = t("{names} would come back without the executable bit.", { names: some(paths) });
+  return { title: t("The browser cannot make files executable"), message, hint: t("Run chmod +x afterwards.") };
 }
 
 function overtaken(title: string, paths: string[]): Problem {
@@ -143,8 +148,14 @@ export class Review {
   }
 
   /** Undoing an undo does the accept again. */
-  undo({ id, undoes }: Snapshot): Promise<void> {
+  undo(snapshot: Snapshot, warned: boolean = false): Promise<void> {
+    const { id, undoes } = snapshot;
     return this.#decide(t("The undo failed"), async (agent) => {
+      const { losesMode } = warned ? { losesMode: [] } : await agent.files.foresee({ undo: id });
+      if (losesMode.length > 0) {
+        const label = undoes ? t("Redo anyway") : t("Undo anyway");
+        return { problem: { ...modeLoss(losesMode), actions: [{ label, run: () => this.undo(snapshot, true) }] } };
+      }
       const { applied, conflicts, failed } = await agent.history.undo(id);
       const what = changeCount(applied?.length ?? 0);
       const done = undoes ? t("Redid {what}.", { what }) : t("Undid {what}.", { what });

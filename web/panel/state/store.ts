@@ -88,6 +88,10 @@ export class Store {
         this.mode.value = mode;
       }),
     ]);
+    this.session.follow((agent) => {
+      void this.folders.moved.follow(agent);
+      return [];
+    });
     this.session.follow(() => {
       const onHide = (): void => {
         if (this.chat.running.value) this.floating.handOver();

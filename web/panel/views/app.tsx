@@ -9,6 +9,7 @@ import { DropZone } from "./drop-zone";
 import { CloseButton } from "./floating";
 import { FolderButton, LapsedFolder } from "./folder";
 import { useKeptFocus } from "./kept-focus";
+import { MovedFolderBar } from "./moved-folder";
 import { StorageNotices } from "./storage-notices";
 import { TabBar } from "./tab-bar";
 import { tabs as panelTabs, type Tab } from "./tabs";
@@ -44,6 +45,7 @@ export function App({ store, tabs: more = [], children }: Props): JSX.Element {
           <CloseButton store={store} />
         </div>
         <LapsedFolder store={store} />
+        <MovedFolderBar store={store} />
         <StorageNotices store={store} />
         {children}
         <div class="view" id="view" role="tabpanel" aria-labelledby={`tab-${view}`} tabIndex={-1}>

@@ -1,6 +1,7 @@
 import type { Phrases } from "../language";
 import { chat } from "./chat";
 import { commit } from "./commit";
+import { folders } from "./folders";
 import { frame } from "./frame";
 import { onDevice } from "./on-device";
 import { recipes } from "./recipes";
@@ -8,4 +9,4 @@ import { review } from "./review";
 import { settings } from "./settings";
 import { sites } from "./sites";
 
-export const panelPhrases: Phrases[] = [chat, commit, frame, onDevice, recipes, review, settings, sites];
+export const panelPhrases: Phrases[] = [chat, commit, folders, frame, onDevice, recipes, review, settings, sites];
