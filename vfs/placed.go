@@ -21,6 +21,8 @@ type Placement struct {
 	Wanted bool `json:"wanted,omitempty"`
 	// Mode is what git had for the file under its earlier name, or 0.
 	Mode gitindex.Mode `json:"mode,omitempty"`
+	// From is the name under which git tracked it, or "".
+	From string `json:"from,omitempty"`
 }
 
 // place is the record of one path.
@@ -88,7 +90,7 @@ func (p places) load(ctx context.Context, names ...string) error {
 func (p places) placement(name string) Placement {
 	now := p.byName[name].Now
 	if _, entry := p.indexed(name); entry != p.byName[name].Over {
-		now.Mode = 0
+		now.Mode, now.From = 0, ""
 	}
 	return now
 }
@@ -97,7 +99,10 @@ func (p places) placement(name string) Placement {
 func (p places) carried(name string) Placement {
 	own := p.placement(name)
 	mode, _ := p.indexed(name)
-	return Placement{own.Wanted || mode != 0, cmp.Or(own.Mode, mode, gitindex.Regular)}
+	if mode != 0 && own.Mode == 0 {
+		own.From = name
+	}
+	return Placement{own.Wanted || mode != 0, cmp.Or(own.Mode, mode, gitindex.Regular), own.From}
 }
 
 // save gives the operations that store the records of names. It forgets the files that history cannot bring back.

@@ -1,10 +1,7 @@
 package repo
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"path"
 	"slices"
@@ -29,7 +26,9 @@ type planner struct {
 	// placements are the job's, by Key.
 	placements map[string]vfs.Placement
 	chosen     map[string]choice
-	plan       git.Plan
+	// ignored are the wanted files that git's rules keep out.
+	ignored []string
+	plan    git.Plan
 }
 
 // choice is a file that the commit takes. The version of one from the disk is not known at first.
@@ -56,7 +55,7 @@ func (r *Repo) planJob(job git.Job, files module.Files) (_ *git.Plan, err error)
 	if len(unmerged(p.index)) > 0 {
 		return nil, tools.Fail(tools.Conflict, "Git's index has unresolved conflicts.", "Ask the user to resolve them with git.")
 	}
-	for _, step := range []func() error{p.choose, p.screen, p.spareLinks, p.displace, p.hash, p.explain} {
+	for _, step := range []func() error{p.choose, p.chooseIgnored, p.checkPaths, p.screen, p.spareLinks, p.displace, p.hash, p.explain} {
 		if err := step(); err != nil {
 			return nil, err
 		}
@@ -98,7 +97,7 @@ func (p *planner) choose() error {
 	if nested > 0 {
 		p.note(fmt.Sprintf("%d folders are left out, as they are repositories of their own.", nested))
 	}
-	return p.checkPaths()
+	return nil
 }
 
 // checkPaths refuses a path that git knows nothing of, which is likely a slip.
@@ -114,6 +113,9 @@ func (p *planner) checkPaths() error {
 	}
 	for _, change := range p.changes {
 		add(change.Path)
+	}
+	for name := range p.chosen {
+		add(name)
 	}
 	for _, root := range p.job.Paths {
 		if root != "." && !known[p.Key(root)] {
@@ -131,62 +133,6 @@ func (p *planner) screen() error {
 		p.note(hiddenNote(len(refused)))
 	}
 	return err
-}
-
-// spareLinks leaves out the files that only seem deleted, because a symbolic link has taken their place or their folder's.
-func (p *planner) spareLinks() error {
-	var spared []string
-	kinds := map[string]nameKind{}
-	for _, name := range slices.Sorted(maps.Keys(p.chosen)) {
-		if c := p.chosen[name]; !c.isDeletion() || c.fromIndex {
-			continue
-		}
-		kind, err := p.kindOf(name, kinds)
-		if err = cmp.Or(err, p.pause()); err != nil {
-			return err
-		}
-		if kind == unseen {
-			delete(p.chosen, name)
-			spared = append(spared, name)
-		}
-	}
-	if len(spared) > 0 {
-		p.note("Left out, as a symbolic link seems to have taken their place, and a browser cannot read one: " + some(spared) + ".")
-	}
-	return nil
-}
-
-type nameKind int
-
-const (
-	vacant nameKind = iota + 1
-	aFolder
-	unseen
-)
-
-// kindOf says what stands where a tracked file was. Chromium answers "not found" for
-// a link as for nothing, and only a refusal to create the name tells them apart. So
-// this makes an empty folder for a moment, which git would overlook if it stayed.
-func (r *Repo) kindOf(name string, known map[string]nameKind) (kind nameKind, err error) {
-	if name == "." || known[name] != 0 {
-		return cmp.Or(known[name], aFolder), nil
-	}
-	defer func() { known[name] = kind }()
-	if above, err := r.kindOf(path.Dir(name), known); above != aFolder || err != nil {
-		return above, err
-	}
-	switch info, err := r.Disk.Stat(name); {
-	case err == nil && info.IsDir():
-		return aFolder, nil
-	case !errors.Is(err, fs.ErrNotExist):
-		return vacant, err
-	}
-	if err := r.Disk.Mkdir(name, 0o777); errors.Is(err, vfs.ErrBadPath) || errors.Is(err, fs.ErrExist) {
-		return unseen, nil
-	} else if err != nil {
-		return vacant, err
-	}
-	return vacant, r.Disk.Remove(name)
 }
 
 // displace adds the deletions that follow where a file and a folder have changed places.
@@ -263,20 +209,7 @@ func (p *planner) explain() (err error) {
 	if p.plan.Untracked, err = listable(p.files, p.plan.Untracked); err != nil {
 		return err
 	}
-	shown := map[string]bool{}
-	for _, change := range p.changes {
-		shown[p.Key(change.Path)] = true
-	}
-	var ignored []string
-	for name, placement := range p.job.Placements {
-		if key := p.Key(name); placement.Wanted && p.covers(name) && !shown[key] && p.disk.entries[key] == nil {
-			if info, err := p.Disk.Stat(name); err == nil && !info.IsDir() {
-				ignored = append(ignored, name)
-			}
-		}
-	}
-	slices.Sort(ignored)
-	if ignored, err = listable(p.files, ignored); err != nil {
+	if ignored, err := listable(p.files, p.ignored); err != nil {
 		return err
 	} else if len(ignored) > 0 {
 		p.note("Left out, as git ignores them: " + some(ignored) + ".")
