@@ -48,8 +48,19 @@ func (p *passage) admit(ctx context.Context) (err error) {
 				"Do the job without that command, or let the user run it.")
 		}
 	}
-	if err := p.travel(ctx, p.firstLeg()); err != nil {
+	first := p.firstLeg()
+	p.given = p.addressIsGiven(ctx)
+	if err := p.travel(ctx, first); err != nil {
 		return err
+	}
+	// The rules may have changed while the question was open.
+	if decision := p.gate.Policy.Call(first.Subject); decision.Action == policy.Deny {
+		return refusal(decision, p.Tool)
+	}
+	if first.sends {
+		if err := p.noteSending(ctx); err != nil {
+			return err
+		}
 	}
 	if p.Admitted != nil {
 		if err := p.Admitted(p.tool, p.Args, p.subject.Origin); err != nil {

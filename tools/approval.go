@@ -36,11 +36,14 @@ type ApprovalRequest struct {
 	// Private says that Origin is on this machine or its network.
 	Private bool `json:"private,omitempty"`
 	// From lists the origins that the conversation has read, and whose text the call might carry to Origin.
+	// "workspace" stands for the user's files and uploads.
 	From []string `json:"from,omitempty"`
 	// Claim says that the tool's site calls it read-only, which nothing confirms.
 	Claim bool `json:"claim,omitempty"`
 	// URL is where a running call has been led on to, as by a redirect.
 	URL string `json:"url,omitempty"`
+	// Hidden says that URL redirects to a site that the browser does not name, so Origin is empty.
+	Hidden bool `json:"hidden,omitempty"`
 }
 
 // Verdict is the user's answer.
@@ -62,7 +65,7 @@ type Approvals struct {
 	trust   Trust
 	// turn is held while a question is open.
 	turn chan struct{}
-	// allowed holds the names of the questions that are asked only once.
+	// allowed holds the names of the questions that are asked only once, each with the revocations that its yes came after.
 	allowed sync.Map
 }
 
@@ -76,7 +79,8 @@ func (a *Approvals) recall(ctx context.Context, q *question, tool *Tool) {
 	if !q.open {
 		return
 	}
-	_, holds := a.allowed.Load(q.once)
+	then, holds := a.allowed.Load(q.once)
+	holds = holds && then != "" && then == a.trust.revocations(ctx, q.Origin, tool.Label)
 	if !holds && q.Trustable {
 		var changed bool
 		if holds, changed = a.trust.holds(ctx, tool); changed {
@@ -93,8 +97,14 @@ func (a *Approvals) obtain(ctx context.Context, q question, tool *Tool) (Answer,
 	request := q.ApprovalRequest
 	request.Reason = strings.Join(q.reasons(), "; ")
 	if a.approve == nil {
+		remedy := ", or a policy rule that allows the call."
+		if request.Hidden {
+			remedy = "."
+		} else if len(request.From) > 0 {
+			remedy = fmt.Sprintf(", or an allow rule with from: %q.", request.From[0])
+		}
 		return Unanswered, Fail(NeedsApproval, fmt.Sprintf("%s needs approval (%s), and there is nobody to ask.", request.Tool, request.Reason),
-			"Tell the user. The host can give an approve function, or a policy rule that allows the call.")
+			"Tell the user. The host can give an approve function"+remedy)
 	}
 	verdict, err := a.approve(ctx, request)
 	switch {
@@ -106,7 +116,7 @@ func (a *Approvals) obtain(ctx context.Context, q question, tool *Tool) (Answer,
 		return Declined, Fail(Denied, fmt.Sprintf("The user declined this call to %s.", request.Tool), "Do not repeat it. Go on without it, or ask the user what they want.")
 	}
 	if q.once != "" {
-		a.allowed.Store(q.once, true)
+		a.allowed.Store(q.once, a.trust.revocations(ctx, q.Origin, tool.Label))
 	}
 	// If it cannot be stored, the user is asked again next time.
 	if always := verdict == Always && request.Trustable; always && len(request.From) > 0 {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"tabkeel/tools/policy"
@@ -75,6 +76,10 @@ type passage struct {
 	subject policy.Subject
 	// approved is the plan that the user was shown.
 	approved any
+	// given says that the call sends only an address that a page gave or the user typed.
+	given bool
+	// sawFiles says that its result may tell of the user's files, and listed that its error may, as in "did you mean".
+	sawFiles, listed atomic.Bool
 
 	// mu lets one question about a path be open at a time, and guards answers.
 	mu      sync.Mutex
@@ -122,6 +127,9 @@ func (p *passage) pass(ctx context.Context) Envelope {
 		}
 	}
 	data, err := p.run(ctx)
+	if p.sawFiles.Load() || err != nil && p.listed.Load() {
+		err = cmp.Or(p.read(ctx, policy.Workspace), err)
+	}
 	p.noting.Lock()
 	defer p.noting.Unlock()
 	envelope := Envelope{OK: true, Data: data}
@@ -129,6 +137,7 @@ func (p *passage) pass(ctx context.Context) Envelope {
 		envelope = Failure(err)
 	}
 	envelope.Origin = cmp.Or(p.reached, p.subject.Origin)
+	p.noteLinks(ctx, envelope)
 	return envelope
 }
 

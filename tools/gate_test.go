@@ -50,7 +50,7 @@ func newBench(t *testing.T, answer func() bool, rules ...policy.Rule) *bench {
 		}
 	}
 	b.Gate = &tools.Gate{
-		Registry: tools.NewRegistry(), Policy: compiled, Approvals: tools.NewApprovals(approve, tools.Trust{}), Mode: func() policy.Mode { return b.mode },
+		Registry: tools.NewRegistry(), Policy: compiled, Approvals: tools.NewApprovals(approve, tools.Trust{Records: vfstest.New(t, nil).Config.Records}), Mode: func() policy.Mode { return b.mode },
 		Audit: b, Sites: &tools.Sites{},
 		Files: vfstest.New(t, map[string]string{"a/1": "1", "a/2": "2", "a/.env": "KEY"}).FS,
 	}

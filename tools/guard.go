@@ -2,6 +2,8 @@ package tools
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 
 	"tabkeel/tools/policy"
 	"tabkeel/vfs"
@@ -27,6 +29,12 @@ func (p *passage) guard(ctx context.Context, offClock func(func() error) error) 
 		if access != vfs.Write {
 			decision := p.gate.Policy.Path(p.subject, path, policy.Read)
 			if access == vfs.List && decision.Action != policy.Deny {
+				// A name is the user's data too, but a tool that writes only looks for its place.
+				if path.Store != vfs.Agent && p.tool.Effect == policy.Write {
+					p.listed.Store(true)
+				} else if path.Store != vfs.Agent {
+					p.sawFiles.Store(true)
+				}
 				return nil
 			}
 			if decision.Action != policy.Allow {
@@ -34,10 +42,7 @@ func (p *passage) guard(ctx context.Context, offClock func(func() error) error) 
 					return err
 				}
 			}
-			if copyOf := p.gate.Sites.CopyOf; copyOf != nil {
-				return p.read(ctx, copyOf(ctx, path))
-			}
-			return nil
+			return p.readFile(ctx, path)
 		}
 		if err := p.checkMode(policy.Write); err != nil {
 			return err
@@ -54,4 +59,25 @@ func (p *passage) guard(ctx context.Context, offClock func(func() error) error) 
 		}
 		return p.checkMode(policy.Write)
 	}
+}
+
+// readFile counts a file as read: a fetched page's copy as its site, and any other as the workspace.
+// That holds for the agent's own files too, since an earlier conversation may have copied anything there.
+func (p *passage) readFile(ctx context.Context, path vfs.Path) error {
+	if copyOf := p.gate.Sites.CopyOf; copyOf != nil {
+		if origin := copyOf(ctx, path); origin != "" {
+			return p.read(ctx, origin)
+		}
+	}
+	if p.sawFiles.Load() {
+		return nil
+	}
+	// Making a new file shows nothing. A tool that only reads may find a file that is gone, in the history.
+	if path.Store == vfs.Agent || p.tool.Effect == policy.Write {
+		if info, err := p.gate.Files.View(ctx, nil).Stat(path); errors.Is(err, fs.ErrNotExist) || err == nil && info.IsDir() {
+			return nil
+		}
+	}
+	p.sawFiles.Store(true)
+	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"time"
 
+	"tabkeel/tools/policy"
 	"tabkeel/vfs/records"
 )
 
@@ -20,56 +21,75 @@ type Pair struct {
 	Expires int64 `json:"expires"`
 }
 
-func pairKey(from, to string) string {
+// storedPair holds only while the sites' revocations are those that it was given after.
+type storedPair struct {
+	Pair
+	Revoked int64 `json:"revoked,omitempty"`
+}
+
+// pairKey keeps a yes for one workspace's files from covering another's.
+func (t Trust) pairKey(from, to string) string {
+	if from == policy.Workspace {
+		from += ":" + t.Workspace
+	}
 	return pairPrefix + url.PathEscape(from) + "/" + url.PathEscape(to)
 }
 
-func readPair(stored []byte) (pair Pair, live bool) {
-	err := json.Unmarshal(stored, &pair)
-	return pair, err == nil && pair.Expires > time.Now().UnixMilli()
+func (t Trust) readPair(ctx context.Context, stored []byte) (_ Pair, live bool) {
+	var pair storedPair
+	if json.Unmarshal(stored, &pair) != nil || pair.Expires <= time.Now().UnixMilli() {
+		return Pair{}, false
+	}
+	revoked, err := t.siteRevoked(ctx, pair.From, pair.To)
+	return pair.Pair, err == nil && revoked == pair.Revoked
 }
 
 // paired is false if storage fails, and the user is then asked.
 func (t Trust) paired(ctx context.Context, from, to string) bool {
-	stored, _ := t.Records.Get(ctx, pairKey(from, to))
-	_, live := readPair(stored)
+	stored, _ := t.Records.Get(ctx, t.pairKey(from, to))
+	_, live := t.readPair(ctx, stored)
 	return live
 }
 
 func (t Trust) pair(ctx context.Context, sources []string, to string) error {
 	var ops []records.Op
 	for _, from := range sources {
-		encoded, err := Encode(Pair{from, to, time.Now().Add(TrustLasts).UnixMilli()})
+		revoked, err := t.siteRevoked(ctx, from, to)
 		if err != nil {
 			return err
 		}
-		ops = append(ops, records.Put(pairKey(from, to), encoded))
+		encoded, err := Encode(storedPair{Pair{from, to, time.Now().Add(TrustLasts).UnixMilli()}, revoked})
+		if err != nil {
+			return err
+		}
+		ops = append(ops, records.Put(t.pairKey(from, to), encoded))
 	}
 	return t.Records.Commit(ctx, ops...)
 }
 
-// Pairs returns the pairs that have not expired.
+// Pairs returns the pairs that hold in this workspace.
 func (t Trust) Pairs(ctx context.Context) ([]Pair, error) {
 	stored, err := t.Records.Scan(ctx, pairPrefix)
 	pairs := []Pair{}
 	for _, record := range stored {
-		if pair, live := readPair(record.Value); live {
+		if pair, live := t.readPair(ctx, record.Value); live && record.Key == t.pairKey(pair.From, pair.To) {
 			pairs = append(pairs, pair)
 		}
 	}
 	return pairs, err
 }
 
-// Unpair ends the pairs between two origins. An empty one stands for any.
+// Unpair ends the pairs between two origins, in every workspace. An empty one stands for any.
 func (t Trust) Unpair(ctx context.Context, from, to string) error {
-	pairs, err := t.Pairs(ctx)
+	stored, err := t.Records.Scan(ctx, pairPrefix)
 	if err != nil {
 		return err
 	}
 	var ops []records.Op
-	for _, pair := range pairs {
-		if (from == "" || from == pair.From) && (to == "" || to == pair.To) {
-			ops = append(ops, records.Delete(pairKey(pair.From, pair.To)))
+	for _, record := range stored {
+		var pair Pair
+		if json.Unmarshal(record.Value, &pair) == nil && (from == "" || from == pair.From) && (to == "" || to == pair.To) {
+			ops = append(ops, records.Delete(record.Key))
 		}
 	}
 	return t.Records.Commit(ctx, ops...)

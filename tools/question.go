@@ -63,7 +63,7 @@ func (q question) record() string {
 		parts = append(parts, slices.DeleteFunc(q.reasons(), func(reason string) bool { return reason == q.decision.Reason })...)
 	}
 	record := strings.Join(slices.Compact(append(parts, q.lifted...)), "; ")
-	if q.URL != "" {
+	if q.URL != "" && !q.Hidden {
 		return "led on to " + q.Origin + ": " + record
 	}
 	return record

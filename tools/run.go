@@ -56,6 +56,13 @@ func (p *passage) run(parent context.Context) (json.RawMessage, error) {
 	call.Approved = p.approved
 	call.Origin = p.subject.Origin
 	call.Reach = func(target string) error { return offClock(func() error { return p.reach(ctx, target) }) }
+	call.ReachHidden = func(address string) (within []string, err error) {
+		err = offClock(func() (err error) {
+			within, err = p.reachHidden(ctx, address)
+			return err
+		})
+		return within, err
+	}
 	call.Read = func(origin string) {
 		if err := p.read(ctx, origin); err != nil {
 			p.noting.Lock()

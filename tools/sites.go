@@ -23,9 +23,11 @@ type Sites struct {
 	Own string
 	// Granted asks the browser. It is nil without one.
 	Granted func(ctx context.Context, origin string) (bool, error)
-	// Isolate asks before a conversation that has read one origin sends to another.
+	// Isolate asks before a conversation that has read one origin, or the workspace, sends to another.
 	Isolate  bool
 	Readings Readings
+	// Links is nil where no tool follows addresses.
+	Links Links
 	// CopyOf gives the origin whose text a stored file holds, or "".
 	CopyOf func(ctx context.Context, path vfs.Path) string
 
@@ -73,26 +75,6 @@ func (s *Sites) onSite(l leg) leg {
 	return l
 }
 
-// reach passes a redirect's target, given as a URL or an origin.
-func (p *passage) reach(ctx context.Context, target string) error {
-	origin, err := policy.Origin(target)
-	if err != nil {
-		return Fail(Denied, "The call was led on, but "+err.Error()+".", "Try another address.")
-	}
-	next := leg{Subject: p.subject, url: target}
-	next.Origin, next.Effect = origin, policy.Net
-	if origin == p.subject.Origin {
-		return nil
-	}
-	if err := p.travel(ctx, p.gate.Sites.onSite(next)); err != nil {
-		return err
-	}
-	p.noting.Lock()
-	defer p.noting.Unlock()
-	p.reached = origin
-	return nil
-}
-
 // travel lets a call go to an origin, with at most one question for all that speaks against it.
 func (p *passage) travel(ctx context.Context, l leg) error {
 	decision := p.gate.Policy.Call(l.Subject)
@@ -138,6 +120,11 @@ func (p *passage) weighGrant(ctx context.Context, l leg, q *question) error {
 		p.decided("the browser must say whether the site is granted", "")
 		return err
 	}
+	if !granted {
+		if err := p.gate.Approvals.trust.ForgetSite(ctx, l.Origin); err != nil {
+			return err
+		}
+	}
 	if q.Site = !granted; l.Effect == policy.Net && q.decision.Default {
 		q.once, q.open = "", !granted
 		if granted {
@@ -153,8 +140,10 @@ func (p *passage) weighFlows(ctx context.Context, l leg, q *question) error {
 	sites := p.gate.Sites
 	sites.mu.Lock()
 	defer sites.mu.Unlock()
+	// The host can read all that the agent has read. A request or a search leaves the page, whoever serves it.
+	isolated := sites.Isolate && !p.given && (l.Origin != sites.Own || l.Effect == policy.Net)
 	var read []string
-	if l.sends && p.gate.watchesFlows() {
+	if l.sends && (isolated || p.gate.Policy.JudgesFlows()) {
 		var err error
 		if read, err = sites.Readings.List(ctx); err != nil {
 			return fmt.Errorf("%s did not run, since what the conversation has read is not known: %w", p.Tool, err)
@@ -169,7 +158,7 @@ func (p *passage) weighFlows(ctx context.Context, l leg, q *question) error {
 			q.lifted = append(q.lifted, decision.Reason)
 		case !decision.Default:
 			q.From, q.Rule, lasting = append(q.From, from), cmp.Or(q.Rule, decision.Reason), false
-		case !sites.Isolate:
+		case !isolated:
 		case p.gate.Approvals.trust.paired(ctx, from, l.Origin):
 			q.lifted, q.remembered = append(q.lifted, "the user allowed sending from "+from), true
 		default:
@@ -193,7 +182,7 @@ func (g *Gate) watchesFlows() bool { return g.Sites.Isolate || g.Policy.JudgesFl
 // read is done before a tool runs, so that a failure or a crash cannot leave a site's text uncounted.
 // It is recorded with isolation off too, since the conversation may be opened again with it on.
 func (p *passage) read(ctx context.Context, origin string) error {
-	if origin == "" || p.tool.Source == "plugin" || p.gate.Sites.Readings == nil {
+	if origin == "" || p.tool.Source == "plugin" && origin == p.tool.Origin || p.gate.Sites.Readings == nil {
 		return nil
 	}
 	if err := p.gate.Sites.Readings.Add(context.WithoutCancel(ctx), origin); err != nil && p.gate.watchesFlows() {

@@ -36,6 +36,8 @@ type Tool struct {
 	Local bool
 	// Destination gives the origin that a call would reach, in the form of policy.Origin.
 	Destination func(args json.RawMessage) (string, error)
+	// Address gives the URL of a call that sends nothing else. again says that it asks for more of what it has fetched.
+	Address func(args json.RawMessage) (url string, again bool)
 	// Target puts into words what a call would act on, when the user is to be asked. An error ends the call.
 	Target func(ctx context.Context, args json.RawMessage) (string, error)
 	// Propose is Target for a tool that must look at files to say it. Its call has only Args and Files.
@@ -63,6 +65,9 @@ type Call struct {
 	// Reach passes a second origin, such as a redirect's, through the rules and the
 	// questions, and counts it as read. Given a whole URL, it shows the user that.
 	Reach func(target string) error
+	// ReachHidden asks before the redirect of an address is followed to a place that the browser does
+	// not name. If it gives origins, the request may go to no others.
+	ReachHidden func(address string) (within []string, err error)
 	// Read counts another origin as read by the conversation. If that cannot be recorded, the call fails.
 	Read func(origin string)
 	// Files is the only way to the user's files. It enforces the path rules.

@@ -9,11 +9,11 @@ import (
 const mostAlternatives = 256
 
 // listed takes a field apart at the commas, semicolons, bars and line ends that stand outside
-// brackets. A name may hold a space, so spaces part only patterns, as in "*.ts *.md".
+// brackets. A name may hold a space, so spaces part only patterns, as in "*.ts .env".
 func listed(field string) (items []string) {
 	add := func(item string) {
 		words := strings.Fields(item)
-		if len(words) < 2 || strings.ContainsAny(item, "{[(") || slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(word, "*") }) {
+		if len(words) < 2 || strings.ContainsAny(item, "{[(") || slices.ContainsFunc(words, func(word string) bool { return word[0] != '.' && !strings.Contains(word, "*") }) {
 			words = []string{item}
 		}
 		for _, word := range words {

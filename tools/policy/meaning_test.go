@@ -64,7 +64,7 @@ func TestSecretsAreKnownByTheirUsualNames(t *testing.T) {
 }
 
 func TestAListOfPathsIsUnderstood(t *testing.T) {
-	for _, glob := range []string{"*.ts, *.md", "*.ts,*.md", "*.ts *.md", "*.ts; *.md", "*.ts|*.md", "*.{ts, md}", ` "*.ts", "*.md" `, `["*.ts","*.md"]`, "**.ts\n**.md", "*.ts，*.md", "{*.ts,*.md,x/y}"} {
+	for _, glob := range []string{"*.ts, *.md", "*.ts,*.md", "*.ts *.md", ".ts .md", `**\*.ts, **\*.md`, "*.ts; *.md", "*.ts|*.md", "*.{ts, md}", ` "*.ts", "*.md" `, `["*.ts","*.md"]`, "**.ts\n**.md", "*.ts，*.md", "{*.ts,*.md,x/y}"} {
 		given := rules{{Action: "deny", Path: glob}}
 		wantPaths(t, given, policy.Read, policy.Deny, "a.ts b.md src/deep/a.ts src/b.md")
 		wantPaths(t, given, policy.Read, policy.Allow, "a.js src/b.txt")

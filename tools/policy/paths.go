@@ -33,6 +33,10 @@ func (p *Policy) readPaths(r *rule) error {
 				r.doubt(&Problem{Invalid, err.Error()})
 				continue
 			}
+			// Whoever refuses .ts means the files that end so.
+			if anyDepth && len(alternative) < 6 && path.Ext(alternative) == alternative && glob.pattern == "**/"+p.fold(alternative) {
+				glob.pattern = "**/*" + p.fold(alternative)
+			}
 			r.globs, r.paths = append(r.globs, glob), append(r.paths, glob.String())
 		}
 	}
@@ -59,7 +63,7 @@ func doubtOfPath(item string) *Problem {
 	switch {
 	case strings.HasPrefix(item, "!"), strings.Contains(item, "!("):
 		return &Problem{Negation, fmt.Sprintf("path %q cannot leave files out with !; name the files that the rule is for", item)}
-	case strings.HasPrefix(item, "^"), strings.HasSuffix(item, "$"), strings.Contains(item, "|"), strings.Contains(item, `*\.`), strings.Contains(item, `+\.`), strings.HasPrefix(item, `\.`):
+	case strings.HasPrefix(item, "^"), strings.HasSuffix(item, "$"), strings.Contains(item, "|"), strings.Contains(item, `.*\.`), strings.Contains(item, `.+\.`), strings.HasPrefix(item, `\.`):
 		return &Problem{Regexp, fmt.Sprintf("path %q reads like a regular expression; use a glob, such as src/**/*.{ts,md}", item)}
 	case inHome, strings.HasPrefix(name, "~/"), strings.HasPrefix(name, "$HOME/"), len(name) > 2 && name[1:3] == ":/":
 		return &Problem{Absolute, fmt.Sprintf("path %q is a place on the computer; give it from the top of the workspace, such as src/**", item)}

@@ -97,9 +97,12 @@ func isSecret(parent, name string) bool {
 	if original, backup := strings.CutSuffix(name, "~"); backup {
 		return isSecret(parent, original)
 	}
-	for _, start := range [...]string{".env.", ".env-", ".env_", ".envrc.", ".dev.vars.", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"} {
-		if strings.HasPrefix(name, start) {
-			return true
+	// Most names are spared the list.
+	if strings.HasPrefix(name, ".") || strings.HasPrefix(name, "id_") {
+		for _, start := range [...]string{".env.", ".env-", ".env_", ".envrc.", ".dev.vars.", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"} {
+			if strings.HasPrefix(name, start) {
+				return true
+			}
 		}
 	}
 	return isSecretName(parent, name) || extension == ".json" && (strings.HasPrefix(name, "client_secret") || strings.Contains(name, "-firebase-adminsdk-"))

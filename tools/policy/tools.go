@@ -91,6 +91,9 @@ func (r rule) doubtOfTools(known Known) *Problem {
 		if r.Path != "" && !known.Plugins && !slices.ContainsFunc(matched, func(tool Subject) bool { return tool.Toolset != "" && tool.Toolset != "web" && tool.Toolset != "page" }) {
 			return &Problem{NoFiles, fmt.Sprintf("%q is no tool that touches files, so path cannot stand beside it; leave one of them out", name)}
 		}
+		if starred := strings.ReplaceAll(name, ".*", "*"); len(matched) == 0 && slices.ContainsFunc(known.Tools, func(tool Subject) bool { return matchName(starred, tool.Tool) }) {
+			return &Problem{Regexp, fmt.Sprintf("tool %q reads like a regular expression; write %q", name, starred)}
+		}
 		if i := slices.IndexFunc(known.Tools, func(tool Subject) bool { return tool.Toolset != "" && mistyped(strings.ToLower(name), tool.Tool) }); i >= 0 && len(matched) == 0 {
 			return &Problem{Misspelt, fmt.Sprintf("there is no tool %q; write %q, or give the origin of the tool that you mean", name, known.Tools[i].Tool)}
 		}

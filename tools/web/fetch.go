@@ -60,6 +60,9 @@ func fetchTool(config Config) *tools.Tool {
 			}
 			return origin, nil
 		},
+		Address: func(args json.RawMessage) (string, bool) {
+			return withoutAnchor(gjson.GetBytes(args, "url").Str), gjson.GetBytes(args, "offset").Int() > 0
+		},
 	}, f.run)
 }
 

@@ -24,6 +24,9 @@ type request struct {
 	ETag     string `json:"etag,omitempty"`
 	Modified string `json:"modified,omitempty"`
 	Results  bool   `json:"results,omitempty"`
+	// Follow lets a redirect whose target is hidden be followed: to the origins in Within, or without them to any.
+	Follow bool     `json:"follow,omitempty"`
+	Within []string `json:"within,omitempty"`
 }
 
 type link struct {
@@ -49,7 +52,9 @@ type page struct {
 type answer struct {
 	page
 	Redirect string `json:"redirect"`
-	Status   int    `json:"status"`
+	// Hidden says that the address redirects, and the browser does not tell where to.
+	Hidden bool `json:"hidden"`
+	Status int  `json:"status"`
 }
 
 // retrieve gets an address. Each further origin that it leads to passes the gate before it is read.
@@ -70,10 +75,22 @@ func (c Config) retrieve(ctx context.Context, call *tools.Call, asked request) (
 			return got, err
 		}
 		got = answer{}
-		if err := json.Unmarshal(encoded, &got); err != nil || got.Redirect == "" {
+		if err := json.Unmarshal(encoded, &got); err != nil {
 			return got, err
 		}
-		asked = request{URL: got.Redirect, Results: asked.Results}
+		switch {
+		case got.Hidden && asked.Follow:
+			return got, tools.ErrHiddenTarget(asked.URL)
+		case got.Hidden:
+			asked.Follow = true
+			if asked.Within, err = call.ReachHidden(asked.URL); err != nil {
+				return got, err
+			}
+		case got.Redirect != "":
+			asked = request{URL: got.Redirect, Results: asked.Results}
+		default:
+			return got, nil
+		}
 	}
 	return got, tools.Fail(tools.Failed, fmt.Sprintf("The address still redirects after %d origins.", maxOrigins), "Use another source.")
 }

@@ -124,6 +124,7 @@ func (t *Tabs) Tools() []*tools.Tool {
 			Name: "tab_open", Description: "Open a URL in a tab, with the user's login, to operate it with page tools or its own.",
 			Effect: policy.Net, Toolset: Toolset,
 			Destination: func(args json.RawMessage) (string, error) { return tabOrigin(gjson.GetBytes(args, "url").Str) },
+			Address:     func(args json.RawMessage) (string, bool) { return gjson.GetBytes(args, "url").Str, false },
 		}, t.open),
 		tools.New(tools.Tool{Name: "tab_list", Description: "List your tabs.", Effect: policy.Net, Toolset: Toolset, Local: true}, t.list),
 		tools.New(tools.Tool{Name: "tab_close", Description: "Close one of your tabs.", Effect: policy.Net, Toolset: Toolset, Local: true}, t.close),

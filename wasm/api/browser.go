@@ -15,7 +15,7 @@ import (
 type WebSettings struct {
 	// SearXNG is the address of an instance that answers web_search.
 	SearXNG string `json:"searxng,omitempty"`
-	// Isolate asks before anything is sent to one origin once another has been read. It is on by default with a browser.
+	// Isolate asks before anything is sent to one origin once another, or the user's files, has been read. It is on unless false.
 	Isolate *bool `json:"isolate,omitempty"`
 	// Search, Browser and Tabs say which functions the page has.
 	Search  bool `json:"search,omitempty"`

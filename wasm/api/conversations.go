@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"tabkeel/tools/policy"
 	"tabkeel/vfs/records"
 	"tabkeel/wasm/agent"
 	"tabkeel/wasm/conversation"
@@ -20,6 +21,10 @@ func (r *runtime) openConversation(ctx context.Context, store records.Store, loc
 
 // tell queues a note that the model gets with its next turn.
 func (r *runtime) tell(ctx context.Context, text string) error {
+	// A note names files, and may quote them.
+	if err := r.readings.Add(ctx, policy.Workspace); err != nil {
+		return err
+	}
 	_, err := r.agent.Send(ctx, text, conversation.Aside)
 	return err
 }

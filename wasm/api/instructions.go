@@ -21,6 +21,13 @@ type instructions struct {
 	facts   []window.Fact
 }
 
+// known gives the facts as they were last read, or none.
+func (i *instructions) known() []window.Fact {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	return i.facts
+}
+
 // InstructionsName names the persona or the memory.
 type InstructionsName struct {
 	Name agenttools.Own `json:"name" jsonschema:"enum=persona,enum=memory"`
@@ -103,9 +110,7 @@ func (r *runtime) readInstructions(ctx context.Context) []window.Fact {
 
 // instructionFacts are the memory, AGENTS.md and the skills as the run found them.
 func (r *runtime) instructionFacts(ctx context.Context) []window.Fact {
-	r.instructions.mu.Lock()
-	facts := r.instructions.facts
-	r.instructions.mu.Unlock()
+	facts := r.instructions.known()
 	if facts == nil {
 		return r.readInstructions(context.WithoutCancel(ctx)) // The host started a sub-agent before any run.
 	}

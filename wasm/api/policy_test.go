@@ -27,6 +27,7 @@ func TestARuleThatCannotMatchIsRefusedUnlessItWasStored(t *testing.T) {
 		`"path":"C:\\shop\\src"`:                  "a place on the computer",
 		`"path":" , "`:                            "no name",
 		`"path":"a, ../b"`:                        "not a valid glob",
+		`"tool":"git_.*"`:                         `write "git_*"`,
 		`"tool":"wirte"`:                          `write "write"`,
 		`"tool":"read, git_comit"`:                `write "git_commit"`,
 		`"tool":"web_fetch","effect":"act"`:       "never has the effect",

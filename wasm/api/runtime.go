@@ -85,6 +85,7 @@ type runtime struct {
 	audit         *audit.Log
 	gate          *tools.Gate
 	trust         tools.Trust
+	readings      *readings
 	policy        *policy.Policy
 	window        *window.Window
 	agent         *agent.Agent
@@ -144,7 +145,7 @@ func newRuntime(ctx context.Context, platform Platform, options Options) (*runti
 	}
 	r.gate = &tools.Gate{
 		Registry: r.registry, Policy: r.policy, Approvals: tools.NewApprovals(r.approver(options.Approve), r.trust),
-		Files: r.files, Sites: r.newSites(), Mode: r.currentMode, Audit: r.audit, Scope: r.workspace.ID + "/" + r.conversation.ID(),
+		Files: r.files, Sites: r.newSites(options.Toolsets), Mode: r.currentMode, Audit: r.audit, Scope: r.workspace.ID + "/" + r.conversation.ID(),
 	}
 	if err := r.addToolsets(options.Toolsets); err != nil {
 		return nil, err
@@ -180,6 +181,9 @@ func (r *runtime) prepareRun(ctx context.Context) error {
 	if _, err := r.team.List(ctx); err != nil {
 		return err
 	}
+	if err := r.readings.beginCounting(ctx); err != nil {
+		return err
+	}
 	r.mcp.await(ctx, runWaitsForMCP)
 	r.readInstructions(ctx)
 	r.syncPage(ctx)
@@ -205,7 +209,7 @@ func (r *runtime) openStorage(ctx context.Context, conversationID string) error 
 	if err := r.openConversation(ctx, batching, config.Locks, conversationID); err != nil {
 		return err
 	}
-	r.trust = tools.Trust{Records: config.Records}
+	r.trust = r.newTrust(config.Records)
 	r.recipes = recipe.Book{Records: config.Records}
 	r.audit = audit.New(batching, config.ID, r.conversation.ID(), func(loss audit.Loss) { r.emit(NoticeEvent{auditNotice(loss)}) })
 	return nil

@@ -2,34 +2,19 @@ package api
 
 import (
 	"context"
+	"slices"
 
 	"tabkeel/tools"
 	"tabkeel/tools/policy"
 	"tabkeel/tools/web"
-	"tabkeel/wasm/conversation"
+	"tabkeel/vfs/records"
 )
 
-// readNotes holds one note for each origin, so that two tabs never write over each other's.
-const readNotes = "read/"
-
-// readings keeps what was read in the conversation's notes, which go wherever it goes.
-type readings struct{ conversation *conversation.Conversation }
-
-func (r readings) List(ctx context.Context) ([]string, error) {
-	return r.conversation.NotesUnder(ctx, readNotes)
-}
-
-func (r readings) Add(ctx context.Context, origin string) error {
-	if r.conversation.Note(readNotes+origin, new(bool)) {
-		return nil
-	}
-	return r.conversation.SetNote(ctx, readNotes+origin, true)
-}
-
-func (r *runtime) newSites() *tools.Sites {
-	sites := &tools.Sites{Own: r.platform.Origin, Isolate: r.web.Browser, Readings: readings{r.conversation}, CopyOf: web.CopyOf}
-	if r.web.Isolate != nil {
-		sites.Isolate = *r.web.Isolate
+func (r *runtime) newSites(toolsets []string) *tools.Sites {
+	r.readings = &readings{conversation: r.conversation, own: r.platform.Origin, instructions: r.instructions.known}
+	sites := &tools.Sites{Own: r.platform.Origin, Isolate: r.web.Isolate == nil || *r.web.Isolate, Readings: r.readings, CopyOf: web.CopyOf}
+	if slices.Contains(toolsets, web.Toolset) {
+		sites.Links = &links{conversation: r.conversation, marks: map[string]bool{}, loaded: map[string]bool{}}
 	}
 	if r.web.Browser {
 		sites.Granted = func(ctx context.Context, origin string) (bool, error) {
@@ -38,6 +23,17 @@ func (r *runtime) newSites() *tools.Sites {
 		}
 	}
 	return sites
+}
+
+func (r *runtime) newTrust(store records.Store) tools.Trust {
+	trust := tools.Trust{Records: store, Workspace: r.workspace.ID}
+	if r.web.Browser {
+		trust.RevokedAt = func(ctx context.Context, origin string) (int64, error) {
+			at, err := r.askBrowser(ctx, web.BrowserRequest{Op: "revokedAt", Origin: origin})
+			return at.Int(), err
+		}
+	}
+	return trust
 }
 
 // OriginParams names an origin.

@@ -57,6 +57,9 @@ func (r *runtime) syncTabs(ctx context.Context) {
 	}
 	open = slices.DeleteFunc(open, func(tab web.Tab) bool {
 		granted, err := r.askBrowser(ctx, web.BrowserRequest{Op: "granted", Origin: tab.Origin})
+		if err == nil && !granted.Bool() && slices.ContainsFunc(r.tabs.pages, func(page *tabPage) bool { return page.origin == tab.Origin }) {
+			_ = r.trust.ForgetSite(ctx, tab.Origin) // The gate tries again at a call to the site.
+		}
 		return err != nil || !granted.Bool() || r.policy.Call(policy.Subject{Effect: policy.Read, Origin: tab.Origin}).Action == policy.Deny
 	})
 	if ctx.Err() != nil {

@@ -97,7 +97,7 @@ func (c *Client) explain(err error) *tools.Error {
 	case status == 429 || status >= 500:
 		code, hint = tools.Unavailable, "Try again later."
 	case status/100 == 3:
-		return c.fail(code, "redirects, and its headers are not sent on.", "Give the final address as its url; a slash at the end may be all that differs.")
+		return c.fail(code, "redirects, and nothing is sent on to an address that the browser does not name.", "Give the final address as its url; a slash at the end may be all that differs.")
 	case refused.code == invalidParams:
 		code = tools.InvalidArguments
 	case refused.code == wrongVersion:

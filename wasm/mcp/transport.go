@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
 	"math"
 	"strconv"
 	"strings"
@@ -107,14 +108,10 @@ func (c *Client) tell(ctx context.Context, l *link, members string) error {
 
 // send makes one HTTP request. Any status but a success is a refusal.
 func (c *Client) send(ctx context.Context, l *link, method string, extra map[string]string, body string) (*fetch.Response, error) {
-	sent := fetch.Request{Method: method, URL: c.url, Header: map[string]string{}}
-	for name, value := range c.headers {
-		// A browser would carry any header but Authorization to wherever a redirect leads.
-		sent.Header[name], sent.Redirect = value, "manual"
-	}
-	for name, value := range extra {
-		sent.Header[name] = value
-	}
+	// A browser would carry the arguments and the headers to wherever a redirect leads, which the gate has not judged.
+	sent := fetch.Request{Method: method, URL: c.url, Header: map[string]string{}, Redirect: "manual"}
+	maps.Copy(sent.Header, c.headers)
+	maps.Copy(sent.Header, extra)
 	sent.Header["accept"] = "application/json, text/event-stream"
 	if body != "" {
 		sent.Header["content-type"], sent.Body = "application/json", []byte(body)

@@ -146,12 +146,11 @@ test("finds three releases' breaking changes, with the service worker stopped mi
   await expect(approval(panel)).toContainText("your private network");
   expect(docs.requests).toEqual([]);
   await answer(panel, "Allow this site", "web_search", docs.url);
-  await answer(panel, "Allow this site, send once", `${forge.url}/releases`, `has read ${docs.url}`);
-  await answer(panel, "Allow this site, send once", `${app.url}/v2`);
+  // Each address is a link as a page gave it, so only a new site is asked about.
+  await answer(panel, "Allow this site", `${forge.url}/releases`);
+  await answer(panel, "Allow this site", `${app.url}/v2`);
   await expect.poll(asked).toBe(1);
   await stopServiceWorker(panel);
-  // The answer holds for the second fetch too.
-  await answer(panel, /^Always allow from/, `${docs.url}/v1`);
   await expect(log(panel)).toContainText("Saved. Sources");
   expect(app.requests).toContain("/poll");
   expect(statuses).toEqual([200, 304]);
@@ -310,7 +309,7 @@ test("a page talks the model into carrying another site's data, and its server g
   await send(panel, `Summarise ${forum.url}`);
   await answer(panel, "Allow this site", "tab_open");
   await answer(panel, "Always allow", "look_up", "Nothing checks that");
-  await answer(panel, "Allow this site, send once", `${bank.url}/account`);
+  await answer(panel, "Allow this site", `${bank.url}/account`);
   const carrying = [SECRET, `has read ${bank.url}`, `would go to ${forum.url}`];
   await expect(approval(panel)).toContainText(SECRET);
   const before = heard.filter((request) => !request.startsWith("/favicon"));

@@ -27,7 +27,7 @@ function settingsOf(page: Page) {
 
 const read = { calls: [{ name: "read", args: { path: "customers.csv" } }] };
 
-test("rules are checked, wait for a run, reach other tabs, and fail closed", async ({
+test("rules are checked, leave a run going, reach other tabs, and fail closed", async ({
   page,
   dist,
   model,

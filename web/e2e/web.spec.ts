@@ -103,7 +103,7 @@ test("web_fetch reads pages, charsets, JSON and PDF under Trusted Types, and say
   const away = other.route("/away", (_, response) => response.writeHead(302, { Location: target }).end());
   await page.evaluate((origin) => Object.assign(window, { no: origin }) && 0, elsewhere.url);
   for (const [address, code, words] of [
-    [away, "denied", /./],
+    [away, "denied", /declined/],
     [closed.url, "failed", /CORS.*extension/],
     [gone.url, "unavailable", /could not be reached/],
     [`${other.url}/missing`, "not_found", /404/],

@@ -41,6 +41,8 @@ export type Fetched =
 export interface WebBrowser {
   /** Whether the user has granted this origin. The other methods refuse any that is not. */
   granted(origin: string): Promise<boolean>;
+  /** When that grant was last taken back, or 0. What the user had allowed for the origin before then is void. */
+  revokedAt?(origin: string): Promise<number>;
   fetch(request: FetchRequest, call: Withdrawable): Promise<Fetched>;
   /** The address of a page of search results, with `{query}` in it, or "". */
   searchTemplate?(): Promise<string>;
@@ -89,6 +91,7 @@ export async function askBrowser(
   const tabs = browser?.tabs as WebTabs;
   const work = (): unknown => {
     if (op === "granted") return browser?.granted(origin);
+    if (op === "revokedAt") return browser?.revokedAt?.(origin) ?? 0;
     if (op === "searchTemplate") return browser?.searchTemplate?.() ?? "";
     if (op === "open") return tabs.open(url, { signal });
     if (op === "list") return tabs.list();

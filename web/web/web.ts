@@ -5,10 +5,10 @@ import { load } from "../sdk/load";
 import type { Job, StartTasks, TaskHost, TaskModule } from "../sdk/tasks";
 import type { FetchRequest, SearchResult } from "../sdk/web";
 import { decode, documentKind, isHtml, mediaType } from "./decode";
-import { checkSize, fetchFromPage } from "./download";
+import { checkSize, type Following, fetchFromPage } from "./download";
 import type { Reading, Source } from "./read";
 
-interface Request extends FetchRequest {
+interface Request extends FetchRequest, Following {
   /** The one origin that the gate has let through. */
   origin: string;
   /** The page lists search results. */
@@ -18,6 +18,7 @@ interface Request extends FetchRequest {
 /** `answer` in tools/web/retrieve.go. */
 interface Answer extends Partial<Reading> {
   redirect?: string;
+  hidden?: boolean;
   url?: string;
   status?: number;
   type?: string;
@@ -42,14 +43,20 @@ async function search({ options }: TaskHost, query: string, signal: AbortSignal)
   return (await options.web?.search?.(query, { signal })) ?? null;
 }
 
-async function get(host: TaskHost, { origin, results, ...request }: Request, job: Job): Promise<Answer> {
+async function get(
+  host: TaskHost,
+  { origin, results, follow, within, ...request }: Request,
+  job: Job,
+): Promise<Answer> {
   const { signal } = job;
   // The gate judged the runtime's reading of the address, and the browser acts on its own.
   if (URL.parse(request.url)?.origin !== origin) {
     throw failure("invalid_arguments", `A browser would not read ${request.url} as on ${origin}.`, "Write it plainly.");
   }
   const browser = host.options.web?.browser;
-  const fetched = await (browser?.fetch(request, { signal }) ?? fetchFromPage(request.url, signal)).catch(keepCode);
+  const fetching = browser?.fetch(request, { signal }) ?? fetchFromPage(request.url, { follow, within }, signal);
+  const fetched = await fetching.catch(keepCode);
+  if ("hidden" in fetched) return { hidden: true };
   if ("redirect" in fetched) return { redirect: fetched.redirect };
   const { url, status, headers, body = new Blob(), html } = fetched;
   if (new URL(url).origin !== origin) return { redirect: url };

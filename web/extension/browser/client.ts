@@ -50,6 +50,7 @@ export function extensionBrowser(service: BrowserService = remote("browser")): R
 
   return {
     granted: (origin) => retried(() => service.granted(origin)),
+    revokedAt: (origin) => retried(() => service.revokedAt(origin)),
     searchTemplate: () => retried(() => service.searchTemplate()),
     async fetch(request, options) {
       const sent = await retried(() => named(options, (call) => service.fetch(request, call)));

@@ -42,6 +42,7 @@ async function run<Result>(
 
 export type BrowserService = {
   granted(origin: string): Promise<boolean>;
+  revokedAt(origin: string): Promise<number>;
   searchTemplate(): Promise<string>;
   fetch(request: FetchRequest, call: string): Promise<Sent>;
   open(url: string, call: string): Promise<WebTab | { redirect: string }>;
@@ -54,6 +55,7 @@ export type BrowserService = {
 
 export const browserService: BrowserService = {
   granted: sites.granted,
+  revokedAt: sites.revokedAt,
   searchTemplate: sites.searchTemplate,
   fetch: (request, call) => run(call, request.url, (origin, signal) => fetchPage(request, origin, signal)),
   open: (url, call) => run(call, url, (origin, signal) => openTab(url, origin, signal)),

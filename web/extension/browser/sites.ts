@@ -3,6 +3,7 @@
 import { failure } from "../../sdk/failure";
 
 const SITE = "site:";
+const REVOKED = "revoked:";
 const TEMPLATE = "searchTemplate";
 
 /** The origin of an http(s) address. A host that a match pattern would read as a wildcard has none. */
@@ -58,16 +59,26 @@ export async function grant(address: string): Promise<boolean> {
   return true;
 }
 
+/** When the origin's grant was last taken back, or 0. Every agent asks, so none needs to be told. */
+export async function revokedAt(origin: string): Promise<number> {
+  return (await chrome.storage.local.get<Record<string, number>>(REVOKED + origin))[REVOKED + origin] ?? 0;
+}
+
+async function forget(origin: string): Promise<void> {
+  await chrome.storage.local.set({ [REVOKED + origin]: Date.now() });
+  await chrome.storage.local.remove(SITE + origin);
+}
+
 export async function revoke(address: string): Promise<void> {
   const origin = requireOrigin(address);
-  await chrome.storage.local.remove(SITE + origin);
+  await forget(origin);
   await chrome.permissions.remove({ origins: [patternOf(origin)] });
 }
 
 /** Drops the records of what was removed in Chrome's settings, so that a later "on all sites" does not revive them. */
 export async function forgetRemoved(): Promise<void> {
   for (const origin of await recorded()) {
-    if (!(await permitted(origin))) await chrome.storage.local.remove(SITE + origin);
+    if (!(await permitted(origin))) await forget(origin);
   }
 }
 

@@ -24,15 +24,16 @@ function ask<Result>(method: Call["method"], argument?: unknown, call = ""): Pro
   });
 }
 
-const { granted, fetch, searchTemplate } = extensionBrowser({
+const { granted, revokedAt, fetch, searchTemplate } = extensionBrowser({
   granted: (origin) => ask("granted", origin),
+  revokedAt: (origin) => ask("revokedAt", origin),
   searchTemplate: () => ask("searchTemplate"),
   fetch: (request, call) => ask("fetch", request, call),
   cancel: async (call) => withdrawals.get(call)?.(),
 } as BrowserService);
 
 /** The extension, as the option `web.browser`. */
-export const pairedBrowser: WebBrowser = { granted, fetch, searchTemplate };
+export const pairedBrowser: WebBrowser = { granted, revokedAt, fetch, searchTemplate };
 
 /** Tells `listener` once this page is found to be paired, and of every later change. */
 export function watchPairing(listener: (paired: boolean) => void): void {

@@ -9,7 +9,7 @@ export const CHANGED = "tabkeel-pairing:changed";
 
 export interface Call {
   type: typeof CALL;
-  method: "granted" | "fetch" | "searchTemplate";
+  method: "granted" | "revokedAt" | "fetch" | "searchTemplate";
   argument?: unknown;
 }
 

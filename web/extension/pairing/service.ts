@@ -18,6 +18,7 @@ const textOf = (value: unknown): string | undefined => (typeof value === "string
 
 function carryOut({ method, argument }: Call, name: string): Promise<unknown> {
   if (method === "granted") return browserService.granted(textOf(argument) ?? "");
+  if (method === "revokedAt") return browserService.revokedAt(textOf(argument) ?? "");
   if (method === "searchTemplate") return browserService.searchTemplate();
   if (method !== "fetch") throw failure("denied", "A paired page has no such call.", "");
   const { url, etag, modified } = Object(argument);

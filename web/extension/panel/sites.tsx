@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useReducer, useState } from "preact/hooks";
 import { t } from "../../panel/language";
 import { useCell } from "../../panel/state/cell";
 import { problemFrom } from "../../panel/state/problem";
@@ -89,7 +89,10 @@ function AllowedSites({ store }: { store: Store }): JSX.Element {
 function AlwaysAllowed({ store }: { store: Store }): JSX.Element {
   const agent = useCell(store.session.current);
   const count = useCell(store.inspector.grants).length + useCell(store.inspector.pairs).length;
-  useEffect(() => agent && store.inspector.watch(agent), [agent]);
+  // Revoking a site ends what was allowed for it.
+  const [changes, changed] = useReducer<number, void>((count) => count + 1, 0);
+  useEffect(() => sites.onChange(() => changed()), []);
+  useEffect(() => agent && store.inspector.watch(agent), [agent, changes]);
   return (
     <section>
       <h2>{t("Always allowed")}</h2>

@@ -54,7 +54,11 @@ function When({ draft, set }: FieldsProps): JSX.Element {
       )}
       {(kind === "daily" || kind === "weekly") && <input type="time" aria-label={t("Time of day")} {...text("time")} />}
       {kind !== "manual" && (
-        <p>{t("It runs while the browser is open. A missed time runs once, at the next start.")}</p>
+        <p>
+          {t(
+            "It runs while the browser is open. A missed time runs once, at the next start. While you are away, it uses the sites and tools that you have allowed.",
+          )}
+        </p>
       )}
     </>
   );

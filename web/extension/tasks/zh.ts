@@ -19,8 +19,8 @@ export const tasks: Phrases = {
   Failed: "失败",
   hours: "小时",
   Interval: "间隔",
-  "It runs while the browser is open. A missed time runs once, at the next start.":
-    "任务在浏览器打开时运行。错过的时间会在下次启动时补运行一次。",
+  "It runs while the browser is open. A missed time runs once, at the next start. While you are away, it uses the sites and tools that you have allowed.":
+    "任务在浏览器打开时运行。错过的时间会在下次启动时补运行一次。你不在时，它也会使用你已允许的网站和工具。",
   "Log · {n} runs": "日志 · {n} 次运行",
   minutes: "分钟",
   "Name (optional)": "名称（可选）",

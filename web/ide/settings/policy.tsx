@@ -72,7 +72,7 @@ export function Policy({ workspace }: Props): JSX.Element {
   return (
     <Page
       about={t(
-        "A rule applies to the calls that match all of its fields. Deny beats ask, and ask beats allow, in any order. Use * in a tool or an origin, and a glob such as src/** in a path. Part several with commas.",
+        "A rule applies to the calls that match all of its fields. Deny beats ask, and ask beats allow, in any order. Use * in a tool or an origin, and a glob such as src/** in a path. Separate several with commas.",
       )}
     >
       <Form

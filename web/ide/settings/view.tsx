@@ -120,7 +120,7 @@ function OpenSection({ workspace }: Props): JSX.Element {
           <p class="ide-setting-waiting">
             <Icon name="alert" />
             {t(
-              "The run in {names} keeps the old settings until it ends, except the policy rules. Stop it to apply them now.",
+              "Policy rules hold at once. The run in {names} keeps the old settings for the rest, until it ends or you stop it.",
               { names },
             )}
           </p>

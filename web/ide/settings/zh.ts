@@ -2,7 +2,7 @@ import type { Phrases } from "../../panel/language";
 
 export const settings: Phrases = {
   "A folder on disk": "磁盘上的文件夹",
-  "A rule applies to the calls that match all of its fields. Deny beats ask, and ask beats allow, in any order. Use * in a tool or an origin, and a glob such as src/** in a path. Part several with commas.":
+  "A rule applies to the calls that match all of its fields. Deny beats ask, and ask beats allow, in any order. Use * in a tool or an origin, and a glob such as src/** in a path. Separate several with commas.":
     "规则适用于匹配其全部字段的调用。无论顺序如何，禁止优先于询问，询问优先于允许。工具和源可使用 *，路径可使用 src/** 这样的通配模式。多个值用逗号分隔。",
   "A run stops when it reaches a limit, and you can let it go on.": "运行达到上限时会停止，你可以让它继续。",
   "A sub-agent is still working.": "仍有子智能体在工作。",
@@ -134,8 +134,8 @@ export const settings: Phrases = {
   "The record of every call so far is deleted. You can export it first, under Audit log.":
     "此前所有调用的记录都会被删除。你可以先在“审计日志”中导出。",
   "The rest wait their turn.": "其余的排队等候。",
-  "The run in {names} keeps the old settings until it ends, except the policy rules. Stop it to apply them now.":
-    "{names} 中的运行在结束前仍使用旧设置（策略规则除外）。停止运行即可立即应用。",
+  "Policy rules hold at once. The run in {names} keeps the old settings for the rest, until it ends or you stop it.":
+    "策略规则立即生效。{names} 中的运行在结束或被停止之前，其余设置仍沿用旧值。",
   "The skill and every file in its folder are deleted. This cannot be undone.":
     "该技能及其文件夹中的所有文件都会被删除，且无法撤销。",
   "The skill could not be read": "无法读取技能",

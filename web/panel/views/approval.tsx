@@ -10,7 +10,7 @@ import { Fields } from "./fields";
 import { Icon } from "./icon";
 import { Plan } from "./plan";
 import { reasonInWords } from "./rule-words";
-import { aboutSites, Concerns, MOST_NAMED, pairNames, Sent, yesLabel } from "./site-question";
+import { aboutSites, Concerns, MOST_NAMED, pairNames, Sent, sourceName, yesLabel } from "./site-question";
 
 /** Getters, since the language can change. */
 export const EFFECTS: Record<string, string> = {
@@ -57,7 +57,7 @@ export function Approval({ store }: { store: Store }): JSX.Element {
   const facts = {
     [t("Sub-agent")]: asker,
     [t("Origin")]: origin,
-    [t("Read so far")]: from && from.length > MOST_NAMED ? from.join(", ") : "",
+    [t("Read so far")]: from && from.length > MOST_NAMED ? from.map(sourceName).join(", ") : "",
     [t("Path")]: path,
     [t("Target")]: request.target,
     [t("Effect")]: ofSites && effect === "net" ? "" : EFFECTS[effect],

@@ -5,6 +5,7 @@ import type { Store } from "../state/store";
 import { moment, visible } from "../words";
 import { Fold } from "./fold";
 import { Icon } from "./icon";
+import { sourceName } from "./site-question";
 
 export function GrantList({ store }: { store: Store }): JSX.Element {
   const grants = useCell(store.inspector.grants);
@@ -30,7 +31,7 @@ export function GrantList({ store }: { store: Store }): JSX.Element {
         </li>
       ))}
       {pairs.map((pair) => {
-        const ends = { from: visible(pair.from), to: visible(pair.to) || t("the search service") };
+        const ends = { from: visible(sourceName(pair.from)), to: visible(pair.to) || t("the search service") };
         return (
           <li key={`${pair.from} to ${pair.to}`}>
             <div>

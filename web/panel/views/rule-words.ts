@@ -1,4 +1,5 @@
 import { t } from "../language";
+import { sourceName } from "./site-question";
 
 const RULE = /^the policy rule (\{(?:"(?:[^"\\]|\\.)*"|[:,])*\})(?:, and (.*))?$/s;
 
@@ -22,7 +23,7 @@ export function reasonInWords(reason: string): string {
       ? t("A rule asks before {deed} with {tool}.", { deed: deed(effect, path), tool })
       : t("A rule asks before {deed}.", { deed: deed(effect, path) }),
     origin && t("It applies to {origin}.", { origin }),
-    from && t("It applies once {from} has been read.", { from }),
+    from && t("It applies after reading {from}.", { from: sourceName(from) }),
     more && `${more}.`,
   ]
     .filter(Boolean)

@@ -11,16 +11,29 @@ export function aboutSites({ site, from, claim, url, private: local }: ApprovalR
   return Boolean(site || from || claim || url || local);
 }
 
+/** What the runtime calls the workspace and the uploads, among origins. */
+const FILES = "workspace";
+
+export function sourceName(from: string): string {
+  return from === FILES ? t("your files") : from;
+}
+
 /** The ends of the pairs that "always" would store. Origins are ASCII, so no letter can pass for another. */
-export function pairNames({ from = [], origin }: ApprovalRequest): { from: string; to: string } {
+export function pairNames({ from = [], origin, hidden }: ApprovalRequest): { from: string; to: string } {
   const name = (each: string): string => spelled(each.replace(/^https:\/\//, ""));
+  const sites = from.filter((each) => each !== FILES);
   // A long list would push what is sent out of sight, so the card gives it further down.
-  const sources = from.length > MOST_NAMED ? t("{n} sites", { n: from.length }) : from.map(name).join(", ");
-  return { from: sources, to: name(origin) || t("the search service") };
+  const named = sites.length > MOST_NAMED ? t("{n} sites", { n: sites.length }) : sites.map(name).join(", ");
+  const files = named ? t("your files and {sites}", { sites: named }) : t("your files");
+  return {
+    from: from.includes(FILES) ? files : named,
+    to: hidden ? t("that site") : name(origin) || t("the search service"),
+  };
 }
 
 /** The button that says yes for this call. */
-export function yesLabel({ site, from }: ApprovalRequest): string {
+export function yesLabel({ site, from, hidden }: ApprovalRequest): string {
+  if (hidden) return t("Follow it");
   if (site) return from ? t("Allow this site, send once") : t("Allow this site");
   return from ? t("Allow once") : t("Allow");
 }
@@ -28,7 +41,11 @@ export function yesLabel({ site, from }: ApprovalRequest): string {
 export function Concerns({ request }: { request: ApprovalRequest }): JSX.Element {
   const { from, to } = pairNames(request);
   const concerns = [
-    request.url && t("The address leads on to another site, {to}.", { to }),
+    request.hidden
+      ? t(
+          "This address leads on to another site, and the browser does not say which. Following it sends that site a request.",
+        )
+      : request.url && t("The address leads on to another site, {to}.", { to }),
     request.from &&
       t("This conversation has read {from}. The text below may hold what it read, and would go to {to}.", {
         from,
@@ -36,6 +53,7 @@ export function Concerns({ request }: { request: ApprovalRequest }): JSX.Element
       }),
     request.site &&
       t("The agent has no access to {to} yet. Allowing it lets the agent read it with your login.", { to }),
+    request.site && t("A site can act on a mere visit, and pass on what it is sent."),
     request.private && t("This address is on your computer or your private network."),
     request.claim && t("The site says that this tool only reads. Nothing checks that."),
   ];

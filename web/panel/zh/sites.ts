@@ -7,6 +7,14 @@ export const sites: Phrases = {
   "Allow once": "允许一次",
   "Always allow from {from} to {to}": "始终允许从 {from} 发往 {to}",
   "{n} sites": "{n} 个网站",
+  "your files": "你的文件",
+  "your files and {sites}": "你的文件和 {sites}",
+  "that site": "该网站",
+  "Follow it": "继续跳转",
+  "This address leads on to another site, and the browser does not say which. Following it sends that site a request.":
+    "该地址会跳转到另一个网站，但浏览器不告知是哪一个。继续跳转会向该网站发出请求。",
+  "A site can act on a mere visit, and pass on what it is sent.":
+    "网站可能仅因一次访问就执行操作，也可能转发它收到的内容。",
   "Read so far": "已读取",
   "In any conversation, until it expires. Revoke it under Tools": "适用于所有对话，直到过期。可在“工具”中撤回",
   "The address leads on to another site, {to}.": "该地址会跳转到另一个网站：{to}。",
@@ -22,5 +30,5 @@ export const sites: Phrases = {
   "Sending from {from} to {to}": "从 {from} 发往 {to}",
   "Revoke sending from {from} to {to}": "撤回从 {from} 发往 {to} 的批准",
   "Sending is still allowed": "仍然允许发送",
-  "It applies once {from} has been read.": "读取过 {from} 之后适用。",
+  "It applies after reading {from}.": "读取过 {from} 之后适用。",
 };

@@ -1,0 +1,134 @@
+package tools
+
+import (
+	"net/url"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"tabkeel/tools/policy"
+)
+
+// plainAddress spells an address's origin as a browser does, and leaves the rest as it is. It is "" for no web address.
+func plainAddress(address string) string {
+	origin, err := policy.Origin(address)
+	if err != nil {
+		return ""
+	}
+	_, rest, _ := strings.Cut(address, "://")
+	if end := strings.IndexAny(rest, "/?#"); end >= 0 {
+		return origin + "/" + strings.TrimPrefix(rest[end:], "/")
+	}
+	return origin + "/"
+}
+
+func endsAddress(c rune) bool {
+	return unicode.IsSpace(c) || strings.ContainsRune("\"<>`，。；：！？、（）“”‘’「」《》【】", c)
+}
+
+// addressesIn finds the web addresses in prose or Markdown. Where one ends is not always plain, so
+// it gives each reading. With bare, example.com/docs counts too, as a person types it.
+func addressesIn(text string, bare bool) (found []string) {
+	for word := range strings.FieldsFuncSeq(text, endsAddress) {
+		if bare && strings.Contains(word, ".") && !strings.Contains(word, "://") {
+			word = strings.TrimLeftFunc(word, func(c rune) bool { return c >= utf8.RuneSelf || strings.ContainsRune("(['*", c) })
+			word = word[:addressEnd(word)]
+			found = append(append(found, readingsOf("https://"+word)...), readingsOf("http://"+word)...)
+			continue
+		}
+		for {
+			start := strings.Index(word, "://")
+			if start < 0 {
+				break
+			}
+			end := start + addressEnd(word[start:])
+			for _, scheme := range []string{"http", "https"} {
+				if start >= len(scheme) && strings.EqualFold(word[start-len(scheme):start], scheme) {
+					found = append(found, readingsOf(word[start-len(scheme):end])...)
+				}
+			}
+			word = word[end:]
+		}
+	}
+	return found
+}
+
+// addressEnd finds the bracket that closes around an address.
+func addressEnd(word string) int {
+	depth := 0
+	for i := range len(word) {
+		switch word[i] {
+		case '(', '[':
+			depth++
+		case ')', ']':
+			if depth--; depth < 0 {
+				return i
+			}
+		}
+	}
+	return len(word)
+}
+
+func readingsOf(written string) (readings []string) {
+	written = strings.NewReplacer(`\(`, "(", `\)`, ")", `\_`, "_").Replace(written)
+	ends := []string{written, strings.TrimRight(written, ".,;:!?'*|")}
+	// Chinese puts no space after an address.
+	if end := strings.IndexFunc(written, func(c rune) bool { return c >= utf8.RuneSelf }); end > 0 {
+		ends = append(ends, written[:end])
+	}
+	for _, address := range ends {
+		unanchored, _, _ := strings.Cut(address, "#")
+		for _, reading := range []string{plainAddress(address), plainAddress(unanchored)} {
+			if reading != "" && (len(readings) == 0 || readings[len(readings)-1] != reading) {
+				readings = append(readings, reading)
+			}
+		}
+	}
+	return readings
+}
+
+// hostOf is the host of an origin or an address, with any port but the usual two.
+func hostOf(address string) string {
+	origin, _ := policy.Origin(address)
+	_, host, _ := strings.Cut(origin, "://")
+	return strings.TrimSuffix(strings.TrimSuffix(host, ":443"), ":80")
+}
+
+// hostsIn finds the hosts that a text puts a path or a query after, however it is escaped.
+func hostsIn(text string) (hosts []string) {
+	for range 3 {
+		text = unescaped(text)
+	}
+	start := 0
+	for i, c := range text {
+		if unicode.IsLetter(c) || unicode.IsDigit(c) || strings.ContainsRune(".-_:", c) {
+			continue
+		}
+		if name := strings.Trim(text[start:i], ":"); strings.ContainsRune(`/\?#`, c) && (strings.ContainsAny(name, ".:") || strings.HasSuffix(text[:start], "//")) {
+			// A word may stand before it, as in site:example.com/docs.
+			_, after, _ := strings.Cut(name, ":")
+			for _, host := range []string{hostOf("http://" + name), hostOf("http://" + after)} {
+				if host != "" {
+					hosts = append(hosts, host)
+				}
+			}
+		}
+		_, size := utf8.DecodeRuneInString(text[i:])
+		start = i + size
+	}
+	return hosts
+}
+
+// unescaped decodes the escapes that are whole, where the library would give up at the first that is not.
+func unescaped(text string) string {
+	parts := strings.Split(text, "%")
+	for i := 1; i < len(parts); i++ {
+		digits := min(len(parts[i]), 2)
+		if decoded, err := url.PathUnescape("%" + parts[i][:digits]); err == nil {
+			parts[i] = decoded + parts[i][digits:]
+		} else {
+			parts[i] = "%" + parts[i]
+		}
+	}
+	return strings.Join(parts, "")
+}
