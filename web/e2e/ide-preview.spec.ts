@@ -57,7 +57,8 @@ test("the sample's error goes to the agent, and its fix shows before it is accep
   await expect(button("Start the preview")).toBeVisible();
   await expect(frame).toHaveCount(0);
 
-  // As when the site is out of reach.
+  // As when the site is out of reach, and the browser has kept nothing.
+  await page.evaluate(async () => Promise.all((await caches.keys()).map((name) => caches.delete(name))));
   dist.route(dist.requests.find((path) => path.endsWith("preview.html")) as string, (_, response) =>
     response.destroy(),
   );

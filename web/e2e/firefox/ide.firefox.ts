@@ -45,6 +45,7 @@ test("the sample goes from first run to a fixed test, an accepted hunk, an undo 
   // The page is another origin, so its text is read through the frame.
   await click("Preview", ".ide-rail button");
   await click("Start the preview");
+  await click("Run it anyway");
   const shown = () =>
     tab
       .frames()
@@ -70,6 +71,7 @@ test("the sample goes from first run to a fixed test, an accepted hunk, an undo 
   await sees(".ide-chat", "Review 1 change");
   await click("Preview", ".ide-rail button");
   await click("Start the preview");
+  await click("Run it anyway");
   await sees("[aria-label=Console]", "The shares are 2 cents short of the total.src/main.ts:26");
   await shot("preview");
   await click("Settings", ".ide-rail button");

@@ -4,10 +4,11 @@ import { Cell } from "../../panel/state/cell";
 export class Updates {
   /** A newer version that is downloaded. It takes over when the user says so, or when the last tab closes. */
   readonly ready: Cell<ServiceWorker | undefined> = new Cell<ServiceWorker | undefined>(undefined);
+  #registered: Promise<ServiceWorkerRegistration | undefined> | undefined;
 
   /** Where the browser allows no service worker, the IDE works all the same, but only online. */
   async start(): Promise<void> {
-    const registration = await navigator.serviceWorker?.register("sw.js").catch(() => undefined);
+    const registration = await this.#register();
     if (!registration) return;
     const look = (): void => {
       if (registration.active && registration.waiting) this.ready.value = registration.waiting;
@@ -16,6 +17,21 @@ export class Updates {
     registration.addEventListener("updatefound", look);
     look();
     addEventListener("focus", () => void registration.update().catch(() => {}));
+  }
+
+  /** Settles once a service worker serves the IDE, or none will. */
+  async installed(): Promise<void> {
+    const registration = await this.#register();
+    while (registration && !registration.active) {
+      const worker = registration.installing ?? registration.waiting;
+      if (!worker || worker.state === "redundant") return;
+      await new Promise((resolve) => worker.addEventListener("statechange", resolve, { once: true }));
+    }
+  }
+
+  #register(): Promise<ServiceWorkerRegistration | undefined> | undefined {
+    this.#registered ??= navigator.serviceWorker?.register("sw.js").catch(() => undefined);
+    return this.#registered;
   }
 
   /** Reloads this tab as the newer version. Other tabs go on as they are. */

@@ -53,15 +53,30 @@ async function answer(event: WorkerEvent, address: string): Promise<Response> {
   return response;
 }
 
+/**
+ * Only a header keeps a page from WebRTC and from connection hints, and a static host sends none.
+ * The sandbox comes by header too, since a frame with that attribute passes a service worker by.
+ */
+function sealed({ body, status }: Response): Response {
+  const headers = {
+    "Content-Type": "text/html; charset=utf-8",
+    "Content-Security-Policy": "sandbox allow-scripts allow-forms",
+    "Connection-Allowlist": "()",
+  };
+  return new Response(body, { status, headers });
+}
+
 on("install", (event) => event.waitUntil(install()));
 on("activate", (event) => event.waitUntil(dropOlder().then(() => clients.claim())));
 on("message", (event) => event.waitUntil(skipWaiting()));
 on("fetch", (event) => {
-  const { origin, pathname } = new URL(event.request.url);
+  const { origin, pathname, search } = new URL(event.request.url);
   const address = (origin + pathname).replace(/index\.html$/, "");
   const versioned = address.startsWith(home) && /^v-\w+\//.test(address.slice(home.length));
   const ours = versioned || address === home || address === manifest;
-  if (ours && event.request.method === "GET") event.respondWith(answer(event, address));
+  if (!ours || event.request.method !== "GET") return;
+  const previewed = address.endsWith("/preview.html") && search === "?page";
+  event.respondWith(previewed ? answer(event, address).then(sealed) : answer(event, address));
 });
 
 export {};

@@ -21,8 +21,10 @@ export interface Run {
   allowance: number;
 }
 
-/** "left" is a page that tried to navigate. */
-export type Stage = Run | { state: "stopped" | "building" | "failed" | "left" | "silent" };
+/** "left" is a page that tried to navigate, and "unsealed" one that waits for the user's yes. */
+export type Halt = "left" | "silent" | "unsealed";
+
+export type Stage = Run | { state: "stopped" | "building" | "failed" | Halt };
 
 const maxStorage: number = 5 << 20;
 
@@ -35,6 +37,8 @@ export class Previewing {
   readonly lines: Cell<Line[]> = new Cell<Line[]>([]);
   readonly stale: Cell<boolean> = new Cell<boolean>(false);
   readonly reloadOnChange: Cell<boolean> = new Cell<boolean>(false);
+  /** Whether the page may run with WebRTC and connection hints open. It lasts until the page stops. */
+  readonly unsealed: Cell<boolean> = new Cell<boolean>(false);
   /** In pixels, or 0 for the whole pane. */
   readonly width: Cell<number> = new Cell<number>(0);
   /** The page's localStorage, which lasts until Stop. */
@@ -71,11 +75,18 @@ export class Previewing {
     if (path && this.#workspace.view.value === "preview") await this.#load(path);
   }
 
-  stop(state: "stopped" | "left" | "silent" = "stopped"): void {
+  stop(state: "stopped" | Halt = "stopped"): void {
     this.#latest++;
     this.stage.value = { state };
     this.stale.value = false;
+    this.unsealed.value = false;
     if (state === "stopped") this.storage = "{}";
+  }
+
+  /** The user's yes to a page that the browser cannot cut off from the network. */
+  async startUnsealed(): Promise<void> {
+    this.unsealed.value = true;
+    await this.start();
   }
 
   setReloadOnChange(on: boolean): void {
@@ -141,6 +152,7 @@ export class Previewing {
     this.stale.value = false;
     this.lines.value = [];
     const { html, map, errors, warnings } = await this.#build(path);
+    await this.#workspace.ide.updates.installed();
     if (id !== this.#latest) return;
     const report = (level: Level, problems: Built["errors"]): void => {
       for (const { message, file, line } of problems) this.#add(level, message, file ? [{ file, line }] : []);
@@ -171,7 +183,7 @@ export class Previewing {
   }
 
   #changed(): void {
-    this.stale.value = !["stopped", "left", "silent"].includes(this.stage.value.state);
+    this.stale.value = !["stopped", "left", "silent", "unsealed"].includes(this.stage.value.state);
     clearTimeout(this.#settling);
     // Edits come in bursts.
     this.#settling = window.setTimeout(() => {

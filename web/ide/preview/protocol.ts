@@ -7,9 +7,12 @@ export interface Opening {
   html: string;
   /** localStorage, as JSON. */
   storage: string;
+  /** The user lets the page run where the browser cannot cut it off from the network. */
+  unsealed: boolean;
 }
 
-export type FromFence = "ready" | "left";
+/** "unsealed" says that the page was not run, since it could have reached the network. */
+export type FromFence = "ready" | "left" | "unsealed";
 
 export type FromPage =
   | { kind: "console"; level: Level; text: string; stack: string }

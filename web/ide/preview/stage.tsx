@@ -7,7 +7,7 @@ import { Icon, type IconName } from "../../panel/views/icon";
 import { visible } from "../../panel/words";
 import type { Workspace } from "../workspace";
 import { Lines } from "./lines";
-import type { Previewing, Run, Stage } from "./previewing";
+import type { Halt, Previewing, Run, Stage } from "./previewing";
 import type { FromFence, Opening } from "./protocol";
 
 /** A browser does not tell a frame's error page from its real one, but only the real one answers. */
@@ -18,18 +18,17 @@ function Frame({ workspace: { preview, ide }, run }: { workspace: Workspace; run
   const open = (frame: HTMLIFrameElement): void => {
     const [page, fence] = [new MessageChannel(), new MessageChannel()];
     page.port1.onmessage = (event) => preview.hear(run, event);
-    const stop = (why: "left" | "silent"): unknown => preview.stage.value === run && preview.stop(why);
+    const stop = (why: Halt): unknown => preview.stage.value === run && preview.stop(why);
     const deadline = setTimeout(() => stop("silent"), ANSWER_MS);
     fence.port1.onmessage = ({ data }: MessageEvent<FromFence>) =>
       data === "ready" ? clearTimeout(deadline) : stop(data);
-    const opening: Opening = { html: run.html, storage: preview.storage };
+    const opening: Opening = { html: run.html, storage: preview.storage, unsealed: preview.unsealed.value };
     frame.contentWindow?.postMessage(opening, "*", [page.port2, fence.port2]);
   };
   return (
     <div class="ide-preview-stage">
       <iframe
         title={t("Preview")}
-        sandbox="allow-scripts allow-forms"
         src={new URL("preview.html", ide.base).href}
         style={{ width: width ? `${width}px` : "100%" }}
         data-tabkeel-private
@@ -113,12 +112,28 @@ function whyStopped(state: Stage["state"]): [icon: IconName, title: string, abou
   return ["play", t("See it before you accept it"), about];
 }
 
+function Unsealed({ preview }: { preview: Previewing }): JSX.Element {
+  return (
+    <Empty icon="alert" title={t("Run this page with a way out to the network?")}>
+      <p>
+        {t(
+          "This browser cannot block WebRTC and connection hints here. The page's code, and any change to it until you stop it, could send out the project's unprotected files and what you type. Chrome and Edge block them from version 152, where service workers are allowed.",
+        )}
+      </p>
+      <button type="button" class="button" onClick={() => preview.startUnsealed()}>
+        {t("Run it anyway")}
+      </button>
+    </Empty>
+  );
+}
+
 function Content({ workspace }: { workspace: Workspace }): JSX.Element | null {
   const { preview } = workspace;
   const stage = useCell(preview.stage);
   const pages = useCell(preview.pages);
   if (stage.state === "running") return <Frame key={stage.id} workspace={workspace} run={stage} />;
   if (stage.state === "failed") return <Failure preview={preview} />;
+  if (stage.state === "unsealed") return <Unsealed preview={preview} />;
   if (stage.state === "building") {
     return (
       <Empty icon="play" title={t("Building the page…")}>
@@ -148,6 +163,7 @@ function Content({ workspace }: { workspace: Workspace }): JSX.Element | null {
 export function PreviewMain({ workspace }: { workspace: Workspace }): JSX.Element {
   const { preview } = workspace;
   const stale = useCell(preview.stale);
+  const unsealed = useCell(preview.unsealed);
   useLayoutEffect(() => {
     void preview.list();
     // The frame goes with this pane, and coming back must not run the page again.
@@ -157,6 +173,7 @@ export function PreviewMain({ workspace }: { workspace: Workspace }): JSX.Elemen
     <>
       <Toolbar preview={preview} />
       <div role="status">
+        {unsealed && <p class="ide-preview-stale">{t("This page can reach the network until you stop it.")}</p>}
         {stale && <p class="ide-preview-stale">{t("Files have changed. Reload to see them.")}</p>}
       </div>
       <Content workspace={workspace} />

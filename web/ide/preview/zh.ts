@@ -20,6 +20,11 @@ export const preview: Phrases = {
   "Reload on change": "更改后重新加载",
   "Runs the page with the staged changes, in a sandbox that cannot reach your keys or protected files.":
     "在沙盒中运行包含待审更改的页面。沙盒无法访问你的密钥和受保护的文件。",
+  "Run it anyway": "仍然运行",
+  "Run this page with a way out to the network?": "在可能联网的情况下运行此页面？",
+  "This browser cannot block WebRTC and connection hints here. The page's code, and any change to it until you stop it, could send out the project's unprotected files and what you type. Chrome and Edge block them from version 152, where service workers are allowed.":
+    "此浏览器在这里无法拦截 WebRTC 和预连接。页面的代码（包括停止预览前的任何更改）可能会发送项目中未受保护的文件和你输入的内容。Chrome 和 Edge 152 及以上版本在允许 Service Worker 时可以拦截。",
+  "This page can reach the network until you stop it.": "在你停止之前，此页面可以访问网络。",
   "See it before you accept it": "先看效果，再接受",
   "Send the preview's console to the agent": "将预览的控制台内容发给智能体",
   "Send to agent": "发给智能体",

@@ -48,7 +48,7 @@ export function reportConsole(send: (message: FromPage) => void): void {
   addEventListener("securitypolicyviolation", ({ blockedURI, effectiveDirective }) => {
     // The project's own pictures are refused at first, and then supplied.
     if (effectiveDirective === "img-src" && blockedURI.startsWith(location.origin)) return;
-    say("warn", `Blocked ${blockedURI}: the preview has no network.`);
+    say("warn", `Blocked ${blockedURI}: a preview loads only the project's files.`);
   });
   // Real dialogs would cover the IDE, and a loop of them would keep the user from Stop.
   for (const [name, answer] of Object.entries({ alert: undefined, confirm: true, prompt: null })) {

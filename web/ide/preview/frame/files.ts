@@ -39,6 +39,6 @@ export function serveFiles(send: (message: FromPage, ports?: MessagePort[]) => v
     event.preventDefault();
     if (address.startsWith("#")) location.hash = address;
     else if (isLocal(address)) send({ kind: "link", address });
-    else if (address) console.warn(`Did not open ${address}: the preview has no network.`);
+    else if (address) console.warn(`Did not open ${address}: a preview opens only the project's pages.`);
   });
 }

@@ -3,6 +3,7 @@
 import type { FromFence, FromPage, Opening } from "../protocol";
 import { reportConsole } from "./console";
 import { serveFiles } from "./files";
+import { isSealed, reportWebRTC, stillFrames } from "./seal";
 import { standInForStorage } from "./storage";
 
 function forbidFrames(): void {
@@ -14,33 +15,44 @@ function fence(opening: Opening, port: MessagePort, status: MessagePort): void {
   const report = (news: FromFence): void => status.postMessage(news);
   report("ready");
   const frame = Object.assign(document.createElement("iframe"), { src: "?page", title: document.title });
+  // Otherwise the sandbox comes from the service worker, with the seal.
+  if (opening.unsealed) frame.setAttribute("sandbox", "allow-scripts allow-forms");
   const open = (): void => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => report("unsealed");
     forbidFrames();
-    frame.contentWindow?.postMessage(opening, "*", [port]);
+    frame.contentWindow?.postMessage(opening, "*", [port, port2]);
   };
   frame.addEventListener("load", open, { once: true });
   addEventListener("securitypolicyviolation", () => report("left"));
   document.body.append(frame);
 }
 
-function become({ html, storage }: Opening, port: MessagePort): void {
+function become({ html, storage, unsealed }: Opening, port: MessagePort): void {
   const send = (message: FromPage, ports: MessagePort[] = []): void => port.postMessage(message, ports);
   forbidFrames();
   // Opening keeps the policies and drops all listeners.
   document.open();
   reportConsole(send);
+  if (!unsealed) {
+    reportWebRTC();
+    stillFrames();
+  }
   standInForStorage(storage, send);
   serveFiles(send);
   document.write(html);
   document.close();
 }
 
-function start({ data, source, ports: [port, status] }: MessageEvent<Opening>): void {
-  // Framed without the sandbox attribute, this page would run anyone's code under the IDE's origin.
-  if (origin !== "null" || source !== parent || !port) return;
+async function start({ data, source, ports: [port, status] }: MessageEvent<Opening>): Promise<void> {
+  if (source !== parent || !status) return;
   removeEventListener("message", start);
-  if (status) fence(data, port, status);
-  else become(data, port);
+  if (location.search !== "?page") return fence(data, port, status);
+  // Outside a sandbox, this page would run anyone's code under the IDE's origin.
+  if (origin !== "null" || !(data.unsealed || (await isSealed().catch(() => false)))) return status.postMessage(null);
+  // The page must not be able to bring up the question whether to run it unsealed.
+  status.close();
+  become(data, port);
 }
 
 addEventListener("message", start);
