@@ -186,5 +186,6 @@ func (f *FS) Changes(ctx context.Context) ([]Change, error) {
 	}
 	f.previews = previews
 	f.notePrograms(changes, steps)
+	f.flagDatabases(changes)
 	return changes, nil
 }
