@@ -20,5 +20,5 @@ func (r *runtime) auditEntries(ctx context.Context, params AuditParams) ([]tools
 
 func auditNotice(loss audit.Loss) Notice {
 	return Notice{"audit_failed", fmt.Sprintf(
-		"The audit log is incomplete: %d of this agent's calls could not be recorded (%v). Free some space on this device.", loss.Calls, loss.Cause)}
+		"The audit log lacks %d of this agent's calls: %v.", loss.Calls, loss.Cause)}
 }
