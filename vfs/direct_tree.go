@@ -1,12 +1,14 @@
 package vfs
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -104,10 +106,39 @@ func (t *transaction) takeOffDisk(from, to string) error {
 		return err
 	}
 	t.scope = from
-	if err := t.carryOut(steps, snapshot{Action: action}, &Accepted{}); err != nil {
-		return err
+	id := t.nextID()
+	err = cmp.Or(t.carryOut(steps, snapshot{Action: action}, &Accepted{}), firstConflict(action, steps))
+	if err != nil && slices.ContainsFunc(steps, func(s *step) bool { return !s.done }) && !t.backOut(id, to, steps) {
+		return fmt.Errorf("%w; a part of it was done and could not be taken back, so look at the history", err)
 	}
-	return firstConflict(action, steps)
+	return err
+}
+
+// backOut undoes a rename or delete that stopped halfway, and reports whether nothing of it is left.
+func (t *transaction) backOut(id, to string, steps []*step) bool {
+	if t.dirty() {
+		// Its own record could not be stored, so neither could an undo's.
+		return !slices.ContainsFunc(steps, func(s *step) bool { return s.done })
+	}
+	t.scope = to
+	for _, s := range steps {
+		if to != "" && s.unsure && !s.done {
+			acceptance{t, t.fs.config.Workspace}.prune(path.Dir(s.name))
+		}
+	}
+	half := t.fs.index.snapshot(id)
+	if half == nil || len(half.Files) == 0 {
+		return true
+	}
+	var result Accepted
+	undo := t.nextID()
+	if t.reverse(id, half.Files, &result) != nil || len(result.Applied) < len(half.Files) || len(half.Pending) > 0 {
+		return false
+	}
+	t.putSnapshot(snapshot{ID: id})
+	t.putSnapshot(snapshot{ID: undo})
+	_ = t.commit() // Otherwise history shows both, which is true too.
+	return true
 }
 
 func (t *transaction) unitsOf(items []item, from, to string) (units []unit, err error) {

@@ -117,15 +117,20 @@ func (f *FS) Undo(ctx context.Context, id string) (Accepted, error) {
 			result.Applied, result.Conflicts = append(result.Applied, back...), append(result.Conflicts, blocked...)
 			return err
 		}
-		var units []unit
-		for _, w := range left {
-			units = append(units, w.reversed())
-		}
-		slices.SortStableFunc(units, func(a, b unit) int { return strings.Compare(a.name, b.name) })
-		steps, err := t.planUnstaged(units)
-		if err != nil {
-			return err
-		}
-		return t.carryOut(steps, snapshot{Undoes: id}, result)
+		return t.reverse(id, left, result)
 	})
+}
+
+// reverse takes writes of the snapshot id back on disk.
+func (t *transaction) reverse(id string, writes []write, result *Accepted) error {
+	var units []unit
+	for _, w := range writes {
+		units = append(units, w.reversed())
+	}
+	slices.SortStableFunc(units, func(a, b unit) int { return strings.Compare(a.name, b.name) })
+	steps, err := t.planUnstaged(units)
+	if err != nil {
+		return err
+	}
+	return t.carryOut(steps, snapshot{Undoes: id}, result)
 }

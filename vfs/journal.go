@@ -10,8 +10,7 @@ import (
 // carryOut records what steps will write, writes it, and records what was
 // written. However that went, it is over: nothing of it is written later.
 func (t *transaction) carryOut(steps []*step, s snapshot, result *Accepted) error {
-	// Times of commits only rise, so the id is new and sorts last.
-	s.ID, s.Time, s.running = strconv.FormatInt(t.now, 36), t.now, true
+	s.ID, s.Time, s.running = t.nextID(), t.now, true
 	var planned []*step
 	for _, st := range steps {
 		if st.waiting() {
@@ -37,6 +36,9 @@ func (t *transaction) carryOut(steps []*step, s snapshot, result *Accepted) erro
 	}
 	return err
 }
+
+// nextID names the snapshot of the next commit. Times of commits only rise, so it is new and sorts last.
+func (t *transaction) nextID() string { return strconv.FormatInt(t.now, 36) }
 
 func firstFailure(s snapshot, steps []*step) error {
 	for _, st := range steps {

@@ -64,7 +64,9 @@ func rewritten(found, was version) bool {
 func undisturbed(s *snapshot, steps []*step) bool {
 	for i, st := range steps {
 		w := s.Pending[i]
-		if !st.accountedFor(w) || !st.landed() && (st.conflict != "" || rewritten(st.found, w.Before) || rewritten(st.foundSource, w.Carried)) {
+		// A rename or delete must end whole, and takes the same bytes whoever wrote them last.
+		touched := s.Action == "" && (rewritten(st.found, w.Before) || rewritten(st.foundSource, w.Carried))
+		if !st.accountedFor(w) || !st.landed() && (st.conflict != "" || touched) {
 			return false
 		}
 	}

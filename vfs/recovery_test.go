@@ -231,3 +231,15 @@ func TestARenameThatCrashesIsFinishedAtTheNextStart(t *testing.T) {
 	w.holds(files{"e/a": "1", "e/b": "2"})
 	w.shows(files{"e/a": "one", "e/b": "two"})
 }
+
+func TestARenameOrDeleteThatFailsHalfwayIsTakenBack(t *testing.T) {
+	start := files{"d/a": "1", "d/sub/b": "2", "d/empty/": ""}
+	w := underReview(t, start, put("d/a", "one"))
+	fails(t, w.refusing("rename d/sub/b").Rename(t.Context(), "d", "e"), errDenied)
+	w.holds(start)
+	fails(t, w.refusing("remove d/sub/b").Delete(t.Context(), "d"), errDenied)
+	equal(t, w.restart(), "")
+	w.holds(start)
+	equal(t, w.staged(), "modify d/a false")
+	equal(t, len(w.history()), 0)
+}
