@@ -17,7 +17,9 @@ import (
 func promisedFormat(file vfs.Path) string {
 	switch extension := strings.ToLower(path.Ext(file.Name)); {
 	case slices.Contains([]string{".a", ".o", ".so", ".br", ".bin", ".node", ".class"}, extension):
-		return "" // These also end the names of text files: Dockerfile.node, example.com.br.
+		return "" // These also end the names of text files: config.node, example.com.br.
+	case slices.Contains([]string{"dockerfile", "containerfile", "makefile", ".env"}, strings.TrimSuffix(strings.ToLower(file.Base()), extension)):
+		return "" // In Dockerfile.wasm the ending names a target.
 	case walk.BinaryName(extension),
 		slices.Contains([]string{".docm", ".dotx", ".xlsm", ".xlsb", ".xltx", ".pptm", ".ppsx", ".potx", ".odg", ".vsdx", ".mobi", ".heif"}, extension):
 		return strings.ToUpper(extension[1:])

@@ -61,5 +61,7 @@ func TestTextIsNotSavedUnderTheNameOfABinaryFormat(t *testing.T) {
 		"to its true name": {before: fake, args: args{"from": "r.docx", "to": "r.md"}, after: tree{"r.md": "x\n"}},
 		"a real picture":   {before: tree{"a": "\x89PNG\x00"}, args: args{"from": "a", "to": "a.png"}, after: tree{"a.png": "\x89PNG\x00"}},
 	})
-	checkSteps(t, "write", map[string]step{"a name that text has too": {args: creators("Dockerfile.node")["write"], after: tree{"Dockerfile.node": "x\n"}}})
+	for _, name := range []string{"Dockerfile.wasm", "example.com.br", "a.svg"} {
+		checkSteps(t, "write", map[string]step{name: {args: creators(name)["write"], after: tree{name: "x\n"}}})
+	}
 }
