@@ -55,6 +55,32 @@ type FileSearch struct {
 type FileMatches struct {
 	Matches []search.Match `json:"matches"`
 	Total   int            `json:"total"`
+	// Skipped names the first files that may hold the query, but were not searched, or not all of them.
+	Skipped      []SkippedFile `json:"skipped,omitempty"`
+	TotalSkipped int           `json:"totalSkipped,omitempty"`
+}
+
+// SkippedFile is a gap in a search.
+type SkippedFile struct {
+	Path   string        `json:"path"`
+	Reason search.Reason `json:"reason" jsonschema:"enum=binary,enum=encoding,enum=too_large,enum=unreadable,enum=unusable,enum=worktree"`
+}
+
+// fileMatches leaves out the pictures and such, which nobody expects to be searched.
+func fileMatches(found search.Result) FileMatches {
+	const named = 100
+	matches := FileMatches{Matches: found.Matches, Total: found.Total}
+	for _, reason := range []search.Reason{search.Unusable, search.Worktree, search.Unreadable, search.TooLarge, search.Encoding, search.Binary} {
+		for _, path := range found.Skipped[reason] {
+			if walk.BinaryName(path.Name) {
+				continue
+			}
+			if matches.TotalSkipped++; matches.TotalSkipped <= named {
+				matches.Skipped = append(matches.Skipped, SkippedFile{path.Name, reason})
+			}
+		}
+	}
+	return matches
 }
 
 func workspacePath(s string) (vfs.Path, error) {
@@ -158,5 +184,5 @@ func (r *runtime) searchFiles(ctx context.Context, params FileSearch) (FileMatch
 	if errors.Is(err, walk.ErrBadGlob) {
 		return FileMatches{}, invalid(err.Error()+".", "Give a glob such as *.ts or src/**.")
 	}
-	return FileMatches{found.Matches, found.Total}, forPerson(err)
+	return fileMatches(found), forPerson(err)
 }

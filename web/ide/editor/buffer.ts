@@ -138,7 +138,11 @@ export class Buffer {
     if (original === undefined) return;
     this.#reconfigure(
       this.#comparison,
-      unifiedMergeView({ original: this.#view.state.toText(original), mergeControls: hunkButton, collapseUnchanged: {} }),
+      unifiedMergeView({
+        original: this.#view.state.toText(original),
+        mergeControls: hunkButton,
+        collapseUnchanged: {},
+      }),
     );
   }
 

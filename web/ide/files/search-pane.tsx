@@ -6,6 +6,8 @@ import { useCell } from "../../panel/state/cell";
 import { Empty } from "../../panel/views/empty";
 import { Icon } from "../../panel/views/icon";
 import { Notice } from "../../panel/views/notice";
+import { visible } from "../../panel/words";
+import type { SkippedFile } from "../../sdk/types.gen";
 import type { Workspace } from "../workspace";
 import { Results } from "./results";
 import type { Found } from "./search";
@@ -20,6 +22,33 @@ function summary({ matches, total }: Found): string {
   }
   const files = plural(new Set(matches.map(({ path }) => path)).size, "{n} file", "{n} files");
   return plural(total, "{n} result in {files}", "{n} results in {files}", { files });
+}
+
+function whySkipped({ reason }: SkippedFile): string {
+  return {
+    binary: t("not text, or has a NUL byte"),
+    encoding: t("not UTF-8, so only its ASCII was searched"),
+    too_large: t("too large"),
+    unreadable: t("could not be read"),
+    unusable: t("a browser cannot open it"),
+    worktree: t("another checkout of this repository"),
+  }[reason];
+}
+
+function Skipped({ found: { skipped, totalSkipped } }: { found: Found }): JSX.Element | null {
+  if (!skipped || !totalSkipped) return null;
+  return (
+    <details class="ide-search-skipped muted small">
+      <summary>{plural(totalSkipped, "{n} file was not searched", "{n} files were not searched")}</summary>
+      <ul>
+        {skipped.map((file) => (
+          <li key={file.path}>
+            <bdi>{visible(file.path)}</bdi>: {whySkipped(file)}
+          </li>
+        ))}
+      </ul>
+    </details>
+  );
 }
 
 export function SearchPane({ workspace }: { workspace: Workspace }): JSX.Element {
@@ -101,6 +130,7 @@ export function SearchPane({ workspace }: { workspace: Workspace }): JSX.Element
         {found?.total === 0 && (
           <p class="muted small">{t("Check the options above. Ignored and binary files are not searched.")}</p>
         )}
+        {found && <Skipped found={found} />}
         {problem && <Notice problem={problem} />}
       </search>
       {found && found.matches.length > 0 && <Results workspace={workspace} found={found} box={results} />}

@@ -1,6 +1,7 @@
 import { t } from "../../panel/language";
 import { Cell } from "../../panel/state/cell";
 import { type Problem, problemFrom } from "../../panel/state/problem";
+import type { SkippedFile } from "../../sdk/types.gen";
 import type { Workspace } from "../workspace";
 import { type Highlight, highlighter } from "./highlight";
 import type { Place } from "./virtual-tree";
@@ -27,6 +28,8 @@ export interface Found {
   matches: Match[];
   /** Counts the matching lines past the limit too. */
   total: number;
+  skipped?: SkippedFile[];
+  totalSkipped?: number;
   highlight: Highlight;
 }
 
@@ -91,10 +94,10 @@ export class Search {
     this.busy.value = true;
     try {
       const options = { regex, ignoreCase: !matchCase, glob: glob.trim() || undefined, limit: MOST_MATCHES, signal };
-      const { matches, total } = await (await this.#workspace.agent()).files.search(text, options);
+      const { matches, ...rest } = await (await this.#workspace.agent()).files.search(text, options);
       // Results without highlights are better than none.
       const highlight = await highlighter(text, regex, !matchCase).catch((): Highlight => (line) => [line]);
-      if (!signal.aborted) this.#end({ matches: matches ?? [], total, highlight }, undefined);
+      if (!signal.aborted) this.#end({ matches: matches ?? [], ...rest, highlight }, undefined);
     } catch (error) {
       const { code, hint = "" } = error as { code?: string; hint?: string };
       const invalid = code === "invalid_arguments";

@@ -50,6 +50,12 @@ export const files: Phrases = {
   "Patterns are RE2, which has no lookaround or backreferences.": "正则表达式采用 RE2 语法，不支持环视和反向引用。",
   "Search results": "搜索结果",
   "No results": "没有结果",
+  "{n} files were not searched": "有 {n} 个文件未被搜索",
+  "not text, or has a NUL byte": "不是文本，或含有 NUL 字节",
+  "not UTF-8, so only its ASCII was searched": "不是 UTF-8，只搜索了其中的 ASCII 字符",
+  "too large": "过大",
+  "a browser cannot open it": "浏览器无法打开",
+  "another checkout of this repository": "本仓库的另一个工作树",
   "The first {shown} of {total} results. Narrow the search to see the rest.":
     "共 {total} 个结果，仅显示前 {shown} 个。请缩小搜索范围以查看其余结果。",
   "{n} results in {files}": "{files}中有 {n} 个结果",
