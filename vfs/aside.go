@@ -37,11 +37,7 @@ func (l ledger) asideKey() string { return l.prefix + "aside" }
 // tryEmptying fails if the folder at root cannot be removed, or targets cannot be made. Either way it leaves all as it was.
 func (t *transaction) tryEmptying(root string, items []item, targets []string) error {
 	a := aside{Folder: root, Targets: targets, Place: path.Join(path.Dir(root), ".tabkeel-aside-"+strconv.FormatInt(t.now, 36))}
-	for _, it := range items {
-		if it.folder {
-			a.Folders = append(a.Folders, it.name)
-		}
-	}
+	_, a.Folders = filesAndFolders(items)
 	record, err := json.Marshal(a)
 	if err == nil {
 		err = t.fs.ledger.store.Commit(t.ctx, records.Put(t.fs.ledger.asideKey(), record))
@@ -54,13 +50,13 @@ func (t *transaction) tryEmptying(root string, items []item, targets []string) e
 		return fmt.Errorf("files of %s are in %s, until the next start puts them back: %w", root, a.Place, err)
 	}
 	if programs := t.fs.programsOnDisk(copied); failure != nil && len(programs) > 0 {
-		return fmt.Errorf("%w. The attempt cost the executable bit of %s", failure, strings.Join(programs, ", "))
+		return fmt.Errorf("%w. The attempt may have cost the executable bit of %s; run chmod +x", failure, strings.Join(programs, ", "))
 	}
 	return failure
 }
 
 // setAside empties and removes the folder. What cannot come back with its permission bits
-// goes last, so that most trials that fail have not touched it. It returns those that it did touch.
+// goes last, so that most trials that fail have not touched it. It returns those that it came to.
 func (t *transaction) setAside(a aside, items []item) (copied []string, err error) {
 	disk, late := t.fs.config.Workspace, map[string]bool{}
 	for _, it := range items {
@@ -75,37 +71,66 @@ func (t *transaction) setAside(a aside, items []item) (copied []string, err erro
 			return nil, fmt.Errorf("%s was left as it is: %w", a.Folder, err)
 		}
 	}
-	made := map[string]bool{}
 	for _, last := range []bool{false, true} {
-		for _, it := range slices.Backward(items) {
-			if late[it.name] != last {
-				continue
+		files, folders := filesAndFolders(slices.DeleteFunc(slices.Clone(items), func(it item) bool { return late[it.name] != last }))
+		if last {
+			for _, name := range files {
+				copied = append(copied, path.Join(a.Folder, name))
 			}
-			name, place := path.Join(a.Folder, it.name), path.Join(a.Place, it.name)
-			if err = t.fs.pause(t.ctx); err != nil {
-				return copied, err
-			}
-			if it.folder {
-				err = t.removeEmptied(a.Folder, name)
-			} else {
-				if !made[path.Dir(place)] {
-					made[path.Dir(place)], err = true, disk.MkdirAll(path.Dir(place), folderPerm)
-				}
-				if err == nil {
-					err = disk.Rename(name, place)
-				}
-				if err != nil {
-					err = fmt.Errorf("%s was left as it is: %w", a.Folder, err)
-				} else if last {
-					copied = append(copied, name)
-				}
-			}
-			if err != nil {
+		}
+		if err := t.moveAside(a, files); err != nil {
+			return copied, fmt.Errorf("%s was left as it is: %w", a.Folder, err)
+		}
+		for _, name := range slices.Backward(folders) {
+			if err := t.removeEmptied(a.Folder, path.Join(a.Folder, name)); err != nil {
 				return copied, err
 			}
 		}
 	}
 	return copied, nil
+}
+
+func filesAndFolders(items []item) (files, folders []string) {
+	for _, it := range items {
+		if it.folder {
+			folders = append(folders, it.name)
+		} else {
+			files = append(files, it.name)
+		}
+	}
+	return files, folders
+}
+
+func (t *transaction) moveAside(a aside, files []string) error {
+	disk, made := t.fs.config.Workspace, map[string]bool{}
+	for _, name := range files {
+		if folder := path.Dir(name); !made[folder] {
+			if err := disk.MkdirAll(path.Join(a.Place, folder), folderPerm); err != nil {
+				return err
+			}
+			made[folder] = true
+		}
+	}
+	return t.fs.onEach(t.ctx, files, func(name string) error { return disk.Rename(path.Join(a.Folder, name), path.Join(a.Place, name)) })
+}
+
+// onEach runs fn on names, several at once, and stops after the batch in which one fails.
+func (f *FS) onEach(ctx context.Context, names []string, fn func(name string) error) error {
+	for batch := range slices.Chunk(names, sideBySide) {
+		if err := f.pause(ctx); err != nil {
+			return err
+		}
+		failures := make(chan error, len(batch))
+		each(batch, func(name string) {
+			if err := fn(name); err != nil {
+				failures <- err
+			}
+		})
+		if len(failures) > 0 {
+			return <-failures
+		}
+	}
+	return nil
 }
 
 func (t *transaction) removeEmptied(root, name string) error {
@@ -137,13 +162,13 @@ func (t *transaction) endAside(a aside) error {
 			return err
 		}
 	}
-	for _, it := range slices.Backward(items) {
-		t.fs.config.Yield()
-		if place := path.Join(a.Place, it.name); it.folder {
-			_ = disk.Remove(place) // One that stays is reported below.
-		} else if err := returnFile(disk, place, path.Join(a.Folder, it.name)); err != nil {
-			return err
-		}
+	files, folders := filesAndFolders(items)
+	err = t.fs.onEach(ctx, files, func(name string) error { return returnFile(disk, path.Join(a.Place, name), path.Join(a.Folder, name)) })
+	if err != nil {
+		return err
+	}
+	for _, name := range slices.Backward(folders) {
+		_ = disk.Remove(path.Join(a.Place, name)) // One that stays is reported below.
 	}
 	if _, err := disk.Stat(a.Place); err == nil {
 		t.fs.notify(Notice{"files_set_aside", fmt.Sprintf(

@@ -194,16 +194,14 @@ func TestACrashInTheTrialLeavesTheFolderWhole(t *testing.T) {
 		first := counter.count
 		fails(t, run(opened), vfs.ErrNotWhole)
 		for at := first + 1; at <= counter.count; at++ {
-			if what := counter.log[at-1]; strings.Contains(what, " stat ") || strings.Contains(what, " read ") || strings.HasPrefix(what, "blobs") {
-				continue // Dying here leaves what dying at the next write does.
-			}
 			w, before := start()
-			if run(reopen(t, (&fault{at: at, dead: true, torn: true}).wrap(w.Config))) == nil {
+			death := &fault{at: at, dead: true, torn: true}
+			if run(reopen(t, death.wrap(w.Config))) == nil {
 				t.Fatal("the operation claims to have happened")
 			}
 			reopen(t, w.Config)
 			got := onHost(t, w)
-			if hit := counter.log[at-1]; strings.Contains(hit, " rename ") {
+			if hit := death.hit; strings.Contains(hit, " rename ") {
 				// The fault tears every rename as if it were a copy, which has a new mode.
 				maps.DeleteFunc(before, func(name, what string) bool {
 					if strings.Contains(hit, name[1:]) && what != "folder" && got[name] != "" && got[name][10:] == what[10:] {

@@ -36,7 +36,8 @@ type Folder struct {
 
 	// naming lets names come and go one at a time: the browser has no exclusive
 	// create, and fails a removal that meets another. Locks keep other tabs out.
-	naming sync.Mutex
+	// Renames, whose callers pick distinct names, may overlap one another.
+	naming sync.RWMutex
 
 	mu      sync.Mutex
 	recent  map[string]js.Value // handles of folders, by path

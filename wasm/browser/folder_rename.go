@@ -20,8 +20,8 @@ import (
 func (f *Folder) Rename(from, to string) error {
 	defer f.wrote(from)
 	defer f.wrote(to)
-	f.naming.Lock()
-	defer f.naming.Unlock()
+	f.naming.RLock()
+	defer f.naming.RUnlock()
 	if err := f.rename(from, to); err != nil {
 		return &hackpadfs.LinkError{Op: "rename", Old: from, New: to, Err: explainFile(err)}
 	}

@@ -32,13 +32,21 @@ async function show(workspace: Workspace, path: string): Promise<void> {
   await workspace.files.tree.reveal(path);
 }
 
+/** What a folder hides shows only when its files are taken out of it. */
+function evenIfRefused(path: string, { losesMode }: { losesMode: string[] }): string {
+  if (losesMode.includes(path)) return "";
+  return t("If the folder has to stay because of a hidden link or name, the executable bit may be lost all the same.");
+}
+
 async function rename(workspace: Workspace, from: string, to: string): Promise<void> {
   if (from === to) return;
-  const { losesMode } = await (await workspace.agent()).files.foresee({ path: from, to });
+  const foreseen = await (await workspace.agent()).files.foresee({ path: from, to });
+  const { losesMode } = foreseen;
   if (losesMode.length > 0) {
     const title = t("Move {name}?", { name: visible(nameOf(from)) });
     const loss = t("The browser cannot keep {names} executable. Run chmod +x afterwards.", { names: some(losesMode) });
-    if (!(await confirm(workspace.ide, title, loss, t("Move anyway")))) return;
+    if (!(await confirm(workspace.ide, title, `${loss} ${evenIfRefused(from, foreseen)}`.trim(), t("Move anyway"))))
+      return;
   }
   await (await workspace.agent()).files.rename(from, to);
   workspace.editors.moved(from, to);
@@ -76,7 +84,8 @@ export async function remove(workspace: Workspace, row: Row): Promise<void> {
   );
   if (!foreseen) return;
   const names = some(foreseen.losesMode);
-  const loss = names && t("An undo cannot make {names} executable again.", { names });
+  const loss =
+    names && `${t("An undo cannot make {names} executable again.", { names })} ${evenIfRefused(row.path, foreseen)}`;
   const message = row.folder
     ? t("The folder and all that it holds are deleted from disk. You can undo this in the timeline, under Review.")
     : t("The file is deleted from disk. You can undo this in the timeline, under Review.");

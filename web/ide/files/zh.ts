@@ -12,6 +12,8 @@ export const files: Phrases = {
   "The file is deleted from disk. You can undo this in the timeline, under Review.":
     "该文件将从磁盘删除。可在“审阅”的时间线中撤销。",
   "Move {name}?": "移动 {name}？",
+  "If the folder has to stay because of a hidden link or name, the executable bit may be lost all the same.":
+    "即使该文件夹因含有隐藏的链接或名称而只能留在原处，可执行权限也可能丢失。",
   "Move anyway": "仍然移动",
   "The browser cannot keep {names} executable. Run chmod +x afterwards.":
     "浏览器无法保留 {names} 的可执行权限。请随后运行 chmod +x。",
