@@ -50,7 +50,7 @@ func explainFile(err error) error {
 			"check its permissions, close it there and try again")
 	case "InvalidStateError": // Chromium's name for any refusal by the system
 		return unavailable("the system refused it; the file or its folder may be read-only, locked or just changed, " +
-			"or its disk disconnected; check that and try again")
+			"its path too long or its disk disconnected; check that and try again")
 	case "NotReadableError":
 		return unavailable("it keeps changing or may not be read; check its permissions, " +
 			"wait for the program that writes it and try again")
