@@ -63,7 +63,7 @@ func (p *passage) noteSending(ctx context.Context) error {
 		return nil
 	}
 	var marks []string
-	text := ""
+	var text string
 	if address, _ := p.address(); address != "" {
 		// Its own host is no part of what it says.
 		marks, text = []string{visited + address}, strings.SplitN(address, "/", 4)[3]
