@@ -97,6 +97,7 @@ func (p *passage) run(parent context.Context) (json.RawMessage, error) {
 	if p.tool.Effect == policy.Act || p.tool.Effect == policy.Write {
 		failure.Retryable, failure.Hint = false, "Its outcome is unknown. Check what it did before you call it again."
 	}
+	failure.Message = withLeavings(failure.Message, result.err)
 	return nil, failure
 }
 

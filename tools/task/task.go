@@ -19,8 +19,9 @@ type Run func(ctx context.Context, call *tools.Call, module string, params any) 
 
 // FileRequest is one thing that a module asks of the files that it was lent.
 type FileRequest struct {
-	Loan int    `json:"loan"`
-	Op   string `json:"op" jsonschema:"enum=read,enum=stat,enum=list,enum=write,enum=mkdir,enum=remove,enum=move,enum=copy,enum=nameable,enum=listable,enum=readable"`
+	Loan int `json:"loan"`
+	// Op is served by Serve or, from begin on, by Drafts.
+	Op   string `json:"op" jsonschema:"enum=read,enum=stat,enum=list,enum=write,enum=mkdir,enum=remove,enum=move,enum=copy,enum=nameable,enum=listable,enum=readable,enum=begin,enum=extend,enum=revert,enum=keep,enum=drop"`
 	Path string `json:"path"`
 	// To is the target of a move or a copy.
 	To string `json:"to,omitempty"`
@@ -47,6 +48,8 @@ type FileAnswer struct {
 	Entries []FileInfo `json:"entries,omitempty"`
 	// Refused are the indexes of the names that the path rules refuse.
 	Refused []int `json:"refused,omitempty"`
+	// Unkept names, in a sentence, the files that drop gave up.
+	Unkept string `json:"unkept,omitempty"`
 }
 
 // Serve answers a request through view.

@@ -145,7 +145,7 @@ func TestSandboxedCodeReachesOpenFilesAndWritesOnlyInActMode(t *testing.T) {
 			}
 		}
 		g.call("run_js", `{"code":"PROBE"}`)
-		if want := map[string]string{"plan": "write mkdir remove move copy "}[mode]; refused != want {
+		if want := map[string]string{"plan": "write mkdir remove move copy begin extend "}[mode]; refused != want {
 			t.Errorf("%s mode refuses %q, want %q", mode, refused, want)
 		}
 	}

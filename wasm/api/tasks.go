@@ -29,18 +29,27 @@ type TaskProgress struct {
 type loans struct {
 	mu    sync.Mutex
 	last  int
-	calls map[int]*tools.Call
+	calls map[int]lent
+}
+
+type lent struct {
+	*tools.Call
+	files *task.Drafts
 }
 
 // runTask is a task.Run.
 func (r *runtime) runTask(ctx context.Context, call *tools.Call, module string, params any) (json.RawMessage, error) {
-	loan := r.loans.open(call)
+	files := task.NewDrafts(call.Files, r.files.View(ctx, nil))
+	loan := r.loans.open(lent{call, files})
 	defer r.loans.close(loan)
 	result, err := hostTask.ask(ctx, r.platform.Host, Task{module, params, loan})
 	if err == nil && result.Error != nil {
 		err = tools.Fail(result.Error.Code, result.Error.Message, result.Error.Hint)
 	}
-	return result.Data, err
+	if err != nil {
+		return nil, tools.Leaving(err, files.Drop())
+	}
+	return result.Data, nil
 }
 
 func (r *runtime) taskFile(_ context.Context, request task.FileRequest) (task.FileAnswer, error) {
@@ -48,7 +57,7 @@ func (r *runtime) taskFile(_ context.Context, request task.FileRequest) (task.Fi
 	if err != nil {
 		return task.FileAnswer{}, err
 	}
-	return task.Serve(call.Files, request)
+	return call.files.Serve(request)
 }
 
 func (r *runtime) taskProgress(_ context.Context, progress TaskProgress) (Nothing, error) {
@@ -59,11 +68,11 @@ func (r *runtime) taskProgress(_ context.Context, progress TaskProgress) (Nothin
 	return Nothing{}, err
 }
 
-func (l *loans) open(call *tools.Call) int {
+func (l *loans) open(call lent) int {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.calls == nil {
-		l.calls = map[int]*tools.Call{}
+		l.calls = map[int]lent{}
 	}
 	l.last++
 	l.calls[l.last] = call
@@ -76,11 +85,11 @@ func (l *loans) close(loan int) {
 	delete(l.calls, loan)
 }
 
-func (l *loans) get(loan int) (*tools.Call, error) {
+func (l *loans) get(loan int) (lent, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if call := l.calls[loan]; call != nil {
+	if call, open := l.calls[loan]; open {
 		return call, nil
 	}
-	return nil, tools.Fail(tools.Interrupted, "The call has ended, and its files with it.", "Wait for file operations before you return.")
+	return lent{}, tools.Fail(tools.Interrupted, "The call has ended, and its files with it.", "Wait for file operations before you return.")
 }

@@ -4,7 +4,7 @@ import { download } from "../sdk/download";
 import { failure } from "../sdk/failure";
 import { load } from "../sdk/load";
 import type { Job, TaskHost, TaskModule } from "../sdk/tasks";
-import { execute, type Outcome, ready } from "./execution";
+import { execute, explained, type Outcome, ready } from "./execution";
 import { firstPlace, Places } from "./places";
 import { type Mode, runtimeName, type TestResult } from "./protocol";
 
@@ -62,7 +62,7 @@ class Runner implements TaskModule {
     );
     const cause = causeOf(outcome, seconds);
     if (cause === undefined) return { text: outcome.output };
-    const message = outcome.output ? `${cause}\n\nOutput until then:\n${outcome.output}` : cause;
+    const message = explained(cause, outcome);
     if (outcome.stopped !== "timeout") throw failure("failed", message, "Mend the code and run it again.");
     throw failure(
       "timeout",
@@ -121,7 +121,8 @@ function causeOf({ stopped, thrown, exitCode }: Outcome, seconds: number): strin
 }
 
 function testFile(path: string, outcome: Launched, seconds: number): TestFile {
-  const { tests, output, place } = outcome;
-  const message = causeOf(outcome, seconds) ?? (tests ? undefined : "The code exited before its tests had ended.");
-  return { path, tests: tests ?? [], output, error: message === undefined ? undefined : { message, place } };
+  const { tests, output, place, unkept } = outcome;
+  const cause = causeOf(outcome, seconds) ?? (tests ? undefined : "The code exited before its tests had ended.");
+  const error = cause === undefined ? undefined : { message: explained(cause, { unkept, output: "" }), place };
+  return { path, tests: tests ?? [], output, error };
 }

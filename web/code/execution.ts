@@ -19,6 +19,8 @@ export interface Outcome {
   exitCode?: number;
   /** Why the page ended the program. */
   stopped?: "timeout" | "protocol";
+  /** Names the files that it left half written, in a sentence. */
+  unkept?: string;
 }
 
 /** A file request that takes longer has waited for the user's approval, which is not the program's time. */
@@ -33,7 +35,20 @@ export function ready(sandbox: Sandbox): Promise<string[]> {
   return Promise.race([said, sandbox.ended]);
 }
 
+/** What the program was still writing is staged only if it ends well. */
 export async function execute(sandbox: Sandbox, program: Program, seconds: number, job: Job): Promise<Outcome> {
+  const outcome = await follow(sandbox, program, seconds, job);
+  sandbox.stop();
+  if (!outcome.stopped && outcome.thrown === undefined && !outcome.exitCode) await job.file({ op: "keep", path: "" });
+  return { ...outcome, unkept: (await job.file({ op: "drop", path: "" })).unkept };
+}
+
+/** The message of a program's failure. */
+export function explained(cause: string, { unkept, output }: Pick<Outcome, "unkept" | "output">): string {
+  return [cause, unkept, output && `Output until then:\n${output}`].filter(Boolean).join("\n\n");
+}
+
+async function follow(sandbox: Sandbox, program: Program, seconds: number, job: Job): Promise<Outcome> {
   const { promise, resolve } = Promise.withResolvers<Outcome>();
   let output = "";
   let serving = false;

@@ -18,6 +18,8 @@ from pyodide.code import CodeRunner
 from pyodide.ffi import run_sync
 
 FILENAME = "<python>"
+# An id of sys.monitoring that debuggers, profilers and coverage do not use.
+MONITOR = 4
 
 
 class PackageFinder:
@@ -40,6 +42,29 @@ class PackageFinder:
             raise ModuleNotFoundError(f"No module named {name!r}. {reason}", name=name)
         importlib.invalidate_caches()
         return importlib.machinery.PathFinder.find_spec(name)
+
+
+class Raises:
+    """Notes when each exception began, which tells the files that it cut short from finished ones."""
+
+    def __init__(self, host):
+        self.moment = host.moment
+        self.moments = {}
+        sys.monitoring.use_tool_id(MONITOR, "tabkeel")
+        sys.monitoring.register_callback(MONITOR, sys.monitoring.events.RAISE, self.note)
+        sys.monitoring.set_events(MONITOR, sys.monitoring.events.RAISE)
+
+    def note(self, code, offset, error):
+        # The event comes again in each frame that the exception passes.
+        if not (error.__traceback__ and error.__traceback__.tb_next):
+            self.moments[id(error)] = self.moment()
+
+    def leading_to(self, error):
+        chain = {}
+        while error is not None and id(error) not in chain:
+            chain[id(error)] = self.moments.get(id(error), -1)
+            error = error.__context__
+        return chain.values()
 
 
 def is_library(filename):
@@ -66,25 +91,28 @@ async def run(code, host):
     # The driver's own module must outlive its name.
     sys.modules["_tabkeel"] = sys.modules["__main__"]
     main = sys.modules["__main__"] = types.ModuleType("__main__")
+    raises = Raises(host)
     try:
         flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         value = await CodeRunner(code, filename=FILENAME, flags=flags).compile().run_async(vars(main))
         if value is not None:
             print(repr(value))
         return 0
-    except SystemExit as stop:
-        if stop.code is None or isinstance(stop.code, int):
-            return int(stop.code or 0) % 256
-        print(stop.code, file=sys.__stderr__)
-        return 1
     except BaseException as error:
-        explain(error, host)
-        return 1
+        if exit_code := explain(error, host):
+            host.failed(*raises.leading_to(error))
+        return exit_code
     finally:
         shut_down(main)
 
 
 def explain(error, host):
+    """Prints what Python would for an uncaught exception, and returns the exit code."""
+    if isinstance(error, SystemExit):
+        if error.code is None or isinstance(error.code, int):
+            return int(error.code or 0) % 256
+        print(error.code, file=sys.__stderr__)
+        return 1
     with contextlib.suppress(ValueError):
         sys.__stdout__.flush()
     if isinstance(error, OSError) and not isinstance(error, FileNotFoundError) and host.refusal():
@@ -94,6 +122,7 @@ def explain(error, host):
         del summary.stack[0]
     summary.stack[:] = [frame for frame in summary.stack if frame.filename != "/lib/tabkeel.py"]
     summary.print(file=sys.__stderr__)
+    return 1
 
 
 def shut_down(main):

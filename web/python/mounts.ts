@@ -1,49 +1,39 @@
 // Shows the lent files as Emscripten file systems. A name, a listing or a content is fetched when first touched.
 import type { FileAnswer, FileRequest } from "../sdk/tasks";
-import { errno, type FileSystem, type Node, type Stream } from "./emscripten";
-import type { Ask } from "./protocol";
+import { Databases } from "./databases";
+import { errno, type FileSystem, type Stream } from "./emscripten";
+import { dataOf, type Entry, errnoOf, fill, pathOf } from "./entries";
+import { Saving } from "./saving";
 import type { Syscalls } from "./syscalls";
 
 const folderMode: number = 0o40755;
 const fileMode: number = 0o100644;
 const seekEnd: number = 2;
-const errnoOfCode: Record<string, number> = {
-  denied: errno.EACCES,
-  needs_approval: errno.EACCES,
-  not_found: errno.ENOENT,
-  conflict: errno.EEXIST,
-  too_large: errno.EFBIG,
-  invalid_arguments: errno.EINVAL,
-};
-
-interface Entry extends Node {
-  /** Whether `contents` holds the file. */
-  loaded?: boolean;
-  /** The size of a file that is not loaded, once it is known. */
-  size?: number;
-  /** Whether each child is a folder, once this folder is listed. */
-  listing?: Map<string, boolean>;
-  removed?: boolean;
-}
+const appendFlag: number = 0o2000;
 
 export class Mounts {
   /** Why the page last refused something, which an errno cannot say. */
   refusal?: string;
+  /** The files that the code tried to make executable, which a browser cannot do. */
+  readonly madeExecutable: Set<string> = new Set();
+  readonly saving: Saving;
   #fs: FileSystem;
   #syscalls: Syscalls;
-  #unsaved: Set<Entry> = new Set();
+  #databases: Databases;
   #nodeOps: object;
   #streamOps: object;
 
   constructor(fs: FileSystem, syscalls: Syscalls) {
     this.#fs = fs;
     this.#syscalls = syscalls;
+    this.#databases = new Databases(fs);
+    this.saving = new Saving(fs, syscalls, this.#databases);
     const memory = fs.filesystems.MEMFS.stream_ops;
     const loading =
       (op: keyof typeof memory, changes: boolean) =>
       (stream: Stream, ...args: unknown[]): unknown => {
         if (op !== "llseek" || args[1] === seekEnd) this.#load(stream.node);
-        if (changes) this.#unsaved.add(stream.node);
+        if (changes) this.saving.changing(stream.node, Boolean(stream.flags & appendFlag));
         return memory[op](stream, ...args);
       };
     this.#streamOps = {
@@ -70,33 +60,11 @@ export class Mounts {
     this.#fs.mount({ mount: () => this.#node(null, "/", true) }, { scheme }, path);
   }
 
-  /** Stages a file that is about to be closed, and gives an errno or 0. */
-  closing(descriptor: number): number {
-    const file: Entry | undefined = this.#fs.streams[descriptor]?.node;
-    if (!file || file.removed || !this.#unsaved.has(file)) return 0;
-    const { error } = this.#syscalls.ask("write", pathOf(file), () => dataOf(file));
-    // A refused file stays unsaved and so fails the call, since Python ignores errors from an implicit close.
-    if (error) return errnoOfCode[error.code] ?? errno.EIO;
-    this.#unsaved.delete(file);
-    return 0;
-  }
-
-  /** Stages the files that were left open or refused, and says why any could not be. */
-  async finish(ask: Ask): Promise<string[]> {
-    const errors = [];
-    for (const file of this.#unsaved) {
-      if (file.removed) continue;
-      const { error } = await ask({ op: "write", path: pathOf(file), ...dataOf(file) });
-      if (error) errors.push(error.message);
-    }
-    return errors;
-  }
-
   #ask(op: FileRequest["op"], path: string, more?: () => Partial<FileRequest>): FileAnswer {
     const { error, answer = {} } = this.#syscalls.ask(op, path, more);
     if (!error) return answer;
     if (error.code !== "not_found") this.refusal = error.message;
-    throw new this.#fs.ErrnoError(errnoOfCode[error.code] ?? errno.EIO);
+    throw new this.#fs.ErrnoError(errnoOf(error));
   }
 
   #node(parent: Entry | null, name: string, folder: boolean): Entry {
@@ -107,6 +75,7 @@ export class Mounts {
   }
 
   #lookup(parent: Entry, name: string): Entry {
+    if (this.#databases.isRemoved(parent, name)) throw new this.#fs.ErrnoError(errno.ENOENT);
     const folder = parent.listing?.get(name);
     if (folder !== undefined) return this.#node(parent, name, folder);
     // A listing leaves out protected files, which must not pass for missing ones.
@@ -134,14 +103,18 @@ export class Mounts {
     return remote ? { ...attributes, size: node.size } : attributes;
   }
 
-  #setattr(node: Entry, attributes: { size?: number }): void {
+  #setattr(node: Entry, attributes: { size?: number; mode?: number }): void {
+    if (this.#fs.isFile(node.mode) && (attributes.mode ?? 0) & 0o111) this.madeExecutable.add(pathOf(node));
     if (attributes.size === 0 && !node.removed && !(node.loaded && node.usedBytes === 0)) {
-      // Staged at once, so that it is open(path, "w") that raises.
-      this.#ask("write", pathOf(node));
+      if (!this.#databases.touch(node) && !this.#databases.isReplaying(node)) {
+        // Asked at once, so that it is open(path, "w") that raises.
+        this.#ask("begin", pathOf(node));
+        this.saving.begin(node);
+      }
       fill(node, new Uint8Array());
     } else if (attributes.size) {
       this.#load(node);
-      this.#unsaved.add(node);
+      if (!this.#databases.touch(node)) this.saving.changing(node);
     }
     this.#fs.filesystems.MEMFS.node_ops.setattr(node, attributes);
   }
@@ -149,15 +122,19 @@ export class Mounts {
   #create(parent: Entry, name: string, mode: number): Entry {
     const folder = this.#fs.isDir(mode);
     if (!folder && !this.#fs.isFile(mode)) throw new this.#fs.ErrnoError(errno.EPERM);
-    this.#ask(folder ? "mkdir" : "write", pathOf(parent, name));
+    const side = !folder && this.#databases.of({ parent, name });
+    if (!side) this.#ask(folder ? "mkdir" : "begin", pathOf(parent, name));
+    const node = Object.assign(this.#node(parent, name, folder), { loaded: true });
     parent.listing?.set(name, folder);
-    return Object.assign(this.#node(parent, name, folder), { loaded: true });
+    if (side) this.#databases.touch(node, true);
+    else if (!folder) this.saving.begin(node);
+    return node;
   }
 
   #remove(parent: Entry, name: string): void {
     const node: Entry = this.#fs.lookupNode(parent, name);
     this.#prepareRemoval(node);
-    this.#ask("remove", pathOf(node));
+    if (!this.#databases.touch(node)) this.#ask("remove", pathOf(node));
     parent.listing?.delete(name);
     node.removed = true;
   }
@@ -204,16 +181,4 @@ export class Mounts {
       return undefined;
     }
   }
-}
-
-function pathOf(node: Node, ...below: string[]): string {
-  return node.parent === node ? node.mount.opts.scheme + below.join("/") : pathOf(node.parent, node.name, ...below);
-}
-
-function dataOf(file: Node): { data: string } {
-  return { data: new Uint8Array(file.contents?.subarray(0, file.usedBytes) ?? []).toBase64() };
-}
-
-function fill(file: Entry, contents: Uint8Array): void {
-  Object.assign(file, { contents, usedBytes: contents.length, loaded: true });
 }

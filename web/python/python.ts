@@ -1,5 +1,5 @@
 // The page's side of the python tool. Each call gets a new interpreter, so that it inherits nothing.
-import { execute, type Outcome } from "../code/execution";
+import { execute, explained, type Outcome } from "../code/execution";
 import type { Sandbox } from "../sandbox/sandbox";
 import type { TabkeelError } from "../sdk/agent";
 import { failure } from "../sdk/failure";
@@ -51,7 +51,7 @@ class Python implements TaskModule {
         return { data: new Uint8Array(wheel).toBase64() };
       }
       return job.file(request).catch((error: TabkeelError) => {
-        if (request.op === "write") writeError = error;
+        if (["write", "extend"].includes(request.op)) writeError = error;
         throw error;
       });
     };
@@ -86,10 +86,9 @@ function started(sandbox: Sandbox): Promise<Started> {
 /** A traceback is part of the output. `thrown` says why files could not be staged at the end. */
 function resultOf(outcome: Outcome, seconds: number, writeError?: TabkeelError): { text: string } {
   const { output, stopped, thrown, exitCode } = outcome;
-  const fail = (code: string, cause: string, hint: string): Error =>
-    failure(code, output ? `${cause}\n\nOutput until then:\n${output}` : cause, hint);
+  const fail = (code: string, cause: string, hint: string): Error => failure(code, explained(cause, outcome), hint);
   if (stopped === "timeout") {
-    const hint = "Look for an endless loop, or raise timeout. A file that was still open lacks what was written to it.";
+    const hint = "Look for an endless loop, or raise timeout. Files that the code had closed stay staged.";
     throw fail("timeout", `The code was stopped after ${seconds} s.`, hint);
   }
   if (thrown) {

@@ -35,7 +35,7 @@ export default async function run(port: MessagePort, input: Input): Promise<void
     }
     const close = env.fd_close;
     const saveAndClose = (descriptor: unknown): number => {
-      const refused = mounts?.closing(descriptor as number);
+      const refused = mounts?.saving.closing(descriptor as number);
       return close(descriptor) || refused || 0;
     };
     env.fd_close = syscalls.wrap(saveAndClose, close.sig) as Import;
@@ -55,6 +55,8 @@ export default async function run(port: MessagePort, input: Input): Promise<void
   pyodide._api.scheduleCallback = (task, ms) => syscalls.turns.schedule(task, ms);
   const host = {
     refusal: (): string | undefined => files.refusal,
+    moment: (): number => files.saving.moment,
+    failed: (...raised: number[]): void => files.saving.fail(raised),
     provider: (module: string): string | undefined =>
       Object.values(pyodide.lockfile.packages).find(({ imports }) => imports.includes(module))?.name,
     install: (name: string): Promise<string> => install(pyodide, name),
@@ -64,7 +66,10 @@ export default async function run(port: MessagePort, input: Input): Promise<void
   });
   const { code } = await exchange<Program>({ snapshot });
   const exitCode = await Promise.race([pyodide.globals.get("start")(code, host), crashed]);
-  const unsaved = await mounts.finish(ask);
+  const unsaved = await mounts.saving.finish(ask);
+  for (const path of mounts.madeExecutable) {
+    output.write(`[A browser cannot make a file executable, so ${path.replace("workspace://", "")} keeps its mode.]\n`);
+  }
   say({ kind: "end", tail: output.tail(), exitCode, thrown: unsaved.join("; ") || undefined });
 }
 

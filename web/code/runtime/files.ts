@@ -61,7 +61,7 @@ export function createFiles(send: (request: FileRequest) => Promise<FileReply>):
     if (flag.includes("x") && (await unlessMissing(info("open", name)))) throw fault("EEXIST", "open", name);
     if (!/^[wa]/.test(flag)) throw fault("EINVAL", "open", name, `The sandbox lacks the flag ${flag}; use w or a.`);
     if (flag.startsWith("a")) bytes = Buffer.concat([(await unlessMissing(read(name))) ?? Buffer.alloc(0), bytes]);
-    await ask("open", "write", name, { data: bytes.toString("base64") });
+    await ask("open", flag.startsWith("a") ? "extend" : "write", name, { data: bytes.toString("base64") });
   };
   const stat = async (name: Name): Promise<object> => {
     const { folder, size = 0, time = 0 } = await info("stat", name);

@@ -1,0 +1,281 @@
+package task
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"tabkeel/vfs"
+)
+
+// maxNamed is how many of the files that were not kept a result names.
+const maxNamed = 20
+
+// Drafts serves a program's requests, and keeps the files that it is still writing out of the
+// stores. So however the program ends, nothing has to be undone afterwards.
+//
+//	begin   the program starts to change a file, and will send it whole
+//	extend  like write, for content that was made by appending
+//	revert  the last write of a file was not the whole of it
+//	keep    the program has ended well
+//	drop    it has not
+type Drafts struct {
+	files *vfs.View
+	// unguarded reads what a permitted write replaces. The program never sees that.
+	unguarded *vfs.View
+
+	mu      sync.Mutex
+	drafts  map[vfs.Path]draft
+	earlier map[vfs.Path]earlier
+}
+
+// draft is a file that is being written.
+type draft struct {
+	// data is nil while only the program has the content.
+	data []byte
+	// fresh says that the stores have no such file.
+	fresh bool
+	time  time.Time
+}
+
+// earlier is a file as it was before the program's last change to it.
+type earlier struct {
+	// data is nil if there was none.
+	data []byte
+	// made says that the program made the file.
+	made bool
+	// replaced says that the last change took away content that the program had found there.
+	replaced bool
+}
+
+// NewDrafts serves requests through files.
+func NewDrafts(files, unguarded *vfs.View) *Drafts {
+	return &Drafts{files: files, unguarded: unguarded, drafts: map[vfs.Path]draft{}, earlier: map[vfs.Path]earlier{}}
+}
+
+// Serve answers a request as if the drafts were in the stores.
+func (d *Drafts) Serve(request FileRequest) (answer FileAnswer, err error) {
+	if !slices.Contains([]string{"begin", "write", "extend", "revert", "remove", "move", "keep", "drop"}, request.Op) {
+		return d.look(request)
+	}
+	path, err := locate(d.files, request.Path, request.Op == "begin" || request.Op == "write" || request.Op == "extend")
+	if err != nil {
+		return answer, err
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	switch request.Op {
+	case "begin":
+		err = d.begin(path)
+	case "write", "extend":
+		err = d.write(path, request.Data, request.Op == "extend")
+	case "revert":
+		err = d.revert(path)
+	case "remove":
+		err = d.remove(path)
+	case "move":
+		err = d.move(path, request.To)
+	case "keep":
+		err = d.keep(slices.Collect(maps.Keys(d.drafts)))
+	case "drop":
+		answer.Unkept = d.drop()
+	}
+	return answer, err
+}
+
+// Drop gives up the drafts, and names them in a sentence. It is "" if there were none.
+func (d *Drafts) Drop() string {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.drop()
+}
+
+func (d *Drafts) drop() string {
+	var names []string
+	for path := range d.drafts {
+		names = append(names, path.String())
+	}
+	clear(d.drafts)
+	clear(d.earlier)
+	if len(names) == 0 {
+		return ""
+	}
+	if slices.Sort(names); len(names) > maxNamed {
+		names = append(names[:maxNamed], fmt.Sprintf("and %d more", len(names)-maxNamed))
+	}
+	return "What the code had half written was not kept, so these are as they were before: " + strings.Join(names, ", ") + "."
+}
+
+// look holds no lock while it reads, since a bundler asks for many files at once.
+func (d *Drafts) look(request FileRequest) (FileAnswer, error) {
+	answer, err := Serve(d.files, request)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if len(d.drafts) == 0 {
+		return answer, err
+	}
+	path, _ := d.files.Locate(request.Path) // Serve has reported a bad one.
+	own, drafted := d.drafts[path]
+	drafted = drafted && (own.fresh && errors.Is(err, fs.ErrNotExist) || own.data != nil && err == nil)
+	switch {
+	case request.Op == "read" && drafted:
+		return FileAnswer{Data: own.data}, nil
+	case request.Op == "stat" && drafted:
+		return FileAnswer{Info: &FileInfo{Name: path.Base(), Size: int64(len(own.data)), Time: own.time.UnixMilli()}}, nil
+	case request.Op == "list" && err == nil:
+		for other, open := range d.drafts {
+			if open.fresh && other == path.Child(other.Base()) {
+				answer.Entries = append(answer.Entries, FileInfo{Name: other.Base()})
+			}
+		}
+	}
+	return answer, err
+}
+
+func (d *Drafts) begin(path vfs.Path) error {
+	if err := d.files.Check(path, vfs.Write); err != nil {
+		return err
+	}
+	if _, drafted := d.drafts[path]; drafted {
+		return nil
+	}
+	_, err := d.unguarded.Stat(path)
+	fresh := errors.Is(err, fs.ErrNotExist)
+	if fresh && d.earlier[path].replaced {
+		// The program removed the file only to write it anew.
+		fresh, err = false, d.putBack(path)
+	}
+	if err != nil && !fresh {
+		return err
+	}
+	d.drafts[path] = draft{fresh: fresh, time: time.Now()}
+	return nil
+}
+
+func (d *Drafts) write(path vfs.Path, data []byte, extends bool) error {
+	if err := d.files.Check(path, vfs.Write); err != nil {
+		return err
+	}
+	held := d.drafts[path].data != nil
+	if extends && (held || d.earlier[path].replaced) {
+		// The file is being written anew in pieces, and only the program's end says which is the last.
+		if !held {
+			if err := d.putBack(path); err != nil {
+				return err
+			}
+		}
+		d.drafts[path] = draft{data: append([]byte{}, data...), time: time.Now()}
+		return nil
+	}
+	err := d.change(path, !extends, func() error { return d.files.Apply(vfs.Edit{Path: path, Data: data}) })
+	if err == nil {
+		delete(d.drafts, path)
+	}
+	return err
+}
+
+// change remembers what apply replaces.
+func (d *Drafts) change(path vfs.Path, replaces bool, apply func() error) error {
+	last, touched := d.earlier[path]
+	data, unread := d.unguarded.ReadFile(path)
+	if err := apply(); err != nil {
+		return err
+	}
+	switch {
+	case unread == nil:
+		d.earlier[path] = earlier{data, last.made, replaces && !last.made}
+	case !errors.Is(unread, fs.ErrNotExist):
+		delete(d.earlier, path) // It is a folder, or cannot be read.
+	case !touched || last.made:
+		d.earlier[path] = earlier{made: true}
+	}
+	return nil
+}
+
+func (d *Drafts) putBack(path vfs.Path) error {
+	last := d.earlier[path]
+	return d.files.Apply(vfs.Edit{Path: path, Data: last.data, Delete: last.data == nil})
+}
+
+func (d *Drafts) revert(path vfs.Path) error {
+	_, drafted := d.drafts[path]
+	last, known := d.earlier[path]
+	if drafted || !known {
+		return nil
+	}
+	err := d.putBack(path)
+	if err == nil {
+		d.drafts[path] = draft{fresh: last.data == nil}
+	}
+	return err
+}
+
+func (d *Drafts) remove(path vfs.Path) (err error) {
+	if !d.drafts[path].fresh {
+		err = d.change(path, true, func() error {
+			_, err := d.files.Delete(path)
+			return err
+		})
+	}
+	if err == nil {
+		for _, gone := range d.under(path) {
+			delete(d.drafts, gone)
+		}
+	}
+	return err
+}
+
+func (d *Drafts) move(from vfs.Path, target string) error {
+	to, err := locate(d.files, target, true)
+	if err != nil {
+		return err
+	}
+	// A file that is put in its place is finished.
+	if err := d.keep(d.under(from)); err != nil {
+		return err
+	}
+	if d.drafts[from].fresh {
+		err = d.files.Check(to, vfs.Write)
+	} else {
+		err = d.change(from, true, func() error {
+			_, err := d.files.Move(from, to)
+			return err
+		})
+	}
+	if err != nil {
+		return err
+	}
+	delete(d.earlier, to)
+	for _, path := range d.under(from) {
+		open := d.drafts[path]
+		delete(d.drafts, path)
+		d.drafts[vfs.Path{Store: to.Store, Name: to.Name + path.Name[len(from.Name):]}] = open
+	}
+	return nil
+}
+
+// keep stages those of the drafts at paths that have content.
+func (d *Drafts) keep(paths []vfs.Path) error {
+	for _, path := range paths {
+		if data := d.drafts[path].data; data != nil {
+			if err := d.write(path, data, false); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (d *Drafts) under(root vfs.Path) (paths []vfs.Path) {
+	for path := range d.drafts {
+		if path == root || path.Store == root.Store && strings.HasPrefix(path.Name, root.Name+"/") {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
