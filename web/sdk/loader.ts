@@ -1,4 +1,5 @@
 // All that a page pays for until the agent is used.
+import { watchPasswords } from "../page/dom/passwords";
 import { installModelContext } from "../page/webmcp/install";
 import type { Agent, CreateOptions } from "./agent";
 import { defineElement } from "./element";
@@ -14,6 +15,7 @@ export function install(base: string): Tabkeel {
   const create = async (options?: CreateOptions): Promise<Agent> =>
     (await load<typeof import("./client")>(base, "client.js")).create(base, options);
   installModelContext();
+  if (globalThis.document) watchPasswords();
   defineElement(base, create);
   return { create };
 }

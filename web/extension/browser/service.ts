@@ -12,7 +12,11 @@ import { withdraw } from "./inject";
 import * as sites from "./sites";
 import { listTabs, openTab } from "./tabs";
 
-const MAIN_WORLD = "main-world";
+/** They start with a granted page, to give it a modelContext and to see which fields are passwords. */
+const SCRIPTS = [
+  { id: "main-world", js: ["main-world.js"], world: "MAIN" as const, allFrames: true },
+  { id: "content", js: ["content.js"], world: "ISOLATED" as const, allFrames: false },
+];
 /** Chrome stops a worker that has called none of its APIs for 30 seconds. */
 const HEARTBEAT_MS = 20_000;
 
@@ -72,18 +76,16 @@ export const browserService: BrowserService = {
   },
 };
 
-/** Ends the calls to sites that are no longer granted, and gives those that are a modelContext as they load. */
+/** Ends the calls to sites that are no longer granted, and gives those that are the scripts as they load. */
 async function followGrants(): Promise<void> {
   for (const { address, stop } of running.values()) sites.requireGrant(address).catch((thrown) => stop.abort(thrown));
   await navigator.locks.request("browser:grants", async () => {
     await sites.forgetRemoved();
     const matches = (await sites.list()).map(sites.patternOf);
-    const ids = [MAIN_WORLD];
+    const ids = SCRIPTS.map(({ id }) => id);
     const [known] = await chrome.scripting.getRegisteredContentScripts({ ids });
     if (matches.length === 0) return known && chrome.scripting.unregisterContentScripts({ ids });
-    const scripts: chrome.scripting.RegisteredContentScript[] = [
-      { id: MAIN_WORLD, matches, js: ["main-world.js"], world: "MAIN", runAt: "document_start", allFrames: true },
-    ];
+    const scripts = SCRIPTS.map((script) => ({ ...script, matches, runAt: "document_start" as const }));
     return known ? chrome.scripting.updateContentScripts(scripts) : chrome.scripting.registerContentScripts(scripts);
   });
 }

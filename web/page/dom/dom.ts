@@ -3,7 +3,8 @@ import { withoutSecrets } from "./address";
 import { markdown } from "./markdown";
 import { check, click, fill, Refusal } from "./operate";
 import { lineOf, outline, quote } from "./outline";
-import { titleOf, watchPasswords } from "./reach";
+import { watchPasswords } from "./passwords";
+import { titleOf } from "./reach";
 import { Refs, type Target } from "./refs";
 import { MAX_ELEMENTS, Snapshot } from "./snapshot";
 
@@ -39,7 +40,7 @@ export interface Answer {
 
 // One for the document, so that every agent on it means the same by a ref.
 const refs: Refs = new Refs();
-watchPasswords(document);
+watchPasswords();
 
 export async function serve(request: Request, signal: AbortSignal): Promise<Answer> {
   signal.throwIfAborted();

@@ -1,4 +1,5 @@
 // What the page tools may see. Nothing here uses instanceof, which fails across frames.
+import { watchPasswords } from "./passwords";
 
 const PRIVATE = "tabkeel-agent, [data-tabkeel-private]";
 const UNREAD = "script, style, noscript, template, datalist, object, embed, audio, video";
@@ -7,15 +8,10 @@ const FOLDED = "details, [role=tabpanel], [hidden=until-found]";
 const SECRET_PURPOSE = /password|one-time-code|cc-(number|csc|exp)/i;
 const SECRET_WORDS =
   /pass ?(word|wd|code|phrase|wort)|\b(pwd|t?otp|pin|cvv|cvc|csc)\b|(card|cc) ?(number|num|no)\b|(one time|verification|security) code|密码|验证码/i;
-
-/** A show button turns a password into text, so a field that once was one stays one. */
-const passwords: WeakSet<Node> = new WeakSet();
-
-export function watchPasswords(root: Node): void {
-  new MutationObserver((changes) => {
-    for (const { target, oldValue } of changes) if (oldValue?.toLowerCase() === "password") passwords.add(target);
-  }).observe(root, { subtree: true, attributeFilter: ["type"], attributeOldValue: true });
-}
+const PASSWORD_ABROAD =
+  /mot de passe|contraseña|\bsenha\b|palavra passe|kennwort|wachtwoord|lösenord|hasło|пароль|şifre|密碼|パスワード|비밀번호/i;
+/** Such a field is often a password with a show button, and sometimes not. */
+const LIKELY_SECRET = /\b(api|access|private|licen[cs]e) ?key\b|\b(secret|token)\b|密钥|令牌/i;
 
 /** A form's fields hide its members of the same name, such as "matches", so those are taken from the prototype. */
 export function matches(element: Element, selector: string): boolean {
@@ -29,11 +25,17 @@ export function isField(element: Element): element is HTMLInputElement {
 /** `name` is the field's accessible name. */
 export function isSecret(element: Element, name: string): boolean {
   if (!isField(element) || /^(checkbox|radio|button|submit|reset|image)$/.test(element.type)) return false;
-  if (element.type === "password") passwords.add(element);
-  if (passwords.has(element) || SECRET_PURPOSE.test(element.getAttribute("autocomplete") ?? "")) return true;
+  const passwords = watchPasswords();
+  if (element.localName !== "select" && passwords.has(element)) return true;
+  if (SECRET_PURPOSE.test(element.getAttribute("autocomplete") ?? "")) return true;
   if (!["none", ""].includes(getComputedStyle(element).getPropertyValue("-webkit-text-security"))) return true;
-  const words = [name, element.name, element.id, element.placeholder].join(" ");
-  return element.localName === "input" && SECRET_WORDS.test(words.replace(/([a-z])([A-Z])|[_-]/g, "$1 $2"));
+  if (element.localName !== "input") return false;
+  const words = [name, element.name, element.id, element.placeholder]
+    .join(" ")
+    .replace(/([a-z])([A-Z])|[_-]/g, "$1 $2");
+  return (
+    SECRET_WORDS.test(words) || PASSWORD_ABROAD.test(words) || (passwords.missed(element) && LIKELY_SECRET.test(words))
+  );
 }
 
 /**

@@ -1,6 +1,7 @@
 // A flat copy of what may be seen. Names, outlines and Markdown are all made from the copy,
 // so no label or ARIA reference can lead to anything that was left out of it.
 import { computeAccessibleName, getRole } from "dom-accessibility-api";
+import { type Passwords, watchPasswords } from "./passwords";
 import { drawnChildren, type Extent, isField, isOutOfReach, isPrivate, isSecret, matches } from "./reach";
 
 export const MAX_ELEMENTS = 50_000;
@@ -48,6 +49,7 @@ export class Snapshot {
   #scopes: Map<Node, number> = new Map();
   #heading: string = "";
   readonly #extent: Extent;
+  readonly #passwords: Passwords = watchPasswords();
 
   constructor(page: Document, extent: Extent = "shown") {
     this.#extent = extent;
@@ -88,7 +90,11 @@ export class Snapshot {
   }
 
   #copy(node: Node, parent: HTMLElement, inClickable: boolean): void {
-    if (node.nodeType === Node.TEXT_NODE) parent.append((node as Text).data);
+    if (node.nodeType === Node.TEXT_NODE) {
+      // A show button may put the password into plain text.
+      const { data } = node as Text;
+      parent.append(this.#passwords.holds(data.trim()) ? "[hidden]" : data);
+    }
     if (node.nodeType !== Node.ELEMENT_NODE) return;
     const element = node as HTMLElement;
     const style = getComputedStyle(element);
