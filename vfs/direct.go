@@ -101,12 +101,15 @@ func (f *FS) Mkdir(ctx context.Context, name string) error {
 // DeleteWithoutUndo is Delete for a person who has heard that history cannot keep a copy.
 func (f *FS) DeleteWithoutUndo(ctx context.Context, name string) error {
 	return f.direct(ctx, func(t *transaction) error {
-		_, err := f.config.Workspace.Stat(name)
+		items, err := f.tree(ctx, f.config.Workspace, Path{Workspace, name})
 		if err == nil {
-			t.written = append(t.written, name)
-			err = f.config.Workspace.RemoveAll(name)
+			err = f.checkWhole(t.staged.overlay, name, items)
 		}
-		return pathError("delete", name, err)
+		if err != nil {
+			return err
+		}
+		t.written = append(t.written, name)
+		return pathError("delete", name, f.config.Workspace.RemoveAll(name))
 	}, name)
 }
 

@@ -97,7 +97,7 @@ func (t *transaction) takeOffDisk(from, to string) error {
 	}
 	steps, err := t.planUnstaged(units)
 	if err == nil {
-		err = firstConflict(action, steps)
+		err = cmp.Or(firstFailure(snapshot{Action: action}, steps), firstConflict(action, steps))
 	}
 	if err == nil && items[0].folder {
 		err = t.tryWhole(from, steps)

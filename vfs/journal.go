@@ -18,7 +18,7 @@ func (t *transaction) carryOut(steps []*step, s snapshot, result *Accepted) erro
 		}
 	}
 	var err error
-	if len(planned) > 0 && (s.Action == "" || firstFailure(s, steps) == nil) {
+	if len(planned) > 0 {
 		err = t.journaled(s, planned)
 	}
 	for _, st := range steps {

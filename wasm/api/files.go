@@ -165,10 +165,6 @@ func (r *runtime) renameFile(ctx context.Context, params FileRename) (Nothing, e
 	})
 }
 
-func (r *runtime) deleteFile(ctx context.Context, params FilePath) (Nothing, error) {
-	return Nothing{}, atPath(params.Path, func(name string) error { return r.files.Delete(ctx, name) })
-}
-
 func (r *runtime) searchFiles(ctx context.Context, params FileSearch) (FileMatches, error) {
 	if params.Limit < 0 {
 		return FileMatches{}, invalid("The limit is negative.", "Give a number above 0, or leave it out.")

@@ -64,3 +64,19 @@ func listSaved(r *runtime, ctx context.Context, _ Nothing) ([]string, error) {
 	}
 	return paths, nil
 }
+
+// FileDeletion names a file or folder to delete.
+type FileDeletion struct {
+	Path string `json:"path"`
+	// WithoutUndo keeps the deletion out of history. It is for a person who has been told no_undo.
+	WithoutUndo bool `json:"withoutUndo,omitempty"`
+}
+
+func deleteFile(r *runtime, ctx context.Context, params FileDeletion) (Nothing, error) {
+	return Nothing{}, atPath(params.Path, func(name string) error {
+		if params.WithoutUndo {
+			return r.files.DeleteWithoutUndo(ctx, name)
+		}
+		return orNoUndo(r.files.Delete(ctx, name))
+	})
+}

@@ -53,7 +53,7 @@ func methods() map[string]method {
 		"files.write":          handle((*runtime).createFile),
 		"files.mkdir":          handle((*runtime).createFolder),
 		"files.rename":         handle((*runtime).renameFile),
-		"files.delete":         handle((*runtime).deleteFile),
+		"files.delete":         handle(deleteFile),
 		"files.foresee":        handle(foresee),
 		"files.saved":          handle(listSaved),
 		"files.search":         handle((*runtime).searchFiles),

@@ -134,5 +134,13 @@ test("a save or delete that history has no room for asks first", async ({ page, 
   expect((await readTree(folder))["a.txt"] === large).toBe(true);
   await button(page, "Save without undo").click();
   await expect.poll(async () => (await readTree(folder))["a.txt"].slice(0, 20)).toBe("short\n");
+
+  await page.getByRole("treeitem", { name: "b.txt" }).click({ button: "right" });
+  await page.getByRole("menuitem", { name: "Delete" }).click();
+  await button(page.getByRole("dialog"), "Delete").click();
+  await expect(page.getByRole("dialog")).toContainText("this deletion could not be undone");
+  expect(Object.keys(await readTree(folder))).toEqual(["a.txt", "b.txt"]);
+  await button(page, "Delete without undo").click();
+  await expect.poll(() => readTree(folder)).toEqual({ "a.txt": "short\n" });
   await session.send("Storage.overrideQuotaForOrigin", { origin: dist.url });
 });

@@ -19,7 +19,7 @@ export interface Files {
   read(path: string, options?: OptionsOf<"files.read">): Promise<ResultOf<"files.read">>;
   /** The bytes, with no media type. */
   blob(path: string, options?: OptionsOf<"files.blob">): Promise<Blob>;
-  /** Writes to disk, in the file's encoding and with its line ends. Merges with what changed since `version`. */
+  /** A snapshot in the history. Keeps the file's encoding and line ends. Merges with what changed since `version`. */
   save(path: string, text: string, options?: OptionsOf<"files.save">): Promise<ResultOf<"files.save">>;
   /** Makes a new file on disk, with its folders. */
   write(path: string, data: Blob | string): Promise<void>;
@@ -27,7 +27,7 @@ export interface Files {
   /** A snapshot in the history. Staged changes go along. */
   rename(from: string, to: string): Promise<void>;
   /** A snapshot in the history. Staged changes stay. */
-  delete(path: string): Promise<void>;
+  delete(path: string, options?: OptionsOf<"files.delete">): Promise<void>;
   /** What to tell the person before a delete, a rename or an undo. It rejects if that is known to be refused. */
   foresee(intent: { path: string; to?: string } | { undo: string }): Promise<{ losesMode: string[] }>;
   search(query: string, options?: OptionsOf<"files.search"> & Partial<Withdrawable>): Promise<ResultOf<"files.search">>;
@@ -74,7 +74,8 @@ export function filesOn(
     write: (path, data) => outlastClose(write(path, data)),
     mkdir: async (path) => void (await outlastClose(port.call("files.mkdir", { path }))),
     rename: async (from, to) => void (await outlastClose(port.call("files.rename", { from, to }))),
-    delete: async (path) => void (await outlastClose(port.call("files.delete", { path }))),
+    delete: async (path, options) =>
+      void (await outlastClose(port.call("files.delete", { ...checked(options), path }))),
     async search(query, options) {
       const { signal, ...rest } = checked(options) ?? {};
       expect(!signal || typeof signal.addEventListener === "function", "signal", "an AbortSignal");

@@ -75,6 +75,21 @@ export function move(workspace: Workspace, path: string, folder: string): Promis
   );
 }
 
+/** Resolves to false if the deletion could not be undone, and the person would rather keep it. */
+async function deleteOrAsk(workspace: Workspace, path: string, name: string): Promise<boolean> {
+  const { files } = await workspace.agent();
+  try {
+    await files.delete(path);
+  } catch (error) {
+    if ((error as { code?: string }).code !== "no_undo") throw error;
+    const message = t("The browser cannot store a copy for the history, so this deletion could not be undone.");
+    const title = t("Delete {name} for good?", { name });
+    if (!(await confirm(workspace.ide, title, message, t("Delete without undo")))) return false;
+    await files.delete(path, { withoutUndo: true });
+  }
+  return true;
+}
+
 export async function remove(workspace: Workspace, row: Row): Promise<void> {
   const { ide, files } = workspace;
   const name = visible(row.name);
@@ -94,7 +109,7 @@ export async function remove(workspace: Workspace, row: Row): Promise<void> {
     const rows = files.tree.rows.value ?? [];
     const at = rows.findIndex(({ path }) => path === row.path);
     const neighbour = rows.slice(at + 1).find(({ depth }) => depth <= row.depth) ?? rows[at - 1];
-    await (await workspace.agent()).files.delete(row.path);
+    if (!(await deleteOrAsk(workspace, row.path, name))) return;
     files.tree.moved(row.path);
     files.tree.selected.value = neighbour?.path;
     files.changed([row.path]);

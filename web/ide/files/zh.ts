@@ -21,6 +21,10 @@ export const files: Phrases = {
   "An undo cannot make {names} executable again.": "撤销无法恢复 {names} 的可执行权限。",
   "Delete {name}?": "删除 {name}？",
   "Deleting {name}": "正在删除 {name}",
+  "The browser cannot store a copy for the history, so this deletion could not be undone.":
+    "浏览器无法为历史记录保存副本，因此这次删除将无法撤销。",
+  "Delete {name} for good?": "永久删除 {name}？",
+  "Delete without undo": "仍然删除（无法撤销）",
   "{name} was not deleted": "未能删除 {name}",
   "Copy path": "复制路径",
   "The path was not copied": "未能复制路径",
