@@ -3,6 +3,7 @@ package history
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"tabkeel/tools"
@@ -21,7 +22,11 @@ type historyArgs struct {
 
 type historyResult struct {
 	Snapshots []snapshot `json:"snapshots"`
+	Hint      string     `json:"hint,omitempty"`
 }
+
+// listedSaves keeps the person's many saves from burying the accepts.
+const listedSaves = 10
 
 type snapshot struct {
 	ID   string `json:"id"`
@@ -75,9 +80,18 @@ func runHistory(_ context.Context, call *tools.Call, args historyArgs) (*history
 			return nil, err
 		}
 	}
-	result := &historyResult{Snapshots: make([]snapshot, len(found))}
-	for i, s := range found {
-		result.Snapshots[i] = snapshot{s.ID, time.UnixMilli(s.Time).UTC().Format(time.RFC3339), firstOf(s.Paths), s.Undone, s.Undoes, s.Action}
+	result := &historyResult{Snapshots: []snapshot{}}
+	saves := 0
+	for _, s := range found {
+		if s.Action == "save" && s.Paths[0] != root.Name {
+			if saves++; saves > listedSaves {
+				continue
+			}
+		}
+		result.Snapshots = append(result.Snapshots, snapshot{s.ID, time.UnixMilli(s.Time).UTC().Format(time.RFC3339), firstOf(s.Paths), s.Undone, s.Undoes, s.Action})
+	}
+	if saves > listedSaves {
+		result.Hint = fmt.Sprintf("Earlier saves by the user that are left out: %d. Give a file's path to list all of its saves.", saves-listedSaves)
 	}
 	return result, nil
 }
