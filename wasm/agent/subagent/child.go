@@ -150,7 +150,9 @@ func (c *child) end(result agent.Result) {
 		err = cmp.Or(err, c.send(ctx, message)) // They wait for a resume.
 	}
 	var reports []conversation.Queued
-	if cause := context.Cause(c.ctx); cause != nil && !errors.Is(cause, errStopped) {
+	// One that finished just as the parent's run ended still has a report that is worth resuming for.
+	finished := c.background && r.State == Done
+	if cause := context.Cause(c.ctx); cause != nil && !errors.Is(cause, errStopped) && !finished {
 		// Nobody waits any more, so the parent hears of it when it next runs.
 		reports = append(reports, t.report(ctx, r.Subagent, conversation.Aside))
 	} else if c.background {
