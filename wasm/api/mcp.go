@@ -40,6 +40,7 @@ func (r *runtime) checkMCP(servers []MCPServer) error {
 	}
 	named := map[string]bool{}
 	for _, server := range servers {
+		server.PageOrigin = r.platform.Origin
 		client, err := mcp.New(server.Server, r.platform.Fetch, ask)
 		if err != nil {
 			return err

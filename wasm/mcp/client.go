@@ -35,6 +35,8 @@ type Server struct {
 	// URL may be relative to the page.
 	URL     string            `json:"url"`
 	Headers map[string]string `json:"headers,omitempty"`
+	// PageOrigin is the origin of the page that talks to it.
+	PageOrigin string `json:"-"`
 }
 
 // Source is told of the server's tools and health.
@@ -48,13 +50,14 @@ type Ask func(ctx context.Context, origin, question string, options []string) (s
 
 // Client talks to one server.
 type Client struct {
-	name, url, origin string
-	headers           map[string]string
-	secrets           secrets
-	fetch             fetch.Func
-	ask               Ask
-	lastID            atomic.Int64
-	tried             chan struct{}
+	name, origin string
+	address      *endpoint
+	headers      map[string]string
+	secrets      secrets
+	fetch        fetch.Func
+	ask          Ask
+	lastID       atomic.Int64
+	tried        chan struct{}
 	// stale holds a wish for a new listing.
 	stale chan struct{}
 	// dialing and asking are locks that can be waited for with a context.
@@ -88,7 +91,7 @@ func New(server Server, send fetch.Func, ask Ask) (*Client, error) {
 		headers[strings.ToLower(name)] = value
 	}
 	return &Client{
-		name: server.Name, url: server.URL, origin: address.Scheme + "://" + address.Host, headers: headers,
+		name: server.Name, address: newEndpoint(server, *address), origin: address.Scheme + "://" + address.Host, headers: headers,
 		secrets: secretsOf(headers, address.Query()), fetch: send, ask: ask, questions: map[string]context.CancelFunc{},
 		tried: make(chan struct{}), stale: make(chan struct{}, 1), dialing: make(chan struct{}, 1), asking: make(chan struct{}, 1),
 	}, nil

@@ -76,7 +76,7 @@ func (c *Client) explain(err error) *tools.Error {
 	switch {
 	case errors.Is(err, errNoAnswer):
 		return c.fail(tools.Unavailable, "cannot be reached.",
-			"Check that it runs, that the page's CSP allows it, and that its CORS settings allow this origin and the Mcp-* and other headers sent.")
+			"Check that it runs and does not redirect to another origin, that the page's CSP allows it, and that its CORS settings allow this origin and the Mcp-* and other headers sent.")
 	case errors.Is(err, errCut):
 		return c.fail(tools.Unavailable, "broke off its answer.", "Try again later.")
 	case errors.Is(err, errNotMCP):
@@ -97,7 +97,7 @@ func (c *Client) explain(err error) *tools.Error {
 	case status == 429 || status >= 500:
 		code, hint = tools.Unavailable, "Try again later."
 	case status/100 == 3:
-		return c.fail(code, "redirects, and nothing is sent on to an address that the browser does not name.", "Give the final address as its url; a slash at the end may be all that differs.")
+		return c.fail(code, "redirects, and nothing is sent on to an address that the browser does not name.", "Give the final address as its url.")
 	case refused.code == invalidParams:
 		code = tools.InvalidArguments
 	case refused.code == wrongVersion:

@@ -108,8 +108,7 @@ func (c *Client) tell(ctx context.Context, l *link, members string) error {
 
 // send makes one HTTP request. Any status but a success is a refusal.
 func (c *Client) send(ctx context.Context, l *link, method string, extra map[string]string, body string) (*fetch.Response, error) {
-	// A browser would carry the arguments and the headers to wherever a redirect leads, which the gate has not judged.
-	sent := fetch.Request{Method: method, URL: c.url, Header: map[string]string{}, Redirect: "manual"}
+	sent := fetch.Request{Method: method, Header: map[string]string{}}
 	maps.Copy(sent.Header, c.headers)
 	maps.Copy(sent.Header, extra)
 	sent.Header["accept"] = "application/json, text/event-stream"
@@ -122,7 +121,7 @@ func (c *Client) send(ctx context.Context, l *link, method string, extra map[str
 	if l.session != "" {
 		sent.Header["mcp-session-id"] = l.session
 	}
-	response, err := c.fetch(ctx, sent)
+	response, err := c.reach(ctx, sent)
 	if err != nil {
 		return nil, cmp.Or(ctx.Err(), errNoAnswer)
 	}
