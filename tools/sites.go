@@ -159,6 +159,8 @@ func (p *passage) weighFlows(ctx context.Context, l leg, q *question) error {
 		case !decision.Default:
 			q.From, q.Rule, lasting = append(q.From, from), cmp.Or(q.Rule, decision.Reason), false
 		case !isolated:
+		case from == sites.Own && p.tool.Source == "mcp":
+			q.lifted = append(q.lifted, "the host chose this server")
 		case p.gate.Approvals.trust.paired(ctx, from, l.Origin):
 			q.lifted, q.remembered = append(q.lifted, "the user allowed sending from "+from), true
 		default:
