@@ -114,13 +114,13 @@ func toolsOn(origin string, find Finder) []*tools.Tool {
 			Name: "page_click", Description: "Click an element by its ref from page_read. Read again to see what happened.",
 			Effect: policy.Act, Toolset: Toolset, Origin: origin, Target: p.target,
 		}, func(ctx context.Context, call *tools.Call, args clickArgs) (result, error) {
-			return p.ask(ctx, call.Args, call.Origin, Request{Action: "click", Ref: args.Ref})
+			return p.operate(ctx, call, Request{Action: "click", Ref: args.Ref})
 		}),
 		tools.New(tools.Tool{
 			Name: "page_fill", Description: "Set a field, select, checkbox or editor by its ref from page_read, replacing what it holds.",
 			Effect: policy.Act, Toolset: Toolset, Origin: origin, Target: p.target,
 		}, func(ctx context.Context, call *tools.Call, args fillArgs) (result, error) {
-			return p.ask(ctx, call.Args, call.Origin, Request{Action: "fill", Ref: args.Ref, Value: args.Value})
+			return p.operate(ctx, call, Request{Action: "fill", Ref: args.Ref, Value: args.Value})
 		}),
 	}
 }
@@ -149,6 +149,24 @@ func (p *page) ask(ctx context.Context, args json.RawMessage, approved string, r
 		return result{}, err
 	}
 	return resultOf(document.Ask(ctx, request))
+}
+
+// operate clicks or fills. The agent's own page holds that back while a person is being asked, which may take any time.
+func (p *page) operate(ctx context.Context, call *tools.Call, request Request) (done result, err error) {
+	document, err := p.find(ctx, call.Args, call.Origin)
+	if err != nil {
+		return result{}, err
+	}
+	ask := func() (err error) {
+		done, err = resultOf(document.Ask(ctx, request))
+		return err
+	}
+	if document.Tab == 0 {
+		err = call.OffClock(ask)
+	} else {
+		err = ask()
+	}
+	return done, err
 }
 
 func (p *page) target(ctx context.Context, args json.RawMessage) (string, error) {

@@ -5,6 +5,7 @@ import { load } from "./load";
 import { loadLocal, nameOf } from "./local";
 import { pluginHandler } from "./plugins";
 import type { Handlers, Port } from "./port";
+import { asking, betweenQuestions } from "./questions";
 import type { Methods } from "./types.gen";
 import { askBrowser } from "./web";
 
@@ -29,9 +30,9 @@ export class Callbacks {
     runtime: () => Port,
   ): Omit<Handlers, "step" | "task"> {
     return {
-      approve: (request, signal) => approve?.(request, { signal }),
+      approve: (request, signal) => asking(signal, () => approve?.(request, { signal })),
       answer: async (question, signal) => {
-        const said = await answer?.(question, { signal });
+        const said = await asking(signal, () => answer?.(question, { signal }));
         expect(typeof said === "string", "What answer returns", "a string");
         return said as string;
       },
@@ -40,8 +41,11 @@ export class Callbacks {
         if (!tool) throw new Error("The tool has been removed.");
         return tool.execute(args, { signal, ...call });
       },
-      page: async (request, signal) =>
-        (await load<typeof import("../page/dom/dom")>(base, "dom.js")).serve(request, signal),
+      page: async (request, signal) => {
+        const { serve } = await load<typeof import("../page/dom/dom")>(base, "dom.js");
+        const operates = request.action === "click" || request.action === "fill";
+        return operates ? betweenQuestions(() => serve(request, signal)) : serve(request, signal);
+      },
       browser: (request, signal) => askBrowser(web?.browser, request, signal),
       generate: async (request, signal) =>
         (await loadLocal(base)).generate(request, {
