@@ -45,49 +45,72 @@ func (t *transaction) tryEmptying(root string, items []item, targets []string) e
 	if err != nil {
 		return err
 	}
-	copied, failure := t.setAside(a, items)
+	remade, failure := t.setAside(a, items)
 	if err := t.endAside(a); err != nil {
 		return fmt.Errorf("files of %s are in %s, until the next start puts them back: %w", root, a.Place, err)
 	}
-	if programs := t.fs.programsOnDisk(copied); failure != nil && len(programs) > 0 {
+	if failure == nil || len(remade) == 0 || t.fs.config.Medium != UnixFolder {
+		return failure
+	}
+	files, folders := filesAndFolders(remade)
+	failure = fmt.Errorf("%w. To find that out, the browser had to make %s anew, so other accounts may have lost access", failure, someOf(append(folders, files...)))
+	if programs := t.fs.programsOnDisk(files); len(programs) > 0 {
 		return fmt.Errorf("%w. The attempt may have cost the executable bit of %s; run chmod +x", failure, strings.Join(programs, ", "))
 	}
 	return failure
 }
 
-// setAside empties and removes the folder. What cannot come back with its permission bits
-// goes last, so that most trials that fail have not touched it. It returns those that it came to.
-func (t *transaction) setAside(a aside, items []item) (copied []string, err error) {
-	disk, late := t.fs.config.Workspace, map[string]bool{}
-	for _, it := range items {
-		if !it.folder && !t.fs.config.Medium.Renames(it.name, it.name, 1) {
-			for name := it.name; !late[name]; name = path.Dir(name) {
-				late[name] = true
-			}
-		}
+// someOf names the first few of names, and counts the rest.
+func someOf(names []string) string {
+	const few = 3
+	if slices.Sort(names); len(names) > few {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:few], ", "), len(names)-few)
 	}
+	return strings.Join(names, ", ")
+}
+
+// setAside empties and removes the folder. Files that cannot come back with their permission bits go last, and
+// one folder at a time, so that a trial that fails has touched few. It returns all that will come back without them.
+func (t *transaction) setAside(a aside, items []item) (remade []item, err error) {
 	for _, name := range a.Targets {
-		if err := disk.Mkdir(name, folderPerm); err != nil {
+		if err := t.fs.config.Workspace.Mkdir(name, folderPerm); err != nil {
 			return nil, fmt.Errorf("%s was left as it is: %w", a.Folder, err)
 		}
 	}
-	for _, last := range []bool{false, true} {
-		files, folders := filesAndFolders(slices.DeleteFunc(slices.Clone(items), func(it item) bool { return late[it.name] != last }))
-		if last {
-			for _, name := range files {
-				copied = append(copied, path.Join(a.Folder, name))
-			}
+	var renamed []string
+	copied, late := map[string][]string{}, map[string]bool{}
+	files, folders := filesAndFolders(items)
+	for _, name := range files {
+		if t.fs.config.Medium.Renames(name, name, 1) {
+			renamed = append(renamed, name)
+			continue
 		}
-		if err := t.moveAside(a, files); err != nil {
-			return copied, fmt.Errorf("%s was left as it is: %w", a.Folder, err)
-		}
-		for _, name := range slices.Backward(folders) {
-			if err := t.removeEmptied(a.Folder, path.Join(a.Folder, name)); err != nil {
-				return copied, err
-			}
+		copied[path.Dir(name)] = append(copied[path.Dir(name)], name)
+		for above := path.Dir(name); !late[above]; above = path.Dir(above) {
+			late[above] = true
 		}
 	}
-	return copied, nil
+	if err := t.moveAside(a, renamed); err != nil {
+		return nil, fmt.Errorf("%s was left as it is: %w", a.Folder, err)
+	}
+	for _, last := range []bool{false, true} {
+		for _, folder := range slices.Backward(folders) {
+			if late[folder] != last {
+				continue
+			}
+			for _, name := range copied[folder] {
+				remade = append(remade, item{name: path.Join(a.Folder, name)})
+			}
+			if err := t.moveAside(a, copied[folder]); err != nil {
+				return remade, fmt.Errorf("%s was left as it is: %w", a.Folder, err)
+			}
+			if err := t.removeEmptied(a.Folder, path.Join(a.Folder, folder)); err != nil {
+				return remade, err
+			}
+			remade = append(remade, item{name: path.Join(a.Folder, folder), folder: true})
+		}
+	}
+	return remade, nil
 }
 
 func filesAndFolders(items []item) (files, folders []string) {
@@ -138,6 +161,9 @@ func (t *transaction) removeEmptied(root, name string) error {
 	switch err := disk.Remove(name); {
 	case err == nil:
 		return nil
+	case errors.Is(err, ErrStorage):
+		// A link whose target has been set aside looks like nothing to Chromium, which then gives no cause.
+		return &notWhole{root, name, aLinkOrLock}
 	case !errors.Is(err, hackpadfs.ErrNotEmpty) && !errors.Is(err, fs.ErrExist):
 		return fmt.Errorf("%s was left as it is: %w", root, err)
 	}

@@ -42,7 +42,13 @@ func (m Medium) Renames(from, to string, size int64) bool {
 }
 
 // mayBePipe reports the names under which an empty file is likely enough to be a
-// named pipe or a socket. A browser shows all three alike.
+// named pipe or a socket. A browser shows all three alike. Programs name their pipes in
+// lower case or for what they are, unlike LICENSE, Makefile or the REQUESTED of a Python package.
 func mayBePipe(name string) bool {
-	return typeOf(name) == "" || hasType(name, " fifo pipe sock socket ")
+	if typeOf(name) != "" {
+		return hasType(name, " fifo pipe sock socket ")
+	}
+	base := path.Base(name)
+	lower := strings.ToLower(base)
+	return base == lower || strings.Contains(lower, "fifo") || strings.Contains(lower, "pipe") || strings.Contains(lower, "sock")
 }

@@ -162,7 +162,8 @@ func (t *transaction) placeArrivals() ([]records.Op, error) {
 			left[[2]string{w.Path, w.Before.Hash}] = p.carried(w.Path)
 		}
 		if w.After.isFile() {
-			next.Wanted = next.Wanted || accepted && !w.Before.isFile()
+			// A stray file that is moved or restored, such as build output in a moved folder, is no new one.
+			next.Wanted = next.Wanted || accepted && !w.Before.isFile() && w.source() == "" && !returning
 			now[w.Path] = next
 			delete(p.byName[w.Path].Left, w.After.Hash)
 		}

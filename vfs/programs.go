@@ -16,7 +16,8 @@ import (
 
 // What the reviewer is told of a change to a program.
 const (
-	noteMovedProgram   = "The browser cannot keep this file executable when it moves it. Run chmod +x on it afterwards."
+	flagMovedProgram   = "This program will lose its executable bit."
+	noteMovedProgram   = "The browser cannot keep this file executable. Run chmod +x on it afterwards."
 	noteDeletedProgram = "An undo would bring this file back, but the browser cannot make it executable again."
 )
 
@@ -85,6 +86,8 @@ func (f *FS) notePrograms(changes []Change, steps []*step) {
 	if f.config.Medium != UnixFolder {
 		return
 	}
+	f.noteRewrittenPrograms(changes, steps)
+	f.noteRestoredPrograms(changes, steps)
 	files, change := map[string]version{}, map[string]*Change{}
 	for i, s := range steps {
 		renamed := s.source != "" && len(s.blockers) == 0 && !s.found.exists() && f.config.Medium.Renames(s.source, s.name, s.carried.Size)
@@ -93,12 +96,64 @@ func (f *FS) notePrograms(changes []Change, steps []*step) {
 		}
 	}
 	for _, name := range f.storedPrograms(files) {
-		c, note := change[name], noteDeletedProgram
-		if c.Kind == KindMove {
-			note = noteMovedProgram
+		if c := change[name]; c.Kind == KindMove {
+			c.losesMode()
+		} else {
+			c.Note = strings.TrimSpace(c.Note + " " + noteDeletedProgram)
 		}
-		c.Note = strings.TrimSpace(c.Note + " " + note)
 	}
+}
+
+// losesMode also flags the change, since whoever accepts all at once has read no note.
+func (c *Change) losesMode() {
+	c.Note, c.Flags = strings.TrimSpace(c.Note+" "+noteMovedProgram), append(c.Flags, flagMovedProgram)
+}
+
+// noteRewrittenPrograms covers the moves that are accepted as writes, because their old name
+// is used again or their new one was taken. Such a file has the mode of what it replaces, if anything.
+func (f *FS) noteRewrittenPrograms(changes []Change, steps []*step) {
+	moved, replaced, change := map[string]version{}, map[string]version{}, map[string]*Change{}
+	for i, s := range steps {
+		if s.source == "" && s.From != "" && s.Staged.isFile() {
+			if moved[s.From], change[s.From] = s.Staged, &changes[i]; s.Base.isFile() {
+				replaced[s.name] = s.Base
+			}
+		}
+	}
+	executable := f.storedPrograms(replaced)
+	for _, name := range f.storedPrograms(moved) {
+		if _, stays := slices.BinarySearch(executable, change[name].Path); !stays {
+			change[name].losesMode()
+		}
+	}
+}
+
+// noteRestoredPrograms covers the new files that bring back what history has as deleted.
+func (f *FS) noteRestoredPrograms(changes []Change, steps []*step) {
+	created, restored := map[string]int{}, map[string]version{}
+	for i, s := range steps {
+		if changes[i].Kind == KindCreate && s.From == "" && s.Staged.isFile() {
+			created[s.name] = i
+		}
+	}
+	if len(created) == 0 {
+		return
+	}
+	for _, past := range f.index.snapshots {
+		for _, w := range past.Files {
+			if i, ok := created[w.Path]; ok && past.Undoes == "" && past.Action != ActionDiscard && !w.After.isFile() && w.Before.same(steps[i].Staged) {
+				restored[w.Path] = w.Before
+			}
+		}
+	}
+	for _, name := range f.storedPrograms(restored) {
+		changes[created[name]].losesMode()
+	}
+}
+
+// IsProgram reports a file on disk that is executable, as far as a browser can tell.
+func (v *View) IsProgram(p Path) bool {
+	return p.Store == Workspace && len(v.fs.programsOnDisk([]string{p.Name})) > 0
 }
 
 // Foresee looks at a Rename, or at a Delete if to is "", and changes nothing. It fails if that is known to be

@@ -18,6 +18,7 @@ const (
 	aHiddenName = "is in git's index, and a browser hides that name"
 	aPipe       = "is empty, and a browser cannot tell it from a named pipe or a socket, which it could not make again"
 	aHiddenOne  = "holds something that the browser hides, such as a symbolic link, Thumbs.db or a name with a colon"
+	aLinkOrLock = "holds a symbolic link, which the browser hides, or else is read-only or in use"
 	aConflict   = "has a conflict, which must be settled with the rest of the folder"
 	aNewFile    = "has appeared since, and would stay behind"
 )

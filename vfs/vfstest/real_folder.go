@@ -105,6 +105,13 @@ func (d realFolder) Remove(name string) error {
 	if err := d.reach(name, false); err != nil {
 		return err
 	}
+	entries, _ := os.ReadDir(d.host(name))
+	if len(entries) == 1 && entries[0].Type() == fs.ModeSymlink {
+		if _, err := os.Stat(d.host(path.Join(name, entries[0].Name()))); err != nil {
+			// Chromium takes a folder with only a dangling link for empty, and has no name for the failure.
+			return &fs.PathError{Op: "remove", Path: name, Err: vfs.ErrStorage}
+		}
+	}
 	return d.Backend.Remove(name)
 }
 

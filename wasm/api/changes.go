@@ -45,7 +45,7 @@ func (r *runtime) acceptChanges(ctx context.Context, params ReviewParams) (vfs.A
 // forReviewer replaces the hint of a write that failed, which speaks to a model.
 func forReviewer(err error) error {
 	if _, write := errors.AsType[*fs.PathError](err); write || errors.Is(err, vfs.ErrStorage) {
-		return tools.Fail(tools.AsError(err).Code, err.Error(), "Nothing more is written until you try again.")
+		return tools.Fail(tools.AsError(err).Code, asSentence(err), "Nothing more is written until you try again.")
 	}
 	return err
 }

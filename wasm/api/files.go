@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"strings"
 
 	"tabkeel/tools"
 	"tabkeel/vfs"
@@ -105,7 +106,7 @@ func forPerson(err error) error {
 	var hint string
 	switch {
 	case errors.Is(err, vfs.ErrOnlyStaged):
-		return tools.Fail(tools.Conflict, err.Error(), "Reject the change to drop it.")
+		return tools.Fail(tools.Conflict, asSentence(err), "Reject the change to drop it.")
 	case errors.Is(err, vfs.ErrNotWhole):
 		hint = "Use your file manager or a terminal for this folder."
 	case errors.Is(err, vfs.ErrBadPath):
@@ -117,7 +118,16 @@ func forPerson(err error) error {
 	default:
 		return err
 	}
-	return tools.Fail(tools.AsError(err).Code, err.Error(), hint)
+	return tools.Fail(tools.AsError(err).Code, asSentence(err), hint)
+}
+
+// asSentence ends an error with a full stop, since a person reads the hint straight after it.
+func asSentence(err error) string {
+	message := err.Error()
+	if strings.HasSuffix(message, ".") || strings.HasSuffix(message, "?") {
+		return message
+	}
+	return message + "."
 }
 
 func workspaceRoot(name string) vfs.Path { return vfs.Path{Store: vfs.Workspace, Name: name} }

@@ -69,6 +69,7 @@ test("a folder goes whole with its modes, or is refused and left as it is", asyn
   );
   for (const [path, message] of refusals)
     expect(message).toMatch(new RegExp(`${path}( was left as it is|/.git is refused)`));
+  expect(refusals[0][1]).toMatch(/link holds a symbolic link.*\. Use your file manager/);
   expect(entries(folder)).toEqual(before);
 
   const results = await page.evaluate(async () => {
