@@ -99,7 +99,7 @@ func isSecret(parent, name string) bool {
 	}
 	// Most names are spared the list.
 	if strings.HasPrefix(name, ".") || strings.HasPrefix(name, "id_") {
-		for _, start := range [...]string{".env.", ".env-", ".env_", ".envrc.", ".dev.vars.", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"} {
+		for _, start := range [...]string{".env.", ".env-", ".env_", ".env ", ".envrc.", ".dev.vars.", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"} {
 			if strings.HasPrefix(name, start) {
 				return true
 			}
@@ -115,7 +115,7 @@ func isSecretName(parent, name string) bool {
 		".pgpass", ".my.cnf", ".mylogin.cnf", ".dockercfg", ".s3cfg", ".boto", ".tugboat", ".vault-token", ".vault_pass", "kubeconfig",
 		".terraformrc", "terraform.tfvars", "credentials.tfrc.json", ".esmtprc", ".msmtprc", ".ftpconfig", ".remote-sync.json", "sftp-config.json",
 		"filezilla.xml", "recentservers.xml", "logins.json", "key4.db", ".credentials.json", "application_default_credentials.json",
-		"service-account.json", "service_account.json", "serviceaccountkey.json", "service-account-key.json",
+		"local.settings.json", "wp-config.php", "service-account.json", "service_account.json", "serviceaccountkey.json", "service-account-key.json",
 		".bash_history", ".zsh_history", ".sh_history", ".mysql_history", ".psql_history", ".irb_history", ".python_history", ".node_repl_history":
 		return true
 	case "credentials.json", "credentials.xml", "credentials.yml", "credentials.yaml", "credentials.toml", "credentials.csv",
