@@ -21,6 +21,12 @@ var outsideRoot = regexp.MustCompile(`^(?:file://)?(?:` +
 func (v *View) LocateNew(s string) (Path, error) {
 	p, err := v.Locate(s)
 	slashed := strings.ReplaceAll(s, `\`, "/")
+	if err == nil && p.Store == Workspace {
+		if inside, ok := v.belowOwnName(slashed, p.Name); ok {
+			return Path{}, badPath(s, fmt.Sprintf("%s is the workspace itself, and paths start inside it. Did you mean %s? To make that very folder in the workspace, write ./%s",
+				v.fs.config.Name, inside, p.Name))
+		}
+	}
 	if err != nil || p.Store != Workspace || strings.IndexAny(slashed, "/$%") != 0 || v.holds(path.Dir(p.Name)) {
 		return p, err
 	}
@@ -31,6 +37,18 @@ func (v *View) LocateNew(s string) (Path, error) {
 		return Path{}, fmt.Errorf("%w To make that very folder in the workspace, write ./%s", v.outsideError(s), p.Name)
 	}
 	return p, nil
+}
+
+// belowOwnName finds the rest of a path that starts with the workspace's own name, as /shop/a.js and shop/src/a.js
+// do in shop. A package is often named as its project, so shop/a.py and shop/new/a.py are taken as they are.
+func (v *View) belowOwnName(typed, name string) (inside string, found bool) {
+	own := v.fs.config.Name
+	inside, found = strings.CutPrefix(name, own+"/")
+	if !found || strings.HasPrefix(typed, "./") || v.holds(own) {
+		return "", false
+	}
+	first, _, deeper := strings.Cut(inside, "/")
+	return inside, strings.HasPrefix(typed, "/") || deeper && v.holds(first)
 }
 
 // explainOutside improves on ParsePath's error for a path such as C:\shop\a.js or ~/a.js.

@@ -46,6 +46,22 @@ func (f *FS) Tracked(name string) ([]TrackedFile, error) {
 	return files, nil
 }
 
+// LinkAt returns the symbolic link that git's index has at or above p, a path that seems not to exist, or "".
+func (v *View) LinkAt(p Path) string {
+	if p.Store != Workspace || v.fs.config.Medium == InBrowser {
+		return ""
+	}
+	name := p.Name
+	for path.Dir(name) != "." && !v.holds(path.Dir(name)) {
+		name = path.Dir(name)
+	}
+	tracked, _ := v.fs.Tracked(name) // Without the index, nothing tells of a link.
+	if len(tracked) == 0 || tracked[0] != (TrackedFile{name, gitindex.Link}) || !v.fs.hides(tracked[0]) || !v.Shows(Path{Workspace, name}) {
+		return ""
+	}
+	return name
+}
+
 // Checkouts returns a reader of the repositories in the workspace.
 func (c Config) Checkouts() *checkout.Reader {
 	return &checkout.Reader{Disk: c.Workspace, Name: c.Name, Compose: c.Normalize, Hides: func(name string) bool {

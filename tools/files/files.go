@@ -11,17 +11,17 @@ import (
 // Tools returns the toolset.
 func Tools(index *search.Index, charsets text.Charsets, run task.Run) []*tools.Tool {
 	return []*tools.Tool{
-		reportingConflicts(suggestingPaths(readTool(charsets, &extractor{run: run}))),
-		suggestingPaths(lsTool()),
+		reportingConflicts(suggestingPaths(explainingLinks(readTool(charsets, &extractor{run: run})))),
+		suggestingPaths(explainingLinks(lsTool())),
 		globTool(),
-		reportingConflicts(suggestingPaths(searchTool(index, charsets))),
-		reportingConflicts(suggestingPaths(jsonQueryTool())),
+		reportingConflicts(suggestingPaths(explainingLinks(searchTool(index, charsets)))),
+		reportingConflicts(suggestingPaths(explainingLinks(jsonQueryTool()))),
 		reportingConflicts(writeTool(charsets)),
-		reportingConflicts(suggestingPaths(editTool(charsets))),
+		reportingConflicts(suggestingPaths(explainingLinks(editTool(charsets)))),
 		reportingConflicts(replaceTool(charsets)),
 		reportingConflicts(patchTool(charsets)),
-		moveTool(),
-		reportingConflicts(copyTool()),
-		deleteTool(),
+		explainingLinks(moveTool()),
+		reportingConflicts(explainingLinks(copyTool())),
+		explainingLinks(deleteTool()),
 	}
 }

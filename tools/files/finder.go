@@ -70,10 +70,19 @@ func (f *finder) checkGroups() error {
 	return nil
 }
 
-// looksExpandable reports a replacement that was probably meant to be expanded.
-func (f *finder) looksExpandable() bool {
-	with := f.args.Replacement
-	return f.pattern != nil && !f.args.Expand && f.pattern.NumSubexp() > 0 && (strings.Contains(with, "$1") || strings.Contains(with, "${1}"))
+// unfilledGroups warns of a replacement that seems to name a group which is not filled in.
+func (f *finder) unfilledGroups() (warnings []string) {
+	if f.pattern == nil {
+		return nil
+	}
+	with, grouped := f.args.Replacement, f.pattern.NumSubexp() > 0
+	if !f.args.Expand && grouped && regexp.MustCompile(`\$\{?[1-9]`).MatchString(with) {
+		warnings = append(warnings, "The $ in the replacement was written as it stands. Only expand fills in groups.")
+	}
+	if other := regexp.MustCompile(`\\[1-9]|\\g<\w+>|\$<\w+>|\$&`).FindString(with); other == "$&" || other != "" && grouped {
+		warnings = append(warnings, "The "+other+" in the replacement was written as it stands. With expand, a group is ${1} and the whole match is ${0}.")
+	}
+	return warnings
 }
 
 func (f *finder) changes(view *vfs.View, path vfs.Path, body *splice.Text) ([]splice.Change, error) {

@@ -129,9 +129,7 @@ func (r *replacement) run(listing walk.Listing, args replaceArgs) (*replaceResul
 	if err := r.view.Apply(r.edits...); err != nil {
 		return nil, err
 	}
-	if r.finder.looksExpandable() {
-		r.result.Warnings = append(r.result.Warnings, "The $ in the replacement was written as it stands. Only expand fills in groups.")
-	}
+	r.result.Warnings = append(r.result.Warnings, r.finder.unfilledGroups()...)
 	return &r.result, nil
 }
 

@@ -35,6 +35,9 @@ func writeTool(charsets text.Charsets) *tools.Tool {
 		Effect:      policy.Write,
 		Toolset:     "files",
 	}, func(ctx context.Context, call *tools.Call, args writeArgs) (*writeResult, error) {
+		if strings.HasSuffix(args.Path, "/") {
+			return nil, tools.Fail(tools.InvalidArguments, args.Path+" is the path of a folder.", "Name a file in it. Its folders are made with it.")
+		}
 		path, err := call.Files.LocateNew(args.Path)
 		if err != nil {
 			return nil, err
@@ -66,6 +69,11 @@ func writeTool(charsets text.Charsets) *tools.Tool {
 		if doc.data == nil || !bytes.Equal(data, doc.data) {
 			if err := refuseUnseen(call, path, doc.data); err != nil {
 				return nil, err
+			}
+		}
+		if doc.data == nil {
+			if link := call.Files.LinkAt(path); link != "" {
+				warnings = append(warnings, isLink(link)+" This change cannot be accepted while the link is there. Write to the path that it points to instead.")
 			}
 		}
 		if err := call.Files.Apply(vfs.Edit{Path: path, Data: data, Before: doc.data, New: doc.data == nil, Rewrite: true}); err != nil {
