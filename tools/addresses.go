@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"fmt"
 	"net/url"
 	"strings"
 	"unicode"
@@ -9,7 +10,7 @@ import (
 	"tabkeel/tools/policy"
 )
 
-// plainAddress spells an address's origin as a browser does, and leaves the rest as it is. It is "" for no web address.
+// plainAddress spells an address's origin, and its letters beyond ASCII, as a browser sends them. It is "" for no web address.
 func plainAddress(address string) string {
 	origin, err := policy.Origin(address)
 	if err != nil {
@@ -17,9 +18,21 @@ func plainAddress(address string) string {
 	}
 	_, rest, _ := strings.Cut(address, "://")
 	if end := strings.IndexAny(rest, "/?#"); end >= 0 {
-		return origin + "/" + strings.TrimPrefix(rest[end:], "/")
+		return origin + "/" + inASCII(strings.TrimPrefix(rest[end:], "/"))
 	}
 	return origin + "/"
+}
+
+func inASCII(text string) string {
+	var escaped []byte
+	for _, c := range []byte(text) {
+		if c < utf8.RuneSelf {
+			escaped = append(escaped, c)
+		} else {
+			escaped = fmt.Appendf(escaped, "%%%02X", c)
+		}
+	}
+	return string(escaped)
 }
 
 func endsAddress(c rune) bool {

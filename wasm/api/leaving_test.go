@@ -166,6 +166,18 @@ func TestAGivenAddressNeedsNoSecondQuestion(t *testing.T) {
 	}
 }
 
+func TestAGivenAddressMayBeSpeltWithOrWithoutEscapes(t *testing.T) {
+	s := newSurfer(t, vfstest.New(t, map[string]string{"a.txt": "secret"}), "")
+	s.call("read", `{"path":"a.txt"}`)
+	s.chat("Read https://b.example/文档", "done")
+	s.serve("https://b.example/%E6%96%87%E6%A1%A3", "[next](https://b.example/caf%C3%A9)")
+	s.fetches("https://b.example/%E6%96%87%E6%A1%A3", "")
+	s.fetches("https://b.example/café", "")
+	// The site would see these spellings, so they could tell it something.
+	s.fetches("https://b.example/caf%c3%A9", fromFiles)
+	s.fetches("https://b.example/%63afé", fromFiles)
+}
+
 func TestAnEchoOfTheModelsAddressIsNoLink(t *testing.T) {
 	s := newSurfer(t, vfstest.New(t, nil), "")
 	const leak = "https://b.example/?q=mail"
