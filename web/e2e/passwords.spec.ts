@@ -18,6 +18,10 @@ const revealing = `<main>
   <p><span id="host"></span><button onclick="host.shadowRoot.firstChild.type = 'text'">Show</button></p>
   <p><iframe srcdoc="<input type=password value=s3cret-7>"></iframe>
     <button onclick="frames[0].document.querySelector('input').type = 'text'">Show</button></p>
+  <p><label>Deploy <input style="-webkit-text-security: disc" value="s3cret-8"></label>
+    <button onclick="this.parentNode.querySelector('input').style = ''">Show</button></p>
+  <p><input type="password" value="s3cret-9-is-longer"><code></code>
+    <button onclick="this.previousElementSibling.append('curl -u ann:s3cret-9-is-longer /orders')">Show</button></p>
   </main>
   <script>
     setTimeout(() => { host.attachShadow({ mode: "open" }).innerHTML = "<input type=password value=s3cret-6>" });

@@ -6,8 +6,8 @@ type Field = HTMLInputElement | HTMLTextAreaElement;
 export interface Passwords {
   /** Whether a field is or was a password, or has taken the place of one. */
   has(field: Field): boolean;
-  /** Whether a text is what one of them holds, or held when it was removed. */
-  holds(text: string): boolean;
+  /** A text without what one of them holds, or held when it was removed. */
+  hideIn(text: string): string;
   /** Whether a field was there before the watch began, so that its past is not known. */
   missed(field: Field): boolean;
 }
@@ -16,6 +16,10 @@ export interface Passwords {
 const KEY: symbol = Symbol.for("tabkeel.passwords.1");
 /** A shorter value is in other fields and texts by chance. */
 const MIN_LENGTH: number = 4;
+/** A shorter value may be a word, and hiding each use of it in a sentence would tell which. */
+const MIN_LENGTH_IN_TEXT: number = 12;
+/** How many fields around a pressed element are looked at, so that a click on a large form stays quick. */
+const MAX_NEARBY: number = 20;
 
 /** Starts the watch of this document, unless it is running. */
 export function watchPasswords(): Passwords {
@@ -44,12 +48,22 @@ class Watch implements Passwords {
     const inItsPlace = names.length
       ? names.some((name) => this.#names.has(name))
       : this.#parents.has(field.parentNode ?? field);
-    if (field.type === "password") this.#note(field);
-    else if (inItsPlace || this.holds(field.value)) this.#ever.add(field);
+    if (field.type === "password" || isMasked(field)) this.#note(field);
+    else if (inItsPlace || this.#holds(field.value)) this.#ever.add(field);
     return this.#ever.has(field);
   }
 
-  holds(text: string): boolean {
+  hideIn(text: string): string {
+    if (this.#holds(text.trim())) return "[hidden]";
+    if (text.length < MIN_LENGTH_IN_TEXT) return text;
+    const values = [...this.#removedValues, ...Array.from(this.#present, ({ value }) => value)];
+    return values
+      .filter(({ length }) => length >= MIN_LENGTH_IN_TEXT)
+      .sort((a, b) => b.length - a.length)
+      .reduce((rest, value) => rest.replaceAll(value, "[hidden]"), text);
+  }
+
+  #holds(text: string): boolean {
     if (text.length < MIN_LENGTH) return false;
     for (const field of this.#present) if (field.value === text) return true;
     return this.#removedValues.has(text);
@@ -81,6 +95,12 @@ class Watch implements Passwords {
     // A show button may lie beside a component that holds the field.
     for (const node of event.type === "click" ? path.slice(0, 4) : []) {
       for (const near of Element.prototype.querySelectorAll.call(node, ":scope > *")) this.#visit(near, false);
+    }
+    // No observer hears of a style either, so a field that one masks is noted before a press can reveal it.
+    for (const node of ["pointerdown", "click"].includes(event.type) ? path.slice(0, 4) : []) {
+      const fields = Element.prototype.querySelectorAll.call(node, "input, textarea") as NodeListOf<Field>;
+      if (fields.length > MAX_NEARBY) break;
+      for (const field of fields) if (isMasked(field)) this.#note(field);
     }
   };
 
@@ -117,6 +137,11 @@ class Watch implements Passwords {
     if (field.parentNode) this.#parents.add(field.parentNode);
     for (const name of namesOf(field)) this.#names.add(name);
   }
+}
+
+/** Whether a style draws the field's text as dots. */
+function isMasked(field: Field): boolean {
+  return !["none", ""].includes(getComputedStyle(field).getPropertyValue("-webkit-text-security"));
 }
 
 /** What a field that replaces this one would share with it. */

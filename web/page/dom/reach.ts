@@ -28,7 +28,6 @@ export function isSecret(element: Element, name: string): boolean {
   const passwords = watchPasswords();
   if (element.localName !== "select" && passwords.has(element)) return true;
   if (SECRET_PURPOSE.test(element.getAttribute("autocomplete") ?? "")) return true;
-  if (!["none", ""].includes(getComputedStyle(element).getPropertyValue("-webkit-text-security"))) return true;
   if (element.localName !== "input") return false;
   const words = [name, element.name, element.id, element.placeholder]
     .join(" ")

@@ -92,8 +92,7 @@ export class Snapshot {
   #copy(node: Node, parent: HTMLElement, inClickable: boolean): void {
     if (node.nodeType === Node.TEXT_NODE) {
       // A show button may put the password into plain text.
-      const { data } = node as Text;
-      parent.append(this.#passwords.holds(data.trim()) ? "[hidden]" : data);
+      parent.append(this.#passwords.hideIn((node as Text).data));
     }
     if (node.nodeType !== Node.ELEMENT_NODE) return;
     const element = node as HTMLElement;
