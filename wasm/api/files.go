@@ -109,6 +109,8 @@ func forPerson(err error) error {
 		return tools.Fail(tools.Conflict, asSentence(err), "Reject the change to drop it.")
 	case errors.Is(err, vfs.ErrNotWhole):
 		hint = "Use your file manager or a terminal for this folder."
+	case errors.Is(err, vfs.ErrTooLarge):
+		hint = "Use another program for this."
 	case errors.Is(err, vfs.ErrBadPath):
 		hint = "Choose another name."
 	case errors.Is(err, vfs.ErrStorage):
