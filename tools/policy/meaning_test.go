@@ -62,10 +62,10 @@ func TestSecretsAreKnownByTheirUsualNames(t *testing.T) {
 	wantPaths(t, nil, policy.Read, policy.Deny, `.envrc .envrc.local .aws/credentials home/.AWS/Credentials .aws/credentials.bak .docker/config.json .kube/config
 		prod.env .env-prod .env.production.local .dev.vars terraform.tfstate terraform.tfstate.backup terraform.tfvars credentials.json client_secret_1.json
 		config/secrets.yml deploy_rsa .htpasswd .s3cfg vault.kdbx .config/gh/hosts.yml .config/gcloud/a.db .cargo/credentials.toml .bash_history server.key.old
-		local.settings.json wp-config.php`)
+		local.settings.json wp-config.php prod.auto.tfvars infra/secrets.tfvars auth.json .codex/auth.json`)
 	wantPaths(t, nil, policy.Read, policy.Allow, `credentials.ts credentials/store.go secrets.py src/env.ts env.d.ts .env.sample .env.template .env.local.example .envrc.example
 		example.env terraform.tfvars.example config.json .aws/task-definition.json .docker/Dockerfile chart/templates/secrets.yaml test_rsa.py deploy_rsa.pub
-		.vscode/settings.json .cargo/config.toml notes.md.bak`)
+		.vscode/settings.json .cargo/config.toml notes.md.bak locales/en/auth.json regions.tfvars`)
 }
 
 func TestAListOfPathsIsUnderstood(t *testing.T) {

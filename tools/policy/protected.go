@@ -85,6 +85,8 @@ func isSecret(parent, name string) bool {
 	case ".pem", ".key", ".keypair", ".p8", ".p12", ".pkcs12", ".pfx", ".ppk", ".jks", ".keystore", ".keyring", ".keychain", ".keychain-db",
 		".agilekeychain", ".kdb", ".kdbx", ".psafe3", ".kwallet", ".keytab", ".ovpn", ".tblk", ".tfstate", ".kubeconfig", ".publishsettings":
 		return true
+	case ".tfvars":
+		return stem == "terraform" || strings.HasSuffix(stem, ".auto") || strings.Contains(stem, "secret")
 	case ".pub":
 		return strings.HasPrefix(name, ".env.")
 	case "":
@@ -113,7 +115,7 @@ func isSecretName(parent, name string) bool {
 	case ".envrc", ".flaskenv", ".dev.vars", ".secrets", ".credentials", ".ssh", ".gnupg", ".password-store",
 		".npmrc", ".pypirc", ".netrc", "_netrc", ".authinfo", ".git-credentials", ".gitcookies", ".htpasswd", "proftpdpasswd",
 		".pgpass", ".my.cnf", ".mylogin.cnf", ".dockercfg", ".s3cfg", ".boto", ".tugboat", ".vault-token", ".vault_pass", "kubeconfig",
-		".terraformrc", "terraform.tfvars", "credentials.tfrc.json", ".esmtprc", ".msmtprc", ".ftpconfig", ".remote-sync.json", "sftp-config.json",
+		".terraformrc", "credentials.tfrc.json", ".esmtprc", ".msmtprc", ".ftpconfig", ".remote-sync.json", "sftp-config.json",
 		"filezilla.xml", "recentservers.xml", "logins.json", "key4.db", ".credentials.json", "application_default_credentials.json",
 		"local.settings.json", "wp-config.php", "service-account.json", "service_account.json", "serviceaccountkey.json", "service-account-key.json",
 		".bash_history", ".zsh_history", ".sh_history", ".mysql_history", ".psql_history", ".irb_history", ".python_history", ".node_repl_history":
@@ -124,6 +126,8 @@ func isSecretName(parent, name string) bool {
 	}
 	// These names are ordinary in any other folder.
 	switch parent {
+	case "", ".composer", ".codex":
+		return name == "auth.json"
 	case ".aws":
 		return name == "credentials" || name == "config" || name == "sso" || name == "cli"
 	case ".gem", ".cargo", ".bundle":
@@ -138,8 +142,6 @@ func isSecretName(parent, name string) bool {
 		return name == "gcloud" || name == "hub" || name == "doctl" || name == "rclone"
 	case "gh":
 		return name == "hosts.yml"
-	case ".composer":
-		return name == "auth.json"
 	case ".m2":
 		return name == "settings.xml" || name == "settings-security.xml"
 	case ".vscode":
