@@ -40,7 +40,7 @@ export function Web({ workspace }: Props): JSX.Element {
   return (
     <Page
       about={t(
-        "The agent can fetch pages and search. By itself, this page can read only sites that allow it through CORS. Once a conversation has read one site, sending anything to another asks you first.",
+        "The agent can fetch pages and search. By itself, this page can read only sites that allow it through CORS. Once a conversation has read your files or another site, it asks before it sends anything but a link that you or a page gave.",
       )}
     >
       <Form {...draft} save={save}>

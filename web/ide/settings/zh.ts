@@ -206,8 +206,8 @@ export const settings: Phrases = {
     "如需使用你的登录状态读取已授权的网站：请打开 Tabkeel 扩展程序的侧边栏，进入“网站”，然后配对 {origin}。",
   "Paired with the extension": "已与扩展程序配对",
   "Not paired with the extension": "未与扩展程序配对",
-  "The agent can fetch pages and search. By itself, this page can read only sites that allow it through CORS. Once a conversation has read one site, sending anything to another asks you first.":
-    "智能体可以获取网页和搜索。本页面自身只能读取通过 CORS 允许访问的网站。对话读取过一个网站后，向其他网站发送任何内容前都会先询问你。",
+  "The agent can fetch pages and search. By itself, this page can read only sites that allow it through CORS. Once a conversation has read your files or another site, it asks before it sends anything but a link that you or a page gave.":
+    "智能体可以获取网页和搜索。本页面自身只能读取通过 CORS 允许访问的网站。对话读取过你的文件或其他网站后，除了你或网页给出的链接，发送任何内容前都会先询问你。",
   "Let the agent use the web": "允许智能体使用网络",
   "SearXNG address": "SearXNG 地址",
   "An instance that answers in JSON. Without one, a paired extension searches with its results page.":
