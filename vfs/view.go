@@ -84,38 +84,49 @@ func (v *View) Stat(p Path) (fs.FileInfo, error) {
 
 // ReadDir lists a folder by name, without what the guard hides.
 func (v *View) ReadDir(p Path) ([]fs.DirEntry, error) {
-	entries, _, _, err := v.List(p)
+	entries, _, err := v.List(p)
 	return entries, err
 }
 
-// List is ReadDir, and also gives the entries that are left out only because no path can have their names.
-// repository says that the folder holds a .git, whether or not the guard hides it.
-func (v *View) List(p Path) (entries, unusable []fs.DirEntry, repository bool, err error) {
+// LeftOut is what a listing does not show.
+type LeftOut struct {
+	// Unusable are left out only because no path can have their names.
+	Unusable []fs.DirEntry
+	// Protected counts what the guard hides, a .git apart.
+	Protected int
+	// Repository says that the folder holds a .git, whether or not the guard hides it.
+	Repository bool
+}
+
+// List is ReadDir, and also says what it leaves out.
+func (v *View) List(p Path) (entries []fs.DirEntry, left LeftOut, err error) {
 	if err := v.Check(p, List); err != nil {
-		return nil, nil, false, err
+		return nil, left, err
 	}
 	entries, err = v.mounts.store(p.Store).ReadDir(p.Name)
 	if err != nil {
-		return nil, nil, false, pathError("open", p.String(), err)
+		return nil, left, pathError("open", p.String(), err)
 	}
 	checked := 0
 	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool {
 		if checked++; checked%32 == 1 {
 			v.Yield()
 		}
-		repository = repository || e.Name() == ".git"
+		left.Repository = left.Repository || e.Name() == ".git"
 		child := p.Child(e.Name())
 		err := v.Check(child, List)
 		if errors.Is(err, ErrBadPath) && v.Shows(child) {
-			unusable = append(unusable, e)
+			left.Unusable = append(left.Unusable, e)
+		} else if err != nil && e.Name() != ".git" {
+			left.Protected++
 		}
 		return err != nil
 	})
 	if err := v.ctx.Err(); err != nil {
-		return nil, nil, false, err
+		return nil, LeftOut{}, err
 	}
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
-	return entries, unusable, repository, nil
+	return entries, left, nil
 }
 
 // ReadFile returns a file's bytes, or ErrTooLarge past MaxFileSize.

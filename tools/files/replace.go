@@ -41,6 +41,8 @@ type replaceResult struct {
 	// Skipped names what may hold the query, but could not be looked into.
 	Skipped      []passedFile `json:"skipped,omitempty"`
 	TotalSkipped int          `json:"totalSkipped,omitempty"`
+	// Protected counts what the policy hides, which is not named.
+	Protected int `json:"protected,omitempty"`
 	// Ignored counts what the ignore rules left out, and Binary the pictures and such that do not hold the query.
 	Ignored  int      `json:"ignored,omitempty"`
 	Binary   int      `json:"binary,omitempty"`
@@ -104,7 +106,7 @@ func (r *replacement) run(listing walk.Listing, args replaceArgs) (*replaceResul
 	for _, folder := range listing.Worktrees {
 		r.skip(folder, whyWorktree)
 	}
-	r.result.Ignored = listing.Ignored
+	r.result.Ignored, r.result.Protected = listing.Ignored, listing.Protected
 	type loaded struct {
 		data []byte
 		err  error

@@ -38,10 +38,11 @@ type searchArgs struct {
 type searchResult struct {
 	Matches []search.Match `json:"matches"`
 	// Total counts all matching lines, returned or not.
-	Total   int                            `json:"total"`
-	Ignored int                            `json:"ignored,omitempty"`
-	Skipped map[search.Reason]skippedGroup `json:"skipped,omitempty"`
-	Notes   []string                       `json:"notes,omitempty"`
+	Total     int                            `json:"total"`
+	Ignored   int                            `json:"ignored,omitempty"`
+	Protected int                            `json:"protected,omitempty"`
+	Skipped   map[search.Reason]skippedGroup `json:"skipped,omitempty"`
+	Notes     []string                       `json:"notes,omitempty"`
 }
 
 func searchTool(index *search.Index, charsets text.Charsets) *tools.Tool {
@@ -125,7 +126,7 @@ func searchListing(index *search.Index, view *vfs.View, listing walk.Listing, pa
 		notes = append(notes, suggestWords(index, view, listing, args.Query))
 	}
 	return searchResult{
-		Matches: found.Matches, Total: found.Total, Ignored: listing.Ignored,
+		Matches: found.Matches, Total: found.Total, Ignored: listing.Ignored, Protected: listing.Protected,
 		Skipped: describeSkipped(found.Skipped), Notes: notes,
 	}, nil
 }

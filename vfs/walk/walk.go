@@ -38,6 +38,8 @@ type Listing struct {
 	Entries []Entry
 	// Ignored counts what the ignore rules left out. A folder counts once.
 	Ignored int
+	// Protected counts what the guard hides in the folders that were entered, whatever the glob, which could otherwise spell out their names.
+	Protected int
 	// Unreadable names the folders that could not be listed, and a .git that could not be read.
 	Unreadable []vfs.Path
 	// Unusable names the files and folders that are there, but that no tool can open.
@@ -118,6 +120,7 @@ type folder struct {
 }
 
 type contents struct {
+	protected         int
 	entries, unusable []fs.DirEntry
 	rules             ownRules
 	err               error
@@ -181,8 +184,10 @@ func (w *walker) recall(f folder) (contents, bool) {
 
 // list also says which of the files that hold rules are in the folder.
 func (w *walker) list(f folder) (c contents, gitignore, repository bool) {
-	c.entries, c.unusable, repository, c.err = w.view.List(f.path)
-	return c, c.has(ignoreFile), repository
+	var left vfs.LeftOut
+	c.entries, left, c.err = w.view.List(f.path)
+	c.unusable, c.protected = left.Unusable, left.Protected
+	return c, c.has(ignoreFile), left.Repository
 }
 
 func (c contents) has(name string) bool {
@@ -208,6 +213,7 @@ func (w *walker) visit(f folder, c contents) error {
 		w.listing.Worktrees = append(w.listing.Worktrees, f.path)
 		return nil
 	}
+	w.listing.Protected += c.protected
 	inside := w.enter(f, c.rules)
 	w.reportHidden(f, c, inside)
 	parts, at, found := append(slices.Clip(f.parts), ""), inside.child(""), make(findings, 0, len(c.entries))
