@@ -77,7 +77,7 @@ func bundling(format esbuild.Format) esbuild.BuildOptions {
 
 // loadPanelStyles imports the panel's stylesheets as text, since they go into a shadow root.
 func loadPanelStyles(build esbuild.PluginBuild) {
-	build.OnLoad(esbuild.OnLoadOptions{Filter: `web[\\/]panel[\\/].*\.css$`},
+	build.OnLoad(esbuild.OnLoadOptions{Filter: `web[\\/]ui[\\/].*\.css$`},
 		func(args esbuild.OnLoadArgs) (esbuild.OnLoadResult, error) {
 			source, err := os.ReadFile(args.Path)
 			return esbuild.OnLoadResult{Contents: new(string(source)), Loader: esbuild.LoaderText}, err

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { mention, mentioned } from "../panel/state/mentions.ts";
+import { mention, mentioned } from "../ui/chat/mentions.ts";
 import { expectAccessible } from "./harness/accessible.ts";
 import { dropFolder, expect, hold, openIde, test } from "./harness/index.ts";
 

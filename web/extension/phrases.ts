@@ -1,4 +1,4 @@
-import type { Phrases } from "../panel/language";
+import type { Phrases } from "../ui/i18n/language";
 import { host } from "./host/zh";
 import { pairing } from "./pairing/zh";
 import { panel } from "./panel/zh";

@@ -1,7 +1,7 @@
-import { Cell } from "../panel/state/cell";
-import { Keys } from "../panel/state/keys";
-import { Preferences } from "../panel/state/preferences";
-import type { Create } from "../panel/state/session";
+import { Cell } from "../ui/kit/cell";
+import { Preferences } from "../ui/session/preferences";
+import type { Create } from "../ui/session/session";
+import { Keys } from "../ui/settings/keys";
 import { Updates } from "./offline/updates";
 import { Settings } from "./settings/settings";
 import { Dialogs } from "./shell/dialogs";

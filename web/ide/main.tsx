@@ -1,13 +1,13 @@
 import { render } from "preact";
-import { teach } from "../panel/language";
-import { styles } from "../panel/styles";
-import { panelPhrases } from "../panel/zh";
 import { load } from "../sdk/load";
+import { teach } from "../ui/i18n/language";
+import { uiPhrases } from "../ui/i18n/zh";
+import { styles } from "../ui/styles";
 import { Ide } from "./ide";
 import { idePhrases } from "./phrases";
 import { Shell } from "./shell/shell";
 
-teach(...panelPhrases, ...idePhrases);
+teach(...uiPhrases, ...idePhrases);
 
 // In a layer, the panel's rules yield to the IDE's.
 const sheet: CSSStyleSheet = new CSSStyleSheet();

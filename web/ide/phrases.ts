@@ -1,4 +1,4 @@
-import type { Phrases } from "../panel/language";
+import type { Phrases } from "../ui/i18n/language";
 import { chat } from "./chat/zh";
 import { editor } from "./editor/zh";
 import { files } from "./files/zh";

@@ -1,9 +1,9 @@
-import { t } from "../panel/language";
-import { Cell } from "../panel/state/cell";
-import { isMissing } from "../panel/state/moved-folder";
-import type { Host } from "../panel/state/options";
-import { Store } from "../panel/state/store";
 import type { Agent } from "../sdk/agent";
+import { t } from "../ui/i18n/language";
+import { Cell } from "../ui/kit/cell";
+import { isMissing } from "../ui/session/moved-folder";
+import type { Host } from "../ui/session/options";
+import { Store } from "../ui/session/store";
 import { linkChat } from "./chat/link";
 import { Editors } from "./editor/editors";
 import { Files } from "./files/files";

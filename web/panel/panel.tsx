@@ -1,16 +1,16 @@
 import { render } from "preact";
 import type { Panel } from "../sdk/element";
-import { language, t, teach } from "./language";
-import type { Host } from "./state/options";
-import { problemFrom } from "./state/problem";
-import type { Create } from "./state/session";
-import { Store } from "./state/store";
-import { styles } from "./styles";
-import { App } from "./views/app";
-import { Frame } from "./views/floating";
-import { panelPhrases } from "./zh";
+import { App } from "../ui/app";
+import { Frame } from "../ui/floating";
+import { language, t, teach } from "../ui/i18n/language";
+import { uiPhrases } from "../ui/i18n/zh";
+import { problemFrom } from "../ui/kit/problem";
+import type { Host } from "../ui/session/options";
+import type { Create } from "../ui/session/session";
+import { Store } from "../ui/session/store";
+import { styles } from "../ui/styles";
 
-teach(...panelPhrases);
+teach(...uiPhrases);
 
 /** Draws the panel in the element's shadow root. The runtime starts when it is first needed. */
 export function mount(element: Host, tabkeel: { create: Create }): Panel {

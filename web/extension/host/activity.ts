@@ -1,7 +1,8 @@
 // What the agents are doing, for the side panels, the badge and the notifications.
-import { t } from "../../panel/language";
-import { Cell } from "../../panel/state/cell";
+
 import type { AgentEvent } from "../../sdk/agent";
+import { t } from "../../ui/i18n/language";
+import { Cell } from "../../ui/kit/cell";
 import { remote } from "../worker-calls";
 import type { Signs } from "./signs";
 

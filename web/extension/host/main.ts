@@ -1,4 +1,4 @@
-import { language, languageOf, teach } from "../../panel/language";
+import { language, languageOf, teach } from "../../ui/i18n/language";
 import { extensionPhrases } from "../phrases";
 import { runTasks } from "../tasks/runner";
 import { remote } from "../worker-calls";

@@ -1,8 +1,8 @@
-import { Keys } from "../../panel/state/keys";
-import { addressOf, ModelChoice } from "../../panel/state/model";
-import { Preferences } from "../../panel/state/preferences";
-import { Relay } from "../../panel/state/relay";
 import type { Model } from "../../sdk/agent";
+import { Preferences } from "../../ui/session/preferences";
+import { Keys } from "../../ui/settings/keys";
+import { addressOf, ModelChoice } from "../../ui/settings/model";
+import { Relay } from "../../ui/settings/relay";
 
 /** Every panel's keys. One that the user chose not to keep is only in this document's memory. */
 export const keys: Keys = new Keys("");

@@ -1,5 +1,5 @@
-import type { KnownKey } from "../../panel/state/keys";
 import type { CreateOptions } from "../../sdk/agent";
+import type { KnownKey } from "../../ui/settings/keys";
 import { type Activity, activity } from "./activity";
 import { attach } from "./agents";
 import type { Attachment, Viewer } from "./live";

@@ -1,7 +1,7 @@
 // The origins that the user has paired. Like a granted site, a pairing is Chrome's host permission
 // and a record of our own. The records are apart, so neither implies the other.
-import { t } from "../../panel/language";
-import { failure } from "../../panel/state/problem";
+import { t } from "../../ui/i18n/language";
+import { failure } from "../../ui/kit/problem";
 import { granted, originOf, patternOf } from "../browser/sites";
 
 const PAIRED = "paired:";

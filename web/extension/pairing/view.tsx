@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { t } from "../../panel/language";
-import type { Store } from "../../panel/state/store";
+import { t } from "../../ui/i18n/language";
+import type { Store } from "../../ui/session/store";
 import { originOf } from "../browser/sites";
 import { onPairingChange, pair, pairedOrigins, unpair } from "./origins";
 

@@ -1,4 +1,4 @@
-import type { Phrases } from "../../panel/language";
+import type { Phrases } from "../../ui/i18n/language";
 
 export const pairing: Phrases = {
   "Anyone on the network could pose as a page on http.": "网络上的任何人都可能冒充使用 http 的页面。",

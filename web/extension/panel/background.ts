@@ -1,6 +1,6 @@
-import { t } from "../../panel/language";
-import { Cell } from "../../panel/state/cell";
-import { Keys } from "../../panel/state/keys";
+import { t } from "../../ui/i18n/language";
+import { Cell } from "../../ui/kit/cell";
+import { Keys } from "../../ui/settings/keys";
 import type { Activity } from "../host/activity";
 import type { Offer } from "../host/offer";
 import { reachHost } from "./stand-in";

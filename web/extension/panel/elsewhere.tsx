@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
-import { t } from "../../panel/language";
-import { useCell } from "../../panel/state/cell";
-import type { Store } from "../../panel/state/store";
-import { visible } from "../../panel/words";
+import { t } from "../../ui/i18n/language";
+import { visible } from "../../ui/i18n/words";
+import { useCell } from "../../ui/kit/cell";
+import type { Store } from "../../ui/session/store";
 import type { Background } from "./background";
 import { showConversation } from "./show-conversation";
 

@@ -1,7 +1,7 @@
-import { t } from "../../panel/language";
-import { failure } from "../../panel/state/problem";
-import type { Store } from "../../panel/state/store";
 import type { CreateOptions } from "../../sdk/agent";
+import { t } from "../../ui/i18n/language";
+import { failure } from "../../ui/kit/problem";
+import type { Store } from "../../ui/session/store";
 import { grant } from "../browser/sites";
 
 /** Call it inside a click. It reports whether the site is now granted, and shows why if not. */

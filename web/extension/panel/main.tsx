@@ -1,11 +1,11 @@
 import { render } from "preact";
-import { language, languageOf, t, teach } from "../../panel/language";
-import { problemFrom } from "../../panel/state/problem";
-import { Store } from "../../panel/state/store";
-import { styles } from "../../panel/styles";
-import { App } from "../../panel/views/app";
-import { Greeting } from "../../panel/views/welcome";
-import { panelPhrases } from "../../panel/zh";
+import { App } from "../../ui/app";
+import { Greeting } from "../../ui/chat/views/welcome";
+import { language, languageOf, t, teach } from "../../ui/i18n/language";
+import { uiPhrases } from "../../ui/i18n/zh";
+import { problemFrom } from "../../ui/kit/problem";
+import { Store } from "../../ui/session/store";
+import { styles } from "../../ui/styles";
 import { TOOLSETS } from "../host/toolsets";
 import { extensionPhrases } from "../phrases";
 import { Background, BackgroundKeys } from "./background";
@@ -16,7 +16,7 @@ import { standIn } from "./stand-in";
 import { extensionTabs } from "./tabs";
 import "./panel.css";
 
-teach(...panelPhrases, ...extensionPhrases);
+teach(...uiPhrases, ...extensionPhrases);
 language.value = languageOf(navigator.language);
 document.documentElement.lang = language.value;
 

@@ -1,11 +1,11 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { savedFiles } from "../../ide/start/transfer";
-import { download } from "../../panel/download";
-import { t } from "../../panel/language";
-import { useCell } from "../../panel/state/cell";
-import type { Store } from "../../panel/state/store";
-import { Icon } from "../../panel/views/icon";
+import { t } from "../../ui/i18n/language";
+import { useCell } from "../../ui/kit/cell";
+import { download } from "../../ui/kit/download";
+import { Icon } from "../../ui/kit/icon";
+import type { Store } from "../../ui/session/store";
 
 async function saveZip(store: Store): Promise<void> {
   const { pack } = await import("../../ide/start/zip");

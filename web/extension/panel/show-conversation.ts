@@ -1,5 +1,5 @@
-import { t } from "../../panel/language";
-import type { Store } from "../../panel/state/store";
+import { t } from "../../ui/i18n/language";
+import type { Store } from "../../ui/session/store";
 import type { Place } from "../host/activity";
 
 /** Turns the panel to a conversation of any workspace. A run in the one that it leaves goes on. */

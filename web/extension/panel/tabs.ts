@@ -1,5 +1,5 @@
-import { t } from "../../panel/language";
-import type { Tab } from "../../panel/views/tabs";
+import { t } from "../../ui/i18n/language";
+import type { Tab } from "../../ui/tabs";
 import { tasksTab } from "../tasks/view";
 import { Sites } from "./sites";
 

@@ -1,5 +1,5 @@
-import { t } from "../../panel/language";
-import { failure } from "../../panel/state/problem";
+import { t } from "../../ui/i18n/language";
+import { failure } from "../../ui/kit/problem";
 import { MINUTE, type Schedule } from "./schedule";
 import type { Plan, Task } from "./stored";
 

@@ -1,9 +1,10 @@
 // One run of a task, in the offscreen document.
-import { t } from "../../panel/language";
-import { hasLapsed } from "../../panel/state/folders";
-import { problemFrom } from "../../panel/state/problem";
-import { closed } from "../../panel/words";
+
 import type { Withdrawable } from "../../sdk/agent";
+import { t } from "../../ui/i18n/language";
+import { closed } from "../../ui/i18n/words";
+import { problemFrom } from "../../ui/kit/problem";
+import { hasLapsed } from "../../ui/session/folders";
 import { open, storedModel } from "../host/agents";
 import { MINUTE } from "./schedule";
 import { changeTask, type Run, type Task } from "./stored";

@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { t } from "../../panel/language";
-import { type Cell, useCell } from "../../panel/state/cell";
-import type { Store } from "../../panel/state/store";
 import type { Mode } from "../../sdk/agent";
+import { t } from "../../ui/i18n/language";
+import { type Cell, useCell } from "../../ui/kit/cell";
+import type { Store } from "../../ui/session/store";
 import type { Draft } from "./draft";
 import { dayName, WEEK } from "./words";
 

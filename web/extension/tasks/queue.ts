@@ -1,7 +1,7 @@
-import { t } from "../../panel/language";
-import { Cell } from "../../panel/state/cell";
-import { askToEdit } from "../../panel/state/folders";
-import type { Store } from "../../panel/state/store";
+import { t } from "../../ui/i18n/language";
+import { Cell } from "../../ui/kit/cell";
+import { askToEdit } from "../../ui/session/folders";
+import type { Store } from "../../ui/session/store";
 import { showConversation } from "../panel/show-conversation";
 import { remote } from "../worker-calls";
 import type { Clock } from "./clock";

@@ -1,6 +1,7 @@
 // The tasks in IndexedDB. The side panel, the service worker and the host share nothing else.
-import { transact } from "../../panel/state/database";
+
 import type { Mode } from "../../sdk/agent";
+import { transact } from "../../ui/kit/database";
 import { nextRun, type Schedule } from "./schedule";
 
 const DATABASE = ["tabkeel-tasks", "tasks"] as const;

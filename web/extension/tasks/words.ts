@@ -1,4 +1,4 @@
-import { language, plural, t } from "../../panel/language";
+import { language, plural, t } from "../../ui/i18n/language";
 import type { Schedule } from "./schedule";
 import type { Outcome } from "./stored";
 

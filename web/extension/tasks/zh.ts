@@ -1,4 +1,4 @@
-import type { Phrases } from "../../panel/language";
+import type { Phrases } from "../../ui/i18n/language";
 
 export const tasks: Phrases = {
   "A task is a prompt that runs in the background, now or on a schedule.":

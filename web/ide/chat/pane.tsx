@@ -1,13 +1,13 @@
 import "./pane.css";
 import { useRef, useState } from "preact/hooks";
-import { t } from "../../panel/language";
-import { useCell } from "../../panel/state/cell";
-import { ignoreHeldKey } from "../../panel/trusted";
-import { Chat } from "../../panel/views/chat";
-import { Dock } from "../../panel/views/dock";
-import { Icon } from "../../panel/views/icon";
-import { useKeptFocus } from "../../panel/views/kept-focus";
-import { StorageNotices } from "../../panel/views/storage-notices";
+import { Chat } from "../../ui/chat/views/chat";
+import { Dock } from "../../ui/chat/views/dock";
+import { t } from "../../ui/i18n/language";
+import { useCell } from "../../ui/kit/cell";
+import { Icon } from "../../ui/kit/icon";
+import { useKeptFocus } from "../../ui/kit/kept-focus";
+import { ignoreHeldKey } from "../../ui/kit/trusted";
+import { StorageNotices } from "../../ui/session/views/storage-notices";
 import type { Pane } from "../shell/view";
 
 export const ChatPane: Pane = ({ workspace: { store } }) => {

@@ -1,3 +1,3 @@
-import type { Phrases } from "../../panel/language";
+import type { Phrases } from "../../ui/i18n/language";
 
 export const chat: Phrases = {};

@@ -1,9 +1,9 @@
 import "./editor.css";
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { language, t } from "../../panel/language";
-import { useCell } from "../../panel/state/cell";
-import { visible } from "../../panel/words";
+import { language, t } from "../../ui/i18n/language";
+import { visible } from "../../ui/i18n/words";
+import { useCell } from "../../ui/kit/cell";
 import type { Pane } from "../shell/view";
 import type { Workspace } from "../workspace";
 import { Banners } from "./banners";

@@ -1,8 +1,8 @@
 import type { ComponentChildren, JSX } from "preact";
-import { t } from "../../panel/language";
-import { useCell } from "../../panel/state/cell";
-import { Icon } from "../../panel/views/icon";
-import { Notice } from "../../panel/views/notice";
+import { t } from "../../ui/i18n/language";
+import { useCell } from "../../ui/kit/cell";
+import { Icon } from "../../ui/kit/icon";
+import { Notice } from "../../ui/kit/notice";
 import type { Workspace } from "../workspace";
 import type { Tab } from "./tab";
 

@@ -24,9 +24,9 @@ import {
   lineNumbers,
   rectangularSelection,
 } from "@codemirror/view";
-import { t } from "../../panel/language";
-import { Cell } from "../../panel/state/cell";
-import { visible } from "../../panel/words";
+import { t } from "../../ui/i18n/language";
+import { visible } from "../../ui/i18n/words";
+import { Cell } from "../../ui/kit/cell";
 import { appearance, languageFor } from "./appearance";
 import { codeMirrorPhrases } from "./phrases";
 

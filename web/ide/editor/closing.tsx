@@ -1,5 +1,5 @@
-import { t } from "../../panel/language";
-import { visible } from "../../panel/words";
+import { t } from "../../ui/i18n/language";
+import { visible } from "../../ui/i18n/words";
 import type { Ide } from "../ide";
 
 /** Asks what to do with unsaved text. Undefined keeps the tab open. */

@@ -1,4 +1,4 @@
-import { t } from "../../panel/language";
+import { t } from "../../ui/i18n/language";
 import type { Command } from "../shell/commands";
 import type { Workspace } from "../workspace";
 import type { Tab } from "./tab";

@@ -1,5 +1,5 @@
-import { transact } from "../../panel/state/database";
-import type { Subject } from "../../panel/state/review";
+import { transact } from "../../ui/kit/database";
+import type { Subject } from "../../ui/review/review";
 
 /** A file's text as it was read from the disk, which is the base of a merge. */
 export interface Base {

@@ -1,6 +1,6 @@
-import { t } from "../../panel/language";
-import { Cell } from "../../panel/state/cell";
-import { problemFrom } from "../../panel/state/problem";
+import { t } from "../../ui/i18n/language";
+import { Cell } from "../../ui/kit/cell";
+import { problemFrom } from "../../ui/kit/problem";
 import { within } from "../files/paths";
 import type { Workspace } from "../workspace";
 import { askToSave } from "./closing";

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import { t } from "../../panel/language";
-import { Empty } from "../../panel/views/empty";
+import { t } from "../../ui/i18n/language";
+import { Empty } from "../../ui/kit/empty";
 import { spelled } from "../shell/keys";
 import type { Editors } from "./editors";
 import { EncodingChoice } from "./status";

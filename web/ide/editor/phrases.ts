@@ -1,4 +1,4 @@
-import { t } from "../../panel/language";
+import { t } from "../../ui/i18n/language";
 
 /** CodeMirror's own texts, for `EditorState.phrases`. `$` is its slot. */
 export function codeMirrorPhrases(): Record<string, string> {

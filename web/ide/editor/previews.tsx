@@ -1,9 +1,9 @@
 import { Lexer, type Tokens, walkTokens } from "marked";
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { t } from "../../panel/language";
-import { MarkdownDrawing } from "../../panel/markdown";
-import { visible } from "../../panel/words";
+import { MarkdownDrawing } from "../../ui/chat/markdown/markdown";
+import { t } from "../../ui/i18n/language";
+import { visible } from "../../ui/i18n/words";
 import type { Workspace } from "../workspace";
 import { previewOf } from "./names";
 

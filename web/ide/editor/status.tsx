@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
-import { t } from "../../panel/language";
-import { useCell } from "../../panel/state/cell";
-import { visible } from "../../panel/words";
+import { t } from "../../ui/i18n/language";
+import { visible } from "../../ui/i18n/words";
+import { useCell } from "../../ui/kit/cell";
 import type { Buffer } from "./buffer";
 import type { Editors } from "./editors";
 import type { Tab } from "./tab";

@@ -1,7 +1,7 @@
-import { t } from "../../panel/language";
-import { Cell } from "../../panel/state/cell";
-import { type Problem, problemFrom } from "../../panel/state/problem";
-import { visible } from "../../panel/words";
+import { t } from "../../ui/i18n/language";
+import { visible } from "../../ui/i18n/words";
+import { Cell } from "../../ui/kit/cell";
+import { type Problem, problemFrom } from "../../ui/kit/problem";
 import type { Workspace } from "../workspace";
 import type { Buffer } from "./buffer";
 import type { Base, Drafts } from "./drafts";

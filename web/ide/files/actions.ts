@@ -1,6 +1,6 @@
-import { t } from "../../panel/language";
-import { some } from "../../panel/state/review";
-import { visible } from "../../panel/words";
+import { t } from "../../ui/i18n/language";
+import { visible } from "../../ui/i18n/words";
+import { some } from "../../ui/review/review";
 import { confirm } from "../shell/confirm";
 import type { Workspace } from "../workspace";
 import { folderOf, join, nameOf } from "./paths";

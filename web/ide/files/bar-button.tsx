@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { Icon, type IconName } from "../../panel/views/icon";
+import { Icon, type IconName } from "../../ui/kit/icon";
 
 export function BarButton({ icon, label, run }: { icon: IconName; label: string; run(): unknown }): JSX.Element {
   return (

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { t } from "../../panel/language";
+import { t } from "../../ui/i18n/language";
 import type { Workspace } from "../workspace";
 import { copyPath, folderAt, remove, startNew } from "./actions";
 import type { Row } from "./rows";

@@ -1,10 +1,10 @@
 import "./tree.css";
 import type { JSX } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
-import { t } from "../../panel/language";
-import { useCell } from "../../panel/state/cell";
-import { Empty } from "../../panel/views/empty";
-import { Notice } from "../../panel/views/notice";
+import { t } from "../../ui/i18n/language";
+import { useCell } from "../../ui/kit/cell";
+import { Empty } from "../../ui/kit/empty";
+import { Notice } from "../../ui/kit/notice";
 import type { Workspace } from "../workspace";
 import { activate, startNew } from "./actions";
 import { BarButton } from "./bar-button";

@@ -1,5 +1,5 @@
-import { Cell } from "../../panel/state/cell";
 import type { Change } from "../../sdk/types.gen";
+import { Cell } from "../../ui/kit/cell";
 import { remembered } from "../shell/remembered";
 import type { Workspace } from "../workspace";
 import { coalesce } from "./coalesce";

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { t } from "../../panel/language";
-import { problemFrom } from "../../panel/state/problem";
-import { closed, visible } from "../../panel/words";
+import { t } from "../../ui/i18n/language";
+import { closed, visible } from "../../ui/i18n/words";
+import { problemFrom } from "../../ui/kit/problem";
 import type { Workspace } from "../workspace";
 import { applyName } from "./actions";
 import { nameOf } from "./paths";

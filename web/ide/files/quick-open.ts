@@ -1,4 +1,4 @@
-import { t } from "../../panel/language";
+import { t } from "../../ui/i18n/language";
 import { pick } from "../shell/picker";
 import type { Workspace } from "../workspace";
 import { folderOf, nameOf } from "./paths";

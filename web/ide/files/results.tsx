@@ -1,9 +1,9 @@
 import type { JSX, RefObject } from "preact";
 import { useMemo } from "preact/hooks";
-import { t } from "../../panel/language";
-import { useCell } from "../../panel/state/cell";
-import { Icon } from "../../panel/views/icon";
-import { visible } from "../../panel/words";
+import { t } from "../../ui/i18n/language";
+import { visible } from "../../ui/i18n/words";
+import { useCell } from "../../ui/kit/cell";
+import { Icon } from "../../ui/kit/icon";
 import type { Workspace } from "../workspace";
 import { folderOf, nameOf } from "./paths";
 import type { Found, Match } from "./search";

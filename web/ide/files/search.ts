@@ -1,7 +1,7 @@
-import { t } from "../../panel/language";
-import { Cell } from "../../panel/state/cell";
-import { type Problem, problemFrom } from "../../panel/state/problem";
 import type { SkippedFile } from "../../sdk/types.gen";
+import { t } from "../../ui/i18n/language";
+import { Cell } from "../../ui/kit/cell";
+import { type Problem, problemFrom } from "../../ui/kit/problem";
 import type { Workspace } from "../workspace";
 import { type Highlight, highlighter } from "./highlight";
 import type { Place } from "./virtual-tree";

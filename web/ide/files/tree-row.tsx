@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
-import { t } from "../../panel/language";
-import { Icon } from "../../panel/views/icon";
-import { visible } from "../../panel/words";
+import { t } from "../../ui/i18n/language";
+import { visible } from "../../ui/i18n/words";
+import { Icon } from "../../ui/kit/icon";
 import type { State } from "./marks";
 import type { Row } from "./rows";
 import type { Slot } from "./virtual-tree";

@@ -1,6 +1,6 @@
-import { t } from "../../panel/language";
-import { Cell } from "../../panel/state/cell";
-import { type Problem, problemFrom } from "../../panel/state/problem";
+import { t } from "../../ui/i18n/language";
+import { Cell } from "../../ui/kit/cell";
+import { type Problem, problemFrom } from "../../ui/kit/problem";
 import { remembered } from "../shell/remembered";
 import type { Workspace } from "../workspace";
 import { coalesce } from "./coalesce";

@@ -1,6 +1,6 @@
-import { plural, t } from "../../panel/language";
-import { failure, problemFrom } from "../../panel/state/problem";
-import { visible } from "../../panel/words";
+import { plural, t } from "../../ui/i18n/language";
+import { visible } from "../../ui/i18n/words";
+import { failure, problemFrom } from "../../ui/kit/problem";
 import type { Workspace } from "../workspace";
 import { join } from "./paths";
 

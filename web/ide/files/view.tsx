@@ -1,4 +1,4 @@
-import { t } from "../../panel/language";
+import { t } from "../../ui/i18n/language";
 import { EditorArea, editorCommands } from "../editor/area";
 import type { View } from "../shell/view";
 import { startNew } from "./actions";

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import { t } from "../../panel/language";
-import { useCell } from "../../panel/state/cell";
+import { t } from "../../ui/i18n/language";
+import { useCell } from "../../ui/kit/cell";
 import type { Ide } from "../ide";
 
 export function UpdateButton({ ide }: { ide: Ide }): JSX.Element | null {

@@ -1,4 +1,4 @@
-import { Cell } from "../../panel/state/cell";
+import { Cell } from "../../ui/kit/cell";
 
 /** Keeps the IDE for offline use, and learns of newer versions. */
 export class Updates {

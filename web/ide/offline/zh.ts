@@ -1,3 +1,3 @@
-import type { Phrases } from "../../panel/language";
+import type { Phrases } from "../../ui/i18n/language";
 
 export const offline: Phrases = { "Reload to update": "重新加载以更新" };

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import { Icon } from "../../panel/views/icon";
-import { visible } from "../../panel/words";
+import { visible } from "../../ui/i18n/words";
+import { Icon } from "../../ui/kit/icon";
 import { type Line, spell } from "./output";
 import type { Previewing } from "./previewing";
 

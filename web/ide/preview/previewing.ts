@@ -1,9 +1,9 @@
 import { TraceMap } from "@jridgewell/trace-mapping";
-import { t } from "../../panel/language";
-import { Cell } from "../../panel/state/cell";
-import { problemFrom } from "../../panel/state/problem";
 import { messageOf } from "../../sdk/failure";
 import type { Methods } from "../../sdk/types.gen";
+import { t } from "../../ui/i18n/language";
+import { Cell } from "../../ui/kit/cell";
+import { problemFrom } from "../../ui/kit/problem";
 import type { Workspace } from "../workspace";
 import { appended, forAgent, type Line, type Place, placesIn } from "./output";
 import { type FromPage, type Level, maxText } from "./protocol";

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
-import { plural, t } from "../../panel/language";
-import { useCell } from "../../panel/state/cell";
-import { Icon } from "../../panel/views/icon";
-import { visible } from "../../panel/words";
+import { plural, t } from "../../ui/i18n/language";
+import { visible } from "../../ui/i18n/words";
+import { useCell } from "../../ui/kit/cell";
+import { Icon } from "../../ui/kit/icon";
 import type { Workspace } from "../workspace";
 import { Lines } from "./lines";
 

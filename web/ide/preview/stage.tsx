@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { t } from "../../panel/language";
-import { useCell } from "../../panel/state/cell";
-import { Empty } from "../../panel/views/empty";
-import { Icon, type IconName } from "../../panel/views/icon";
-import { visible } from "../../panel/words";
+import { t } from "../../ui/i18n/language";
+import { visible } from "../../ui/i18n/words";
+import { useCell } from "../../ui/kit/cell";
+import { Empty } from "../../ui/kit/empty";
+import { Icon, type IconName } from "../../ui/kit/icon";
 import type { Workspace } from "../workspace";
 import { Lines } from "./lines";
 import type { Halt, Previewing, Run, Stage } from "./previewing";

@@ -1,5 +1,5 @@
 import "./preview.css";
-import { t } from "../../panel/language";
+import { t } from "../../ui/i18n/language";
 import type { View } from "../shell/view";
 import { PreviewSide } from "./side";
 import { PreviewMain } from "./stage";

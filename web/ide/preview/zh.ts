@@ -1,4 +1,4 @@
-import type { Phrases } from "../../panel/language";
+import type { Phrases } from "../../ui/i18n/language";
 
 export const preview: Phrases = {
   "A preview starts from an HTML file. Add an index.html, or ask the agent to write one.":

@@ -1,5 +1,5 @@
-import { t } from "../../panel/language";
-import { extent } from "../../panel/views/changes";
+import { t } from "../../ui/i18n/language";
+import { extent } from "../../ui/review/views/changes";
 import type { Command } from "../shell/commands";
 import { confirm } from "../shell/confirm";
 import type { Workspace } from "../workspace";

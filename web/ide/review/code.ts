@@ -4,7 +4,7 @@ import { ensureSyntaxTree, highlightingFor, language } from "@codemirror/languag
 import { EditorState, type Extension } from "@codemirror/state";
 import { Decoration, EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { highlightCode } from "@lezer/highlight";
-import type { Cell } from "../../panel/state/cell";
+import type { Cell } from "../../ui/kit/cell";
 import { appearance, languageFor } from "../editor/appearance";
 
 /** A run of a line: its length and its classes. */

@@ -1,10 +1,10 @@
 import { Fragment, type JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { plural, t } from "../../panel/language";
-import { useCell } from "../../panel/state/cell";
-import { Icon } from "../../panel/views/icon";
-import { Verdict } from "../../panel/views/verdict";
 import type { Hunk } from "../../sdk/types.gen";
+import { plural, t } from "../../ui/i18n/language";
+import { useCell } from "../../ui/kit/cell";
+import { Icon } from "../../ui/kit/icon";
+import { Verdict } from "../../ui/review/views/verdict";
 import type { Workspace } from "../workspace";
 import { type Place, subjectOf } from "./reviewing";
 import { Near, Rows } from "./rows";

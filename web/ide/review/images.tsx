@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { t } from "../../panel/language";
 import type { Change } from "../../sdk/types.gen";
+import { t } from "../../ui/i18n/language";
 import type { Workspace } from "../workspace";
 
 interface VersionProps {

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { t } from "../../panel/language";
-import { useCell } from "../../panel/state/cell";
-import { trusted } from "../../panel/trusted";
+import { t } from "../../ui/i18n/language";
+import { useCell } from "../../ui/kit/cell";
+import { trusted } from "../../ui/kit/trusted";
 import { confirm } from "../shell/confirm";
 import type { Workspace } from "../workspace";
 import { hasMarkers } from "./markers";

@@ -1,8 +1,8 @@
-import { t } from "../../panel/language";
-import { Cell } from "../../panel/state/cell";
-import { problemFrom } from "../../panel/state/problem";
-import type { Subject } from "../../panel/state/review";
 import type { Change } from "../../sdk/types.gen";
+import { t } from "../../ui/i18n/language";
+import { Cell } from "../../ui/kit/cell";
+import { problemFrom } from "../../ui/kit/problem";
+import type { Subject } from "../../ui/review/review";
 import { Drafts, type MergeDraft } from "../editor/drafts";
 import type { Workspace } from "../workspace";
 import { withMarkers } from "./markers";

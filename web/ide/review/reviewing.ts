@@ -1,9 +1,9 @@
-import { t } from "../../panel/language";
-import { Cell } from "../../panel/state/cell";
-import type { Problem } from "../../panel/state/problem";
-import type { Subject } from "../../panel/state/review";
-import { visible } from "../../panel/words";
 import type { Change } from "../../sdk/types.gen";
+import { t } from "../../ui/i18n/language";
+import { visible } from "../../ui/i18n/words";
+import { Cell } from "../../ui/kit/cell";
+import type { Problem } from "../../ui/kit/problem";
+import type { Subject } from "../../ui/review/review";
 import type { Workspace } from "../workspace";
 import { Merges } from "./merges";
 

@@ -1,8 +1,8 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { changedWords, counterparts, LINE_LIMIT } from "../../panel/views/diff";
-import { LongText } from "../../panel/views/fields";
-import { visible } from "../../panel/words";
+import { visible } from "../../ui/i18n/words";
+import { LongText } from "../../ui/kit/fields";
+import { changedWords, counterparts, LINE_LIMIT } from "../../ui/review/views/diff";
 import type { Sides, Text } from "./sides";
 
 /** How many rows are drawn at a time, as they come near the window. */

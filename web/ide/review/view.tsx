@@ -1,6 +1,6 @@
 import "./review.css";
 import "./diff.css";
-import { t } from "../../panel/language";
+import { t } from "../../ui/i18n/language";
 import type { View } from "../shell/view";
 import { commands } from "./actions";
 import { ReviewBadge, ReviewList } from "./list";

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import { t } from "../../panel/language";
-import { type Cell, useCell } from "../../panel/state/cell";
+import { t } from "../../ui/i18n/language";
+import { type Cell, useCell } from "../../ui/kit/cell";
 import { Page, type Props } from "./parts";
 
 function Choice<T extends string>(props: { label: string; cell: Cell<T>; options: Record<T, string> }): JSX.Element {

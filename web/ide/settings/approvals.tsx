@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { t } from "../../panel/language";
-import { useCell } from "../../panel/state/cell";
-import { GrantList } from "../../panel/views/grants";
+import { t } from "../../ui/i18n/language";
+import { useCell } from "../../ui/kit/cell";
+import { GrantList } from "../../ui/settings/views/grants";
 import { Page, type Props } from "./parts";
 
 export function Approvals({ workspace: { store } }: Props): JSX.Element {

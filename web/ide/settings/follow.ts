@@ -1,6 +1,6 @@
-import { t } from "../../panel/language";
-import type { Problem } from "../../panel/state/problem";
 import type { TabkeelError } from "../../sdk/agent";
+import { t } from "../../ui/i18n/language";
+import type { Problem } from "../../ui/kit/problem";
 import type { Workspace } from "../workspace";
 
 /** Keeps a workspace's agent in step with the settings. `configure` hands them to its store. */

@@ -1,8 +1,8 @@
 import { useEffect, useReducer, useState } from "preact/hooks";
-import { t } from "../../panel/language";
-import { useCell } from "../../panel/state/cell";
-import { problemFrom } from "../../panel/state/problem";
 import type { Agent } from "../../sdk/agent";
+import { t } from "../../ui/i18n/language";
+import { useCell } from "../../ui/kit/cell";
+import { problemFrom } from "../../ui/kit/problem";
 import type { Workspace } from "../workspace";
 import type { Chosen } from "./stored";
 

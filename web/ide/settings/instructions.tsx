@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { t } from "../../panel/language";
+import { t } from "../../ui/i18n/language";
 import { confirm } from "../shell/confirm";
 import type { Workspace } from "../workspace";
 import { useDraft, useRead } from "./hooks";

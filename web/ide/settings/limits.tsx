@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { t } from "../../panel/language";
+import { t } from "../../ui/i18n/language";
 import { useChosen, useDraft } from "./hooks";
 import { Field, Form, Page, type Props } from "./parts";
 

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import { t } from "../../panel/language";
-import { failure } from "../../panel/state/problem";
+import { t } from "../../ui/i18n/language";
+import { failure } from "../../ui/kit/problem";
 import { confirm } from "../shell/confirm";
 import type { Workspace } from "../workspace";
 import { type Draft, useChosen, useDraft, useRead } from "./hooks";

@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
-import { t } from "../../panel/language";
-import { useCell } from "../../panel/state/cell";
-import { ModelFields } from "../../panel/views/model-fields";
-import { KnownKeys } from "../../panel/views/settings";
+import { t } from "../../ui/i18n/language";
+import { useCell } from "../../ui/kit/cell";
+import { ModelFields } from "../../ui/settings/views/model-fields";
+import { KnownKeys } from "../../ui/settings/views/settings";
 import { Page, type Props } from "./parts";
 
 export function Models({ workspace: { store } }: Props): JSX.Element {

@@ -1,10 +1,10 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
-import { t } from "../../panel/language";
-import { type Problem, problemFrom } from "../../panel/state/problem";
-import { Icon } from "../../panel/views/icon";
-import { Notice } from "../../panel/views/notice";
-import { closed, visible } from "../../panel/words";
+import { t } from "../../ui/i18n/language";
+import { closed, visible } from "../../ui/i18n/words";
+import { Icon } from "../../ui/kit/icon";
+import { Notice } from "../../ui/kit/notice";
+import { type Problem, problemFrom } from "../../ui/kit/problem";
 import type { Workspace } from "../workspace";
 
 export interface Props {

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { t } from "../../panel/language";
+import { t } from "../../ui/i18n/language";
 import { useChosen, useDraft, useRead } from "./hooks";
 import { Field, Form, Page, type Props, Remove, Rows } from "./parts";
 import { SourceRow } from "./source-row";

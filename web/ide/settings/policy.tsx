@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import { t } from "../../panel/language";
-import { failure } from "../../panel/state/problem";
+import { t } from "../../ui/i18n/language";
+import { failure } from "../../ui/kit/problem";
 import { useChosen, useDraft } from "./hooks";
 import { Add, Field, Form, Page, type Props, Remove, Row, Rows } from "./parts";
 import { Matches, problemOf, type Rule, type RuleMatches, useMatches } from "./rule-matches";

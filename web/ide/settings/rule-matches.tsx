@@ -1,10 +1,10 @@
 // What a rule in the form matches, as the runtime reads it.
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { t } from "../../panel/language";
-import { useCell } from "../../panel/state/cell";
-import { visible } from "../../panel/words";
 import type { Agent } from "../../sdk/agent";
+import { t } from "../../ui/i18n/language";
+import { visible } from "../../ui/i18n/words";
+import { useCell } from "../../ui/kit/cell";
 import type { Workspace } from "../workspace";
 
 export type Rule = Parameters<Agent["policy"]["explain"]>[0][number];

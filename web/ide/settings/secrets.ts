@@ -1,4 +1,4 @@
-import { Keys } from "../../panel/state/keys";
+import { Keys } from "../../ui/settings/keys";
 import type { Chosen } from "./stored";
 
 export type Servers = NonNullable<Chosen["mcp"]>;

@@ -1,10 +1,10 @@
 import { pairedBrowser, watchPairing } from "../../extension/pairing/page";
-import { t } from "../../panel/language";
-import { Cell } from "../../panel/state/cell";
-import { failure } from "../../panel/state/problem";
-import type { Create } from "../../panel/state/session";
 import type { Agent, CreateOptions, TabkeelError } from "../../sdk/agent";
 import type { WebBrowser } from "../../sdk/web";
+import { t } from "../../ui/i18n/language";
+import { Cell } from "../../ui/kit/cell";
+import { failure } from "../../ui/kit/problem";
+import type { Create } from "../../ui/session/session";
 import type { Workspace } from "../workspace";
 import { Secrets } from "./secrets";
 import { type Chosen, DEFAULTS, readChosen, STORAGE_KEY, writeChosen } from "./stored";

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import { t } from "../../panel/language";
-import { visible } from "../../panel/words";
+import { t } from "../../ui/i18n/language";
+import { visible } from "../../ui/i18n/words";
 import { confirm } from "../shell/confirm";
 import { useDraft, useRead } from "./hooks";
 import { mayReplace } from "./instructions";

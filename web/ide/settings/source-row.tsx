@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
-import { plural, t } from "../../panel/language";
 import type { Status } from "../../sdk/types.gen";
+import { plural, t } from "../../ui/i18n/language";
 import { Row } from "./parts";
 
 interface SourceProps {

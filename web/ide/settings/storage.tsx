@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { t } from "../../panel/language";
-import { failure } from "../../panel/state/problem";
-import { byteSize, visible } from "../../panel/words";
 import type { Agent } from "../../sdk/agent";
+import { t } from "../../ui/i18n/language";
+import { byteSize, visible } from "../../ui/i18n/words";
+import { failure } from "../../ui/kit/problem";
 import { confirm } from "../shell/confirm";
 import { stagedLoss } from "../start/moved";
 import type { Workspace } from "../workspace";

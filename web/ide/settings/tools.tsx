@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
-import { t } from "../../panel/language";
-import { useCell } from "../../panel/state/cell";
-import { Inspector } from "../../panel/views/inspector";
+import { t } from "../../ui/i18n/language";
+import { useCell } from "../../ui/kit/cell";
+import { Inspector } from "../../ui/settings/views/inspector";
 import { useChosen, useDraft } from "./hooks";
 import { Form, type Props } from "./parts";
 

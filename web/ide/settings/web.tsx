@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
-import { t } from "../../panel/language";
-import { useCell } from "../../panel/state/cell";
+import { t } from "../../ui/i18n/language";
+import { useCell } from "../../ui/kit/cell";
 import { useChosen, useDraft } from "./hooks";
 import { Field, Form, Page, type Props, Row, Rows } from "./parts";
 

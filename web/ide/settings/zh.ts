@@ -1,4 +1,4 @@
-import type { Phrases } from "../../panel/language";
+import type { Phrases } from "../../ui/i18n/language";
 
 export const settings: Phrases = {
   "A folder on disk": "磁盘上的文件夹",

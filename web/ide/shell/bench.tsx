@@ -1,8 +1,8 @@
 import type { JSX } from "preact";
-import { language, t } from "../../panel/language";
-import { useCell } from "../../panel/state/cell";
-import { Icon } from "../../panel/views/icon";
-import { SIGNS, useSign } from "../../panel/views/sign";
+import { language, t } from "../../ui/i18n/language";
+import { useCell } from "../../ui/kit/cell";
+import { Icon } from "../../ui/kit/icon";
+import { SIGNS, useSign } from "../../ui/session/views/sign";
 import { ChatPane } from "../chat/pane";
 import { NARROW, type ViewId, type Workspace } from "../workspace";
 import { Boundary } from "./boundary";

@@ -1,8 +1,8 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useErrorBoundary } from "preact/hooks";
-import { t } from "../../panel/language";
-import { problemFrom } from "../../panel/state/problem";
-import { Notice } from "../../panel/views/notice";
+import { t } from "../../ui/i18n/language";
+import { Notice } from "../../ui/kit/notice";
+import { problemFrom } from "../../ui/kit/problem";
 
 /** Keeps a pane that fails to draw from taking the window with it. */
 export function Boundary({ children }: { children: ComponentChildren }): JSX.Element {

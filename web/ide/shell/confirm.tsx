@@ -1,4 +1,4 @@
-import { t } from "../../panel/language";
+import { t } from "../../ui/i18n/language";
 import type { Ide } from "../ide";
 
 /** Asks before something that is hard to take back. `action` labels the button that goes ahead. */

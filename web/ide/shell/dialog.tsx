@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { useCell } from "../../panel/state/cell";
+import { useCell } from "../../ui/kit/cell";
 import type { Ide } from "../ide";
 import type { Dialog } from "./dialogs";
 

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { Cell } from "../../panel/state/cell";
+import { Cell } from "../../ui/kit/cell";
 
 export interface Dialog {
   label: string;

@@ -1,7 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useRef } from "preact/hooks";
-import { t } from "../../panel/language";
-import { useCell } from "../../panel/state/cell";
+import { t } from "../../ui/i18n/language";
+import { useCell } from "../../ui/kit/cell";
 import type { Flank } from "./look";
 
 const WIDTHS = { side: { least: 180, most: 600 }, chat: { least: 320, most: 900 } };

@@ -1,5 +1,5 @@
-import { Cell } from "../../panel/state/cell";
-import { type Problem, problemFrom } from "../../panel/state/problem";
+import { Cell } from "../../ui/kit/cell";
+import { type Problem, problemFrom } from "../../ui/kit/problem";
 
 export interface Job {
   title: string;

@@ -1,5 +1,5 @@
-import { type Language, language, languageOf } from "../../panel/language";
-import type { Cell } from "../../panel/state/cell";
+import { type Language, language, languageOf } from "../../ui/i18n/language";
+import type { Cell } from "../../ui/kit/cell";
 import { remembered } from "./remembered";
 
 export type Theme = "system" | "light" | "dark";

@@ -1,5 +1,5 @@
-import { t } from "../../panel/language";
-import { problemFrom } from "../../panel/state/problem";
+import { t } from "../../ui/i18n/language";
+import { problemFrom } from "../../ui/kit/problem";
 import type { Ide } from "../ide";
 import { exportZip } from "../start/export";
 import { openFolder, pickZip, startEmpty, startSample } from "../start/sources";

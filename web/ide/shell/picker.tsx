@@ -2,9 +2,9 @@ import "./picker.css";
 import fuzzysort from "fuzzysort";
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { t } from "../../panel/language";
-import { Icon } from "../../panel/views/icon";
-import { visible } from "../../panel/words";
+import { t } from "../../ui/i18n/language";
+import { visible } from "../../ui/i18n/words";
+import { Icon } from "../../ui/kit/icon";
 import type { Ide } from "../ide";
 import { spelled } from "./keys";
 

@@ -1,4 +1,4 @@
-import { Cell } from "../../panel/state/cell";
+import { Cell } from "../../ui/kit/cell";
 
 /** A cell that outlasts the page. It holds none of the user's work, so where storage is refused it is a plain cell. */
 export function remembered<T>(name: string, initial: T): Cell<T> {

@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { t } from "../../panel/language";
-import { useCell } from "../../panel/state/cell";
-import { hasLapsed } from "../../panel/state/folders";
-import { Icon } from "../../panel/views/icon";
-import { visible } from "../../panel/words";
+import { t } from "../../ui/i18n/language";
+import { visible } from "../../ui/i18n/words";
+import { useCell } from "../../ui/kit/cell";
+import { Icon } from "../../ui/kit/icon";
+import { hasLapsed } from "../../ui/session/folders";
 import type { Ide } from "../ide";
 import { exportZip } from "../start/export";
 import { chooseModel } from "../start/first-model";

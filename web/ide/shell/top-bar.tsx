@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
-import { t } from "../../panel/language";
-import { useCell } from "../../panel/state/cell";
-import { Icon } from "../../panel/views/icon";
-import { SIGNS, type Sign, useSign } from "../../panel/views/sign";
+import { t } from "../../ui/i18n/language";
+import { useCell } from "../../ui/kit/cell";
+import { Icon } from "../../ui/kit/icon";
+import { SIGNS, type Sign, useSign } from "../../ui/session/views/sign";
 import type { Ide } from "../ide";
 import { UpdateButton } from "../offline/update-button";
 import type { Workspace } from "../workspace";

@@ -1,5 +1,5 @@
 import type { ComponentType } from "preact";
-import type { IconName } from "../../panel/views/icon";
+import type { IconName } from "../../ui/kit/icon";
 import type { ViewId, Workspace } from "../workspace";
 import type { Command } from "./commands";
 

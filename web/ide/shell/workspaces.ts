@@ -1,9 +1,9 @@
-import { t } from "../../panel/language";
-import { Cell } from "../../panel/state/cell";
-import { transact } from "../../panel/state/database";
-import { askToEdit, hasLapsed } from "../../panel/state/folders";
-import { problemFrom } from "../../panel/state/problem";
-import { visible } from "../../panel/words";
+import { t } from "../../ui/i18n/language";
+import { visible } from "../../ui/i18n/words";
+import { Cell } from "../../ui/kit/cell";
+import { transact } from "../../ui/kit/database";
+import { problemFrom } from "../../ui/kit/problem";
+import { askToEdit, hasLapsed } from "../../ui/session/folders";
 import { Drafts } from "../editor/drafts";
 import type { Ide } from "../ide";
 import { type Source, Workspace } from "../workspace";

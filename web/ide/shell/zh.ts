@@ -1,4 +1,4 @@
-import type { Phrases } from "../../panel/language";
+import type { Phrases } from "../../ui/i18n/language";
 
 export const shell: Phrases = {
   "Nothing matches": "没有匹配项",

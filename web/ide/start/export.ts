@@ -1,7 +1,8 @@
 // The way out of the IDE: a workspace as a zip, with all that an import needs to give it back.
-import { download } from "../../panel/download";
-import { t } from "../../panel/language";
-import { visible } from "../../panel/words";
+
+import { t } from "../../ui/i18n/language";
+import { visible } from "../../ui/i18n/words";
+import { download } from "../../ui/kit/download";
 import { Drafts } from "../editor/drafts";
 import { confirm } from "../shell/confirm";
 import type { Workspace } from "../workspace";

@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
-import { t } from "../../panel/language";
-import { useCell } from "../../panel/state/cell";
-import type { Store } from "../../panel/state/store";
-import { ModelFields } from "../../panel/views/model-fields";
-import { Notice } from "../../panel/views/notice";
+import { t } from "../../ui/i18n/language";
+import { useCell } from "../../ui/kit/cell";
+import { Notice } from "../../ui/kit/notice";
+import type { Store } from "../../ui/session/store";
+import { ModelFields } from "../../ui/settings/views/model-fields";
 import type { Workspace } from "../workspace";
 
 function ModelStep({ store, done }: { store: Store; done(): void }): JSX.Element {

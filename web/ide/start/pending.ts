@@ -1,7 +1,8 @@
 // The work that is not on disk yet, as files in a zip: staged changes and unsaved text.
-import { t } from "../../panel/language";
-import { failure } from "../../panel/state/problem";
+
 import type { CarriedChange } from "../../sdk/workspaces";
+import { t } from "../../ui/i18n/language";
+import { failure } from "../../ui/kit/problem";
 import type { Draft } from "../editor/drafts";
 
 export interface Pending {

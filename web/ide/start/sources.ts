@@ -1,8 +1,8 @@
 // The ways in which a workspace comes into the IDE.
-import { t } from "../../panel/language";
-import { pickFolder } from "../../panel/state/folders";
-import { problemFrom } from "../../panel/state/problem";
-import { visible } from "../../panel/words";
+import { t } from "../../ui/i18n/language";
+import { visible } from "../../ui/i18n/words";
+import { problemFrom } from "../../ui/kit/problem";
+import { pickFolder } from "../../ui/session/folders";
 import type { Ide } from "../ide";
 import type { Source } from "../workspace";
 import { offerModel } from "./first-model";

@@ -1,10 +1,10 @@
 import "./start.css";
 import type { JSX } from "preact";
-import { t } from "../../panel/language";
-import { useCell } from "../../panel/state/cell";
-import { canPickFolders } from "../../panel/state/folders";
-import { Icon, type IconName } from "../../panel/views/icon";
-import { moment, visible } from "../../panel/words";
+import { t } from "../../ui/i18n/language";
+import { moment, visible } from "../../ui/i18n/words";
+import { useCell } from "../../ui/kit/cell";
+import { Icon, type IconName } from "../../ui/kit/icon";
+import { canPickFolders } from "../../ui/session/folders";
 import type { Ide } from "../ide";
 import { copyFolder, openFolder, pickZip, startEmpty, startSample } from "./sources";
 

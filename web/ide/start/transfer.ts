@@ -1,7 +1,7 @@
-import { plural } from "../../panel/language";
-import type { Problem } from "../../panel/state/problem";
-import { visible } from "../../panel/words";
 import type { Agent } from "../../sdk/agent";
+import { plural } from "../../ui/i18n/language";
+import { visible } from "../../ui/i18n/words";
+import type { Problem } from "../../ui/kit/problem";
 import { Drafts } from "../editor/drafts";
 import type { Ide } from "../ide";
 import { namedKey } from "../shell/workspaces";

@@ -1,7 +1,7 @@
 import { BlobReader, BlobWriter, configure, type Entry, ZipReader, ZipWriter } from "@zip.js/zip.js";
-import { language, t } from "../../panel/language";
-import { failure } from "../../panel/state/problem";
-import { visible } from "../../panel/words";
+import { language, t } from "../../ui/i18n/language";
+import { visible } from "../../ui/i18n/words";
+import { failure } from "../../ui/kit/problem";
 import { MANIFEST, type Pending, pendingFiles, readPending } from "./pending";
 import type { Content, Progress, Start } from "./transfer";
 

@@ -1,0 +1,35 @@
+import type { Agent } from "../../sdk/agent";
+import { Cell } from "../kit/cell";
+import type { Store } from "../session/store";
+
+/** The page that a link leads to. A fragment names only a part of it. */
+export function pageOf(url: string): string {
+  return (URL.parse(url)?.href ?? url).split("#", 1)[0];
+}
+
+/** The pages that the conversation has read, to hold its answers' links against. */
+export class Citations {
+  /** Undefined where links are not checked: without the web toolset, or until the list is known. */
+  readonly fetched = new Cell<ReadonlySet<string> | undefined>(undefined);
+  readonly #store: Store;
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  follow(agent: Agent): (() => void)[] {
+    this.fetched.value = undefined;
+    if (!this.#store.hostOptions().toolsets?.includes("web")) return [];
+    let latest = 0;
+    const read = async (): Promise<void> => {
+      const reading = ++latest;
+      const pages = await agent.web.fetched().catch(() => undefined);
+      if (reading !== latest || !pages) return;
+      const fetched = new Set(pages.map(({ url }) => pageOf(url)));
+      if (this.fetched.value?.symmetricDifference(fetched).size !== 0) this.fetched.value = fetched;
+    };
+    void read();
+    const events = ["turn_end", "agent_end", "conversation"] as const;
+    return [...events.map((type) => agent.on(type, read)), () => void latest++];
+  }
+}

@@ -1,0 +1,58 @@
+import type { Agent } from "../../sdk/agent";
+import { t } from "../i18n/language";
+import type { Store } from "../session/store";
+
+export interface SlashCommand {
+  name: string;
+  meaning(): string;
+  /** Like the mode switch, it does not obey a key or a click that a script made. */
+  guarded?: boolean;
+  /** `rest` is what was typed after the name. A command that does not take it leaves it in the message box. */
+  takesRest?: boolean;
+  run(store: Store, rest: string): unknown;
+}
+
+export const slashCommands: SlashCommand[] = [
+  { name: "new", meaning: () => t("Start a new conversation"), run: (store) => store.conversations.open() },
+  {
+    name: "compact",
+    meaning: () => t("Summarise earlier messages; add what to keep"),
+    takesRest: true,
+    run: (store, focus) => store.chat.compact(focus),
+  },
+  {
+    name: "plan",
+    meaning: () => t("The agent reads, and changes nothing"),
+    guarded: true,
+    run: (store) => store.setMode("plan"),
+  },
+  {
+    name: "act",
+    meaning: () => t("The agent may stage changes for your review"),
+    guarded: true,
+    run: (store) => store.setMode("act"),
+  },
+  { name: "model", meaning: () => t("Choose a model"), run: (store) => store.show("settings") },
+  { name: "review", meaning: () => t("Review the staged changes"), run: (store) => store.show("changes") },
+  {
+    name: "history",
+    meaning: () => t("All conversations of this workspace"),
+    run: (store) => store.conversations.browse(),
+  },
+];
+
+/** Splits "/name rest". A path such as /usr/bin is no command. */
+export function parseSlash(text: string): { name: string; rest: string } | undefined {
+  const [, name, rest = ""] = /^\/([^\s/]+)(?:\s+(.*))?$/s.exec(text) ?? [];
+  return name ? { name, rest } : undefined;
+}
+
+/** The skills that `/name` can ask for. A command wins over a skill of its name. */
+export async function usableSkills(agent: Agent): Promise<{ name: string; description: string }[]> {
+  const taken = new Set(slashCommands.map(({ name }) => name));
+  return (await agent.skills()).flatMap(({ name, description }) => {
+    if (!description || taken.has(name) || /[\s/]/.test(name)) return [];
+    taken.add(name);
+    return { name, description };
+  });
+}

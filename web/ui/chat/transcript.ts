@@ -1,0 +1,197 @@
+import type { Agent } from "../../sdk/agent";
+import type { Block, Delta, Envelope, Events, Message } from "../../sdk/types.gen";
+import { t } from "../i18n/language";
+import { brief } from "../i18n/words";
+import { Cell } from "../kit/cell";
+import type { Problem } from "../kit/problem";
+import { argumentsOf, resultOf } from "./stored-call";
+
+export interface UserEntry {
+  kind: "user";
+  text: string;
+  attachments: string[];
+  /** In base64. */
+  pictures: string[];
+}
+
+export interface AssistantEntry {
+  kind: "assistant";
+  blocks: Block[];
+  streaming: boolean;
+}
+
+export interface ToolEntry {
+  kind: "tool";
+  tool: string;
+  args: unknown;
+  update?: unknown;
+  result?: Envelope;
+}
+
+export type Entry =
+  UserEntry | AssistantEntry | ToolEntry | { kind: "note"; text: string } | { kind: "problem"; problem: Problem };
+
+function describeCompaction({ phase, method, before, after = before }: Events["compaction"]): string {
+  if (phase === "start") return t("Summarising earlier messages…");
+  const sizes = { before: brief(before), after: brief(after) };
+  if (method === "summary") return t("Earlier messages summarised · {before} → {after} tokens", sizes);
+  return method === "dropped"
+    ? t("No summary, so old content was dropped · {before} → {after} tokens", sizes)
+    : t("Nothing was compacted");
+}
+
+/** Notes that the runtime adds for the model are user messages too, but not the user's. */
+function userEntry({ content }: Message): UserEntry | undefined {
+  const blocks = content ?? [];
+  const text = blocks.flatMap((block) => (block.type === "text" ? [block.text] : [])).join("\n");
+  const attachments = blocks.flatMap((block) =>
+    block.type === "context" && !block.id && block.name ? [block.name] : [],
+  );
+  const pictures = blocks.flatMap((block) => (block.type === "image" && block.data ? [block.data] : []));
+  return text || attachments.length > 0 ? { kind: "user", text, attachments, pictures } : undefined;
+}
+
+/** The conversation as it is drawn. Each entry is a cell, so a delta redraws one entry. */
+export class Transcript {
+  readonly entries = new Cell<Cell<Entry>[]>([]);
+  /** The retry that the run is waiting for. */
+  readonly retry = new Cell<Events["retry"] | undefined>(undefined);
+  /** Counts the times that the entries were replaced as a whole. */
+  readonly edition = new Cell(0);
+  /** The ids of the messages that are drawn. */
+  readonly #seen = new Set<string>();
+  readonly #calls = new Map<string, Cell<Entry>>();
+  #reply: Cell<Entry> | undefined;
+  #compaction: Cell<Entry> | undefined;
+  #blocks: Block[] = [];
+  #frame = 0;
+
+  add(entry: Entry): Cell<Entry> {
+    const cell = new Cell(entry);
+    this.entries.value = [...this.entries.value, cell];
+    return cell;
+  }
+
+  /** Draws a stored conversation in place of what is there. */
+  replace(messages: Message[]): void {
+    this.endReply();
+    this.#seen.clear();
+    this.#calls.clear();
+    this.entries.value = messages.flatMap((message) => this.#replay(message));
+    this.edition.value++;
+  }
+
+  /** Draws those of the stored messages that are new, and leaves the rest as the user unfolded them. */
+  extend(messages: Message[]): void {
+    const drawn = messages.findLastIndex(({ id }) => this.#seen.has(id)) + 1;
+    const deleted = drawn === 0 && this.#seen.size > 0;
+    if (deleted || messages.slice(0, drawn).some(({ id }) => !this.#seen.has(id))) this.replace(messages);
+    else
+      this.entries.value = this.entries.value.concat(messages.slice(drawn).flatMap((message) => this.#replay(message)));
+  }
+
+  follow(agent: Agent): (() => void)[] {
+    return [
+      agent.on("message_start", ({ message }) => {
+        if (message.role === "assistant") this.#startReply();
+      }),
+      agent.on("message_update", ({ deltas }) => this.#grow(deltas)),
+      agent.on("message_end", ({ message }) => this.#record(message)),
+      agent.on("retry", (retry) => {
+        this.#blocks = [];
+        this.#draw(true);
+        this.retry.value = retry;
+      }),
+      agent.on("tool_execution_start", ({ id, tool, args }) => {
+        this.#calls.set(id, this.add({ kind: "tool", tool, args }));
+      }),
+      agent.on("tool_execution_update", ({ id, update }) => this.#updateCall(id, { update })),
+      agent.on("tool_execution_end", ({ id, result }) => {
+        this.#updateCall(id, { result });
+        this.#calls.delete(id);
+      }),
+      agent.on("compaction", (event) => this.#compact(event)),
+      agent.on("agent_end", () => this.endReply()),
+    ];
+  }
+
+  /** Leaves the growing message as it stands. */
+  endReply(): void {
+    this.#draw(false);
+    this.#reply = undefined;
+    this.retry.value = undefined;
+  }
+
+  #startReply(): void {
+    this.endReply();
+    this.#blocks = [];
+    this.#reply = this.add({ kind: "assistant", blocks: [], streaming: true });
+  }
+
+  #grow(deltas: Delta[]): void {
+    if (!this.#reply) this.#startReply();
+    this.retry.value = undefined;
+    for (const { index, type, text, name } of deltas) {
+      const block = this.#blocks[index] ?? { type };
+      this.#blocks[index] = { type, name: block.name || name, text: (block.text ?? "") + text };
+    }
+    this.#frame ||= requestAnimationFrame(() => this.#draw(true));
+  }
+
+  #draw(streaming: boolean): void {
+    cancelAnimationFrame(this.#frame);
+    this.#frame = 0;
+    if (this.#reply) this.#reply.value = { kind: "assistant", blocks: this.#blocks.filter(Boolean), streaming };
+  }
+
+  #record(message: Message): void {
+    this.#seen.add(message.id);
+    if (message.role === "user") {
+      const entry = userEntry(message);
+      if (entry) this.add(entry);
+    } else if (message.role === "assistant") {
+      if (!this.#reply) this.#startReply();
+      this.#blocks = message.content ?? [];
+      this.endReply();
+    }
+  }
+
+  #replay(message: Message): Cell<Entry>[] {
+    this.#seen.add(message.id);
+    if (message.role === "tool") {
+      this.#updateCall(message.callId ?? "", { result: resultOf(message) });
+      this.#calls.delete(message.callId ?? "");
+      return [];
+    }
+    if (message.role === "user") {
+      const entry = userEntry(message);
+      return entry ? [new Cell<Entry>(entry)] : [];
+    }
+    const blocks = message.content ?? [];
+    const cells = [new Cell<Entry>({ kind: "assistant", blocks, streaming: false })];
+    for (const call of blocks.filter(({ type }) => type === "tool_call")) {
+      const cell = new Cell<Entry>({ kind: "tool", tool: call.name ?? "", args: argumentsOf(call) });
+      this.#calls.set(call.id ?? "", cell);
+      cells.push(cell);
+    }
+    return cells;
+  }
+
+  #compact(event: Events["compaction"]): void {
+    const entry = { kind: "note", text: describeCompaction(event) } as const;
+    if (event.phase === "start") {
+      // The reply that an overflow cut short starts again below the divider.
+      this.endReply();
+      this.#compaction = this.add(entry);
+      return;
+    }
+    (this.#compaction ?? this.add(entry)).value = entry;
+    this.#compaction = undefined;
+    this.retry.value = undefined;
+  }
+
+  #updateCall(id: string, change: Partial<ToolEntry>): void {
+    const cell = this.#calls.get(id);
+    if (cell) cell.value = { ...(cell.value as ToolEntry), ...change };
+  }
+}

@@ -1,0 +1,117 @@
+import type { JSX } from "preact";
+import { t } from "../../i18n/language";
+import { visible } from "../../i18n/words";
+import { useCell } from "../../kit/cell";
+import { Facts } from "../../kit/facts";
+import { Fields } from "../../kit/fields";
+import { Icon } from "../../kit/icon";
+import { trusted } from "../../kit/trusted";
+import type { Store } from "../../session/store";
+import { CommitFiles } from "./commit-files";
+import { Plan } from "./plan";
+import { reasonInWords } from "./rule-words";
+import { aboutSites, Concerns, MOST_NAMED, pairNames, Sent, sourceName, yesLabel } from "./site-question";
+
+/** Getters, since the language can change. */
+export const EFFECTS: Record<string, string> = {
+  get read() {
+    return t("Reads, and changes nothing");
+  },
+  get write() {
+    return t("Stages a change for your review");
+  },
+  get net() {
+    return t("Sends a request over the network");
+  },
+  get act() {
+    return t("May do something that cannot be undone");
+  },
+};
+
+/** The oldest open question. It sits outside the conversation, where no model text can appear, and takes no focus. */
+export function Approval({ store }: { store: Store }): JSX.Element {
+  const waiting = useCell(store.approvals.waiting);
+  const children = useCell(store.progress.subagents);
+  const question = waiting[0];
+  if (!question) return <div class="announcer" aria-live="assertive" />;
+  const { request } = question;
+  const { tool, origin, reason, path, effect, args, agent, trustable, from } = request;
+  const { plan } = Object(args) as { plan?: unknown };
+  if (tool === "propose_plan" && !origin && !agent && typeof plan === "string") {
+    return (
+      <div class="announcer" aria-live="assertive">
+        <Plan key={question.id} plan={plan} answer={question.answer} />
+      </div>
+    );
+  }
+  const asker = agent && (children.find(({ id }) => id === agent)?.task.slice(0, 120) ?? agent);
+  // Where no rule of the host's asks, the reason is the effect in other words.
+  const usual = ["review cannot take back what it does", `it sends a request to ${origin}`].includes(reason);
+  const ofSites = aboutSites(request);
+  // A site's reasons are told by Concerns, which leaves these two.
+  const changed = reason.startsWith("its definition has changed")
+    ? t("The tool has changed since you allowed it.")
+    : "";
+  const why = ofSites ? (request.rule ?? changed) : reason;
+  const [before, after] = t("Allow {tool}?").split("{tool}");
+  const facts = {
+    [t("Sub-agent")]: asker,
+    [t("Origin")]: origin,
+    [t("Read so far")]: from && from.length > MOST_NAMED ? from.map(sourceName).join(", ") : "",
+    [t("Path")]: path,
+    [t("Target")]: request.target,
+    [t("Effect")]: ofSites && effect === "net" ? "" : EFFECTS[effect],
+    [t("Reason")]: usual ? "" : reasonInWords(why),
+  };
+  return (
+    <div class="announcer" aria-live="assertive">
+      <section key={question.id} class="approval" aria-label={t("Approval")}>
+        <div class="approval-title">
+          <Icon name="shield" />
+          <strong>
+            {before}
+            <code>{visible(tool)}</code>
+            {after}
+          </strong>
+          {waiting.length > 1 && <span class="small muted">{t("{n} more waiting", { n: waiting.length - 1 })}</span>}
+        </div>
+        {ofSites ? (
+          <div class="site-question">
+            <Concerns request={request} />
+            <Facts facts={{ [t("Target")]: request.target }} />
+            <Sent request={request} />
+            <Facts facts={{ ...facts, [t("Target")]: "" }} />
+          </div>
+        ) : (
+          <>
+            {request.commit && <CommitFiles commit={request.commit} />}
+            <Facts facts={request.commit ? { ...facts, [t("Target")]: "" } : facts} />
+            {effect === "net" ? <Sent request={request} /> : <Fields label={t("Arguments")} value={args} />}
+          </>
+        )}
+        <div class="actions">
+          {trustable && (
+            <button
+              type="button"
+              class={from ? "button always pair" : "button always"}
+              title={
+                from
+                  ? t("In any conversation, until it expires. Revoke it under Tools")
+                  : t("With any arguments, until the tool changes or the grant expires. Revoke it under Tools")
+              }
+              onClick={trusted(() => question.answer("always"))}
+            >
+              {from ? t("Always allow from {from} to {to}", pairNames(request)) : t("Always allow")}
+            </button>
+          )}
+          <button type="button" class="button" onClick={trusted(() => question.answer(false))}>
+            {t("Deny")}
+          </button>
+          <button type="button" class="button primary" onClick={trusted(() => question.answer(true))}>
+            {yesLabel(request)}
+          </button>
+        </div>
+      </section>
+    </div>
+  );
+}

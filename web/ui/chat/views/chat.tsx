@@ -1,0 +1,49 @@
+import type { JSX } from "preact";
+import { t } from "../../i18n/language";
+import { useCell } from "../../kit/cell";
+import { Icon } from "../../kit/icon";
+import type { Store } from "../../session/store";
+import { Conversation } from "./conversation";
+import { ConversationList } from "./conversation-list";
+
+function TitleBar({ store }: { store: Store }): JSX.Element {
+  const { conversations } = store;
+  const browsing = useCell(conversations.browsing);
+  const title = useCell(conversations.state)?.conversation.title;
+  return (
+    <div class="title-bar">
+      <button
+        type="button"
+        class="button quiet title"
+        title={t("All conversations of this workspace")}
+        aria-expanded={browsing}
+        onClick={() => (browsing ? store.show("chat") : conversations.browse())}
+      >
+        <Icon name="chats" />
+        <span class="clipped">{(!browsing && title) || t("Conversations")}</span>
+        <Icon name="chevron" />
+      </button>
+      <button
+        type="button"
+        class="button quiet"
+        aria-label={t("New conversation")}
+        onClick={() => conversations.open()}
+      >
+        <Icon name="plus" />
+        {t("New")}
+      </button>
+    </div>
+  );
+}
+
+/** The Chat tab: the open conversation, or the list of them all. */
+export function Chat({ store }: { store: Store }): JSX.Element {
+  const browsing = useCell(store.conversations.browsing);
+  const edition = useCell(store.transcript.edition);
+  return (
+    <>
+      <TitleBar store={store} />
+      {browsing ? <ConversationList store={store} /> : <Conversation key={edition} store={store} />}
+    </>
+  );
+}

@@ -1,0 +1,130 @@
+import type { JSX } from "preact";
+import { useLayoutEffect, useMemo } from "preact/hooks";
+import { language, plural, t } from "../../i18n/language";
+import { closed } from "../../i18n/words";
+import { type Cell, useCell } from "../../kit/cell";
+import { Icon } from "../../kit/icon";
+import { Notice } from "../../kit/notice";
+import type { Store } from "../../session/store";
+import type { Entry } from "../transcript";
+import { useEntryWindow } from "./entry-window";
+import { AssistantMessage, UserMessage } from "./message";
+import { RecipeOffer } from "./recipe-draft";
+import { ToolCard } from "./tool-card";
+import { Welcome } from "./welcome";
+
+function drawEntry(entry: Entry, last: boolean, store: Store): JSX.Element {
+  switch (entry.kind) {
+    case "user":
+      return <UserMessage entry={entry} />;
+    case "assistant":
+      return <AssistantMessage entry={entry} citations={store.citations} />;
+    case "tool":
+      return <ToolCard entry={entry} open={store.chat.openFile} />;
+    case "problem":
+      return <Notice problem={last ? entry.problem : { ...entry.problem, actions: undefined }} />;
+    case "note":
+      return <p class="note">{entry.text}</p>;
+  }
+}
+
+function Row({ cell, last, store }: { cell: Cell<Entry>; last: boolean; store: Store }): JSX.Element {
+  const entry = useCell(cell);
+  const spoken = useCell(language);
+  return useMemo(() => drawEntry(entry, last, store), [entry, last, spoken]);
+}
+
+function Activity({ store }: { store: Store }): JSX.Element {
+  const running = useCell(store.chat.running);
+  const starting = useCell(store.session.starting);
+  const retry = useCell(store.transcript.retry);
+  const asking = useCell(store.approvals.waiting).length > 0;
+  const questioned = useCell(store.questions.waiting).length > 0;
+  const elsewhere = useCell(store.conversations.state)?.runningElsewhere;
+  let text = starting ? t("Starting…") : t("Working…");
+  if (retry) {
+    text = `${closed(retry.reason)} ${plural(Math.ceil(retry.delayMs / 1000), "Retry {attempt} follows a wait of {n} second.", "Retry {attempt} follows a wait of {n} seconds.", { attempt: retry.attempt })}`;
+  }
+  if (elsewhere && !running) text = t("Running in another tab. You are following along.");
+  if (questioned) text = t("Waiting for your answer");
+  if (asking) text = t("Waiting for your approval");
+  return (
+    <div class="activity" role="status">
+      {(running || elsewhere) && <Icon name={asking ? "shield" : questioned ? "question" : "spinner"} />}
+      {(running || elsewhere) && text}
+    </div>
+  );
+}
+
+/** Offers to go on with a run that ended early, unless the last entry does so already. */
+function Unfinished({ store }: { store: Store }): JSX.Element | null {
+  const resumable = useCell(store.conversations.state)?.resumable;
+  const running = useCell(store.chat.running);
+  const last = useCell(store.transcript.entries).at(-1)?.value;
+  if (!resumable || running || last?.kind === "problem") return null;
+  return (
+    <div class="unfinished">
+      <span>{t("The agent had not finished.")}</span>
+      <button type="button" class="button" onClick={() => store.chat.resume()}>
+        {t("Resume")}
+      </button>
+    </div>
+  );
+}
+
+export function Conversation({ store }: { store: Store }): JSX.Element {
+  const entries = useCell(store.transcript.entries);
+  const running = useCell(store.chat.running);
+  const steering = useCell(store.chat.steering);
+  const state = useCell(store.conversations.state);
+  const starting = useCell(store.session.starting);
+  const queued = running ? steering : (state?.queued ?? []);
+  const { scroller, first, end, following, earlier, follow, onScroll } = useEntryWindow(entries.length);
+
+  // The view follows the newest text until the user scrolls up or unfolds something.
+  useLayoutEffect(() => {
+    if (running) follow(true);
+  }, [running, steering.length]);
+  const onUnfold = (event: Event): void => {
+    if (!running && (event.target as HTMLDetailsElement).open) follow(false);
+  };
+
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
+    <div class="scroller" ref={scroller} tabIndex={0} onScroll={onScroll} onToggleCapture={onUnfold}>
+      <div class="conversation">
+        {entries.length === 0 &&
+          !running &&
+          (starting ? <p class="listing-note">{t("Opening…")}</p> : <Welcome store={store} />)}
+        {first > 0 && (
+          <button type="button" class="button quiet earlier" onClick={earlier}>
+            {t("Show earlier")}
+          </button>
+        )}
+        <div class="entries" role="log" aria-label={t("Conversation")}>
+          {entries.slice(first, end).map((cell, index) => (
+            <Row key={first + index} cell={cell} last={cell === entries.at(-1)} store={store} />
+          ))}
+        </div>
+        {queued.map((text, index) => (
+          <div key={index} class="message user queued">
+            {text}
+            <span class="small muted">
+              {store.chat.followUps.has(text)
+                ? t("Queued for when the agent is done")
+                : t("Queued for the agent's next step")}
+            </span>
+          </div>
+        ))}
+        <Unfinished store={store} />
+        <RecipeOffer store={store} />
+        <Activity store={store} />
+        {!following && (running || end < entries.length) && (
+          <button type="button" class="button latest" onClick={() => follow(true)}>
+            {t("Jump to the latest")}
+          </button>
+        )}
+      </div>
+    </div>
+  );
+}

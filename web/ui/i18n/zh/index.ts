@@ -1,0 +1,12 @@
+import type { Phrases } from "../language";
+import { chat } from "./chat";
+import { commit } from "./commit";
+import { folders } from "./folders";
+import { frame } from "./frame";
+import { onDevice } from "./on-device";
+import { recipes } from "./recipes";
+import { review } from "./review";
+import { settings } from "./settings";
+import { sites } from "./sites";
+
+export const uiPhrases: Phrases[] = [chat, commit, folders, frame, onDevice, recipes, review, settings, sites];

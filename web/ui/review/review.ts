@@ -1,0 +1,247 @@
+import type { Agent } from "../../sdk/agent";
+import type { Change, Selection, Snapshot, Unwritten } from "../../sdk/types.gen";
+import { plural, t } from "../i18n/language";
+import { closed, visible } from "../i18n/words";
+import { Cell } from "../kit/cell";
+import { type Problem, problemFrom } from "../kit/problem";
+import type { Store } from "../session/store";
+
+/** What a verdict is about, as it was drawn: whole changes, or one hunk of one change. */
+export interface Subject {
+  /** As in "Accept a.txt". */
+  name: string;
+  changes: Change[];
+  hunk?: number;
+}
+
+/** What a verdict or an undo did, and what it left alone. */
+interface Result {
+  outcome?: string;
+  problem?: Problem;
+  /** The agent has a message to answer. */
+  resume?: boolean;
+}
+
+/** With its revision, a verdict does nothing to a file that is no longer what the user saw. */
+function selection({ changes, hunk }: Subject, resolve?: "staged"): Selection[] {
+  return changes.map(({ path, revision }) => ({ path, revision, resolve, hunks: hunk === undefined ? hunk : [hunk] }));
+}
+
+export function some(paths: string[]): string {
+  const names = visible(paths.slice(0, 3).join(", "));
+  return paths.length > 3 ? t("{names} and others", { names }) : names;
+}
+
+function changeCount(n: number): string {
+  return plural(n, "{n} change", "{n} changes");
+}
+
+function modeLoss(paths: string[]): Problem {
+  const message = t("{names} would come back without the executable bit.", { names: some(paths) });
+  return { title: t("The browser cannot make files executable"), message, hint: t("Run chmod +x afterwards.") };
+}
+
+function overtaken(title: string, paths: string[]): Problem {
+  const message = t("{names} changed while you looked.", { names: some(paths) });
+  return { title, message, hint: t("Look at it again, then decide.") };
+}
+
+function notUndone(paths: string[]): Problem {
+  return {
+    title: plural(paths.length, "{n} file not undone", "{n} files not undone"),
+    message: t("{names} changed since then, and undoing would lose that work.", { names: some(paths) }),
+    hint: t("The later work is untouched. If it came from a later accept, undo that one first."),
+  };
+}
+
+/** Gives each file its own reason, and keeps what `other` says of the conflicts beside them. */
+function unwritable(failed: Unwritten[], hint: string, other?: Problem): Problem {
+  const reasons = failed.slice(0, 3).map(({ path, reason }) => closed(visible(`${path}: ${reason}`)));
+  return {
+    title: plural(failed.length, "{n} file could not be written", "{n} files could not be written"),
+    message: [...reasons, other?.message].filter(Boolean).join(" "),
+    hint,
+  };
+}
+
+/** The staged changes, the user's verdicts on them, and the history of what was accepted. */
+export class Review {
+  readonly changes = new Cell<Change[]>([]);
+  /** Newest first. */
+  readonly history = new Cell<Snapshot[]>([]);
+  /** What the comment being written will reject. */
+  readonly commenting = new Cell<Subject | undefined>(undefined);
+  /** Kept until it is delivered, so that neither a failure nor another tab of the panel loses it. */
+  readonly comment = new Cell("");
+  readonly busy = new Cell(false);
+  /** What the last verdict did. */
+  readonly outcome = new Cell("");
+  readonly #store: Store;
+  #loading: Promise<void> | undefined;
+  #stale = false;
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  follow(agent: Agent): (() => void)[] {
+    this.changes.value = [];
+    this.history.value = [];
+    this.commenting.value = undefined;
+    this.outcome.value = "";
+    void this.refresh();
+    return [
+      agent.on("changes", () => void this.refresh()),
+      agent.on("agent_start", () => {
+        this.outcome.value = "";
+      }),
+    ];
+  }
+
+  /** Lists the changes again. A burst of calls costs two listings, not one each. */
+  refresh(): Promise<void> {
+    this.#stale = true;
+    this.#loading ??= this.#load().finally(() => {
+      this.#loading = undefined;
+    });
+    return this.#loading;
+  }
+
+  /** `resolve` takes the agent's side where it overlaps with the disk's. */
+  accept(subject: Subject, resolve?: "staged"): Promise<void> {
+    return this.#decide(t("The changes were not all accepted"), async (agent) => {
+      const { applied, conflicts, failed } = await agent.changes.accept(selection(subject, resolve));
+      const what = subject.hunk === undefined ? changeCount(applied?.length ?? 0) : subject.name;
+      const problem = conflicts?.length ? await this.#notWritten(conflicts, subject) : undefined;
+      const hint = t("What was not written stays staged until you accept or reject it.");
+      return {
+        outcome: applied?.length ? t("Accepted {what}.", { what }) : "",
+        problem: failed?.length ? unwritable(failed, hint, problem) : problem,
+      };
+    });
+  }
+
+  reject(subject: Subject): Promise<void> {
+    return this.#reject(subject, "");
+  }
+
+  /** With `now`, the agent acts on the comment at once. */
+  async rejectWithComment(now: boolean = false): Promise<void> {
+    if (this.commenting.value) await this.#reject(this.commenting.value, this.comment.value.trim(), now);
+  }
+
+  /** Runs `save`, which puts a merge made by hand on disk, and only then drops the change that it came from. */
+  settleByHand(subject: Subject, save: (agent: Agent) => Promise<unknown>): Promise<void> {
+    return this.#decide(t("The merge was not finished"), async (agent) => {
+      await save(agent);
+      const outcome = t("Saved your merge of {name}.", { name: subject.name });
+      try {
+        const comment = "I merged this change into the file by hand. Read the file again before you edit it.";
+        await agent.changes.reject(selection(subject), { comment });
+        return { outcome };
+      } catch (error) {
+        const outdated = await this.#outdated(subject);
+        if (outdated.length === 0) throw error;
+        return { outcome, problem: overtaken(t("The agent's newer change is still staged"), outdated) };
+      }
+    });
+  }
+
+  /** Undoing an undo does the accept again. */
+  undo(snapshot: Snapshot, warned: boolean = false): Promise<void> {
+    const { id, undoes } = snapshot;
+    return this.#decide(t("The undo failed"), async (agent) => {
+      const { losesMode } = warned ? { losesMode: [] } : await agent.files.foresee({ undo: id });
+      if (losesMode.length > 0) {
+        const label = undoes ? t("Redo anyway") : t("Undo anyway");
+        return { problem: { ...modeLoss(losesMode), actions: [{ label, run: () => this.undo(snapshot, true) }] } };
+      }
+      const { applied, conflicts, failed } = await agent.history.undo(id);
+      const what = changeCount(applied?.length ?? 0);
+      const done = undoes ? t("Redid {what}.", { what }) : t("Undid {what}.", { what });
+      const outcome = applied?.length ? done : "";
+      const problem = conflicts?.length ? notUndone(conflicts) : undefined;
+      const hint = t("Once it can be written, undo the same step again.");
+      if (failed?.length) return { outcome, problem: unwritable(failed, hint, problem) };
+      return { outcome: outcome || problem ? outcome : t("The files were already as before."), problem };
+    });
+  }
+
+  #reject(subject: Subject, comment: string, now: boolean = false): Promise<void> {
+    return this.#decide(t("The changes were not rejected"), async (agent) => {
+      try {
+        await agent.changes.reject(selection(subject), comment ? { comment } : {});
+      } catch (error) {
+        const outdated = await this.#outdated(subject);
+        if (outdated.length === 0) throw error;
+        this.commenting.value = undefined;
+        const problem = overtaken(t("Not rejected"), outdated);
+        if (comment) problem.hint = t("Look at it again, then decide. Your comment is kept.");
+        return { problem };
+      }
+      if (subject === this.commenting.value) {
+        this.commenting.value = undefined;
+        this.comment.value = "";
+      }
+      const what = subject.hunk === undefined ? changeCount(subject.changes.length) : subject.name;
+      if (!comment) return { outcome: t("Rejected {what}.", { what }) };
+      if (!now) return { outcome: t("Rejected {what}. The agent gets your comment with your next message.", { what }) };
+      // Steering leaves alone what is being typed in the chat. An idle agent keeps it for its next run.
+      const heard = await agent.steer(t("I rejected {name}: {comment}", { name: subject.name, comment }));
+      return { outcome: t("Rejected {what}. The agent has your comment.", { what }), resume: !heard };
+    });
+  }
+
+  /** The paths of a subject whose change is no longer the one that was drawn. */
+  async #outdated({ changes }: Subject): Promise<string[]> {
+    await this.refresh();
+    const revisions = new Map(this.changes.value.map(({ path, revision }) => [path, revision]));
+    return changes.filter(({ path, revision }) => revisions.get(path) !== revision).map(({ path }) => path);
+  }
+
+  async #notWritten(paths: string[], subject: Subject): Promise<Problem> {
+    const title = plural(paths.length, "{n} file not written", "{n} files not written");
+    const outdated = new Set(await this.#outdated(subject));
+    return paths.every((path) => outdated.has(path))
+      ? overtaken(title, paths)
+      : {
+          title,
+          message: t("{names} changed since the agent's edit.", { names: some(paths) }),
+          hint: t("Your version is untouched. Compare the two sides and choose one."),
+        };
+  }
+
+  async #decide(title: string, verdict: (agent: Agent) => Promise<Result>): Promise<void> {
+    const agent = this.#store.session.current.value;
+    if (!agent || this.busy.value) return;
+    this.busy.value = true;
+    this.outcome.value = "";
+    await this.#store.attempt(title, async () => {
+      const { outcome = "", problem, resume } = await verdict(agent);
+      this.outcome.value = outcome;
+      this.#store.problem.value = problem;
+      if (resume) void this.#store.chat.resume();
+    });
+    await this.refresh();
+    this.busy.value = false;
+  }
+
+  async #load(): Promise<void> {
+    const { session, problem, folders } = this.#store;
+    while (this.#stale) {
+      this.#stale = false;
+      const agent = session.current.value;
+      if (!agent) return;
+      try {
+        const changes = await agent.changes.list();
+        if (agent !== session.current.value) continue;
+        this.changes.value = changes;
+        folders.notePending(changes.length > 0);
+        const history = await agent.history.list();
+        if (agent === session.current.value) this.history.value = history;
+      } catch (error) {
+        if (agent === session.current.value) problem.value = problemFrom(t("The changes could not be listed"), error);
+      }
+    }
+  }
+}

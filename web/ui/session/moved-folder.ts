@@ -1,0 +1,97 @@
+// A folder that was moved, renamed or deleted on disk, while the browser still keeps its workspace.
+import type { Agent } from "../../sdk/agent";
+import { t } from "../i18n/language";
+import { Cell } from "../kit/cell";
+import { download } from "../kit/download";
+import { askToEdit, pickFolder } from "./folders";
+import type { Store } from "./store";
+
+/** A folder that may not be read is not known to be missing. */
+export function isMissing(folder: FileSystemDirectoryHandle): Promise<boolean> {
+  const gone = ({ name }: Error): boolean => name === "NotFoundError" || name === "TypeMismatchError";
+  return folder
+    .keys()
+    .next()
+    .then(() => false, gone);
+}
+
+/** The workspace that a folder has, if it was ever opened. */
+export async function workspaceOf(
+  { workspaces }: Agent,
+  folder: FileSystemDirectoryHandle,
+): Promise<{ id: string; changes?: number } | undefined> {
+  for (const known of await workspaces.list()) {
+    if (await known.handle?.isSameEntry(folder).catch(() => false)) return known;
+  }
+  return undefined;
+}
+
+/** What the panel can do for the missing folder that the user gave it. */
+export class MovedFolder {
+  readonly folder: Cell<FileSystemDirectoryHandle | undefined> = new Cell<FileSystemDirectoryHandle | undefined>(
+    undefined,
+  );
+  readonly #store: Store;
+
+  constructor(store: Store) {
+    this.#store = store;
+  }
+
+  /** Looks whether a folder that the panel has or tried is still there. */
+  async check(folder: FileSystemDirectoryHandle | undefined = this.#store.folders.open.value): Promise<void> {
+    if (folder && (await isMissing(folder))) this.folder.value = folder;
+    else if (this.folder.value && !(await isMissing(this.folder.value))) this.folder.value = undefined;
+  }
+
+  /** Finds staged work that an earlier visit left in a folder that has gone since. */
+  async follow(agent: Agent): Promise<void> {
+    const { usesFiles, hostWorkspace } = this.#store;
+    if (!usesFiles.value || hostWorkspace.value) return;
+    const known = await agent.workspaces.list().catch(() => []);
+    this.folder.value ??= known.find(({ missing, changes }) => missing && changes)?.handle;
+  }
+
+  /** Without a place, the user picks one. */
+  attach(place?: FileSystemDirectoryHandle): Promise<void> {
+    return this.#settle(t("The folder was not attached"), async (folder) => {
+      const found = place ?? (await pickFolder());
+      if (!found) return;
+      await askToEdit(found);
+      const [agent, id] = await this.#aside(folder, true);
+      if (id) await agent.workspaces.attach(id, found);
+      this.folder.value = undefined;
+      await this.#store.folders.use(found);
+    });
+  }
+
+  saveFiles(): Promise<void> {
+    return this.#settle(t("The files were not saved"), async (folder) => {
+      const [agent, id] = await this.#aside(folder);
+      const changes = id ? await agent.workspaces.exportChanges(id) : [];
+      const files = changes.filter(({ staged }) => staged instanceof Blob);
+      if (files.length === 0) throw new Error(t("No new or edited file is staged."));
+      for (const { path, staged } of files) download(staged as Blob, path);
+    });
+  }
+
+  discard(): Promise<void> {
+    return this.#settle(t("The workspace was not removed"), async (folder) => {
+      const [agent, id] = await this.#aside(folder);
+      if (id) await agent.workspaces.forget(id, { discard: true });
+      this.folder.value = undefined;
+    });
+  }
+
+  async #settle(failed: string, action: (folder: FileSystemDirectoryHandle) => Promise<void>): Promise<void> {
+    const folder = this.folder.value;
+    if (folder) await this.#store.attempt(failed, () => action(folder));
+  }
+
+  /** Gives an agent that does not hold the missing folder, or with `any` no folder at all, and the id of its workspace. */
+  async #aside(folder: FileSystemDirectoryHandle, any: boolean = false): Promise<[Agent, string | undefined]> {
+    const { folders, session } = this.#store;
+    if (folders.open.value && (any || (await folders.open.value.isSameEntry(folder)))) await folders.leave();
+    const agent = await session.agent();
+    return [agent, (await workspaceOf(agent, folder))?.id];
+  }
+}

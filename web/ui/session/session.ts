@@ -1,0 +1,80 @@
+import type { Agent, CreateOptions } from "../../sdk/agent";
+import { t } from "../i18n/language";
+import { Cell } from "../kit/cell";
+import { failure } from "../kit/problem";
+
+export type Create = (options: CreateOptions) => Promise<Agent>;
+
+/** Subscribes to an agent's events, and returns what unsubscribes. */
+export type Follower = (agent: Agent) => (() => void)[];
+
+/** The panel's agent: started on first use, and replaced when its workspace or conversation changes. */
+export class Session {
+  readonly current = new Cell<Agent | undefined>(undefined);
+  readonly starting = new Cell(false);
+  readonly #create: Create;
+  readonly #options: (overrides: CreateOptions) => Promise<CreateOptions>;
+  readonly #followers: Follower[] = [];
+  #unfollow: (() => void)[] = [];
+  #queue: Promise<unknown> = Promise.resolve();
+  #closed = false;
+
+  constructor(create: Create, options: (overrides: CreateOptions) => Promise<CreateOptions>) {
+    this.#create = create;
+    this.#options = options;
+  }
+
+  /** Calls `follower` with each agent that the panel starts. */
+  follow(follower: Follower): void {
+    this.#followers.push(follower);
+  }
+
+  /** The agent, started if need be. A start that failed is tried again by the next call. */
+  agent(): Promise<Agent> {
+    return this.#inTurn(async () => this.current.value ?? this.#start({}));
+  }
+
+  /** The agent if one was started, once any start under way has ended. */
+  started(): Promise<Agent | undefined> {
+    return this.#inTurn(async () => this.current.value);
+  }
+
+  /** Starts a new agent. The old one is closed only once the new one works. */
+  replace(overrides: CreateOptions = {}): Promise<Agent> {
+    return this.#inTurn(() => this.#start(overrides));
+  }
+
+  close(): Promise<void> {
+    this.#closed = true;
+    return this.#inTurn(async () => this.#adopt(undefined)?.close());
+  }
+
+  #inTurn<T>(step: () => Promise<T>): Promise<T> {
+    const result = this.#queue.then(step);
+    this.#queue = result.catch(() => {});
+    return result;
+  }
+
+  async #start(overrides: CreateOptions): Promise<Agent> {
+    if (this.#closed) throw failure(t("The panel is closed."), t("Add the element to the page again."));
+    this.starting.value = true;
+    try {
+      const agent = await this.#create(await this.#options(overrides));
+      // An old agent that cannot be closed has died already.
+      await this.#adopt(agent)
+        ?.close()
+        .catch(() => {});
+      return agent;
+    } finally {
+      this.starting.value = false;
+    }
+  }
+
+  #adopt(agent: Agent | undefined): Agent | undefined {
+    const old = this.current.value;
+    for (const off of this.#unfollow) off();
+    this.current.value = agent;
+    this.#unfollow = agent ? this.#followers.flatMap((follower) => follower(agent)) : [];
+    return old;
+  }
+}

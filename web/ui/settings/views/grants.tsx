@@ -1,0 +1,72 @@
+import type { JSX } from "preact";
+import { sourceName } from "../../chat/views/site-question";
+import { t } from "../../i18n/language";
+import { moment, visible } from "../../i18n/words";
+import { useCell } from "../../kit/cell";
+import { Fold } from "../../kit/fold";
+import { Icon } from "../../kit/icon";
+import type { Store } from "../../session/store";
+
+export function GrantList({ store }: { store: Store }): JSX.Element {
+  const grants = useCell(store.inspector.grants);
+  const pairs = useCell(store.inspector.pairs);
+  return (
+    <ul class="grants" aria-label={t("Always allowed")}>
+      {grants.map((grant) => (
+        <li key={`${grant.origin} ${grant.tool}`}>
+          <div>
+            <code>{visible(grant.tool)}</code>
+            <p class="small muted">
+              {visible(grant.origin)} · {t("until {time}", { time: moment(grant.expires) })}
+            </p>
+          </div>
+          <button
+            type="button"
+            class="button"
+            aria-label={t("Revoke {tool}", { tool: visible(grant.tool) })}
+            onClick={({ detail }) => detail <= 1 && store.inspector.revoke(grant)}
+          >
+            {t("Revoke")}
+          </button>
+        </li>
+      ))}
+      {pairs.map((pair) => {
+        const ends = { from: visible(sourceName(pair.from)), to: visible(pair.to) || t("the search service") };
+        return (
+          <li key={`${pair.from} to ${pair.to}`}>
+            <div>
+              {t("Sending from {from} to {to}", ends)}
+              <p class="small muted">{t("until {time}", { time: moment(pair.expires) })}</p>
+            </div>
+            <button
+              type="button"
+              class="button"
+              aria-label={t("Revoke sending from {from} to {to}", ends)}
+              onClick={({ detail }) => detail <= 1 && store.inspector.unpair(pair)}
+            >
+              {t("Revoke")}
+            </button>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
+/** The tools and the pairs of sites that need no question, because the user said "Always allow". */
+export function Grants({ store }: { store: Store }): JSX.Element | null {
+  const count = useCell(store.inspector.grants).length + useCell(store.inspector.pairs).length;
+  if (count === 0) return null;
+  const summary = (
+    <>
+      <Icon name="shield" />
+      <span class="tool-name">{t("Always allowed")}</span>
+      <span class="tag">{count}</span>
+    </>
+  );
+  return (
+    <Fold class="tool-card" summary={summary}>
+      <GrantList store={store} />
+    </Fold>
+  );
+}
