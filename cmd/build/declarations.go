@@ -8,7 +8,7 @@ import (
 )
 
 // relativeImport matches the specifier of an import or a re-export in tsc's output.
-var relativeImport = regexp.MustCompile(`(from |import\()"\./([^"]+?)(?:\.ts)?"`)
+var relativeImport = regexp.MustCompile(`(from |import\()"(\.\.?/(?:[^"]+/)?)([^"/]+?)(?:\.ts)?"`)
 
 // declareTypes adds tabkeel.d.ts and, under types/, the declarations that it
 // refers to. They stay in their own files because a generated name such as
@@ -41,10 +41,10 @@ func collectDeclarations(files site, dir, source, output string) error {
 		folder = "./"
 	}
 	// Node's module resolution insists on the extension.
-	files[output] = relativeImport.ReplaceAll(text, []byte(`$1"`+folder+`$2.js"`))
+	files[output] = relativeImport.ReplaceAll(text, []byte(`$1"`+folder+`$3.js"`))
 	for _, match := range relativeImport.FindAllSubmatch(text, -1) {
-		name := string(match[2]) + ".d.ts"
-		if err := collectDeclarations(files, dir, name, "types/"+name); err != nil {
+		name := string(match[3]) + ".d.ts"
+		if err := collectDeclarations(files, filepath.Join(dir, string(match[2])), name, "types/"+name); err != nil {
 			return err
 		}
 	}

@@ -7,7 +7,7 @@ import (
 
 // copySandbox adds the page that the sandbox's frame loads.
 func copySandbox(files site) (err error) {
-	files["sandbox.html"], err = os.ReadFile("web/sandbox/sandbox.html")
+	files["sandbox.html"], err = os.ReadFile("web/modules/sandbox/sandbox.html")
 	return err
 }
 

@@ -17,7 +17,7 @@ const (
 	notModified = 304
 )
 
-// request is `Request` in web/web/web.ts.
+// request is `Request` in web/modules/fetch/web.ts.
 type request struct {
 	URL      string `json:"url"`
 	Origin   string `json:"origin"`

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { TextReader, Uint8ArrayWriter, ZipWriter } from "@zip.js/zip.js";
-import { fetchWheel } from "../python/downloads.ts";
+import { fetchWheel } from "../modules/python/downloads.ts";
 import { expect, folderHandle, readTree, test } from "./harness/index.ts";
 
 const files = {

@@ -1,7 +1,6 @@
 // Calls to the service worker, which alone has all of Chrome's APIs. It may be stopped
 // between any two, so it keeps nothing in memory.
-import type { TabkeelError } from "../sdk/agent";
-import { failure, messageOf } from "../sdk/failure";
+import { failure, messageOf, type TabkeelError } from "../platform/failure";
 
 /** Functions whose arguments and results are JSON. */
 export type Service = Record<string, (...args: never[]) => Promise<unknown>>;

@@ -1,5 +1,5 @@
 import { render } from "preact";
-import { load } from "../sdk/load";
+import { load } from "../platform/load";
 import { teach } from "../ui/i18n/language";
 import { uiPhrases } from "../ui/i18n/zh";
 import { styles } from "../ui/styles";

@@ -237,10 +237,3 @@ export interface Agent {
   /** Stops the run and frees the runtime. Staged changes stay. */
   close(): Promise<void>;
 }
-
-/** What a method rejects with. */
-export interface TabkeelError extends Error {
-  code: string;
-  /** What to do next. */
-  hint: string;
-}

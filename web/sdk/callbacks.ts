@@ -1,7 +1,8 @@
 // Keeps the host's functions and keys in the page, and gives the runtime numbers for them.
+
+import { failure } from "../platform/failure";
+import { load } from "../platform/load";
 import type { ApiKey, CreateOptions, Model, ToolDefinition } from "./agent";
-import { failure } from "./failure";
-import { load } from "./load";
 import { loadLocal, nameOf } from "./local";
 import { pluginHandler } from "./plugins";
 import type { Handlers, Port } from "./port";

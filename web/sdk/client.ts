@@ -1,9 +1,9 @@
 // Tabkeel.create: starts a runtime and gives the page its Agent.
 import { adaptForm } from "../page/forms/adapt";
 import { createStandIn } from "../page/webmcp/standin";
+import { failure } from "../platform/failure";
 import type { Agent, AgentEvent, CreateOptions } from "./agent";
 import { Callbacks, expect, isObject } from "./callbacks";
-import { failure } from "./failure";
 import { agentOn, dispatch, type Listeners } from "./methods";
 import { Journey } from "./navigation";
 import { checkWeb, refuseBlankFields, refuseFunctions, resolveServer } from "./options";

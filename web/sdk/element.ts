@@ -1,7 +1,8 @@
 // <tabkeel-agent>. The panel's code is fetched only when one is on the page.
+
+import { messageOf } from "../platform/failure";
+import { load } from "../platform/load";
 import type { Agent, CreateOptions } from "./agent";
-import { messageOf } from "./failure";
-import { load } from "./load";
 
 export interface Panel {
   agent(): Promise<Agent>;

@@ -1,7 +1,8 @@
 // agent.files: the person's own hand. It passes no gate, and no model is offered it.
+
+import { failure } from "../platform/failure";
 import type { Withdrawable } from "./agent";
 import { expect, isObject } from "./callbacks";
-import { failure } from "./failure";
 import type { Port } from "./port";
 import type { Methods } from "./types.gen";
 

@@ -1,6 +1,7 @@
 // A Go program beside the runtime, such as esbuild. Its other end is wasm/modules/module.
-import type { CreateOptions, TabkeelError } from "./agent";
-import { failure } from "./failure";
+
+import { failure, type TabkeelError } from "../platform/failure";
+import type { CreateOptions } from "./agent";
 import { type Handlers, Port } from "./port";
 import { spawnWorker, startOnPage } from "./spawn";
 import type { Job } from "./tasks";

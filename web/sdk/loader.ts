@@ -1,9 +1,9 @@
 // All that a page pays for until the agent is used.
 import { watchPasswords } from "../page/dom/passwords";
 import { installModelContext } from "../page/webmcp/install";
+import { load } from "../platform/load";
 import type { Agent, CreateOptions } from "./agent";
 import { defineElement } from "./element";
-import { load } from "./load";
 
 export interface Tabkeel {
   /** Starts an agent. */

@@ -1,7 +1,8 @@
 // The API's side of the on-device model. The work is in local.js, which loads on first use.
+
+import { load } from "../platform/load";
 import type { Model } from "./agent";
 import { expect, isObject } from "./callbacks";
-import { load } from "./load";
 import type { Port } from "./port";
 import type { Methods } from "./types.gen";
 
@@ -35,7 +36,7 @@ export interface LocalModels {
 }
 
 /** @internal */
-export function loadLocal(base: string): Promise<typeof import("../local/local")> {
+export function loadLocal(base: string): Promise<typeof import("../modules/local/local")> {
   return load(base, "local.js");
 }
 

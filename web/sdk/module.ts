@@ -1,5 +1,6 @@
 import { type Tabkeel as Api, install } from "./loader";
 
+export type { TabkeelError } from "../platform/failure";
 export type * from "./agent";
 export type { AgentElement } from "./element";
 export type { LocalModels, LocalName, StoredModel, Transfer } from "./local";

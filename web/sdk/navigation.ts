@@ -1,6 +1,7 @@
 // Carries a run over a navigation that one of its tools began. The other half is wasm/api/navigation.go.
+
+import { messageOf } from "../platform/failure";
 import type { Agent } from "./agent";
-import { messageOf } from "./failure";
 import type { Handlers, Port } from "./port";
 import type { HostMethods } from "./types.gen";
 

@@ -1,7 +1,8 @@
 // Checks of the options that Go cannot make, because JSON would hide the mistake from it.
+
+import { failure } from "../platform/failure";
 import type { CreateOptions } from "./agent";
 import { expect, isObject } from "./callbacks";
-import { failure } from "./failure";
 
 /** A Worker would resolve a relative URL against its own script. The runtime refuses what is left unresolved. */
 export function resolveServer<Server extends { url: string }>(server: Server): Server {

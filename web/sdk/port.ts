@@ -1,5 +1,5 @@
 // The page's end of the protocol whose other end is wasm/browser/port.go.
-import { failure, messageOf } from "./failure";
+import { failure, messageOf } from "../platform/failure";
 import { readFrame, sendFrame } from "./frame";
 import type { HostMethods, Methods } from "./types.gen";
 

@@ -1,6 +1,6 @@
 // Gives the runtime a thread.
-import { failure, messageOf, reopenHint } from "./failure";
-import { load, servingHint } from "./load";
+import { failure, messageOf, reopenHint } from "../platform/failure";
+import { load, servingHint } from "../platform/load";
 import type { Boot } from "./thread";
 
 interface ScriptUrls {

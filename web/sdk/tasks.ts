@@ -1,8 +1,9 @@
 // Runs the modules that tools hand their heavy work to. Each loads on first use.
-import type { CreateOptions, TabkeelError } from "./agent";
-import { messageOf } from "./failure";
+
+import { messageOf, type TabkeelError } from "../platform/failure";
+import { load } from "../platform/load";
+import type { CreateOptions } from "./agent";
 import { GoModule } from "./go-module";
-import { load } from "./load";
 import type { Port } from "./port";
 import { type Started, startWorker } from "./spawn";
 import type { HostMethods, Methods } from "./types.gen";

@@ -1,9 +1,9 @@
 // Starts Go on the current thread, which is a Worker's or the page's.
 import { createGo } from "go:wasm_exec";
-import { compile } from "./compile";
-import { messageOf, reopenHint } from "./failure";
+import { compile } from "../platform/compile";
+import { messageOf, reopenHint } from "../platform/failure";
+import { load, servingHint } from "../platform/load";
 import { sendFatal } from "./frame";
-import { load, servingHint } from "./load";
 
 export interface Boot {
   /** The URL that Tabkeel's files lie beside. */

@@ -1,6 +1,6 @@
 // Puts a question to the page in one of the agent's tabs, and follows where it leads.
 import { withoutSecrets } from "../../page/dom/address";
-import { failure } from "../../sdk/failure";
+import { failure } from "../../platform/failure";
 import { isAct, type Question, type Reply } from "./acts";
 import * as fence from "./fence";
 import { requireMember } from "./group";

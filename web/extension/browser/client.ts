@@ -1,6 +1,7 @@
 // `web.browser` for the extension's pages. The service worker does the work and enforces the grants.
+
+import { failure } from "../../platform/failure";
 import type { Withdrawable } from "../../sdk/agent";
-import { failure } from "../../sdk/failure";
 import type { WebBrowser } from "../../sdk/web";
 import { remote } from "../worker-calls";
 import { isAct } from "./acts";

@@ -1,5 +1,5 @@
 // Fetches with the user's login: a page by rendering it in a background tab, anything else as bytes.
-import { failure } from "../../sdk/failure";
+import { failure } from "../../platform/failure";
 import type { Fetched, FetchRequest } from "../../sdk/web";
 import * as group from "./group";
 import { callIn } from "./inject";

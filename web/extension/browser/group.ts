@@ -1,5 +1,5 @@
 // The tab group that holds the agent's tabs. Being in it is what makes a tab the agent's.
-import { failure } from "../../sdk/failure";
+import { failure } from "../../platform/failure";
 
 const GROUP = "browser:group";
 /** Marks a tab that a call is still loading, or has only for a fetch. */

@@ -1,6 +1,6 @@
 // Calls the content bundle in one document. Calls go in and results come out through
 // chrome.scripting alone, so there is no message that a page could send or overhear.
-import { failure } from "../../sdk/failure";
+import { failure } from "../../platform/failure";
 import type { Isolated } from "../content/isolated";
 import type { MainWorld } from "../content/main-world";
 import { originOf } from "./sites";

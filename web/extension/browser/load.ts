@@ -1,5 +1,5 @@
 // Waits for a tab's page. The clock is the service worker's, since a background tab's timers are slowed.
-import { failure } from "../../sdk/failure";
+import { failure } from "../../platform/failure";
 import * as fence from "./fence";
 import { callIn, type Page, pageOf } from "./inject";
 import { originOf } from "./sites";

@@ -1,6 +1,6 @@
 // The service worker's side of `web.browser`. Arguments and results are JSON, and `call` is any
 // unique name, by which `cancel` finds the call.
-import { failure } from "../../sdk/failure";
+import { failure } from "../../platform/failure";
 import type { FetchRequest, WebTab } from "../../sdk/web";
 import { serve } from "../worker-calls";
 import type { Question, Reply } from "./acts";

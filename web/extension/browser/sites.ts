@@ -1,6 +1,6 @@
 // The sites that the user has granted. A grant is both Chrome's host permission and a record of
 // our own, so Chrome's "on all sites" grants nothing. For the service worker and the side panel.
-import { failure } from "../../sdk/failure";
+import { failure } from "../../platform/failure";
 
 const SITE = "site:";
 const REVOKED = "revoked:";

@@ -1,6 +1,6 @@
 // Opens and lists the agent's tabs.
 import { withoutSecrets } from "../../page/dom/address";
-import { failure } from "../../sdk/failure";
+import { failure } from "../../platform/failure";
 import type { WebTab } from "../../sdk/web";
 import * as group from "./group";
 import { callIn } from "./inject";

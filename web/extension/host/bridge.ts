@@ -1,6 +1,5 @@
 // Joins a side panel to the offscreen document. Content scripts have their page's origin, so they hear none of it.
-import type { TabkeelError } from "../../sdk/agent";
-import { failure, messageOf } from "../../sdk/failure";
+import { failure, messageOf, type TabkeelError } from "../../platform/failure";
 
 type Callable = (...args: unknown[]) => unknown;
 type Outcome = { result: unknown } | { error: { code: string; message: string; hint: string } };

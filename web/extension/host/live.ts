@@ -1,5 +1,5 @@
+import { load } from "../../platform/load";
 import type { Agent, AgentEvent, CreateOptions } from "../../sdk/agent";
-import { load } from "../../sdk/load";
 import type { Message } from "../../sdk/types.gen";
 import { extensionBrowser } from "../browser/client";
 import { type Place, report } from "./activity";

@@ -1,8 +1,9 @@
 // The paired page's side. It uses none of Chrome's APIs.
+
+import { type Answer, CALL, type Call, CHANGED } from "../../platform/pairing";
 import type { WebBrowser } from "../../sdk/web";
 import { extensionBrowser } from "../browser/client";
 import type { BrowserService } from "../browser/service";
-import { type Answer, CALL, type Call, CHANGED } from "./protocol";
 
 /** The ways to withdraw the calls under way, by name. */
 const withdrawals: Map<string, () => void> = new Map();

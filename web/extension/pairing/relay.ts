@@ -1,5 +1,5 @@
 // The content script of a paired page. It decides nothing: the service worker checks each call.
-import { type Answer, CALL, type Call, CHANGED } from "./protocol";
+import { type Answer, CALL, type Call, CHANGED } from "../../platform/pairing";
 
 function relay({ source, data, ports: [page] }: MessageEvent<Call | undefined>): void {
   if (source !== window || data?.type !== CALL || !page) return;

@@ -1,10 +1,9 @@
 // The service worker's part: it puts the relay into paired pages, and answers their calls.
-import type { TabkeelError } from "../../sdk/agent";
-import { failure, messageOf } from "../../sdk/failure";
+import { failure, messageOf, type TabkeelError } from "../../platform/failure";
+import { type Answer, CALL, type Call, CHANGED } from "../../platform/pairing";
 import { browserService } from "../browser/service";
 import { patternOf } from "../browser/sites";
 import { onPairingChange, pairedOrigins } from "./origins";
-import { type Answer, CALL, type Call, CHANGED } from "./protocol";
 
 const SCRIPT = { id: "pairing", js: ["pairing.js"] };
 

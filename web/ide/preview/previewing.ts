@@ -1,5 +1,5 @@
 import { TraceMap } from "@jridgewell/trace-mapping";
-import { messageOf } from "../../sdk/failure";
+import { messageOf } from "../../platform/failure";
 import type { Methods } from "../../sdk/types.gen";
 import { t } from "../../ui/i18n/language";
 import { Cell } from "../../ui/kit/cell";

@@ -1,4 +1,4 @@
-import type { TabkeelError } from "../../sdk/agent";
+import type { TabkeelError } from "../../platform/failure";
 import { t } from "../../ui/i18n/language";
 import type { Problem } from "../../ui/kit/problem";
 import type { Workspace } from "../workspace";

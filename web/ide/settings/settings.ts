@@ -1,5 +1,6 @@
 import { pairedBrowser, watchPairing } from "../../extension/pairing/page";
-import type { Agent, CreateOptions, TabkeelError } from "../../sdk/agent";
+import type { TabkeelError } from "../../platform/failure";
+import type { Agent, CreateOptions } from "../../sdk/agent";
 import type { WebBrowser } from "../../sdk/web";
 import { t } from "../../ui/i18n/language";
 import { Cell } from "../../ui/kit/cell";

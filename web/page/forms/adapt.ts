@@ -1,6 +1,6 @@
 // Makes a declarative form's tool safe to hand to a model. The browser or the polyfill
 // derives the schema, fills the fields and submits.
-import { failure } from "../../sdk/failure";
+import { failure } from "../../platform/failure";
 import type { PageTool } from "../webmcp/discover";
 import { isPrivate, secretFields, withoutFields } from "./secrets";
 import { Submission } from "./submission";

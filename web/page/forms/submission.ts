@@ -1,5 +1,5 @@
 // One call of a form, from filling it to the page's answer.
-import { failure, messageOf } from "../../sdk/failure";
+import { failure, messageOf } from "../../platform/failure";
 import { discover, type PageCall, type PageTool } from "../webmcp/discover";
 import { modelContextOf } from "../webmcp/shim";
 import { markActive } from "./active";

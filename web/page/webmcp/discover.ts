@@ -1,5 +1,5 @@
 // Finds the tools and snapshots of a page and its frames, in one shape for every dialect.
-import { messageOf } from "../../sdk/failure";
+import { messageOf } from "../../platform/failure";
 import { type ListedTool, ledgerKey, type ModelContext, modelContextOf, type Snapshot } from "./shim";
 
 export interface PageCall {

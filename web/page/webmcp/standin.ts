@@ -1,5 +1,5 @@
 // The page's modelContext as wasm/webmcp sees it: one dialect, with JSON text in and out.
-import { failure, messageOf } from "../../sdk/failure";
+import { failure, messageOf } from "../../platform/failure";
 import { discover, exposedKey, type PageTool } from "./discover";
 import { modelContextOf, type ScriptTool } from "./shim";
 

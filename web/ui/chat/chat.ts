@@ -1,4 +1,5 @@
-import type { Agent, TabkeelError } from "../../sdk/agent";
+import type { TabkeelError } from "../../platform/failure";
+import type { Agent } from "../../sdk/agent";
 import type { Events } from "../../sdk/types.gen";
 import { t } from "../i18n/language";
 import { Cell } from "../kit/cell";

@@ -1,6 +1,6 @@
 import type { InputHTMLAttributes, JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { hasGpu } from "../../../local/gpu";
+import { hasGpu } from "../../../modules/local/gpu";
 import { t } from "../../i18n/language";
 import { byteSize, visible } from "../../i18n/words";
 import { useCell } from "../../kit/cell";

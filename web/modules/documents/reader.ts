@@ -1,0 +1,68 @@
+// The sandbox's side of reading a document, the same for every kind.
+import { fromBase64 } from "@exodus/bytes/base64.js";
+import { messageOf } from "../../platform/failure";
+
+export interface Extracted {
+  text: string;
+  /** What the text leaves out. */
+  note?: string;
+}
+
+/** A request for a CMap comes with a port for the answer. Any other report is the last. */
+export type Report = Extracted | { cmap: string } | { cause: string; hint: string; tooLarge?: boolean };
+
+type Reader = (port: MessagePort, base64: string) => Promise<void>;
+
+/** Says why a document cannot be read, in words that follow its path. */
+export class Refusal extends Error {
+  hint: string;
+  tooLarge: boolean;
+
+  constructor(cause: string, hint: string, tooLarge: boolean = false) {
+    super(cause);
+    this.hint = hint;
+    this.tooLarge = tooLarge;
+  }
+}
+
+export function tooLarge(cause: string): Refusal {
+  return new Refusal(cause, "Ask the user for a smaller part of it.", true);
+}
+
+const maxCharacters: number = 16_000_000;
+
+/** Counts text as it grows, since a small file can repeat one string without end. */
+export class Lines {
+  #lines: string[] = [];
+  #size: number = 0;
+
+  add(line: string): void {
+    this.#size += line.length + 1;
+    if (this.#size > maxCharacters) throw tooLarge(`has more than ${maxCharacters / 1e6} million characters of text`);
+    this.#lines.push(`${line}\n`);
+  }
+
+  toString(): string {
+    return this.#lines.join("");
+  }
+}
+
+/** A row of a Markdown table, on one line whatever its cells hold. */
+export function tableRow(cells: string[]): string {
+  return `| ${cells.map((cell) => cell.replaceAll("|", "\\|").replace(/\r\n?|\n/g, "<br>")).join(" | ")} |`;
+}
+
+export function reader(extract: (bytes: Uint8Array<ArrayBuffer>, port: MessagePort) => Promise<Extracted>): Reader {
+  return async (port: MessagePort, base64: string): Promise<void> => {
+    let report: Report;
+    try {
+      report = await extract(fromBase64(base64) as Uint8Array<ArrayBuffer>, port);
+    } catch (thrown) {
+      report =
+        thrown instanceof Refusal
+          ? { cause: thrown.message, hint: thrown.hint, tooLarge: thrown.tooLarge }
+          : { cause: `is damaged (${messageOf(thrown).slice(0, 200)})`, hint: "Ask the user for another copy." };
+    }
+    port.postMessage(report);
+  };
+}

@@ -1,0 +1,108 @@
+// Downloads plugins and runs their commands in sandboxes. What a command means is in wasm/api/plugins.go.
+
+import { failure, messageOf, type TabkeelError } from "../../platform/failure";
+import { load } from "../../platform/load";
+import type { HostMethods } from "../../sdk/types.gen";
+import type { Sandbox } from "../sandbox/sandbox";
+import type { Outcome } from "./runner";
+
+const maxModule: number = 64 << 20;
+
+interface Plugin {
+  origin: string;
+  /** Kept, so that a restart runs the module that described the tools. */
+  bytes: ArrayBuffer;
+  runner: string;
+  /** A sandbox that has the module compiled, and nothing to do. */
+  idle?: Sandbox;
+}
+
+export class Plugins {
+  #base: string;
+  #closed: AbortSignal;
+  #loaded: Map<string, Plugin> = new Map();
+
+  constructor(base: string, closed: AbortSignal) {
+    this.#base = base;
+    this.#closed = closed;
+    closed.addEventListener("abort", () => {
+      for (const { idle } of this.#loaded.values()) idle?.stop();
+      this.#loaded.clear();
+    });
+  }
+
+  async run(
+    { url, ...command }: HostMethods["plugin"]["params"],
+    withdrawn: AbortSignal,
+  ): Promise<Outcome & { origin?: string }> {
+    const signal = AbortSignal.any([withdrawn, this.#closed]);
+    try {
+      const plugin = this.#loaded.get(url) ?? (await this.#download(url, signal));
+      const { startSandbox } = await load<typeof import("../sandbox/sandbox")>(this.#base, "sandbox.js");
+      signal.throwIfAborted();
+      const sandbox = plugin.idle ?? startSandbox({ base: this.#base, script: plugin.runner, input: plugin.bytes });
+      if (!plugin.idle) {
+        sandbox.ended.catch(() => {
+          if (plugin.idle === sandbox) plugin.idle = undefined;
+        });
+      }
+      plugin.idle = undefined;
+      const outcome = await exchange(sandbox, command, signal);
+      if (plugin.idle || outcome.problem || signal.aborted) sandbox.stop();
+      else plugin.idle = sandbox;
+      return { ...outcome, origin: plugin.origin };
+    } catch (thrown) {
+      const { code, hint = "" } = thrown as TabkeelError;
+      const message = messageOf(thrown).replace(hint, "").trim();
+      return { problem: { code: typeof code === "string" ? code : "failed", message, hint } };
+    }
+  }
+
+  async #download(url: string, signal: AbortSignal): Promise<Plugin> {
+    const [bytes, runner] = await Promise.all([
+      download(url, signal),
+      download(new URL("plugin-runner.js", this.#base).href, signal),
+    ]);
+    const plugin = { origin: new URL(url, document.baseURI).origin, bytes, runner: new TextDecoder().decode(runner) };
+    this.#loaded.set(url, plugin);
+    return plugin;
+  }
+}
+
+async function exchange(sandbox: Sandbox, command: unknown, signal: AbortSignal): Promise<Outcome> {
+  const stop = (): void => sandbox.stop();
+  signal.addEventListener("abort", stop);
+  try {
+    const answer = new Promise<Outcome>((resolve) => {
+      sandbox.port.onmessage = ({ data }: MessageEvent<Outcome>): void => resolve(data);
+    });
+    sandbox.port.postMessage(command);
+    return await Promise.race([answer, sandbox.ended]);
+  } finally {
+    signal.removeEventListener("abort", stop);
+  }
+}
+
+async function download(url: string, signal: AbortSignal): Promise<ArrayBuffer> {
+  // Counted as it comes, since Content-Length may be absent or that of a compressed body.
+  let size = 0;
+  const limit = new TransformStream<Uint8Array, Uint8Array>({
+    transform(chunk: Uint8Array, next: TransformStreamDefaultController<Uint8Array>): void {
+      size += chunk.length;
+      if (size > maxModule) throw new RangeError();
+      next.enqueue(chunk);
+    },
+  });
+  try {
+    const response = await fetch(url, { signal });
+    if (!response.ok) throw new Error(`HTTP ${response.status}`);
+    return await new Response(response.body?.pipeThrough(limit)).arrayBuffer();
+  } catch (thrown) {
+    if (size > maxModule) throw failure("too_large", `${url} is over ${maxModule >> 20} MiB.`, "Build a smaller one.");
+    throw failure(
+      "unavailable",
+      `${url} could not be downloaded (${messageOf(thrown)}).`,
+      "Check the URL. Another origin must send CORS headers, and the page's CSP must allow it in connect-src.",
+    );
+  }
+}
