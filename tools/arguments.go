@@ -32,11 +32,11 @@ func (t *Tool) CheckSchema() error {
 	return err
 }
 
-// accept validates the arguments of a call. A model's get a second chance with
+// Accept validates the arguments of a call. A model's get a second chance with
 // their slips mended; a program's do not, since its author should hear of the bug.
-func (t *Tool) accept(invocation Invocation) (json.RawMessage, error) {
+func (t *Tool) Accept(invocation Invocation) (json.RawMessage, error) {
 	args, err := t.validate(invocation.Args)
-	if err == nil || !invocation.byModel() || AsError(err).Code != InvalidArguments || !json.Valid(invocation.Args) {
+	if err == nil || !invocation.ByModel() || AsError(err).Code != InvalidArguments || !json.Valid(invocation.Args) {
 		return args, err
 	}
 	parsed, unusable := t.resolved()

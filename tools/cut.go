@@ -34,6 +34,13 @@ const (
 	deepestCut = 12
 )
 
+// Shrink cuts a value to valid JSON of at most room bytes, and reports whether anything was left out.
+func Shrink(value json.RawMessage, room int) (_ json.RawMessage, cut bool) {
+	var c cutter
+	kept := c.shrink(gjson.ParseBytes(value), "", room, 0)
+	return json.RawMessage(kept), len(c.omissions) > 0
+}
+
 type cutter struct{ omissions []Omission }
 
 // shrink returns valid JSON of at most room bytes, or the empty value of its kind.

@@ -10,7 +10,6 @@ import (
 	"pgregory.net/rapid"
 
 	"tabkeel/tools"
-	"tabkeel/vfs"
 )
 
 func fit(t interface{ Fatal(...any) }, data any, room int) (line gjson.Result, body, kept string) {
@@ -76,17 +75,4 @@ func TestAnyResultFitsAsValidJSONAndSaysWhatIsMissing(t *testing.T) {
 			t.Fatal(line)
 		}
 	})
-}
-
-func TestOnlyTheNewestWholeResultsAreKept(t *testing.T) {
-	b := newBench(t, nil)
-	view := b.Files.View(t.Context(), nil)
-	folder := vfs.Path{Store: vfs.Agent, Name: "results"}
-	if err := view.Apply(vfs.Edit{Path: folder.Join("0-268435456.json"), Data: []byte("old")}, vfs.Edit{Path: folder.Join("notes.md"), Data: []byte("x")}); err != nil {
-		t.Fatal(err)
-	}
-	path := b.Keep(t.Context(), ".txt", []byte("new"))
-	if entries, _ := view.ReadDir(folder); len(entries) != 2 || folder.Join(entries[0].Name()).String() != path {
-		t.Error(path, entries)
-	}
 }

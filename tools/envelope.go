@@ -37,8 +37,8 @@ type Error struct {
 	Retryable bool `json:"retryable"`
 	// Hint says what to do next.
 	Hint string `json:"hint"`
-	// rule is the one that refused. A refused path decides a call only if the tool gives up over it.
-	rule string
+	// Rule is the one that refused. A refused path decides a call only if the tool gives up over it.
+	Rule string `json:"-"`
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -108,4 +108,12 @@ func AsError(err error) *Error {
 // Is lets code that knows only io/fs tell a refusal from a failure.
 func (e *Error) Is(target error) bool {
 	return target == fs.ErrPermission && (e.Code == Denied || e.Code == NeedsApproval)
+}
+
+// ErrHiddenTarget refuses a redirect that may lead to a denied origin.
+func ErrHiddenTarget(address string) error {
+	failure := Fail(Denied, address+" redirects to a site that the browser does not name, and a policy rule denies some sites.",
+		"Fetch the final address if you know it, or use another source.")
+	failure.Rule = "a hidden redirect might lead to a denied origin"
+	return failure
 }

@@ -24,8 +24,8 @@ type leaving struct {
 func (l leaving) Error() string { return l.failure.Message }
 func (l leaving) Unwrap() error { return l.failure }
 
-// withLeavings adds to message what err says was left behind.
-func withLeavings(message string, err error) string {
+// WithLeftBehind adds to message what err says was left behind.
+func WithLeftBehind(message string, err error) string {
 	left, _ := errors.AsType[leaving](err)
 	return strings.TrimSpace(message + " " + left.sentence)
 }

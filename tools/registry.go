@@ -12,6 +12,19 @@ import (
 // MostListed is the most outside tools whose definitions go into a request.
 const MostListed = 16
 
+const (
+	// Catalog is the toolset that stands in for outside tools when they are many.
+	Catalog = "catalog"
+	// Forwarder is the tool that calls another by name.
+	Forwarder = "tool_call"
+)
+
+// Forward is the arguments of Forwarder.
+type Forward struct {
+	Name      string         `json:"name"`
+	Arguments map[string]any `json:"arguments,omitempty"`
+}
+
 // portableName is what every vendor takes as a tool's name.
 var portableName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_-]{0,63}$`)
 

@@ -1,5 +1,5 @@
-// Package tools defines what a tool is, and the one gate that every call to a
-// tool passes.
+// Package tools defines what a tool is, what it is called with and what it
+// answers. Only package gate runs one.
 package tools
 
 import (
@@ -11,6 +11,13 @@ import (
 	"tabkeel/tools/schema"
 	"tabkeel/tools/seen"
 	"tabkeel/vfs"
+)
+
+const (
+	// DefaultTimeout is how long a tool may run. A question to the user starts it anew.
+	DefaultTimeout = 2 * time.Minute
+	// NoTimeout is for a tool that waits for a person or for another agent.
+	NoTimeout = 1000 * time.Hour
 )
 
 // Tool is one thing that an agent can do.
@@ -98,6 +105,24 @@ func (c *Call) PageBytes(limit int) int {
 		return limit
 	}
 	return min(limit, max(c.Room-500, c.Room/2))
+}
+
+// Proposal is what a call would do, worked out before the user is asked. The call then does just that.
+type Proposal struct {
+	// Target says it in words.
+	Target string
+	Commit *CommitFiles
+	// Plan is the tool's own.
+	Plan any
+}
+
+// CommitFiles is all that a commit would change.
+type CommitFiles struct {
+	// Branch is empty if HEAD is detached.
+	Branch  string   `json:"branch"`
+	Added   []string `json:"added"`
+	Changed []string `json:"changed"`
+	Deleted []string `json:"deleted"`
 }
 
 // Image is a picture in a result. A model is shown those under data.images.

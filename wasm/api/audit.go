@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"tabkeel/tools"
+	"tabkeel/tools/gate"
 	"tabkeel/wasm/audit"
 )
 
@@ -14,7 +14,7 @@ type AuditParams struct {
 	Limit int `json:"limit,omitempty"`
 }
 
-func (r *runtime) auditEntries(ctx context.Context, params AuditParams) ([]tools.AuditEntry, error) {
+func (r *runtime) auditEntries(ctx context.Context, params AuditParams) ([]gate.AuditEntry, error) {
 	return r.audit.Entries(ctx, params.Limit)
 }
 

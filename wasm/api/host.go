@@ -6,6 +6,7 @@ import (
 	"reflect"
 
 	"tabkeel/tools"
+	"tabkeel/tools/gate"
 	"tabkeel/tools/nesting"
 	"tabkeel/wasm/agent"
 )
@@ -21,12 +22,12 @@ type Host interface {
 type hostMethod[Params, Result any] string
 
 const (
-	hostApprove hostMethod[tools.ApprovalRequest, json.RawMessage] = "approve"
-	hostAnswer  hostMethod[UserQuestion, string]                   = "answer"
-	hostExecute hostMethod[HostToolCall, json.RawMessage]          = "execute"
-	hostPlugin  hostMethod[PluginCommand, json.RawMessage]         = "plugin"
-	hostKey     hostMethod[KeyRequest, string]                     = "key"
-	hostPersist hostMethod[Nothing, bool]                          = "persist"
+	hostApprove hostMethod[gate.ApprovalRequest, json.RawMessage] = "approve"
+	hostAnswer  hostMethod[UserQuestion, string]                  = "answer"
+	hostExecute hostMethod[HostToolCall, json.RawMessage]         = "execute"
+	hostPlugin  hostMethod[PluginCommand, json.RawMessage]        = "plugin"
+	hostKey     hostMethod[KeyRequest, string]                    = "key"
+	hostPersist hostMethod[Nothing, bool]                         = "persist"
 )
 
 func hostMethods() map[string]Signature {

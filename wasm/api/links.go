@@ -21,7 +21,7 @@ const (
 	fence = "```"
 )
 
-// links is a tools.Links in the conversation's notes.
+// links is a gate.Links in the conversation's notes.
 type links struct {
 	conversation *conversation.Conversation
 

@@ -9,6 +9,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tabkeel/tools"
+	"tabkeel/tools/gate"
 	"tabkeel/tools/outside"
 	"tabkeel/tools/policy"
 	"tabkeel/wasm/agent"
@@ -46,7 +47,7 @@ const hostStep hostMethod[Step, string] = "step"
 
 // pageSteps keeps a run from doing on a page that is leaving what belongs on the next.
 type pageSteps struct {
-	*tools.Gate
+	*gate.Gate
 	*window.Window
 	r *runtime
 }

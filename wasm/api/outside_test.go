@@ -9,7 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"tabkeel/tools"
+	"tabkeel/tools/gate"
 	"tabkeel/vfs/vfstest"
 	"tabkeel/wasm/llm/llmtest"
 )
@@ -89,7 +89,7 @@ func TestAlwaysHoldsForOneDefinitionUntilItExpires(t *testing.T) {
 			{0, "a", "", `"yes"`, "take back"},
 			{0, "a", "", "true", "take back"},
 			{0, "a", "", `"always"`, "take back"},
-			{tools.TrustLasts - time.Minute, "a", "", "false", ""},
+			{gate.TrustLasts - time.Minute, "a", "", "false", ""},
 			{0, "a", `{"action":"ask"}`, `"always"`, "policy rule"},
 			{0, "b", "", "true", "has changed"},
 			{time.Hour, "a", "", `"always"`, "take back"},

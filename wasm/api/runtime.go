@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tabkeel/tools"
+	"tabkeel/tools/gate"
 	"tabkeel/tools/git"
 	"tabkeel/tools/outside"
 	"tabkeel/tools/policy"
@@ -83,8 +84,8 @@ type runtime struct {
 	conversation  *conversation.Conversation
 	conversations *conversation.Store
 	audit         *audit.Log
-	gate          *tools.Gate
-	trust         tools.Trust
+	gate          *gate.Gate
+	trust         gate.Trust
 	readings      *readings
 	policy        *policy.Policy
 	window        *window.Window
@@ -143,8 +144,8 @@ func newRuntime(ctx context.Context, platform Platform, options Options) (*runti
 	if options.Mode == "" {
 		r.restoreMode()
 	}
-	r.gate = &tools.Gate{
-		Registry: r.registry, Policy: r.policy, Approvals: tools.NewApprovals(r.approver(options.Approve), r.trust),
+	r.gate = &gate.Gate{
+		Registry: r.registry, Policy: r.policy, Approvals: gate.NewApprovals(r.approver(options.Approve), r.trust),
 		Files: r.files, Sites: r.newSites(options.Toolsets), Mode: r.currentMode, Audit: r.audit, Scope: r.workspace.ID + "/" + r.conversation.ID(),
 	}
 	if err := r.addToolsets(options.Toolsets); err != nil {

@@ -4,15 +4,15 @@ import (
 	"context"
 	"slices"
 
-	"tabkeel/tools"
+	"tabkeel/tools/gate"
 	"tabkeel/tools/policy"
 	"tabkeel/tools/web"
 	"tabkeel/vfs/records"
 )
 
-func (r *runtime) newSites(toolsets []string) *tools.Sites {
+func (r *runtime) newSites(toolsets []string) *gate.Sites {
 	r.readings = &readings{conversation: r.conversation, own: r.platform.Origin, instructions: r.instructions.known}
-	sites := &tools.Sites{Own: r.platform.Origin, Isolate: r.web.Isolate == nil || *r.web.Isolate, Readings: r.readings, CopyOf: web.CopyOf}
+	sites := &gate.Sites{Own: r.platform.Origin, Isolate: r.web.Isolate == nil || *r.web.Isolate, Readings: r.readings, CopyOf: web.CopyOf}
 	if slices.Contains(toolsets, web.Toolset) {
 		sites.Links = &links{conversation: r.conversation, marks: map[string]bool{}, loaded: map[string]bool{}}
 	}
@@ -25,8 +25,8 @@ func (r *runtime) newSites(toolsets []string) *tools.Sites {
 	return sites
 }
 
-func (r *runtime) newTrust(store records.Store) tools.Trust {
-	trust := tools.Trust{Records: store, Workspace: r.workspace.ID}
+func (r *runtime) newTrust(store records.Store) gate.Trust {
+	trust := gate.Trust{Records: store, Workspace: r.workspace.ID}
 	if r.web.Browser {
 		trust.RevokedAt = func(ctx context.Context, origin string) (int64, error) {
 			at, err := r.askBrowser(ctx, web.BrowserRequest{Op: "revokedAt", Origin: origin})
@@ -51,7 +51,7 @@ type UnpairParams struct {
 	To   string `json:"to,omitempty"`
 }
 
-func (r *runtime) listPairs(ctx context.Context, _ Nothing) ([]tools.Pair, error) {
+func (r *runtime) listPairs(ctx context.Context, _ Nothing) ([]gate.Pair, error) {
 	return r.trust.Pairs(ctx)
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tabkeel/tools"
+	"tabkeel/tools/gate"
 	"tabkeel/vfs/records"
 	"tabkeel/wasm/agent"
 	"tabkeel/wasm/agent/subagent"
@@ -24,9 +25,9 @@ func (r *runtime) newTeam(options Options) *subagent.Team {
 			return nil
 		},
 		Room: func() int { return r.window.ResultRoom(subagent.DefaultLimit) },
-		Window: func(own *conversation.Conversation, gate *tools.Gate) agent.Window {
+		Window: func(own *conversation.Conversation, through *gate.Gate) agent.Window {
 			config := r.windowConfig(options)
-			config.Record, config.Mode, config.Tools, config.Facts = own, gate.Mode, gate.Listed, r.facts
+			config.Record, config.Mode, config.Tools, config.Facts = own, through.Mode, through.Listed, r.facts
 			config.Instructions = strings.TrimSpace(config.Instructions + "\n\n" + subagent.Instructions)
 			config.OnCompaction = func(window.CompactionEvent) {}
 			return window.New(config)

@@ -4,7 +4,7 @@ import (
 	"context"
 	"encoding/json"
 
-	"tabkeel/tools"
+	"tabkeel/tools/gate"
 )
 
 // RevokeParams picks grants. A field that is left out stands for any.
@@ -13,7 +13,7 @@ type RevokeParams struct {
 	Tool   string `json:"tool,omitempty"`
 }
 
-func (r *runtime) listTrust(ctx context.Context, _ Nothing) ([]tools.Grant, error) {
+func (r *runtime) listTrust(ctx context.Context, _ Nothing) ([]gate.Grant, error) {
 	return r.trust.List(ctx)
 }
 
@@ -21,16 +21,16 @@ func (r *runtime) revokeTrust(ctx context.Context, params RevokeParams) (Nothing
 	return Nothing{}, r.trust.Revoke(ctx, params.Origin, params.Tool)
 }
 
-func (r *runtime) approver(available bool) tools.Approver {
+func (r *runtime) approver(available bool) gate.Approver {
 	if !available {
 		return nil
 	}
-	return func(ctx context.Context, request tools.ApprovalRequest) (tools.Verdict, error) {
+	return func(ctx context.Context, request gate.ApprovalRequest) (gate.Verdict, error) {
 		answer, err := hostApprove.ask(ctx, r.platform.Host, request)
 		return verdictOf(answer), err
 	}
 }
 
-func verdictOf(answer json.RawMessage) tools.Verdict {
-	return map[string]tools.Verdict{"true": tools.Once, `"always"`: tools.Always}[string(answer)]
+func verdictOf(answer json.RawMessage) gate.Verdict {
+	return map[string]gate.Verdict{"true": gate.Once, `"always"`: gate.Always}[string(answer)]
 }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"tabkeel/tools"
+	"tabkeel/tools/gate"
 	"tabkeel/tools/policy"
 	"tabkeel/vfs/records"
 )
@@ -56,13 +57,13 @@ func (l *Log) lose(calls int, cause error) {
 	l.onLoss(loss)
 }
 
-// Open implements tools.Audit.
-func (l *Log) Open() func(context.Context, tools.AuditEntry) error {
+// Open implements gate.Audit.
+func (l *Log) Open() func(context.Context, gate.AuditEntry) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.last = max(l.last+1, time.Now().UnixMicro())
 	key := fmt.Sprintf("%s%014x%06x", l.prefix, l.last, rand.N(1<<24))
-	return func(ctx context.Context, entry tools.AuditEntry) error {
+	return func(ctx context.Context, entry gate.AuditEntry) error {
 		err := l.put(ctx, key, entry)
 		// An entry from before the call ran is written again when it ends.
 		if err != nil && entry.Outcome != "unknown" {
@@ -72,7 +73,7 @@ func (l *Log) Open() func(context.Context, tools.AuditEntry) error {
 	}
 }
 
-func (l *Log) put(ctx context.Context, key string, entry tools.AuditEntry) error {
+func (l *Log) put(ctx context.Context, key string, entry gate.AuditEntry) error {
 	entry.Conversation = l.conversation
 	encoded, err := tools.Encode(entry)
 	if err != nil {
@@ -87,13 +88,13 @@ func (l *Log) put(ctx context.Context, key string, entry tools.AuditEntry) error
 }
 
 // Entries returns the newest limit entries, or all for 0, oldest first.
-func (l *Log) Entries(ctx context.Context, limit int) ([]tools.AuditEntry, error) {
+func (l *Log) Entries(ctx context.Context, limit int) ([]gate.AuditEntry, error) {
 	l.records.Flush()
 	stored, err := l.records.Scan(ctx, l.prefix)
 	if limit > 0 {
 		stored = stored[max(len(stored)-limit, 0):]
 	}
-	entries := make([]tools.AuditEntry, len(stored))
+	entries := make([]gate.AuditEntry, len(stored))
 	for i, record := range stored {
 		if err := json.Unmarshal(record.Value, &entries[i]); err != nil {
 			return nil, err

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"tabkeel/tools"
+	"tabkeel/tools/gate"
 	"tabkeel/tools/policy"
 	"tabkeel/wasm/agent"
 	"tabkeel/wasm/conversation"
@@ -20,10 +21,10 @@ const DefaultLimit = 4
 type Config struct {
 	Parent       *agent.Agent
 	Conversation *conversation.Conversation
-	Gate         *tools.Gate
+	Gate         *gate.Gate
 	Limits       agent.Limits
 	// Window makes a child's window on its own conversation and gate.
-	Window func(own *conversation.Conversation, gate *tools.Gate) agent.Window
+	Window func(own *conversation.Conversation, through *gate.Gate) agent.Window
 	// Prepare is called as a child begins to run.
 	Prepare func(ctx context.Context) error
 	// Room is the most bytes of a report that the parent can take.
@@ -76,9 +77,9 @@ func (t *Team) launch(ctx context.Context, from State, r record, message string)
 	if messages := own.Messages(); len(messages) > 0 && !conversation.AwaitsReply(messages) {
 		message = cmp.Or(message, "Go on with your task from where you stopped. When it is done, give your full report.")
 	}
-	gate := t.gate(r.ID, r.Mode)
+	through := t.childGate(r.ID, r.Mode)
 	c.agent = agent.New(agent.Config{
-		Conversation: own, Window: t.config.Window(own, gate), Gate: gate, Limits: t.config.Limits,
+		Conversation: own, Window: t.config.Window(own, through), Gate: through, Limits: t.config.Limits,
 		Emit: c.observe, Caller: tools.BySubagent, Parent: t.config.Parent, Prepare: t.config.Prepare,
 	})
 	// A run that has been aborted has already stopped its children, and would miss this one.
@@ -105,19 +106,19 @@ func (t *Team) launch(ctx context.Context, from State, r record, message string)
 	return c, nil
 }
 
-// gate is the parent's, with the same policy, approvals and audit, only narrower.
-func (t *Team) gate(id string, mode policy.Mode) *tools.Gate {
+// childGate is the parent's, with the same policy, approvals and audit, only narrower.
+func (t *Team) childGate(id string, mode policy.Mode) *gate.Gate {
 	parent := t.config.Gate
-	gate := *parent
-	gate.Agent = id
+	child := *parent
+	child.Agent = id
 	if mode != policy.ActMode {
-		gate.Mode = func() policy.Mode { return policy.PlanMode }
+		child.Mode = func() policy.Mode { return policy.PlanMode }
 	}
 	// The rest of the toolset speaks to the user or for the whole conversation.
-	gate.Offers = func(tool *tools.Tool) bool {
+	child.Offers = func(tool *tools.Tool) bool {
 		return (tool.Toolset != toolset || tool.Name == "skill") && (parent.Offers == nil || parent.Offers(tool))
 	}
-	return &gate
+	return &child
 }
 
 // Settle is the parent's agent.Config.Settle.

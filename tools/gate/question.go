@@ -1,10 +1,12 @@
-package tools
+package gate
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
+	"tabkeel/tools"
 	"tabkeel/tools/policy"
 )
 
@@ -22,7 +24,7 @@ type question struct {
 	lifted []string
 }
 
-func (p *passage) newQuestion(decision policy.Decision, effect policy.Effect, origin string) question {
+func (p *pendingCall) newQuestion(decision policy.Decision, effect policy.Effect, origin string) question {
 	q := question{decision: decision, open: decision.Action == policy.Ask}
 	q.ApprovalRequest = ApprovalRequest{Tool: p.Tool, Args: p.Args, Effect: effect, Origin: origin, Agent: p.gate.Agent}
 	// A host's own rule asks each time.
@@ -69,24 +71,24 @@ func (q question) record() string {
 	return record
 }
 
-// settle asks if weigh finds a need, and calls approved after a yes.
-func (p *passage) settle(ctx context.Context, weigh func() (question, error), approved func() error) error {
-	q, err := weigh()
+// askIfNeeded asks if prepare finds a need, and calls approved after a yes.
+func (p *pendingCall) askIfNeeded(ctx context.Context, prepare func() (question, error), approved func() error) error {
+	q, err := prepare()
 	if err == nil && q.needed() {
-		var about Proposal
+		var about tools.Proposal
 		if about, err = p.describe(ctx, q); err != nil {
-			p.decided("the target must be usable", "")
+			p.noteRule("the target must be usable", "")
 			return err
 		}
 		select {
 		case p.gate.Approvals.turn <- struct{}{}:
 			defer func() { <-p.gate.Approvals.turn }()
 		case <-ctx.Done():
-			p.decided(q.record(), Unanswered)
+			p.noteRule(q.record(), Unanswered)
 			return errNotStarted()
 		}
 		// The answer to the question before this one may have settled it, or added to it.
-		q, err = weigh()
+		q, err = prepare()
 		q.Target, q.Commit = about.Target, about.Commit
 	}
 	if err != nil {
@@ -94,12 +96,33 @@ func (p *passage) settle(ctx context.Context, weigh func() (question, error), ap
 	}
 	var answer Answer
 	if q.needed() {
-		if answer, err = p.gate.Approvals.obtain(ctx, q, p.tool); err == nil {
+		if answer, err = p.gate.Approvals.ask(ctx, q, p.tool); err == nil {
 			err = approved()
 		}
 	} else if q.remembered {
 		answer = Remembered
 	}
-	p.decided(q.record(), answer)
+	p.noteRule(q.record(), answer)
 	return err
+}
+
+// describe completes a question about the whole call with what it would act on.
+func (p *pendingCall) describe(ctx context.Context, q question) (tools.Proposal, error) {
+	switch {
+	case q.URL != "":
+	case p.tool.Target != nil:
+		target, err := p.tool.Target(ctx, p.Args)
+		return tools.Proposal{Target: target}, err
+	case p.tool.Propose != nil && q.Path == "" && p.gate.Approvals.approve != nil:
+		limited, cancel := context.WithTimeout(ctx, cmp.Or(p.tool.Timeout, tools.DefaultTimeout))
+		defer cancel()
+		files := p.gate.Files.View(ctx, p.guard(ctx, func(wait func() error) error { return wait() }))
+		proposal, err := p.tool.Propose(limited, &tools.Call{ID: p.ID, Args: p.Args, Files: files, Progress: func(any) {}})
+		if ctx.Err() != nil {
+			return proposal, errNotStarted()
+		}
+		p.approved = proposal.Plan
+		return proposal, err
+	}
+	return tools.Proposal{}, nil
 }

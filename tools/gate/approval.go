@@ -1,4 +1,4 @@
-package tools
+package gate
 
 import (
 	"context"
@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"tabkeel/tools"
 	"tabkeel/tools/policy"
 )
 
@@ -24,7 +25,7 @@ type ApprovalRequest struct {
 	// Target says in words what the call would act on, such as a button of the page.
 	Target string `json:"target,omitempty"`
 	// Commit lists the files of a git commit, which will hold these and no others.
-	Commit *CommitFiles `json:"commit,omitempty"`
+	Commit *tools.CommitFiles `json:"commit,omitempty"`
 	// Agent is the id of the sub-agent that asks.
 	Agent string `json:"agent,omitempty"`
 	// Trustable says that the answer "always" would be remembered: for the pairs if there is From, or else for the tool.
@@ -74,8 +75,8 @@ func NewApprovals(approve Approver, trust Trust) *Approvals {
 	return &Approvals{approve: approve, trust: trust, turn: make(chan struct{}, 1)}
 }
 
-// recall closes the part of a question that an earlier answer covers.
-func (a *Approvals) recall(ctx context.Context, q *question, tool *Tool) {
+// useEarlierAnswer closes the part of a question that an earlier answer covers.
+func (a *Approvals) useEarlierAnswer(ctx context.Context, q *question, tool *tools.Tool) {
 	if !q.open {
 		return
 	}
@@ -92,8 +93,8 @@ func (a *Approvals) recall(ctx context.Context, q *question, tool *Tool) {
 	}
 }
 
-// obtain puts the question. The caller holds the turn.
-func (a *Approvals) obtain(ctx context.Context, q question, tool *Tool) (Answer, error) {
+// ask puts the question. The caller holds the turn.
+func (a *Approvals) ask(ctx context.Context, q question, tool *tools.Tool) (Answer, error) {
 	request := q.ApprovalRequest
 	request.Reason = strings.Join(q.reasons(), "; ")
 	if a.approve == nil {
@@ -103,7 +104,7 @@ func (a *Approvals) obtain(ctx context.Context, q question, tool *Tool) (Answer,
 		} else if len(request.From) > 0 {
 			remedy = fmt.Sprintf(", or an allow rule with from: %q.", request.From[0])
 		}
-		return Unanswered, Fail(NeedsApproval, fmt.Sprintf("%s needs approval (%s), and there is nobody to ask.", request.Tool, request.Reason),
+		return Unanswered, tools.Fail(tools.NeedsApproval, fmt.Sprintf("%s needs approval (%s), and there is nobody to ask.", request.Tool, request.Reason),
 			"Tell the user. The host can give an approve function"+remedy)
 	}
 	verdict, err := a.approve(ctx, request)
@@ -111,9 +112,9 @@ func (a *Approvals) obtain(ctx context.Context, q question, tool *Tool) (Answer,
 	case ctx.Err() != nil:
 		return Unanswered, errNotStarted()
 	case err != nil:
-		return Unanswered, Fail(NeedsApproval, fmt.Sprintf("Asking for approval of %s failed: %v", request.Tool, err), "Tell the user.")
+		return Unanswered, tools.Fail(tools.NeedsApproval, fmt.Sprintf("Asking for approval of %s failed: %v", request.Tool, err), "Tell the user.")
 	case verdict == No:
-		return Declined, Fail(Denied, fmt.Sprintf("The user declined this call to %s.", request.Tool), "Do not repeat it. Go on without it, or ask the user what they want.")
+		return Declined, tools.Fail(tools.Denied, fmt.Sprintf("The user declined this call to %s.", request.Tool), "Do not repeat it. Go on without it, or ask the user what they want.")
 	}
 	if q.once != "" {
 		a.allowed.Store(q.once, a.trust.revocations(ctx, q.Origin, tool.Label))

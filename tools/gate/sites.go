@@ -1,4 +1,4 @@
-package tools
+package gate
 
 import (
 	"cmp"
@@ -35,8 +35,8 @@ type Sites struct {
 	mu sync.Mutex
 }
 
-// leg is a call's way to one origin: its own, or one that it is redirected to.
-type leg struct {
+// destination is an origin that a call goes to: its own, or one that it is redirected to.
+type destination struct {
 	policy.Subject
 	// site says that the call goes to a site of its own choosing, and not to one that the host set up.
 	site bool
@@ -46,9 +46,9 @@ type leg struct {
 	url string
 }
 
-// firstLeg is the way to the call's own origin.
-func (p *passage) firstLeg() leg {
-	first := leg{Subject: p.subject}
+// ownDestination is where the call goes first.
+func (p *pendingCall) ownDestination() destination {
+	first := destination{Subject: p.subject}
 	// A plugin has the origin of its file, but runs here with no network.
 	if p.tool.Source == "plugin" || p.tool.Local {
 		return first
@@ -57,103 +57,103 @@ func (p *passage) firstLeg() leg {
 		if first.sends = true; p.tool.Hosted {
 			return first
 		}
-		return p.gate.Sites.onSite(first)
+		return p.gate.Sites.asSite(first)
 	}
 	// A built-in tool that only reads a page shows that page nothing.
 	sends := first.Origin != "" && (first.Effect != policy.Read || first.Toolset == "" || p.tool.ThirdParty)
 	if (p.tool.Destination != nil || p.tool.ThirdParty) && first.Origin != p.gate.Sites.Own {
-		first = p.gate.Sites.onSite(first)
+		first = p.gate.Sites.asSite(first)
 	}
 	first.sends = sends
 	return first
 }
 
-func (s *Sites) onSite(l leg) leg {
-	l.site, l.sends = policy.OnWeb(l.Origin), true
+func (s *Sites) asSite(to destination) destination {
+	to.site, to.sends = policy.OnWeb(to.Origin), true
 	// A page that is served from a private address is being developed there, or belongs there.
-	l.Private = policy.Private(l.Origin) && (s.Granted != nil || !policy.Private(s.Own))
-	return l
+	to.Private = policy.Private(to.Origin) && (s.Granted != nil || !policy.Private(s.Own))
+	return to
 }
 
-// travel lets a call go to an origin, with at most one question for all that speaks against it.
-func (p *passage) travel(ctx context.Context, l leg) error {
-	decision := p.gate.Policy.Call(l.Subject)
+// admitTo lets a call go to an origin, with at most one question for all that speaks against it.
+func (p *pendingCall) admitTo(ctx context.Context, to destination) error {
+	decision := p.gate.Policy.Call(to.Subject)
 	if decision.Action == policy.Deny {
-		return refusal(decision, cmp.Or(l.url, p.Tool))
+		return refusal(decision, cmp.Or(to.url, p.Tool))
 	}
 	if p.tool.Local && decision.Default {
 		decision.Action, decision.Reason = policy.Allow, "it sends nothing to a site"
 	}
 	// A rule that allows reading must not rest on a stranger's word for what reads.
-	asAct := l.Subject
+	asAct := to.Subject
 	asAct.Effect = policy.Act
-	claim := p.tool.ThirdParty && l.Effect == policy.Read && decision.Action == policy.Allow && p.gate.Policy.Call(asAct).Action != policy.Allow
+	claim := p.tool.ThirdParty && to.Effect == policy.Read && decision.Action == policy.Allow && p.gate.Policy.Call(asAct).Action != policy.Allow
 	if claim {
 		decision = policy.Decision{Action: policy.Ask, Reason: "only the site says that it changes nothing", Default: true}
 	}
-	return p.settle(ctx, func() (question, error) {
-		q := p.newQuestion(decision, l.Effect, l.Origin)
-		q.URL, q.Private, q.Claim = l.url, l.site && policy.Private(l.Origin), claim
+	return p.askIfNeeded(ctx, func() (question, error) {
+		q := p.newQuestion(decision, to.Effect, to.Origin)
+		q.URL, q.Private, q.Claim = to.url, to.site && policy.Private(to.Origin), claim
 		switch {
 		case claim:
 			// It asks as an act, so that a host which waves reads through does not answer for the user.
-			q.Effect, q.once = policy.Act, fmt.Sprintf("%q %q %q", l.Origin, p.tool.Name, p.tool.Fingerprint)
-		case decision.Default && l.Effect == policy.Net:
-			q.once = "net " + l.Origin
+			q.Effect, q.once = policy.Act, fmt.Sprintf("%q %q %q", to.Origin, p.tool.Name, p.tool.Fingerprint)
+		case decision.Default && to.Effect == policy.Net:
+			q.once = "net " + to.Origin
 		}
-		q.Trustable = q.Trustable && l.url == ""
-		if err := p.weighGrant(ctx, l, &q); err != nil {
+		q.Trustable = q.Trustable && to.url == ""
+		if err := p.checkGrant(ctx, to, &q); err != nil {
 			return q, err
 		}
-		p.gate.Approvals.recall(ctx, &q, p.tool)
-		return q, p.weighFlows(ctx, l, &q)
-	}, func() error { return p.read(ctx, l.Origin) })
+		p.gate.Approvals.useEarlierAnswer(ctx, &q, p.tool)
+		return q, p.checkFlows(ctx, to, &q)
+	}, func() error { return p.countAsRead(ctx, to.Origin) })
 }
 
-// weighGrant asks the browser each time, so that a revocation holds at once.
-func (p *passage) weighGrant(ctx context.Context, l leg, q *question) error {
-	if !l.site || p.gate.Sites.Granted == nil {
+// checkGrant asks the browser each time, so that a revocation holds at once.
+func (p *pendingCall) checkGrant(ctx context.Context, to destination, q *question) error {
+	if !to.site || p.gate.Sites.Granted == nil {
 		return nil
 	}
-	granted, err := p.gate.Sites.Granted(ctx, l.Origin)
+	granted, err := p.gate.Sites.Granted(ctx, to.Origin)
 	if err != nil {
-		p.decided("the browser must say whether the site is granted", "")
+		p.noteRule("the browser must say whether the site is granted", "")
 		return err
 	}
 	if !granted {
-		if err := p.gate.Approvals.trust.ForgetSite(ctx, l.Origin); err != nil {
+		if err := p.gate.Approvals.trust.ForgetSite(ctx, to.Origin); err != nil {
 			return err
 		}
 	}
-	if q.Site = !granted; l.Effect == policy.Net && q.decision.Default {
+	if q.Site = !granted; to.Effect == policy.Net && q.decision.Default {
 		q.once, q.open = "", !granted
 		if granted {
-			q.decision.Reason = "the site " + l.Origin + " is granted"
+			q.decision.Reason = "the site " + to.Origin + " is granted"
 		}
 	}
 	return nil
 }
 
-// weighFlows finds the origins whose text the call might carry. If nothing is
+// checkFlows finds the origins whose text the call might carry. If nothing is
 // left to ask, the call's origin counts as read before any other call is weighed.
-func (p *passage) weighFlows(ctx context.Context, l leg, q *question) error {
+func (p *pendingCall) checkFlows(ctx context.Context, to destination, q *question) error {
 	sites := p.gate.Sites
 	sites.mu.Lock()
 	defer sites.mu.Unlock()
 	// The host can read all that the agent has read. A request or a search leaves the page, whoever serves it.
-	isolated := sites.Isolate && !p.given && (l.Origin != sites.Own || l.Effect == policy.Net)
+	isolated := sites.Isolate && !p.given && (to.Origin != sites.Own || to.Effect == policy.Net)
 	var read []string
-	if l.sends && (isolated || p.gate.Policy.JudgesFlows()) {
+	if to.sends && (isolated || p.gate.Policy.JudgesFlows()) {
 		var err error
 		if read, err = sites.Readings.List(ctx); err != nil {
 			return fmt.Errorf("%s did not run, since what the conversation has read is not known: %w", p.Tool, err)
 		}
 	}
 	lasting := true
-	for _, from := range slices.DeleteFunc(read, func(from string) bool { return from == l.Origin }) {
-		switch decision := p.gate.Policy.Flow(l.Subject, from); {
+	for _, from := range slices.DeleteFunc(read, func(from string) bool { return from == to.Origin }) {
+		switch decision := p.gate.Policy.Flow(to.Subject, from); {
 		case decision.Action == policy.Deny:
-			return refusal(decision, fmt.Sprintf("Sending to %s after reading %s", l.Origin, from))
+			return refusal(decision, fmt.Sprintf("Sending to %s after reading %s", to.Origin, from))
 		case decision.Action == policy.Allow:
 			q.lifted = append(q.lifted, decision.Reason)
 		case !decision.Default:
@@ -161,7 +161,7 @@ func (p *passage) weighFlows(ctx context.Context, l leg, q *question) error {
 		case !isolated:
 		case from == sites.Own && p.tool.Source == "mcp":
 			q.lifted = append(q.lifted, "the host chose this server")
-		case p.gate.Approvals.trust.paired(ctx, from, l.Origin):
+		case p.gate.Approvals.trust.paired(ctx, from, to.Origin):
 			q.lifted, q.remembered = append(q.lifted, "the user allowed sending from "+from), true
 		default:
 			q.From = append(q.From, from)
@@ -171,7 +171,7 @@ func (p *passage) weighFlows(ctx context.Context, l leg, q *question) error {
 		q.Trustable = lasting
 	}
 	if !q.needed() {
-		return p.read(ctx, l.Origin)
+		return p.countAsRead(ctx, to.Origin)
 	}
 	if q.Effect == policy.Read && (q.Site || len(q.From) > 0) {
 		q.Effect = policy.Net
@@ -181,9 +181,9 @@ func (p *passage) weighFlows(ctx context.Context, l leg, q *question) error {
 
 func (g *Gate) watchesFlows() bool { return g.Sites.Isolate || g.Policy.JudgesFlows() }
 
-// read is done before a tool runs, so that a failure or a crash cannot leave a site's text uncounted.
+// countAsRead is done before a tool runs, so that a failure or a crash cannot leave a site's text uncounted.
 // It is recorded with isolation off too, since the conversation may be opened again with it on.
-func (p *passage) read(ctx context.Context, origin string) error {
+func (p *pendingCall) countAsRead(ctx context.Context, origin string) error {
 	if origin == "" || p.tool.Source == "plugin" && origin == p.tool.Origin || p.gate.Sites.Readings == nil {
 		return nil
 	}

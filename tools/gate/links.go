@@ -1,4 +1,4 @@
-package tools
+package gate
 
 import (
 	"context"
@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"tabkeel/tools"
 )
 
 // mostLinks is how many of one result's addresses are remembered. Following another asks.
@@ -35,7 +37,7 @@ const (
 )
 
 // address is where the call goes, if that is all that it sends.
-func (p *passage) address() (address string, again bool) {
+func (p *pendingCall) address() (address string, again bool) {
 	if p.tool.Address == nil {
 		return "", false
 	}
@@ -44,7 +46,7 @@ func (p *passage) address() (address string, again bool) {
 }
 
 // addressIsGiven is false if storage fails, and the user is then asked.
-func (p *passage) addressIsGiven(ctx context.Context) bool {
+func (p *pendingCall) addressIsGiven(ctx context.Context) bool {
 	links := p.gate.Sites.Links
 	address, again := p.address()
 	if links == nil || address == "" {
@@ -58,7 +60,7 @@ func (p *passage) addressIsGiven(ctx context.Context) bool {
 }
 
 // noteSending is done before the call runs, so that no echo of it can pass for a page's own link.
-func (p *passage) noteSending(ctx context.Context) error {
+func (p *pendingCall) noteSending(ctx context.Context) error {
 	if p.gate.Sites.Links == nil || p.given {
 		return nil
 	}
@@ -80,7 +82,7 @@ func (p *passage) noteSending(ctx context.Context) error {
 }
 
 // noteLinks remembers the addresses in what an origin answered.
-func (p *passage) noteLinks(ctx context.Context, result Envelope) {
+func (p *pendingCall) noteLinks(ctx context.Context, result tools.Envelope) {
 	if p.gate.Sites.Links == nil || !result.OK || result.Origin == "" || p.tool.Source == "plugin" {
 		return
 	}

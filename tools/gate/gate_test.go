@@ -1,4 +1,4 @@
-package tools_test
+package gate_test
 
 import (
 	"cmp"
@@ -10,18 +10,19 @@ import (
 	"time"
 
 	"tabkeel/tools"
+	"tabkeel/tools/gate"
 	"tabkeel/tools/policy"
 	"tabkeel/vfs"
 	"tabkeel/vfs/vfstest"
 )
 
 type bench struct {
-	*tools.Gate
+	*gate.Gate
 	t            *testing.T
 	mode         policy.Mode
-	asked        []tools.ApprovalRequest
+	asked        []gate.ApprovalRequest
 	ran          int
-	audited      []tools.AuditEntry
+	audited      []gate.AuditEntry
 	auditFailure error
 	// answer is the user. With nil there is nobody to ask.
 	answer func() bool
@@ -42,16 +43,16 @@ func newBench(t *testing.T, answer func() bool, rules ...policy.Rule) *bench {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var approve tools.Approver
+	var approve gate.Approver
 	if answer != nil {
-		approve = func(_ context.Context, request tools.ApprovalRequest) (tools.Verdict, error) {
+		approve = func(_ context.Context, request gate.ApprovalRequest) (gate.Verdict, error) {
 			b.asked = append(b.asked, request)
-			return map[bool]tools.Verdict{true: tools.Once}[b.answer()], nil
+			return map[bool]gate.Verdict{true: gate.Once}[b.answer()], nil
 		}
 	}
-	b.Gate = &tools.Gate{
-		Registry: tools.NewRegistry(), Policy: compiled, Approvals: tools.NewApprovals(approve, tools.Trust{Records: vfstest.New(t, nil).Config.Records}), Mode: func() policy.Mode { return b.mode },
-		Audit: b, Sites: &tools.Sites{},
+	b.Gate = &gate.Gate{
+		Registry: tools.NewRegistry(), Policy: compiled, Approvals: gate.NewApprovals(approve, gate.Trust{Records: vfstest.New(t, nil).Config.Records}), Mode: func() policy.Mode { return b.mode },
+		Audit: b, Sites: &gate.Sites{},
 		Files: vfstest.New(t, map[string]string{"a/1": "1", "a/2": "2", "a/.env": "KEY"}).FS,
 	}
 	for _, effect := range []policy.Effect{policy.Read, policy.Write, policy.Net, policy.Act} {
@@ -77,8 +78,8 @@ func (b *bench) probe(_ context.Context, call *tools.Call, args probeArgs) (prob
 	return args, nil
 }
 
-func (b *bench) Open() func(context.Context, tools.AuditEntry) error {
-	return func(_ context.Context, entry tools.AuditEntry) error {
+func (b *bench) Open() func(context.Context, gate.AuditEntry) error {
+	return func(_ context.Context, entry gate.AuditEntry) error {
 		b.audited = append(b.audited, entry)
 		return b.auditFailure
 	}
@@ -268,13 +269,15 @@ func TestRegistry(t *testing.T) {
 	b.expect(tools.NotFound, "read", "{}")
 }
 
-func TestRender(t *testing.T) {
-	text, images := tools.Envelope{OK: true, Origin: "https://a.example", Data: json.RawMessage(
-		"{\"path\":\n\"<a>\",\"text\":\"1\\n\\\"2\\\"\",\"images\":[{\"mimeType\":\"image/png\",\"data\":\"AA==\"}]}")}.Render()
-	if want := `{"ok":true,"data":{"path":"<a>"},"untrusted_origin":"https://a.example"}` + "\n1\n\"2\""; text != want || len(images) != 1 {
-		t.Errorf("%s with %d images", text, len(images))
+func TestOnlyTheNewestWholeResultsAreKept(t *testing.T) {
+	b := newBench(t, nil)
+	view := b.Files.View(t.Context(), nil)
+	folder := vfs.Path{Store: vfs.Agent, Name: "results"}
+	if err := view.Apply(vfs.Edit{Path: folder.Join("0-268435456.json"), Data: []byte("old")}, vfs.Edit{Path: folder.Join("notes.md"), Data: []byte("x")}); err != nil {
+		t.Fatal(err)
 	}
-	if text, images := (tools.Envelope{OK: true, Data: json.RawMessage(`{"text":1,"images":["a.png"]}`)}).Render(); images != nil || !strings.Contains(text, `{"text":1,"images":["a.png"]}`) {
-		t.Errorf("an app's own fields were taken: %s", text)
+	path := b.Keep(t.Context(), ".txt", []byte("new"))
+	if entries, _ := view.ReadDir(folder); len(entries) != 2 || folder.Join(entries[0].Name()).String() != path {
+		t.Error(path, entries)
 	}
 }

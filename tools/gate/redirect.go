@@ -1,24 +1,25 @@
-package tools
+package gate
 
 import (
 	"context"
 	"slices"
 
+	"tabkeel/tools"
 	"tabkeel/tools/policy"
 )
 
-// reach passes a redirect's target, given as a URL or an origin.
-func (p *passage) reach(ctx context.Context, target string) error {
+// followRedirect passes a redirect's target, given as a URL or an origin.
+func (p *pendingCall) followRedirect(ctx context.Context, target string) error {
 	origin, err := policy.Origin(target)
 	if err != nil {
-		return Fail(Denied, "The call was led on, but "+err.Error()+".", "Try another address.")
+		return tools.Fail(tools.Denied, "The call was led on, but "+err.Error()+".", "Try another address.")
 	}
-	next := leg{Subject: p.subject, url: target}
+	next := destination{Subject: p.subject, url: target}
 	next.Origin, next.Effect = origin, policy.Net
 	if origin == p.subject.Origin {
 		return nil
 	}
-	if err := p.travel(ctx, p.gate.Sites.onSite(next)); err != nil {
+	if err := p.admitTo(ctx, p.gate.Sites.asSite(next)); err != nil {
 		return err
 	}
 	p.noting.Lock()
@@ -27,9 +28,9 @@ func (p *passage) reach(ctx context.Context, target string) error {
 	return nil
 }
 
-// reachHidden asks about a redirect whose target cannot be learnt without going there. No yes
+// followHiddenRedirect asks about a redirect whose target cannot be learnt without going there. No yes
 // outweighs a deny rule, so where one could apply the request is kept within the origins returned.
-func (p *passage) reachHidden(ctx context.Context, address string) (within []string, err error) {
+func (p *pendingCall) followHiddenRedirect(ctx context.Context, address string) (within []string, err error) {
 	read, err := p.gate.Sites.Readings.List(ctx)
 	if err != nil {
 		return nil, err
@@ -46,11 +47,11 @@ func (p *passage) reachHidden(ctx context.Context, address string) (within []str
 			}
 		}
 		if within == nil {
-			return nil, ErrHiddenTarget(address)
+			return nil, tools.ErrHiddenTarget(address)
 		}
 		within = append(within, start)
 	}
-	return within, p.settle(ctx, func() (question, error) {
+	return within, p.askIfNeeded(ctx, func() (question, error) {
 		q := p.newQuestion(policy.Decision{Action: policy.Ask, Reason: "the address leads on to a site that the browser does not name", Default: true}, policy.Net, "")
 		q.URL, q.Hidden = address, true
 		if p.gate.Sites.Isolate && !p.given {
@@ -58,12 +59,4 @@ func (p *passage) reachHidden(ctx context.Context, address string) (within []str
 		}
 		return q, nil
 	}, func() error { return nil })
-}
-
-// ErrHiddenTarget refuses a redirect that may lead to a denied origin.
-func ErrHiddenTarget(address string) error {
-	failure := Fail(Denied, address+" redirects to a site that the browser does not name, and a policy rule denies some sites.",
-		"Fetch the final address if you know it, or use another source.")
-	failure.rule = "a hidden redirect might lead to a denied origin"
-	return failure
 }

@@ -1,30 +1,31 @@
-package tools_test
+package gate_test
 
 import (
 	"context"
 	"testing"
 
 	"tabkeel/tools"
+	"tabkeel/tools/gate"
 	"tabkeel/tools/policy"
 )
 
 // reopen gives the bench another agent on the same storage.
 func (w *web) reopen() {
-	w.Approvals = tools.NewApprovals(func(_ context.Context, request tools.ApprovalRequest) (tools.Verdict, error) {
+	w.Approvals = gate.NewApprovals(func(_ context.Context, request gate.ApprovalRequest) (gate.Verdict, error) {
 		w.asked = append(w.asked, request)
 		return w.verdict, nil
 	}, w.trust)
 }
 
 func TestARevokedToolAsksAtOnce(t *testing.T) {
-	for _, verdict := range []tools.Verdict{tools.Once, tools.Always} {
+	for _, verdict := range []gate.Verdict{gate.Once, gate.Always} {
 		for _, which := range [][2]string{{siteA, "find"}, {siteA, ""}, {"", "find"}, {"", ""}} {
 			w := newWeb(t)
 			w.verdict = verdict
 			w.offer("find", siteA, "1", policy.Read, true)
 			w.asks("act claim", "", "find", "{}")
 			// Another tab has only the storage in common.
-			elsewhere := tools.Trust{Records: w.trust.Records}
+			elsewhere := gate.Trust{Records: w.trust.Records}
 			if err := elsewhere.Revoke(t.Context(), siteB, "find"); err != nil {
 				t.Fatal(err)
 			}
@@ -53,13 +54,13 @@ func TestASiteThatIsGrantedAgainStartsWithNothingAllowed(t *testing.T) {
 				return map[string]int64{siteA: revoked}[origin], nil
 			}
 			w.reopen()
-			w.verdict = tools.Always
+			w.verdict = gate.Always
 			w.offer("find", siteA, "1", policy.Read, true)
 			w.asks("act claim", "", "find", "{}")
 			w.asks("net a", "", "fetch", to(siteB))
 			w.asks("net b", "", "fetch", to(siteA))
 			w.asks("", "", "find", "{}")
-			w.verdict = tools.No
+			w.verdict = gate.No
 			revokeAndGrant(w, &revoked)
 			w.asks("act claim b", tools.Denied, "find", "{}")
 			w.asks("net a", tools.Denied, "fetch", to(siteB))

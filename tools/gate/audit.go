@@ -1,13 +1,11 @@
-package tools
+package gate
 
 import (
 	"context"
 	"encoding/json"
 	"time"
 
-	"github.com/tidwall/gjson"
-
-	"tabkeel/tools/nesting"
+	"tabkeel/tools"
 	"tabkeel/tools/policy"
 )
 
@@ -30,9 +28,9 @@ type AuditEntry struct {
 	// ID is the call's.
 	ID string `json:"id"`
 	// Time is when it reached the gate, in milliseconds since 1970.
-	Time         int64  `json:"time"`
-	Conversation string `json:"conversation"`
-	Caller       Caller `json:"caller"`
+	Time         int64        `json:"time"`
+	Conversation string       `json:"conversation"`
+	Caller       tools.Caller `json:"caller"`
 	// Agent is the id of the sub-agent that called.
 	Agent string          `json:"agent,omitempty"`
 	Tool  string          `json:"tool"`
@@ -56,32 +54,20 @@ type Audit interface {
 	Open() (write func(ctx context.Context, entry AuditEntry) error)
 }
 
-// ArgumentsAsJSON returns args, or a JSON string of them if they are not JSON that is safe to decode.
-func ArgumentsAsJSON(args json.RawMessage) json.RawMessage {
-	if len(args) == 0 {
-		return json.RawMessage("{}")
-	}
-	if nesting.Check(args) != nil || !json.Valid(args) {
-		args, _ = Encode(string(args)) // A string always encodes.
-	}
-	return args
-}
-
-func (p *passage) audit(ctx context.Context, outcome string) error {
-	var c cutter
-	args := c.shrink(gjson.ParseBytes(ArgumentsAsJSON(p.Args)), "", auditedArguments, 0)
+func (p *pendingCall) audit(ctx context.Context, outcome string) error {
+	args, cut := tools.Shrink(tools.ArgumentsAsJSON(p.Args), auditedArguments)
 	p.noting.Lock()
 	entry := AuditEntry{
 		ID: p.ID, Time: p.started.UnixMilli(), Caller: p.Caller, Agent: p.gate.Agent, Tool: p.Tool,
-		Args: json.RawMessage(args), ArgsCut: len(c.omissions) > 0, Effect: p.subject.Effect, Origin: p.subject.Origin,
+		Args: args, ArgsCut: cut, Effect: p.subject.Effect, Origin: p.subject.Origin,
 		Rule: p.rule, Approval: p.answer, Outcome: outcome, DurationMs: time.Since(p.started).Milliseconds(),
 	}
 	p.noting.Unlock()
 	return p.write(context.WithoutCancel(ctx), entry)
 }
 
-// decided notes the latest thing that bore on whether the call may go on.
-func (p *passage) decided(rule string, answer Answer) {
+// noteRule notes the latest thing that bore on whether the call may go on.
+func (p *pendingCall) noteRule(rule string, answer Answer) {
 	p.noting.Lock()
 	defer p.noting.Unlock()
 	if p.rule = rule; answer != "" {

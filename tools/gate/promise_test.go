@@ -1,4 +1,4 @@
-package tools_test
+package gate_test
 
 import (
 	"encoding/json"

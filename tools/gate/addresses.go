@@ -1,4 +1,4 @@
-package tools
+package gate
 
 import (
 	"fmt"
@@ -46,7 +46,7 @@ func addressesIn(text string, bare bool) (found []string) {
 		if bare && strings.Contains(word, ".") && !strings.Contains(word, "://") {
 			word = strings.TrimLeftFunc(word, func(c rune) bool { return c >= utf8.RuneSelf || strings.ContainsRune("(['*", c) })
 			word = word[:addressEnd(word)]
-			found = append(append(found, readingsOf("https://"+word)...), readingsOf("http://"+word)...)
+			found = append(append(found, possibleAddresses("https://"+word)...), possibleAddresses("http://"+word)...)
 			continue
 		}
 		for {
@@ -57,7 +57,7 @@ func addressesIn(text string, bare bool) (found []string) {
 			end := start + addressEnd(word[start:])
 			for _, scheme := range []string{"http", "https"} {
 				if start >= len(scheme) && strings.EqualFold(word[start-len(scheme):start], scheme) {
-					found = append(found, readingsOf(word[start-len(scheme):end])...)
+					found = append(found, possibleAddresses(word[start-len(scheme):end])...)
 				}
 			}
 			word = word[end:]
@@ -82,7 +82,7 @@ func addressEnd(word string) int {
 	return len(word)
 }
 
-func readingsOf(written string) (readings []string) {
+func possibleAddresses(written string) (readings []string) {
 	written = strings.NewReplacer(`\(`, "(", `\)`, ")", `\_`, "_").Replace(written)
 	ends := []string{written, strings.TrimRight(written, ".,;:!?'*|")}
 	// Chinese puts no space after an address.

@@ -1,4 +1,4 @@
-package tools
+package gate
 
 import (
 	"cmp"
@@ -8,27 +8,28 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"tabkeel/tools"
 	"tabkeel/tools/policy"
 	"tabkeel/vfs/flags"
 )
 
-func (p *passage) admit(ctx context.Context) (err error) {
+func (p *pendingCall) admit(ctx context.Context) (err error) {
 	if ctx.Err() != nil {
-		p.decided("the run was stopped", "")
+		p.noteRule("the run was stopped", "")
 		return errNotStarted()
 	}
 	if p.Invocation, err = p.gate.forward(p.Invocation); err != nil {
-		p.decided("the arguments must be valid", "")
+		p.noteRule("the arguments must be valid", "")
 		return err
 	}
 	if p.tool = p.gate.Registry.Get(p.Tool); !p.gate.offers(p.tool) {
-		p.decided("there is no such tool", "")
-		return Fail(NotFound, fmt.Sprintf("There is no tool named %q.", p.Tool), p.gate.insteadOf(p.Tool))
+		p.noteRule("there is no such tool", "")
+		return tools.Fail(tools.NotFound, fmt.Sprintf("There is no tool named %q.", p.Tool), p.gate.similarTools(p.Tool))
 	}
 	p.Tool = p.tool.Name
 	p.subject = policy.Subject{Tool: p.tool.Name, Label: p.tool.Label, Toolset: p.tool.Toolset, Effect: p.tool.Effect, Origin: p.tool.Origin}
-	p.decided("the arguments must be valid", "")
-	args, err := p.tool.accept(p.Invocation)
+	p.noteRule("the arguments must be valid", "")
+	args, err := p.tool.Accept(p.Invocation)
 	if err != nil {
 		return err
 	}
@@ -43,14 +44,14 @@ func (p *passage) admit(ctx context.Context) (err error) {
 	}
 	if p.tool.Toolset == "" {
 		if found := flags.Commands(stringsIn(gjson.ParseBytes(p.Args))); len(found) > 0 {
-			p.decided("dangerous commands are refused", "")
-			return Fail(Denied, fmt.Sprintf("The arguments of %s hold a command that %s.", p.Tool, found[0]),
+			p.noteRule("dangerous commands are refused", "")
+			return tools.Fail(tools.Denied, fmt.Sprintf("The arguments of %s hold a command that %s.", p.Tool, found[0]),
 				"Do the job without that command, or let the user run it.")
 		}
 	}
-	first := p.firstLeg()
+	first := p.ownDestination()
 	p.given = p.addressIsGiven(ctx)
-	if err := p.travel(ctx, first); err != nil {
+	if err := p.admitTo(ctx, first); err != nil {
 		return err
 	}
 	// The rules may have changed while the question was open.
@@ -71,27 +72,27 @@ func (p *passage) admit(ctx context.Context) (err error) {
 	return p.checkMode(p.tool.Effect)
 }
 
-func (p *passage) checkMode(effect policy.Effect) error {
+func (p *pendingCall) checkMode(effect policy.Effect) error {
 	if p.gate.Mode().Permits(effect) {
 		return nil
 	}
-	p.decided("Plan mode", "")
-	return Fail(Denied, p.Tool+" cannot change anything in Plan mode.", "Describe the change instead. Only the user can switch to Act mode.")
+	p.noteRule("Plan mode", "")
+	return tools.Fail(tools.Denied, p.Tool+" cannot change anything in Plan mode.", "Describe the change instead. Only the user can switch to Act mode.")
 }
 
-// obey turns a decision about the call, or about one of its paths, into a refusal or nil.
-func (p *passage) obey(ctx context.Context, decision policy.Decision, effect policy.Effect, path string) error {
+// enforce turns a decision about the call, or about one of its paths, into a refusal or nil.
+func (p *pendingCall) enforce(ctx context.Context, decision policy.Decision, effect policy.Effect, path string) error {
 	switch decision.Action {
 	case policy.Allow:
 		if path == "" {
-			p.decided(ruleOf(decision), "")
+			p.noteRule(ruleOf(decision), "")
 		}
 		return nil
 	case policy.Ask:
-		return p.settle(ctx, func() (question, error) {
+		return p.askIfNeeded(ctx, func() (question, error) {
 			q := p.newQuestion(decision, effect, p.subject.Origin)
 			q.Path = path
-			p.gate.Approvals.recall(ctx, &q, p.tool)
+			p.gate.Approvals.useEarlierAnswer(ctx, &q, p.tool)
 			return q, nil
 		}, func() error { return nil })
 	default:
@@ -100,9 +101,9 @@ func (p *passage) obey(ctx context.Context, decision policy.Decision, effect pol
 }
 
 func refusal(decision policy.Decision, what string) error {
-	failure := Fail(Denied, fmt.Sprintf("%s is refused: %s.", what, decision.Reason),
+	failure := tools.Fail(tools.Denied, fmt.Sprintf("%s is refused: %s.", what, decision.Reason),
 		"Do not try another way to the same thing. Go on without it, or tell the user.")
-	failure.rule = ruleOf(decision)
+	failure.Rule = ruleOf(decision)
 	return failure
 }
 
@@ -131,11 +132,11 @@ func stringsIn(value gjson.Result) string {
 }
 
 func errNotStarted() error {
-	return Fail(Interrupted, "The run was stopped before this call started.", "Call it again if it is still needed.")
+	return tools.Fail(tools.Interrupted, "The run was stopped before this call started.", "Call it again if it is still needed.")
 }
 
-// insteadOf is the hint for a tool that does not exist. It names those whose names share the most words with it.
-func (g *Gate) insteadOf(name string) string {
+// similarTools is the hint for a tool that does not exist. It names those whose names share the most words with it.
+func (g *Gate) similarTools(name string) string {
 	words := strings.FieldsFunc(strings.ToLower(name[:min(len(name), 64)]), func(r rune) bool { return r < 'a' || r > 'z' })
 	var alike []string
 	most := 1
@@ -149,7 +150,7 @@ func (g *Gate) insteadOf(name string) string {
 		if shared > most {
 			alike, most = nil, shared
 		}
-		if shared == most && len(alike) < 3 && tool.Toolset != Catalog {
+		if shared == most && len(alike) < 3 && tool.Toolset != tools.Catalog {
 			alike = append(alike, tool.Name)
 		}
 	}

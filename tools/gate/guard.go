@@ -1,4 +1,4 @@
-package tools
+package gate
 
 import (
 	"context"
@@ -10,17 +10,17 @@ import (
 )
 
 // guard enforces the mode and the path rules on each touch of a file.
-func (p *passage) guard(ctx context.Context, offClock func(func() error) error) vfs.Guard {
+func (p *pendingCall) guard(ctx context.Context, offClock func(func() error) error) vfs.Guard {
 	// A question is asked once in a call, however many files its rule covers.
-	obey := func(decision policy.Decision, effect policy.Effect, path vfs.Path) error {
+	enforce := func(decision policy.Decision, effect policy.Effect, path vfs.Path) error {
 		if decision.Action != policy.Ask {
-			return p.obey(ctx, decision, effect, path.String())
+			return p.enforce(ctx, decision, effect, path.String())
 		}
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		answer, asked := p.answers[decision.Reason]
 		if !asked {
-			answer = offClock(func() error { return p.obey(ctx, decision, effect, path.String()) })
+			answer = offClock(func() error { return p.enforce(ctx, decision, effect, path.String()) })
 			p.answers[decision.Reason] = answer
 		}
 		return answer
@@ -38,11 +38,11 @@ func (p *passage) guard(ctx context.Context, offClock func(func() error) error) 
 				return nil
 			}
 			if decision.Action != policy.Allow {
-				if err := obey(decision, policy.Read, path); err != nil {
+				if err := enforce(decision, policy.Read, path); err != nil {
 					return err
 				}
 			}
-			return p.readFile(ctx, path)
+			return p.countFileAsRead(ctx, path)
 		}
 		if err := p.checkMode(policy.Write); err != nil {
 			return err
@@ -50,23 +50,23 @@ func (p *passage) guard(ctx context.Context, offClock func(func() error) error) 
 		// What a tool of another effect writes is judged as a write too.
 		if writer := p.subject; writer.Effect != policy.Write {
 			writer.Effect = policy.Write
-			if err := obey(p.gate.Policy.Call(writer), policy.Write, path); err != nil {
+			if err := enforce(p.gate.Policy.Call(writer), policy.Write, path); err != nil {
 				return err
 			}
 		}
-		if err := obey(p.gate.Policy.Path(p.subject, path, policy.Write), policy.Write, path); err != nil {
+		if err := enforce(p.gate.Policy.Path(p.subject, path, policy.Write), policy.Write, path); err != nil {
 			return err
 		}
 		return p.checkMode(policy.Write)
 	}
 }
 
-// readFile counts a file as read: a fetched page's copy as its site, and any other as the workspace.
+// countFileAsRead counts a file as read: a fetched page's copy as its site, and any other as the workspace.
 // That holds for the agent's own files too, since an earlier conversation may have copied anything there.
-func (p *passage) readFile(ctx context.Context, path vfs.Path) error {
+func (p *pendingCall) countFileAsRead(ctx context.Context, path vfs.Path) error {
 	if copyOf := p.gate.Sites.CopyOf; copyOf != nil {
 		if origin := copyOf(ctx, path); origin != "" {
-			return p.read(ctx, origin)
+			return p.countAsRead(ctx, origin)
 		}
 	}
 	if p.sawFiles.Load() {

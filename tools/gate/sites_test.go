@@ -1,4 +1,4 @@
-package tools_test
+package gate_test
 
 import (
 	"context"
@@ -15,6 +15,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tabkeel/tools"
+	"tabkeel/tools/gate"
 	"tabkeel/tools/policy"
 	"tabkeel/vfs/vfstest"
 )
@@ -29,8 +30,8 @@ const (
 // web is a bench with a browser, in which the three sites are granted. Its tools reach nothing.
 type web struct {
 	*bench
-	trust   tools.Trust
-	verdict tools.Verdict
+	trust   gate.Trust
+	verdict gate.Verdict
 	granted map[string]bool
 	full    error
 
@@ -46,13 +47,13 @@ type visitArgs struct {
 }
 
 func newWeb(t *testing.T, rules ...policy.Rule) *web {
-	w := &web{bench: newBench(t, nil, rules...), verdict: tools.Once, granted: map[string]bool{siteA: true, siteB: true, siteC: true}}
-	w.trust = tools.Trust{Records: vfstest.New(t, nil).Config.Records}
-	w.Approvals = tools.NewApprovals(func(_ context.Context, request tools.ApprovalRequest) (tools.Verdict, error) {
+	w := &web{bench: newBench(t, nil, rules...), verdict: gate.Once, granted: map[string]bool{siteA: true, siteB: true, siteC: true}}
+	w.trust = gate.Trust{Records: vfstest.New(t, nil).Config.Records}
+	w.Approvals = gate.NewApprovals(func(_ context.Context, request gate.ApprovalRequest) (gate.Verdict, error) {
 		w.asked = append(w.asked, request)
 		return w.verdict, nil
 	}, w.trust)
-	w.Sites = &tools.Sites{Own: "https://app.example", Isolate: true, Readings: w,
+	w.Sites = &gate.Sites{Own: "https://app.example", Isolate: true, Readings: w,
 		Granted: func(_ context.Context, origin string) (bool, error) { return w.granted[origin], nil }}
 	for name, effect := range map[string]policy.Effect{"fetch": policy.Net, "look": policy.Read, "click": policy.Act} {
 		w.add(tools.New(tools.Tool{Name: name, Effect: effect, Toolset: "web", Destination: func(args json.RawMessage) (string, error) {
@@ -115,7 +116,7 @@ func (w *web) asks(questions string, code tools.Code, tool, args string) {
 	}
 }
 
-func (w *web) recorded(rule string, answer tools.Answer) {
+func (w *web) recorded(rule string, answer gate.Answer) {
 	w.t.Helper()
 	if last := w.audited[len(w.audited)-1]; !strings.Contains(last.Rule, rule) || last.Approval != answer {
 		w.t.Errorf("the audit has %q, %q; want %q, %q", last.Rule, last.Approval, rule, answer)
@@ -128,7 +129,7 @@ func TestOnlyTheBrowsersGrantOpensASite(t *testing.T) {
 		w.asks("", "", "fetch", to(siteA))
 		w.granted[siteA] = false
 		w.asks("net site", "", "fetch", to(siteA))
-		w.recorded(siteA+" is not granted", tools.Approved)
+		w.recorded(siteA+" is not granted", gate.Approved)
 		w.asks("net site", "", "fetch", to(siteA))
 		w.asks("net site", "", "look", to(siteA))
 		w.asks("", tools.Denied, "fetch", to(siteB))
@@ -161,15 +162,15 @@ func TestSendingElsewhereAsksWhateverAllowsTheTool(t *testing.T) {
 	w.offer("lookup", siteC, "1", policy.Read, false)
 	w.asks("", tools.Failed, "fetch", `{"to":"`+siteA+`","fail":true}`)
 	w.asks("", "", "click", to(siteA))
-	w.verdict = tools.No
+	w.verdict = gate.No
 	w.asks("net a", tools.Denied, "fetch", to(siteB+"/?q=secret"))
-	w.recorded("the conversation has read "+siteA, tools.Declined)
+	w.recorded("the conversation has read "+siteA, gate.Declined)
 	w.asks("act a", tools.Denied, "click", to(siteB))
 	w.asks("net a", tools.Denied, "lookup", "{}")
 	w.asks("", "", "fetch", to(siteA))
 	w.asks("", "", "act", "{}")
 	w.asks("", "", "look", to(siteB))
-	w.verdict, w.granted[siteA] = tools.Once, false
+	w.verdict, w.granted[siteA] = gate.Once, false
 	w.asks("net site b", "", "fetch", to(siteA))
 	w.Sites.Isolate = false
 	w.asks("", "", "fetch", to(siteC))
@@ -180,17 +181,17 @@ func TestAlwaysStoresThePairsAndNothingElse(t *testing.T) {
 		w := newWeb(t)
 		w.offer("post", siteB, "1", policy.Act, false)
 		w.offer("note", siteC, "1", policy.Act, false)
-		w.verdict = tools.Always
+		w.verdict = gate.Always
 		w.asks("act", "", "note", "{}")
 		w.read = []string{siteA}
 		w.asks("act a", "", "post", "{}")
 		w.asks("", "", "fetch", to(siteB))
-		w.recorded("the user allowed sending from "+siteA, tools.Remembered)
-		w.verdict = tools.No
+		w.recorded("the user allowed sending from "+siteA, gate.Remembered)
+		w.verdict = gate.No
 		w.asks("act", tools.Denied, "post", "{}")
 		w.asks("act a b", tools.Denied, "note", "{}")
 		w.asks("net b", tools.Denied, "fetch", to(siteA))
-		time.Sleep(tools.TrustLasts)
+		time.Sleep(gate.TrustLasts)
 		w.asks("net a", tools.Denied, "fetch", to(siteB))
 	})
 }
@@ -200,9 +201,9 @@ func TestRulesWithFrom(t *testing.T) {
 	w.asks("", "", "fetch", to(siteA))
 	w.asks("", "", "fetch", to(siteB))
 	w.asks("act", "", "click", to(siteB))
-	w.granted[home], w.verdict = true, tools.No
+	w.granted[home], w.verdict = true, gate.No
 	w.asks("net private a b", tools.Denied, "fetch", to(home))
-	w.Sites.Isolate, w.verdict = false, tools.Always
+	w.Sites.Isolate, w.verdict = false, gate.Always
 	w.asks("net b", "", "fetch", to(siteA))
 	w.asks("net b", "", "fetch", `{"to":"`+siteA+`","also":"`+siteC+`"}`)
 	w.asks("", tools.Denied, "fetch", to(siteB))
@@ -212,14 +213,14 @@ func TestRulesWithFrom(t *testing.T) {
 func TestARedirectIsJudgedLikeACall(t *testing.T) {
 	w := newWeb(t, policy.Rule{Action: "deny", Origin: siteC})
 	via := func(target string) string { return fmt.Sprintf(`{"to":%q,"redirect":%q}`, siteA, target) }
-	w.verdict = tools.No
+	w.verdict = gate.No
 	w.asks("", "", "fetch", via(siteA+"/next"))
 	w.asks("", tools.Denied, "fetch", via(siteC))
 	w.asks("", tools.Denied, "fetch", via("file:///notes"))
 	w.asks("net site private a", tools.Denied, "fetch", via(home))
-	w.verdict = tools.Once
+	w.verdict = gate.Once
 	w.asks("net a", "", "fetch", via(siteB+"/?q=1"))
-	w.recorded("led on to "+siteB, tools.Approved)
+	w.recorded("led on to "+siteB, gate.Approved)
 	if w.asked[0].URL != siteB+"/?q=1" || !slices.Equal(w.read, []string{siteA, siteB}) {
 		t.Errorf("asked %+v, read %v", w.asked, w.read)
 	}
@@ -227,14 +228,14 @@ func TestARedirectIsJudgedLikeACall(t *testing.T) {
 
 type noAudit struct{}
 
-func (noAudit) Open() func(context.Context, tools.AuditEntry) error {
-	return func(context.Context, tools.AuditEntry) error { return nil }
+func (noAudit) Open() func(context.Context, gate.AuditEntry) error {
+	return func(context.Context, gate.AuditEntry) error { return nil }
 }
 
 func TestOfParallelCallsOnlyOneGoesUnasked(t *testing.T) {
 	for range 30 {
 		w := newWeb(t)
-		w.Audit, w.verdict = noAudit{}, tools.No
+		w.Audit, w.verdict = noAudit{}, gate.No
 		var calls sync.WaitGroup
 		for _, origin := range []string{siteA, siteB, siteC} {
 			calls.Go(func() { w.Call(t.Context(), tools.Invocation{Tool: "fetch", Args: json.RawMessage(to(origin))}) })
@@ -259,16 +260,16 @@ func TestAThirdPartysReadOnlyHintIsAClaim(t *testing.T) {
 	w := newWeb(t, policy.Rule{Action: "allow", Effect: "read"}, policy.Rule{Action: "allow", Tool: "vouched"})
 	w.mode, w.Sites.Isolate = policy.PlanMode, false
 	first := w.offer("find", siteA, "1", policy.Read, true)
-	w.verdict = tools.No
+	w.verdict = gate.No
 	w.asks("act claim", tools.Denied, "find", "{}")
-	w.verdict = tools.Once
+	w.verdict = gate.Once
 	w.asks("act claim", "", "find", "{}")
 	w.asks("", "", "find", "{}")
 	w.Registry.Remove(first)
 	second := w.offer("find", siteA, "2", policy.Read, true)
-	w.verdict = tools.Always
+	w.verdict = gate.Always
 	w.asks("act claim", "", "find", "{}")
-	w.Approvals = tools.NewApprovals(nil, w.trust)
+	w.Approvals = gate.NewApprovals(nil, w.trust)
 	w.asks("", "", "find", "{}")
 	w.Registry.Remove(second)
 	w.offer("find", siteB, "2", policy.Read, true)

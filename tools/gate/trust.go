@@ -1,4 +1,4 @@
-package tools
+package gate
 
 import (
 	"context"
@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"time"
 
+	"tabkeel/tools"
 	"tabkeel/vfs/records"
 )
 
@@ -58,18 +59,18 @@ func (t Trust) readGrant(ctx context.Context, stored []byte) (_ Grant, live bool
 }
 
 // holds is false if storage fails, and the user is then asked.
-func (t Trust) holds(ctx context.Context, tool *Tool) (holds, changed bool) {
+func (t Trust) holds(ctx context.Context, tool *tools.Tool) (holds, changed bool) {
 	stored, _ := t.Records.Get(ctx, grantKey(tool.Origin, tool.Label))
 	grant, live := t.readGrant(ctx, stored)
 	return live && grant.Fingerprint == tool.Fingerprint, live && grant.Fingerprint != tool.Fingerprint
 }
 
-func (t Trust) grant(ctx context.Context, tool *Tool) error {
+func (t Trust) grant(ctx context.Context, tool *tools.Tool) error {
 	revoked, err := t.siteRevoked(ctx, tool.Origin)
 	if err != nil {
 		return err
 	}
-	encoded, err := Encode(storedGrant{Grant{tool.Origin, tool.Label, tool.Fingerprint, time.Now().Add(TrustLasts).UnixMilli()}, revoked})
+	encoded, err := tools.Encode(storedGrant{Grant{tool.Origin, tool.Label, tool.Fingerprint, time.Now().Add(TrustLasts).UnixMilli()}, revoked})
 	if err != nil {
 		return err
 	}

@@ -1,4 +1,4 @@
-package tools
+package gate
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"time"
 
+	"tabkeel/tools"
 	"tabkeel/tools/policy"
 	"tabkeel/vfs/records"
 )
@@ -58,7 +59,7 @@ func (t Trust) pair(ctx context.Context, sources []string, to string) error {
 		if err != nil {
 			return err
 		}
-		encoded, err := Encode(storedPair{Pair{from, to, time.Now().Add(TrustLasts).UnixMilli()}, revoked})
+		encoded, err := tools.Encode(storedPair{Pair{from, to, time.Now().Add(TrustLasts).UnixMilli()}, revoked})
 		if err != nil {
 			return err
 		}

@@ -1,4 +1,4 @@
-package tools
+package gate
 
 import (
 	"cmp"
@@ -10,18 +10,13 @@ import (
 	"fmt"
 	"time"
 
+	"tabkeel/tools"
 	"tabkeel/tools/policy"
 	"tabkeel/vfs"
 )
 
-const (
-	// DefaultTimeout is how long a tool may run. A question to the user starts it anew.
-	DefaultTimeout = 2 * time.Minute
-	// NoTimeout is for a tool that waits for a person or for another agent.
-	NoTimeout = 1000 * time.Hour
-	// grace is how long a stopped tool has to report what it did.
-	grace = 50 * time.Millisecond
-)
+// grace is how long a stopped tool has to report what it did.
+const grace = 50 * time.Millisecond
 
 type outcome struct {
 	data json.RawMessage
@@ -30,8 +25,8 @@ type outcome struct {
 
 // run runs an admitted call. It returns soon after a timeout or an abort, even
 // if the tool does not.
-func (p *passage) run(parent context.Context) (json.RawMessage, error) {
-	timeout := cmp.Or(p.tool.Timeout, DefaultTimeout)
+func (p *pendingCall) run(parent context.Context) (json.RawMessage, error) {
+	timeout := cmp.Or(p.tool.Timeout, tools.DefaultTimeout)
 	ctx, cancel := context.WithCancelCause(parent)
 	defer cancel(nil)
 	clock := time.AfterFunc(timeout, func() { cancel(context.DeadlineExceeded) })
@@ -44,27 +39,27 @@ func (p *passage) run(parent context.Context) (json.RawMessage, error) {
 
 	key := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", p.gate.Scope, p.gate.Agent, p.ID))
 	files := p.gate.Files.View(ctx, p.guard(ctx, offClock)).As(vfs.Actor{Conversation: p.gate.Scope, Agent: p.gate.Agent, Did: p.Seen.Follow})
-	call := &Call{ID: p.ID, Args: p.Args, Room: p.Room, Files: files, Seen: p.Seen, Progress: func(update any) {
+	call := &tools.Call{ID: p.ID, Args: p.Args, Room: p.Room, Files: files, Seen: p.Seen, Progress: func(update any) {
 		if p.Progress != nil && ctx.Err() == nil {
 			p.Progress(update)
 		}
 	}}
 	call.Key = hex.EncodeToString(key[:16])
-	call.Tools = func() []*Tool { return p.gate.Tools(p.gate.Mode()) }
-	call.ByModel = p.byModel()
+	call.Tools = func() []*tools.Tool { return p.gate.Tools(p.gate.Mode()) }
+	call.ByModel = p.ByModel()
 	call.OffClock = offClock
 	call.Approved = p.approved
 	call.Origin = p.subject.Origin
-	call.Reach = func(target string) error { return offClock(func() error { return p.reach(ctx, target) }) }
+	call.Reach = func(target string) error { return offClock(func() error { return p.followRedirect(ctx, target) }) }
 	call.ReachHidden = func(address string) (within []string, err error) {
 		err = offClock(func() (err error) {
-			within, err = p.reachHidden(ctx, address)
+			within, err = p.followHiddenRedirect(ctx, address)
 			return err
 		})
 		return within, err
 	}
 	call.Read = func(origin string) {
-		if err := p.read(ctx, origin); err != nil {
+		if err := p.countAsRead(ctx, origin); err != nil {
 			p.noting.Lock()
 			defer p.noting.Unlock()
 			p.unrecorded = err
@@ -72,10 +67,12 @@ func (p *passage) run(parent context.Context) (json.RawMessage, error) {
 	}
 	call.Confirm = func(reason string) error {
 		// It asks as an act, so that a host which waves reads through does not answer for the user.
-		return offClock(func() error { return p.obey(ctx, policy.Decision{Action: policy.Ask, Reason: reason}, policy.Act, "") })
+		return offClock(func() error {
+			return p.enforce(ctx, policy.Decision{Action: policy.Ask, Reason: reason}, policy.Act, "")
+		})
 	}
 	done := make(chan outcome, 1)
-	go func() { done <- p.tool.runSafely(ctx, call) }()
+	go func() { done <- runSafely(ctx, p.tool, call) }()
 
 	var result outcome
 	select {
@@ -90,27 +87,27 @@ func (p *passage) run(parent context.Context) (json.RawMessage, error) {
 	if result.err == nil || ctx.Err() == nil {
 		return result.data, result.err
 	}
-	failure := Fail(Interrupted, p.Tool+" was stopped while it ran.", "Call it again if it is still needed.")
+	failure := tools.Fail(tools.Interrupted, p.Tool+" was stopped while it ran.", "Call it again if it is still needed.")
 	if errors.Is(context.Cause(ctx), context.DeadlineExceeded) {
-		failure = Fail(Timeout, fmt.Sprintf("%s did not finish within %s.", p.Tool, timeout), "Ask for less at once.")
+		failure = tools.Fail(tools.Timeout, fmt.Sprintf("%s did not finish within %s.", p.Tool, timeout), "Ask for less at once.")
 	}
 	if p.tool.Effect == policy.Act || p.tool.Effect == policy.Write {
 		failure.Retryable, failure.Hint = false, "Its outcome is unknown. Check what it did before you call it again."
 	}
-	failure.Message = withLeavings(failure.Message, result.err)
+	failure.Message = tools.WithLeftBehind(failure.Message, result.err)
 	return nil, failure
 }
 
-func (t *Tool) runSafely(ctx context.Context, call *Call) (result outcome) {
+func runSafely(ctx context.Context, t *tools.Tool, call *tools.Call) (result outcome) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			result.err = Fail(Failed, fmt.Sprintf("%s crashed: %v", t.Name, cause), "Try other arguments or another tool, and tell the user.")
+			result.err = tools.Fail(tools.Failed, fmt.Sprintf("%s crashed: %v", t.Name, cause), "Try other arguments or another tool, and tell the user.")
 		}
 	}()
 	data, err := t.Run(ctx, call)
 	if err != nil {
 		return outcome{err: err}
 	}
-	result.data, result.err = Encode(data)
+	result.data, result.err = tools.Encode(data)
 	return result
 }

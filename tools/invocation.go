@@ -1,0 +1,50 @@
+package tools
+
+import (
+	"encoding/json"
+
+	"tabkeel/tools/nesting"
+	"tabkeel/tools/seen"
+)
+
+// Caller is who makes a call.
+type Caller string
+
+// The callers.
+const (
+	ByModel    Caller = "model"
+	ByHost     Caller = "host"
+	BySubagent Caller = "subagent"
+	// ByOutside is another agent, such as the browser's own.
+	ByOutside Caller = "outside"
+)
+
+// Invocation is a call on its way to the gate. Nothing in it is trusted.
+type Invocation struct {
+	ID     string
+	Tool   string
+	Args   json.RawMessage
+	Caller Caller
+	// Room is the most bytes that the caller can take, or 0 for no limit.
+	Room int
+	// Seen is what the calling model knows of files, or nil.
+	Seen *seen.Memory
+	// Admitted, if set, is told what is about to run once nothing is left to ask. An error ends the call.
+	Admitted func(tool *Tool, args json.RawMessage, origin string) error
+	// Progress may be nil.
+	Progress func(update any)
+}
+
+// ByModel reports whether a model wrote the call and will read its result.
+func (i Invocation) ByModel() bool { return i.Caller == ByModel || i.Caller == BySubagent }
+
+// ArgumentsAsJSON returns args, or a JSON string of them if they are not JSON that is safe to decode.
+func ArgumentsAsJSON(args json.RawMessage) json.RawMessage {
+	if len(args) == 0 {
+		return json.RawMessage("{}")
+	}
+	if nesting.Check(args) != nil || !json.Valid(args) {
+		args, _ = Encode(string(args)) // A string always encodes.
+	}
+	return args
+}
