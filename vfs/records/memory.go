@@ -68,13 +68,6 @@ func (m *Memory) Commit(ctx context.Context, ops ...Op) error {
 			delete(next, op.Key)
 		case OpDeletePrefix:
 			maps.DeleteFunc(next, func(key string, _ []byte) bool { return strings.HasPrefix(key, op.Key) })
-		case OpCount:
-			*op.Count = 0
-			for key := range next {
-				if strings.HasPrefix(key, op.Key) {
-					*op.Count++
-				}
-			}
 		case OpExpect:
 			if !op.Holds(next[op.Key]) {
 				return fmt.Errorf("%s: %w", op.Key, ErrConflict)

@@ -48,7 +48,6 @@ const (
 	OpDelete
 	OpDeletePrefix
 	OpExpect
-	OpCount
 )
 
 // Op is one step of a commit.
@@ -56,7 +55,6 @@ type Op struct {
 	Kind  OpKind
 	Key   string
 	Value []byte
-	Count *int
 }
 
 // Put stores value under key.
@@ -71,9 +69,6 @@ func DeletePrefix(prefix string) Op { return Op{Kind: OpDeletePrefix, Key: prefi
 // Expect fails the commit with ErrConflict unless key holds value. A nil value
 // expects the key to be absent.
 func Expect(key string, value []byte) Op { return Op{Kind: OpExpect, Key: key, Value: value} }
-
-// Count sets count to the number of keys that start with prefix, if the commit succeeds.
-func Count(prefix string, count *int) Op { return Op{Kind: OpCount, Key: prefix, Count: count} }
 
 // Holds reports whether an Expect accepts the stored value, which is nil for
 // an absent key. An empty value is not an absent one.

@@ -24,9 +24,6 @@ type run struct {
 	// from, guarded by mu, is the index of the run's first message.
 	from int
 
-	// idle, set by a turn's last result, can vouch for an empty queue as the next turn begins.
-	idle func() bool
-
 	last    llm.Message
 	repeats repeats
 }
@@ -98,8 +95,9 @@ func (r *run) say(ctx context.Context, message llm.Message, sightings ...seen.Si
 }
 
 // record outlives an abort, so that no call is left without its result.
-func (r *run) record(ctx context.Context, message conversation.Encoded) (err error) {
-	if r.idle, err = r.config.Conversation.Record(context.WithoutCancel(ctx), message); err == nil {
+func (r *run) record(ctx context.Context, message conversation.Encoded) error {
+	err := r.config.Conversation.Record(context.WithoutCancel(ctx), message)
+	if err == nil {
 		r.config.Emit(MessageEndEvent{message.Message, message.JSON})
 	}
 	return err

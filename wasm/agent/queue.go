@@ -29,9 +29,6 @@ func (r *run) due(ctx context.Context, owed bool) ([]conversation.Queued, error)
 func (r *run) look(ctx context.Context, owed, last bool) ([]conversation.Queued, error) {
 	r.queue.Lock()
 	defer r.queue.Unlock()
-	if owed && r.idle != nil && r.idle() {
-		return nil, nil
-	}
 	queue, err := r.config.Conversation.Queue(ctx)
 	var due []conversation.Queued
 	for _, queued := range queue {

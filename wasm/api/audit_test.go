@@ -27,7 +27,7 @@ func TestAFailedAuditWriteIsANotice(t *testing.T) {
 	for name, act := range map[string]func(*page){
 		"the host's read": func(p *page) { wantText(p.t, p.call("read", `{"path":"a"}`), `"ok":true`) },
 		"a write":         func(p *page) { wantText(p.t, p.call("write", `{"path":"b","content":""}`), "did not run") },
-		"the model's read, which waits for a commit": func(p *page) {
+		"the model's read": func(p *page) {
 			p.model.Reply(calling("read", `{"path":"a"}`), llmtest.Reply{Text: "Done"})
 			wantText(p.t, p.do("prompt", `{"text":"Read"}`), `"stop":"done"`)
 		},

@@ -15,7 +15,6 @@ import (
 	"tabkeel/tools/outside"
 	"tabkeel/tools/policy"
 	"tabkeel/vfs"
-	"tabkeel/vfs/records"
 	"tabkeel/vfs/search"
 	"tabkeel/wasm/agent"
 	"tabkeel/wasm/agent/subagent"
@@ -205,14 +204,12 @@ func (r *runtime) openStorage(ctx context.Context, conversationID string) error 
 	if r.files, err = vfs.Open(ctx, config); err != nil {
 		return err
 	}
-	batching := &records.Batching{Store: config.Records}
-	r.onClose(batching.Flush)
-	if err := r.openConversation(ctx, batching, config.Locks, conversationID); err != nil {
+	if err := r.openConversation(ctx, config.Records, config.Locks, conversationID); err != nil {
 		return err
 	}
 	r.trust = r.newTrust(config.Records)
 	r.recipes = recipe.Book{Records: config.Records}
-	r.audit = audit.New(batching, config.ID, r.conversation.ID(), func(loss audit.Loss) { r.emit(NoticeEvent{auditNotice(loss)}) })
+	r.audit = audit.New(config.Records, config.ID, r.conversation.ID(), func(loss audit.Loss) { r.emit(NoticeEvent{auditNotice(loss)}) })
 	return nil
 }
 

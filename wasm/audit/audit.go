@@ -12,13 +12,12 @@ import (
 
 	"tabkeel/tools"
 	"tabkeel/tools/gate"
-	"tabkeel/tools/policy"
 	"tabkeel/vfs/records"
 )
 
 // Log is one agent's access to the record.
 type Log struct {
-	records      *records.Batching
+	records      records.Store
 	prefix       string
 	conversation string
 	onLoss       func(Loss)
@@ -36,10 +35,8 @@ type Loss struct {
 
 // New returns the log of a workspace. Its entries are marked with conversation.
 // onLoss is told the total whenever an entry could not be stored.
-func New(store *records.Batching, workspace, conversation string, onLoss func(Loss)) *Log {
-	l := &Log{records: store, prefix: "audit/" + url.PathEscape(workspace) + "/1/", conversation: conversation, onLoss: onLoss}
-	store.OnLoss = l.lose
-	return l
+func New(store records.Store, workspace, conversation string, onLoss func(Loss)) *Log {
+	return &Log{records: store, prefix: "audit/" + url.PathEscape(workspace) + "/1/", conversation: conversation, onLoss: onLoss}
 }
 
 // Loss tells what this agent could not record.
@@ -49,9 +46,9 @@ func (l *Log) Loss() Loss {
 	return l.loss
 }
 
-func (l *Log) lose(calls int, cause error) {
+func (l *Log) lose(cause error) {
 	l.mu.Lock()
-	l.loss = Loss{l.loss.Calls + calls, cause}
+	l.loss = Loss{l.loss.Calls + 1, cause}
 	loss := l.loss
 	l.mu.Unlock()
 	l.onLoss(loss)
@@ -67,7 +64,7 @@ func (l *Log) Open() func(context.Context, gate.AuditEntry) error {
 		err := l.put(ctx, key, entry)
 		// An entry from before the call ran is written again when it ends.
 		if err != nil && entry.Outcome != "unknown" {
-			l.lose(1, err)
+			l.lose(err)
 		}
 		return err
 	}
@@ -79,17 +76,11 @@ func (l *Log) put(ctx context.Context, key string, entry gate.AuditEntry) error 
 	if err != nil {
 		return err
 	}
-	// The model's read has changed nothing, so its entry can wait for its result's commit.
-	if entry.Caller == tools.ByModel && entry.Effect == policy.Read && entry.Outcome == "ok" {
-		l.records.PutSoon(key, encoded)
-		return nil
-	}
 	return l.records.Commit(ctx, records.Put(key, encoded))
 }
 
 // Entries returns the newest limit entries, or all for 0, oldest first.
 func (l *Log) Entries(ctx context.Context, limit int) ([]gate.AuditEntry, error) {
-	l.records.Flush()
 	stored, err := l.records.Scan(ctx, l.prefix)
 	if limit > 0 {
 		stored = stored[max(len(stored)-limit, 0):]

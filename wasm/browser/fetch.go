@@ -33,9 +33,6 @@ func Fetch(ctx context.Context, request fetch.Request) (*fetch.Response, error) 
 	if request.Body != nil {
 		options.Set("body", Uint8Array(request.Body))
 	}
-	if request.Copied != nil {
-		request.Copied()
-	}
 	body := &responseBody{ctx: ctx, controller: controller}
 	body.unwatch = context.AfterFunc(ctx, func() { controller.Call("abort") })
 

@@ -70,7 +70,6 @@ func (r *Records) Commit(ctx context.Context, ops ...records.Op) error {
 	}
 	defer func() { listener.Release() }()
 	var added js.Value
-	counts := map[*int]js.Value{}
 	err := transact(ctx, r.db, recordStore, "readwrite", func(store js.Value) (err error) {
 		rest := ops
 		if createsKey(ops) {
@@ -86,8 +85,6 @@ func (r *Records) Commit(ctx context.Context, ops ...records.Op) error {
 				_, err = try(store, "delete", storedKey(op.Key))
 			case records.OpDeletePrefix:
 				_, err = try(store, "delete", prefixRange(op.Key))
-			case records.OpCount:
-				counts[op.Count] = store.Call("count", prefixRange(op.Key))
 			case records.OpExpect:
 				if expected = append(expected, op); len(expected) == 1 {
 					listener = js.FuncOf(check)
@@ -103,13 +100,7 @@ func (r *Records) Commit(ctx context.Context, ops ...records.Op) error {
 	if err != nil && failedWith(added, "ConstraintError") {
 		return fmt.Errorf("%s: %w", ops[0].Key, records.ErrConflict)
 	}
-	if err = cmp.Or(conflict, err); err != nil {
-		return err
-	}
-	for count, request := range counts {
-		*count = request.Get("result").Int()
-	}
-	return nil
+	return cmp.Or(conflict, err)
 }
 
 // createsKey reports whether ops begin by storing a key that must be absent.

@@ -105,10 +105,11 @@ func (c *Conversation) Append(ctx context.Context, message llm.Message) error {
 	if err != nil {
 		return err
 	}
-	return c.append(ctx, encoded)
+	return c.Record(ctx, encoded)
 }
 
-func (c *Conversation) append(ctx context.Context, message Encoded, also ...records.Op) error {
+// Record is Append for a message that is encoded already.
+func (c *Conversation) Record(ctx context.Context, message Encoded) error {
 	c.io.Lock()
 	defer c.io.Unlock()
 	now := time.Now().UnixMilli()
@@ -127,7 +128,7 @@ func (c *Conversation) append(ctx context.Context, message Encoded, also ...reco
 	if len(message.Sightings) > 0 {
 		ops = append(ops, sightings)
 	}
-	if err := c.commit(ctx, append(ops, also...)...); err != nil {
+	if err := c.commit(ctx, ops...); err != nil {
 		return err
 	}
 	c.mu.Lock()
@@ -143,7 +144,6 @@ func (c *Conversation) commit(ctx context.Context, ops ...records.Op) error {
 	if err := c.store.Records.Commit(ctx, ops...); err != nil {
 		return fmt.Errorf("the conversation could not be saved: %w", err)
 	}
-	c.store.commits.Add(1)
 	if c.store.OnChange != nil {
 		c.store.OnChange(c.root)
 	}

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"tabkeel/vfs/records"
-	"tabkeel/wasm/llm"
 )
 
 // Delivery says when a queued message reaches the model.
@@ -62,19 +61,6 @@ func (c *Conversation) Queue(ctx context.Context) ([]Queued, error) {
 		}
 	}
 	return queue, err
-}
-
-// Record is Append for a run. A call's result also spares the read of an empty
-// queue: idle reports whether its commit found none waiting and this store has
-// written nothing since. What another tab queues after the commit is not seen.
-// For any other message idle is nil.
-func (c *Conversation) Record(ctx context.Context, message Encoded) (idle func() bool, err error) {
-	if message.Role != llm.Tool {
-		return nil, c.append(ctx, message)
-	}
-	waiting, commits := 0, c.store.commits.Load()+1
-	err = c.append(ctx, message, records.Count(c.queueKey(""), &waiting))
-	return func() bool { return err == nil && waiting == 0 && c.store.commits.Load() == commits }, err
 }
 
 // Withdraw takes the user's waiting messages out of the queue, and returns them.

@@ -9,7 +9,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"tabkeel/tools"
 	"tabkeel/vfs/records"
@@ -29,8 +28,6 @@ type Store struct {
 	Locks     records.Locks
 	// OnChange is told the id of each conversation that this store has written to.
 	OnChange func(id string)
-
-	commits atomic.Int64
 }
 
 // Info describes a conversation.

@@ -18,8 +18,6 @@ type Request struct {
 	URL    string
 	Header map[string]string
 	Body   []byte
-	// Copied, if set, lets the sender reuse Body. Only a Func that is done with it calls this.
-	Copied func()
 	// Credentials, Mode and Redirect are the browser's fetch options of those
 	// names. Empty means the browser's default.
 	Credentials, Mode, Redirect string

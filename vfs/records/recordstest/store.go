@@ -57,11 +57,6 @@ func prefixes(t *testing.T, s records.Store) {
 	scan("a/", under...)
 	scan("a/\uffff", "a/\uffff", "a/\uffffz")
 	scan("b")
-	before, after, none := -1, -1, -1
-	commit(t, s, records.Count("a/", &before), records.Delete("a/B"), records.Count("a/", &after), records.Count("b", &none))
-	if before != len(under) || after != before-1 || none != 0 {
-		t.Fatalf("Count gave %d, %d after a delete, and %d under an unused prefix", before, after, none)
-	}
 	commit(t, s, records.DeletePrefix("a/"))
 	scan("", "a", "a0")
 	commit(t, s, records.DeletePrefix(""))

@@ -35,8 +35,6 @@ type Client struct {
 	histories []*history
 	// refused holds the signatures that the server no longer accepts.
 	refused map[string]bool
-	// spare holds the buffers of sent requests, which are most of what a long run would allocate.
-	spare sync.Pool
 	// lastKey is kept to be hidden, never to be sent.
 	lastKey atomic.Pointer[string]
 }

@@ -84,7 +84,6 @@ func (x *exchange) run(ctx context.Context, request llm.Request) *failure {
 	}
 	response, err := x.fetch(ctx, fetch.Request{
 		Method: "POST", URL: x.endpoint.String(), Header: x.header(), Body: body, Credentials: x.config.Credentials,
-		Copied: func() { x.spare.Put(&body) },
 	})
 	if err != nil {
 		if ctx.Err() != nil {

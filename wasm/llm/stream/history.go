@@ -26,11 +26,7 @@ func (c *Client) encode(request llm.Request, reply *Reply) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var buffer []byte
-	if spare, found := c.spare.Get().(*[]byte); found {
-		buffer = (*spare)[:0]
-	}
-	return c.protocol.EncodeRequest(Request{request, turns, encoded, reply.Pause, reply.message().Content, &h.head, buffer})
+	return c.protocol.EncodeRequest(Request{request, turns, encoded, reply.Pause, reply.message().Content, &h.head})
 }
 
 // historyOf makes room by dropping the history that has gone unused the longest.

@@ -5,7 +5,6 @@ package stream
 import (
 	"encoding/json"
 	"errors"
-	"slices"
 
 	"tabkeel/wasm/llm"
 	"tabkeel/wasm/llm/sse"
@@ -36,8 +35,7 @@ type Request struct {
 	Pause   string
 	Partial []llm.Block
 
-	head   *head
-	buffer []byte
+	head *head
 }
 
 // Decoder adds a response's events to a Reply.
@@ -69,7 +67,7 @@ func (r Request) Body(settings any, addTools func(), field string, items [][]byt
 	for _, item := range items {
 		size += len(item) + 1
 	}
-	body := append(slices.Grow(r.buffer, size), head[:len(head)-1]...)
+	body := append(make([]byte, 0, size), head[:len(head)-1]...)
 	body = append(body, `,"`+field+`":[`...)
 	for i, item := range items {
 		if i > 0 {

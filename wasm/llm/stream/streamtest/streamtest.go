@@ -2,7 +2,6 @@
 package streamtest
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -59,9 +58,6 @@ func play(t *testing.T, config llm.Config, request llm.Request, body func(n int)
 	}
 	config.BaseURL = "http://localhost:1/v1"
 	model, err := connect.New(config, func(_ context.Context, sent fetch.Request) (*fetch.Response, error) {
-		copied := sent.Copied
-		sent.Body, sent.Copied = bytes.Clone(sent.Body), nil
-		copied()
 		seen.Requests = append(seen.Requests, sent)
 		return &fetch.Response{Status: 200, Header: map[string]string{"content-type": "text/event-stream"}, Body: io.NopCloser(body(len(seen.Requests) - 1))}, nil
 	})
