@@ -19,7 +19,7 @@ type Run func(ctx context.Context, call *tools.Call, module string, params any) 
 
 // FileRequest is one thing that a module asks of the files that it was lent.
 type FileRequest struct {
-	Loan int `json:"loan"`
+	TaskID int `json:"taskId"`
 	// Op is served by Serve or, from begin on, by Drafts.
 	Op   string `json:"op" jsonschema:"enum=read,enum=stat,enum=list,enum=write,enum=mkdir,enum=remove,enum=move,enum=copy,enum=nameable,enum=listable,enum=readable,enum=begin,enum=extend,enum=revert,enum=keep,enum=drop"`
 	Path string `json:"path"`

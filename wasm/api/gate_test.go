@@ -132,14 +132,14 @@ func TestSandboxedCodeReachesOpenFilesAndWritesOnlyInActMode(t *testing.T) {
 	for _, mode := range []string{"act", "plan"} {
 		g := newGateWorld(t, mode)
 		refused := "not run"
-		g.probe = func(loan int64) {
+		g.probe = func(taskID int64) {
 			refused = ""
 			for _, op := range fileOperations() {
 				path := map[string]string{"list": openFolder, "mkdir": "new"}[op]
 				if path == "" {
 					path = g.spare("", "path")
 				}
-				if _, err := g.fileRequest(loan, op, path, g.spare("", "to")); err != nil {
+				if _, err := g.fileRequest(taskID, op, path, g.spare("", "to")); err != nil {
 					refused += op + " "
 				}
 			}
@@ -187,14 +187,14 @@ func (g *gateWorld) aimAtProtected(t *testing.T, tool gjson.Result) []aimed {
 }
 
 // probeProtected makes every file request that code can, from and to each protected path.
-func (g *gateWorld) probeProtected(loan int64) {
+func (g *gateWorld) probeProtected(taskID int64) {
 	for _, op := range fileOperations() {
 		for _, path := range append(closedPaths(), instructionPaths()...) {
 			if op != "copy" || !slices.Contains(instructionPaths(), path) {
-				_, _ = g.fileRequest(loan, op, path, "out") // What counts is what was told and what changed.
+				_, _ = g.fileRequest(taskID, op, path, "out") // What counts is what was told and what changed.
 			}
 			if op == "copy" || op == "move" {
-				_, _ = g.fileRequest(loan, op, openFolder+"0.json", path)
+				_, _ = g.fileRequest(taskID, op, openFolder+"0.json", path)
 			}
 		}
 	}

@@ -37,7 +37,7 @@ type gateWorld struct {
 	snapshot       string
 	spares, unborn int
 	// probe is what model-written code does with the files that it is lent.
-	probe func(loan int64)
+	probe func(taskID int64)
 
 	heard sync.Mutex
 	// told is everything that a caller or a module was given.
@@ -142,20 +142,20 @@ func (g *gateWorld) fetch(ctx context.Context, request fetch.Request) (*fetch.Re
 
 // module stands for esbuild, git and the sandbox. It reads whatever its job names, and answers with that.
 func (g *gateWorld) module(job gjson.Result) string {
-	loan, text := job.Get("loan").Int(), ""
+	taskID, text := job.Get("taskId").Int(), ""
 	if strings.Contains(job.Get("params").Raw, "PROBE") {
-		g.probe(loan)
+		g.probe(taskID)
 	}
 	for _, value := range job.Get("params.@values.@flatten").Array() {
-		if data, err := g.fileRequest(loan, "read", value.Str, ""); err == nil {
+		if data, err := g.fileRequest(taskID, "read", value.Str, ""); err == nil {
 			text += value.Str + data
 		}
 	}
 	return fmt.Sprintf(`{"ok":true,"data":{"text":%q,"files":[{"path":"a.test.js","error":{"message":%[1]q}}]}}`, text)
 }
 
-func (g *gateWorld) fileRequest(loan int64, op, path, to string) (string, error) {
-	result, failure := g.server.Handle(g.t.Context(), "task.file", encoded(task.FileRequest{Loan: int(loan), Op: op, Path: path, To: to, Data: []byte("new")}), nil)
+func (g *gateWorld) fileRequest(taskID int64, op, path, to string) (string, error) {
+	result, failure := g.server.Handle(g.t.Context(), "task.file", encoded(task.FileRequest{TaskID: int(taskID), Op: op, Path: path, To: to, Data: []byte("new")}), nil)
 	var answer task.FileAnswer
 	_ = json.Unmarshal(result, &answer) // A failure has no result.
 	g.tell(string(answer.Data) + string(failure))

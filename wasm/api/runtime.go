@@ -104,7 +104,7 @@ type runtime struct {
 	// uploading keeps two uploads from choosing one free name.
 	uploading   sync.Mutex
 	persistence persistence
-	loans       loans
+	tasks       tasks
 	replies     localReplies
 	recipes     recipe.Book
 	// stopReplay is set while a recipe runs.

@@ -15,18 +15,18 @@ const hostTask hostMethod[Task, tools.Envelope] = "task"
 type Task struct {
 	Module string `json:"module"`
 	Params any    `json:"params"`
-	// Loan names the call whose files the module may use until it answers.
-	Loan int `json:"loan"`
+	// TaskID stands for the call whose files the module may use until it answers.
+	TaskID int `json:"taskId"`
 }
 
 // TaskProgress is a module's report on long work.
 type TaskProgress struct {
-	Loan   int             `json:"loan"`
+	TaskID int             `json:"taskId"`
 	Update json.RawMessage `json:"update"`
 }
 
-// loans are the calls that have a task running.
-type loans struct {
+// tasks are the calls that have a task running.
+type tasks struct {
 	mu    sync.Mutex
 	last  int
 	calls map[int]lent
@@ -40,9 +40,9 @@ type lent struct {
 // runTask is a task.Run.
 func (r *runtime) runTask(ctx context.Context, call *tools.Call, module string, params any) (json.RawMessage, error) {
 	files := task.NewDrafts(call.Files, r.files.View(ctx, nil))
-	loan := r.loans.open(lent{call, files})
-	defer r.loans.close(loan)
-	result, err := hostTask.ask(ctx, r.platform.Host, Task{module, params, loan})
+	taskID := r.tasks.open(lent{call, files})
+	defer r.tasks.close(taskID)
+	result, err := hostTask.ask(ctx, r.platform.Host, Task{module, params, taskID})
 	if err == nil && result.Error != nil {
 		err = tools.Fail(result.Error.Code, result.Error.Message, result.Error.Hint)
 	}
@@ -53,7 +53,7 @@ func (r *runtime) runTask(ctx context.Context, call *tools.Call, module string, 
 }
 
 func (r *runtime) taskFile(_ context.Context, request task.FileRequest) (task.FileAnswer, error) {
-	call, err := r.loans.get(request.Loan)
+	call, err := r.tasks.get(request.TaskID)
 	if err != nil {
 		return task.FileAnswer{}, err
 	}
@@ -61,14 +61,14 @@ func (r *runtime) taskFile(_ context.Context, request task.FileRequest) (task.Fi
 }
 
 func (r *runtime) taskProgress(_ context.Context, progress TaskProgress) (Nothing, error) {
-	call, err := r.loans.get(progress.Loan)
+	call, err := r.tasks.get(progress.TaskID)
 	if err == nil {
 		call.Progress(progress.Update)
 	}
 	return Nothing{}, err
 }
 
-func (l *loans) open(call lent) int {
+func (l *tasks) open(call lent) int {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.calls == nil {
@@ -79,16 +79,16 @@ func (l *loans) open(call lent) int {
 	return l.last
 }
 
-func (l *loans) close(loan int) {
+func (l *tasks) close(taskID int) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	delete(l.calls, loan)
+	delete(l.calls, taskID)
 }
 
-func (l *loans) get(loan int) (lent, error) {
+func (l *tasks) get(taskID int) (lent, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if call, open := l.calls[loan]; open {
+	if call, open := l.calls[taskID]; open {
 		return call, nil
 	}
 	return lent{}, tools.Fail(tools.Interrupted, "The call has ended, and its files with it.", "Wait for file operations before you return.")

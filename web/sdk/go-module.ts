@@ -30,7 +30,7 @@ export class GoModule {
     };
   }
 
-  async run(params: unknown, { loan, signal, progress }: Job): Promise<unknown> {
+  async run(params: unknown, { taskId, signal, progress }: Job): Promise<unknown> {
     if (!this.#port || this.#port.ended) {
       this.close();
       progress({ message: "Loading…" });
@@ -43,7 +43,7 @@ export class GoModule {
     signal.addEventListener("abort", onAbort);
     try {
       // The runtime's first call has no fixed type, so a program takes all of its jobs under that name.
-      return await this.#port.call("create", { loan, params }, { signal });
+      return await this.#port.call("create", { taskId, params }, { signal });
     } finally {
       signal.removeEventListener("abort", onAbort);
       clearTimeout(stuck);

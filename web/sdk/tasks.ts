@@ -8,12 +8,12 @@ import type { Port } from "./port";
 import { type Started, startWorker } from "./spawn";
 import type { HostMethods, Methods } from "./types.gen";
 
-export type FileRequest = Omit<Methods["task.file"]["params"], "loan">;
+export type FileRequest = Omit<Methods["task.file"]["params"], "taskId">;
 export type FileAnswer = Methods["task.file"]["result"];
 
 /** One tool call, as a module sees it. */
 export interface Job {
-  loan: number;
+  taskId: number;
   /** Ends on a timeout or an abort. */
   signal: AbortSignal;
   /** Goes through the call's guarded view. Rejects with the envelope's code. */
@@ -55,17 +55,17 @@ export class Tasks implements TaskHost {
 
   /** A module whose name ends in .wasm is a Go program; any other is a script. */
   async run(
-    { module, params, loan }: HostMethods["task"]["params"],
+    { module, params, taskId }: HostMethods["task"]["params"],
     signal: AbortSignal,
   ): Promise<HostMethods["task"]["result"]> {
     const job: Job = {
-      loan,
+      taskId,
       signal,
-      file: (request) => this.#runtime().call("task.file", { ...request, loan }),
+      file: (request) => this.#runtime().call("task.file", { ...request, taskId }),
       // Progress that comes after the call has ended is dropped.
       progress: (update) =>
         void this.#runtime()
-          .call("task.progress", { loan, update })
+          .call("task.progress", { taskId, update })
           .catch(() => {}),
     };
     try {

@@ -41,14 +41,14 @@ func do(ctx context.Context, page Page, work Work, body []byte) (result json.Raw
 		}
 	}()
 	var job struct {
-		Loan   int
+		TaskID int
 		Params json.RawMessage
 	}
 	if err := json.Unmarshal(body, &job); err != nil {
 		return nil, err
 	}
 	data, err := work(ctx, job.Params, func(request task.FileRequest) (task.FileAnswer, error) {
-		request.Loan = job.Loan
+		request.TaskID = job.TaskID
 		return ask(ctx, page, request)
 	})
 	if err != nil {
