@@ -5,6 +5,8 @@ import (
 	"maps"
 	"path"
 	"slices"
+
+	"tabkeel/vfs/diff"
 )
 
 // Accepted says what became of each selected change.
@@ -135,8 +137,8 @@ func (t *transaction) rebase(name string, disk version) {
 	if err != nil {
 		return
 	}
-	if m := mergeBytes(data[0], data[1], data[2], t.fs.config.Yield); m.why == "" {
-		if staged, err := t.keep(m.data, t.now); err == nil {
+	if m := diff.Merge(data[0], data[1], data[2], t.fs.config.Yield); m.Why == "" {
+		if staged, err := t.keep(m.Data, t.now); err == nil {
 			disk.Time = 0
 			t.set(name, entry{Base: disk, Staged: staged, From: e.From})
 		}

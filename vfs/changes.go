@@ -5,6 +5,9 @@ import (
 	"errors"
 	"maps"
 	"slices"
+
+	"tabkeel/vfs/diff"
+	"tabkeel/vfs/flags"
 )
 
 // Kind says what a Change does.
@@ -25,9 +28,9 @@ type Change struct {
 	// From is where a moved file is on disk.
 	From string `json:"from,omitempty"`
 	// Folder marks the creation or deletion of an empty folder.
-	Folder bool   `json:"folder,omitempty"`
-	Binary bool   `json:"binary"`
-	Hunks  []Hunk `json:"hunks"`
+	Folder bool        `json:"folder,omitempty"`
+	Binary bool        `json:"binary"`
+	Hunks  []diff.Hunk `json:"hunks"`
 	// Note tells the reviewer what the hunks cannot show.
 	Note string `json:"note,omitempty"`
 	// Flags names what deserves a second look, such as a placeholder where code was.
@@ -41,21 +44,13 @@ type Change struct {
 	// ConflictReason says why, in a sentence.
 	ConflictReason string `json:"conflictReason,omitempty"`
 	// Conflicts are the lines that both sides changed. It is empty if the conflict is over the whole file.
-	Conflicts []Overlap `json:"conflicts,omitzero"`
+	Conflicts []diff.Overlap `json:"conflicts,omitzero"`
 	// DiskHunks show, for a conflict, how the text on disk differs from the base.
-	DiskHunks []Hunk `json:"diskHunks,omitempty"`
+	DiskHunks []diff.Hunk `json:"diskHunks,omitempty"`
 
 	by authors
 	// Failure says why its file cannot be read, or why this agent's last accept could not write it.
 	Failure string `json:"failure,omitempty"`
-}
-
-// Overlap is a run of lines that changed both on disk and in a staged change. They have no line ends.
-type Overlap struct {
-	Line   int      `json:"line"`
-	Base   []string `json:"base"`
-	Disk   []string `json:"disk"`
-	Staged []string `json:"staged"`
 }
 
 // unit is what the reviewer takes or leaves as a whole: one entry, or the two of a move.
@@ -169,23 +164,49 @@ func (f *FS) Changes(ctx context.Context) ([]Change, error) {
 			previews[key] = p
 		case errors.Is(err, errBlobLost):
 			// The other changes can still be reviewed, and this one rejected.
-			p.note = "The staged content is missing from the browser's storage."
+			p.Note = "The staged content is missing from the browser's storage."
 		default:
 			return nil, pathError("diff", s.name, err)
 		}
 		changes = append(changes, Change{
 			Path: s.name, Kind: u.kind(), From: s.source, Folder: !before.isFile() && !u.Staged.isFile(),
-			Binary: p.binary, Hunks: append([]Hunk{}, p.hunks...), Note: p.note,
-			Flags: slices.Clone(p.flags), Unended: p.unended, Revision: u.revision(), by: u.By, Failure: f.failure(s),
+			Binary: p.Binary, Hunks: append([]diff.Hunk{}, p.Hunks...), Note: p.Note,
+			Flags: slices.Clone(p.flags), Unended: p.Unended, Revision: u.revision(), by: u.By, Failure: f.failure(s),
 		})
 		if s.conflict != "" {
 			c := &changes[i]
 			c.Conflict, c.ConflictReason, c.Revision = true, s.conflict, c.Revision+s.diskRevision()
-			c.Conflicts, c.DiskHunks = append([]Overlap{}, s.overlaps...), s.diskHunks
+			c.Conflicts, c.DiskHunks = append([]diff.Overlap{}, s.overlaps...), s.diskHunks
 		}
 	}
 	f.previews = previews
 	f.notePrograms(changes, steps)
 	f.flagDatabases(changes)
 	return changes, nil
+}
+
+// preview is what the reviewer sees of a change, and what in it deserves a second look.
+type preview struct {
+	diff.Preview
+	flags []string
+}
+
+func (f *FS) preview(store blobs, before, after version) (p preview, err error) {
+	if before.Hash == after.Hash {
+		return p, nil
+	}
+	if max(before.Size-after.Size, after.Size-before.Size) > diff.MaxShown {
+		p.Note = diff.TooMuchToShow
+		return p, nil
+	}
+	was, err := store.read(before)
+	if err != nil {
+		return p, err
+	}
+	is, err := store.read(after)
+	if err != nil {
+		return p, err
+	}
+	shown, old, now := diff.Compare(was, is, f.config.Yield)
+	return preview{shown, append(flags.Placeholders(old, now), flags.AddedCommands(shown.Hunks, f.config.Yield)...)}, nil
 }

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"strings"
+
+	"tabkeel/vfs/diff"
 )
 
 // combine settles what a step writes where files changed on disk since its
@@ -84,7 +86,7 @@ func (p planner) merge(s *step, name string, base, disk version, overrule bool) 
 		return nil
 	}
 	if max(base.Size, disk.Size, s.Staged.Size) > MaxFileSize {
-		s.conflict = whyLarge
+		s.conflict = diff.WhyLarge
 		return nil
 	}
 	var onDisk []byte
@@ -101,19 +103,19 @@ func (p planner) merge(s *step, name string, base, disk version, overrule bool) 
 	} else if err != nil {
 		return err
 	}
-	m := mergeBytes(stored[0], onDisk, stored[1], p.fs.config.Yield)
-	s.conflict, s.overlaps = m.why, m.overlaps
+	m := diff.Merge(stored[0], onDisk, stored[1], p.fs.config.Yield)
+	s.conflict, s.overlaps = m.Why, m.Overlaps
 	switch {
 	case s.resumed:
 		// A file that holds the change was written before the cut, and edited since.
-		if s.done = s.source == "" && m.why == "" && bytes.Equal(m.data, onDisk); !s.done {
+		if s.done = s.source == "" && m.Why == "" && bytes.Equal(m.Data, onDisk); !s.done {
 			s.conflict = whyRaced
 		}
-	case m.why != "" && (!overrule || m.overlaps == nil):
+	case m.Why != "" && (!overrule || m.Overlaps == nil):
 	case p.t == nil:
-		s.Staged = version{Hash: hashOf(m.data), Size: int64(len(m.data))}
+		s.Staged = version{Hash: hashOf(m.Data), Size: int64(len(m.Data))}
 	default:
-		s.Staged, err = p.t.keep(m.data, 0)
+		s.Staged, err = p.t.keep(m.Data, 0)
 	}
 	return err
 }
@@ -131,14 +133,6 @@ func (p planner) showDisk(s *step, name string, base, disk version) error {
 	if err != nil || readErr != nil && !missing(readErr) {
 		return errors.Join(err, readErr)
 	}
-	var texts [2]string
-	for i, data := range [...][]byte{old, now} {
-		sides, why := decodeSides(data)
-		if why != "" {
-			return nil
-		}
-		texts[i] = strings.ReplaceAll(sides[0].text, "\r\n", "\n")
-	}
-	s.diskHunks, _ = shownHunks(texts[0], texts[1], p.fs.config.Yield)
+	s.diskHunks = diff.Wording(old, now, p.fs.config.Yield)
 	return nil
 }

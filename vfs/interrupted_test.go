@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"tabkeel/vfs"
+	"tabkeel/vfs/diff"
 	"tabkeel/vfs/vfstest"
 )
 
@@ -77,12 +78,12 @@ func undoScene(t *testing.T) scene {
 // outcome is everything that a user can see of a workspace.
 type outcome struct {
 	Disk    files
-	Staged  map[string][]vfs.Hunk
+	Staged  map[string][]diff.Hunk
 	History []string
 }
 
 func observe(t *testing.T, w *vfstest.Workspace, f *vfs.FS) outcome {
-	o := outcome{Staged: map[string][]vfs.Hunk{}}
+	o := outcome{Staged: map[string][]diff.Hunk{}}
 	for _, c := range changes(t, f) {
 		o.Staged[fmt.Sprint(c.Kind, c.From, c.Path, c.Conflict, c.Note)] = c.Hunks
 	}

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"time"
 
+	"tabkeel/vfs/diff"
 	"tabkeel/vfs/wholefile"
 )
 
@@ -56,7 +57,7 @@ func (o overlay) latest(name string, yield func()) (latest, error) {
 	case info.IsDir() || base.describes(info) || !base.isFile() && o.index.hasTwin(name):
 		return latest{}, nil
 	case info.Size() > MaxFileSize:
-		return latest{conflict: whyLarge}, nil
+		return latest{conflict: diff.WhyLarge}, nil
 	}
 	onDisk, err := readDescribed(o.disk, source, info)
 	if err != nil {
@@ -75,9 +76,9 @@ func (o overlay) latest(name string, yield func()) (latest, error) {
 	if err != nil {
 		return latest{}, err
 	}
-	m := mergeBytes(stored[0], onDisk, stored[1], yield)
-	if l.merged = append([]byte{}, m.data...); m.why != "" {
-		return latest{conflict: m.why}, nil
+	m := diff.Merge(stored[0], onDisk, stored[1], yield)
+	if l.merged = append([]byte{}, m.Data...); m.Why != "" {
+		return latest{conflict: m.Why}, nil
 	}
 	return l, nil
 }

@@ -6,6 +6,8 @@ import (
 	"path"
 
 	"github.com/hack-pad/hackpadfs"
+
+	"tabkeel/vfs/diff"
 )
 
 // Why a change conflicts, beside the reasons of a merge.
@@ -30,8 +32,8 @@ type step struct {
 	// blockers are the files and empty folders that must go before this can be written.
 	blockers  []string
 	conflict  string // the reason
-	overlaps  []Overlap
-	diskHunks []Hunk
+	overlaps  []diff.Overlap
+	diskHunks []diff.Hunk
 	// failure is why the step could not be checked or written.
 	failure error
 	done    bool

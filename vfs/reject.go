@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+
+	"tabkeel/vfs/diff"
 )
 
 // maxDescribed is how many of the changes in one reject come back with their lines.
@@ -18,7 +20,7 @@ type Rejection struct {
 	// Partial says that the rest of the change is still staged.
 	Partial bool
 	// Hunks are what was dropped. Only the first rejections of a call have them.
-	Hunks   []Hunk
+	Hunks   []diff.Hunk
 	Comment string
 }
 
@@ -60,7 +62,7 @@ func (t *transaction) reject(units []unit) (rejected []Rejection, err error) {
 			if err != nil && !errors.Is(err, errBlobLost) {
 				return nil, err
 			}
-			r.Hunks = p.hunks
+			r.Hunks = p.Hunks
 		}
 		// Rejecting the hunks of a move leaves the move.
 		r.Partial = u.asked.Hunks != nil && (u.source != "" || !rest.same(u.Base))

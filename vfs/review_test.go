@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"tabkeel/vfs"
+	"tabkeel/vfs/diff"
 	"tabkeel/vfs/text"
 	"tabkeel/vfs/vfstest"
 )
@@ -134,7 +135,7 @@ func TestOnlyWhatWasSeenIsAcceptedOrOverruled(t *testing.T) {
 	w.save("f", "disk\nb\nc\nD\n")
 	equal(t, w.accept(seen), "f")
 	c := changes(t, w.FS)[0]
-	equal(t, c.Conflicts, []vfs.Overlap{{Line: 1, Base: []string{"a"}, Disk: []string{"disk"}, Staged: []string{"staged"}}})
+	equal(t, c.Conflicts, []diff.Overlap{{Line: 1, Base: []string{"a"}, Disk: []string{"disk"}, Staged: []string{"staged"}}})
 	seen.Revision = c.Revision
 	equal(t, w.accept(seen), "")
 	w.holds(files{"f": "staged\nb\nc\nD\n"})

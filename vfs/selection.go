@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"slices"
 	"strings"
+
+	"tabkeel/vfs/diff"
 )
 
 // Selection picks the change at a path, or every change in a folder.
@@ -104,19 +106,19 @@ func (x *index) selected(selection []Selection) ([]unit, error) {
 
 // split divides a change by the hunks that were asked for. It returns those
 // hunks, and the file with only them (to accept) or without them (to reject).
-func (t *transaction) split(u unit, accept bool) (part version, hunks []Hunk, err error) {
+func (t *transaction) split(u unit, accept bool) (part version, hunks []diff.Hunk, err error) {
 	p, err := t.fs.preview(t.fs.blobs, u.old(), u.Staged)
 	if err != nil {
 		return part, nil, err
 	}
-	chosen := make([]bool, len(p.hunks))
+	chosen := make([]bool, len(p.Hunks))
 	for _, i := range u.asked.Hunks {
 		if i < 0 || i >= len(chosen) {
 			return part, nil, badSelection(u.name, fmt.Sprintf("there is no hunk %d; the change has %d, counted from 0", i, len(chosen)))
 		}
 		chosen[i] = true
 	}
-	for i, h := range p.hunks {
+	for i, h := range p.Hunks {
 		if chosen[i] {
 			hunks = append(hunks, h)
 		}
@@ -131,14 +133,11 @@ func (t *transaction) split(u unit, accept bool) (part version, hunks []Hunk, er
 	if err != nil {
 		return part, nil, err
 	}
-	sides, why := decodeSides(data...)
-	if why != "" {
+	// A change of encoding goes with the last hunk.
+	picked, ok := diff.Pick(data[0], data[1], p.Hunks, func(i int) bool { return chosen[i] == accept }, !accept)
+	if !ok {
 		return part, nil, badSelection(u.name, "lines of its old and new encoding cannot be mixed; take or leave the whole file")
 	}
-	stored := sides[1]
-	if accept {
-		stored = sides[0] // A change of encoding goes with the last hunk.
-	}
-	part, err = t.keep(stored.encode(applyHunks(sides[0], sides[1], p.hunks, func(i int) bool { return chosen[i] == accept })), t.now)
+	part, err = t.keep(picked, t.now)
 	return part, hunks, err
 }

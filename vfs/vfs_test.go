@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"tabkeel/vfs"
+	"tabkeel/vfs/diff"
 	"tabkeel/vfs/records"
 	"tabkeel/vfs/vfstest"
 )
@@ -146,7 +147,7 @@ func TestAMoveIsOneChangeAndKeepsTheMode(t *testing.T) {
 	must(t, os.Chmod(filepath.Join(w.Dir, "run"), 0o700))
 	v := w.FS.View(t.Context(), nil)
 	must(t, errors.Join(second(v.Move(at("run"), at("x"))), second(v.Move(at("x"), at("bin/run"))), v.Apply(put("bin/run", "a\r\nc\r\n"))))
-	equal(t, changes(t, reopen(t, w.Config)), []vfs.Change{{Path: "bin/run", Kind: "move", From: "run", Revision: changes(t, w.FS)[0].Revision, Hunks: []vfs.Hunk{
+	equal(t, changes(t, reopen(t, w.Config)), []vfs.Change{{Path: "bin/run", Kind: "move", From: "run", Revision: changes(t, w.FS)[0].Revision, Hunks: []diff.Hunk{
 		{OldStart: 1, OldLines: 2, NewStart: 1, NewLines: 2, Lines: []string{" a", "-b", "+c"}},
 	}}})
 	must(t, second(w.FS.Accept(t.Context(), []vfs.Selection{})))

@@ -13,7 +13,7 @@ import (
 	"tabkeel/tools/policy"
 	"tabkeel/tools/task"
 	"tabkeel/vfs"
-	"tabkeel/vfs/walk"
+	"tabkeel/vfs/listing"
 )
 
 const (
@@ -68,7 +68,7 @@ func findTests(view *vfs.View, name string) (paths []string, unreadable []vfs.Pa
 	if !info.IsDir() {
 		return []string{root.String()}, nil, nil
 	}
-	listing, err := walk.Files(view, root, walk.Options{Glob: testGlob})
+	listed, err := listing.Files(view, root, listing.Options{Glob: testGlob})
 	if err != nil && !errors.Is(err, vfs.ErrTooLarge) {
 		return nil, nil, err
 	}
@@ -76,7 +76,7 @@ func findTests(view *vfs.View, name string) (paths []string, unreadable []vfs.Pa
 		below := strings.TrimPrefix(path.String(), root.String()+"/")
 		return slices.Contains(strings.Split(below, "/"), "node_modules")
 	}
-	for _, entry := range listing.Entries {
+	for _, entry := range listed.Entries {
 		if !inPackage(entry.Path) {
 			paths = append(paths, entry.Path.String())
 		}
@@ -89,5 +89,5 @@ func findTests(view *vfs.View, name string) (paths []string, unreadable []vfs.Pa
 		return nil, nil, tools.Fail(tools.NotFound, "No test ran: no file matches "+testGlob+".",
 			"Write a test, or set path to a test file that has another name or is ignored by git.")
 	}
-	return paths, slices.DeleteFunc(listing.Unreadable, inPackage), nil
+	return paths, slices.DeleteFunc(listed.Unreadable, inPackage), nil
 }

@@ -8,8 +8,8 @@ import (
 
 	"tabkeel/tools"
 	"tabkeel/vfs"
+	"tabkeel/vfs/listing"
 	"tabkeel/vfs/text"
-	"tabkeel/vfs/walk"
 )
 
 // promisedFormat is the binary format that a file's name stands for, such as
@@ -20,7 +20,7 @@ func promisedFormat(file vfs.Path) string {
 		return "" // These also end the names of text files: config.node, example.com.br.
 	case slices.Contains([]string{"dockerfile", "containerfile", "makefile", ".env"}, strings.TrimSuffix(strings.ToLower(file.Base()), extension)):
 		return "" // In Dockerfile.wasm the ending names a target.
-	case walk.BinaryName(extension),
+	case listing.BinaryName(extension),
 		slices.Contains([]string{".docm", ".dotx", ".xlsm", ".xlsb", ".xltx", ".pptm", ".ppsx", ".potx", ".odg", ".vsdx", ".mobi", ".heif"}, extension):
 		return strings.ToUpper(extension[1:])
 	}

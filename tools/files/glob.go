@@ -8,7 +8,7 @@ import (
 	"tabkeel/tools"
 	"tabkeel/tools/policy"
 	"tabkeel/vfs"
-	"tabkeel/vfs/walk"
+	"tabkeel/vfs/listing"
 )
 
 type globArgs struct {
@@ -40,12 +40,12 @@ func runGlob(_ context.Context, call *tools.Call, args globArgs) (globResult, er
 	if err != nil {
 		return globResult{}, err
 	}
-	listing, err := walk.Names(call.Files, root, walk.Options{Glob: args.Pattern, Anchored: true, Ignored: args.All})
+	listed, err := listing.Names(call.Files, root, listing.Options{Glob: args.Pattern, Anchored: true, Ignored: args.All})
 	if err != nil {
 		return globResult{}, walkFailure(err)
 	}
-	uploads := len(listing.Entries) > 0 && listing.Entries[0].Path.Store == vfs.Assets
-	page, summary := pageListing(listing, args.All || uploads || asksForBinaries(args.Pattern), args.Offset)
+	uploads := len(listed.Entries) > 0 && listed.Entries[0].Path.Store == vfs.Assets
+	page, summary := pageListing(listed, args.All || uploads || asksForBinaries(args.Pattern), args.Offset)
 	result := globResult{Paths: make([]string, len(page)), listingSummary: summary}
 	for i, entry := range page {
 		result.Paths[i] = entry.Path.String()
@@ -70,7 +70,7 @@ func asksForBinaries(pattern string) bool {
 		return false
 	}
 	for extension := range strings.SplitSeq(strings.Trim(pattern[dot+1:], "{}"), ",") {
-		if walk.BinaryName("." + extension) {
+		if listing.BinaryName("." + extension) {
 			return true
 		}
 	}

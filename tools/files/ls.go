@@ -10,8 +10,8 @@ import (
 	"tabkeel/tools"
 	"tabkeel/tools/policy"
 	"tabkeel/vfs"
+	"tabkeel/vfs/listing"
 	"tabkeel/vfs/search"
-	"tabkeel/vfs/walk"
 )
 
 // listingPage is how many names ls and glob return at once.
@@ -69,24 +69,24 @@ func list(view *vfs.View, path vfs.Path, args lsArgs) (lsResult, error) {
 	if err != nil {
 		return lsResult{}, err
 	}
-	listing := walk.Listing{Entries: []walk.Entry{{DirEntry: fs.FileInfoToDirEntry(info), Path: path}}}
+	listed := listing.Result{Entries: []listing.Entry{{DirEntry: fs.FileInfoToDirEntry(info), Path: path}}}
 	if info.IsDir() {
-		if listing, err = walk.Folder(view, path, args.All); err != nil {
+		if listed, err = listing.Folder(view, path, args.All); err != nil {
 			return lsResult{}, walkFailure(err)
 		}
 	}
 	// An upload is there to be looked at, whatever its format.
 	binaries := args.All || !info.IsDir() || path.Store == vfs.Assets
-	page, summary := pageListing(listing, binaries, args.Offset)
+	page, summary := pageListing(listed, binaries, args.Offset)
 	result := lsResult{Path: path.String(), Entries: []lsEntry{}, listingSummary: summary}
-	err = walk.Ahead(view, page, describeEntry, func(_ walk.Entry, entry lsEntry) error {
+	err = listing.Ahead(view, page, describeEntry, func(_ listing.Entry, entry lsEntry) error {
 		result.Entries = append(result.Entries, entry)
 		return nil
 	})
 	return result, err
 }
 
-func describeEntry(entry walk.Entry) lsEntry {
+func describeEntry(entry listing.Entry) lsEntry {
 	if entry.IsDir() {
 		return lsEntry{Name: entry.Name(), Type: "folder"}
 	}
@@ -98,13 +98,13 @@ func describeEntry(entry walk.Entry) lsEntry {
 }
 
 // pageListing returns the entries from offset on, and accounts for the rest.
-func pageListing(listing walk.Listing, binaries bool, offset int) ([]walk.Entry, listingSummary) {
-	found, entries := len(listing.Entries), listing.Entries
+func pageListing(listed listing.Result, binaries bool, offset int) ([]listing.Entry, listingSummary) {
+	found, entries := len(listed.Entries), listed.Entries
 	if !binaries {
-		entries = slices.DeleteFunc(entries, func(e walk.Entry) bool { return !e.IsDir() && walk.BinaryName(e.Name()) })
+		entries = slices.DeleteFunc(entries, func(e listing.Entry) bool { return !e.IsDir() && listing.BinaryName(e.Name()) })
 	}
-	summary := listingSummary{Total: len(entries), Ignored: listing.Ignored, Binary: found - len(entries)}
-	summary.Skipped = describeSkipped(search.Unlisted(listing))
+	summary := listingSummary{Total: len(entries), Ignored: listed.Ignored, Binary: found - len(entries)}
+	summary.Skipped = describeSkipped(search.Unlisted(listed))
 	summary.Unreadable = summary.Skipped[search.Unreadable].Paths
 	if summary.Ignored+summary.Binary > 0 {
 		summary.Notes = append(summary.Notes, "Set all to see ignored and binary files.")
@@ -120,7 +120,7 @@ func pageListing(listing walk.Listing, binaries bool, offset int) ([]walk.Entry,
 // walkFailure gives the errors of a walk their hints.
 func walkFailure(err error) error {
 	switch {
-	case errors.Is(err, walk.ErrBadGlob):
+	case errors.Is(err, listing.ErrBadGlob):
 		return tools.Fail(tools.InvalidArguments, err.Error(), `Write a glob such as src/**/*.{ts,tsx}. Put \ before a literal [ or {.`)
 	case errors.Is(err, vfs.ErrTooLarge):
 		return tools.Fail(tools.TooLarge, err.Error(), "Set path to a folder further down.")

@@ -14,8 +14,8 @@ import (
 
 	"tabkeel/tools"
 	"tabkeel/vfs"
+	"tabkeel/vfs/listing"
 	"tabkeel/vfs/search"
-	"tabkeel/vfs/walk"
 )
 
 // suggestingPaths makes the hint for a path that is not there name files that are.
@@ -27,13 +27,13 @@ func suggestingPaths(tool *tools.Tool) *tools.Tool {
 			return data, err
 		}
 		missed, _ := vfs.ParsePath(gjson.GetBytes(call.Args, "path").Str) // The tool has parsed it.
-		listing, unlisted := walk.Files(call.Files, vfs.Path{Store: missed.Store, Name: "."}, walk.Options{})
+		listed, unlisted := listing.Files(call.Files, vfs.Path{Store: missed.Store, Name: "."}, listing.Options{})
 		if unlisted != nil {
 			return nil, err
 		}
 		var all, alike []string
 		wanted := stem(call.Files, missed)
-		for _, entry := range listing.Entries {
+		for _, entry := range listed.Entries {
 			if all = append(all, entry.Path.String()); stem(call.Files, entry.Path) == wanted {
 				alike = append(alike, entry.Path.String()+oddCharacters(entry.Path.Name))
 			}
@@ -75,7 +75,7 @@ func oddCharacters(name string) string {
 
 // suggestWords is the note for a model that found nothing, often because it
 // took search for a search engine. It tries the query's longest words.
-func suggestWords(index *search.Index, view *vfs.View, files walk.Listing, query string) string {
+func suggestWords(index *search.Index, view *vfs.View, files listing.Result, query string) string {
 	words := strings.FieldsFunc(query, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	slices.SortStableFunc(words, func(a, b string) int { return len(b) - len(a) })
 	for _, word := range words[:min(len(words), 3)] {

@@ -10,8 +10,8 @@ import (
 	"tabkeel/tools/files/splice"
 	"tabkeel/tools/policy"
 	"tabkeel/vfs"
+	"tabkeel/vfs/listing"
 	"tabkeel/vfs/text"
-	"tabkeel/vfs/walk"
 )
 
 const (
@@ -87,35 +87,35 @@ func replaceTool(charsets text.Charsets) *tools.Tool {
 		if err != nil {
 			return nil, err
 		}
-		listing, err := walk.Files(call.Files, root, walk.Options{Glob: args.Glob})
+		listed, err := listing.Files(call.Files, root, listing.Options{Glob: args.Glob})
 		if err != nil {
 			return nil, walkFailure(err)
 		}
 		r := &replacement{view: call.Files, finder: find, codec: codec{charsets: charsets, label: args.Encoding, sparesUTF8: true}}
-		return r.run(listing, args)
+		return r.run(listed, args)
 	})
 }
 
-func (r *replacement) run(listing walk.Listing, args replaceArgs) (*replaceResult, error) {
-	for _, folder := range listing.Unreadable {
+func (r *replacement) run(listed listing.Result, args replaceArgs) (*replaceResult, error) {
+	for _, folder := range listed.Unreadable {
 		r.skip(folder, "The folder could not be listed.")
 	}
-	for _, path := range listing.Unusable {
+	for _, path := range listed.Unusable {
 		r.skip(path, whyUnusable)
 	}
-	for _, folder := range listing.Worktrees {
+	for _, folder := range listed.Worktrees {
 		r.skip(folder, whyWorktree)
 	}
-	r.result.Ignored, r.result.Protected = listing.Ignored, listing.Protected
+	r.result.Ignored, r.result.Protected = listed.Ignored, listed.Protected
 	type loaded struct {
 		data []byte
 		err  error
 	}
-	err := walk.Ahead(r.view, listing.Entries, func(entry walk.Entry) loaded {
+	err := listing.Ahead(r.view, listed.Entries, func(entry listing.Entry) loaded {
 		info, _ := entry.Info() // Without it the read looks the file up, and says what is wrong.
 		data, err := r.view.ReadListed(entry.Path, info)
 		return loaded{data, err}
-	}, func(entry walk.Entry, file loaded) error {
+	}, func(entry listing.Entry, file loaded) error {
 		return r.visit(entry.Path, file.data, file.err)
 	})
 	if err != nil {
@@ -148,7 +148,7 @@ func (r *replacement) visit(path vfs.Path, data []byte, err error) error {
 	case isDocumentName(path), documentKind(data) != "":
 		r.skip(path, "It is a document, whose text cannot be changed.")
 		return nil
-	case walk.BinaryName(path.Name) && !r.finder.occursIn(data):
+	case listing.BinaryName(path.Name) && !r.finder.occursIn(data):
 		r.result.Binary++
 		return nil
 	case errors.Is(err, text.ErrBinary):

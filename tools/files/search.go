@@ -12,9 +12,9 @@ import (
 	"tabkeel/tools"
 	"tabkeel/tools/policy"
 	"tabkeel/vfs"
+	"tabkeel/vfs/listing"
 	"tabkeel/vfs/search"
 	"tabkeel/vfs/text"
-	"tabkeel/vfs/walk"
 )
 
 const (
@@ -103,42 +103,42 @@ func runSearch(index *search.Index, charsets text.Charsets, call *tools.Call, ar
 			return doc.text, nil
 		}
 	}
-	result, err := walk.Survey(view, root, walk.Options{Glob: args.Glob, Ignored: args.All},
-		func(view *vfs.View, listing walk.Listing) (searchResult, error) {
-			if len(listing.Entries) == 1 && listing.Entries[0].Path == root {
+	result, err := listing.CachedFiles(view, root, listing.Options{Glob: args.Glob, Ignored: args.All},
+		func(view *vfs.View, listed listing.Result) (searchResult, error) {
+			if len(listed.Entries) == 1 && listed.Entries[0].Path == root {
 				// Refusing the one file that was asked for is a refusal of the call.
 				if err := view.Check(root, vfs.Read); err != nil {
 					return searchResult{}, err
 				}
 			}
-			return searchListing(index, view, listing, pattern, options, args, call.ByModel)
+			return searchListing(index, view, listed, pattern, options, args, call.ByModel)
 		})
 	return result, walkFailure(err)
 }
 
-func searchListing(index *search.Index, view *vfs.View, listing walk.Listing, pattern *search.Pattern, options search.Options, args searchArgs, byModel bool) (searchResult, error) {
-	found, err := index.Search(view, listing, pattern, options)
+func searchListing(index *search.Index, view *vfs.View, listed listing.Result, pattern *search.Pattern, options search.Options, args searchArgs, byModel bool) (searchResult, error) {
+	found, err := index.Search(view, listed, pattern, options)
 	if err != nil {
 		return searchResult{}, err
 	}
-	notes := searchNotes(args, listing, found)
-	if byModel && found.Total == 0 && !args.Regex && len(listing.Entries) > 0 {
-		notes = append(notes, suggestWords(index, view, listing, args.Query))
+	notes := searchNotes(args, listed, found)
+	if byModel && found.Total == 0 && !args.Regex && len(listed.Entries) > 0 {
+		notes = append(notes, suggestWords(index, view, listed, args.Query))
 	}
 	return searchResult{
-		Matches: found.Matches, Total: found.Total, Ignored: listing.Ignored, Protected: listing.Protected,
+		Matches: found.Matches, Total: found.Total, Ignored: listed.Ignored, Protected: listed.Protected,
 		Skipped: describeSkipped(found.Skipped), Notes: notes,
 	}, nil
 }
 
-func searchNotes(args searchArgs, listing walk.Listing, found search.Result) (notes []string) {
+func searchNotes(args searchArgs, listed listing.Result, found search.Result) (notes []string) {
 	if next := args.Offset + len(found.Matches); next < found.Total {
 		notes = append(notes, fmt.Sprintf("%d more. Narrow the search, or set offset to %d.", found.Total-next, next))
 	}
 	if slices.ContainsFunc(found.Matches, func(m search.Match) bool { return strings.Contains(m.Text, "\uFFFD") }) {
 		notes = append(notes, "Bytes that are not UTF-8 are shown as \uFFFD. Pass encoding to read them.")
 	}
-	if len(listing.Entries) == 0 && args.Glob != "" {
+	if len(listed.Entries) == 0 && args.Glob != "" {
 		notes = append(notes, "No file matches the glob. One with a slash is relative to path.")
 	}
 	if hint := regexHint(args.Query, args.Regex); found.Total == 0 && hint != "" {
@@ -147,7 +147,7 @@ func searchNotes(args searchArgs, listing walk.Listing, found search.Result) (no
 	if found.Total == 0 && found.Recalled {
 		notes = append(notes, "What a running program or a network drive wrote in the last minute may be missed. Name such a file as path to be sure.")
 	}
-	if found.Total == 0 && listing.Ignored > 0 {
+	if found.Total == 0 && listed.Ignored > 0 {
 		notes = append(notes, "Set all to search ignored files too.")
 	}
 	return notes

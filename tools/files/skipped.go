@@ -7,17 +7,17 @@ import (
 	"strings"
 
 	"tabkeel/vfs"
+	"tabkeel/vfs/listing"
 	"tabkeel/vfs/search"
-	"tabkeel/vfs/walk"
 )
 
 // maxNamedSkips is how many paths a result names for each cause of a gap.
 const maxNamedSkips = 10
 
-// whyUnusable is the reason for each of walk.Listing.Unusable.
+// whyUnusable is the reason for each of listing.Result.Unusable.
 const whyUnusable = "A browser cannot open it, because of its name or because it is a link. Tell the user if it may matter."
 
-// whyWorktree is the reason for each of walk.Listing.Worktrees.
+// whyWorktree is the reason for each of listing.Result.Worktrees.
 const whyWorktree = "Another checkout of this repository. Give it as path if the user means it."
 
 // skippedGroup is the files that one cause kept out of an answer.
@@ -53,7 +53,7 @@ func describeSkipped(skipped map[search.Reason][]vfs.Path) map[search.Reason]ski
 // textRank is lower for a name that is more likely to hold words.
 func textRank(file vfs.Path) int {
 	switch {
-	case !walk.BinaryName(file.Name):
+	case !listing.BinaryName(file.Name):
 		return 0
 	case isDocumentName(file):
 		return 1

@@ -10,6 +10,7 @@ import (
 	"tabkeel/tools"
 	"tabkeel/tools/policy"
 	"tabkeel/vfs"
+	"tabkeel/vfs/diff"
 )
 
 const (
@@ -147,7 +148,7 @@ func writeConflict(out *strings.Builder, c vfs.Change) {
 	}
 }
 
-func writeHunks(out *strings.Builder, hunks []vfs.Hunk, unended [2]int) {
+func writeHunks(out *strings.Builder, hunks []diff.Hunk, unended [2]int) {
 	for _, hunk := range hunks {
 		fmt.Fprintf(out, "@@ -%d,%d +%d,%d @@\n", hunk.OldStart, hunk.OldLines, hunk.NewStart, hunk.NewLines)
 		oldLine, newLine := hunk.OldStart, hunk.NewStart

@@ -7,13 +7,13 @@ import (
 	"strings"
 
 	"tabkeel/tools/nesting"
-	"tabkeel/vfs"
+	"tabkeel/vfs/diff"
 )
 
 // changes is the hunks of a unified diff between two texts of a page.
 func changes(before, after string, yield func()) string {
 	var out strings.Builder
-	for _, hunk := range vfs.Diff(inLines(before), inLines(after), yield) {
+	for _, hunk := range diff.Hunks(inLines(before), inLines(after), yield) {
 		fmt.Fprintf(&out, "@@ -%d,%d +%d,%d @@\n%s\n", hunk.OldStart, hunk.OldLines, hunk.NewStart, hunk.NewLines, strings.Join(hunk.Lines, "\n"))
 	}
 	return out.String()

@@ -4,8 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"tabkeel/vfs"
-	"tabkeel/vfs/merge"
+	"tabkeel/vfs/diff"
 	"tabkeel/vfs/text"
 )
 
@@ -31,7 +30,7 @@ func (d *Document) LineEnd() string {
 
 // Merge joins what the file and edited each did to base, unless they overlap.
 func (d *Document) Merge(base, edited string, yield func()) (merged string, clean bool) {
-	joined, conflicts := merge.Texts(base, d.Text, edited, yield)
+	joined, conflicts := diff.MergeTexts(base, d.Text, edited, yield)
 	return strings.Join(joined, ""), len(conflicts) == 0
 }
 
@@ -86,7 +85,7 @@ func originsOf(before, after string, yield func()) (origins []int) {
 			origins = append(origins, old)
 		}
 	}
-	for _, h := range vfs.Diff(before, after, yield) {
+	for _, h := range diff.Hunks(before, after, yield) {
 		keep(h.OldStart - min(1, h.OldLines))
 		removed := 0
 		for _, line := range h.Lines {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"tabkeel/vfs/diff"
 )
 
 type danger struct {
@@ -52,6 +54,32 @@ func Commands(text string) []string {
 			if strings.Contains(line, d.word) && !slices.Contains(found, d.effect) && d.pattern.MatchString(line) {
 				found = append(found, d.effect)
 			}
+		}
+	}
+	return found
+}
+
+// AddedCommands names the dangerous commands that hunks add or alter.
+func AddedCommands(hunks []diff.Hunk, yield func()) (found []string) {
+	for _, h := range hunks {
+		command, added := []string{}, false
+		for i, line := range h.Lines {
+			yield()
+			if line[0] != '-' {
+				command, added = append(command, line[1:]), added || line[0] == '+'
+			}
+			// A command may go on over several lines, of which only one is new.
+			if (line[0] == '-' || strings.HasSuffix(line, `\`)) && i < len(h.Lines)-1 {
+				continue
+			}
+			if added {
+				for _, effect := range Commands(strings.Join(command, "\n")) {
+					if flag := "Adds a command that " + effect + "."; !slices.Contains(found, flag) {
+						found = append(found, flag)
+					}
+				}
+			}
+			command, added = command[:0], false
 		}
 	}
 	return found

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"tabkeel/vfs/merge"
+	"tabkeel/vfs/diff"
 	"tabkeel/vfs/text"
 )
 
@@ -24,7 +24,7 @@ func Placeholders(before, after string) []string {
 	if text.EndsLinesWithCR(after) {
 		before, after = text.WithLF(before), text.WithLF(after)
 	}
-	pieces, growth := merge.Pieces(before, after, func() {}), 0
+	pieces, growth := diff.Pieces(before, after, func() {}), 0
 	for _, piece := range pieces {
 		growth += strings.Count(piece.B, "\n") - strings.Count(piece.A, "\n")
 	}

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"tabkeel/vfs"
-	"tabkeel/vfs/walk"
+	"tabkeel/vfs/listing"
 )
 
 const (
@@ -71,7 +71,7 @@ func (d document) overhead(path vfs.Path) int {
 // begin numbers a search and protects its files from being dropped. With plain
 // least-recently-used eviction, a folder larger than the cache would push out
 // each file just before it is needed again.
-func (ix *Index) begin(files []walk.Entry) (search int) {
+func (ix *Index) begin(files []listing.Entry) (search int) {
 	ix.mu.Lock()
 	defer ix.mu.Unlock()
 	ix.searches++

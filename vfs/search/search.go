@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"tabkeel/vfs"
+	"tabkeel/vfs/listing"
 	"tabkeel/vfs/text"
-	"tabkeel/vfs/walk"
 )
 
 // maxReadAhead is the largest file that is read before its turn, which bounds
@@ -31,9 +31,9 @@ const (
 )
 
 // Unlisted returns what a walk could not look into.
-func Unlisted(listing walk.Listing) map[Reason][]vfs.Path {
+func Unlisted(listed listing.Result) map[Reason][]vfs.Path {
 	gaps := map[Reason][]vfs.Path{
-		Unreadable: slices.Clone(listing.Unreadable), Unusable: slices.Clone(listing.Unusable), Worktree: slices.Clone(listing.Worktrees),
+		Unreadable: slices.Clone(listed.Unreadable), Unusable: slices.Clone(listed.Unusable), Worktree: slices.Clone(listed.Worktrees),
 	}
 	maps.DeleteFunc(gaps, func(_ Reason, paths []vfs.Path) bool { return len(paths) == 0 })
 	return gaps
@@ -62,14 +62,14 @@ type Result struct {
 }
 
 // Search looks for pattern in each line of the listed files, as view has them now.
-func (ix *Index) Search(view *vfs.View, listing walk.Listing, pattern *Pattern, options Options) (Result, error) {
-	files := listing.Entries
+func (ix *Index) Search(view *vfs.View, listed listing.Result, pattern *Pattern, options Options) (Result, error) {
+	files := listed.Entries
 	r := &run{
 		index: ix, number: ix.begin(files), view: view, options: options,
 		scanner: &scanner{Pattern: pattern, ctx: view.Context(), yield: view.Yield},
-		result:  Result{Matches: []Match{}, Skipped: Unlisted(listing)},
+		result:  Result{Matches: []Match{}, Skipped: Unlisted(listed)},
 	}
-	if err := walk.AheadUnless(view, files, r.recall, r.load, r.search); err != nil {
+	if err := listing.AheadUnless(view, files, r.recall, r.load, r.search); err != nil {
 		return Result{}, err
 	}
 	return r.result, nil
@@ -101,7 +101,7 @@ type loaded struct {
 }
 
 // recall answers for a file that needs nothing from the disk.
-func (r *run) recall(file walk.Entry) (loaded, bool) {
+func (r *run) recall(file listing.Entry) (loaded, bool) {
 	size, modified, ok := vfs.Recall(file.DirEntry)
 	if !ok {
 		return loaded{}, false
@@ -117,13 +117,13 @@ func (r *run) recall(file walk.Entry) (loaded, bool) {
 // cached returns a file's document, if the cache has all that this search needs of it.
 func (r *run) cached(path vfs.Path, v version) (document, bool) {
 	doc, ok := r.index.get(path, v)
-	if r.options.Decode != nil && (doc.lossy || doc.skipped != "") && !walk.BinaryName(path.Name) {
+	if r.options.Decode != nil && (doc.lossy || doc.skipped != "") && !listing.BinaryName(path.Name) {
 		return doc, false
 	}
 	return doc, ok && (doc.skipped != "" || doc.text != "" || !doc.signature.admits(r.scanner.trigrams))
 }
 
-func (r *run) load(file walk.Entry) loaded {
+func (r *run) load(file listing.Entry) loaded {
 	// The cache outlives the call that filled it, and so the permission it had.
 	if r.view.Check(file.Path, vfs.Read) != nil {
 		return loaded{document: document{skipped: Refused}, known: true}
@@ -132,7 +132,7 @@ func (r *run) load(file walk.Entry) loaded {
 	if err != nil {
 		return loaded{err: err}
 	}
-	if info.Size() > maxWhole && walk.BinaryName(file.Name()) {
+	if info.Size() > maxWhole && listing.BinaryName(file.Name()) {
 		return loaded{document: document{skipped: Binary}, known: true}
 	}
 	if doc, ok := r.cached(file.Path, versionOf(info)); ok {
@@ -145,7 +145,7 @@ func (r *run) load(file walk.Entry) loaded {
 	return l
 }
 
-func (r *run) search(file walk.Entry, l loaded) error {
+func (r *run) search(file listing.Entry, l loaded) error {
 	if l.err == nil && !l.known {
 		l.document, l.err = r.learn(file.Path, l)
 	}
@@ -188,13 +188,13 @@ func (r *run) learn(path vfs.Path, l loaded) (doc document, err error) {
 		}
 	}
 	decoded, _, err := text.Decode(l.data)
-	if err != nil && r.options.Decode != nil && !walk.BinaryName(path.Name) {
+	if err != nil && r.options.Decode != nil && !listing.BinaryName(path.Name) {
 		if named, failure := r.options.Decode(path, l.data); failure == nil {
 			decoded, err, l.settled = named, nil, false // The next search may name another encoding.
 		}
 	}
 	switch {
-	case errors.Is(err, text.ErrBinary), err != nil && walk.BinaryName(path.Name):
+	case errors.Is(err, text.ErrBinary), err != nil && listing.BinaryName(path.Name):
 		doc.skipped = Binary
 	case err != nil:
 		decoded, doc.lossy = text.Lossy(l.data), true

@@ -13,15 +13,15 @@ import (
 	"unicode/utf8"
 
 	"tabkeel/vfs"
+	"tabkeel/vfs/listing"
 	"tabkeel/vfs/vfstest"
-	"tabkeel/vfs/walk"
 )
 
 func at(name string) vfs.Path { return vfs.Path{Store: vfs.Workspace, Name: name} }
 
 func find(t *testing.T, ix *Index, view *vfs.View, root, source string) Result {
 	t.Helper()
-	listing, err := walk.Files(view, at(root), walk.Options{})
+	listed, err := listing.Files(view, at(root), listing.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -29,7 +29,7 @@ func find(t *testing.T, ix *Index, view *vfs.View, root, source string) Result {
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := ix.Search(view, listing, pattern, Options{Limit: 100, Context: 1})
+	result, err := ix.Search(view, listed, pattern, Options{Limit: 100, Context: 1})
 	if err != nil {
 		t.Fatal(err)
 	}

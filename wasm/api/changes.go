@@ -10,6 +10,7 @@ import (
 	"tabkeel/tools"
 	"tabkeel/tools/policy"
 	"tabkeel/vfs"
+	"tabkeel/vfs/diff"
 )
 
 // ChangesEvent says that the staged changes are no longer what they were.
@@ -116,7 +117,7 @@ func (r *runtime) rejectionNote(rejected []vfs.Rejection, comment string) string
 }
 
 // writeBrief quotes the first changed lines. Their marks keep a file's text apart from the user's words.
-func writeBrief(note *strings.Builder, hunks []vfs.Hunk) {
+func writeBrief(note *strings.Builder, hunks []diff.Hunk) {
 	count := 0
 	for _, h := range hunks {
 		if count < notedLines {

@@ -9,8 +9,8 @@ import (
 
 	"tabkeel/tools"
 	"tabkeel/vfs"
+	"tabkeel/vfs/listing"
 	"tabkeel/vfs/search"
-	"tabkeel/vfs/walk"
 )
 
 // The methods of agent.files are the person's own hand, so they pass no gate.
@@ -73,7 +73,7 @@ func fileMatches(found search.Result) FileMatches {
 	matches := FileMatches{Matches: found.Matches, Total: found.Total}
 	for _, reason := range []search.Reason{search.Unusable, search.Worktree, search.Unreadable, search.TooLarge, search.Encoding, search.Binary} {
 		for _, path := range found.Skipped[reason] {
-			if walk.BinaryName(path.Name) {
+			if listing.BinaryName(path.Name) {
 				continue
 			}
 			if matches.TotalSkipped++; matches.TotalSkipped <= named {
@@ -140,7 +140,7 @@ func (r *runtime) listFolder(ctx context.Context, params FilePath) ([]FolderEntr
 		dir := workspaceRoot(name)
 		entries, err = vfs.Survey(r.files.View(ctx, nil), dir, false, func(view *vfs.View) ([]FolderEntry, error) {
 			var folders, files []FolderEntry
-			err := walk.Marked(view, dir, func(entry fs.DirEntry, ignored bool) {
+			err := listing.Marked(view, dir, func(entry fs.DirEntry, ignored bool) {
 				if listed := (FolderEntry{entry.Name(), entry.IsDir(), ignored}); listed.Folder {
 					folders = append(folders, listed)
 				} else {
@@ -155,9 +155,9 @@ func (r *runtime) listFolder(ctx context.Context, params FilePath) ([]FolderEntr
 }
 
 func (r *runtime) listPaths(ctx context.Context, _ Nothing) ([]string, error) {
-	listing, err := walk.Names(r.files.View(ctx, nil), workspaceRoot("."), walk.Options{})
-	paths := make([]string, len(listing.Entries))
-	for i, entry := range listing.Entries {
+	listed, err := listing.Names(r.files.View(ctx, nil), workspaceRoot("."), listing.Options{})
+	paths := make([]string, len(listed.Entries))
+	for i, entry := range listed.Entries {
 		paths[i] = entry.Path.Name
 	}
 	return paths, forPerson(err)
@@ -185,11 +185,11 @@ func (r *runtime) searchFiles(ctx context.Context, params FileSearch) (FileMatch
 	if err != nil {
 		return FileMatches{}, invalid(err.Error()+".", "Search for a part of one line. A regular expression has RE2's syntax.")
 	}
-	found, err := walk.Survey(r.files.View(ctx, nil), workspaceRoot("."), walk.Options{Glob: params.Glob},
-		func(view *vfs.View, listing walk.Listing) (search.Result, error) {
-			return r.index.Search(view, listing, pattern, search.Options{Limit: cmp.Or(params.Limit, defaultMatches)})
+	found, err := listing.CachedFiles(r.files.View(ctx, nil), workspaceRoot("."), listing.Options{Glob: params.Glob},
+		func(view *vfs.View, listed listing.Result) (search.Result, error) {
+			return r.index.Search(view, listed, pattern, search.Options{Limit: cmp.Or(params.Limit, defaultMatches)})
 		})
-	if errors.Is(err, walk.ErrBadGlob) {
+	if errors.Is(err, listing.ErrBadGlob) {
 		return FileMatches{}, invalid(err.Error()+".", "Give a glob such as *.ts or src/**.")
 	}
 	return fileMatches(found), forPerson(err)

@@ -7,8 +7,8 @@ import (
 	"tabkeel/tools"
 	"tabkeel/vfs"
 	"tabkeel/vfs/editing"
+	"tabkeel/vfs/listing"
 	"tabkeel/vfs/text"
-	"tabkeel/vfs/walk"
 )
 
 // maxEditable is the largest file that is read as text.
@@ -89,7 +89,7 @@ func (r *runtime) readText(ctx context.Context, params ReadParams) (FileText, er
 	}
 	file := FileText{LineEnd: "lf", Version: vfs.Version(data), Size: len(data)}
 	doc, err := editing.Open(ctx, r.platform.Charsets, data, params.Encoding)
-	if errors.Is(err, text.ErrBinary) || errors.Is(err, text.ErrEncoding) && walk.BinaryName(params.Path) {
+	if errors.Is(err, text.ErrBinary) || errors.Is(err, text.ErrEncoding) && listing.BinaryName(params.Path) {
 		file.Binary = true
 		return file, nil
 	}

@@ -7,7 +7,7 @@ import (
 	"tabkeel/tools"
 	"tabkeel/tools/policy"
 	"tabkeel/vfs"
-	"tabkeel/vfs/walk"
+	"tabkeel/vfs/listing"
 )
 
 // PolicyParams is a list of rules.
@@ -66,11 +66,11 @@ func (r *runtime) explainPolicy(ctx context.Context, params PolicyParams) ([]pol
 	var files []vfs.Path
 	if slices.ContainsFunc(params.Rules, func(rule policy.Rule) bool { return rule.Path != "" }) {
 		for _, store := range []vfs.Store{vfs.Workspace, vfs.Assets, vfs.Agent} {
-			listing, err := walk.Names(view, vfs.Path{Store: store, Name: "."}, walk.Options{Ignored: true})
+			listed, err := listing.Names(view, vfs.Path{Store: store, Name: "."}, listing.Options{Ignored: true})
 			if err != nil {
 				return nil, err
 			}
-			for _, entry := range listing.Entries {
+			for _, entry := range listed.Entries {
 				files = append(files, entry.Path)
 			}
 		}

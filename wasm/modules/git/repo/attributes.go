@@ -13,14 +13,14 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"tabkeel/vfs/gitindex"
-	"tabkeel/vfs/walk"
+	"tabkeel/vfs/listing"
 )
 
 // The values of "name" and "-name". That of "!name" is "", as if it had never been set.
 const attributeSet, attributeUnset = "\x00set", "\x00unset"
 
 type attributeRule struct {
-	pattern walk.Rules
+	pattern listing.Rules
 	macro   string
 	words   []string
 }
@@ -53,7 +53,7 @@ func (r *Repo) attributeRules(file string, depth int) ([]attributeRule, error) {
 			continue
 		}
 		if macro, ok := strings.CutPrefix(words[0], "[attr]"); !ok {
-			rules = append(rules, attributeRule{pattern: walk.Rules{}.With(depth, r.Key(words[0])), words: words[1:]})
+			rules = append(rules, attributeRule{pattern: listing.Rules{}.With(depth, r.Key(words[0])), words: words[1:]})
 		} else if depth == 0 {
 			rules = append(rules, attributeRule{macro: macro, words: words[1:]})
 		}

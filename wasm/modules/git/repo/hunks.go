@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"tabkeel/vfs"
+	"tabkeel/vfs/diff"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 func (r *Repo) hunks(before, after string) (lines []string) {
 	old, now := slices.Collect(strings.Lines(before)), slices.Collect(strings.Lines(after))
 	// The caller asks afterwards whether the job was stopped.
-	for _, hunk := range vfs.Diff(before, after, func() { _ = r.pause() }) {
+	for _, hunk := range diff.Hunks(before, after, func() { _ = r.pause() }) {
 		lines = append(lines, fmt.Sprintf("@@ -%s +%s @@", span(hunk.OldStart, hunk.OldLines), span(hunk.NewStart, hunk.NewLines)))
 		i, j := hunk.OldStart-1, hunk.NewStart-1
 		for _, marked := range hunk.Lines {

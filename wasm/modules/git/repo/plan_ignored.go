@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"tabkeel/vfs/walk"
+	"tabkeel/vfs/listing"
 )
 
 // chooseIgnored goes through the wanted files that git does not show. One that was tracked in
@@ -50,7 +50,7 @@ func (p *planner) chooseIgnored() error {
 // ignoredAt gives the first of the folders above name, or else name itself, that a rule ignores.
 // It gives "" if there is none before the path leads into another repository.
 func (r *Repo) ignoredAt(name string) (string, error) {
-	rules, parts, keys := walk.RulesOf(r.Checkout), strings.Split(name, "/"), strings.Split(r.Key(name), "/")
+	rules, parts, keys := listing.RulesOf(r.Checkout), strings.Split(name, "/"), strings.Split(r.Key(name), "/")
 	for depth := range parts {
 		folder := path.Join(parts[:depth]...)
 		if _, err := r.Disk.Stat(path.Join(folder, ".git")); err == nil && depth > 0 {

@@ -15,7 +15,7 @@ import (
 
 	"tabkeel/vfs"
 	"tabkeel/vfs/gitindex"
-	"tabkeel/vfs/walk"
+	"tabkeel/vfs/listing"
 )
 
 const (
@@ -61,7 +61,7 @@ func (r *Repo) scanDisk(idx *gitindex.Index, written time.Time, root string) (*s
 			s.folders[dir] = true
 		}
 	}
-	s.work.Go(func() { s.fail(s.folder(".", walk.RulesOf(r.Checkout), false)) })
+	s.work.Go(func() { s.fail(s.folder(".", listing.RulesOf(r.Checkout), false)) })
 	s.work.Wait()
 	slices.Sort(s.untracked)
 	if s.err != nil {
@@ -102,7 +102,7 @@ func (s *scan) record(change func()) {
 }
 
 // folder enters an ignored folder only for the tracked files in it.
-func (s *scan) folder(dir string, rules walk.Rules, ignored bool) error {
+func (s *scan) folder(dir string, rules listing.Rules, ignored bool) error {
 	s.slots <- struct{}{}
 	children, err := s.Disk.ReadDir(dir)
 	<-s.slots
@@ -138,7 +138,7 @@ func (s *scan) folder(dir string, rules walk.Rules, ignored bool) error {
 	return nil
 }
 
-func (s *scan) child(name string, child fs.DirEntry, rules walk.Rules, inIgnored bool) {
+func (s *scan) child(name string, child fs.DirEntry, rules listing.Rules, inIgnored bool) {
 	key := s.Key(name)
 	entry := s.entries[key]
 	ignored := func() bool { return inIgnored || rules.Match(strings.Split(key, "/"), child.IsDir()) }

@@ -1,4 +1,4 @@
-package vfs
+package diff
 
 import (
 	"fmt"
@@ -20,7 +20,7 @@ func TestHunksTurnOneTextIntoTheOther(t *testing.T) {
 		}
 		var got []string
 		at := 0
-		for _, h := range Diff(strings.Join(a, ""), strings.Join(b, ""), func() {}) {
+		for _, h := range Hunks(strings.Join(a, ""), strings.Join(b, ""), func() {}) {
 			start := h.OldStart - min(1, h.OldLines)
 			got, at = append(got, a[at:start]...), start
 			newStart := len(got)
@@ -50,7 +50,7 @@ func TestManyScatteredEditsStaySeparate(t *testing.T) {
 	for i := range 20_000 {
 		fmt.Fprintf(&text, "line %d\n", i)
 	}
-	if got := len(Diff(text.String(), strings.ReplaceAll(text.String(), "5\n", "five\n"), func() {})); got != 2000 {
+	if got := len(Hunks(text.String(), strings.ReplaceAll(text.String(), "5\n", "five\n"), func() {})); got != 2000 {
 		t.Errorf("got %d hunks, want 2000", got)
 	}
 }

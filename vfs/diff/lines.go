@@ -1,17 +1,17 @@
-package vfs
+package diff
 
 import (
 	"slices"
 	"strings"
+	"unicode"
 
-	"tabkeel/vfs/merge"
 	"tabkeel/vfs/text"
 )
 
 // Why versions of a file cannot be combined line by line.
 const (
 	whyBinary    = "The file changed on disk too, and it is not text."
-	whyLarge     = "The file changed on disk too, and it is over 64 MiB, too large to merge."
+	WhyLarge     = "The file changed on disk too, and it is over 64 MiB, too large to merge."
 	whyEncodings = "The file changed on disk too, and the two versions are in different encodings."
 	whyOverlap   = "The same lines changed on disk."
 )
@@ -46,7 +46,9 @@ func decodeSides(versions ...[]byte) (sides []side, why string) {
 		}
 		sides = append(sides, newSide(s, format, err != nil))
 	}
-	isUnicode := func(s side) bool { return !s.legacy && (s.format != text.UTF8 || !isASCII(s.text)) }
+	isUnicode := func(s side) bool {
+		return !s.legacy && (s.format != text.UTF8 || strings.ContainsFunc(s.text, func(r rune) bool { return r > unicode.MaxASCII }))
+	}
 	if slices.ContainsFunc(sides, func(s side) bool { return s.legacy }) && slices.ContainsFunc(sides, isUnicode) {
 		return nil, whyEncodings
 	}
@@ -95,21 +97,21 @@ func allShown(lines []string) []string {
 	return out
 }
 
-// merged is the outcome of a three-way merge.
-type merged struct {
-	// data has the staged side of each overlap. It is nil if the lines cannot be mixed.
-	data     []byte
-	overlaps []Overlap
-	// why is empty for a clean merge.
-	why string
+// Merged is the outcome of a three-way merge.
+type Merged struct {
+	// Data has the staged side of each overlap. It is nil if the lines cannot be mixed.
+	Data     []byte
+	Overlaps []Overlap
+	// Why is empty for a clean merge.
+	Why string
 }
 
-// mergeBytes joins what disk and staged each did to base. A side that converts
+// Merge joins what disk and staged each did to base. A side that converts
 // the line ends or the encoding is taken to have changed only those.
-func mergeBytes(base, disk, staged []byte, yield func()) merged {
+func Merge(base, disk, staged []byte, yield func()) Merged {
 	sides, why := decodeSides(base, disk, staged)
 	if why != "" {
-		return merged{why: why}
+		return Merged{Why: why}
 	}
 	baseEnd := sides[0].lineEnd()
 	for _, s := range sides[1:] {
@@ -120,7 +122,7 @@ func mergeBytes(base, disk, staged []byte, yield func()) merged {
 			break
 		}
 	}
-	lines, conflicts := merge.Texts(sides[0].text, sides[1].text, sides[2].text, yield)
+	lines, conflicts := MergeTexts(sides[0].text, sides[1].text, sides[2].text, yield)
 	stored := sides[0]
 	for _, s := range []side{sides[2], sides[1]} {
 		if s.format != sides[0].format {
@@ -130,17 +132,23 @@ func mergeBytes(base, disk, staged []byte, yield func()) merged {
 			stored.cr = s.cr
 		}
 	}
-	m := merged{data: stored.encode(lines)}
+	m := Merged{Data: stored.encode(lines)}
 	for _, c := range conflicts {
-		m.why = whyOverlap
-		m.overlaps = append(m.overlaps, Overlap{c.Line, allShown(c.Base), allShown(c.Ours), allShown(c.Theirs)})
+		m.Why = whyOverlap
+		m.Overlaps = append(m.Overlaps, Overlap{c.Line, allShown(c.Base), allShown(c.Ours), allShown(c.Theirs)})
 	}
 	return m
 }
 
-// applyHunks returns the parts of before, with the chosen ones of the hunks that lead to after.
-func applyHunks(before, after side, hunks []Hunk, chosen func(index int) bool) (parts []string) {
-	a, b := lineReader{rest: before.text}, lineReader{rest: after.text}
+// Pick returns before with the chosen ones of the hunks that lead to after, in the encoding of after if
+// reencode is set. It reports false if the lines of the two cannot be mixed.
+func Pick(before, after []byte, hunks []Hunk, chosen func(index int) bool, reencode bool) ([]byte, bool) {
+	sides, why := decodeSides(before, after)
+	if why != "" {
+		return nil, false
+	}
+	var parts []string
+	a, b := lineReader{rest: sides[0].text}, lineReader{rest: sides[1].text}
 	for i, h := range hunks {
 		if chosen(i) {
 			oldStart, newStart := h.OldStart-min(1, h.OldLines), h.NewStart-min(1, h.NewLines)
@@ -149,7 +157,11 @@ func applyHunks(before, after side, hunks []Hunk, chosen func(index int) bool) (
 			a.upTo(oldStart + h.OldLines)
 		}
 	}
-	return append(parts, a.rest)
+	stored := sides[0]
+	if reencode {
+		stored = sides[1]
+	}
+	return stored.encode(append(parts, a.rest)), true
 }
 
 // lineReader goes through a text without listing its lines.
@@ -170,4 +182,12 @@ func (r *lineReader) upTo(lines int) string {
 	part := r.rest[:size]
 	r.rest = r.rest[size:]
 	return part
+}
+
+// Overlap is a run of lines that changed both on disk and in a staged change. They have no line ends.
+type Overlap struct {
+	Line   int      `json:"line"`
+	Base   []string `json:"base"`
+	Disk   []string `json:"disk"`
+	Staged []string `json:"staged"`
 }

@@ -1,5 +1,5 @@
-// Package merge joins two edits of one text, line by line.
-package merge
+// Package diff compares two versions of a file line by line, and merges two edits of one.
+package diff
 
 import "slices"
 
@@ -10,15 +10,10 @@ type Conflict struct {
 	Base, Ours, Theirs []string
 }
 
-// Lines merges what ours and theirs each did to base. Lines carry their ends.
+// mergeLines merges what ours and theirs each did to base. Lines carry their ends.
 // As in git, different changes conflict unless an unchanged line parts them.
 // Where they conflict, merged holds their side.
-func Lines(base, ours, theirs []string) (merged []string, conflicts []Conflict) {
-	return Yielding(base, ours, theirs, func() {})
-}
-
-// Yielding is Lines for a caller that shares its thread: it calls yield often.
-func Yielding(base, ours, theirs []string, yield func()) (merged []string, conflicts []Conflict) {
+func mergeLines(base, ours, theirs []string, yield func()) (merged []string, conflicts []Conflict) {
 	inOurs, inTheirs := kept(base, ours, yield), kept(base, theirs, yield)
 	var b, o, t int // where the open stretch starts in each text
 	for i := 0; i <= len(base); i++ {

@@ -1,6 +1,6 @@
 //go:build !js
 
-package walk_test
+package listing_test
 
 import (
 	"os"
@@ -13,8 +13,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"tabkeel/vfs/listing"
 	"tabkeel/vfs/vfstest"
-	"tabkeel/vfs/walk"
 )
 
 // project draws a small tree with .gitignore files at several levels.
@@ -62,11 +62,11 @@ func TestAgreesWithGit(t *testing.T) {
 	}
 	git("init", "-q")
 	want := strings.Split(strings.TrimSuffix(git("-c", "core.ignorecase=false", "ls-files", "-z", "--others", "--exclude-per-directory=.gitignore"), "\x00"), "\x00")
-	listing, err := walk.Files(w.FS.View(t.Context(), nil), at("."), walk.Options{})
+	listed, err := listing.Files(w.FS.View(t.Context(), nil), at("."), listing.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := names(listing)
+	got := names(listed)
 	for name := range files {
 		if ours, gits := slices.Contains(got, name), slices.Contains(want, name); ours != gits {
 			t.Errorf("%s: listed %v, by git %v", name, ours, gits)

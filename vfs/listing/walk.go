@@ -1,6 +1,6 @@
-// Package walk lists the files of a folder as git sees them: without what
+// Package listing lists the files of a folder as git sees them: without what
 // its ignore rules leave out, unless it is tracked.
-package walk
+package listing
 
 import (
 	"errors"
@@ -32,8 +32,8 @@ type Entry struct {
 	Path vfs.Path
 }
 
-// Listing is what a walk found.
-type Listing struct {
+// Result is what a walk found.
+type Result struct {
 	// Entries is sorted by path.
 	Entries []Entry
 	// Ignored counts what the ignore rules left out. A folder counts once.
@@ -51,28 +51,28 @@ type Listing struct {
 // Files lists the files under root, or root itself if it is a file. What the
 // caller names, by root or by the plain start of the glob, is walked even if it
 // is ignored.
-func Files(view *vfs.View, root vfs.Path, options Options) (Listing, error) {
+func Files(view *vfs.View, root vfs.Path, options Options) (Result, error) {
 	start, filter, err := parseGlob(view, root, options)
 	if err != nil {
-		return Listing{}, err
+		return Result{}, err
 	}
 	info, err := view.Stat(root)
 	if err != nil {
-		return Listing{}, err
+		return Result{}, err
 	}
 	if !info.IsDir() {
-		return Listing{Entries: []Entry{{fs.FileInfoToDirEntry(info), root}}}, nil
+		return Result{Entries: []Entry{{fs.FileInfoToDirEntry(info), root}}}, nil
 	}
 	w := walker{view: view, filter: filter, all: options.Ignored}
 	listing, err := w.run(start)
 	if start != root && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, vfs.ErrNotDir)) {
-		return Listing{}, nil // The glob starts with a folder that is not there.
+		return Result{}, nil // The glob starts with a folder that is not there.
 	}
 	return listing, err
 }
 
-// Survey runs look on the Files of root, within a vfs.Survey: perhaps from memory, and perhaps twice.
-func Survey[T any](view *vfs.View, root vfs.Path, options Options, look func(*vfs.View, Listing) (T, error)) (T, error) {
+// CachedFiles runs look on the Files of root, within a vfs.Survey: perhaps from memory, and perhaps twice.
+func CachedFiles[T any](view *vfs.View, root vfs.Path, options Options, look func(*vfs.View, Result) (T, error)) (T, error) {
 	return vfs.Survey(view, root, true, func(view *vfs.View) (none T, err error) {
 		listing, err := Files(view, root, options)
 		if err != nil {
@@ -83,13 +83,13 @@ func Survey[T any](view *vfs.View, root vfs.Path, options Options, look func(*vf
 }
 
 // Names is Files for a caller that wants only the paths, which may then come from memory.
-func Names(view *vfs.View, root vfs.Path, options Options) (Listing, error) {
-	return Survey(view, root, options, func(_ *vfs.View, listing Listing) (Listing, error) { return listing, nil })
+func Names(view *vfs.View, root vfs.Path, options Options) (Result, error) {
+	return CachedFiles(view, root, options, func(_ *vfs.View, listing Result) (Result, error) { return listing, nil })
 }
 
 // Folder lists the files and folders directly in dir, the ignored ones too if
 // asked.
-func Folder(view *vfs.View, dir vfs.Path, ignored bool) (Listing, error) {
+func Folder(view *vfs.View, dir vfs.Path, ignored bool) (Result, error) {
 	w := walker{view: view, filter: glob{pattern: "**", depth: 1}, all: ignored, folders: true}
 	return w.run(dir)
 }
@@ -104,7 +104,7 @@ type walker struct {
 	seen    int
 	listed  int
 	next    []folder
-	listing Listing
+	listing Result
 }
 
 // folder is one that is still to be read.
@@ -127,7 +127,7 @@ type contents struct {
 }
 
 // run goes level by level, which keeps many folders in flight.
-func (w *walker) run(start vfs.Path) (Listing, error) {
+func (w *walker) run(start vfs.Path) (Result, error) {
 	first, _ := w.descend(start)
 	first.found = new(findings)
 	w.depth, w.next = len(first.parts), []folder{first}
@@ -135,7 +135,7 @@ func (w *walker) run(start vfs.Path) (Listing, error) {
 		level := w.next
 		w.next = nil
 		if err := AheadUnless(w.view, level, w.recall, w.read, w.visit); err != nil {
-			return Listing{}, err
+			return Result{}, err
 		}
 	}
 	w.listing.Entries = first.found.appendTo(slices.Grow(w.listing.Entries, w.listed))

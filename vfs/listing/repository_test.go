@@ -1,6 +1,6 @@
 //go:build !js
 
-package walk_test
+package listing_test
 
 import (
 	"fmt"
@@ -14,8 +14,8 @@ import (
 	"testing"
 
 	"tabkeel/vfs"
+	"tabkeel/vfs/listing"
 	"tabkeel/vfs/vfstest"
-	"tabkeel/vfs/walk"
 )
 
 func write(t *testing.T, w *vfstest.Workspace, name, content string) {
@@ -63,12 +63,12 @@ func TestRepositoriesAgreeWithGit(t *testing.T) {
 		}
 		w.Git(t, add...)
 		view, want := w.FS.View(t.Context(), nil), gitList(t, w, ".")
-		listing, err := walk.Files(view, at("."), walk.Options{})
-		if got := names(listing); err != nil || !slices.Equal(got, want) {
+		listed, err := listing.Files(view, at("."), listing.Options{})
+		if got := names(listed); err != nil || !slices.Equal(got, want) {
 			t.Fatalf("seed %d: got %q, %v\nwant %q\nfrom %q", seed, got, err, want, files)
 		}
 		for _, folder := range []string{".", "a"} {
-			err := walk.Marked(view, at(folder), func(entry fs.DirEntry, ignored bool) {
+			err := listing.Marked(view, at(folder), func(entry fs.DirEntry, ignored bool) {
 				if name := path.Join(folder, entry.Name()); !entry.IsDir() && ignored == slices.Contains(want, name) {
 					t.Errorf("seed %d: %s is marked as ignored: %v", seed, name, ignored)
 				}
@@ -95,8 +95,8 @@ func TestInnerCheckouts(t *testing.T) {
 		".":      "[.gitignore .gitmodules a.js vendor/lib/b.log vendor/lib/new] 3 [second]",
 		"second": "[second/.gitignore second/.gitmodules second/a.js] 0 []",
 	} {
-		listing, err := walk.Files(view, at(root), walk.Options{})
-		if got := fmt.Sprint(names(listing), listing.Ignored, listing.Worktrees); got != want || err != nil {
+		listed, err := listing.Files(view, at(root), listing.Options{})
+		if got := fmt.Sprint(names(listed), listed.Ignored, listed.Worktrees); got != want || err != nil {
 			t.Errorf("in %s: got %s, %v; want %s", root, got, err, want)
 		}
 	}
@@ -127,15 +127,15 @@ func TestTrackedFilesThatNoListingGivesAreNamed(t *testing.T) {
 		return nil
 	})
 	for glob, want := range map[string]string{"": "[aux.js con/b.js docs/what?.md link.js]", "*.md": "[docs/what?.md]", "docs/*": "[docs/what?.md]"} {
-		if listing, err := walk.Files(view, at("."), walk.Options{Glob: glob}); fmt.Sprint(listing.Unusable) != want || err != nil {
-			t.Errorf("glob %q: got %v, %v", glob, listing.Unusable, err)
+		if listed, err := listing.Files(view, at("."), listing.Options{Glob: glob}); fmt.Sprint(listed.Unusable) != want || err != nil {
+			t.Errorf("glob %q: got %v, %v", glob, listed.Unusable, err)
 		}
 	}
-	if listing, err := walk.Folder(view, at("."), false); fmt.Sprint(listing.Unusable) != "[aux.js con link.js]" || err != nil {
-		t.Errorf("the folder: got %v, %v", listing.Unusable, err)
+	if listed, err := listing.Folder(view, at("."), false); fmt.Sprint(listed.Unusable) != "[aux.js con link.js]" || err != nil {
+		t.Errorf("the folder: got %v, %v", listed.Unusable, err)
 	}
 	write(t, w, ".git/index", "DIRC")
-	if listing, err := walk.Files(view, at("."), walk.Options{}); fmt.Sprint(names(listing), listing.Unreadable) != "[.gitignore a.js secret/a] [.git]" || err != nil {
-		t.Errorf("with a damaged index: got %+v, %v", listing, err)
+	if listed, err := listing.Files(view, at("."), listing.Options{}); fmt.Sprint(names(listed), listed.Unreadable) != "[.gitignore a.js secret/a] [.git]" || err != nil {
+		t.Errorf("with a damaged index: got %+v, %v", listed, err)
 	}
 }

@@ -1,13 +1,13 @@
-package merge
+package diff
 
 import (
 	"slices"
 	"strings"
 )
 
-// Texts is Yielding for whole texts. It compares lines only near the edits, and
+// MergeTexts is mergeLines for whole texts. It compares lines only near the edits, and
 // returns the result in parts to be joined.
-func Texts(base, ours, theirs string, yield func()) (parts []string, conflicts []Conflict) {
+func MergeTexts(base, ours, theirs string, yield func()) (parts []string, conflicts []Conflict) {
 	return usualScale().merge([3]string{base, ours, theirs}, yield)
 }
 
@@ -32,7 +32,7 @@ func (s scale) merge(texts [3]string, yield func()) (parts []string, conflicts [
 		for i, text := range texts {
 			lines[i] = slices.Collect(strings.Lines(text[done.end(i):next.at[i]]))
 		}
-		merged, found := Yielding(lines[0], lines[1], lines[2], yield)
+		merged, found := mergeLines(lines[0], lines[1], lines[2], yield)
 		if len(found) > 0 {
 			counted, linesBefore = done.end(1), linesBefore+strings.Count(texts[1][counted:done.end(1)], "\n")
 		}

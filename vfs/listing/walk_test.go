@@ -1,4 +1,4 @@
-package walk_test
+package listing_test
 
 import (
 	"context"
@@ -12,13 +12,13 @@ import (
 	"unicode/utf16"
 
 	"tabkeel/vfs"
+	"tabkeel/vfs/listing"
 	"tabkeel/vfs/vfstest"
-	"tabkeel/vfs/walk"
 )
 
-func names(listing walk.Listing) []string {
+func names(listed listing.Result) []string {
 	var paths []string
-	for _, entry := range listing.Entries {
+	for _, entry := range listed.Entries {
 		paths = append(paths, entry.Path.String())
 	}
 	return paths
@@ -34,39 +34,39 @@ func TestFiles(t *testing.T) {
 	}).FS.View(t.Context(), nil)
 	for _, c := range []struct {
 		name, root string
-		options    walk.Options
+		options    listing.Options
 		want       string
 		ignored    int
 	}{
-		{"everything", ".", walk.Options{}, ".gitignore a.go app/[id]/page.ts src/.gitignore src/b.go src/deep/c.go src/keep.log src/top.txt", 5},
-		{"rules from above", "src/deep", walk.Options{}, "src/deep/c.go", 1},
-		{"a named ignored folder", "node_modules", walk.Options{}, "node_modules/p/dist/i.js", 0},
-		{"a named ignored file", "a.log", walk.Options{}, "a.log", 0},
-		{"a folder named by the glob", ".", walk.Options{Glob: "node_modules/**/*.js"}, "node_modules/p/dist/i.js", 0},
-		{"a file named by the glob", ".", walk.Options{Glob: "src/b.log"}, "src/b.log", 0},
-		{"any depth", ".", walk.Options{Glob: "*.go"}, "a.go src/b.go src/deep/c.go", 1},
-		{"anchored", ".", walk.Options{Glob: "*.go", Anchored: true}, "a.go", 0},
-		{"a slash anchors", ".", walk.Options{Glob: "./*.go"}, "a.go", 0},
-		{"below the root", "src", walk.Options{Glob: "deep/*.{go,ts}"}, "src/deep/c.go", 0},
-		{"a folder at any depth", ".", walk.Options{Glob: "deep/"}, "src/deep/c.go", 2},
-		{"negated", "src", walk.Options{Glob: "!*.{go,log}"}, "src/.gitignore src/top.txt", 0},
-		{"escaped", ".", walk.Options{Glob: `app/\[id\]/*`}, "app/[id]/page.ts", 0},
-		{"a missing folder", ".", walk.Options{Glob: "nope/*"}, "", 0},
-		{"ignored too", "src", walk.Options{Glob: "*.log", Ignored: true}, "src/b.log src/deep/c.log src/keep.log", 0},
+		{"everything", ".", listing.Options{}, ".gitignore a.go app/[id]/page.ts src/.gitignore src/b.go src/deep/c.go src/keep.log src/top.txt", 5},
+		{"rules from above", "src/deep", listing.Options{}, "src/deep/c.go", 1},
+		{"a named ignored folder", "node_modules", listing.Options{}, "node_modules/p/dist/i.js", 0},
+		{"a named ignored file", "a.log", listing.Options{}, "a.log", 0},
+		{"a folder named by the glob", ".", listing.Options{Glob: "node_modules/**/*.js"}, "node_modules/p/dist/i.js", 0},
+		{"a file named by the glob", ".", listing.Options{Glob: "src/b.log"}, "src/b.log", 0},
+		{"any depth", ".", listing.Options{Glob: "*.go"}, "a.go src/b.go src/deep/c.go", 1},
+		{"anchored", ".", listing.Options{Glob: "*.go", Anchored: true}, "a.go", 0},
+		{"a slash anchors", ".", listing.Options{Glob: "./*.go"}, "a.go", 0},
+		{"below the root", "src", listing.Options{Glob: "deep/*.{go,ts}"}, "src/deep/c.go", 0},
+		{"a folder at any depth", ".", listing.Options{Glob: "deep/"}, "src/deep/c.go", 2},
+		{"negated", "src", listing.Options{Glob: "!*.{go,log}"}, "src/.gitignore src/top.txt", 0},
+		{"escaped", ".", listing.Options{Glob: `app/\[id\]/*`}, "app/[id]/page.ts", 0},
+		{"a missing folder", ".", listing.Options{Glob: "nope/*"}, "", 0},
+		{"ignored too", "src", listing.Options{Glob: "*.log", Ignored: true}, "src/b.log src/deep/c.log src/keep.log", 0},
 	} {
-		listing, err := walk.Files(view, at(c.root), c.options)
-		if got := strings.Join(names(listing), " "); err != nil || got != c.want || listing.Ignored != c.ignored {
-			t.Errorf("%s: got %q, %d ignored, %v; want %q, %d", c.name, got, listing.Ignored, err, c.want, c.ignored)
+		listed, err := listing.Files(view, at(c.root), c.options)
+		if got := strings.Join(names(listed), " "); err != nil || got != c.want || listed.Ignored != c.ignored {
+			t.Errorf("%s: got %q, %d ignored, %v; want %q, %d", c.name, got, listed.Ignored, err, c.want, c.ignored)
 		}
 	}
 	for glob, want := range map[string]error{
-		"[a": walk.ErrBadGlob, "{a": walk.ErrBadGlob, strings.Repeat("{a,b}", 20): walk.ErrBadGlob, "../*": vfs.ErrBadPath,
+		"[a": listing.ErrBadGlob, "{a": listing.ErrBadGlob, strings.Repeat("{a,b}", 20): listing.ErrBadGlob, "../*": vfs.ErrBadPath,
 	} {
-		if _, err := walk.Files(view, at("."), walk.Options{Glob: glob}); !errors.Is(err, want) {
+		if _, err := listing.Files(view, at("."), listing.Options{Glob: glob}); !errors.Is(err, want) {
 			t.Errorf("glob %q: got %v, want %v", glob, err, want)
 		}
 	}
-	if _, err := walk.Files(view, at("nope"), walk.Options{}); !errors.Is(err, fs.ErrNotExist) {
+	if _, err := listing.Files(view, at("nope"), listing.Options{}); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("a missing root: got %v", err)
 	}
 }
@@ -78,8 +78,8 @@ func TestIgnoreFilesAsEditorsSaveThem(t *testing.T) {
 	}
 	for _, rules := range []string{"*.log\r\nout/\r\n", "\ufeff*.log\nout/", wide, "# caf\xe9\n*.log\n\nout/  \n"} {
 		w := vfstest.New(t, map[string]string{".gitignore": rules, "a.log": "", "out/b": "", "c": ""})
-		listing, err := walk.Files(w.FS.View(t.Context(), nil), at("."), walk.Options{})
-		if got := names(listing); err != nil || !slices.Equal(got, []string{".gitignore", "c"}) {
+		listed, err := listing.Files(w.FS.View(t.Context(), nil), at("."), listing.Options{})
+		if got := names(listed); err != nil || !slices.Equal(got, []string{".gitignore", "c"}) {
 			t.Errorf("rules %q: got %q, %v", rules, got, err)
 		}
 	}
@@ -90,8 +90,8 @@ func TestStagedRulesCount(t *testing.T) {
 	if err := view.Apply(vfs.Edit{Path: at(".gitignore"), Data: []byte("a\n.*\n")}, vfs.Edit{Path: at("new/c"), Data: []byte("c")}); err != nil {
 		t.Fatal(err)
 	}
-	listing, err := walk.Files(view, at("."), walk.Options{})
-	if got := names(listing); err != nil || !slices.Equal(got, []string{"b", "new/c"}) {
+	listed, err := listing.Files(view, at("."), listing.Options{})
+	if got := names(listed); err != nil || !slices.Equal(got, []string{"b", "new/c"}) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
@@ -121,9 +121,9 @@ func TestAWalkFromMemoryKeepsRulesAndOrder(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, source := range []string{"disk", "memory"} {
-		listing, err := walk.Names(workspace.View(t.Context(), nil), at("."), walk.Options{})
-		if got := names(listing); err != nil || !slices.Equal(got, want) || listing.Ignored != 60 {
-			t.Errorf("from %s: got %q with %d ignored, %v", source, got, listing.Ignored, err)
+		listed, err := listing.Names(workspace.View(t.Context(), nil), at("."), listing.Options{})
+		if got := names(listed); err != nil || !slices.Equal(got, want) || listed.Ignored != 60 {
+			t.Errorf("from %s: got %q with %d ignored, %v", source, got, listed.Ignored, err)
 		}
 	}
 }
@@ -136,7 +136,7 @@ func TestAheadKeepsOrderAndStops(t *testing.T) {
 		items[i] = i
 	}
 	used := 0
-	err := walk.Ahead(vfstest.New(t, nil).FS.View(ctx, nil), items, func(i int) int { return -i }, func(item, loaded int) error {
+	err := listing.Ahead(vfstest.New(t, nil).FS.View(ctx, nil), items, func(i int) int { return -i }, func(item, loaded int) error {
 		if item != used || loaded != -used {
 			t.Errorf("step %d got item %d with %d", used, item, loaded)
 		}

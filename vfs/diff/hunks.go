@@ -1,4 +1,4 @@
-package vfs
+package diff
 
 import (
 	"slices"
@@ -7,16 +7,14 @@ import (
 
 	"github.com/aymanbagabas/go-udiff/lcs"
 
-	"tabkeel/vfs/flags"
-	"tabkeel/vfs/merge"
 	"tabkeel/vfs/text"
 )
 
 const (
 	contextLines = 3
-	// maxShown is the most text that one change may remove, and the most that it may add, to be shown.
-	maxShown      = 16 << 20
-	tooMuchToShow = "The change removes or adds over 16 MiB, too much to show line by line."
+	// MaxShown is the most text that one change may remove, and the most that it may add, to be shown.
+	MaxShown      = 16 << 20
+	TooMuchToShow = "The change removes or adds over 16 MiB, too much to show line by line."
 )
 
 // Hunk is a run of changed lines with their context, numbered as in a unified diff.
@@ -29,31 +27,23 @@ type Hunk struct {
 	Lines []string `json:"lines"`
 }
 
-// preview is what the reviewer sees of the difference between two versions.
-type preview struct {
-	binary  bool
-	hunks   []Hunk
-	note    string
-	flags   []string
-	unended [2]int
+// Preview is what a reviewer sees of the difference between two versions.
+type Preview struct {
+	Binary bool
+	Hunks  []Hunk
+	// Note says what the hunks cannot show.
+	Note string
+	// Unended numbers the last line of the old and of the new text, if it has no line end.
+	Unended [2]int
 }
 
-func (f *FS) preview(store blobs, before, after version) (preview, error) {
-	if before.Hash == after.Hash {
-		return preview{}, nil
-	}
-	if max(before.Size-after.Size, after.Size-before.Size) > maxShown {
-		return preview{note: tooMuchToShow}, nil
-	}
+// Compare previews the change from before to after. It also returns the two texts, if it has compared their lines.
+func Compare(before, after []byte, yield func()) (p Preview, old, now string) {
 	var sides [2]side
 	var notes []string
-	for i, v := range []version{before, after} {
-		data, err := store.read(v)
-		if err != nil {
-			return preview{}, err
-		}
+	for i, data := range [][]byte{before, after} {
 		if text.IsBinary(data) {
-			return preview{binary: true}, nil
+			return Preview{Binary: true}, "", ""
 		}
 		s, format, err := text.Decode(data)
 		if err != nil {
@@ -61,12 +51,12 @@ func (f *FS) preview(store blobs, before, after version) (preview, error) {
 		}
 		sides[i] = newSide(s, format, err != nil)
 	}
-	old, now := sides[0].text, sides[1].text
-	hunks, ok := shownHunks(old, now, f.config.Yield)
+	old, now = sides[0].text, sides[1].text
+	hunks, ok := shownHunks(old, now, yield)
 	if !ok {
-		return preview{note: tooMuchToShow}, nil
+		return Preview{Note: TooMuchToShow}, "", ""
 	}
-	if before.Size > 0 && after.Size > 0 {
+	if len(before) > 0 && len(after) > 0 {
 		if sides[0].format != sides[1].format && notes == nil {
 			notes = append(notes, "The encoding changes from "+sides[0].format.String()+" to "+sides[1].format.String()+".")
 		}
@@ -78,55 +68,42 @@ func (f *FS) preview(store blobs, before, after version) (preview, error) {
 			notes = append(notes, "The final newline is added or removed.")
 		}
 	}
-	p := preview{hunks: hunks, note: strings.Join(notes, " "), flags: flags.Placeholders(old, now)}
-	p.flags = append(p.flags, commandFlags(p.hunks, f.config.Yield)...)
+	p = Preview{Hunks: hunks, Note: strings.Join(notes, " ")}
 	for i, s := range []string{old, now} {
 		if s != "" && !strings.HasSuffix(s, "\n") {
-			p.unended[i] = strings.Count(s, "\n") + 1
+			p.Unended[i] = strings.Count(s, "\n") + 1
 		}
 	}
-	return p, nil
+	return p, old, now
 }
 
-// commandFlags names the dangerous commands that hunks add or alter.
-func commandFlags(hunks []Hunk, yield func()) (found []string) {
-	for _, h := range hunks {
-		command, added := []string{}, false
-		for i, line := range h.Lines {
-			yield()
-			if line[0] != '-' {
-				command, added = append(command, line[1:]), added || line[0] == '+'
-			}
-			// A command may go on over several lines, of which only one is new.
-			if (line[0] == '-' || strings.HasSuffix(line, `\`)) && i < len(h.Lines)-1 {
-				continue
-			}
-			if added {
-				for _, effect := range flags.Commands(strings.Join(command, "\n")) {
-					if flag := "Adds a command that " + effect + "."; !slices.Contains(found, flag) {
-						found = append(found, flag)
-					}
-				}
-			}
-			command, added = command[:0], false
+// Wording returns the hunks between two versions whatever their encodings and line ends, or none if one is not text.
+func Wording(before, after []byte, yield func()) []Hunk {
+	var texts [2]string
+	for i, data := range [...][]byte{before, after} {
+		sides, why := decodeSides(data)
+		if why != "" {
+			return nil
 		}
+		texts[i] = strings.ReplaceAll(sides[0].text, "\r\n", "\n")
 	}
-	return found
+	hunks, _ := shownHunks(texts[0], texts[1], yield)
+	return hunks
 }
 
-// Diff compares two texts line by line, and calls yield often.
-func Diff(before, after string, yield func()) (hunks []Hunk) {
-	for _, piece := range merge.Pieces(before, after, yield) {
+// Hunks compares two texts line by line, and calls yield often.
+func Hunks(before, after string, yield func()) (hunks []Hunk) {
+	for _, piece := range Pieces(before, after, yield) {
 		hunks = append(hunks, diffPiece(piece, yield)...)
 	}
 	return hunks
 }
 
-// shownHunks is Diff for a reviewer. It gives up on a difference that no screen could take.
+// shownHunks is Hunks for a reviewer. It gives up on a difference that no screen could take.
 func shownHunks(before, after string, yield func()) (hunks []Hunk, ok bool) {
 	size := 0
-	for _, piece := range merge.Pieces(before, after, yield) {
-		if max(len(piece.A), len(piece.B)) > maxShown {
+	for _, piece := range Pieces(before, after, yield) {
+		if max(len(piece.A), len(piece.B)) > MaxShown {
 			return nil, false
 		}
 		for _, h := range diffPiece(piece, yield) {
@@ -135,14 +112,14 @@ func shownHunks(before, after string, yield func()) (hunks []Hunk, ok bool) {
 			}
 			hunks = append(hunks, h)
 		}
-		if size > 2*maxShown {
+		if size > 2*MaxShown {
 			return nil, false
 		}
 	}
 	return hunks, true
 }
 
-func diffPiece(piece merge.Piece, yield func()) []Hunk {
+func diffPiece(piece Piece, yield func()) []Hunk {
 	a, b := slices.Collect(strings.Lines(piece.A)), slices.Collect(strings.Lines(piece.B))
 	var edits []lcs.Diff
 	i, j := 0, 0

@@ -1,10 +1,10 @@
-package walk_test
+package listing_test
 
 import (
 	"strings"
 	"testing"
 
-	"tabkeel/vfs/walk"
+	"tabkeel/vfs/listing"
 )
 
 func FuzzIgnore(f *testing.F) {
@@ -15,7 +15,7 @@ func FuzzIgnore(f *testing.F) {
 			return
 		}
 		parts := strings.Split(name, "/")
-		plain, windows := walk.Rules{}.With(0, source), walk.Rules{}.With(0, strings.ReplaceAll(source, "\n", "\r\n"))
+		plain, windows := listing.Rules{}.With(0, source), listing.Rules{}.With(0, strings.ReplaceAll(source, "\n", "\r\n"))
 		if plain.Match(parts, true) != windows.Match(parts, true) {
 			t.Fatal("CRLF changes the verdict")
 		}

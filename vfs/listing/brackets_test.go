@@ -1,12 +1,12 @@
-package walk_test
+package listing_test
 
 import (
 	"strings"
 	"testing"
 
 	"tabkeel/vfs"
+	"tabkeel/vfs/listing"
 	"tabkeel/vfs/vfstest"
-	"tabkeel/vfs/walk"
 )
 
 func TestBracketsAlsoMatchThemselves(t *testing.T) {
@@ -18,9 +18,9 @@ func TestBracketsAlsoMatchThemselves(t *testing.T) {
 		"app/[xy]/*":       "c",
 		"!app/[id]/**":     "bc",
 	} {
-		listing, err := walk.Files(view, vfs.Path{Store: vfs.Workspace, Name: "."}, walk.Options{Glob: glob})
+		listed, err := listing.Files(view, vfs.Path{Store: vfs.Workspace, Name: "."}, listing.Options{Glob: glob})
 		var got strings.Builder
-		for _, entry := range listing.Entries {
+		for _, entry := range listed.Entries {
 			got.WriteString(entry.Path.Base())
 		}
 		if err != nil || got.String() != want {

@@ -1,4 +1,4 @@
-package merge
+package diff
 
 import (
 	"fmt"
@@ -53,7 +53,7 @@ func TestMergingByPiecesEqualsMergingAllLines(t *testing.T) {
 			base[i] = fresh()
 		}
 		ours, theirs := withEdits(t, base, fresh), withEdits(t, base, fresh)
-		want, wantConflicts := Lines(base, slices.Collect(strings.Lines(ours)), slices.Collect(strings.Lines(theirs)))
+		want, wantConflicts := mergeLines(base, slices.Collect(strings.Lines(ours)), slices.Collect(strings.Lines(theirs)), func() {})
 		got, conflicts := fine().merge([3]string{strings.Join(base, ""), ours, theirs}, func() {})
 		if strings.Join(got, "") != strings.Join(want, "") || fmt.Sprint(conflicts) != fmt.Sprint(wantConflicts) {
 			t.Fatalf("got %q and %v, want %q and %v", got, conflicts, want, wantConflicts)
@@ -66,7 +66,7 @@ func TestRepeatedLinesDoNotPartTwoEdits(t *testing.T) {
 	// Which of the rows ours deleted cannot be told, so it may be the one that theirs changed.
 	texts := [3]string{"top\n" + rows + rows, "top\n" + rows + rows[5:], "top\nnew\n" + rows[5:] + rows}
 	lines := func(i int) []string { return slices.Collect(strings.Lines(texts[i])) }
-	want, wantConflicts := Lines(lines(0), lines(1), lines(2))
+	want, wantConflicts := mergeLines(lines(0), lines(1), lines(2), func() {})
 	if got, conflicts := fine().merge(texts, func() {}); strings.Join(got, "") != strings.Join(want, "") || len(conflicts) != len(wantConflicts) {
 		t.Errorf("got %d conflicts and %q, want %d and %q", len(conflicts), got, len(wantConflicts), want)
 	}
