@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"tabkeel/tools"
-	"tabkeel/tools/files/splice"
+	"tabkeel/tools/files/near"
 	"tabkeel/tools/policy"
 	"tabkeel/vfs"
 	"tabkeel/vfs/text"
@@ -39,21 +39,23 @@ func editTool(charsets text.Charsets) *tools.Tool {
 		if err != nil {
 			return nil, err
 		}
-		c := codec{charsets: charsets, label: args.Encoding}
-		doc, err := c.open(call.Files, path)
+		data, err := call.Files.ReadFile(path)
 		if err != nil {
 			return nil, err
 		}
-		body := splice.New(doc.text)
-		changes, err := editChanges(body, doc, args, call.Files)
+		doc, err := openToChange(ctx, charsets, args.Encoding, path, data)
 		if err != nil {
 			return nil, err
 		}
-		after, err := body.Apply(changes, vfs.MaxFileSize)
+		changes, err := editChanges(doc, path, args, call.Files)
+		if err != nil {
+			return nil, err
+		}
+		after, err := doc.Apply(changes, vfs.MaxFileSize, call.Files.Yield)
 		if err != nil {
 			return nil, tooLong(path)
 		}
-		edit, err := c.change(ctx, doc, after)
+		edit, err := editOf(ctx, path, doc, after)
 		if err != nil {
 			return nil, err
 		}
@@ -61,71 +63,71 @@ func editTool(charsets text.Charsets) *tools.Tool {
 			return nil, err
 		}
 		return &editResult{
-			Path: path.String(), Replacements: len(changes), Line: body.Lines(changes[0].Start)[0],
-			Warnings: placeholderWarnings(path, doc.text, after),
+			Path: path.String(), Replacements: len(changes), Line: doc.Lines(changes[0].Start)[0],
+			Warnings: placeholderWarnings(path, doc.Text, after),
 		}, nil
 	})
 }
 
-func editChanges(body *splice.Text, doc *document, args editArgs, view *vfs.View) ([]splice.Change, error) {
-	old, with := body.Normalize(args.OldText), body.Normalize(args.NewText)
-	if doc.format != text.UTF8 {
+func editChanges(doc *text.Document, path vfs.Path, args editArgs, view *vfs.View) ([]text.Change, error) {
+	old, with := doc.Normalize(args.OldText), doc.Normalize(args.NewText)
+	if doc.Format != text.UTF8 {
 		old, with = strings.TrimPrefix(old, "\ufeff"), strings.TrimPrefix(with, "\ufeff")
 	}
 	// A line copied from a CRLF file often brings half of its end along.
-	if strings.HasSuffix(old, "\r") && !strings.Contains(body.Plain, old) && strings.Contains(doc.text, args.OldText+"\n") {
+	if strings.HasSuffix(old, "\r") && !strings.Contains(doc.Plain(), old) && strings.Contains(doc.Text, args.OldText+"\n") {
 		old, with = strings.TrimSuffix(old, "\r"), strings.TrimSuffix(with, "\r")
 	}
 	switch {
 	case old == with:
 		return nil, tools.Fail(tools.InvalidArguments, "old_text and new_text are the same, line ends apart.",
 			"Give a new_text that differs. To convert line ends, use write with line_ends.")
-	case old == "" && body.Plain == "":
-		return []splice.Change{{With: with}}, nil
-	case body.Plain == "":
-		return nil, tools.Fail(tools.NotFound, fmt.Sprintf("old_text is not in %s, which is empty.", doc.path), "Use write to fill it.")
+	case old == "" && doc.Plain() == "":
+		return []text.Change{{With: with}}, nil
+	case doc.Plain() == "":
+		return nil, tools.Fail(tools.NotFound, fmt.Sprintf("old_text is not in %s, which is empty.", path), "Use write to fill it.")
 	case old == "":
 		return nil, tools.Fail(tools.InvalidArguments, "old_text is empty.", "To insert, put a neighbouring line in both old_text and new_text.")
 	}
-	starts := body.Find(old)
+	starts := doc.Find(old)
 	// Nobody sees whether an accent is one character or two, so the file's form is taken and kept.
 	for _, form := range []func(string) string{view.Compose, view.Decompose} {
 		if len(starts) == 0 && form(old) != old {
-			if starts = body.Find(form(old)); len(starts) > 0 {
+			if starts = doc.Find(form(old)); len(starts) > 0 {
 				old, with = form(old), form(with)
 			}
 		}
 	}
 	if len(starts) == 0 {
-		return nil, missingText(body, doc.path, old, with, view.Yield)
+		return nil, missingText(doc, path, old, with, view.Yield)
 	}
 	if !args.All {
-		if i := strings.Index(body.Plain[starts[0]+1:], old); len(starts) == 1 && i >= 0 {
+		if i := strings.Index(doc.Plain()[starts[0]+1:], old); len(starts) == 1 && i >= 0 {
 			starts = append(starts, starts[0]+1+i) // Two that overlap are as ambiguous as any.
 		}
 		if len(starts) > 1 {
 			return nil, tools.Fail(tools.InvalidArguments,
-				fmt.Sprintf("old_text matches %d times in %s, at %s.", len(starts), doc.path, splice.ListLines(body.Lines(starts...))),
+				fmt.Sprintf("old_text matches %d times in %s, at %s.", len(starts), path, near.ListLines(doc.Lines(starts...))),
 				"Add the lines around the one you mean, or set all to change every one.")
 		}
 	}
 	return replacing(starts, old, with), nil
 }
 
-func replacing(starts []int, old, with string) []splice.Change {
-	changes := make([]splice.Change, len(starts))
+func replacing(starts []int, old, with string) []text.Change {
+	changes := make([]text.Change, len(starts))
 	for i, start := range starts {
-		changes[i] = splice.Change{Start: start, End: start + len(old), With: with}
+		changes[i] = text.Change{Start: start, End: start + len(old), With: with}
 	}
 	return changes
 }
 
 // missingText shows a near match and never takes it: whether a curly quote or a
 // tab was meant to change is for the caller to say.
-func missingText(body *splice.Text, path vfs.Path, old, with string, yield func()) error {
-	message := fmt.Sprintf("old_text is not in %s. %s", path, splice.Near(body.Plain, old, yield))
-	if done := body.Find(with); len(done) == 1 {
-		message = fmt.Sprintf("%s new_text is already at %s.", strings.TrimSpace(message), splice.ListLines(body.Lines(done...)))
+func missingText(doc *text.Document, path vfs.Path, old, with string, yield func()) error {
+	message := fmt.Sprintf("old_text is not in %s. %s", path, near.Closest(doc.Plain(), old, yield))
+	if done := doc.Find(with); len(done) == 1 {
+		message = fmt.Sprintf("%s new_text is already at %s.", strings.TrimSpace(message), near.ListLines(doc.Lines(done...)))
 	}
 	return tools.Fail(tools.NotFound, strings.TrimSpace(message), "Nothing changed. Read those lines, and copy old_text from them exactly.")
 }

@@ -27,17 +27,18 @@ func TestEdit(t *testing.T) {
 		"literal":         {before: f("\tx"), args: edit("x", `$& $1 \n`), after: f("\t" + `$& $1 \n`)},
 		"loose match": {before: f("say(“hi”) // it’s fine"), args: edit(`say("hi")`, `say("yo")`),
 			code: tools.NotFound, says: `line 1 is \"say(“hi”) // it’s fine\"`},
-		"ambiguous":     {before: f("a\nb\na\n"), args: edit("a", "x"), code: tools.InvalidArguments, says: "lines 1, 3"},
-		"overlapping":   {before: f("aaa"), args: edit("aa", "x"), code: tools.InvalidArguments, says: "2 times"},
-		"all":           {before: f("a\nb\na"), args: with(edit("a", "x"), "all", true), after: f("x\nb\nx"), says: `"replacements":2`},
-		"empty":         {before: f("a"), args: edit("", "x"), code: tools.InvalidArguments},
-		"empty file":    {before: f(""), args: edit("a", "x"), code: tools.NotFound, says: "is empty"},
-		"binary":        {before: f("a\x00"), args: edit("a", "x"), code: tools.InvalidArguments, says: "binary"},
-		"legacy":        {before: f("\xe9=1"), args: edit("1", "2"), code: tools.InvalidArguments, says: "encoding"},
-		"legacy, named": {before: f("\xe9=1"), args: with(edit("1", "€"), "encoding", "windows-1252"), after: f("\xe9=\x80")},
-		"does not fit":  {before: f("\xe9=1"), args: with(edit("1", "ż"), "encoding", "windows-1252"), code: tools.InvalidArguments},
-		"two spellings": {before: f("\x87\x90=1"), args: with(edit("1", "2"), "encoding", "shift_jis"), code: tools.Failed, says: "outside the edit"},
-		"placeholder":   {before: f("a\n"), args: edit("a", "// ... existing code ..."), after: f("// ... existing code ...\n"), says: "placeholder"},
+		"ambiguous":                {before: f("a\nb\na\n"), args: edit("a", "x"), code: tools.InvalidArguments, says: "lines 1, 3"},
+		"overlapping":              {before: f("aaa"), args: edit("aa", "x"), code: tools.InvalidArguments, says: "2 times"},
+		"all":                      {before: f("a\nb\na"), args: with(edit("a", "x"), "all", true), after: f("x\nb\nx"), says: `"replacements":2`},
+		"empty":                    {before: f("a"), args: edit("", "x"), code: tools.InvalidArguments},
+		"empty file":               {before: f(""), args: edit("a", "x"), code: tools.NotFound, says: "is empty"},
+		"binary":                   {before: f("a\x00"), args: edit("a", "x"), code: tools.InvalidArguments, says: "binary"},
+		"legacy":                   {before: f("\xe9=1"), args: edit("1", "2"), code: tools.InvalidArguments, says: "encoding"},
+		"legacy, named":            {before: f("\xe9=1"), args: with(edit("1", "€"), "encoding", "windows-1252"), after: f("\xe9=\x80")},
+		"named, though also UTF-8": {before: f("é=1"), args: with(edit("Ã©", "é"), "encoding", "latin1"), after: f("\xe9=1")},
+		"does not fit":             {before: f("\xe9=1"), args: with(edit("1", "ż"), "encoding", "windows-1252"), code: tools.InvalidArguments},
+		"two spellings":            {before: f("\x87\x90=1"), args: with(edit("1", "2"), "encoding", "shift_jis"), code: tools.Failed, says: "outside the edit"},
+		"placeholder":              {before: f("a\n"), args: edit("a", "// ... existing code ..."), after: f("// ... existing code ...\n"), says: "placeholder"},
 	})
 }
 
@@ -52,6 +53,8 @@ func TestWrite(t *testing.T) {
 		"line ends, named":  {before: f("a\r\n"), args: with(write("a\r\n"), "line_ends", "lf"), after: f("a\n")},
 		"legacy":            {before: f("\xe9"), args: write("è"), code: tools.InvalidArguments, says: "encoding"},
 		"legacy, kept":      {before: f("\xe9\r\n"), args: with(write("è\n"), "encoding", "latin1"), after: f("\xe8\r\n")},
+		"to legacy":         {before: f("é\r\n"), args: with(write("è\n"), "encoding", "latin1"), after: f("\xe8\r\n"), says: "from utf-8 to latin1"},
+		"new in UTF-16":     {args: with(write("b"), "encoding", "utf-16le"), after: f("\xff\xfeb\x00")},
 		"legacy, converted": {before: f("\xe9\r\n"), args: with(write("è\n"), "encoding", "utf-8"), after: f("è\r\n"), says: "changed from"},
 	})
 }
@@ -74,7 +77,9 @@ func TestReplace(t *testing.T) {
 		"bad regex":       {before: f("a"), args: regex("(?=a)", ""), code: tools.InvalidArguments},
 		"near":            {before: f("x\nfoo( 1 )"), args: replace("foo(1)", ""), code: tools.NotFound, says: "line 2"},
 		"legacy beside UTF-8": {before: tree{"a": "\xe9x", "b": "éx"}, args: with(replace("x", "è"), "encoding", "latin1"),
-			after: tree{"a": "\xe9\xe8", "b": "éè"}},
+			after: tree{"a": "\xe9\xe8", "b": "éx"}, says: `{"path":"b","reason":"b is also valid UTF-8, so it may not be latin1.`},
+		"UTF-16 beside ASCII": {before: tree{"a": "x\x00", "b": "xx"}, args: with(regex(".", "y"), "encoding", "utf-16le"),
+			after: tree{"a": "y\x00", "b": "xx"}, says: "b is also valid UTF-8"},
 		"all or nothing": {before: tree{"a": "éx", "b": "\xe9x"}, args: with(replace("x", "ż"), "encoding", "latin1"), code: tools.InvalidArguments},
 	})
 }

@@ -1,10 +1,8 @@
 package files
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
-	"encoding/binary"
 	"encoding/json"
 	"strings"
 	"sync"
@@ -12,7 +10,7 @@ import (
 	"tabkeel/tools"
 	"tabkeel/tools/task"
 	"tabkeel/vfs"
-	"tabkeel/vfs/text"
+	"tabkeel/vfs/filetype"
 )
 
 const (
@@ -20,48 +18,15 @@ const (
 	keptExtractBytes = 32 << 20
 )
 
-// documentKind is "pdf", "docx" or "xlsx" if data is such a file, whatever its name.
-func documentKind(data []byte) string {
-	has := func(s string) bool { return bytes.Contains(data, []byte(s)) }
-	if bytes.HasPrefix(bytes.TrimLeft(data[:min(len(data), 1024)], "\ufeff \t\r\n"), []byte("%PDF-")) {
-		// A PDF may be all ASCII, and a text may begin like a PDF.
-		if has(" obj") && has("endobj") || text.IsBinary(data) {
-			return "pdf"
-		}
-	}
-	if !bytes.HasPrefix(data, []byte("PK\x03\x04")) {
-		return ""
-	}
-	// Only the zip's directory counts, since it may hold a document uncompressed.
-	if end := bytes.LastIndex(data, []byte("PK\x05\x06")); end >= 0 && end+20 <= len(data) {
-		if start := int64(binary.LittleEndian.Uint32(data[end+16:])); start < int64(end) {
-			data = data[start:]
-		}
-	}
-	switch {
-	case has("word/document"):
-		return "docx"
-	case has("xl/workbook"):
-		return "xlsx"
-	}
-	return ""
-}
-
 // unreadableDocument says why a binary file that a user would call a document
 // has no text to show. It is nil for any other file.
 func unreadableDocument(path vfs.Path, data []byte) error {
-	// Office's older container names its streams in UTF-16.
-	hasStream := func(name string) bool {
-		return bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")) &&
-			bytes.Contains(data, []byte(strings.Join(strings.Split(name, ""), "\x00")+"\x00\x00\x00"))
-	}
-	named := func(suffix string) bool { return strings.HasSuffix(strings.ToLower(path.Base()), suffix) }
 	switch {
-	case hasStream("EncryptedPackage"):
+	case filetype.EncryptedOffice(data):
 		return tools.Fail(tools.Failed, path.String()+" is encrypted with a password.", "Ask the user for a copy without one.")
-	case hasStream("WordDocument"), hasStream("Workbook"), hasStream("Book"):
+	case filetype.OldOffice(data):
 		return tools.Fail(tools.Failed, path.String()+" is in Office's old .doc or .xls format.", "Ask the user to save it as .docx or .xlsx.")
-	case named(".pdf"), named(".docx"), named(".xlsx"):
+	case filetype.ReadableName(path.Name):
 		return tools.Fail(tools.Failed, path.String()+" is damaged, or not what its name says.", "Ask the user for another copy.")
 	}
 	return nil
@@ -69,7 +34,7 @@ func unreadableDocument(path vfs.Path, data []byte) error {
 
 // refuseDocument keeps the text that read extracts from being saved as the file.
 func refuseDocument(path vfs.Path, data []byte) error {
-	kind := documentKind(data)
+	kind := filetype.Document(data)
 	if kind == "" {
 		return nil
 	}

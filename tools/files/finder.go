@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"tabkeel/tools"
-	"tabkeel/tools/files/splice"
 	"tabkeel/vfs"
+	"tabkeel/vfs/text"
 )
 
 const (
@@ -85,21 +85,21 @@ func (f *finder) unfilledGroups() (warnings []string) {
 	return warnings
 }
 
-func (f *finder) changes(view *vfs.View, path vfs.Path, body *splice.Text) ([]splice.Change, error) {
-	with := body.Normalize(f.args.Replacement)
+func (f *finder) changes(view *vfs.View, path vfs.Path, doc *text.Document) ([]text.Change, error) {
+	with := doc.Normalize(f.args.Replacement)
 	if f.pattern == nil {
-		return literalChanges(view, path, body, body.Normalize(f.args.Query), with)
+		return literalChanges(view, path, doc, doc.Normalize(f.args.Query), with)
 	}
-	var changes []splice.Change
+	var changes []text.Change
 	expanded := 0
-	for at, count := 0, 0; at < len(body.Plain); count++ {
-		part := body.Plain[at:]
+	for at, count := 0, 0; at < len(doc.Plain()); count++ {
+		part := doc.Plain()[at:]
 		if !f.spansLines {
 			part, _, _ = strings.Cut(part, "\n")
 		}
 		for _, match := range f.pattern.FindAllStringSubmatchIndex(part, maxMatches+1) {
-			change := splice.Change{Start: at + match[0], End: at + match[1], With: with}
-			if change.Start == len(body.Plain) && strings.HasSuffix(body.Plain, "\n") && !strings.Contains(f.args.Query, `\z`) {
+			change := text.Change{Start: at + match[0], End: at + match[1], With: with}
+			if change.Start == len(doc.Plain()) && strings.HasSuffix(doc.Plain(), "\n") && !strings.Contains(f.args.Query, `\z`) {
 				continue // No line follows the final newline.
 			}
 			if f.args.Expand {
@@ -125,22 +125,22 @@ func (f *finder) changes(view *vfs.View, path vfs.Path, body *splice.Text) ([]sp
 
 // literalChanges finds old whether its accents are one character or two, as
 // search does. Each replacement gets the form of what it replaces.
-func literalChanges(view *vfs.View, path vfs.Path, body *splice.Text, old, with string) ([]splice.Change, error) {
-	var changes []splice.Change
+func literalChanges(view *vfs.View, path vfs.Path, doc *text.Document, old, with string) ([]text.Change, error) {
+	var changes []text.Change
 	var tried []string
 	for _, form := range []func(string) string{strings.Clone, view.Compose, view.Decompose} {
 		if spelled := form(old); !slices.Contains(tried, spelled) {
-			if strings.Count(body.Plain, spelled) > maxMatches {
+			if strings.Count(doc.Plain(), spelled) > maxMatches {
 				return nil, tooManyMatches(path)
 			}
-			tried, changes = append(tried, spelled), append(changes, replacing(body.Find(spelled), spelled, form(with))...)
+			tried, changes = append(tried, spelled), append(changes, replacing(doc.Find(spelled), spelled, form(with))...)
 		}
 	}
 	if len(tried) > 1 {
-		slices.SortStableFunc(changes, func(a, b splice.Change) int { return a.Start - b.Start })
+		slices.SortStableFunc(changes, func(a, b text.Change) int { return a.Start - b.Start })
 	}
 	end := 0
-	return slices.DeleteFunc(changes, func(change splice.Change) bool {
+	return slices.DeleteFunc(changes, func(change text.Change) bool {
 		overlaps := change.Start < end
 		if !overlaps {
 			end = change.End

@@ -8,6 +8,7 @@ import (
 	"tabkeel/tools"
 	"tabkeel/tools/policy"
 	"tabkeel/vfs"
+	"tabkeel/vfs/filetype"
 	"tabkeel/vfs/listing"
 )
 
@@ -70,7 +71,7 @@ func asksForBinaries(pattern string) bool {
 		return false
 	}
 	for extension := range strings.SplitSeq(strings.Trim(pattern[dot+1:], "{}"), ",") {
-		if listing.BinaryName("." + extension) {
+		if filetype.BinaryName("." + extension) {
 			return true
 		}
 	}

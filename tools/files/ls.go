@@ -10,6 +10,7 @@ import (
 	"tabkeel/tools"
 	"tabkeel/tools/policy"
 	"tabkeel/vfs"
+	"tabkeel/vfs/filetype"
 	"tabkeel/vfs/listing"
 	"tabkeel/vfs/search"
 )
@@ -101,7 +102,7 @@ func describeEntry(entry listing.Entry) lsEntry {
 func pageListing(listed listing.Result, binaries bool, offset int) ([]listing.Entry, listingSummary) {
 	found, entries := len(listed.Entries), listed.Entries
 	if !binaries {
-		entries = slices.DeleteFunc(entries, func(e listing.Entry) bool { return !e.IsDir() && listing.BinaryName(e.Name()) })
+		entries = slices.DeleteFunc(entries, func(e listing.Entry) bool { return !e.IsDir() && filetype.BinaryName(e.Name()) })
 	}
 	summary := listingSummary{Total: len(entries), Ignored: listed.Ignored, Binary: found - len(entries)}
 	summary.Skipped = describeSkipped(search.Unlisted(listed))

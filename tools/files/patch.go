@@ -41,11 +41,12 @@ type draft struct {
 
 // patching is one call of patch, which drafts every file before it stages any.
 type patching struct {
-	view   *vfs.View
-	codec  codec
-	drafts map[vfs.Path]*draft
-	order  []vfs.Path
-	result patchResult
+	view     *vfs.View
+	charsets text.Charsets
+	encoding string
+	drafts   map[vfs.Path]*draft
+	order    []vfs.Path
+	result   patchResult
 }
 
 func patchTool(charsets text.Charsets) *tools.Tool {
@@ -60,7 +61,7 @@ func patchTool(charsets text.Charsets) *tools.Tool {
 			return nil, tools.Fail(tools.InvalidArguments, err.Error(),
 				`Nothing changed. Send "--- a/path", "+++ b/path", then hunks: "@@ -1,3 +1,3 @@" and lines that start with a space, "-" or "+".`)
 		}
-		p := &patching{view: call.Files, drafts: map[vfs.Path]*draft{}, codec: codec{charsets: charsets, label: args.Encoding, sparesUTF8: true}}
+		p := &patching{view: call.Files, drafts: map[vfs.Path]*draft{}, charsets: charsets, encoding: args.Encoding}
 		for _, part := range parts {
 			if err := p.apply(part); err != nil {
 				return nil, err
@@ -195,11 +196,14 @@ func (p *patching) patched(part unidiff.File, from, to vfs.Path, data []byte) ([
 		return data, refuseFalseRename(from, to, func() ([]byte, error) { return data, nil })
 	}
 	ctx := p.view.Context()
-	doc, err := p.codec.editable(ctx, from, data)
+	doc, err := openToChange(ctx, p.charsets, p.encoding, from, data)
+	if err == nil {
+		err = refuseAmbiguous(from, doc)
+	}
 	if err != nil {
 		return nil, err
 	}
-	after, err := part.Apply(doc.text, p.view.Yield)
+	after, err := part.Apply(doc.Text, p.view.Yield)
 	if err != nil {
 		return nil, tools.Fail(tools.Conflict, fmt.Sprintf("%s: %v", from, err),
 			"No file changed. Read the file, and send the whole patch again with exact context.")
@@ -212,9 +216,8 @@ func (p *patching) patched(part unidiff.File, from, to vfs.Path, data []byte) ([
 		return nil, nil
 	}
 	if len(p.result.Warnings) < replaceListed {
-		p.result.Warnings = append(p.result.Warnings, placeholderWarnings(to, doc.text, after)...)
+		p.result.Warnings = append(p.result.Warnings, placeholderWarnings(to, doc.Text, after)...)
 	}
-	doc.path = to
-	edit, err := p.codec.change(ctx, doc, after)
+	edit, err := editOf(ctx, to, doc, after)
 	return append([]byte{}, edit.Data...), err
 }

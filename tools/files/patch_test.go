@@ -22,6 +22,7 @@ func TestPatch(t *testing.T) {
 		"a backup's name": {before: tree{"f": "a\n", "f.orig": "a\n"}, args: patch("--- f.orig\t2024-01-01\n+++ f\t2024-01-02\n" + hunk),
 			after: tree{"f": "b\n", "f.orig": "a\n"}},
 		"UTF-16":           {before: f("\xff\xfea\x00\n\x00"), args: patch("--- a/f\n+++ b/f\n" + hunk), after: f("\xff\xfeb\x00\n\x00")},
+		"legacy or UTF-8":  {before: f("a\né"), args: with(patch("--- a/f\n+++ b/f\n"+hunk), "encoding", "latin1"), code: tools.InvalidArguments, says: "also valid UTF-8"},
 		"legacy":           {before: f("a\n\xe9"), args: with(patch("--- a/f\n+++ b/f\n"+hunk), "encoding", "latin1"), after: f("b\n\xe9")},
 		"missing":          {before: f("a\n"), args: patch("--- a/g\n+++ b/g\n" + hunk), code: tools.NotFound},
 		"outside":          {before: f("a\n"), args: patch("--- a/../f\n+++ b/../f\n" + hunk), code: tools.InvalidArguments},

@@ -11,10 +11,10 @@ import (
 	"unicode/utf8"
 
 	"tabkeel/tools"
-	"tabkeel/tools/files/splice"
 	"tabkeel/tools/policy"
 	"tabkeel/tools/seen"
 	"tabkeel/vfs"
+	"tabkeel/vfs/filetype"
 	"tabkeel/vfs/text"
 )
 
@@ -74,7 +74,7 @@ func readTool(charsets text.Charsets, documents *extractor) *tools.Tool {
 		if err != nil {
 			return nil, err
 		}
-		result, err := present(ctx, call, args, codec{charsets: charsets, label: args.Encoding}, documents, path, data)
+		result, err := present(ctx, call, args, charsets, documents, path, data)
 		if err != nil {
 			return nil, err
 		}
@@ -91,22 +91,22 @@ func readTool(charsets text.Charsets, documents *extractor) *tools.Tool {
 }
 
 // present gives a file as its kind is best shown.
-func present(ctx context.Context, call *tools.Call, args readArgs, c codec, documents *extractor, path vfs.Path, data []byte) (*readResult, error) {
-	if kind := mediaType(data); kind != "" {
+func present(ctx context.Context, call *tools.Call, args readArgs, charsets text.Charsets, documents *extractor, path vfs.Path, data []byte) (*readResult, error) {
+	if kind := filetype.Picture(data); kind != "" {
 		return readImage(path, kind, data)
 	}
-	if kind := documentKind(data); kind != "" {
+	if kind := filetype.Document(data); kind != "" {
 		found, err := documents.extract(ctx, call, path, kind, data)
 		if err != nil {
 			return nil, err
 		}
-		page, err := pageOf(&document{path: path, text: found.Text}, args, call.PageBytes(readBytes))
+		page, err := pageOf(path, text.New(found.Text), args, call.PageBytes(readBytes))
 		if err != nil {
 			return nil, err
 		}
 		return &readResult{Path: path.String(), Document: kind, textPage: page, Note: strings.TrimSpace(found.Note + " " + page.note())}, nil
 	}
-	doc, err := c.decode(ctx, path, data)
+	doc, err := openText(ctx, charsets, args.Encoding, path, data)
 	if errors.Is(err, text.ErrBinary) {
 		if err := unreadableDocument(path, data); err != nil {
 			return nil, err
@@ -117,29 +117,11 @@ func present(ctx context.Context, call *tools.Call, args readArgs, c codec, docu
 	if err != nil {
 		return nil, err
 	}
-	page, err := pageOf(doc, args, call.PageBytes(readBytes))
+	page, err := pageOf(path, doc, args, call.PageBytes(readBytes))
 	if err != nil {
 		return nil, err
 	}
 	return &readResult{Path: path.String(), textPage: page, Note: strings.TrimSpace(falseNameNote(path) + page.note())}, nil
-}
-
-// mediaType goes by content: a model refuses a whole request over an image
-// whose stated type is wrong.
-func mediaType(data []byte) string {
-	head := string(data[:min(len(data), 12)])
-	isText := func() bool { return !text.IsBinary(data) && utf8.Valid(data) }
-	switch {
-	case strings.HasPrefix(head, "\x89PNG\r\n\x1a\n"):
-		return "image/png"
-	case strings.HasPrefix(head, "\xff\xd8\xff"):
-		return "image/jpeg"
-	case (strings.HasPrefix(head, "GIF87a") || strings.HasPrefix(head, "GIF89a")) && !isText():
-		return "image/gif"
-	case strings.HasPrefix(head, "RIFF") && strings.HasSuffix(head, "WEBP") && !isText():
-		return "image/webp"
-	}
-	return ""
 }
 
 func readImage(path vfs.Path, kind string, data []byte) (*readResult, error) {
@@ -153,8 +135,8 @@ func readImage(path vfs.Path, kind string, data []byte) (*readResult, error) {
 
 // pageOf takes whole lines while they fit. Only a line too long for a page of
 // its own is cut.
-func pageOf(doc *document, args readArgs, room int) (*textPage, error) {
-	rest, lineBreak := doc.text, splice.LineBreak(doc.text)
+func pageOf(path vfs.Path, doc *text.Document, args readArgs, room int) (*textPage, error) {
+	rest, lineBreak := doc.Text, doc.LineBreak()
 	firstLine := func(s string) string {
 		if i := strings.Index(s, lineBreak); i >= 0 {
 			return s[:i+1]
@@ -167,7 +149,7 @@ func pageOf(doc *document, args readArgs, room int) (*textPage, error) {
 	}
 	if page.StartLine > max(page.TotalLines, 1) {
 		return nil, tools.Fail(tools.InvalidArguments,
-			fmt.Sprintf("offset %d is past the end of %s, which has %d lines.", args.Offset, doc.path, page.TotalLines), "Use a smaller offset.")
+			fmt.Sprintf("offset %d is past the end of %s, which has %d lines.", args.Offset, path, page.TotalLines), "Use a smaller offset.")
 	}
 	for range page.StartLine - 1 {
 		rest = rest[len(firstLine(rest)):]

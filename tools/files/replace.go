@@ -7,9 +7,10 @@ import (
 	"strings"
 
 	"tabkeel/tools"
-	"tabkeel/tools/files/splice"
+	"tabkeel/tools/files/near"
 	"tabkeel/tools/policy"
 	"tabkeel/vfs"
+	"tabkeel/vfs/filetype"
 	"tabkeel/vfs/listing"
 	"tabkeel/vfs/text"
 )
@@ -59,17 +60,23 @@ type passedFile struct {
 	Reason string `json:"reason"`
 }
 
+type missedFile struct {
+	path vfs.Path
+	text string
+}
+
 // replacement is one call of replace, gathering its edits before any is made.
 type replacement struct {
-	view    *vfs.View
-	codec   codec
-	finder  *finder
-	result  replaceResult
-	edits   []vfs.Edit
-	size    int
-	missed  []*document
-	kept    int
-	scanned int
+	view     *vfs.View
+	charsets text.Charsets
+	encoding string
+	finder   *finder
+	result   replaceResult
+	edits    []vfs.Edit
+	size     int
+	missed   []missedFile
+	kept     int
+	scanned  int
 }
 
 func replaceTool(charsets text.Charsets) *tools.Tool {
@@ -91,7 +98,7 @@ func replaceTool(charsets text.Charsets) *tools.Tool {
 		if err != nil {
 			return nil, walkFailure(err)
 		}
-		r := &replacement{view: call.Files, finder: find, codec: codec{charsets: charsets, label: args.Encoding, sparesUTF8: true}}
+		r := &replacement{view: call.Files, finder: find, charsets: charsets, encoding: args.Encoding}
 		return r.run(listed, args)
 	})
 }
@@ -137,18 +144,21 @@ func (r *replacement) run(listed listing.Result, args replaceArgs) (*replaceResu
 
 func (r *replacement) visit(path vfs.Path, data []byte, err error) error {
 	ctx := r.view.Context()
-	var doc *document
+	var doc *text.Document
 	if err == nil {
-		doc, err = r.codec.decode(ctx, path, data)
+		doc, err = openText(ctx, r.charsets, r.encoding, path, data)
+	}
+	if err == nil {
+		err = refuseAmbiguous(path, doc)
 	}
 	switch {
 	case err == nil:
 	case ctx.Err() != nil, errors.Is(err, vfs.ErrStorage):
 		return err
-	case isDocumentName(path), documentKind(data) != "":
+	case filetype.DocumentName(path.Name), filetype.Document(data) != "":
 		r.skip(path, "It is a document, whose text cannot be changed.")
 		return nil
-	case listing.BinaryName(path.Name) && !r.finder.occursIn(data):
+	case filetype.BinaryName(path.Name) && !r.finder.occursIn(data):
 		r.result.Binary++
 		return nil
 	case errors.Is(err, text.ErrBinary):
@@ -159,46 +169,45 @@ func (r *replacement) visit(path vfs.Path, data []byte, err error) error {
 		return nil
 	}
 	r.scanned++
-	body := splice.New(doc.text)
-	changes, err := r.finder.changes(r.view, path, body)
+	changes, err := r.finder.changes(r.view, path, doc)
 	if err != nil {
 		return err
 	}
 	if len(changes) == 0 {
-		if r.kept += len(doc.text); r.kept <= nearBytes && len(r.missed) < nearFiles {
-			r.missed = append(r.missed, doc)
+		if r.kept += len(doc.Text); r.kept <= nearBytes && len(r.missed) < nearFiles {
+			r.missed = append(r.missed, missedFile{path, doc.Text})
 		}
 		return nil
 	}
-	return r.change(doc, body, changes)
+	return r.change(path, doc, changes)
 }
 
-func (r *replacement) change(doc *document, body *splice.Text, changes []splice.Change) error {
-	if promisedFormat(doc.path) != "" {
-		r.skip(doc.path, "It holds the query, but has the name of a binary format.")
+func (r *replacement) change(path vfs.Path, doc *text.Document, changes []text.Change) error {
+	if filetype.Promised(path.Name) != "" {
+		r.skip(path, "It holds the query, but has the name of a binary format.")
 		return nil
 	}
-	after, err := body.Apply(changes, vfs.MaxFileSize)
+	after, err := doc.Apply(changes, vfs.MaxFileSize, r.view.Yield)
 	if err != nil {
-		return tooLong(doc.path)
+		return tooLong(path)
 	}
 	r.result.Replacements += len(changes)
-	if after == doc.text {
+	if after == doc.Text {
 		return nil
 	}
 	if r.size += len(after); r.size > replaceBytes {
 		return tools.Fail(tools.TooLarge, fmt.Sprintf("The files to change hold over %d MiB.", replaceBytes>>20), "Narrow the call with path or glob.")
 	}
-	edit, err := r.codec.change(r.view.Context(), doc, after)
+	edit, err := editOf(r.view.Context(), path, doc, after)
 	if err != nil {
 		return err
 	}
 	r.edits = append(r.edits, edit)
 	if r.result.TotalFiles++; r.result.TotalFiles <= replaceListed {
-		r.result.Files = append(r.result.Files, replacedFile{doc.path.String(), len(changes)})
+		r.result.Files = append(r.result.Files, replacedFile{path.String(), len(changes)})
 	}
 	if len(r.result.Warnings) == 0 {
-		r.result.Warnings = placeholderWarnings(doc.path, doc.text, after)
+		r.result.Warnings = placeholderWarnings(path, doc.Text, after)
 	}
 	return nil
 }
@@ -212,11 +221,11 @@ func (r *replacement) skip(path vfs.Path, reason string) {
 func (r *replacement) noMatch(args replaceArgs) error {
 	const named = 3
 	message := fmt.Sprintf("The query matches nothing in %d text files.", r.scanned)
-	for i, near := 0, 0; !args.Regex && i < len(r.missed) && near < named; i++ {
-		body := splice.New(r.missed[i].text)
-		if place := splice.NearlySame(body.Plain, body.Normalize(args.Query), r.view.Yield); place != "" {
+	for i, found := 0, 0; !args.Regex && i < len(r.missed) && found < named; i++ {
+		doc := text.New(r.missed[i].text)
+		if place := near.Same(doc.Plain(), doc.Normalize(args.Query), r.view.Yield); place != "" {
 			message += fmt.Sprintf(" In %s: %s", r.missed[i].path, place)
-			near++
+			found++
 		}
 	}
 	if r.result.TotalSkipped > 0 {

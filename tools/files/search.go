@@ -91,16 +91,17 @@ func runSearch(index *search.Index, charsets text.Charsets, call *tools.Call, ar
 		return searchResult{}, err
 	}
 	options := search.Options{Skip: args.Offset, Limit: cmp.Or(args.Limit, defaultSearchLimit), Context: min(args.Context, maxSearchContext)}
-	if c := (codec{charsets: charsets, label: args.Encoding}); c.named() != "" {
-		if _, err := charsets.Decode(view.Context(), c.label, []byte{}); err != nil {
-			return searchResult{}, charsetFailure(view.Context(), err, "Nothing can be read as "+c.label, encodingHint)
-		}
+	named, err := text.Open(view.Context(), charsets, []byte{}, args.Encoding)
+	if err != nil {
+		return searchResult{}, textFailure("Files", err)
+	}
+	if named.Encoding() != text.UTF8.String() {
 		options.Decode = func(path vfs.Path, data []byte) (string, error) {
-			doc, err := c.decode(view.Context(), path, data)
+			doc, err := openText(view.Context(), charsets, args.Encoding, path, data)
 			if err != nil {
 				return "", err
 			}
-			return doc.text, nil
+			return doc.Text, nil
 		}
 	}
 	result, err := listing.CachedFiles(view, root, listing.Options{Glob: args.Glob, Ignored: args.All},

@@ -2,12 +2,10 @@ package files
 
 import (
 	"fmt"
-	"path"
 	"slices"
-	"strings"
 
 	"tabkeel/vfs"
-	"tabkeel/vfs/listing"
+	"tabkeel/vfs/filetype"
 	"tabkeel/vfs/search"
 )
 
@@ -53,15 +51,10 @@ func describeSkipped(skipped map[search.Reason][]vfs.Path) map[search.Reason]ski
 // textRank is lower for a name that is more likely to hold words.
 func textRank(file vfs.Path) int {
 	switch {
-	case !listing.BinaryName(file.Name):
+	case !filetype.BinaryName(file.Name):
 		return 0
-	case isDocumentName(file):
+	case filetype.DocumentName(file.Name):
 		return 1
 	}
 	return 2
-}
-
-func isDocumentName(file vfs.Path) bool {
-	return slices.Contains([]string{".pdf", ".doc", ".docx", ".xls", ".xlsx", ".ppt", ".pptx", ".odt", ".ods", ".odp", ".epub"},
-		strings.ToLower(path.Ext(file.Name)))
 }

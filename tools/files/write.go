@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"tabkeel/tools"
-	"tabkeel/tools/files/splice"
 	"tabkeel/tools/policy"
 	"tabkeel/vfs"
 	"tabkeel/vfs/text"
@@ -45,87 +44,90 @@ func writeTool(charsets text.Charsets) *tools.Tool {
 		if err := call.Files.Check(path, vfs.Write); err != nil {
 			return nil, err
 		}
-		c := codec{charsets: charsets, label: args.Encoding}
-		doc, warnings, err := overwritten(call.Files, c, path)
+		before, err := call.Files.ReadFile(path)
+		created := errors.Is(err, fs.ErrNotExist)
+		switch {
+		case created:
+			before = nil
+		case err != nil:
+			return nil, err
+		case before == nil:
+			before = []byte{}
+		}
+		old, target, warnings, err := overwritten(ctx, charsets, args.Encoding, path, before)
 		if err != nil {
 			return nil, err
 		}
 		content := args.Content
-		if doc.format != text.UTF8 {
+		if target.Format != text.UTF8 {
 			content = strings.TrimPrefix(content, "\ufeff")
 		}
-		switch args.LineEnds {
-		case "lf":
-			content = splice.New(content).Plain
-		case "crlf":
-			content = strings.ReplaceAll(splice.New(content).Plain, "\n", "\r\n")
-		default:
-			content = splice.New(doc.text).Rewrite(content)
+		switch {
+		case args.LineEnds == "lf":
+			content = text.WithLF(content)
+		case args.LineEnds == "crlf":
+			content = strings.ReplaceAll(text.WithLF(content), "\n", "\r\n")
+		case strings.Contains(old.Plain(), "\n"):
+			content = old.Rewrite(old.Normalize(content), call.Files.Yield)
 		}
-		data, err := c.encode(ctx, doc, content)
-		if err != nil {
+		if err := refuseFalseName(path, content); err != nil {
 			return nil, err
 		}
-		if doc.data == nil || !bytes.Equal(data, doc.data) {
-			if err := refuseUnseen(call, path, doc.data); err != nil {
+		data, err := target.Encode(ctx, content)
+		if err != nil {
+			return nil, textFailure(path.String(), err)
+		}
+		if created || !bytes.Equal(data, before) {
+			if err := refuseUnseen(call, path, before); err != nil {
 				return nil, err
 			}
 		}
-		if doc.data == nil {
+		if created {
 			if link := call.Files.LinkAt(path); link != "" {
 				warnings = append(warnings, isLink(link)+" This change cannot be accepted while the link is there. Write to the path that it points to instead.")
 			}
 		}
-		if err := call.Files.Apply(vfs.Edit{Path: path, Data: data, Before: doc.data, New: doc.data == nil, Rewrite: true}); err != nil {
+		if err := call.Files.Apply(vfs.Edit{Path: path, Data: data, Before: before, New: created, Rewrite: true}); err != nil {
 			return nil, err
 		}
-		call.Seen.Wrote(path, data, doc.data == nil)
-		warnings = append(warnings, placeholderWarnings(path, doc.text, content)...)
-		return &writeResult{Path: path.String(), Created: doc.data == nil, Size: len(data), Warnings: warnings}, nil
+		call.Seen.Wrote(path, data, created)
+		warnings = append(warnings, placeholderWarnings(path, old.Text, content)...)
+		return &writeResult{Path: path.String(), Created: created, Size: len(data), Warnings: warnings}, nil
 	})
 }
 
-// overwritten returns what is at path, set to the encoding that its new content gets.
-func overwritten(view *vfs.View, c codec, path vfs.Path) (doc *document, warnings []string, err error) {
-	data, err := view.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return &document{path: path, label: c.named()}, nil, nil
-	}
-	if err != nil {
-		return nil, nil, err
-	}
+// overwritten returns the text that data holds, and the document in whose encoding
+// the new text is stored. For write, encoding names what the file is to become.
+func overwritten(ctx context.Context, charsets text.Charsets, encoding string, path vfs.Path, data []byte) (old, target *text.Document, warnings []string, err error) {
 	if err := refuseDocument(path, data); err != nil {
-		return nil, nil, err
+		return nil, nil, nil, err
 	}
-	c.sparesUTF8 = true
-	doc, err = c.decode(view.Context(), path, data)
+	if target, err = openText(ctx, charsets, encoding, path, nil); err != nil {
+		return nil, nil, nil, err
+	}
+	if old, err = openText(ctx, charsets, "", path, data); err != nil && encoding != "" {
+		old, err = openText(ctx, charsets, encoding, path, data)
+	}
 	converted := func(from string) []string {
-		return []string{"The encoding of " + path.String() + " changed from " + from + " to " + c.label + "."}
+		return []string{"The encoding of " + path.String() + " changed from " + from + " to " + encoding + "."}
 	}
+	toUTF8 := target.Encoding() == text.UTF8.String()
 	switch {
 	case errors.Is(err, text.ErrBinary):
-		return &document{path: path, data: data, label: c.named()}, []string{path.String() + " was a binary file, and is now text."}, nil
-	case err != nil && isUTF8Label(c.label):
-		// Line ends are the same bytes in every encoding that gets here.
-		return &document{path: path, data: data, text: strings.ToValidUTF8(string(data), "?")}, converted("another"), nil
-	case err != nil && c.label == "":
-		return nil, nil, tools.Fail(tools.InvalidArguments, err.Error(),
+		return text.New(""), target, []string{path.String() + " was a binary file, and is now text."}, nil
+	case err != nil && encoding == "":
+		return nil, nil, nil, tools.Fail(tools.InvalidArguments, err.Error(),
 			`Pass encoding: the file's own, such as "windows-1252", to keep it, or "utf-8" to convert it.`)
+	case err != nil && toUTF8:
+		// Line ends are the same bytes in every encoding that gets here.
+		return text.New(strings.ToValidUTF8(string(data), "?")), target, converted("another"), nil
 	case err != nil:
-		return nil, nil, err
-	case doc.label == "" && !namesFormat(c.label, doc.format):
-		return &document{path: path, data: data, text: doc.text, label: c.named()}, converted(doc.format.String()), nil
+		return nil, nil, nil, err
+	case encoding == "", old.Encoding() == target.Encoding(), old.Format == text.UTF8BOM && toUTF8,
+		old.Format == text.UTF16BE && strings.EqualFold(encoding, "utf-16"):
+		return old, old, nil, nil
+	case len(data) == 0, target.Format == text.UTF8 && text.IsASCII(string(data)):
+		return old, target, nil, nil
 	}
-	return doc, nil, nil
-}
-
-// namesFormat reports whether label asks for nothing but what the file already is.
-func namesFormat(label string, format text.Format) bool {
-	switch {
-	case label == "":
-		return true
-	case format == text.UTF8 || format == text.UTF8BOM:
-		return isUTF8Label(label)
-	}
-	return strings.EqualFold(label, format.String()) || strings.EqualFold(label, "utf-16")
+	return old, target, converted(old.Encoding()), nil
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"tabkeel/tools"
+	"tabkeel/vfs/filetype"
 )
 
 // maxImage is the most base64 that every vendor takes as one picture.
@@ -23,17 +24,7 @@ func imageOf(data string) (tools.Image, bool) {
 		return tools.Image{}, false
 	}
 	decoded, err := base64.StdEncoding.DecodeString(data)
-	head, kind := string(decoded[:min(len(decoded), 12)]), ""
-	switch {
-	case strings.HasPrefix(head, "\x89PNG"):
-		kind = "png"
-	case strings.HasPrefix(head, "\xff\xd8\xff"):
-		kind = "jpeg"
-	case strings.HasPrefix(head, "GIF8"):
-		kind = "gif"
-	case strings.HasPrefix(head, "RIFF") && strings.HasSuffix(head, "WEBP"):
-		kind = "webp"
-	}
+	kind := filetype.Picture(decoded)
 	// Encoding anew drops line breaks.
-	return tools.Image{MimeType: "image/" + kind, Data: base64.StdEncoding.EncodeToString(decoded)}, err == nil && kind != ""
+	return tools.Image{MimeType: kind, Data: base64.StdEncoding.EncodeToString(decoded)}, err == nil && kind != ""
 }

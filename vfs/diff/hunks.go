@@ -2,7 +2,6 @@ package diff
 
 import (
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff/lcs"
@@ -39,29 +38,27 @@ type Preview struct {
 
 // Compare previews the change from before to after. It also returns the two texts, if it has compared their lines.
 func Compare(before, after []byte, yield func()) (p Preview, old, now string) {
-	var sides [2]side
+	var sides [2]*text.Document
 	var notes []string
 	for i, data := range [][]byte{before, after} {
 		if text.IsBinary(data) {
 			return Preview{Binary: true}, "", ""
 		}
-		s, format, err := text.Decode(data)
-		if err != nil {
-			s, notes = string(data), []string{"The file is not UTF-8, so some characters are shown as \uFFFD."}
+		if sides[i] = text.OpenUnnamed(data); sides[i].Undecoded {
+			notes = []string{"The file is not UTF-8, so some characters are shown as \uFFFD."}
 		}
-		sides[i] = newSide(s, format, err != nil)
 	}
-	old, now = sides[0].text, sides[1].text
+	old, now = sides[0].Compared(), sides[1].Compared()
 	hunks, ok := shownHunks(old, now, yield)
 	if !ok {
 		return Preview{Note: TooMuchToShow}, "", ""
 	}
 	if len(before) > 0 && len(after) > 0 {
-		if sides[0].format != sides[1].format && notes == nil {
-			notes = append(notes, "The encoding changes from "+sides[0].format.String()+" to "+sides[1].format.String()+".")
+		if sides[0].Format != sides[1].Format && notes == nil {
+			notes = append(notes, "The encoding changes from "+sides[0].Format.String()+" to "+sides[1].Format.String()+".")
 		}
 		if strings.Contains(old, "\n") && strings.Contains(now, "\n") &&
-			(sides[0].cr != sides[1].cr || strings.Contains(old, "\r\n") != strings.Contains(now, "\r\n")) {
+			(sides[0].LineBreak() != sides[1].LineBreak() || strings.Contains(old, "\r\n") != strings.Contains(now, "\r\n")) {
 			notes = append(notes, "The line ends change.")
 		}
 		if strings.HasSuffix(old, "\n") != strings.HasSuffix(now, "\n") {
@@ -81,11 +78,11 @@ func Compare(before, after []byte, yield func()) (p Preview, old, now string) {
 func Wording(before, after []byte, yield func()) []Hunk {
 	var texts [2]string
 	for i, data := range [...][]byte{before, after} {
-		sides, why := decodeSides(data)
+		sides, why := openSides(data)
 		if why != "" {
 			return nil
 		}
-		texts[i] = strings.ReplaceAll(sides[0].text, "\r\n", "\n")
+		texts[i] = sides[0].Plain()
 	}
 	hunks, _ := shownHunks(texts[0], texts[1], yield)
 	return hunks
@@ -121,21 +118,7 @@ func shownHunks(before, after string, yield func()) (hunks []Hunk, ok bool) {
 
 func diffPiece(piece Piece, yield func()) []Hunk {
 	a, b := slices.Collect(strings.Lines(piece.A)), slices.Collect(strings.Lines(piece.B))
-	var edits []lcs.Diff
-	i, j := 0, 0
-	for _, anchor := range append(anchors(a, b, yield), [2]int{len(a), len(b)}) {
-		yield()
-		switch oldLines, newLines := a[i:anchor[0]], b[j:anchor[1]]; {
-		case slices.Equal(oldLines, newLines):
-		case len(oldLines) == 0 || len(newLines) == 0:
-			edits = append(edits, lcs.Diff{Start: i, End: anchor[0], ReplStart: j, ReplEnd: anchor[1]})
-		default:
-			for _, d := range lcs.DiffLines(oldLines, newLines) {
-				edits = append(edits, lcs.Diff{Start: i + d.Start, End: i + d.End, ReplStart: j + d.ReplStart, ReplEnd: j + d.ReplEnd})
-			}
-		}
-		i, j = anchor[0]+1, anchor[1]+1
-	}
+	edits := text.Edits(a, b, yield)
 	var hunks []Hunk
 	for len(edits) > 0 {
 		n := 1
@@ -147,52 +130,6 @@ func diffPiece(piece Piece, yield func()) []Hunk {
 		hunks, edits = append(hunks, h), edits[n:]
 	}
 	return hunks
-}
-
-// anchors pairs the lines that occur once on each side, and keeps the longest
-// run that is in order on both. lcs bounds its time by giving up after about
-// a hundred edits, so it is only asked about the gaps between anchors.
-func anchors(a, b []string, yield func()) [][2]int {
-	type sighting struct{ inA, inB, at int }
-	seen := make(map[string]sighting, len(a))
-	for i, line := range a {
-		yield()
-		seen[line] = sighting{inA: seen[line].inA + 1, at: i}
-	}
-	for _, line := range b {
-		yield()
-		if s, ok := seen[line]; ok {
-			s.inB++
-			seen[line] = s
-		}
-	}
-	type link struct {
-		pair     [2]int
-		previous *link
-	}
-	var tails []*link // tails[n] ends the best run of n+1 pairs
-	for j, line := range b {
-		yield()
-		if s := seen[line]; s.inA == 1 && s.inB == 1 {
-			n := sort.Search(len(tails), func(n int) bool { return tails[n].pair[0] > s.at })
-			l := &link{pair: [2]int{s.at, j}}
-			if n > 0 {
-				l.previous = tails[n-1]
-			}
-			if n == len(tails) {
-				tails = append(tails, nil)
-			}
-			tails[n] = l
-		}
-	}
-	pairs := make([][2]int, len(tails))
-	for n := len(tails) - 1; n >= 0; n-- {
-		pairs[n] = tails[n].pair
-		if n > 0 {
-			tails[n-1] = tails[n].previous
-		}
-	}
-	return pairs
 }
 
 // hunk joins edits that lie close together.

@@ -1,9 +1,7 @@
 package diff
 
 import (
-	"slices"
 	"strings"
-	"unicode"
 
 	"tabkeel/vfs/text"
 )
@@ -16,69 +14,43 @@ const (
 	whyOverlap   = "The same lines changed on disk."
 )
 
-// side is one version of a text file.
-type side struct {
-	text   string
-	format text.Format
-	// legacy says that text holds the bytes of an unnamed encoding. All of
-	// those that browsers know end a line with the byte 0x0A, and use it for nothing else.
-	legacy bool
-	// cr says that the LFs of text stand for the lone CRs that end the file's lines.
-	cr bool
-}
-
-func newSide(s string, format text.Format, legacy bool) side {
-	if text.EndsLinesWithCR(s) {
-		return side{text.WithLF(s), format, legacy, true}
-	}
-	return side{s, format, legacy, false}
-}
-
-// decodeSides returns the texts of versions, or why their lines cannot be mixed.
-func decodeSides(versions ...[]byte) (sides []side, why string) {
+// openSides returns the texts of versions, or why their lines cannot be mixed.
+func openSides(versions ...[]byte) (sides []*text.Document, why string) {
+	var legacy, unicode bool
 	for _, data := range versions {
-		s, format, err := text.Decode(data)
-		if err != nil {
-			if format := text.FormatOf(data); text.IsBinary(data) || format == text.UTF16LE || format == text.UTF16BE {
-				return nil, whyBinary
-			}
-			s = string(data)
+		side := text.OpenUnnamed(data)
+		if marked := text.FormatOf(data); side.Undecoded && (text.IsBinary(data) || marked == text.UTF16LE || marked == text.UTF16BE) {
+			return nil, whyBinary
 		}
-		sides = append(sides, newSide(s, format, err != nil))
+		legacy = legacy || side.Undecoded
+		unicode = unicode || !side.Undecoded && (side.Format != text.UTF8 || !text.IsASCII(side.Text))
+		sides = append(sides, side)
 	}
-	isUnicode := func(s side) bool {
-		return !s.legacy && (s.format != text.UTF8 || strings.ContainsFunc(s.text, func(r rune) bool { return r > unicode.MaxASCII }))
-	}
-	if slices.ContainsFunc(sides, func(s side) bool { return s.legacy }) && slices.ContainsFunc(sides, isUnicode) {
+	if legacy && unicode {
 		return nil, whyEncodings
 	}
 	return sides, ""
 }
 
-// encode stores the parts of a text in the side's format.
-func (s side) encode(parts []string) []byte {
+// join stores parts of compared texts.
+func join(parts []string, format text.Format, lineBreak string) []byte {
 	joined := strings.Join(parts, "")
-	if s.cr {
-		joined = strings.ReplaceAll(text.WithLF(joined), "\n", "\r")
+	if lineBreak != "\n" {
+		joined = strings.ReplaceAll(text.WithLF(joined), "\n", lineBreak)
 	}
-	if s.format == text.UTF8 {
+	if format == text.UTF8 {
 		return []byte(joined)
 	}
-	data, _ := s.format.Encode(joined) // decodeSides lets no legacy bytes meet another format.
+	data, _ := format.Encode(joined) // openSides lets no legacy bytes meet another format.
 	return data
 }
 
-// lineEnd is the end that all the side's lines have, or "".
-func (s side) lineEnd() string {
-	switch {
-	case !strings.Contains(s.text, "\n"):
+// lineEnd is the end that all the lines of a compared text have, or "".
+func lineEnd(compared string) string {
+	if !strings.Contains(compared, "\n") {
 		return ""
-	case !strings.Contains(s.text, "\r\n"):
-		return "\n"
-	case strings.Count(s.text, "\r\n") == strings.Count(s.text, "\n"):
-		return "\r\n"
 	}
-	return ""
+	return map[string]string{"lf": "\n", "crlf": "\r\n"}[text.New(compared).LineEnds()]
 }
 
 // shown gives a line as a reviewer sees it.
@@ -109,30 +81,30 @@ type Merged struct {
 // Merge joins what disk and staged each did to base. A side that converts
 // the line ends or the encoding is taken to have changed only those.
 func Merge(base, disk, staged []byte, yield func()) Merged {
-	sides, why := decodeSides(base, disk, staged)
+	sides, why := openSides(base, disk, staged)
 	if why != "" {
 		return Merged{Why: why}
 	}
-	baseEnd := sides[0].lineEnd()
-	for _, s := range sides[1:] {
-		if end := s.lineEnd(); end != "" && end != baseEnd && strings.Contains(sides[0].text, "\n") {
-			for i := range sides {
-				sides[i].text = strings.ReplaceAll(strings.ReplaceAll(sides[i].text, "\r\n", "\n"), "\n", end)
+	texts := []string{sides[0].Compared(), sides[1].Compared(), sides[2].Compared()}
+	for _, s := range texts[1:] {
+		if end := lineEnd(s); end != "" && end != lineEnd(texts[0]) && strings.Contains(texts[0], "\n") {
+			for i, side := range sides {
+				texts[i] = strings.ReplaceAll(side.Plain(), "\n", end)
 			}
 			break
 		}
 	}
-	lines, conflicts := MergeTexts(sides[0].text, sides[1].text, sides[2].text, yield)
-	stored := sides[0]
-	for _, s := range []side{sides[2], sides[1]} {
-		if s.format != sides[0].format {
-			stored.format = s.format
+	lines, conflicts := MergeTexts(texts[0], texts[1], texts[2], yield)
+	format, lineBreak := sides[0].Format, sides[0].LineBreak()
+	for _, i := range []int{2, 1} {
+		if sides[i].Format != sides[0].Format {
+			format = sides[i].Format
 		}
-		if s.cr != sides[0].cr && strings.Contains(s.text, "\n") {
-			stored.cr = s.cr
+		if sides[i].LineBreak() != sides[0].LineBreak() && strings.Contains(texts[i], "\n") {
+			lineBreak = sides[i].LineBreak()
 		}
 	}
-	m := Merged{Data: stored.encode(lines)}
+	m := Merged{Data: join(lines, format, lineBreak)}
 	for _, c := range conflicts {
 		m.Why = whyOverlap
 		m.Overlaps = append(m.Overlaps, Overlap{c.Line, allShown(c.Base), allShown(c.Ours), allShown(c.Theirs)})
@@ -143,12 +115,12 @@ func Merge(base, disk, staged []byte, yield func()) Merged {
 // Pick returns before with the chosen ones of the hunks that lead to after, in the encoding of after if
 // reencode is set. It reports false if the lines of the two cannot be mixed.
 func Pick(before, after []byte, hunks []Hunk, chosen func(index int) bool, reencode bool) ([]byte, bool) {
-	sides, why := decodeSides(before, after)
+	sides, why := openSides(before, after)
 	if why != "" {
 		return nil, false
 	}
 	var parts []string
-	a, b := lineReader{rest: sides[0].text}, lineReader{rest: sides[1].text}
+	a, b := lineReader{rest: sides[0].Compared()}, lineReader{rest: sides[1].Compared()}
 	for i, h := range hunks {
 		if chosen(i) {
 			oldStart, newStart := h.OldStart-min(1, h.OldLines), h.NewStart-min(1, h.NewLines)
@@ -161,7 +133,7 @@ func Pick(before, after []byte, hunks []Hunk, chosen func(index int) bool, reenc
 	if reencode {
 		stored = sides[1]
 	}
-	return stored.encode(append(parts, a.rest)), true
+	return join(append(parts, a.rest), stored.Format, stored.LineBreak()), true
 }
 
 // lineReader goes through a text without listing its lines.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"tabkeel/vfs"
+	"tabkeel/vfs/filetype"
 	"tabkeel/vfs/listing"
 	"tabkeel/vfs/text"
 )
@@ -117,7 +118,7 @@ func (r *run) recall(file listing.Entry) (loaded, bool) {
 // cached returns a file's document, if the cache has all that this search needs of it.
 func (r *run) cached(path vfs.Path, v version) (document, bool) {
 	doc, ok := r.index.get(path, v)
-	if r.options.Decode != nil && (doc.lossy || doc.skipped != "") && !listing.BinaryName(path.Name) {
+	if r.options.Decode != nil && (doc.lossy || doc.skipped != "") && !filetype.BinaryName(path.Name) {
 		return doc, false
 	}
 	return doc, ok && (doc.skipped != "" || doc.text != "" || !doc.signature.admits(r.scanner.trigrams))
@@ -132,7 +133,7 @@ func (r *run) load(file listing.Entry) loaded {
 	if err != nil {
 		return loaded{err: err}
 	}
-	if info.Size() > maxWhole && listing.BinaryName(file.Name()) {
+	if info.Size() > maxWhole && filetype.BinaryName(file.Name()) {
 		return loaded{document: document{skipped: Binary}, known: true}
 	}
 	if doc, ok := r.cached(file.Path, versionOf(info)); ok {
@@ -188,13 +189,13 @@ func (r *run) learn(path vfs.Path, l loaded) (doc document, err error) {
 		}
 	}
 	decoded, _, err := text.Decode(l.data)
-	if err != nil && r.options.Decode != nil && !listing.BinaryName(path.Name) {
+	if err != nil && r.options.Decode != nil && !filetype.BinaryName(path.Name) {
 		if named, failure := r.options.Decode(path, l.data); failure == nil {
 			decoded, err, l.settled = named, nil, false // The next search may name another encoding.
 		}
 	}
 	switch {
-	case errors.Is(err, text.ErrBinary), err != nil && listing.BinaryName(path.Name):
+	case errors.Is(err, text.ErrBinary), err != nil && filetype.BinaryName(path.Name):
 		doc.skipped = Binary
 	case err != nil:
 		decoded, doc.lossy = text.Lossy(l.data), true

@@ -1,4 +1,4 @@
-// Package text turns a file's bytes into a string and back without losing any.
+// Package text turns a file's bytes into numbered lines and back without losing any.
 package text
 
 import (
@@ -134,16 +134,9 @@ func (f Format) Encode(s string) ([]byte, error) {
 	return data, nil
 }
 
-// EndsLinesWithCR is the one rule by which lines are numbered. A lone CR ends a
-// line only in a text that has no LF. Elsewhere it is a character, as for git.
-func EndsLinesWithCR(s string) bool { return !strings.Contains(s, "\n") && strings.Contains(s, "\r") }
-
-// WithLF ends every line with LF.
-func WithLF(s string) string {
-	if EndsLinesWithCR(s) {
-		return strings.ReplaceAll(s, "\r", "\n")
-	}
-	return strings.ReplaceAll(s, "\r\n", "\n")
+// IsASCII reports a text that is the same bytes in UTF-8 and in the legacy encodings.
+func IsASCII(s string) bool {
+	return !strings.ContainsFunc(s, func(r rune) bool { return r >= utf8.RuneSelf })
 }
 
 // Head returns the whole characters in the first limit bytes of s.

@@ -9,6 +9,7 @@ import (
 
 	"tabkeel/tools"
 	"tabkeel/vfs"
+	"tabkeel/vfs/filetype"
 	"tabkeel/vfs/listing"
 	"tabkeel/vfs/search"
 )
@@ -73,7 +74,7 @@ func fileMatches(found search.Result) FileMatches {
 	matches := FileMatches{Matches: found.Matches, Total: found.Total}
 	for _, reason := range []search.Reason{search.Unusable, search.Worktree, search.Unreadable, search.TooLarge, search.Encoding, search.Binary} {
 		for _, path := range found.Skipped[reason] {
-			if listing.BinaryName(path.Name) {
+			if filetype.BinaryName(path.Name) {
 				continue
 			}
 			if matches.TotalSkipped++; matches.TotalSkipped <= named {

@@ -40,7 +40,7 @@ func TestASaveMergesWithTheDiskOrWritesNothing(t *testing.T) {
 
 func TestListingsAndReadsOfEveryKindOfFile(t *testing.T) {
 	p := newPage(t, map[string]string{
-		".gitignore": "out/\n", ".git/HEAD": "", "a.bin": "\x00", "old.txt": "caf\xe9", "out/deep/x": "", "z/y": "",
+		".gitignore": "out/\n", ".git/HEAD": "", "a.bin": "\x00", "old.txt": "caf\xe9", "out/deep/x": "", "out/a.png": "\x89PNG", "z/y": "",
 	})
 	p.do("create", `{}`)
 	p.call("write", `{"path":"z/new","content":"needle"}`)
@@ -50,6 +50,7 @@ func TestListingsAndReadsOfEveryKindOfFile(t *testing.T) {
 		{"files.list", `{"path":"out/deep"}`, "#.ignored", `[true]`},
 		{"files.paths", `{}`, "@this", `[".gitignore","a.bin","old.txt","z/new","z/y"]`},
 		{"files.read", `{"path":"a.bin"}`, "[binary,size]", `[true,1]`},
+		{"files.read", `{"path":"out/a.png"}`, "[binary,picture]", `[true,true]`},
 		{"files.search", `{"query":"NEEDLE","ignoreCase":true}`, "matches.#.path", `["z/new"]`},
 	} {
 		if got := p.do(c[0], c[1]).Get(c[2]).Raw; got != c[3] {

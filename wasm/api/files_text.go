@@ -3,11 +3,12 @@ package api
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"tabkeel/tools"
 	"tabkeel/vfs"
-	"tabkeel/vfs/editing"
-	"tabkeel/vfs/listing"
+	"tabkeel/vfs/diff"
+	"tabkeel/vfs/filetype"
 	"tabkeel/vfs/text"
 )
 
@@ -38,6 +39,8 @@ type FileText struct {
 	// Size is in bytes.
 	Size   int  `json:"size"`
 	Binary bool `json:"binary"`
+	// Picture marks a binary file that a browser may be able to show.
+	Picture bool `json:"picture,omitempty"`
 }
 
 // SaveParams is an edited text.
@@ -83,17 +86,24 @@ func (r *runtime) readBlob(ctx context.Context, params BlobParams) (Nothing, err
 }
 
 func (r *runtime) readText(ctx context.Context, params ReadParams) (FileText, error) {
-	data, err := r.readSide(ctx, BlobParams{params.Path, params.Side}, maxEditable)
+	picture, limit := filetype.PictureName(params.Path), int64(maxEditable)
+	if picture {
+		limit = vfs.MaxFileSize
+	}
+	data, err := r.readSide(ctx, BlobParams{params.Path, params.Side}, limit)
 	if err != nil {
 		return FileText{}, err
 	}
 	file := FileText{LineEnd: "lf", Version: vfs.Version(data), Size: len(data)}
-	doc, err := editing.Open(ctx, r.platform.Charsets, data, params.Encoding)
-	if errors.Is(err, text.ErrBinary) || errors.Is(err, text.ErrEncoding) && listing.BinaryName(params.Path) {
-		file.Binary = true
+	doc, err := text.Open(ctx, r.platform.Charsets, data, params.Encoding)
+	if errors.Is(err, text.ErrBinary) || errors.Is(err, text.ErrEncoding) && filetype.BinaryName(params.Path) {
+		file.Binary, file.Picture = true, picture
 		return file, nil
 	}
-	file.Text, file.Encoding, file.LineEnd = doc.Text, doc.Encoding(), doc.LineEnd()
+	file.Text, file.Encoding, file.LineEnd = doc.Plain(), doc.Encoding(), doc.LineEnds()
+	if file.LineEnd == "cr" {
+		file.LineEnd = "mixed"
+	}
 	return file, encodingFailure(params.Path, err)
 }
 
@@ -103,8 +113,8 @@ func encodingFailure(name string, err error) error {
 		return invalid(name+" is "+err.Error()+", so its encoding must be named.", `Name an encoding such as "windows-1252" or "shift_jis".`)
 	case errors.Is(err, text.ErrBinary):
 		return invalid(name+" is a binary file.", "Save the text under another name.")
-	case errors.Is(err, editing.ErrCharset):
-		return invalid(name+": "+err.Error()+".", "Check the encoding, and use only characters that it has.")
+	case errors.Is(err, text.ErrUnreadable), errors.Is(err, text.ErrUnwritable), errors.Is(err, text.ErrRespelled):
+		return invalid(name+" "+err.Error()+".", "Check the encoding, and use only characters that it has.")
 	}
 	return err
 }
@@ -116,29 +126,30 @@ func (r *runtime) saveText(ctx context.Context, params SaveParams) (saved SavedF
 	}
 	err = atPath(params.Path, func(name string) error {
 		return orNoUndo(save(ctx, name, func(old []byte) ([]byte, error) {
-			doc, err := editing.Open(ctx, r.platform.Charsets, old, params.Encoding)
+			doc, err := text.Open(ctx, r.platform.Charsets, old, params.Encoding)
 			saved.Text = doc.Typed(params.Text)
 			switch changed := params.Version != "" && (old == nil || vfs.Version(old) != params.Version); {
-			case params.Overwrite && (err != nil || changed && doc.LooksConverted()):
-				doc, err = editing.Open(ctx, r.platform.Charsets, nil, params.Encoding)
+			case params.Overwrite && (err != nil || changed && doc.AlsoUTF8()):
+				doc, err = text.Open(ctx, r.platform.Charsets, nil, params.Encoding)
 			case params.Overwrite || !changed:
 			case old == nil:
 				return nil, saveConflict(name, "was deleted or moved on disk")
-			case err != nil || doc.LooksConverted():
+			case err != nil || doc.AlsoUTF8():
 				return nil, saveConflict(name, "changed on disk, and is no longer text in the same encoding")
-			case doc.Text == saved.Text:
+			case doc.Plain() == saved.Text:
 			case params.Base == nil:
 				return nil, saveConflict(name, "changed on disk since it was read")
 			default:
-				merged, clean := doc.Merge(doc.Typed(*params.Base), saved.Text, yield)
-				if !clean {
+				parts, conflicts := diff.MergeTexts(doc.Typed(*params.Base), doc.Plain(), saved.Text, yield)
+				if len(conflicts) > 0 {
 					return nil, saveConflict(name, "changed on disk in the same lines")
 				}
+				merged := strings.Join(parts, "")
 				saved.Text, saved.Merged = merged, merged != saved.Text
 			}
 			var data []byte
 			if err == nil {
-				data, err = doc.Store(ctx, saved.Text, yield)
+				data, err = doc.Store(ctx, doc.Rewrite(saved.Text, yield))
 			}
 			saved.Version = vfs.Version(data)
 			return data, encodingFailure(name, err)

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"tabkeel/tools/files/splice"
+	"tabkeel/vfs/text"
 )
 
 const byteOrderMark = "\ufeff"
@@ -34,7 +34,7 @@ type addition struct{ text, end string }
 func (f File) Apply(s string, yield func()) (string, error) {
 	hasCR := func(line Line) bool { return line.CR || strings.Contains(line.Text, "\r") }
 	statesEnds := slices.ContainsFunc(f.Hunks, func(h Hunk) bool { return slices.ContainsFunc(h.Lines, hasCR) })
-	if splice.LineBreak(s) == "\r" && !statesEnds {
+	if text.EndsLinesWithCR(s) && !statesEnds {
 		patched, err := f.Apply(strings.ReplaceAll(s, "\r", "\n"), yield)
 		return strings.ReplaceAll(patched, "\n", "\r"), err
 	}

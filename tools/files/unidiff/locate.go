@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"tabkeel/tools/files/splice"
+	"tabkeel/tools/files/near"
 )
 
 func (t *target) locate(hunk Hunk) (int, error) {
@@ -39,7 +39,7 @@ func (t *target) locate(hunk Hunk) (int, error) {
 	}
 	switch {
 	case len(found) == 0:
-		near := splice.Near(t.joined[1:], strings.Join(old, "\n")+"\n", t.yield)
+		near := near.Closest(t.joined[1:], strings.Join(old, "\n")+"\n", t.yield)
 		if atEnd {
 			near = `Its "\ No newline" puts it at the end. ` + near
 		}
@@ -48,7 +48,7 @@ func (t *target) locate(hunk Hunk) (int, error) {
 		for i := range found {
 			found[i]++
 		}
-		return 0, errors.New("is not at the line that its header names, and fits at " + splice.ListLines(found))
+		return 0, errors.New("is not at the line that its header names, and fits at " + near.ListLines(found))
 	}
 	if hunk.Start > 0 {
 		t.drift = found[0] - stated

@@ -1,4 +1,4 @@
-package editing_test
+package text_test
 
 import (
 	"context"
@@ -11,7 +11,6 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
-	"tabkeel/vfs/editing"
 	"tabkeel/vfs/text"
 )
 
@@ -55,16 +54,16 @@ func check(t rapid.TB, err error) {
 }
 
 // saved stores before, edits it to edited, and returns the document and its new bytes.
-func saved(t rapid.TB, as storage, before, edited string) (*editing.Document, string) {
+func saved(t rapid.TB, as storage, before, edited string) (*text.Document, string) {
 	t.Helper()
 	data, err := as.encode(before)
 	check(t, err)
-	doc, err := editing.Open(context.Background(), western{}, []byte(data), as.label)
+	doc, err := text.Open(context.Background(), western{}, []byte(data), as.label)
 	check(t, err)
 	// An editor hands back the encoding that it was told.
-	doc, err = editing.Open(context.Background(), western{}, []byte(data), doc.Encoding())
+	doc, err = text.Open(context.Background(), western{}, []byte(data), doc.Encoding())
 	check(t, err)
-	after, err := doc.Store(context.Background(), edited, func() {})
+	after, err := doc.Store(context.Background(), doc.Rewrite(edited, func() {}))
 	check(t, err)
 	return doc, string(after)
 }
@@ -106,18 +105,18 @@ func TestWhatIsSavedIsReadBack(t *testing.T) {
 		before := rapid.StringOfN(rapid.SampledFrom([]rune("aé\r\n\n")), 1, 40, -1).Draw(t, "before")
 		edited := rapid.StringOf(rapid.SampledFrom([]rune("aé\n\n"))).Draw(t, "edited")
 		doc, data := saved(t, as, before, edited)
-		again, err := editing.Open(context.Background(), western{}, []byte(data), as.label)
+		again, err := text.Open(context.Background(), western{}, []byte(data), as.label)
 		check(t, err)
-		if again.Text != edited || doc.Text != text.WithLF(before) || again.Encoding() != doc.Encoding() {
-			t.Fatalf("read %q as %s, and then %q as %s", doc.Text, doc.Encoding(), again.Text, again.Encoding())
+		if again.Plain() != edited || doc.Plain() != text.WithLF(before) || again.Encoding() != doc.Encoding() {
+			t.Fatalf("read %q as %s, and then %q as %s", doc.Plain(), doc.Encoding(), again.Plain(), again.Encoding())
 		}
 	})
 }
 
 func TestACharacterThatTheEncodingLacksIsRefused(t *testing.T) {
-	doc, err := editing.Open(t.Context(), western{}, []byte("caf\xe9"), "windows-1252")
+	doc, err := text.Open(t.Context(), western{}, []byte("caf\xe9"), "windows-1252")
 	check(t, err)
-	if _, err := doc.Store(t.Context(), "café 中", func() {}); !errors.Is(err, editing.ErrCharset) {
+	if _, err := doc.Store(t.Context(), "café 中"); !errors.Is(err, text.ErrUnwritable) {
 		t.Fatal(err)
 	}
 }

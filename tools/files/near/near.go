@@ -1,4 +1,5 @@
-package splice
+// Package near says where a text comes close to holding what was not found in it.
+package near
 
 import (
 	"fmt"
@@ -17,9 +18,9 @@ const (
 	quotedBytes = 160
 )
 
-// Near says where plain comes closest to holding part, and how it differs there.
+// Closest says where plain comes closest to holding part, and how it differs there.
 // It returns "" if nothing is close. Both texts have LF line ends.
-func Near(plain, part string, yield func()) string {
+func Closest(plain, part string, yield func()) string {
 	c := compare(plain, part, yield)
 	if same := c.nearlySame(); same != "" {
 		return same
@@ -31,8 +32,8 @@ func Near(plain, part string, yield func()) string {
 	return c.describe(starts, "is close")
 }
 
-// NearlySame is Near for differences that are hard to see, and no others.
-func NearlySame(plain, part string, yield func()) string {
+// Same is Closest for differences that are hard to see, and no others.
+func Same(plain, part string, yield func()) string {
 	return compare(plain, part, yield).nearlySame()
 }
 
