@@ -42,6 +42,7 @@ types:
 	go run ./cmd/gen
 
 docs:
+	go run ./cmd/gen -schemas
 	go run ./cmd/gen -docs
 
 test: lint test-go test-browser

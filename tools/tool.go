@@ -25,6 +25,8 @@ type Tool struct {
 	Name        string
 	Description string
 	InputSchema json.RawMessage
+	// Args points to the struct that a built-in tool's schema is derived from.
+	Args any
 	// Effect is declared by the tool; the gate guesses nothing from its name.
 	Effect policy.Effect
 	// Toolset is the group of a built-in tool. It is empty for an outside tool.
@@ -134,9 +136,9 @@ type Image struct {
 
 // New completes tool from a typed function. The schema comes from the fields of
 // Args: one without omitempty is required, and jsonschema_description tags
-// describe them.
+// describe them. "make docs" derives it into schemas.go.
 func New[Args, Data any](tool Tool, run func(context.Context, *Call, Args) (Data, error)) *Tool {
-	tool.InputSchema = schemaOf(tool.Name, new(Args))
+	tool.Args, tool.InputSchema = new(Args), json.RawMessage(schemas[tool.Name])
 	tool.Run = func(ctx context.Context, call *Call) (any, error) {
 		var args Args
 		if err := json.Unmarshal(call.Args, &args); err != nil {

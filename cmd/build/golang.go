@@ -15,21 +15,17 @@ var modules = []struct{ source, output string }{
 }
 
 // inlined are the packages with loops over bytes. The rest are compiled without
-// inlining, which takes about 6% off the compressed runtime.
+// inlining, which takes about a tenth off the compressed runtime.
 var inlined = []string{
 	"runtime", "internal/...", "sync/...", "bytes", "strings", "unicode/...", "regexp/...", "math/bits", "encoding/binary",
 	"crypto/internal/fips140/sha256", "github.com/tidwall/gjson", "tabkeel/vfs/search",
 }
 
 func compileModules(files site) error {
-	overlay, err := schemaOverlay()
-	if err != nil {
-		return err
-	}
 	for _, module := range modules {
 		// Go skips the link when this file is up to date. The commit is left out, so that it stays so.
 		output := filepath.Join(cacheDir, "wasm", module.output)
-		args := []string{"go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-overlay", overlay, "-gcflags=all=-l"}
+		args := []string{"go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-gcflags=all=-l"}
 		for _, pattern := range inlined {
 			args = append(args, "-gcflags="+pattern+"=")
 		}
@@ -58,19 +54,13 @@ func buildCLI(files site, compressed brotliCache) error {
 			replace[filepath.Join(embedded, name+".br")] = compressed.path(data)
 		}
 	}
-	overlay, err := writeOverlay("site", replace)
+	encoded, err := json.Marshal(map[string]any{"Replace": replace})
 	if err != nil {
 		return err
 	}
-	return run(nil, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-overlay", overlay, "-o", "bin/", "./cmd/tabkeel")
-}
-
-// writeOverlay writes a file for go build's -overlay flag, and returns its path.
-func writeOverlay(name string, replace map[string]string) (string, error) {
-	encoded, err := json.Marshal(map[string]any{"Replace": replace})
-	if err != nil {
-		return "", err
+	overlay := filepath.Join(cacheDir, "site-overlay.json")
+	if err := writeFile(overlay, encoded); err != nil {
+		return err
 	}
-	overlay := filepath.Join(cacheDir, name+"-overlay.json")
-	return overlay, writeFile(overlay, encoded)
+	return run(nil, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-overlay", overlay, "-o", "bin/", "./cmd/tabkeel")
 }

@@ -28,11 +28,7 @@ func recordInputs(build esbuild.PluginBuild) {
 
 // goModules gives the modules that are linked into the wasm files and the command.
 func goModules() ([]component, error) {
-	overlay, err := schemaOverlay()
-	if err != nil {
-		return nil, err
-	}
-	inBrowser := []string{"-overlay", overlay, "./cmd/calculator"}
+	inBrowser := []string{"./cmd/calculator"}
 	for _, module := range modules {
 		inBrowser = append(inBrowser, module.source)
 	}

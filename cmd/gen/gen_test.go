@@ -11,15 +11,17 @@ import (
 	"tabkeel/wasm/api"
 )
 
-func TestToolReferenceIsCurrent(t *testing.T) {
+func TestGeneratedFilesAreCurrent(t *testing.T) {
 	t.Chdir("../..")
-	want, err := toolReference(api.Contract())
-	if err != nil {
-		t.Fatal(err)
-	}
-	got, err := os.ReadFile(referenceFile)
-	if err != nil || strings.ReplaceAll(string(got), "\r\n", "\n") != want {
-		t.Errorf("%s does not match the tools; run `make docs` (read error: %v)", referenceFile, err)
+	for name, generate := range map[string]func(api.Description) (string, error){schemasFile: toolSchemas, referenceFile: toolReference} {
+		want, err := generate(api.Contract())
+		if err != nil {
+			t.Fatalf("%v; run `make docs`", err)
+		}
+		got, err := os.ReadFile(name)
+		if err != nil || strings.ReplaceAll(string(got), "\r\n", "\n") != want {
+			t.Errorf("%s does not match the tools; run `make docs` (read error: %v)", name, err)
+		}
 	}
 }
 

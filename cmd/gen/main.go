@@ -1,5 +1,6 @@
-// Command gen writes what follows from the Go types: the SDK's TypeScript types
-// and, with -docs, the tool reference. Run it from the repository's root.
+// Command gen writes what follows from the Go types: the SDK's TypeScript types,
+// with -schemas the tools' schemas, and with -docs the tool reference.
+// Run it from the repository's root.
 package main
 
 import (
@@ -12,13 +13,18 @@ import (
 
 const (
 	typesFile     = "web/sdk/types.gen.ts"
+	schemasFile   = "tools/schemas.go"
 	referenceFile = "docs/tools.md"
 )
 
 func main() {
 	docs := flag.Bool("docs", false, "rewrite "+referenceFile+" instead of "+typesFile)
+	schemas := flag.Bool("schemas", false, "rewrite "+schemasFile+" instead of "+typesFile)
 	flag.Parse()
 	name, generate := typesFile, typeScript
+	if *schemas {
+		name, generate = schemasFile, toolSchemas
+	}
 	if *docs {
 		name, generate = referenceFile, toolReference
 	}

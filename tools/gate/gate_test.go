@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"tabkeel/tools"
+	"tabkeel/tools/derive"
 	"tabkeel/tools/gate"
 	"tabkeel/tools/policy"
 	"tabkeel/vfs"
@@ -87,6 +88,9 @@ func (b *bench) Open() func(context.Context, gate.AuditEntry) error {
 
 func (b *bench) add(tool *tools.Tool) {
 	b.t.Helper()
+	if tool.Args != nil {
+		tool.InputSchema = derive.Schema(tool.Args)
+	}
 	if err := b.Registry.Add(tool); err != nil {
 		b.t.Fatal(err)
 	}

@@ -1,4 +1,6 @@
-package tools
+// Package derive gives the schema of a Go struct. The runtime does not import it,
+// but reads what cmd/gen has derived, which keeps the reflector out of the download.
+package derive
 
 import (
 	"encoding/json"
@@ -6,10 +8,8 @@ import (
 	"github.com/invopop/jsonschema"
 )
 
-// schemaOf derives the schema of a tool's arguments. For the browser, cmd/build
-// swaps this file for a table of its answers for the tools of api.Contract, by
-// name, which keeps the reflector out of the download.
-func schemaOf(_ string, args any) json.RawMessage {
+// Schema describes the arguments of a tool.
+func Schema(args any) json.RawMessage {
 	reflector := jsonschema.Reflector{Anonymous: true, DoNotReference: true}
 	derived := reflector.Reflect(args)
 	derived.Version = ""
