@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -29,7 +28,7 @@ func runtimeOf(files site) site {
 }
 
 // assembleIDE adds ide/, which needs no file outside it. All but three files lie in a
-// folder that is named for their content, so that two versions share no address.
+// folder that is named for the build, so that two versions share no address.
 func assembleIDE(files site) error {
 	own, err := bundleApp(map[string]string{"ide": "./web/ide/main"})
 	if err != nil {
@@ -43,38 +42,29 @@ func assembleIDE(files site) error {
 	}
 	versioned := runtimeOf(files)
 	maps.Copy(versioned, own)
-	version := versionOf(versioned)
 	for name, data := range versioned {
-		files[path.Join("ide", version, name)] = data
+		files[path.Join("ide", buildMark, name)] = data
 	}
 	for _, name := range []string{"index.html", "manifest.json"} {
 		page, err := os.ReadFile(filepath.Join("web/ide", name))
 		if err != nil {
 			return err
 		}
-		files["ide/"+name] = bytes.ReplaceAll(page, []byte("VERSION"), []byte(version))
+		files["ide/"+name] = bytes.ReplaceAll(page, []byte("VERSION"), []byte(buildMark))
 	}
 	if files["index.html"], err = os.ReadFile("web/index.html"); err != nil {
 		return err
 	}
 	var kept []string
 	for _, name := range append(slices.Sorted(maps.Keys(own)), startFiles...) {
-		kept = append(kept, version+"/"+name)
+		kept = append(kept, buildMark+"/"+name)
 	}
-	release, err := json.Marshal(map[string]any{"version": version, "files": kept})
+	release, err := json.Marshal(map[string]any{"version": buildMark, "files": kept})
 	if err != nil {
 		return err
 	}
 	files["ide/sw.js"], err = bundleScript("./web/ide/offline/worker", esbuild.FormatIIFE, map[string]string{"RELEASE": string(release)})
 	return err
-}
-
-func versionOf(files site) string {
-	hash := sha256.New()
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		fmt.Fprintf(hash, "%s %x\n", name, sha256.Sum256(files[name]))
-	}
-	return fmt.Sprintf("v-%x", hash.Sum(nil)[:6])
 }
 
 // bundleApp bundles sources, by their outputs' names, with their stylesheets and the chunks that they load on demand.

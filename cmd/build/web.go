@@ -47,6 +47,9 @@ func bundleScripts(files site) (err error) {
 		if files[script.output], err = bundleScript(script.source, script.format, definesOf(script.output)); err != nil {
 			return err
 		}
+		if script.format == esbuild.FormatESModule {
+			files[script.output] = append(files[script.output], stampExport...)
+		}
 	}
 	return nil
 }

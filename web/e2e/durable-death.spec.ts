@@ -1,14 +1,14 @@
 import { expect, test } from "./harness/index.ts";
 
-/** Sends the runtime a frame as an object, like a cached client of an older release. That is a real panic in Go. */
+/** Sends the runtime a frame that it cannot split. That is a real panic in Go. */
 async function panic(page) {
   const answer = await page.evaluate(() => {
-    runtimePort.postMessage({ kind: "call", id: 99, method: "state" });
+    runtimePort.postMessage("call");
     return new Promise((resolve) => {
-      runtimePort.addEventListener("message", ({ data }) => typeof data === "object" && resolve(data));
+      runtimePort.addEventListener("message", ({ data }) => /^fatal /.test(data) && resolve(data));
     });
   });
-  expect(answer, "what such a client can read").toMatchObject({ kind: "fatal", body: expect.any(String) });
+  expect(answer).toMatch(/^fatal 0 {2}\{"code":"unavailable"/);
 }
 
 /** Throws through Go's frames, as a trap does. */

@@ -12,6 +12,22 @@ export function failure(code: string, cause: string, hint: string): TabkeelError
   return Object.assign(new Error(`${cause} ${hint}`.trim()), { name: "TabkeelError", code, hint });
 }
 
+/** A failure as plain data, with the hint apart. A cloned Error would keep only its message. */
+export interface Problem {
+  code: string;
+  message: string;
+  hint: string;
+}
+
+export function problemOf(thrown: unknown): Problem {
+  const { code, hint = "" } = Object(thrown) as Partial<TabkeelError>;
+  return {
+    code: typeof code === "string" ? code : "failed",
+    message: messageOf(thrown).replace(hint, "").trim(),
+    hint,
+  };
+}
+
 export function messageOf(thrown: unknown): string {
   return thrown instanceof Error ? thrown.message : String(thrown);
 }

@@ -1,3 +1,4 @@
+import { requireBuild } from "./build";
 import { failure, messageOf } from "./failure";
 
 export const servingHint: string =
@@ -6,9 +7,9 @@ export const servingHint: string =
 /** Imports one of the modules that lie beside the loader. */
 export async function load<Module>(base: string, name: string): Promise<Module> {
   const url = new URL(name, base).href;
-  try {
-    return await import(/* @vite-ignore */ /* webpackIgnore: true */ url);
-  } catch (thrown) {
+  const module = await import(/* @vite-ignore */ /* webpackIgnore: true */ url).catch((thrown: unknown) => {
     throw failure("unavailable", `Tabkeel could not load ${url} (${messageOf(thrown)}).`, servingHint);
-  }
+  });
+  requireBuild(name, module.tabkeelBuild);
+  return module;
 }

@@ -1,6 +1,7 @@
 // Tabkeel.create: starts a runtime and gives the page its Agent.
 import { adaptForm } from "../page/forms/adapt";
 import { createStandIn } from "../page/webmcp/standin";
+import { build } from "../platform/build";
 import { failure } from "../platform/failure";
 import type { Agent, AgentEvent, CreateOptions } from "./agent";
 import { Callbacks, expect, isObject } from "./callbacks";
@@ -59,7 +60,7 @@ export async function create(base: string, options: CreateOptions = {}): Promise
   });
   const onEvent = (event: { type: string }): void => dispatch(listeners, event as AgentEvent);
   const port: Port = new Port(channel.port1, journey.handlers(handlers), onEvent, standIn);
-  const boot = { base, port: channel.port2, workspace };
+  const boot = { base, build, port: channel.port2, workspace };
   const endThread = thread === "page" ? await startOnPage(boot) : spawnWorker(boot, (error) => port.end(error));
   // A runtime that has died would otherwise keep its thread, its tools and the page's listeners.
   port.onEnd = (): void => {

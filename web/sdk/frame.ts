@@ -17,14 +17,7 @@ export function sendFrame(port: MessagePort, { kind, id, method = "", body = "",
   else port.postMessage(text);
 }
 
-/** This one frame is an object, which every release reads: cached files of two releases may meet. */
-export function sendFatal(port: MessagePort, message: string, hint: string): void {
-  const body = JSON.stringify({ code: "unavailable", message, hint });
-  port.postMessage({ kind: "fatal", id: 0, body } satisfies Frame);
-}
-
-export function readFrame(data: string | [string, Frame["attachment"]] | Frame): Frame {
-  if (typeof data !== "string" && !Array.isArray(data)) return data;
+export function readFrame(data: string | [string, Frame["attachment"]]): Frame {
   const [text, attachment] = typeof data === "string" ? [data] : data;
   const [kind, id, method] = text.split(" ", 3);
   const body = text.slice(`${kind} ${id} ${method} `.length);

@@ -1,5 +1,6 @@
 // A Go program beside the runtime, such as esbuild. Its other end is wasm/modules/module.
 
+import { build } from "../platform/build";
 import { failure, type TabkeelError } from "../platform/failure";
 import type { CreateOptions } from "./agent";
 import { type Handlers, Port } from "./port";
@@ -23,7 +24,7 @@ export class GoModule {
     this.#start = (): Port => {
       const { port1, port2 } = new MessageChannel();
       const port = new Port(port1, { file } as unknown as Handlers, () => {});
-      const boot = { base, program, port: port2, workspace: options.workspace ?? "default" };
+      const boot = { base, build, program, port: port2, workspace: options.workspace ?? "default" };
       if (options.thread === "page") startOnPage(boot).catch((error: Error) => port.end(error));
       else this.#endThread = spawnWorker(boot, (error) => port.end(error));
       return port;

@@ -1,6 +1,6 @@
 // Runs the modules that tools hand their heavy work to. Each loads on first use.
 
-import { messageOf, type TabkeelError } from "../platform/failure";
+import { messageOf, problemOf } from "../platform/failure";
 import { load } from "../platform/load";
 import type { CreateOptions } from "./agent";
 import { GoModule } from "./go-module";
@@ -72,11 +72,13 @@ export class Tasks implements TaskHost {
       const runner = module.endsWith(".wasm") ? this.go(module) : await this.#script(module);
       return { ok: true, data: await runner.run(params as never, job) };
     } catch (thrown) {
-      const { code, hint, name } = Object(thrown) as TabkeelError;
-      const known = name === "TabkeelError";
-      const message = known ? messageOf(thrown).replace(hint, "").trim() : messageOf(thrown);
-      const error = known ? { code, hint } : { code: "failed", hint: "Try another way, or tell the user what failed." };
-      return { ok: false, error: { ...error, message, retryable: false } as HostMethods["task"]["result"]["error"] };
+      const unforeseen = {
+        code: "failed",
+        message: messageOf(thrown),
+        hint: "Try another way, or tell the user what failed.",
+      };
+      const problem = Object(thrown).name === "TabkeelError" ? problemOf(thrown) : unforeseen;
+      return { ok: false, error: { ...problem, retryable: false } as HostMethods["task"]["result"]["error"] };
     }
   }
 

@@ -1,50 +1,56 @@
 // Starts Go on the current thread, which is a Worker's or the page's.
 import { createGo } from "go:wasm_exec";
+import { requireBuild, requireProgram } from "../platform/build";
 import { compile } from "../platform/compile";
-import { messageOf, reopenHint } from "../platform/failure";
+import { failure, messageOf, problemOf, reopenHint } from "../platform/failure";
 import { load, servingHint } from "../platform/load";
-import { sendFatal } from "./frame";
+import { sendFrame } from "./frame";
 
 export interface Boot {
   /** The URL that Tabkeel's files lie beside. */
   base: string;
+  /** The stamp of the script that asks for the thread. */
+  build: string;
   port: MessagePort;
   workspace: FileSystemDirectoryHandle | string;
   /** The wasm file, if it is not the runtime's. */
   program?: string;
 }
 
+type Offer = (module: WebAssembly.Module) => void;
+
 /** Without a module it compiles one, and offers that for others. Whatever goes wrong is reported on the port. */
-export async function boot(
-  { base, port, workspace, program = "tabkeel.wasm" }: Boot,
+export async function boot(given: Boot, compiled: WebAssembly.Module | undefined, offer: Offer): Promise<void> {
+  await run(given, compiled, offer).catch((thrown: unknown) =>
+    sendFrame(given.port, { kind: "fatal", id: 0, body: JSON.stringify(problemOf(thrown)) }),
+  );
+}
+
+async function run(
+  { base, build, port, workspace, program = "tabkeel.wasm" }: Boot,
   compiled: WebAssembly.Module | undefined,
-  offer: (module: WebAssembly.Module) => void,
-): Promise<void> {
-  const fatal = (message: string, hint: string): void => sendFatal(port, message, hint);
+  offer: Offer,
+): Promise<never> {
+  requireBuild("client.js", build);
   // wasm/browser/locks.go keeps here a function that frees each of its locks.
   const tabkeelReleases: Set<() => void> = new Set();
   const go = createGo(
     standIn({ tabkeelReleases, tabkeel: { port, workspace, load: (name: string) => load(base, name) } }),
   );
   const url = new URL(program, base).href;
-  let instance: WebAssembly.Instance;
-  try {
-    const module = compiled ?? (await compile(url));
-    if (!compiled) offer(module);
-    instance = await WebAssembly.instantiate(module, go.importObject);
-  } catch (thrown) {
+  const unloadable = (thrown: unknown): never => {
     const blocked = /unsafe-eval|content.security.policy|CSP/i.test(messageOf(thrown));
-    fatal(
-      `Tabkeel could not load ${url} (${messageOf(thrown)}).`,
-      blocked ? "Add 'wasm-unsafe-eval' to script-src in the page's CSP." : servingHint,
-    );
-    return;
-  }
-  const cause = await runToEnd(go, instance);
+    const hint = blocked ? "Add 'wasm-unsafe-eval' to script-src in the page's CSP." : servingHint;
+    throw failure("unavailable", `Tabkeel could not load ${url} (${messageOf(thrown)}).`, hint);
+  };
+  const module = compiled ?? (await compile(url).catch(unloadable));
+  requireProgram(program, module);
+  if (!compiled) offer(module);
+  const cause = await runToEnd(go, await WebAssembly.instantiate(module, go.importObject).catch(unloadable));
   for (const release of tabkeelReleases) release();
-  if (program === "tabkeel.wasm") {
-    fatal(`Tabkeel's runtime stopped: ${cause}.`, reopenHint);
-  } else fatal(`${program} stopped: ${cause}.`, "The next call restarts it. The input may be too large or too deep.");
+  if (program === "tabkeel.wasm") throw failure("unavailable", `Tabkeel's runtime stopped: ${cause}.`, reopenHint);
+  const hint = "The next call restarts it. The input may be too large or too deep.";
+  throw failure("unavailable", `${program} stopped: ${cause}.`, hint);
 }
 
 /** Gives the cause of Go's end. The glue itself reports a trap only if it comes before Go first waits. */

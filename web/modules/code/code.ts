@@ -1,6 +1,6 @@
 // The page's side of run_js and test: it bundles a program and runs it in a fresh sandbox.
 
-import { download } from "../../platform/download";
+import { downloadScript } from "../../platform/download";
 import { failure } from "../../platform/failure";
 import { load } from "../../platform/load";
 import type { Job, TaskHost, TaskModule } from "../../sdk/tasks";
@@ -74,9 +74,7 @@ class Runner implements TaskModule {
   async #launch(mode: Mode, source: { entry?: string; code?: string }, seconds: number, job: Job): Promise<Launched> {
     const { base } = this.#host;
     const { startSandbox } = await load<typeof import("../sandbox/sandbox")>(base, "sandbox.js");
-    this.#runtime ??= new TextDecoder().decode(
-      await download(new URL("code-runtime.js", base), { signal: job.signal }),
-    );
+    this.#runtime ??= await downloadScript(base, "code-runtime.js", job.signal);
     job.signal.throwIfAborted();
     const sandbox = startSandbox({ base, script: `${this.#runtime}\n//# sourceURL=${runtimeName}`, input: mode });
     const stop = (): void => sandbox.stop();

@@ -1,6 +1,6 @@
 // Gives `read` the text of a document. The parser of each kind is a script of its own, run in a fresh sandbox.
 
-import { download } from "../../platform/download";
+import { download, downloadScript } from "../../platform/download";
 import { failure } from "../../platform/failure";
 import { load } from "../../platform/load";
 import type { Job, TaskHost, TaskModule } from "../../sdk/tasks";
@@ -21,10 +21,10 @@ export default function start({ base }: TaskHost): TaskModule {
       const signal = AbortSignal.any([job.signal, closing.signal]);
       const [{ startSandbox }, script] = await Promise.all([
         load<typeof import("../sandbox/sandbox")>(base, "sandbox.js"),
-        download(new URL(`read-${kind}.js`, base), { signal }),
+        downloadScript(base, `read-${kind}.js`, signal),
       ]);
       signal.throwIfAborted();
-      const sandbox = startSandbox({ base, script: new TextDecoder().decode(script), input: data });
+      const sandbox = startSandbox({ base, script, input: data });
       signal.addEventListener("abort", () => sandbox.stop());
       try {
         return await Promise.race([serve(sandbox, path, base, signal), sandbox.ended]);

@@ -1,6 +1,7 @@
 // Downloads plugins and runs their commands in sandboxes. What a command means is in wasm/api/plugins.go.
 
-import { failure, messageOf, type TabkeelError } from "../../platform/failure";
+import { downloadScript } from "../../platform/download";
+import { failure, messageOf, problemOf } from "../../platform/failure";
 import { load } from "../../platform/load";
 import type { HostMethods } from "../../sdk/types.gen";
 import type { Sandbox } from "../sandbox/sandbox";
@@ -52,18 +53,16 @@ export class Plugins {
       else plugin.idle = sandbox;
       return { ...outcome, origin: plugin.origin };
     } catch (thrown) {
-      const { code, hint = "" } = thrown as TabkeelError;
-      const message = messageOf(thrown).replace(hint, "").trim();
-      return { problem: { code: typeof code === "string" ? code : "failed", message, hint } };
+      return { problem: problemOf(thrown) };
     }
   }
 
   async #download(url: string, signal: AbortSignal): Promise<Plugin> {
     const [bytes, runner] = await Promise.all([
       download(url, signal),
-      download(new URL("plugin-runner.js", this.#base).href, signal),
+      downloadScript(this.#base, "plugin-runner.js", signal),
     ]);
-    const plugin = { origin: new URL(url, document.baseURI).origin, bytes, runner: new TextDecoder().decode(runner) };
+    const plugin = { origin: new URL(url, document.baseURI).origin, bytes, runner };
     this.#loaded.set(url, plugin);
     return plugin;
   }

@@ -1,6 +1,6 @@
 // Fetches, on the page, what the sandbox cannot fetch for itself.
 
-import { download } from "../../platform/download";
+import { download, downloadScript } from "../../platform/download";
 import { failure } from "../../platform/failure";
 import type { Job } from "../../sdk/tasks";
 
@@ -30,19 +30,18 @@ export async function fetchDistribution(base: string, job: Job): Promise<Distrib
   const total = pyodideFiles.length;
   let loaded = 0;
   const report = (): void => job.progress({ message: "Loading Python", progress: loaded, total });
-  const get = (name: string): Promise<ArrayBuffer> => download(new URL(name, base), { signal: job.signal });
   report();
   const files: Distribution["files"] = {};
   const [script] = await Promise.all([
-    get("python-runner.js"),
+    downloadScript(base, "python-runner.js", job.signal),
     ...pyodideFiles.map(async (name) => {
-      files[name] = await get(`pyodide/${name}`);
+      files[name] = await download(new URL(`pyodide/${name}`, base), { signal: job.signal });
       loaded++;
       report();
     }),
   ]);
   const lock = await new Response(files["pyodide-lock.json"]).json();
-  return { script: new TextDecoder().decode(script), files, wheels: Object.values(lock.packages) };
+  return { script, files, wheels: Object.values(lock.packages) };
 }
 
 /** The name comes from the sandbox, so it only ever picks an entry of the lock file. */

@@ -1,0 +1,22 @@
+// Files of two builds may meet, through a cache or in a page that outlives a deployment. They are never made to work together.
+import { failure } from "./failure";
+
+/** A hash of all that was built. cmd/build/stamp.go fills it in. */
+export const build: string = "TABKEEL-BUILD";
+
+const reloadHint: string =
+  "Reload the page. If that does not help, serve all of Tabkeel's files, and bundle its loader, from one release.";
+
+/** `found` is the stamp of `what`. */
+export function requireBuild(what: string, found: unknown, wanted: string = build, hint: string = reloadHint): void {
+  if (found === wanted) return;
+  const other = typeof found === "string" ? `build ${found.slice(0, 40)}` : "a build with no stamp";
+  throw failure("unavailable", `${what} is of ${other}, and cannot work with build ${wanted}.`, hint);
+}
+
+/** A Go program's stamp is a hash of itself alone. */
+export function requireProgram(name: string, module: WebAssembly.Module): void {
+  const [section] = WebAssembly.Module.customSections(module, "tabkeelBuild");
+  const wanted = new URLSearchParams("TABKEEL-PROGRAMS").get(name);
+  requireBuild(name, section && new TextDecoder().decode(section), String(wanted));
+}
