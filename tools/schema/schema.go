@@ -1,9 +1,6 @@
-// Package schema validates a value against a JSON Schema, of draft 7 or 2020-12.
-//
-// It stands in for a general validator, the smallest of which would take 7% of
-// the compressed runtime; its test compares it with that one. What it cannot
-// check it lets pass, and leaves to the tool: format, unevaluatedItems,
-// unevaluatedProperties, dynamic references, and patterns that Go lacks.
+// Package schema checks a tool's arguments with google/jsonschema-go, and adds
+// what schemas from outside and a model as the reader need: tolerance of other
+// drafts, a bound on the work, errors that name the argument, and mending.
 package schema
 
 import (
@@ -12,9 +9,11 @@ import (
 	"fmt"
 	"net/url"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
+	"sync"
+
+	"github.com/google/jsonschema-go/jsonschema"
 
 	"tabkeel/tools/nesting"
 )
@@ -23,8 +22,11 @@ type object = map[string]any
 
 // Schema is safe for concurrent use.
 type Schema struct {
-	root     any
+	root any
+	// patterns holds nil for one that RE2 lacks. Only Parse adds to it.
 	patterns map[string]*regexp.Regexp
+	// resolved waits for the first call, since most tools of a large server are never called.
+	resolved func() (*jsonschema.Resolved, error)
 }
 
 // Parse reads a schema, and checks its types and references.
@@ -36,51 +38,27 @@ func Parse(encoded []byte) (*Schema, error) {
 	if err := json.Unmarshal(encoded, &s.root); err != nil {
 		return nil, err
 	}
-	return s, s.prepare(s.root)
+	translated, err := s.translate(s.root)
+	s.resolved = sync.OnceValues(func() (*jsonschema.Resolved, error) { return translated.Resolve(nil) })
+	return s, err
 }
 
-func (s *Schema) prepare(node any) (err error) {
-	if list, ok := node.([]any); ok {
-		for _, item := range list {
-			err = errors.Join(err, s.prepare(item))
-		}
+// Validate checks a value as encoding/json decodes it. The error names the first
+// place that does not fit, and quotes no value, since one may be a whole file.
+func (s *Schema) Validate(value any) error {
+	resolved, err := s.resolved()
+	if err != nil {
 		return err
 	}
-	keywords, _ := node.(object)
-	for keyword, value := range keywords {
-		switch keyword {
-		case "$ref":
-			if s.follow(value) == nil {
-				return fmt.Errorf("$ref %v names nothing in this schema", value)
-			}
-		case "type":
-			for _, name := range asList(value) {
-				if !slices.Contains([]string{"null", "boolean", "number", "integer", "string", "array", "object"}, fmt.Sprint(name)) {
-					return fmt.Errorf("%v is not a type", name)
-				}
-			}
-		case "pattern":
-			s.compile(value)
-		case "properties", "patternProperties", "dependentSchemas", "$defs", "definitions":
-			members, _ := value.(object)
-			for name, member := range members {
-				if keyword == "patternProperties" {
-					s.compile(name)
-				}
-				err = errors.Join(err, s.prepare(member))
-			}
-		case "items", "prefixItems", "additionalItems", "contains", "additionalProperties", "propertyNames",
-			"allOf", "anyOf", "oneOf", "not", "if", "then", "else":
-			err = errors.Join(err, s.prepare(value))
-		}
+	c := check{budget{Schema: s}, map[string]*jsonschema.Resolved{identity(s.root): resolved}}
+	problem := c.problem(s.root, value)
+	if c.exhausted() {
+		return errors.New("they are too large or too deeply nested to check in 500 levels and 2,000,000 steps")
 	}
-	return err
-}
-
-func (s *Schema) compile(pattern any) {
-	if text, ok := pattern.(string); ok {
-		s.patterns[text], _ = regexp.Compile(text) // nil for lookahead and the like.
+	if problem != "" {
+		return errors.New(strings.TrimLeft(problem, ". "))
 	}
+	return nil
 }
 
 // follow resolves a JSON pointer into the schema itself, or returns nil.
@@ -108,4 +86,17 @@ func asList(value any) []any {
 		return list
 	}
 	return []any{value}
+}
+
+func asObject(value any) object {
+	members, _ := value.(object)
+	return members
+}
+
+// identity is the same for one place in the schema, however it is reached.
+func identity(node any) string {
+	if keywords, ok := node.(object); ok {
+		return fmt.Sprintf("%p", keywords)
+	}
+	return strconv.FormatBool(node != false)
 }

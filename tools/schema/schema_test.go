@@ -2,6 +2,7 @@ package schema_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -53,7 +54,7 @@ func schemas(depth int) *rapid.Generator[any] {
 	})
 }
 
-func TestAgreesWithAGeneralValidator(t *testing.T) {
+func TestTranslationKeepsTheVerdictAndEachMisfitIsWorded(t *testing.T) {
 	nodes, instances := schemas(2), rapid.SliceOfN(values(2), 10, 20)
 	rapid.Check(t, func(t *rapid.T) {
 		for range 10 {
@@ -68,12 +69,21 @@ func TestAgreesWithAGeneralValidator(t *testing.T) {
 				t.Fatal(err, peerErr)
 			}
 			for _, value := range instances.Draw(t, "values") {
-				if got, want := ours.Validate(value), resolved.Validate(value); (got == nil) != (want == nil) {
+				if got, want := ours.Validate(value), resolved.Validate(value); (got == nil) != (want == nil) || got != nil && strings.Contains(got.Error(), "does not fit: ") {
 					t.Fatalf("%s on %#v: %v, but the peer says %v", encoded, value, got, want)
 				}
 			}
 		}
 	})
+}
+
+// doubling is a short schema with two ways through each of its levels.
+func doubling(levels int) string {
+	var defs string
+	for i := range levels {
+		defs += fmt.Sprintf(`"%d":{"anyOf":[{"$ref":"#/$defs/%d"},{"$ref":"#/$defs/%[2]d"}]},`, i, i+1)
+	}
+	return fmt.Sprintf(`{"$ref":"#/$defs/0","$defs":{%s"%d":{"type":"null"}}}`, defs, levels)
 }
 
 func TestMessagesAndLeniency(t *testing.T) {
@@ -86,6 +96,14 @@ func TestMessagesAndLeniency(t *testing.T) {
 		{`{"pattern":"^(?!x)"}`, `"y"`, ""},
 		{`{"properties":{"a":{"required":true,"format":"time"}}}`, `{"a":{}}`, ""},
 		{`{"anyOf":[{"$ref":"#"},{"$ref":"#"}]}`, `1`, "too deeply nested"},
+		{`{"$schema":"http://json-schema.org/draft-04/schema#","id":"#a","minimum":1,"exclusiveMinimum":true,"maxLength":1e30}`, `0`, "breaks minimum 1"},
+		{`{"$id":"a#b","$defs":{},"definitions":{},"items":{"$ref":"#/components/n"},"components":{"n":{"type":"integer"}}}`, `[1,"x"]`, `1 must be of type "integer", not string`},
+		{`{"patternProperties":{"^(?!x)":false},"additionalProperties":false}`, `{"a":1}`, ""},
+		{`{"properties":{"a":{"oneOf":[{"required":["b"]},{"enum":[1]}]}}}`, `{"a":{}}`, "a fits no choice of oneOf: b is missing; or must be one of [1]"},
+		{`{"if":{"required":["a"]},"then":{"required":["b"]},"else":{"required":["c"]}}`, `{}`, "c is missing"},
+		{`{"items":{"$ref":"#"}}`, strings.Repeat("[", 300) + strings.Repeat("]", 300), "500 levels"},
+		{doubling(30), `1`, "2,000,000 steps"},
+		{doubling(12), `"` + strings.Repeat("x", 1<<20) + `"`, "2,000,000 steps"},
 		{`{"$ref":"other.json"}`, `1`, "names nothing"},
 		{`{"properties":{"a":{"type":"text"}}}`, `1`, "text is not a type"},
 	} {
@@ -98,7 +116,7 @@ func TestMessagesAndLeniency(t *testing.T) {
 			err = parsed.Validate(value)
 		}
 		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
-			t.Errorf("%s on %s: %v", c.schema, c.value, err)
+			t.Errorf("%s on %.99s: %v", c.schema, c.value, err)
 		}
 	}
 }
