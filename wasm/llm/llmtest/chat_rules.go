@@ -5,6 +5,9 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"tabkeel/wasm/llm"
+	"tabkeel/wasm/llm/presets"
 )
 
 const (
@@ -42,33 +45,18 @@ func chatShapes() shapes {
 	}
 }
 
-// extensions names the providers that take each field that not all of them take.
-// Local servers ignore fields that they do not know.
-func extensions() map[string]string {
-	return map[string]string{
-		"reasoning":                    "openrouter",
-		"cache_control":                "openrouter",
-		"usage":                        "openrouter",
-		"session_id":                   "openrouter",
-		"thinking":                     "deepseek zai moonshot",
-		"enable_thinking":              "qwen zai",
-		"thinking_budget":              "qwen",
-		"tool_stream":                  "zai",
-		"chat_template_kwargs":         "",
-		"messages.#.reasoning":         "openrouter cerebras groq",
-		"messages.#.reasoning_details": "openrouter",
-		"messages.#.reasoning_content": "openrouter deepseek moonshot zai qwen xai",
-	}
-}
+// extensions are the fields that a provider takes only if its row says so. Local servers ignore fields that they do not know.
+const extensions = `reasoning cache_control usage session_id thinking enable_thinking thinking_budget tool_stream chat_template_kwargs
+	messages.#.reasoning messages.#.reasoning_details messages.#.reasoning_content`
 
 func (v *verdict) chat(request gjson.Result) {
 	has := func(path string) bool { return request.Get(path).Exists() && request.Get(path).Raw != "[]" }
 	v.require(!has("stream_options") || request.Get("stream").Bool(), "stream_options", "only allowed with stream")
 	v.require(!has("max_tokens") || !has("max_completion_tokens"), "max_tokens", "not allowed beside max_completion_tokens")
 	v.require(has("tools") || !has("tool_choice") && !has("parallel_tool_calls"), "tool_choice", "only allowed with tools")
-	if !slices.Contains([]string{"", "ollama", "lmstudio", "llamacpp", "vllm"}, v.Provider) {
-		for path, providers := range extensions() {
-			v.require(!has(path) || slices.Contains(strings.Fields(providers), v.Provider), path, "%s does not take this field", v.Provider)
+	if preset, _ := presets.For(llm.Config{Provider: v.Provider}); v.Provider != "" && !preset.Local {
+		for path := range strings.FieldsSeq(extensions) {
+			v.require(!has(path) || slices.Contains(preset.Extensions, path), path, "%s does not take this field", v.Provider)
 		}
 	}
 	name, id := openAIName, ".{1,40}"
