@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { expect, listen, test } from "./harness/index.ts";
 
 const apiKey = "sk-0123456789-abcdefghijklmnop";
@@ -48,7 +49,10 @@ test("the check tells the causes apart", async ({ page, open, model }) => {
     agent.evaluate((agent, baseURL) => agent.models.list({ baseURL }).catch((error) => error.code), baseURL);
   expect(await list(`${server.url}/v1`)).toEqual([{ id: "real", contextWindow: 8192 }]);
   expect(await list(server.url)).toBe("no_model_list");
-  expect(await agent.evaluate((agent) => agent.models.providers())).toHaveLength(16);
+  const table = readFileSync(new URL("../../wasm/llm/presets/presets.go", import.meta.url), "utf8");
+  expect(await agent.evaluate((agent) => agent.models.providers())).toMatchObject(
+    [...table.matchAll(/\bID: "(\w+)"/g)].map(([, id]) => ({ id })),
+  );
 
   await agent.evaluate((agent, config) => agent.setModel(config), at(closed.url, { provider: "lmstudio" }));
   const { error } = await agent.evaluate((agent) => agent.prompt("hello"));
