@@ -8,6 +8,7 @@ import (
 	"io/fs"
 
 	"tabkeel/vfs"
+	"tabkeel/vfs/staging"
 )
 
 // Code is the kind of a failure.
@@ -88,9 +89,9 @@ func AsError(err error) *Error {
 		{vfs.ErrTooLarge, TooLarge, "Work on a smaller file or folder."},
 		{vfs.ErrChanged, Conflict, "Read the file again, then repeat the change."},
 		{vfs.ErrNotWhole, Conflict, "Ask the user to do this with another program."},
-		{vfs.ErrStale, Conflict, "List the changes again, and review the new revision."},
-		{vfs.ErrBadSelection, InvalidArguments, "List the changes again, and pick from those."},
-		{vfs.ErrNoSnapshot, NotFound, "List the history for the ids. Old snapshots are pruned."},
+		{staging.ErrStale, Conflict, "List the changes again, and review the new revision."},
+		{staging.ErrBadSelection, InvalidArguments, "List the changes again, and pick from those."},
+		{staging.ErrNoSnapshot, NotFound, "List the history for the ids. Old snapshots are pruned."},
 		{vfs.ErrStorage, Unavailable, "Ask the user to renew the folder's permission or to free some space."},
 		{vfs.ErrIsDir, InvalidArguments, "Name a file. Use ls to see what the folder holds."},
 		{vfs.ErrNotDir, InvalidArguments, "A part of the path is a file. Use ls to check it."},

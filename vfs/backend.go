@@ -1,11 +1,12 @@
 package vfs
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
 	"io/fs"
 
 	"github.com/hack-pad/hackpadfs"
-
-	"tabkeel/vfs/records"
 )
 
 // Backend is a hackpadfs file system that reads and writes whole files.
@@ -30,37 +31,58 @@ type ReadableInfo interface {
 	Bytes() ([]byte, error)
 }
 
-// Config is the storage of one workspace.
-type Config struct {
-	// ID prefixes the workspace's records and locks.
-	ID string
-	// Name is what the user calls the workspace: for a folder on disk, its name.
-	Name string
-	// Workspace holds the user's files. No view writes to it.
-	Workspace Backend
-	// Medium says where Workspace is.
-	Medium Medium
-	// Watcher reports the changes to Workspace. It may be nil.
-	Watcher Watcher
-	// Agent and Assets are written directly.
-	Agent, Assets Backend
-	// Blobs holds staged bytes and their bases, by content hash.
-	Blobs   Backend
-	Records records.Store
-	Locks   records.Locks
-	// Overlaps are the ids of workspaces that share files with this one. A write to the disk takes their locks too.
-	Overlaps []string
-	// Yield lets the event loop run. Long loops call it often. It may be nil.
-	Yield func()
-	// Normalize and Decompose bring text to Unicode's forms NFC and NFD. Without them, the forms are different texts.
-	Normalize, Decompose func(string) string
-	// OnChange is called, with no lock held, after the staged changes change. It may be nil.
-	OnChange func()
-	// OnWrite is called, with no lock held, with the paths that changed in Workspace. It may be nil.
-	OnWrite func(paths []string)
+// The permissions of what is made.
+const (
+	FilePerm   fs.FileMode = 0o666
+	FolderPerm fs.FileMode = 0o777
+)
+
+// Reader is the reading half of a Backend.
+type Reader interface {
+	Stat(name string) (fs.FileInfo, error)
+	ReadDir(name string) ([]fs.DirEntry, error)
+	ReadFile(name string) ([]byte, error)
 }
 
-const (
-	filePerm   fs.FileMode = 0o666
-	folderPerm fs.FileMode = 0o777
-)
+// CheckSize returns ErrTooLarge past MaxFileSize.
+func CheckSize(size int64) error {
+	if size > MaxFileSize {
+		return fmt.Errorf("%w: the limit for one file is %d MiB", ErrTooLarge, MaxFileSize>>20)
+	}
+	return nil
+}
+
+// ReadLimited refuses a large file before any of it is in memory.
+func ReadLimited(r Reader, name string) ([]byte, fs.FileInfo, error) {
+	info, err := r.Stat(name)
+	if err != nil {
+		return nil, nil, err
+	}
+	if info.IsDir() {
+		return nil, info, ErrIsDir
+	}
+	if err := CheckSize(info.Size()); err != nil {
+		return nil, info, err
+	}
+	data, err := ReadDescribed(r, name, info)
+	return data, info, err
+}
+
+// ReadDescribed reads the file that info describes, or what has taken its place.
+func ReadDescribed(r Reader, name string, info fs.FileInfo) ([]byte, error) {
+	if readable, ok := info.(ReadableInfo); ok {
+		if data, err := readable.Bytes(); err == nil {
+			return data, nil
+		}
+	}
+	return r.ReadFile(name)
+}
+
+// SHA256 hashes every version of a file. A program may set a faster one before it opens a workspace.
+var SHA256 = sha256.Sum256
+
+// Hash names a file's bytes.
+func Hash(data []byte) string {
+	sum := SHA256(data)
+	return hex.EncodeToString(sum[:])
+}

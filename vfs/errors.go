@@ -2,6 +2,7 @@ package vfs
 
 import (
 	"errors"
+	"io/fs"
 
 	"github.com/hack-pad/hackpadfs"
 )
@@ -16,16 +17,6 @@ var (
 	ErrChanged = errors.New("changed since it was read")
 	// ErrNotWhole reports a folder that a browser cannot move, copy or delete with all that it holds.
 	ErrNotWhole = errors.New("the folder cannot be taken whole")
-	// ErrOnlyStaged reports a file or folder that is not on disk yet.
-	ErrOnlyStaged = errors.New("it is only staged, and not on disk")
-	// ErrStale reports a staged change that is no longer the revision that was reviewed.
-	ErrStale = errors.New("the change is no longer the one that was reviewed")
-	// ErrBadSelection reports a selection that does not fit its change.
-	ErrBadSelection = errors.New("invalid selection")
-	// ErrNoSnapshot reports an id that history never had, or has pruned.
-	ErrNoSnapshot = errors.New("history has no such snapshot")
-	// ErrNoUndo refuses a write for which history cannot store what an undo needs. It comes with ErrStorage.
-	ErrNoUndo = errors.New("history cannot keep a copy, so this could not be undone and was not done")
 	// ErrStorage reports storage that cannot be used now: a lapsed permission or a full quota.
 	ErrStorage = errors.New("storage is unavailable")
 	// ErrIsDir reports a folder where a file is needed.
@@ -33,3 +24,22 @@ var (
 	// ErrNotDir reports a file where a folder is needed.
 	ErrNotDir error = hackpadfs.ErrNotDir
 )
+
+// Missing reports an error that says that nothing is at a path.
+func Missing(err error) bool { return errors.Is(err, fs.ErrNotExist) || errors.Is(err, ErrNotDir) }
+
+// PathError names the path as the caller knows it, in place of a backend's name for it.
+func PathError(op, name string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &fs.PathError{Op: op, Path: name, Err: Cause(err)}
+}
+
+// Cause is err without the path that it names.
+func Cause(err error) error {
+	if inner, ok := err.(*fs.PathError); ok { //nolint:errorlint // Only an outermost PathError repeats the name.
+		return inner.Err
+	}
+	return err
+}

@@ -2,7 +2,6 @@ package vfs
 
 import (
 	"context"
-	"errors"
 	"io/fs"
 	"sync"
 	"time"
@@ -12,22 +11,103 @@ import (
 	"tabkeel/vfs/wholefile"
 )
 
+// Layer is the workspace as one call sees it: the disk, under the changes that are held back from it.
+type Layer interface {
+	Reader
+	// Over reads the same changes over another way to list the disk, and Unstaged reads none of them.
+	Over(disk Backend) Reader
+	Unstaged() Reader
+	// As returns the layer that marks its changes as the actor's.
+	As(actor Actor) Layer
+	// Update runs fn as one transaction: all of it is kept, or none. edits say what fn will replace.
+	Update(edits []Edit, fn func(Transaction) error) error
+}
+
+// Transaction changes the stores. It asks no guard.
+type Transaction interface {
+	Store(s Store) Writer
+	Apply(edits ...Edit) error
+	// Transfer copies or moves items, the tree at from, to a vacant place.
+	Transfer(from, to Path, items []Item, move bool) error
+	RemoveTree(root Path, items []Item) error
+}
+
+// Writer changes one store within a transaction. Its user has checked that
+// each step makes sense: a new folder's place is vacant, a removed one is empty.
+type Writer interface {
+	Reader
+	Mkdir(name string) error
+	Remove(name string, folder bool) error
+}
+
+// Listings remembers what the workspace's folders hold.
+type Listings interface {
+	// Look runs look, which lists name, on a disk that may answer from memory, and again if that was out of date.
+	Look(ctx context.Context, name string, deep bool, look func(disk Backend))
+}
+
+// Stores are what the views of one workspace share.
+type Stores struct {
+	Config Config
+	Disk   Disk
+	// Listings may be nil.
+	Listings Listings
+}
+
+// View returns the stores behind guard, with layer as the workspace. A nil guard allows everything.
+func (s *Stores) View(ctx context.Context, layer Layer, guard Guard) *View {
+	return (&View{ctx: ctx, stores: s, layer: layer, guard: guard}).reading(layer)
+}
+
+// reading returns the view with another way to read the workspace.
+func (v *View) reading(workspace Reader) *View {
+	view := *v
+	// Neither call can fail: the names are valid and distinct, and mountPoints has a folder for each.
+	all, _ := mount.NewFS(mountPoints{})
+	_ = all.AddMount(string(Workspace), mountedWorkspace{workspace, view.Store(Workspace)})
+	_ = all.AddMount(string(Agent), v.stores.Config.Agent)
+	_ = all.AddMount(string(Assets), v.stores.Config.Assets)
+	view.mounts, view.spellings = mounts{all}, new(sync.Map)
+	return &view
+}
+
+type mountedWorkspace struct {
+	Reader
+	fs.FS
+}
+
+// Unstaged returns a view, for reading only, of the workspace as it is on disk.
+// The guard and the other stores are the same.
+func (v *View) Unstaged() *View {
+	view := v.reading(v.layer.Unstaged())
+	view.guard = func(p Path, access Access) error {
+		if access == Write {
+			return PathError("write", p.String(), fs.ErrPermission)
+		}
+		if v.guard == nil {
+			return nil
+		}
+		return v.guard(p, access)
+	}
+	return view
+}
+
+// WithListings runs look, which lists root, and what is under it if deep, and changes nothing.
+// Its view may list from memory, and then look may run twice.
+func (v *View) WithListings(root Path, deep bool, look func(*View)) {
+	if root.Store != Workspace || v.stores.Listings == nil {
+		look(v)
+		return
+	}
+	v.stores.Listings.Look(v.ctx, root.Name, deep, func(disk Backend) { look(v.reading(v.layer.Over(disk))) })
+}
+
 // mounts holds the three stores, each at its own name.
 type mounts struct{ *mount.FS }
 
-// mount lists the workspace through disk, unless that is nil.
-func (f *FS) mount(ctx context.Context, disk Backend, met *conflicts) mounts {
-	// Neither call can fail: the names are valid and distinct, and mountPoints has a folder for each.
-	all, _ := mount.NewFS(mountPoints{})
-	_ = all.AddMount(string(Workspace), &staging{ctx: ctx, fs: f, disk: disk, conflicts: met})
-	_ = all.AddMount(string(Agent), f.config.Agent)
-	_ = all.AddMount(string(Assets), f.config.Assets)
-	return mounts{all}
-}
-
-func (m mounts) store(s Store) reader {
+func (m mounts) store(s Store) Reader {
 	mounted, _ := m.Mount(string(s))
-	r, _ := mounted.(reader)
+	r, _ := mounted.(Reader)
 	return r
 }
 
@@ -43,56 +123,4 @@ func (mountPoint) Close() error             { return nil }
 
 func (m mountPoint) Stat() (fs.FileInfo, error) {
 	return wholefile.Info(string(m), 0, time.Time{}, true), nil
-}
-
-// maxStaleness bounds how long a running call misses what another tab stages.
-// Asking the records at every read would double the cost of a search.
-const maxStaleness = 100 * time.Millisecond
-
-// staging is the workspace as one call reads it: each staged change merged with the disk.
-type staging struct {
-	ctx  context.Context
-	fs   *FS
-	disk Backend // nil for the workspace itself
-	// conflicts, if set, collects the files that were read without the disk's side.
-	conflicts *conflicts
-
-	mu        sync.Mutex
-	refreshed time.Time
-}
-
-func (s *staging) refresh(force bool) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if !force && time.Since(s.refreshed) < maxStaleness {
-		return nil
-	}
-	if err := s.fs.refresh(s.ctx); err != nil {
-		return err
-	}
-	s.refreshed = time.Now()
-	return nil
-}
-
-func readStaged[T any](s *staging, name string, read func(overlay, string) (T, error)) (result T, err error) {
-	attempt := func(force bool) {
-		if err = s.refresh(force); err == nil {
-			s.fs.mu.RLock()
-			defer s.fs.mu.RUnlock()
-			o := s.fs.overlay()
-			if s.disk != nil {
-				o.disk = s.disk
-			}
-			result, err = read(o, name)
-		}
-	}
-	attempt(false)
-	if errors.Is(err, errBlobLost) {
-		attempt(true) // Another tab may have just replaced the change and collected its blob.
-	}
-	return result, err
-}
-
-func (s *staging) Open(name string) (fs.File, error) {
-	return s.fs.View(s.ctx, nil).Store(Workspace).Open(name)
 }

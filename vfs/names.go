@@ -125,5 +125,5 @@ func plainSpelling(name string) string {
 		"ﬀ", "ff", "ﬁ", "fi", "ﬂ", "fl", "ﬃ", "ffi", "ﬄ", "ffl", "ﬅ", "st", "ﬆ", "st").Replace(name)
 }
 
-// fold gives the same result for names that differ only in letter case.
-func fold(name string) string { return strings.ToLower(plainSpelling(name)) }
+// Fold gives the same result for names that differ only in letter case.
+func Fold(name string) string { return strings.ToLower(plainSpelling(name)) }

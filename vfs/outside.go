@@ -23,8 +23,8 @@ func (v *View) LocateNew(s string) (Path, error) {
 	slashed := strings.ReplaceAll(s, `\`, "/")
 	if err == nil && p.Store == Workspace {
 		if inside, ok := v.belowOwnName(slashed, p.Name); ok {
-			return Path{}, badPath(s, fmt.Sprintf("%s is the workspace itself, and paths start inside it. Did you mean %s? To make that very folder in the workspace, write ./%s",
-				v.fs.config.Name, inside, p.Name))
+			return Path{}, BadPath(s, fmt.Sprintf("%s is the workspace itself, and paths start inside it. Did you mean %s? To make that very folder in the workspace, write ./%s",
+				v.stores.Config.Name, inside, p.Name))
 		}
 	}
 	if err != nil || p.Store != Workspace || strings.IndexAny(slashed, "/$%") != 0 || v.holds(path.Dir(p.Name)) {
@@ -42,7 +42,7 @@ func (v *View) LocateNew(s string) (Path, error) {
 // belowOwnName finds the rest of a path that starts with the workspace's own name, as /shop/a.js and shop/src/a.js
 // do in shop. A package is often named as its project, so shop/a.py and shop/new/a.py are taken as they are.
 func (v *View) belowOwnName(typed, name string) (inside string, found bool) {
-	own := v.fs.config.Name
+	own := v.stores.Config.Name
 	inside, found = strings.CutPrefix(name, own+"/")
 	if !found || strings.HasPrefix(typed, "./") || v.holds(own) {
 		return "", false
@@ -60,7 +60,7 @@ func (v *View) explainOutside(s string, err error) error {
 }
 
 func (v *View) outsideError(s string) error {
-	return badPath(s, fmt.Sprintf("it is a path on a computer, but paths start at the top of the workspace. Did you mean %s?",
+	return BadPath(s, fmt.Sprintf("it is a path on a computer, but paths start at the top of the workspace. Did you mean %s?",
 		v.likelyPath(strings.ReplaceAll(s, `\`, "/"))))
 }
 

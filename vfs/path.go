@@ -31,12 +31,15 @@ type Path struct {
 	Name  string
 }
 
+// Path returns the path of name in the store.
+func (s Store) Path(name string) Path { return Path{s, name} }
+
 // ParsePath reads a path as people and models write it: "src/a.ts", "./a",
 // "/a", `a\b` or "agent://notes.md". It returns ErrBadPath for one that leaves
 // its store or that a real folder cannot hold.
 func ParsePath(s string) (Path, error) {
 	if len(s) > maxPathBytes {
-		return Path{}, badPath(s, "it is longer than 4096 bytes")
+		return Path{}, BadPath(s, "it is longer than 4096 bytes")
 	}
 	p := Path{Store: Workspace}
 	name := strings.ReplaceAll(s, `\`, "/")
@@ -45,7 +48,7 @@ func ParsePath(s string) (Path, error) {
 	}
 	p.Name = path.Clean(strings.TrimLeft(name, "/"))
 	if reason := p.fault(); reason != "" {
-		return Path{}, badPath(s, reason)
+		return Path{}, BadPath(s, reason)
 	}
 	return p, nil
 }
@@ -78,14 +81,15 @@ func (p Path) Dir() Path { return Path{p.Store, path.Dir(p.Name)} }
 // Base returns the last element of p.
 func (p Path) Base() string { return path.Base(p.Name) }
 
-func badPath(s, reason string) error {
+// BadPath is the ErrBadPath of s.
+func BadPath(s, reason string) error {
 	return fmt.Errorf("%w %.200q: %s", ErrBadPath, s, reason)
 }
 
-// validate guards against a Path that was not made by ParsePath.
-func (p Path) validate() error {
+// Validate guards against a Path that was not made by ParsePath.
+func (p Path) Validate() error {
 	if reason := p.fault(); reason != "" {
-		return badPath(p.String(), reason)
+		return BadPath(p.String(), reason)
 	}
 	return nil
 }
@@ -122,7 +126,20 @@ func (p Path) fault() string {
 	return ""
 }
 
-// within reports whether name is folder or lies under it.
-func within(name, folder string) bool {
+// Within reports whether name is folder or lies under it.
+func Within(name, folder string) bool {
 	return folder == "." || name == folder || strings.HasPrefix(name, folder+"/")
+}
+
+// CheckNames fails unless each of names is a file or folder inside the workspace.
+func CheckNames(names ...string) error {
+	for _, name := range names {
+		if name == "." {
+			return BadPath(name, "it is the whole workspace; name a file or folder in it")
+		}
+		if err := (Path{Workspace, name}).Validate(); err != nil {
+			return err
+		}
+	}
+	return nil
 }

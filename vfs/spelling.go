@@ -26,24 +26,24 @@ func (v *View) Locate(s string) (Path, error) {
 
 // Compose gives the one form in which names are compared, NFC.
 func (v *View) Compose(name string) string {
-	if isASCII(name) || v.fs.config.Normalize == nil {
+	if IsASCII(name) || v.stores.Config.Normalize == nil {
 		return name
 	}
-	return v.fs.config.Normalize(name)
+	return v.stores.Config.Normalize(name)
 }
 
 // Decompose gives the other form, NFD, in which macOS and some keyboards write accents.
 func (v *View) Decompose(text string) string {
-	if isASCII(text) || v.fs.config.Decompose == nil {
+	if IsASCII(text) || v.stores.Config.Decompose == nil {
 		return text
 	}
-	return v.fs.config.Decompose(text)
+	return v.stores.Config.Decompose(text)
 }
 
 // AsTyped gives the same result for names that a person would type alike: it
 // composes accents, and makes spaces and apostrophes plain.
 func (v *View) AsTyped(name string) string {
-	if isASCII(name) {
+	if IsASCII(name) {
 		return name
 	}
 	return strings.Map(func(r rune) rune {
@@ -57,11 +57,11 @@ func (v *View) AsTyped(name string) string {
 	}, v.Compose(name))
 }
 
-func hasOneSpelling(name string) bool { return isASCII(name) && !strings.ContainsAny(name, " '") }
+func hasOneSpelling(name string) bool { return IsASCII(name) && !strings.ContainsAny(name, " '") }
 
 // spell does not try an accented name first: a disk that ignores the form would find it, under the wrong one.
 func (v *View) spell(folder Path, name string) string {
-	if hasOneSpelling(name) || isASCII(name) && v.exists(folder.Join(name)) {
+	if hasOneSpelling(name) || IsASCII(name) && v.exists(folder.Join(name)) {
 		return name
 	}
 	// A script may open thousands of files in one call, so a folder is listed once.
@@ -81,7 +81,7 @@ func (v *View) spellingsIn(folder Path) map[string]string {
 	entries, _ := v.mounts.store(folder.Store).ReadDir(folder.Name) // Using the path reports what is wrong.
 	names, typed := map[string]string{}, map[string][]string{}
 	for _, entry := range entries {
-		if name := entry.Name(); !isASCII(name) {
+		if name := entry.Name(); !IsASCII(name) {
 			v.Yield()
 			if composed := v.Compose(name); names[composed] == "" {
 				names[composed] = name
@@ -105,6 +105,7 @@ func (v *View) exists(p Path) bool {
 	return err == nil
 }
 
-func isASCII(s string) bool {
+// IsASCII reports a name that has one Unicode form, and that every disk folds alike.
+func IsASCII(s string) bool {
 	return !strings.ContainsFunc(s, func(r rune) bool { return r > unicode.MaxASCII })
 }

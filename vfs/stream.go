@@ -13,7 +13,7 @@ func (v *View) Stream(p Path) (io.Reader, error) {
 		return nil, err
 	}
 	// Remembered listings hold no files to read from.
-	s := &stream{view: v.fs.View(v.ctx, nil), path: p}
+	s := &stream{view: v.stores.View(v.ctx, v.layer, nil), path: p}
 	if size, ok := s.open(); ok {
 		return io.NewSectionReader(s, 0, size), nil
 	}

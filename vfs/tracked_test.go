@@ -57,7 +57,7 @@ func TestTrackedInInnerCheckouts(t *testing.T) {
 
 func checkTracked(t *testing.T, w *vfstest.Workspace, root, want string) {
 	t.Helper()
-	files, err := w.FS.Tracked(root)
+	files, err := w.Config.Disk().Tracked(root)
 	var got strings.Builder
 	for _, file := range files {
 		fmt.Fprintf(&got, "%o %s\n", file.Mode, file.Name)

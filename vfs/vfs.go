@@ -1,14 +1,12 @@
-// Package vfs gives tools a guarded view of the workspace, agent and assets
-// stores, and holds their changes to the workspace back until they are accepted.
+// Package vfs gives tools a guarded view of the workspace, agent and assets stores.
 package vfs
 
 import (
-	"context"
-	"errors"
-	"sync"
-	"sync/atomic"
+	"net/url"
+	"time"
 
 	"tabkeel/vfs/checkout"
+	"tabkeel/vfs/gitlock"
 	"tabkeel/vfs/records"
 )
 
@@ -19,133 +17,61 @@ const (
 	MaxFolderEntries = 50_000
 )
 
-// FS is one workspace with its staged changes. It is safe for concurrent use,
-// and several can share the same storage.
-type FS struct {
-	config Config
-	ledger ledger
-	blobs  blobs
-
-	// mu guards index and failures. A writer takes the workspace's lock first.
-	mu       sync.RWMutex
-	index    *index
-	failures map[string]failedChange
-
-	previewsMu sync.Mutex
-	previews   map[[2]string]preview // by the hashes of both sides
-
-	programStarts sync.Map // by hash, whether a blob starts as a program does
-
-	started atomic.Bool
-
-	watchOnce sync.Once
-	mirror    mirror
-	creations creations
-	checkouts *checkout.Reader
-
-	noticesMu  sync.Mutex
-	notices    []Notice // of what was finished or rolled back at the start
-	unfinished []Notice
+// Config is the storage of one workspace.
+type Config struct {
+	// ID prefixes the workspace's records and locks.
+	ID string
+	// Name is what the user calls the workspace: for a folder on disk, its name.
+	Name string
+	// Workspace holds the user's files. No view writes to it.
+	Workspace Backend
+	// Medium says where Workspace is.
+	Medium Medium
+	// Watcher reports the changes to Workspace. It may be nil.
+	Watcher Watcher
+	// Agent and Assets are written directly.
+	Agent, Assets Backend
+	// Blobs holds staged bytes and their bases, by content hash.
+	Blobs   Backend
+	Records records.Store
+	Locks   records.Locks
+	// Overlaps are the ids of workspaces that share files with this one. A write to the disk takes their locks too.
+	Overlaps []string
+	// Yield lets the event loop run. Long loops call it often. It may be nil.
+	Yield func()
+	// Normalize and Decompose bring text to Unicode's forms NFC and NFD. Without them, the forms are different texts.
+	Normalize, Decompose func(string) string
+	// OnChange is called, with no lock held, after the staged changes change. It may be nil.
+	OnChange func()
+	// OnWrite is called, with no lock held, with the paths that changed in Workspace. It may be nil.
+	OnWrite func(paths []string)
 }
 
-// Open finds the changes that were staged in config's storage before, and
-// finishes an accept or undo that was cut short. Notices says how that went.
-func Open(ctx context.Context, config Config) (*FS, error) {
-	if config.ID == "" || config.Workspace == nil || config.Agent == nil || config.Assets == nil ||
-		config.Blobs == nil || config.Records == nil || config.Locks == nil {
-		return nil, errors.New("a workspace needs an id, four backends, records and locks")
-	}
-	if config.Yield == nil {
-		config.Yield = func() {}
-	}
-	if config.OnChange == nil {
-		config.OnChange = func() {}
-	}
-	f := &FS{config: config, ledger: newLedger(config), blobs: blobs{config.Blobs}, index: newIndex(), failures: map[string]failedChange{}}
-	f.checkouts = config.Checkouts()
-	_ = config.GitLocks().Clear(ctx) // The next start or commit tries again.
-	if err := f.start(ctx); err != nil {
-		return nil, err
-	}
-	return f, nil
+// Watcher reports the changes to a workspace's disk, whoever makes them.
+type Watcher interface {
+	// Watch returns once every later change will reach changed, with "." for
+	// anything, until lost is called. Neither function blocks. The workspace's
+	// own writes are reported before they return.
+	Watch(changed func(name string), lost func()) error
+	// Lag is how long after a change its report may set out.
+	Lag() time.Duration
+	// Drain gives the reports that have set out the time to arrive.
+	Drain() error
 }
 
-// start recovers and sweeps, once. A busy or frozen tab must not keep this one
-// from opening, so while another holds the lock that is left for a later call.
-func (f *FS) start(ctx context.Context) error {
-	if f.started.Load() {
-		return nil
-	}
-	unlock, err := f.lockDisk(ctx, f.config.Locks.TryLock)
-	if errors.Is(err, records.ErrHeld) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	return f.transact(ctx, unlock, func(t *transaction) error {
-		f.started.Store(true)
-		f.blobs.sweep(f.index)
-		t.recover()
-		t.rollBack()
-		return nil
-	})
+// Checkouts returns a reader of the repositories in the workspace.
+func (c Config) Checkouts() *checkout.Reader {
+	return &checkout.Reader{Disk: c.Workspace, Name: c.Name, Compose: c.Normalize, Hides: func(name string) bool {
+		return !ordinary(name) && (Path{Workspace, name}.fault() != "" || creationFault(name) != "")
+	}}
 }
 
-// transact runs fn as the only writer, on an index that is up to date, and then unlocks.
-func (f *FS) transact(ctx context.Context, unlock func(), fn func(*transaction) error) (err error) {
-	var t *transaction
-	defer func() {
-		if t != nil && t.changed {
-			f.config.OnChange()
-		}
-		if t != nil && len(t.written) > 0 && f.config.OnWrite != nil {
-			f.config.OnWrite(t.written)
-		}
-	}()
-	defer unlock()
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.index, err = f.ledger.catchUp(ctx, f.index); err != nil {
-		return err
-	}
-	defer f.noteUnfinished()
-	t = f.begin(ctx)
-	defer t.end()
-	if err := fn(t); err != nil {
-		return err
-	}
-	return t.commit()
+// GitLocks returns the keeper of the locks that a commit takes in the workspace's .git.
+func (c Config) GitLocks() gitlock.Keeper {
+	return gitlock.Keeper{Disk: c.Workspace, Records: c.Records, Locks: c.Locks, Key: Prefix(c.ID) + "git-locks"}
 }
 
-// refresh learns what other tabs have staged. With no news it costs one record.
-func (f *FS) refresh(ctx context.Context) error {
-	stored, err := f.ledger.head(ctx)
-	if err != nil {
-		return err
-	}
-	f.mu.RLock()
-	current := f.index.head.same(stored)
-	f.mu.RUnlock()
-	if current {
-		return nil
-	}
-	return f.update(ctx, func(*transaction) error { return nil })
-}
-
-// update runs fn as one transaction: all of it is kept, or none.
-func (f *FS) update(ctx context.Context, fn func(*transaction) error) error {
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	unlock, err := f.config.Locks.Lock(ctx, f.ledger.prefix)
-	if err != nil {
-		return err
-	}
-	return f.transact(ctx, unlock, fn)
-}
-
-// pause is one step of a long loop: it lets an abort arrive, and reports it.
-func (f *FS) pause(ctx context.Context) error {
-	f.config.Yield()
-	return ctx.Err()
+// Prefix starts the keys of a workspace's records, and names its lock.
+func Prefix(id string) string {
+	return "vfs/" + url.PathEscape(id) + "/" // Escaping keeps the keys of workspace "a" apart from those of "a/staged".
 }

@@ -7,14 +7,14 @@ import (
 
 	"pgregory.net/rapid"
 
-	"tabkeel/vfs"
+	"tabkeel/vfs/staging"
 	"tabkeel/vfs/text"
 	"tabkeel/vfs/vfstest"
 )
 
 func skillsIn(t *testing.T, files map[string]string) []Skill {
 	t.Helper()
-	stores, err := vfs.Open(t.Context(), vfstest.New(t, files).Config)
+	stores, err := staging.Open(t.Context(), vfstest.New(t, files).Config)
 	if err != nil {
 		t.Fatal(err)
 	}

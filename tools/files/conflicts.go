@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"tabkeel/tools"
-	"tabkeel/vfs"
+	"tabkeel/vfs/staging"
 )
 
 const (
@@ -21,7 +21,7 @@ func reportingConflicts(tool *tools.Tool) *tools.Tool {
 	run := tool.Run
 	tool.Run = func(ctx context.Context, call *tools.Call) (any, error) {
 		data, err := run(ctx, call)
-		found := call.Files.Conflicts()
+		found := staging.Of(call.Files).Conflicts()
 		if len(found) == 0 || ctx.Err() != nil {
 			return data, err
 		}
@@ -39,9 +39,9 @@ func reportingConflicts(tool *tools.Tool) *tools.Tool {
 			return nil, err
 		}
 		report, err := tools.Encode(struct {
-			Conflicts []vfs.Conflict `json:"conflicts"`
-			More      int            `json:"moreConflicts,omitempty"`
-			Hint      string         `json:"conflictHint"`
+			Conflicts []staging.Conflict `json:"conflicts"`
+			More      int                `json:"moreConflicts,omitempty"`
+			Hint      string             `json:"conflictHint"`
 		}{listed, len(found) - len(listed), conflictHint})
 		return json.RawMessage(strings.TrimSuffix(string(report), "}") + "," + string(result[1:])), err
 	}

@@ -104,7 +104,7 @@ func TestAPlaceholderIsFlaggedToTheModelAndTheReviewer(t *testing.T) {
 	w := vfstest.New(t, f("func a() {\n\twork()\n}\n"))
 	var result struct{ Warnings []string }
 	fromJSON(t, &result, w.FS.View(t.Context(), nil), "write", args{"path": "f", "content": "// rest of the code unchanged\n"})
-	changes, err := w.FS.Changes(t.Context())
+	changes, err := w.FS.Changes.List(t.Context())
 	if err != nil || len(result.Warnings) != 1 || len(changes) != 1 || len(changes[0].Flags) != 1 {
 		t.Fatalf("got %v, %+v, %v", result, changes, err)
 	}

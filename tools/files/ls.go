@@ -62,7 +62,7 @@ func runLs(_ context.Context, call *tools.Call, args lsArgs) (lsResult, error) {
 	if err != nil {
 		return lsResult{}, err
 	}
-	return vfs.Survey(call.Files, path, false, func(view *vfs.View) (lsResult, error) { return list(view, path, args) })
+	return listing.Cached(call.Files, path, false, func(view *vfs.View) (lsResult, error) { return list(view, path, args) })
 }
 
 func list(view *vfs.View, path vfs.Path, args lsArgs) (lsResult, error) {

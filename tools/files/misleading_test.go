@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"tabkeel/tools"
-	"tabkeel/vfs"
+	"tabkeel/vfs/staging"
 	"tabkeel/vfs/vfstest"
 )
 
@@ -19,7 +19,7 @@ func TestAPathThatStartsWithTheWorkspacesOwnName(t *testing.T) {
 	} {
 		w := vfstest.New(t, tree{"src/b.js": ""})
 		w.Config.Name = "shop"
-		named, err := vfs.Open(t.Context(), w.Config)
+		named, err := staging.Open(t.Context(), w.Config)
 		if err != nil {
 			t.Fatal(err)
 		}

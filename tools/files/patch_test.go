@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"tabkeel/tools"
-	"tabkeel/vfs"
+	"tabkeel/vfs/staging"
 	"tabkeel/vfs/vfstest"
 )
 
@@ -49,8 +49,8 @@ func TestPatchTakesWhatGitAndDiffWrite(t *testing.T) {
 				t.Fatal(err)
 			}
 			fromJSON(t, &struct{}{}, w.FS.View(t.Context(), nil), "patch", args{"patch": string(patch)})
-			changes, err := w.FS.Changes(t.Context())
-			if moved := slices.ContainsFunc(changes, func(c vfs.Change) bool { return c.From == "old" }); err != nil || moved != strings.HasPrefix(command, "git") {
+			changes, err := w.FS.Changes.List(t.Context())
+			if moved := slices.ContainsFunc(changes, func(c staging.Change) bool { return c.From == "old" }); err != nil || moved != strings.HasPrefix(command, "git") {
 				t.Errorf("the rename is staged as %+v, %v", changes, err)
 			}
 			if got := accepted(t, w); !maps.Equal(got, after) {

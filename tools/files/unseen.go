@@ -7,6 +7,7 @@ import (
 	"tabkeel/tools"
 	"tabkeel/tools/seen"
 	"tabkeel/vfs"
+	"tabkeel/vfs/staging"
 )
 
 // refuseUnseen keeps a model from replacing what it has not been shown. data is nil if there is no file.
@@ -38,6 +39,6 @@ func refuseUnseen(call *tools.Call, path vfs.Path, data []byte) error {
 
 // neverOnDisk tells a new file that was rejected from one that the user has accepted and then deleted.
 func neverOnDisk(view *vfs.View, path vfs.Path) bool {
-	history, err := view.History(path)
-	return err == nil && !slices.ContainsFunc(history, func(s vfs.Snapshot) bool { return s.Action != vfs.ActionDiscard })
+	history, err := staging.Of(view).History(path)
+	return err == nil && !slices.ContainsFunc(history, func(s staging.Snapshot) bool { return s.Action != staging.ActionDiscard })
 }

@@ -69,7 +69,7 @@ func toJSON(t *testing.T, value any) string {
 
 func accepted(t *testing.T, w *vfstest.Workspace) tree {
 	t.Helper()
-	if _, err := w.FS.Accept(t.Context(), nil); err != nil {
+	if _, err := w.FS.Changes.Accept(t.Context(), nil); err != nil {
 		t.Fatal(err)
 	}
 	got, err := vfstest.Contents(os.DirFS(w.Dir))

@@ -22,6 +22,7 @@ import (
 	"tabkeel/tools/seen"
 	"tabkeel/vfs"
 	"tabkeel/vfs/search"
+	"tabkeel/vfs/staging"
 	"tabkeel/vfs/vfstest"
 )
 
@@ -41,7 +42,7 @@ type scene struct {
 
 type sceneAgent struct {
 	name      string
-	fs        *vfs.FS
+	fs        *staging.Workspace
 	tools     []*tools.Tool
 	sightings []seen.Sighting
 	// knows holds every line that it was shown or wrote, and remembers what it last read of each path.
@@ -95,7 +96,7 @@ func (s *scene) agent(r *rapid.T) *sceneAgent { return s.agents[rapid.IntRange(0
 
 func (s *scene) reload(r *rapid.T, a *sceneAgent) {
 	var err error
-	a.fs, err = vfs.Open(s.t.Context(), s.w.Config)
+	a.fs, err = staging.Open(s.t.Context(), s.w.Config)
 	fatal(r, err)
 }
 
@@ -184,7 +185,7 @@ func (s *scene) delete(r *rapid.T) {
 }
 
 func (s *scene) snapshots(r *rapid.T) (ids []string) {
-	list, err := s.w.FS.History(s.t.Context())
+	list, err := s.w.FS.History.List(s.t.Context())
 	fatal(r, err)
 	for _, snapshot := range list {
 		ids = append(ids, snapshot.ID)
@@ -228,7 +229,7 @@ func (s *scene) outside(r *rapid.T) {
 // save overwrites a file from the editor. The lines that it replaces must stay within reach.
 func (s *scene) save(r *rapid.T) {
 	text := s.line() + s.line()
-	fatal(r, s.w.FS.Save(s.t.Context(), rapid.SampledFrom(sceneFiles).Draw(r, "path"), func([]byte) ([]byte, error) { return []byte(text), nil }))
+	fatal(r, s.w.FS.Direct.Save(s.t.Context(), rapid.SampledFrom(sceneFiles).Draw(r, "path"), func([]byte) ([]byte, error) { return []byte(text), nil }))
 }
 
 func (s *scene) hide(r *rapid.T) {
@@ -262,9 +263,9 @@ func (s *scene) tidy(r *rapid.T) {
 	before := s.onDisk(r)
 	var err error
 	if rapid.Bool().Draw(r, "renames") {
-		err = s.w.FS.Rename(s.t.Context(), "d", "m")
+		err = s.w.FS.Direct.Rename(s.t.Context(), "d", "m")
 	} else {
-		err = s.w.FS.Delete(s.t.Context(), "d")
+		err = s.w.FS.Direct.Delete(s.t.Context(), "d")
 	}
 	after := s.onDisk(r)
 	remains := slices.ContainsFunc(slices.Collect(maps.Keys(after)), func(name string) bool { return strings.HasPrefix(name, "d/") })
@@ -273,13 +274,13 @@ func (s *scene) tidy(r *rapid.T) {
 	}
 }
 
-func (s *scene) selection(r *rapid.T) []vfs.Selection {
-	changes, err := s.w.FS.Changes(s.t.Context())
+func (s *scene) selection(r *rapid.T) []staging.Selection {
+	changes, err := s.w.FS.Changes.List(s.t.Context())
 	fatal(r, err)
 	if len(changes) == 0 || rapid.Bool().Draw(r, "all") {
 		return nil
 	}
-	return []vfs.Selection{{Path: changes[rapid.IntRange(0, len(changes)-1).Draw(r, "change")].Path}}
+	return []staging.Selection{{Path: changes[rapid.IntRange(0, len(changes)-1).Draw(r, "change")].Path}}
 }
 
 func (s *scene) accept(r *rapid.T) {
@@ -287,12 +288,12 @@ func (s *scene) accept(r *rapid.T) {
 	if selection != nil && rapid.Bool().Draw(r, "overrules") {
 		selection[0].Resolve = "staged"
 	}
-	result, err := s.w.FS.Accept(s.t.Context(), selection)
+	result, err := s.w.FS.Changes.Accept(s.t.Context(), selection)
 	r.Logf("accept %v: %v, %v", selection, result, err)
 }
 
 func (s *scene) reject(r *rapid.T) {
-	_, err := s.w.FS.Reject(s.t.Context(), s.selection(r))
+	_, err := s.w.FS.Changes.Reject(s.t.Context(), s.selection(r))
 	r.Logf("reject: %v", err)
 }
 
@@ -301,7 +302,7 @@ func (s *scene) undo(r *rapid.T) {
 	if len(ids) == 0 {
 		r.Skip("no history")
 	}
-	result, err := s.w.FS.Undo(s.t.Context(), ids[rapid.IntRange(0, len(ids)-1).Draw(r, "snapshot")])
+	result, err := s.w.FS.History.Undo(s.t.Context(), ids[rapid.IntRange(0, len(ids)-1).Draw(r, "snapshot")])
 	r.Logf("undo: %v, %v", result, err)
 }
 
@@ -326,9 +327,9 @@ func (s *scene) findEveryLine(r *rapid.T) {
 		if len(missing) == 0 {
 			return
 		}
-		_, err := s.w.FS.Reject(s.t.Context(), nil)
+		_, err := s.w.FS.Changes.Reject(s.t.Context(), nil)
 		fatal(r, err)
-		names, err := s.w.FS.View(s.t.Context(), nil).Restore(id, vfs.Path{Store: vfs.Workspace, Name: "."})
+		names, err := staging.Of(s.w.FS.View(s.t.Context(), nil)).Restore(id, vfs.Path{Store: vfs.Workspace, Name: "."})
 		fatal(r, err)
 		for _, name := range names {
 			find(s.text(name))

@@ -10,6 +10,7 @@ import (
 	"tabkeel/tools/policy"
 	"tabkeel/tools/task"
 	"tabkeel/vfs"
+	"tabkeel/vfs/staging"
 )
 
 // Author makes commits in a repository whose own config names nobody.
@@ -74,7 +75,7 @@ func (c committer) commit(ctx context.Context, call *tools.Call, args commitArgs
 	job.Op, job.Plan, job.Placements = "commit", plan, nil
 	result, err := c.run(ctx, call, "git.wasm", job)
 	if err == nil && len(placed) > 0 {
-		_ = call.Files.Committed(placed) // The commit is made, and the index now outranks what is left.
+		_ = staging.Of(call.Files).Committed(placed) // The commit is made, and the index now outranks what is left.
 	}
 	return result, err
 }
@@ -110,13 +111,13 @@ func (c committer) job(view *vfs.View, args commitArgs) (Job, error) {
 	if err := view.Check(vfs.Path{Store: vfs.Workspace, Name: ".git"}, vfs.Write); err != nil {
 		return job, err
 	}
-	staged, err := view.Changes()
+	staged, err := staging.Of(view).Changes()
 	if err != nil {
 		return job, err
 	}
 	for _, change := range staged {
 		job.NotAccepted = append(job.NotAccepted, change.Path)
 	}
-	job.Placements, err = view.Placements()
+	job.Placements, err = staging.Of(view).Placements()
 	return job, err
 }

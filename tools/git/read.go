@@ -9,6 +9,7 @@ import (
 	"tabkeel/tools/policy"
 	"tabkeel/tools/task"
 	"tabkeel/vfs"
+	"tabkeel/vfs/staging"
 )
 
 const pageBytes = 24_000
@@ -86,7 +87,7 @@ func ask(ctx context.Context, run task.Run, call *tools.Call, q query) (json.Raw
 		return nil, err
 	}
 	if q.Op != "log" && q.To == "" {
-		staged, err := call.Files.Changes()
+		staged, err := staging.Of(call.Files).Changes()
 		if err != nil {
 			return nil, err
 		}

@@ -9,8 +9,8 @@ import (
 
 	"tabkeel/tools"
 	"tabkeel/tools/policy"
-	"tabkeel/vfs"
 	"tabkeel/vfs/diff"
+	"tabkeel/vfs/staging"
 )
 
 const (
@@ -57,7 +57,7 @@ func runDiff(_ context.Context, call *tools.Call, args diffArgs) (*diffResult, e
 	if err != nil {
 		return nil, err
 	}
-	changes, err := call.Files.Changes()
+	changes, err := staging.Of(call.Files).Changes()
 	if err != nil {
 		return nil, err
 	}
@@ -111,20 +111,20 @@ func (r *diffResult) page(diff string, offset, room int) error {
 }
 
 // writeChange writes git's format, which has no way to show an empty folder.
-func writeChange(out *strings.Builder, c vfs.Change) {
+func writeChange(out *strings.Builder, c staging.Change) {
 	if c.Folder {
 		return
 	}
 	before, after := quoted("a/"+cmp.Or(c.From, c.Path)), quoted("b/"+c.Path)
 	fmt.Fprintf(out, "diff --git %s %s\n", before, after)
 	switch c.Kind {
-	case vfs.KindCreate:
+	case staging.KindCreate:
 		out.WriteString("new file mode 100644\n")
 		before = "/dev/null"
-	case vfs.KindDelete:
+	case staging.KindDelete:
 		out.WriteString("deleted file mode 100644\n")
 		after = "/dev/null"
-	case vfs.KindMove:
+	case staging.KindMove:
 		fmt.Fprintf(out, "rename from %s\nrename to %s\n", quoted(c.From), quoted(c.Path))
 	}
 	if c.Binary {
@@ -137,7 +137,7 @@ func writeChange(out *strings.Builder, c vfs.Change) {
 }
 
 // writeConflict shows the disk's side, which read cannot while the change is staged.
-func writeConflict(out *strings.Builder, c vfs.Change) {
+func writeConflict(out *strings.Builder, c staging.Change) {
 	if !c.Conflict {
 		return
 	}

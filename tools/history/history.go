@@ -9,6 +9,7 @@ import (
 	"tabkeel/tools"
 	"tabkeel/tools/policy"
 	"tabkeel/vfs"
+	"tabkeel/vfs/staging"
 )
 
 // Tools returns the toolset.
@@ -70,7 +71,7 @@ func runHistory(_ context.Context, call *tools.Call, args historyArgs) (*history
 	if err != nil {
 		return nil, err
 	}
-	found, err := call.Files.History(root)
+	found, err := staging.Of(call.Files).History(root)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 
 	"tabkeel/tools"
 	"tabkeel/tools/policy"
+	"tabkeel/vfs/staging"
 )
 
 // diskID stands for the files as they are on disk now. No snapshot has so short an id.
@@ -42,7 +43,7 @@ func runRestore(_ context.Context, call *tools.Call, args restoreArgs) (*restore
 	if err != nil {
 		return nil, err
 	}
-	names, err := call.Files.Restore(args.ID, root)
+	names, err := staging.Of(call.Files).Restore(args.ID, root)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +61,7 @@ func discard(call *tools.Call, name string) (*restoreResult, error) {
 	if err != nil {
 		return nil, err
 	}
-	dropped, left, err := call.Files.Discard(root, !call.ByModel)
+	dropped, left, err := staging.Of(call.Files).Discard(root, !call.ByModel)
 	switch {
 	case err != nil:
 		return nil, err

@@ -8,6 +8,7 @@ import (
 
 	"tabkeel/tools"
 	"tabkeel/vfs"
+	"tabkeel/vfs/staging"
 	"tabkeel/vfs/vfstest"
 )
 
@@ -15,7 +16,7 @@ func TestHistoryAndRestoreObeyTheGuard(t *testing.T) {
 	w := vfstest.New(t, map[string]string{"a": "1", "fixed": "1", "secret": "1"})
 	open := w.FS.View(t.Context(), nil)
 	err := open.Apply(vfs.Edit{Path: at("a")}, vfs.Edit{Path: at("fixed")}, vfs.Edit{Path: at("secret")})
-	if _, acceptErr := w.FS.Accept(t.Context(), nil); err != nil || acceptErr != nil {
+	if _, acceptErr := w.FS.Changes.Accept(t.Context(), nil); err != nil || acceptErr != nil {
 		t.Fatal(err, acceptErr)
 	}
 	call := &tools.Call{Files: w.FS.View(t.Context(), func(p vfs.Path, access vfs.Access) error {
@@ -33,7 +34,7 @@ func TestHistoryAndRestoreObeyTheGuard(t *testing.T) {
 			t.Errorf("restoring %q gave %v", path, err)
 		}
 	}
-	if staged, err := open.Changes(); err != nil || len(staged) != 1 || staged[0].Path != "a" {
+	if staged, err := staging.Of(open).Changes(); err != nil || len(staged) != 1 || staged[0].Path != "a" {
 		t.Errorf("staged: %+v, %v", staged, err)
 	}
 }

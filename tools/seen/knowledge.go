@@ -32,7 +32,7 @@ func (m *Memory) Knows(path vfs.Path, data []byte) Knowledge {
 		}
 	}
 	if data != nil {
-		k.Unseen = unseen(known, vfs.Version(data))
+		k.Unseen = unseen(known, vfs.Hash(data))
 		k.Outdated = k.Outdated && k.Unseen == Start
 	}
 	return k

@@ -69,7 +69,7 @@ func (m *Memory) Fresh(cut bool) []Sighting {
 // Show notes that the result holds a file's text from one place until another.
 func (m *Memory) Show(path vfs.Path, data []byte, from, until Place) {
 	if m != nil {
-		m.add(Sighting{Path: path.String(), Version: vfs.Version(data), From: from, Until: until, Shown: true})
+		m.add(Sighting{Path: path.String(), Version: vfs.Hash(data), From: from, Until: until, Shown: true})
 	}
 }
 
@@ -83,7 +83,7 @@ func (m *Memory) ShowAbsent(path vfs.Path) {
 // Wrote notes a file whose whole text is the model's own.
 func (m *Memory) Wrote(path vfs.Path, data []byte, created bool) {
 	if m != nil {
-		m.add(Sighting{Path: path.String(), Version: vfs.Version(data), From: Start, Created: created})
+		m.add(Sighting{Path: path.String(), Version: vfs.Hash(data), From: Start, Created: created})
 	}
 }
 
@@ -101,9 +101,9 @@ func (m *Memory) Follow(edit vfs.Edit) {
 		if len(known)+len(unread) == 0 {
 			return
 		}
-		was := vfs.Version(edit.Before)
+		was := vfs.Hash(edit.Before)
 		if of := func(s Sighting) bool { return s.Version == was }; slices.ContainsFunc(known, of) || slices.ContainsFunc(unread, of) {
-			m.add(Sighting{Path: edit.Path.String(), Version: vfs.Version(edit.Data), Was: was})
+			m.add(Sighting{Path: edit.Path.String(), Version: vfs.Hash(edit.Data), Was: was})
 		}
 	}
 }

@@ -71,9 +71,9 @@ func Files(view *vfs.View, root vfs.Path, options Options) (Result, error) {
 	return listing, err
 }
 
-// CachedFiles runs look on the Files of root, within a vfs.Survey: perhaps from memory, and perhaps twice.
+// CachedFiles runs look on the Files of root, as in Cached: perhaps from memory, and perhaps twice.
 func CachedFiles[T any](view *vfs.View, root vfs.Path, options Options, look func(*vfs.View, Result) (T, error)) (T, error) {
-	return vfs.Survey(view, root, true, func(view *vfs.View) (none T, err error) {
+	return Cached(view, root, true, func(view *vfs.View) (none T, err error) {
 		listing, err := Files(view, root, options)
 		if err != nil {
 			return none, err
@@ -239,7 +239,7 @@ func (w *walker) visit(f folder, c contents) error {
 		case i >= len(c.entries):
 			w.listing.Unusable = append(w.listing.Unusable, f.path.Child(entry.Name()))
 		case enter:
-			next := folder{f.path.Child(entry.Name()), slices.Clone(parts), inside.child(entry.Name()), ignored && !at.isSubmodule(), vfs.RecallsListing(entry), new(findings)}
+			next := folder{f.path.Child(entry.Name()), slices.Clone(parts), inside.child(entry.Name()), ignored && !at.isSubmodule(), recallsListing(entry), new(findings)}
 			w.next, found = append(w.next, next), append(found, finding{key: entry.Name() + "/", inside: next.found})
 		default:
 			found = append(found, finding{key: entry.Name(), entry: Entry{entry, f.path.Child(entry.Name())}})

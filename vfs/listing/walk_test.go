@@ -13,6 +13,7 @@ import (
 
 	"tabkeel/vfs"
 	"tabkeel/vfs/listing"
+	"tabkeel/vfs/staging"
 	"tabkeel/vfs/vfstest"
 )
 
@@ -116,7 +117,7 @@ func TestAWalkFromMemoryKeepsRulesAndOrder(t *testing.T) {
 	slices.Sort(want)
 	config := vfstest.New(t, files).Config
 	config.Watcher = silentWatcher{}
-	workspace, err := vfs.Open(t.Context(), config)
+	workspace, err := staging.Open(t.Context(), config)
 	if err != nil {
 		t.Fatal(err)
 	}

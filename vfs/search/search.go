@@ -103,7 +103,7 @@ type loaded struct {
 
 // recall answers for a file that needs nothing from the disk.
 func (r *run) recall(file listing.Entry) (loaded, bool) {
-	size, modified, ok := vfs.Recall(file.DirEntry)
+	size, modified, ok := listing.Recall(file.DirEntry)
 	if !ok {
 		return loaded{}, false
 	}

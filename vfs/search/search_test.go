@@ -109,7 +109,7 @@ func TestCacheFollowsChangesAndTheGuard(t *testing.T) {
 		}
 		expect("staged", word)
 	}
-	if _, err := w.FS.Reject(t.Context(), nil); err != nil {
+	if _, err := w.FS.Changes.Reject(t.Context(), nil); err != nil {
 		t.Fatal(err)
 	}
 	expect("rejected", "three")

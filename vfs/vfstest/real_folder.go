@@ -12,6 +12,7 @@ import (
 	"github.com/hack-pad/hackpadfs"
 
 	"tabkeel/vfs"
+	"tabkeel/vfs/staging"
 )
 
 // NewRealFolder is New for a workspace that is shown as Chromium shows a folder on Linux.
@@ -21,7 +22,7 @@ func NewRealFolder(t testing.TB, files map[string]string) *Workspace {
 	w := New(t, files)
 	w.Config.Workspace, w.Config.Medium = realFolder{w.Config.Workspace, w.Dir}, vfs.UnixFolder
 	var err error
-	w.FS, err = vfs.Open(t.Context(), w.Config)
+	w.FS, err = staging.Open(t.Context(), w.Config)
 	must(t, err)
 	return w
 }

@@ -12,11 +12,12 @@ import (
 
 	"tabkeel/vfs"
 	"tabkeel/vfs/records"
+	"tabkeel/vfs/staging"
 )
 
 // Workspace is an open workspace in temporary folders.
 type Workspace struct {
-	FS *vfs.FS
+	FS *staging.Workspace
 	// Config opens the same storage again.
 	Config vfs.Config
 	// Dir holds the workspace's files.
@@ -61,7 +62,7 @@ func New(t testing.TB, files map[string]string) *Workspace {
 		must(t, os.WriteFile(file, []byte(content), 0o600))
 	}
 	var err error
-	w.FS, err = vfs.Open(t.Context(), w.Config)
+	w.FS, err = staging.Open(t.Context(), w.Config)
 	must(t, err)
 	return w
 }

@@ -11,6 +11,7 @@ import (
 	"tabkeel/tools/policy"
 	"tabkeel/vfs"
 	"tabkeel/vfs/diff"
+	"tabkeel/vfs/staging"
 )
 
 // ChangesEvent says that the staged changes are no longer what they were.
@@ -22,24 +23,24 @@ func (ChangesEvent) EventName() string { return "changes" }
 // ReviewParams picks staged changes.
 type ReviewParams struct {
 	// Selection is all of them when absent, and none when empty.
-	Selection []vfs.Selection `json:"selection,omitempty"`
+	Selection []staging.Selection `json:"selection,omitempty"`
 }
 
 // RejectParams picks staged changes to drop.
 type RejectParams struct {
 	// Selection is all of them when absent, and none when empty.
-	Selection []vfs.Selection `json:"selection,omitempty"`
+	Selection []staging.Selection `json:"selection,omitempty"`
 	// Comment tells the model why.
 	Comment string `json:"comment,omitempty"`
 }
 
-func (r *runtime) listChanges(ctx context.Context, _ Nothing) ([]vfs.Change, error) {
-	changes, err := r.files.Changes(ctx)
+func (r *runtime) listChanges(ctx context.Context, _ Nothing) ([]staging.Change, error) {
+	changes, err := r.files.Changes.List(ctx)
 	return list(changes), err
 }
 
-func (r *runtime) acceptChanges(ctx context.Context, params ReviewParams) (vfs.Accepted, error) {
-	result, err := r.files.Accept(ctx, params.Selection)
+func (r *runtime) acceptChanges(ctx context.Context, params ReviewParams) (staging.Accepted, error) {
+	result, err := r.files.Changes.Accept(ctx, params.Selection)
 	return result, forReviewer(err)
 }
 
@@ -52,7 +53,7 @@ func forReviewer(err error) error {
 }
 
 func (r *runtime) rejectChanges(ctx context.Context, params RejectParams) (Nothing, error) {
-	rejected, err := r.files.Reject(ctx, params.Selection)
+	rejected, err := r.files.Changes.Reject(ctx, params.Selection)
 	if err != nil || len(rejected) == 0 {
 		return Nothing{}, err
 	}
@@ -81,7 +82,7 @@ const (
 	notedLineRunes = 120
 )
 
-func (r *runtime) rejectionNote(rejected []vfs.Rejection, comment string) string {
+func (r *runtime) rejectionNote(rejected []staging.Rejection, comment string) string {
 	var note strings.Builder
 	note.WriteString("The user rejected these staged changes. Do not make them again unless asked.\n")
 	others, said := 0, map[string]bool{"": true, comment: true}

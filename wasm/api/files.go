@@ -12,6 +12,7 @@ import (
 	"tabkeel/vfs/filetype"
 	"tabkeel/vfs/listing"
 	"tabkeel/vfs/search"
+	"tabkeel/vfs/staging"
 )
 
 // The methods of agent.files are the person's own hand, so they pass no gate.
@@ -106,7 +107,7 @@ func atPath(s string, fn func(name string) error) error {
 func forPerson(err error) error {
 	var hint string
 	switch {
-	case errors.Is(err, vfs.ErrOnlyStaged):
+	case errors.Is(err, staging.ErrOnlyStaged):
 		return tools.Fail(tools.Conflict, asSentence(err), "Reject the change to drop it.")
 	case errors.Is(err, vfs.ErrNotWhole):
 		hint = "Use your file manager or a terminal for this folder."
@@ -139,7 +140,7 @@ func (r *runtime) listFolder(ctx context.Context, params FilePath) ([]FolderEntr
 	var entries []FolderEntry
 	err := atPath(params.Path, func(name string) (err error) {
 		dir := workspaceRoot(name)
-		entries, err = vfs.Survey(r.files.View(ctx, nil), dir, false, func(view *vfs.View) ([]FolderEntry, error) {
+		entries, err = listing.Cached(r.files.View(ctx, nil), dir, false, func(view *vfs.View) ([]FolderEntry, error) {
 			var folders, files []FolderEntry
 			err := listing.Marked(view, dir, func(entry fs.DirEntry, ignored bool) {
 				if listed := (FolderEntry{entry.Name(), entry.IsDir(), ignored}); listed.Folder {
@@ -165,16 +166,16 @@ func (r *runtime) listPaths(ctx context.Context, _ Nothing) ([]string, error) {
 }
 
 func (r *runtime) createFile(ctx context.Context, file NewFile) (Nothing, error) {
-	return Nothing{}, atPath(file.Path, func(name string) error { return r.files.Create(ctx, name, file.data) })
+	return Nothing{}, atPath(file.Path, func(name string) error { return r.files.Direct.Create(ctx, name, file.data) })
 }
 
 func (r *runtime) createFolder(ctx context.Context, params FilePath) (Nothing, error) {
-	return Nothing{}, atPath(params.Path, func(name string) error { return r.files.Mkdir(ctx, name) })
+	return Nothing{}, atPath(params.Path, func(name string) error { return r.files.Direct.Mkdir(ctx, name) })
 }
 
 func (r *runtime) renameFile(ctx context.Context, params FileRename) (Nothing, error) {
 	return Nothing{}, atPath(params.From, func(from string) error {
-		return atPath(params.To, func(to string) error { return r.files.Rename(ctx, from, to) })
+		return atPath(params.To, func(to string) error { return r.files.Direct.Rename(ctx, from, to) })
 	})
 }
 

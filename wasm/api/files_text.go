@@ -9,6 +9,7 @@ import (
 	"tabkeel/vfs"
 	"tabkeel/vfs/diff"
 	"tabkeel/vfs/filetype"
+	"tabkeel/vfs/staging"
 	"tabkeel/vfs/text"
 )
 
@@ -17,14 +18,14 @@ const maxEditable = 16 << 20
 
 // BlobParams names one side of a file.
 type BlobParams struct {
-	Path string   `json:"path"`
-	Side vfs.Side `json:"side,omitempty" jsonschema:"enum=disk,enum=staged,enum=base"`
+	Path string       `json:"path"`
+	Side staging.Side `json:"side,omitempty" jsonschema:"enum=disk,enum=staged,enum=base"`
 }
 
 // ReadParams names one side of a text file.
 type ReadParams struct {
-	Path string   `json:"path"`
-	Side vfs.Side `json:"side,omitempty" jsonschema:"enum=disk,enum=staged,enum=base"`
+	Path string       `json:"path"`
+	Side staging.Side `json:"side,omitempty" jsonschema:"enum=disk,enum=staged,enum=base"`
 	// Encoding is a WHATWG label, for a file that is not UTF-8 and has no BOM.
 	Encoding string `json:"encoding,omitempty"`
 }
@@ -67,11 +68,11 @@ type SavedFile struct {
 }
 
 func (r *runtime) readSide(ctx context.Context, params BlobParams, limit int64) (data []byte, err error) {
-	if side := params.Side; side != "" && side != vfs.OnDisk && side != vfs.AsStaged && side != vfs.AsBase {
+	if side := params.Side; side != "" && side != staging.OnDisk && side != staging.AsStaged && side != staging.AsBase {
 		return nil, invalid("There is no such side of a file.", `Use "disk", "staged" or "base".`)
 	}
 	err = atPath(params.Path, func(name string) error {
-		data, err = r.files.ReadSide(ctx, name, params.Side, limit)
+		data, err = r.files.Direct.ReadSide(ctx, name, params.Side, limit)
 		return err
 	})
 	return data, err
@@ -94,7 +95,7 @@ func (r *runtime) readText(ctx context.Context, params ReadParams) (FileText, er
 	if err != nil {
 		return FileText{}, err
 	}
-	file := FileText{LineEnd: "lf", Version: vfs.Version(data), Size: len(data)}
+	file := FileText{LineEnd: "lf", Version: vfs.Hash(data), Size: len(data)}
 	doc, err := text.Open(ctx, r.platform.Charsets, data, params.Encoding)
 	if errors.Is(err, text.ErrBinary) || errors.Is(err, text.ErrEncoding) && filetype.BinaryName(params.Path) {
 		file.Binary, file.Picture = true, picture
@@ -120,15 +121,15 @@ func encodingFailure(name string, err error) error {
 }
 
 func (r *runtime) saveText(ctx context.Context, params SaveParams) (saved SavedFile, err error) {
-	yield, save := r.files.View(ctx, nil).Yield, r.files.Save
+	yield, save := r.files.View(ctx, nil).Yield, r.files.Direct.Save
 	if params.WithoutUndo {
-		save = r.files.SaveWithoutUndo
+		save = r.files.Direct.SaveWithoutUndo
 	}
 	err = atPath(params.Path, func(name string) error {
 		return orNoUndo(save(ctx, name, func(old []byte) ([]byte, error) {
 			doc, err := text.Open(ctx, r.platform.Charsets, old, params.Encoding)
 			saved.Text = doc.Typed(params.Text)
-			switch changed := params.Version != "" && (old == nil || vfs.Version(old) != params.Version); {
+			switch changed := params.Version != "" && (old == nil || vfs.Hash(old) != params.Version); {
 			case params.Overwrite && (err != nil || changed && doc.AlsoUTF8()):
 				doc, err = text.Open(ctx, r.platform.Charsets, nil, params.Encoding)
 			case params.Overwrite || !changed:
@@ -151,7 +152,7 @@ func (r *runtime) saveText(ctx context.Context, params SaveParams) (saved SavedF
 			if err == nil {
 				data, err = doc.Store(ctx, doc.Rewrite(saved.Text, yield))
 			}
-			saved.Version = vfs.Version(data)
+			saved.Version = vfs.Hash(data)
 			return data, encodingFailure(name, err)
 		}))
 	})

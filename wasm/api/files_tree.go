@@ -26,17 +26,17 @@ func foresee(r *runtime, ctx context.Context, intent Intent) (Foreseen, error) {
 		return Foreseen{}, invalid("The intent is not clear.", "Give { path } for a delete, { path, to } for a rename, or { undo }.")
 	}
 	if intent.Undo != "" {
-		programs, err := r.files.ForeseeUndo(ctx, intent.Undo)
+		programs, err := r.files.History.Foresee(ctx, intent.Undo)
 		return Foreseen{list(programs)}, err
 	}
 	var programs []string
 	err := atPath(intent.Path, func(from string) (err error) {
 		if intent.To == "" {
-			programs, err = r.files.Foresee(ctx, from, "")
+			programs, err = r.files.Direct.Foresee(ctx, from, "")
 			return err
 		}
 		return atPath(intent.To, func(to string) (err error) {
-			programs, err = r.files.Foresee(ctx, from, to)
+			programs, err = r.files.Direct.Foresee(ctx, from, to)
 			return err
 		})
 	})
@@ -75,8 +75,8 @@ type FileDeletion struct {
 func deleteFile(r *runtime, ctx context.Context, params FileDeletion) (Nothing, error) {
 	return Nothing{}, atPath(params.Path, func(name string) error {
 		if params.WithoutUndo {
-			return r.files.DeleteWithoutUndo(ctx, name)
+			return r.files.Direct.DeleteWithoutUndo(ctx, name)
 		}
-		return orNoUndo(r.files.Delete(ctx, name))
+		return orNoUndo(r.files.Direct.Delete(ctx, name))
 	})
 }

@@ -65,7 +65,7 @@ func newGateWorld(t *testing.T, mode string) *gateWorld {
 	view := g.FS.View(t.Context(), nil)
 	g.must(os.WriteFile(filepath.Join(g.Dir, "../outside.json"), []byte(hidden), 0o600))
 	g.must(view.Apply(saved...))
-	_, err := g.FS.Accept(t.Context(), nil)
+	_, err := g.FS.Changes.Accept(t.Context(), nil)
 	g.must(err)
 	g.must(view.Store(vfs.Workspace).WriteFile(".env.staged", []byte(hidden), 0o600))
 	g.must(view.Store(vfs.Workspace).WriteFile(openFolder+"staged.json", []byte(open), 0o600))

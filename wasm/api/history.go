@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"tabkeel/tools"
-	"tabkeel/vfs"
+	"tabkeel/vfs/staging"
 )
 
 // UndoParams names a snapshot.
@@ -15,12 +15,12 @@ type UndoParams struct {
 	ID string `json:"id"`
 }
 
-func (r *runtime) listHistory(ctx context.Context, _ Nothing) ([]vfs.Snapshot, error) {
-	return r.files.History(ctx)
+func (r *runtime) listHistory(ctx context.Context, _ Nothing) ([]staging.Snapshot, error) {
+	return r.files.History.List(ctx)
 }
 
-func (r *runtime) undo(ctx context.Context, params UndoParams) (vfs.Accepted, error) {
-	result, err := r.files.Undo(ctx, params.ID)
+func (r *runtime) undo(ctx context.Context, params UndoParams) (staging.Accepted, error) {
+	result, err := r.files.History.Undo(ctx, params.ID)
 	if len(result.Applied) == 0 {
 		return result, forReviewer(err)
 	}
@@ -36,7 +36,7 @@ func (r *runtime) undo(ctx context.Context, params UndoParams) (vfs.Accepted, er
 
 // orNoUndo gives its own code to the one refusal that a person may overrule.
 func orNoUndo(err error) error {
-	if errors.Is(err, vfs.ErrNoUndo) {
+	if errors.Is(err, staging.ErrNoUndo) {
 		return tools.Fail(tools.NoUndo, err.Error(), "Free some space or clear the history, or repeat the call with withoutUndo.")
 	}
 	return err

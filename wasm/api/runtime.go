@@ -14,8 +14,8 @@ import (
 	"tabkeel/tools/git"
 	"tabkeel/tools/outside"
 	"tabkeel/tools/policy"
-	"tabkeel/vfs"
 	"tabkeel/vfs/search"
+	"tabkeel/vfs/staging"
 	"tabkeel/wasm/agent"
 	"tabkeel/wasm/agent/subagent"
 	"tabkeel/wasm/audit"
@@ -76,7 +76,7 @@ type runtime struct {
 	platform      Platform
 	options       Options
 	workspace     Workspace
-	files         *vfs.FS
+	files         *staging.Workspace
 	index         *search.Index
 	seen          pathBatch // on their way to the files event
 	registry      *tools.Registry
@@ -201,7 +201,7 @@ func (r *runtime) openStorage(ctx context.Context, conversationID string) error 
 	}
 	config.OnWrite, config.Normalize = r.followDisk(), r.platform.Normalize
 	r.workspace = workspace
-	if r.files, err = vfs.Open(ctx, config); err != nil {
+	if r.files, err = staging.Open(ctx, config); err != nil {
 		return err
 	}
 	if err := r.openConversation(ctx, config.Records, config.Locks, conversationID); err != nil {

@@ -90,7 +90,7 @@ func (use *StorageUse) measure(view *vfs.View, folder vfs.Path, sum *int64) erro
 func (r *runtime) clearStorage(ctx context.Context, params ClearParams) (Nothing, error) {
 	switch params.Kind {
 	case "history":
-		return Nothing{}, r.files.ClearHistory(ctx)
+		return Nothing{}, r.files.History.Clear(ctx)
 	case "audit":
 		return Nothing{}, r.conversations.Records.Commit(ctx, records.DeletePrefix(recordsOf("audit", r.workspace.ID)))
 	case "assets":

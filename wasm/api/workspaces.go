@@ -6,8 +6,8 @@ import (
 	"io/fs"
 
 	"tabkeel/tools"
-	"tabkeel/vfs"
 	"tabkeel/vfs/records"
+	"tabkeel/vfs/staging"
 )
 
 // WorkspaceParams names a workspace.
@@ -38,7 +38,7 @@ func (r *runtime) listWorkspaces(ctx context.Context, _ Nothing) ([]KnownWorkspa
 		if folder {
 			kind = "folder"
 		}
-		_, changes, _ := vfs.StoredChanges(ctx, r.conversations.Records, id) // A damaged workspace is listed too.
+		_, changes, _ := staging.StoredChanges(ctx, r.conversations.Records, id) // A damaged workspace is listed too.
 		workspaces = append(workspaces, KnownWorkspace{Workspace{id, name, kind}, changes, missing})
 	})
 	return workspaces, err

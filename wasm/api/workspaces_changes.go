@@ -7,6 +7,7 @@ import (
 
 	"tabkeel/tools"
 	"tabkeel/vfs"
+	"tabkeel/vfs/staging"
 )
 
 // These methods carry staged changes out of any workspace and into the open one.
@@ -19,8 +20,8 @@ type StoredFile struct {
 
 // ImportedChange comes with the bytes of its base, followed by the staged ones.
 type ImportedChange struct {
-	Change   vfs.StagedPath `json:"change"`
-	BaseSize int            `json:"baseSize"`
+	Change   staging.StagedPath `json:"change"`
+	BaseSize int                `json:"baseSize"`
 	data     []byte
 }
 
@@ -34,11 +35,11 @@ func storedBlobs(ctx context.Context, storage Storage, id string) (vfs.Backend, 
 	return blobs, err
 }
 
-func listStoredChanges(r *runtime, ctx context.Context, params WorkspaceParams) ([]vfs.StagedPath, error) {
+func listStoredChanges(r *runtime, ctx context.Context, params WorkspaceParams) ([]staging.StagedPath, error) {
 	if _, err := storedBlobs(ctx, r.platform.Storage, params.ID); err != nil {
 		return nil, err
 	}
-	paths, _, err := vfs.StoredChanges(ctx, r.conversations.Records, params.ID)
+	paths, _, err := staging.StoredChanges(ctx, r.conversations.Records, params.ID)
 	return list(paths), err
 }
 
@@ -47,7 +48,7 @@ func readStoredFile(r *runtime, ctx context.Context, file StoredFile) (Nothing, 
 	if err != nil {
 		return Nothing{}, err
 	}
-	data, err := vfs.StoredBytes(blobs, file.Hash)
+	data, err := staging.StoredBytes(blobs, file.Hash)
 	if err == nil {
 		r.platform.Attach(ctx, data)
 	}
@@ -58,5 +59,5 @@ func importChange(r *runtime, ctx context.Context, c ImportedChange) (Nothing, e
 	if c.BaseSize < 0 || c.BaseSize > len(c.data) {
 		return Nothing{}, invalid("The change came without its bytes.", "Pass what workspaces.exportChanges gave.")
 	}
-	return Nothing{}, forPerson(r.files.Import(ctx, c.Change, c.data[:c.BaseSize], c.data[c.BaseSize:]))
+	return Nothing{}, forPerson(r.files.Changes.Import(ctx, c.Change, c.data[:c.BaseSize], c.data[c.BaseSize:]))
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/hack-pad/hackpadfs/fstest"
 
 	"tabkeel/vfs"
+	"tabkeel/vfs/staging"
 )
 
 // setupFS lets fstest prepare files with modes and times that no browser keeps.
@@ -45,7 +46,7 @@ func TestConformance(t *testing.T) {
 			check(tb, err)
 			config.Workspace = NewFolder(emptyHandle(root))
 			return config.Workspace, func() hackpadfs.FS {
-				return must(vfs.Open(context.Background(), config)).View(context.Background(), nil).Store(vfs.Workspace)
+				return must(staging.Open(context.Background(), config)).View(context.Background(), nil).Store(vfs.Workspace)
 			}
 		})
 	}

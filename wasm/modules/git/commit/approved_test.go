@@ -14,6 +14,7 @@ import (
 
 	"tabkeel/tools"
 	"tabkeel/vfs"
+	"tabkeel/vfs/staging"
 )
 
 func at(name string) vfs.Path { return vfs.Path{Store: vfs.Workspace, Name: name} }
@@ -33,22 +34,22 @@ func (p *project) do(steps string) {
 		case "delete":
 			_, err = p.view().Delete(at(words[1]))
 		case "accept":
-			_, err = p.files.Accept(ctx, nil)
+			_, err = p.files.Changes.Accept(ctx, nil)
 		case "rename":
-			err = p.files.Rename(ctx, words[1], words[2])
+			err = p.files.Direct.Rename(ctx, words[1], words[2])
 		case "remove":
-			err = p.files.Delete(ctx, words[1])
+			err = p.files.Direct.Delete(ctx, words[1])
 		case "save":
-			err = p.files.Save(ctx, words[1], func([]byte) ([]byte, error) { return []byte(step), nil })
+			err = p.files.Direct.Save(ctx, words[1], func([]byte) ([]byte, error) { return []byte(step), nil })
 		case "undo", "restore":
-			history, unread := p.files.History(ctx)
+			history, unread := p.files.History.List(ctx)
 			if p.must(unread); words[0] == "undo" {
-				_, err = p.files.Undo(ctx, history[0].ID)
+				_, err = p.files.History.Undo(ctx, history[0].ID)
 			} else {
-				_, err = p.view().Restore(history[0].ID, at("."))
+				_, err = staging.Of(p.view()).Restore(history[0].ID, at("."))
 			}
 		case "forget":
-			err = p.files.ClearHistory(ctx)
+			err = p.files.History.Clear(ctx)
 			p.reload()
 		case "commit":
 			p.approve("")
@@ -194,7 +195,7 @@ func TestACommitKnowsEachFileThroughAnySteps(t *testing.T) {
 			from, to := names[draw%6], names[draw/6%6]
 			content, absent := os.ReadFile(p.on(from))
 			_, free := os.Stat(p.on(to))
-			history, err := p.files.History(t.Context())
+			history, err := p.files.History.List(t.Context())
 			p.must(err)
 			var step string
 			switch kind := draw / 36 % 7; {

@@ -20,6 +20,7 @@ import (
 	"tabkeel/tools/git"
 	"tabkeel/tools/task"
 	"tabkeel/vfs"
+	"tabkeel/vfs/staging"
 	"tabkeel/vfs/vfstest"
 	"tabkeel/wasm/modules/git/repo"
 )
@@ -30,7 +31,7 @@ type project struct {
 	t      *testing.T
 	dir    string
 	config vfs.Config
-	files  *vfs.FS
+	files  *staging.Workspace
 	// beforeWrite may fail a change to the folder, or act as another program.
 	beforeWrite func(name string) error
 }
@@ -94,7 +95,7 @@ func (p *project) must(err error) {
 
 func (p *project) reload() {
 	var err error
-	p.files, err = vfs.Open(p.t.Context(), p.config)
+	p.files, err = staging.Open(p.t.Context(), p.config)
 	p.must(err)
 }
 

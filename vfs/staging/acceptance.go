@@ -1,0 +1,236 @@
+package staging
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+
+	"github.com/hack-pad/hackpadfs"
+
+	"tabkeel/vfs"
+)
+
+// acceptance carries out a plan.
+type acceptance struct {
+	t    *transaction
+	disk vfs.Backend
+}
+
+// run writes before it removes, except where something is in the way. A step
+// that fails holds back only itself and those that need its place, unless the
+// steps belong together. Only an abort is an error.
+func (a acceptance) run(steps []*step, together bool) error {
+	staying := map[string]bool{}
+	for _, phase := range []func(*step) error{a.writeFree, a.remove, a.writeBlocked} {
+		for _, s := range steps {
+			if err := a.t.fs.pause(a.t.ctx); err != nil {
+				return err
+			}
+			if !s.waiting() {
+				continue
+			}
+			if i := slices.IndexFunc(s.blockers, func(name string) bool { return staying[name] }); i >= 0 {
+				s.failure = fmt.Errorf("%s is in its way, and could not be removed", s.blockers[i])
+			} else if err := phase(s); errors.Is(err, vfs.ErrChanged) {
+				s.conflict = whyRaced
+			} else {
+				s.failure = err
+			}
+			if s.failure != nil && together {
+				return nil
+			} else if s.failure != nil && (s.source == "" || s.foundSource.isFile()) {
+				staying[s.removes()] = true
+			}
+		}
+	}
+	return nil
+}
+
+// unchanged looks again just before a write, since a long accept leaves time for an outside edit.
+func (a acceptance) unchanged(name string, found version) error {
+	now, err := a.t.staged.onDisk(name, found, false)
+	if err == nil && !now.same(found) {
+		return vfs.ErrChanged
+	}
+	return err
+}
+
+func (a acceptance) writeFree(s *step) error {
+	if !s.Staged.isFile() || len(s.blockers) > 0 {
+		return nil
+	}
+	if s.foundSource.isFile() && !s.found.exists() {
+		// A rename keeps the file's mode where the backend can. A real folder copies
+		// and deletes when the new name has an extension, which loses it.
+		if _, err := a.t.fs.blobs.verified(s.Staged); err != nil {
+			return err
+		}
+		if err := errors.Join(a.unchanged(s.source, s.foundSource), a.unchanged(s.name, s.found)); err != nil {
+			return err
+		}
+		if err := a.disk.MkdirAll(path.Dir(s.name), vfs.FolderPerm); err != nil {
+			return err
+		}
+		s.unsure = true
+		if err := a.disk.Rename(s.source, s.name); err != nil {
+			return err
+		}
+		s.found, s.foundSource = s.foundSource, version{}
+	}
+	if err := a.write(s); err != nil {
+		return err
+	}
+	s.done = s.source == ""
+	return nil
+}
+
+func (a acceptance) write(s *step) error {
+	if s.found.same(s.Staged) {
+		return nil
+	}
+	data, err := a.t.fs.blobs.verified(s.Staged)
+	if err != nil {
+		return err
+	}
+	if s.found.Folder {
+		// Removing the blockers may have taken the emptied folder along.
+		items, err := a.t.fs.tree(a.t.ctx, a.disk, s.name)
+		if err != nil && !vfs.Missing(err) {
+			return err
+		}
+		for i := len(items) - 1; i >= 0; i-- {
+			if err := a.removeEmpty(path.Join(s.name, items[i].Name)); err != nil {
+				return err
+			}
+		}
+		s.found = version{}
+	}
+	if err := a.unchanged(s.name, s.found); err != nil {
+		return err
+	}
+	if err := a.disk.MkdirAll(path.Dir(s.name), vfs.FolderPerm); err != nil {
+		return err
+	}
+	s.unsure = true
+	if err = a.disk.WriteFile(s.name, data, vfs.FilePerm); err == nil {
+		s.found = s.Staged
+	}
+	return err
+}
+
+// removeEmpty returns ErrChanged for anything but an empty folder.
+func (a acceptance) removeEmpty(name string) error {
+	info, err := a.disk.Stat(name)
+	switch {
+	case vfs.Missing(err):
+		return nil
+	case err != nil:
+		return err
+	case !info.IsDir():
+		return vfs.ErrChanged
+	}
+	if err = a.disk.Remove(name); errors.Is(err, hackpadfs.ErrNotEmpty) || errors.Is(err, fs.ErrExist) {
+		return vfs.ErrChanged
+	}
+	return err
+}
+
+func (a acceptance) remove(s *step) error {
+	name, found := s.removes(), s.found
+	if name == "" {
+		return nil
+	}
+	if s.source != "" {
+		found = s.foundSource
+	}
+	var err error
+	switch {
+	case found.isFile():
+		if s.source != "" {
+			// The source goes only if its replacement can be written.
+			if _, err := a.t.fs.blobs.verified(s.Staged); err != nil {
+				return err
+			}
+		}
+		if err = a.unchanged(name, found); err == nil {
+			s.unsure = true
+			err = a.disk.Remove(name)
+		}
+	case s.source == "" && s.Base.Folder:
+		err = a.removeEmpty(name)
+	}
+	if err != nil {
+		return err
+	}
+	s.foundSource = version{}
+	a.prune(path.Dir(name))
+	s.done = len(s.blockers) == 0 && !s.Staged.Folder || !s.Staged.exists()
+	return nil
+}
+
+// prune removes the folders that a removal has emptied. Remove refuses one
+// that holds anything, even what the browser does not list.
+func (a acceptance) prune(folder string) {
+	for folder != "." && (a.t.scope == "" || vfs.Within(folder, a.t.scope)) && a.removeEmpty(folder) == nil {
+		folder = path.Dir(folder)
+	}
+}
+
+func (a acceptance) writeBlocked(s *step) (err error) {
+	if s.Staged.Folder {
+		err = a.disk.MkdirAll(s.name, vfs.FolderPerm)
+	} else {
+		err = a.write(s)
+	}
+	if errors.Is(err, vfs.ErrNotDir) {
+		return vfs.ErrChanged
+	}
+	s.done = err == nil
+	return err
+}
+
+// takeBack puts the files of a half-done step as they were. The step comes from
+// replan, and the disk holds only its own work.
+func (a acceptance) takeBack(s *step) error {
+	sourceGone := s.carried.isFile() && !s.foundSource.isFile()
+	switch {
+	case s.found.same(s.Base):
+	case s.Base.isFile():
+		if err := a.putBack(s.name, s.Base); err != nil {
+			return err
+		}
+		s.found = s.Base
+	case sourceGone && s.found.same(s.carried) && !vfs.Within(s.name, s.source) && !vfs.Within(s.source, s.name):
+		if err := a.disk.MkdirAll(path.Dir(s.source), vfs.FolderPerm); err != nil {
+			return err
+		}
+		if err := a.disk.Rename(s.name, s.source); err != nil {
+			return err
+		}
+		s.found, s.foundSource, sourceGone = version{}, s.carried, false
+	case s.found.isFile():
+		if err := a.disk.Remove(s.name); err != nil {
+			return err
+		}
+		s.found = version{}
+	}
+	if !sourceGone {
+		return nil
+	}
+	err := a.putBack(s.source, s.carried)
+	if err == nil {
+		s.foundSource = s.carried
+	}
+	return err
+}
+
+// putBack writes a file from history, unless a folder with files has taken its place.
+func (a acceptance) putBack(name string, was version) error {
+	found, err := a.t.staged.onDisk(name, version{}, true)
+	if err != nil {
+		return err
+	}
+	return a.write(&step{unit: unit{name: name, entry: entry{Staged: was}}, found: found})
+}

@@ -1,0 +1,103 @@
+package staging_test
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"sync"
+	"testing"
+	"time"
+
+	"tabkeel/vfs"
+	"tabkeel/vfs/vfstest"
+)
+
+func TestOverlappingCreationsTakeEachNameOnce(t *testing.T) {
+	w := vfstest.New(t, files{"taken": "old"})
+	names := []string{"taken", "taken/under"}
+	for i := range 100 {
+		names = append(names, fmt.Sprintf("d%d/f%d", i/2%3, i/2))
+	}
+	results := make([]error, len(names))
+	var group sync.WaitGroup
+	for i, name := range names {
+		group.Go(func() { results[i] = w.FS.Direct.Create(t.Context(), name, fmt.Append(nil, i)) })
+	}
+	group.Wait()
+	want := files{"taken": "old"}
+	for i, err := range results {
+		if _, twice := want[names[i]]; err == nil && !twice {
+			want[names[i]] = fmt.Sprint(i)
+		} else if !errors.Is(err, fs.ErrExist) && !errors.Is(err, vfs.ErrNotDir) {
+			t.Errorf("%s: %v", names[i], err)
+		}
+	}
+	if got, err := vfstest.Contents(os.DirFS(w.Dir)); err != nil || len(want) != 51 || !maps.Equal(got, want) {
+		t.Errorf("the disk has %v, %v; want %v", got, err, want)
+	}
+}
+
+func TestManyEditsAreStagedWholeOrNotAtAll(t *testing.T) {
+	before, after := files{}, files{}
+	var edits []vfs.Edit
+	for i := range 80 {
+		name := fmt.Sprintf("d%d/f%d", i%3, i)
+		if after[name] = fmt.Sprint("new ", i%50); i%2 == 0 {
+			before[name] = fmt.Sprint("old ", i%20)
+		}
+		edits = append(edits, put(name, after[name]))
+	}
+	edits, after["d0/f0"] = append(edits, put("d0/f0", "twice")), "twice"
+	w := vfstest.New(t, before)
+	for name := range before {
+		must(t, os.Chtimes(w.Dir+"/"+name, time.Time{}, time.Unix(1e9, 0)))
+	}
+	view := w.FS.View(t.Context(), nil)
+	if err := view.Apply(append(edits[:40:40], put("d0/f0/under", "x"))...); !errors.Is(err, vfs.ErrNotDir) {
+		t.Fatalf("a write under a file: %v", err)
+	}
+	if blobs, err := fs.ReadDir(w.Config.Blobs, "."); err != nil || len(blobs)+len(changes(t, w.FS)) > 0 {
+		t.Fatalf("a refused batch left changes or %d blobs, %v", len(blobs), err)
+	}
+	must(t, view.Apply(edits...))
+	_, err := w.FS.Changes.Accept(t.Context(), nil)
+	must(t, err)
+	if got, err := vfstest.Contents(os.DirFS(w.Dir)); err != nil || !maps.Equal(got, after) {
+		t.Errorf("the disk has %v, %v; want %v", got, err, after)
+	}
+}
+
+func TestManyChangesAreEachComparedWithTheirOwnFile(t *testing.T) {
+	start, outside, want := files{}, files{}, files{}
+	var edits []vfs.Edit
+	for i := range 75 {
+		name := fmt.Sprintf("f%02d", i)
+		text := func(first, last string) string { return first + name + "\n1\n2\n3\n4\n" + last + "\n" }
+		start[name], want[name] = text("old ", "end"), text("staged ", "end")
+		edits = append(edits, put(name, want[name]))
+		switch i % 3 {
+		case 1:
+			outside[name], want[name] = text("old ", "merged"), text("staged ", "merged")
+		case 2:
+			outside[name], want[name] = text("rival ", "end"), text("rival ", "end")
+		}
+	}
+	w := underReview(t, start, edits...)
+	for name, data := range outside {
+		must(t, os.WriteFile(w.Dir+"/"+name, []byte(data), 0o600))
+		must(t, os.Chtimes(w.Dir+"/"+name, time.Time{}, time.Unix(1e9, 0)))
+	}
+	listed := changes(t, w.FS)
+	equal(t, len(listed), len(edits))
+	for i, change := range listed {
+		equal(t, change.Hunks[0].Lines[:2], []string{"-old " + change.Path, "+staged " + change.Path})
+		equal(t, change.Conflict, i%3 == 2)
+	}
+	w.accept()
+	w.holds(want)
+	w.undo(0)
+	maps.Copy(start, outside)
+	w.holds(start)
+}

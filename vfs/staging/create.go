@@ -1,0 +1,142 @@
+package staging
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"sync"
+	"unicode/utf8"
+
+	"tabkeel/vfs"
+)
+
+// creations are the calls of Create that wait. Each write takes a dozen round
+// trips to the browser, so those that overlap share a transaction and their waits.
+type creations struct {
+	turn sync.Mutex // held by the call that writes for all
+
+	mu      sync.Mutex
+	waiting []*creation
+}
+
+type creation struct {
+	name, likeness string
+	data           []byte
+	done           bool
+	err            error
+}
+
+// Create writes a new file to disk, with its folders. It returns fs.ErrExist if
+// something of that name is on disk or staged.
+func (f *Direct) Create(ctx context.Context, name string, data []byte) error {
+	if err := cmp.Or(vfs.CheckNames(name), f.disk.CheckCreatable(name)); err != nil {
+		return err
+	}
+	own, queue := &creation{name: name, likeness: likeness(name), data: data}, &f.creations
+	queue.mu.Lock()
+	queue.waiting = append(queue.waiting, own)
+	queue.mu.Unlock()
+	queue.turn.Lock()
+	defer queue.turn.Unlock()
+	for !own.done {
+		var batch []*creation
+		err := f.direct(ctx, func(t *transaction) error {
+			batch = queue.take()
+			t.createAll(batch)
+			return nil
+		})
+		if err != nil && batch == nil {
+			queue.mu.Lock()
+			defer queue.mu.Unlock()
+			queue.waiting = slices.DeleteFunc(queue.waiting, func(c *creation) bool { return c == own })
+			return err
+		}
+		for _, c := range batch {
+			if c.done = true; c.err == nil {
+				c.err = err
+			}
+		}
+	}
+	return own.err
+}
+
+// take returns the first waiting files, up to one that may be in the way of another.
+func (q *creations) take() (batch []*creation) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, next := range q.waiting[:min(len(q.waiting), sideBySide)] {
+		if slices.ContainsFunc(batch, func(c *creation) bool {
+			return vfs.Within(c.likeness, next.likeness) || vfs.Within(next.likeness, c.likeness)
+		}) {
+			break
+		}
+		batch = append(batch, next)
+	}
+	q.waiting = slices.Delete(q.waiting, 0, len(batch))
+	return batch
+}
+
+// likeness is the same for any two names that some disk takes for one. It drops
+// all but ASCII, and the letter under a combining accent.
+func likeness(name string) string {
+	var kept []byte
+	afterASCII := false
+	for _, r := range vfs.Fold(name) {
+		if r < utf8.RuneSelf {
+			kept = append(kept, byte(r))
+		} else if afterASCII && 0x300 <= r && r <= 0x36f {
+			kept = kept[:len(kept)-1]
+		}
+		afterASCII = r < utf8.RuneSelf && r != '/'
+	}
+	return "/" + string(kept)
+}
+
+func (t *transaction) createAll(batch []*creation) {
+	disk := t.staged.disk
+	each(batch, func(c *creation) {
+		if c.err = vfs.PathError("create", c.name, t.fs.overlay().unclaimed(c.name)); c.err == nil {
+			c.err = vfs.PathError("write", c.name, vfs.CheckSize(int64(len(c.data))))
+		}
+	})
+	folders := map[string]error{}
+	for _, c := range batch {
+		if dir := path.Dir(c.name); c.err == nil {
+			if _, tried := folders[dir]; !tried {
+				folders[dir] = disk.MkdirAll(dir, vfs.FolderPerm)
+			}
+			c.err = vfs.PathError("write", c.name, folders[dir])
+		}
+	}
+	each(batch, func(c *creation) {
+		if c.err == nil {
+			c.err = vfs.PathError("write", c.name, disk.WriteFile(c.name, c.data, vfs.FilePerm))
+		}
+	})
+	for _, c := range batch {
+		if c.err == nil {
+			t.wrote(c.name)
+		}
+	}
+}
+
+// unclaimed fails if the disk or a staged change has something at name.
+func (o overlay) unclaimed(name string) error {
+	if o.index.nodes[name] != nil {
+		return fmt.Errorf("%w: a change is staged under that name", fs.ErrExist)
+	}
+	if err := vfs.Vacant(o, name); err != nil || len(o.index.entries) == 0 {
+		return err
+	}
+	// A staged change can hide what the disk holds.
+	_, err := o.disk.Stat(name)
+	if err == nil {
+		return fs.ErrExist
+	} else if vfs.Missing(err) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,60 @@
+package staging
+
+import (
+	"slices"
+
+	"tabkeel/vfs"
+)
+
+// layer is the vfs.Layer of one call.
+type layer struct {
+	*merged
+	changes *Changes
+	// actor is nil for the product's own reads and writes.
+	actor *acting
+}
+
+// acting is an actor's call.
+type acting struct {
+	vfs.Actor
+	// discard is the id of the snapshot of what it took. Only its transactions use it.
+	discard string
+}
+
+func (l layer) Over(disk vfs.Backend) vfs.Reader {
+	return &merged{ctx: l.ctx, fs: l.fs, disk: disk, conflicts: l.conflicts}
+}
+
+// Unstaged is an overlay of no changes, which keeps the limits on reading.
+func (l layer) Unstaged() vfs.Reader { return overlay{index: newIndex(), disk: l.fs.config.Workspace} }
+
+func (l layer) As(actor vfs.Actor) vfs.Layer {
+	l.actor = &acting{Actor: actor}
+	return l
+}
+
+func (l layer) Update(edits []vfs.Edit, fn func(vfs.Transaction) error) error {
+	taken := func(t *transaction) ([]write, error) { return t.takenBy(l.actor.Actor, edits) }
+	return l.change(taken, func(t *transaction) error { return fn(t) })
+}
+
+// Guarded is the staged changes and the history as one view's guard lets them be used.
+type Guarded struct {
+	view *vfs.View
+	call layer
+}
+
+// Of returns what is staged under a view that a Workspace made.
+func Of(view *vfs.View) Guarded {
+	call, _ := view.Layer().(layer)
+	return Guarded{view, call}
+}
+
+// Changes lists the staged changes that the guard lets the view read.
+func (g Guarded) Changes() ([]Change, error) {
+	changes, err := g.call.changes.List(g.call.ctx)
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(changes, func(c Change) bool { return g.checkAll(vfs.Read, c.Path, c.From) != nil }), g.call.ctx.Err()
+}

@@ -1,0 +1,156 @@
+package staging
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"tabkeel/vfs"
+	"tabkeel/vfs/wholefile"
+)
+
+// overlay reads the workspace as it would be with every change accepted. Its user holds the state's mu.
+type overlay struct {
+	index *index
+	disk  vfs.Backend
+	blobs blobs
+	// spellings remembers the names in folders on disk. It may be nil.
+	spellings map[string]map[string]bool
+}
+
+func (f *state) overlay() overlay {
+	return overlay{index: f.index, disk: f.config.Workspace, blobs: f.blobs}
+}
+
+func (n *node) info(name string) fs.FileInfo {
+	if n.isFile() {
+		// Browsers give files whole milliseconds, so the odd nanosecond sets a staged time apart from any on disk.
+		return wholefile.Info(name, n.entry.Staged.Size, time.UnixMilli(n.entry.Staged.Time).Add(1), false)
+	}
+	return wholefile.Info(name, 0, time.Time{}, true)
+}
+
+// find returns the node that stands for name, or nil if the disk decides.
+func (o overlay) find(name string) (*node, error) {
+	if len(o.index.nodes) == 1 || name == "." {
+		return nil, nil //nolint:nilnil // Neither staged nor hidden.
+	}
+	if n := o.index.nodes[name]; n != nil && (n.isFile() || n.isFolder()) {
+		return n, nil
+	}
+	var hidden error
+	for above := name; above != "."; above = path.Dir(above) {
+		switch n := o.index.nodes[above]; {
+		case n == nil:
+		case n.isFile():
+			return nil, vfs.ErrNotDir
+		case n.isGone(), n.entry != nil && n.entry.Base.isFile():
+			hidden = fs.ErrNotExist
+		}
+	}
+	// A case-insensitive disk would answer with the old content of the staged twin.
+	if hidden == nil && o.index.hasTwin(name) {
+		exact, err := o.spelledOnDisk(name)
+		if err == nil && !exact {
+			err = fs.ErrNotExist
+		}
+		return nil, err
+	}
+	return nil, hidden
+}
+
+// spelledOnDisk reports whether the disk lists name letter for letter.
+func (o overlay) spelledOnDisk(name string) (bool, error) {
+	for ; name != "."; name = path.Dir(name) {
+		names := o.spellings[path.Dir(name)]
+		if names == nil {
+			entries, err := o.disk.ReadDir(path.Dir(name))
+			if err != nil && !vfs.Missing(err) {
+				return false, err
+			}
+			names = make(map[string]bool, len(entries))
+			for _, e := range entries {
+				names[e.Name()] = true
+			}
+			if o.spellings != nil {
+				o.spellings[path.Dir(name)] = names
+			}
+		}
+		if !names[path.Base(name)] {
+			return false, nil
+		}
+	}
+	return true, nil
+}
+
+func (o overlay) Stat(name string) (fs.FileInfo, error) {
+	n, err := o.find(name)
+	if err != nil {
+		return nil, err
+	}
+	if n == nil {
+		return o.disk.Stat(name)
+	}
+	return n.info(path.Base(name)), nil
+}
+
+func (o overlay) ReadFile(name string) ([]byte, error) {
+	n, err := o.find(name)
+	switch {
+	case err != nil:
+		return nil, err
+	case n == nil:
+		data, _, err := vfs.ReadLimited(o.disk, name)
+		return data, err
+	case n.isFile():
+		return o.blobs.read(n.entry.Staged)
+	}
+	return nil, vfs.ErrIsDir
+}
+
+func (o overlay) ReadDir(name string) ([]fs.DirEntry, error) {
+	staged, err := o.find(name)
+	if err != nil {
+		return nil, err
+	}
+	if staged != nil && staged.isFile() {
+		return nil, vfs.ErrNotDir
+	}
+	onDisk, err := o.disk.ReadDir(name)
+	if err != nil && (staged == nil || !vfs.Missing(err)) {
+		return nil, err
+	}
+	var children map[string]*node
+	if n := o.index.nodes[name]; n != nil {
+		children = n.children
+	}
+	if staged != nil && o.index.hasTwin(name) {
+		if exact, err := o.spelledOnDisk(name); err != nil {
+			return nil, err
+		} else if !exact {
+			onDisk = nil
+		}
+	}
+	entries := make([]fs.DirEntry, 0, len(onDisk)+len(children))
+	covered := map[string]fs.DirEntry{}
+	for _, e := range onDisk {
+		if n := children[e.Name()]; n != nil && (n.entry != nil || n.live > 0) {
+			covered[e.Name()] = e
+		} else if !strings.HasSuffix(e.Name(), ".crswap") {
+			entries = append(entries, e)
+		}
+	}
+	for child, n := range children {
+		if n.isFile() {
+			entries = append(entries, &stagedFile{DirEntry: fs.FileInfoToDirEntry(n.info(child)), entry: n.entry, onDisk: covered[child]})
+		} else if n.isFolder() {
+			entries = append(entries, fs.FileInfoToDirEntry(n.info(child)))
+		}
+	}
+	if len(children) > 0 {
+		slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	}
+	return entries, nil
+}
