@@ -78,12 +78,15 @@ func bundling(format esbuild.Format) esbuild.BuildOptions {
 	}
 }
 
-// loadPanelStyles imports the panel's stylesheets as text, since they go into a shadow root.
+// loadPanelStyles bundles the panel's stylesheet apart and imports it as text, since it goes into a shadow root.
 func loadPanelStyles(build esbuild.PluginBuild) {
-	build.OnLoad(esbuild.OnLoadOptions{Filter: `web[\\/]ui[\\/].*\.css$`},
+	build.OnLoad(esbuild.OnLoadOptions{Filter: `web[\\/]panel[\\/]panel\.css$`},
 		func(args esbuild.OnLoadArgs) (esbuild.OnLoadResult, error) {
-			source, err := os.ReadFile(args.Path)
-			return esbuild.OnLoadResult{Contents: new(string(source)), Loader: esbuild.LoaderText}, err
+			result := esbuild.Build(esbuild.BuildOptions{EntryPoints: []string{args.Path}, Bundle: true, MinifyWhitespace: true})
+			if len(result.Errors) > 0 {
+				return esbuild.OnLoadResult{Errors: result.Errors}, nil
+			}
+			return esbuild.OnLoadResult{Contents: new(string(result.OutputFiles[0].Contents)), Loader: esbuild.LoaderText}, nil
 		})
 }
 

@@ -1,4 +1,4 @@
-import { Cell } from "../ui/kit/cell";
+import { type Signal, signal } from "@preact/signals";
 import { Preferences } from "../ui/session/preferences";
 import type { Create } from "../ui/session/session";
 import { Keys } from "../ui/settings/keys";
@@ -18,7 +18,7 @@ export class Ide {
   /** The API keys that the user typed. */
   readonly keys: Keys = new Keys("ide");
   /** The remembered model as JSON. It tells each workspace when another has chosen one. */
-  readonly model: Cell<string> = new Cell<string>(JSON.stringify(new Preferences("ide").read().model));
+  readonly model: Signal<string> = signal(JSON.stringify(new Preferences("ide").read().model));
   readonly dialogs: Dialogs = new Dialogs();
   readonly jobs: Jobs = new Jobs();
   readonly updates: Updates = new Updates();

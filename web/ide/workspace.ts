@@ -1,6 +1,7 @@
+import { type Signal, signal } from "@preact/signals";
 import type { Agent } from "../sdk/agent";
 import { t } from "../ui/i18n/language";
-import { Cell } from "../ui/kit/cell";
+import { onChange } from "../ui/kit/on-change";
 import { isMissing } from "../ui/session/moved-folder";
 import type { Host } from "../ui/session/options";
 import { Store } from "../ui/session/store";
@@ -25,11 +26,11 @@ export class Workspace {
   readonly key: string;
   readonly source: Source;
   readonly name: string;
-  readonly view: Cell<ViewId> = new Cell<ViewId>("files");
+  readonly view: Signal<ViewId> = signal("files");
   /** The pane that a narrow window shows. */
-  readonly pane: Cell<"side" | "main" | "chat"> = new Cell<"side" | "main" | "chat">("chat");
+  readonly pane: Signal<"side" | "main" | "chat"> = signal("chat");
   /** Whether its folder was moved, renamed or deleted. */
-  readonly missing: Cell<boolean> = new Cell<boolean>(false);
+  readonly missing: Signal<boolean> = signal(false);
   /** The panel's state: the agent, its conversation and its staged changes. */
   readonly store: Store;
   readonly files: Files;
@@ -51,7 +52,7 @@ export class Workspace {
     configure();
     this.store = new Store(host, ide.create, { keys: ide.keys, folderKey: key });
     this.#shareModel();
-    this.pane.subscribe(() => this.#unfold());
+    onChange(this.pane, () => this.#unfold());
     followSettings(this, configure);
     this.files = new Files(this);
     this.editors = new Editors(this);
@@ -112,7 +113,7 @@ export class Workspace {
     for (const { problem } of [this.store, this.files.tree, this.ide.jobs]) {
       this.closed.addEventListener(
         "abort",
-        problem.subscribe(() => problem.value && void look()),
+        onChange(problem, () => problem.value && void look()),
       );
     }
   }
@@ -123,12 +124,12 @@ export class Workspace {
 
   #shareModel(): void {
     const { store, ide } = this;
-    store.model.current.subscribe(() => {
+    onChange(store.model.current, () => {
       ide.model.value = JSON.stringify(store.preferences.read().model);
     });
     this.closed.addEventListener(
       "abort",
-      ide.model.subscribe(() => void store.takeRememberedModel()),
+      onChange(ide.model, () => void store.takeRememberedModel()),
     );
   }
 }

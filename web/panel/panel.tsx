@@ -8,13 +8,14 @@ import { problemFrom } from "../ui/kit/problem";
 import type { Host } from "../ui/session/options";
 import type { Create } from "../ui/session/session";
 import { Store } from "../ui/session/store";
-import { styles } from "../ui/styles";
+import styles from "./panel.css";
 
 teach(...uiPhrases);
 
 /** Draws the panel in the element's shadow root. The runtime starts when it is first needed. */
 export function mount(element: Host, tabkeel: { create: Create }): Panel {
   const root = element.shadowRoot ?? element.attachShadow({ mode: "open" });
+  // A CSP allows a constructed sheet without unsafe-inline.
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(styles);
   root.adoptedStyleSheets = [sheet];
@@ -39,7 +40,6 @@ export function mount(element: Host, tabkeel: { create: Create }): Panel {
       </Frame>,
       container,
     );
-  draw();
   const stopDrawing = language.subscribe(draw);
 
   let configured: Promise<void> = Promise.resolve();

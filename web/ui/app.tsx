@@ -3,7 +3,6 @@ import { useRef } from "preact/hooks";
 import { Dock } from "./chat/views/dock";
 import { CloseButton } from "./floating";
 import { t } from "./i18n/language";
-import { useCell } from "./kit/cell";
 import { useKeptFocus } from "./kit/kept-focus";
 import { ignoreHeldKey } from "./kit/trusted";
 import type { Store } from "./session/store";
@@ -24,15 +23,15 @@ interface Props {
 
 export function App({ store, tabs: more = [], children }: Props): JSX.Element {
   const tabs = panelTabs.toSpliced(2, 0, ...more);
-  const view = useCell(store.view);
-  const browsing = useCell(store.conversations.browsing);
+  const view = store.view.value;
+  const browsing = store.conversations.browsing.value;
   const chatting = view === "chat" && !browsing;
   const View = tabs.find(({ id }) => id === view)?.view;
-  const usesFiles = useCell(store.usesFiles);
+  const usesFiles = store.usesFiles.value;
   // Changes that were staged earlier stay within reach.
-  const reviewing = useCell(store.review.changes).length > 0 || usesFiles || view === "changes";
-  const drafting = useCell(store.recipes.editing) !== undefined || view === "recipes";
-  const hasRecipes = useCell(store.recipes.saved).length > 0 || drafting || store.preferences.read().recipes;
+  const reviewing = store.review.changes.value.length > 0 || usesFiles || view === "changes";
+  const drafting = store.recipes.editing.value !== undefined || view === "recipes";
+  const hasRecipes = store.recipes.saved.value.length > 0 || drafting || store.preferences.read().recipes;
   const shown = tabs.filter(({ id }) => (id !== "changes" || reviewing) && (id !== "recipes" || hasRecipes));
   const panel = useRef<HTMLElement>(null);
   useKeptFocus(panel);

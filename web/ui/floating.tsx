@@ -1,7 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { t } from "./i18n/language";
-import { useCell } from "./kit/cell";
 import { Icon } from "./kit/icon";
 import type { Store } from "./session/store";
 import { SIGNS, useSign } from "./session/views/sign";
@@ -29,7 +28,7 @@ function Launcher({ store }: { store: Store }): JSX.Element {
 }
 
 export function CloseButton({ store }: { store: Store }): JSX.Element | null {
-  if (!useCell(store.floating.enabled)) return null;
+  if (!store.floating.enabled.value) return null;
   return (
     <button
       type="button"
@@ -51,8 +50,8 @@ function taken({ defaultPrevented, isComposing, target }: KeyboardEvent): boolea
 
 /** Holds the panel, inline or behind a launcher. A closed panel stays drawn, and so keeps its scroll and forms. */
 export function Frame({ store, children }: { store: Store; children: ComponentChildren }): JSX.Element {
-  const floating = useCell(store.floating.enabled);
-  const open = useCell(store.floating.open);
+  const floating = store.floating.enabled.value;
+  const open = store.floating.open.value;
   const closed = floating && !open;
   const frame = useRef<HTMLDivElement>(null);
   const was = useRef(open);

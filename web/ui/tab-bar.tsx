@@ -1,12 +1,11 @@
 import type { JSX } from "preact";
 import { t } from "./i18n/language";
-import { useCell } from "./kit/cell";
 import { Icon } from "./kit/icon";
 import type { Store } from "./session/store";
 import type { Tab } from "./tabs";
 
 export function TabBar({ tabs, store }: { tabs: Tab[]; store: Store }): JSX.Element {
-  const view = useCell(store.view);
+  const view = store.view.value;
   const move = (event: KeyboardEvent): void => {
     const at = tabs.findIndex(({ id }) => id === view);
     const to = { ArrowRight: at + 1, ArrowLeft: at - 1, Home: 0, End: -1 }[event.key];

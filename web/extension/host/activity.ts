@@ -1,8 +1,8 @@
 // What the agents are doing, for the side panels, the badge and the notifications.
 
+import { type Signal, signal } from "@preact/signals";
 import type { AgentEvent } from "../../sdk/agent";
 import { t } from "../../ui/i18n/language";
-import { Cell } from "../../ui/kit/cell";
 import { remote } from "../worker-calls";
 import type { Signs } from "./signs";
 
@@ -22,7 +22,7 @@ interface Doing {
 
 export type Activity = Place & Doing;
 
-export const activity: Cell<Activity[]> = new Cell<Activity[]>([]);
+export const activity: Signal<Activity[]> = signal([]);
 
 const signs: Signs = remote<Signs>("signs");
 

@@ -1,5 +1,5 @@
+import { type Signal, signal } from "@preact/signals";
 import { t } from "../../ui/i18n/language";
-import { Cell } from "../../ui/kit/cell";
 import { Keys } from "../../ui/settings/keys";
 import type { Activity } from "../host/activity";
 import type { Offer } from "../host/offer";
@@ -7,9 +7,9 @@ import { reachHost } from "./stand-in";
 
 /** The offscreen document, as a side panel knows it. It is started again when it is next needed. */
 export class Background {
-  readonly activity: Cell<Activity[]> = new Cell<Activity[]>([]);
+  readonly activity: Signal<Activity[]> = signal([]);
   /** Counts the times that it has died. */
-  readonly deaths: Cell<number> = new Cell(0);
+  readonly deaths: Signal<number> = signal(0);
   #offer: Promise<Offer> | undefined;
 
   reach(): Promise<Offer> {

@@ -3,9 +3,9 @@ import { App } from "../../ui/app";
 import { Greeting } from "../../ui/chat/views/welcome";
 import { language, languageOf, t, teach } from "../../ui/i18n/language";
 import { uiPhrases } from "../../ui/i18n/zh";
+import { onChange } from "../../ui/kit/on-change";
 import { problemFrom } from "../../ui/kit/problem";
 import { Store } from "../../ui/session/store";
-import { styles } from "../../ui/styles";
 import { TOOLSETS } from "../host/toolsets";
 import { extensionPhrases } from "../phrases";
 import { Background, BackgroundKeys } from "./background";
@@ -19,11 +19,6 @@ import "./panel.css";
 teach(...uiPhrases, ...extensionPhrases);
 language.value = languageOf(navigator.language);
 document.documentElement.lang = language.value;
-
-// In a layer, the panel's rules yield to the extension's.
-const sheet: CSSStyleSheet = new CSSStyleSheet();
-sheet.replaceSync(`@layer panel {${styles}}`);
-document.adoptedStyleSheets = [sheet];
 
 const background: Background = new Background();
 const store: Store = new Store(
@@ -41,7 +36,7 @@ function reach(): Promise<unknown> {
   });
 }
 
-background.deaths.subscribe(async () => {
+onChange(background.deaths, async () => {
   await reach();
   if (!store.session.current.value) return;
   if (!(await store.attempt(t("The agent could not start"), () => store.restart()))) return;

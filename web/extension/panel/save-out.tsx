@@ -2,7 +2,6 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { savedFiles } from "../../ide/start/transfer";
 import { t } from "../../ui/i18n/language";
-import { useCell } from "../../ui/kit/cell";
 import { download } from "../../ui/kit/download";
 import { Icon } from "../../ui/kit/icon";
 import type { Store } from "../../ui/session/store";
@@ -18,7 +17,7 @@ async function saveZip(store: Store): Promise<void> {
 
 /** Above the changes of a workspace that is no folder: the way to get its files out. */
 export function SaveOut({ store }: { store: Store }): JSX.Element | null {
-  const [view, folder] = [useCell(store.view), useCell(store.folders.open)];
+  const [view, folder] = [store.view.value, store.folders.open.value];
   const [packing, setPacking] = useState(false);
   if (view !== "changes" || folder) return null;
   const save = async (): Promise<void> => {

@@ -2,7 +2,6 @@ import type { JSX } from "preact";
 import { useEffect, useReducer, useState } from "preact/hooks";
 import { t } from "../../ui/i18n/language";
 import { visible } from "../../ui/i18n/words";
-import { useCell } from "../../ui/kit/cell";
 import { problemFrom } from "../../ui/kit/problem";
 import { trusted } from "../../ui/kit/trusted";
 import type { Store } from "../../ui/session/store";
@@ -87,8 +86,8 @@ function AllowedSites({ store }: { store: Store }): JSX.Element {
 }
 
 function AlwaysAllowed({ store }: { store: Store }): JSX.Element {
-  const agent = useCell(store.session.current);
-  const count = useCell(store.inspector.grants).length + useCell(store.inspector.pairs).length;
+  const agent = store.session.current.value;
+  const count = store.inspector.grants.value.length + store.inspector.pairs.value.length;
   // Revoking a site ends what was allowed for it.
   const [changes, changed] = useReducer<number, void>((count) => count + 1, 0);
   useEffect(() => sites.onChange(() => changed()), []);

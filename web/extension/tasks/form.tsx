@@ -1,8 +1,8 @@
+import type { Signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Mode } from "../../sdk/agent";
 import { t } from "../../ui/i18n/language";
-import { type Cell, useCell } from "../../ui/kit/cell";
 import type { Store } from "../../ui/session/store";
 import type { Draft } from "./draft";
 import { dayName, WEEK } from "./words";
@@ -81,18 +81,18 @@ function useFolders(store: Store, own: Draft["folder"]): FileSystemDirectoryHand
 
 interface FormProps {
   store: Store;
-  cell: Cell<Draft | undefined>;
+  editing: Signal<Draft | undefined>;
   save(draft: Draft, runNow: boolean): Promise<unknown>;
 }
 
-export function TaskForm({ store, cell, save }: FormProps): JSX.Element {
-  const draft = useCell(cell) as Draft;
+export function TaskForm({ store, editing, save }: FormProps): JSX.Element {
+  const draft = editing.value as Draft;
   const folders = useFolders(store, draft.folder);
   const [saving, setSaving] = useState(false);
   const first = useRef<HTMLTextAreaElement>(null);
   useEffect(() => first.current?.focus(), []);
   const set = (change: Partial<Draft> | undefined): void => {
-    cell.value = change && { ...(cell.value as Draft), ...change };
+    editing.value = change && { ...(editing.value as Draft), ...change };
   };
   const submit = async (event: SubmitEvent): Promise<void> => {
     event.preventDefault();

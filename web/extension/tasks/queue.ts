@@ -1,5 +1,5 @@
+import { signal } from "@preact/signals";
 import { t } from "../../ui/i18n/language";
-import { Cell } from "../../ui/kit/cell";
 import { askToEdit } from "../../ui/session/folders";
 import type { Store } from "../../ui/session/store";
 import { showConversation } from "../panel/show-conversation";
@@ -11,9 +11,9 @@ import { addTask, changeTask, deleteTask, liveRun, onTasksChange, type Run, read
 
 /** The tasks as a side panel sees them, and what its user does to them. */
 export class Queue {
-  readonly tasks = new Cell<Task[] | undefined>(undefined);
+  readonly tasks = signal<Task[] | undefined>(undefined);
   /** The open form. It outlasts a look at another tab. */
-  readonly draft = new Cell<Draft | undefined>(undefined);
+  readonly draft = signal<Draft | undefined>(undefined);
   readonly #store: Store;
 
   constructor(store: Store) {

@@ -1,11 +1,11 @@
 // The tasks in IndexedDB. The side panel, the service worker and the host share nothing else.
 
+import { createStore, del, get, set, type UseStore, values } from "idb-keyval";
 import type { Mode } from "../../sdk/agent";
-import { transact } from "../../ui/kit/database";
 import { nextRun, type Schedule } from "./schedule";
 
-const DATABASE = ["tabkeel-tasks", "tasks"] as const;
-const [NAME] = DATABASE;
+const NAME = "tabkeel-tasks";
+const DATABASE: UseStore = createStore(NAME, "tasks");
 const VERSION = 1;
 
 /** No folder means the extension's own storage. */
@@ -52,7 +52,7 @@ export interface Task extends Plan {
 
 /** Oldest first. Tasks in another format are left as they are. */
 export async function readTasks(): Promise<Task[]> {
-  const all: Task[] = await transact(DATABASE, "readonly", (store) => store.getAll());
+  const all: Task[] = await values(DATABASE);
   return all.filter(({ version }) => version === VERSION).sort((a, b) => a.created - b.created);
 }
 
@@ -65,8 +65,8 @@ export function onTasksChange(listener: () => void): void {
   new BroadcastChannel(NAME).addEventListener("message", listener);
 }
 
-async function write(request: (store: IDBObjectStore) => IDBRequest): Promise<void> {
-  await transact(DATABASE, "readwrite", request);
+async function announce(write: Promise<void>): Promise<void> {
+  await write;
   const channel = new BroadcastChannel(NAME);
   channel.postMessage(null);
   channel.close();
@@ -77,20 +77,20 @@ export function addTask(plan: Plan, runNow: boolean): Promise<void> {
   const task: Task = { ...plan, version: VERSION, id, created, paused: false, runs: [] };
   task.next = nextRun(plan.schedule, created);
   if (runNow) task.queued = created;
-  return write((store) => store.add(task, id));
+  return announce(set(id, task, DATABASE));
 }
 
 /** Lets `change` edit the task as it is stored now. Gives the result, or undefined if the task is gone. */
 export function changeTask(id: string, change: (task: Task) => void): Promise<Task | undefined> {
   return navigator.locks.request(NAME, async () => {
-    const task: Task | undefined = await transact(DATABASE, "readonly", (store) => store.get(id));
+    const task: Task | undefined = await get(id, DATABASE);
     if (!task) return undefined;
     change(task);
-    await write((store) => store.put(task, id));
+    await announce(set(id, task, DATABASE));
     return task;
   });
 }
 
 export function deleteTask(id: string): Promise<void> {
-  return navigator.locks.request(NAME, () => write((store) => store.delete(id)));
+  return navigator.locks.request(NAME, () => announce(del(id, DATABASE)));
 }

@@ -3,7 +3,6 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { plural, t } from "../../ui/i18n/language";
 import { visible } from "../../ui/i18n/words";
-import { useCell } from "../../ui/kit/cell";
 import { Empty } from "../../ui/kit/empty";
 import { LongText } from "../../ui/kit/fields";
 import { Fold } from "../../ui/kit/fold";
@@ -122,8 +121,8 @@ function TaskCard({ task, queue }: { task: Task; queue: Queue }): JSX.Element {
 
 function Tasks({ store }: { store: Store }): JSX.Element {
   const queue = queueOf(store);
-  const tasks = useCell(queue.tasks);
-  const draft = useCell(queue.draft);
+  const tasks = queue.tasks.value;
+  const draft = queue.draft.value;
   const add = (
     <button type="button" class="button" onClick={() => queue.edit()}>
       <Icon name="plus" />
@@ -133,7 +132,7 @@ function Tasks({ store }: { store: Store }): JSX.Element {
   if (draft) {
     return (
       <div class="scroller">
-        <TaskForm store={store} cell={queue.draft} save={(draft, runNow) => queue.save(draft, runNow)} />
+        <TaskForm store={store} editing={queue.draft} save={(draft, runNow) => queue.save(draft, runNow)} />
       </div>
     );
   }
@@ -166,7 +165,7 @@ function Tasks({ store }: { store: Store }): JSX.Element {
 }
 
 function WaitingCount({ store }: { store: Store }): JSX.Element | null {
-  const waiting = useCell(queueOf(store).tasks)?.filter((task) => liveRun(task)?.outcome === "waiting");
+  const waiting = queueOf(store).tasks.value?.filter((task) => liveRun(task)?.outcome === "waiting");
   return waiting?.length ? <span class="badge">{waiting.length}</span> : null;
 }
 

@@ -1,3 +1,4 @@
+import { onChange } from "../../ui/kit/on-change";
 import type { Workspace } from "../workspace";
 
 /** Sends the chat's ways out to the IDE's own views, since its pane has no tabs. */
@@ -6,7 +7,7 @@ export function linkChat(workspace: Workspace): void {
   store.chat.keepDraft(workspace.key);
   store.chat.openFile = (path, line) => void workspace.editors.open(path, line);
   store.recipes.offered = false;
-  store.view.subscribe(() => {
+  onChange(store.view, () => {
     const wanted = store.view.value;
     if (wanted === "changes") workspace.show("review");
     if (wanted === "settings") {

@@ -3,7 +3,6 @@ import { useRef, useState } from "preact/hooks";
 import { Chat } from "../../ui/chat/views/chat";
 import { Dock } from "../../ui/chat/views/dock";
 import { t } from "../../ui/i18n/language";
-import { useCell } from "../../ui/kit/cell";
 import { Icon } from "../../ui/kit/icon";
 import { useKeptFocus } from "../../ui/kit/kept-focus";
 import { ignoreHeldKey } from "../../ui/kit/trusted";
@@ -11,7 +10,7 @@ import { StorageNotices } from "../../ui/session/views/storage-notices";
 import type { Pane } from "../shell/view";
 
 export const ChatPane: Pane = ({ workspace: { store } }) => {
-  const browsing = useCell(store.conversations.browsing);
+  const browsing = store.conversations.browsing.value;
   const [over, setOver] = useState(false);
   const pane = useRef<HTMLElement>(null);
   useKeptFocus(pane);

@@ -3,7 +3,6 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { language, t } from "../../ui/i18n/language";
 import { visible } from "../../ui/i18n/words";
-import { useCell } from "../../ui/kit/cell";
 import type { Pane } from "../shell/view";
 import type { Workspace } from "../workspace";
 import { Banners } from "./banners";
@@ -18,8 +17,8 @@ import type { Tab } from "./tab";
 export { editorCommands } from "./commands";
 
 function Text({ tab, buffer }: { tab: Tab; buffer: Buffer }): JSX.Element {
-  const { path, stagedOnly, comparing, theirs, summons } = useCell(tab.state);
-  const spoken = useCell(language);
+  const { path, stagedOnly, comparing, theirs, summons } = tab.state.value;
+  const spoken = language.value;
   const element = useRef<HTMLDivElement>(null);
   const original = comparing ? theirs?.text : undefined;
   useLayoutEffect(() => buffer.configure(path, Boolean(stagedOnly)), [buffer, path, stagedOnly, spoken]);
@@ -35,7 +34,7 @@ function Text({ tab, buffer }: { tab: Tab; buffer: Buffer }): JSX.Element {
 }
 
 function Content({ workspace, tab }: { workspace: Workspace; tab: Tab }): JSX.Element | null {
-  const { path, buffer, image, obstacle, previewing } = useCell(tab.state);
+  const { path, buffer, image, obstacle, previewing } = tab.state.value;
   if (image) return <ImagePreview path={path} image={image} />;
   if (obstacle) return <NoText editors={workspace.editors} tab={tab} obstacle={obstacle} />;
   if (!buffer) return null;
@@ -46,7 +45,7 @@ function Content({ workspace, tab }: { workspace: Workspace; tab: Tab }): JSX.El
 }
 
 function Buttons({ tab }: { tab: Tab }): JSX.Element {
-  const { path, buffer, previewing, dirty } = useCell(tab.state);
+  const { path, buffer, previewing, dirty } = tab.state.value;
   return (
     <>
       {dirty && (
@@ -65,8 +64,6 @@ function Buttons({ tab }: { tab: Tab }): JSX.Element {
 
 export const EditorArea: Pane = ({ workspace }) => {
   const { editors } = workspace;
-  useCell(editors.tabs);
-  useCell(editors.active);
   const { front } = editors;
   if (!front) return <NoFile />;
   return (

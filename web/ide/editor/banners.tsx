@@ -1,6 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
 import { t } from "../../ui/i18n/language";
-import { useCell } from "../../ui/kit/cell";
 import { Icon } from "../../ui/kit/icon";
 import { Notice } from "../../ui/kit/notice";
 import type { Workspace } from "../workspace";
@@ -26,8 +25,8 @@ function Banner({
 
 /** What stands between a tab's text and the disk. */
 export function Banners({ workspace, tab }: { workspace: Workspace; tab: Tab }): JSX.Element {
-  const { path, drift, theirs, comparing, stagedOnly, problem } = useCell(tab.state);
-  const change = useCell(workspace.store.review.changes).find((change) => change.path === path || change.from === path);
+  const { path, drift, theirs, comparing, stagedOnly, problem } = tab.state.value;
+  const change = workspace.store.review.changes.value.find((change) => change.path === path || change.from === path);
   const review = (): void => {
     workspace.reviewing.select(change?.path ?? path);
     workspace.show("review");

@@ -1,4 +1,5 @@
 // Loaded on demand, with CodeMirror.
+
 import { autocompletion, closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
 import { bracketMatching, foldGutter, foldKeymap, indentOnInput, indentUnit } from "@codemirror/language";
@@ -24,9 +25,9 @@ import {
   lineNumbers,
   rectangularSelection,
 } from "@codemirror/view";
+import { type Signal, signal } from "@preact/signals";
 import { t } from "../../ui/i18n/language";
 import { visible } from "../../ui/i18n/words";
-import { Cell } from "../../ui/kit/cell";
 import { appearance, languageFor } from "./appearance";
 import { codeMirrorPhrases } from "./phrases";
 
@@ -68,7 +69,7 @@ function hunkButton(type: "accept" | "reject", action: (event: MouseEvent) => vo
 
 /** A tab's text, with its cursor and undo history. It lasts while other tabs are in front. */
 export class Buffer {
-  readonly position: Cell<{ line: number; column: number }> = new Cell({ line: 1, column: 1 });
+  readonly position: Signal<{ line: number; column: number }> = signal({ line: 1, column: 1 });
   readonly #view: EditorView;
   readonly #file: Compartment = new Compartment();
   readonly #language: Compartment = new Compartment();

@@ -1,4 +1,4 @@
-import { transact } from "../../ui/kit/database";
+import { createStore, del, get, promisifyRequest, set, type UseStore } from "idb-keyval";
 import type { Subject } from "../../ui/review/review";
 
 /** A file's text as it was read from the disk, which is the base of a merge. */
@@ -36,9 +36,13 @@ export interface Layout {
   active?: string;
 }
 
-const DATABASE = ["tabkeel-ide-editor", "records"] as const;
+const DATABASE: UseStore = createStore("tabkeel-ide-editor", "records");
 /** Part of each key, so that a release neither misreads nor overwrites the records of another format. */
 const FORMAT = 1;
+
+async function within<T>(range: IDBKeyRange): Promise<T[]> {
+  return DATABASE("readonly", (store) => promisifyRequest(store.getAll(range)));
+}
 
 /**
  * A workspace's open tabs and unsaved text, in IndexedDB. Each draft has its own record, and the window that
@@ -52,38 +56,39 @@ export class Drafts {
     this.#prefix = [workspace, FORMAT];
   }
 
-  layout(): Promise<Layout | undefined> {
-    return transact(DATABASE, "readonly", (store) => store.get([...this.#prefix, "layout"]));
+  async layout(): Promise<Layout | undefined> {
+    return get([...this.#prefix, "layout"], DATABASE);
   }
 
   async keepLayout(layout: Layout): Promise<void> {
-    await transact(DATABASE, "readwrite", (store) => store.put(layout, [...this.#prefix, "layout"]));
+    await set([...this.#prefix, "layout"], layout, DATABASE);
   }
 
   /** The merges by hand that were left unsaved. */
   merges(): Promise<MergeDraft[]> {
     const range = IDBKeyRange.bound([...this.#prefix, "merge"], [...this.#prefix, "merge", []]);
-    return transact(DATABASE, "readonly", (store) => store.getAll(range));
+    return within(range);
   }
 
   async keepMerge(merge: MergeDraft): Promise<void> {
-    await transact(DATABASE, "readwrite", (store) => store.put(merge, [...this.#prefix, "merge", merge.path]));
+    await set([...this.#prefix, "merge", merge.path], merge, DATABASE);
   }
 
   async discardMerge(path: string): Promise<void> {
-    await transact(DATABASE, "readwrite", (store) => store.delete([...this.#prefix, "merge", path]));
+    await del([...this.#prefix, "merge", path], DATABASE);
   }
 
   /** For a workspace that was removed, whose name a new one may take. */
   async erase(): Promise<void> {
-    await transact(DATABASE, "readwrite", (store) =>
-      store.delete(IDBKeyRange.bound(this.#prefix, [...this.#prefix, []])),
-    );
+    await DATABASE("readwrite", (store) => {
+      store.delete(IDBKeyRange.bound(this.#prefix, [...this.#prefix, []]));
+      return promisifyRequest(store.transaction);
+    });
   }
 
   all(): Promise<Draft[]> {
     const range = IDBKeyRange.bound(this.#key(""), this.#key("\uffff"));
-    return transact(DATABASE, "readonly", (store) => store.getAll(range));
+    return within(range);
   }
 
   /** The drafts that no window is editing, newest first. */
@@ -101,12 +106,12 @@ export class Drafts {
 
   async keep(draft: Draft): Promise<void> {
     if (!this.#held.has(draft.id)) await this.#hold(draft.id);
-    await transact(DATABASE, "readwrite", (store) => store.put(draft, this.#key(draft.id)));
+    await set(this.#key(draft.id), draft, DATABASE);
   }
 
   async discard(id: string): Promise<void> {
     if (!this.#held.has(id)) return;
-    await transact(DATABASE, "readwrite", (store) => store.delete(this.#key(id)));
+    await del(this.#key(id), DATABASE);
     this.release(id);
   }
 

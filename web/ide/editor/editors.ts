@@ -1,5 +1,5 @@
+import { type Signal, signal } from "@preact/signals";
 import { t } from "../../ui/i18n/language";
-import { Cell } from "../../ui/kit/cell";
 import { problemFrom } from "../../ui/kit/problem";
 import { within } from "../files/paths";
 import type { Workspace } from "../workspace";
@@ -9,9 +9,9 @@ import { Tab } from "./tab";
 
 /** The files that are open in tabs. */
 export class Editors {
-  readonly tabs: Cell<Tab[]> = new Cell<Tab[]>([]);
+  readonly tabs: Signal<Tab[]> = signal([]);
   /** The path of the tab in front. */
-  readonly active: Cell<string | undefined> = new Cell<string | undefined>(undefined);
+  readonly active: Signal<string | undefined> = signal(undefined);
   readonly #workspace: Workspace;
   readonly #drafts: Drafts;
   readonly #restored: Promise<void>;

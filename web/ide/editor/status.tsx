@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 import { t } from "../../ui/i18n/language";
 import { visible } from "../../ui/i18n/words";
-import { useCell } from "../../ui/kit/cell";
 import type { Buffer } from "./buffer";
 import type { Editors } from "./editors";
 import type { Tab } from "./tab";
@@ -13,7 +12,7 @@ const CHARSETS: string[] =
 
 /** Names the file's encoding, and reopens the file in another. */
 export function EncodingChoice({ editors, tab }: { editors: Editors; tab: Tab }): JSX.Element {
-  const { base, charset, dirty, drift } = useCell(tab.state);
+  const { base, charset, dirty, drift } = tab.state.value;
   const unsaved = dirty || drift === "deleted";
   const unicode = charset ? "Unicode" : (base?.encoding.toUpperCase() ?? t("Reopen with encoding"));
   return (
@@ -38,13 +37,13 @@ export function EncodingChoice({ editors, tab }: { editors: Editors; tab: Tab })
 function Position({ buffer }: { buffer: Buffer }): JSX.Element {
   return (
     <button type="button" title={t("Go to line")} onClick={() => buffer.askForLine()}>
-      {t("Ln {line}, Col {column}", useCell(buffer.position))}
+      {t("Ln {line}, Col {column}", buffer.position.value)}
     </button>
   );
 }
 
 export function StatusLine({ editors, tab }: { editors: Editors; tab: Tab }): JSX.Element {
-  const { path, buffer, base, previewing } = useCell(tab.state);
+  const { path, buffer, base, previewing } = tab.state.value;
   return (
     <div class="ide-editor-status">
       <span class="clipped">{visible(path)}</span>

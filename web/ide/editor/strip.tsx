@@ -2,7 +2,6 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { t } from "../../ui/i18n/language";
 import { visible } from "../../ui/i18n/words";
-import { useCell } from "../../ui/kit/cell";
 import { Icon } from "../../ui/kit/icon";
 import { nameOf } from "../files/paths";
 import type { Editors } from "./editors";
@@ -20,7 +19,7 @@ function Handle({
   paths: string[];
   front: boolean;
 }): JSX.Element {
-  const { path, dirty, drift, stagedOnly } = useCell(tab.state);
+  const { path, dirty, drift, stagedOnly } = tab.state.value;
   const element = useRef<HTMLButtonElement>(null);
   useLayoutEffect(() => {
     const handle = element.current;
@@ -79,7 +78,7 @@ function Handle({
 
 /** The row of tabs. Those that do not fit are reached by scrolling, or from the list at its end. */
 export function Strip({ editors, front }: { editors: Editors; front: Tab }): JSX.Element {
-  const tabs = useCell(editors.tabs);
+  const tabs = editors.tabs.value;
   const paths = tabs.map(({ path }) => path);
   return (
     <>

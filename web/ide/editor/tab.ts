@@ -1,6 +1,6 @@
+import { type Signal, signal } from "@preact/signals";
 import { t } from "../../ui/i18n/language";
 import { visible } from "../../ui/i18n/words";
-import { Cell } from "../../ui/kit/cell";
 import { type Problem, problemFrom } from "../../ui/kit/problem";
 import type { Workspace } from "../workspace";
 import type { Buffer } from "./buffer";
@@ -39,7 +39,7 @@ const codeOf = (error: unknown): string => (Object(error) as { code?: string }).
 
 /** One open file: it follows the disk, saves to it, and keeps a draft of what is not saved. */
 export class Tab {
-  readonly state: Cell<TabState>;
+  readonly state: Signal<TabState>;
   /** Whether there is text that neither the disk nor a draft has. */
   unkept: boolean = false;
   readonly #workspace: Workspace;
@@ -56,7 +56,7 @@ export class Tab {
   constructor(workspace: Workspace, drafts: Drafts, path: string, charset?: string) {
     this.#workspace = workspace;
     this.#drafts = drafts;
-    this.state = new Cell<TabState>({ path, charset, previewing: previewOf(path) === "svg" });
+    this.state = signal<TabState>({ path, charset, previewing: previewOf(path) === "svg" });
     void this.#inTurn(t("The unsaved text was not restored"), () => this.#restore());
     void this.refresh();
   }

@@ -2,7 +2,6 @@ import "./tree.css";
 import type { JSX } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
 import { t } from "../../ui/i18n/language";
-import { useCell } from "../../ui/kit/cell";
 import { Empty } from "../../ui/kit/empty";
 import { Notice } from "../../ui/kit/notice";
 import type { Workspace } from "../workspace";
@@ -35,10 +34,10 @@ function withNewRow(rows: Row[], naming: Naming | undefined): Row[] {
 
 function FileTree({ workspace, listed }: { workspace: Workspace; listed: Row[] }): JSX.Element {
   const { tree } = workspace.files;
-  const naming = useCell(tree.naming);
-  const chosen = useCell(tree.selected);
-  const staged = useCell(workspace.files.staged);
-  const git = useCell(workspace.files.git);
+  const naming = tree.naming.value;
+  const chosen = tree.selected.value;
+  const staged = workspace.files.staged.value;
+  const git = workspace.files.git.value;
   const rows = useMemo(() => withNewRow(listed, naming), [listed, naming]);
   const selectedPath = naming ? fieldPath(naming) : chosen;
   const selected = useMemo(() => rows.findIndex(({ path }) => path === selectedPath), [rows, selectedPath]);
@@ -110,8 +109,8 @@ function FileTree({ workspace, listed }: { workspace: Workspace; listed: Row[] }
 
 export function FilesPane({ workspace }: { workspace: Workspace }): JSX.Element {
   const { tree } = workspace.files;
-  const rows = useCell(tree.rows);
-  const problem = useCell(tree.problem);
+  const rows = tree.rows.value;
+  const problem = tree.problem.value;
   return (
     <>
       <div class="ide-bar">

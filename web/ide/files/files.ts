@@ -1,5 +1,6 @@
+import { type Signal, signal } from "@preact/signals";
 import type { Change } from "../../sdk/types.gen";
-import { Cell } from "../../ui/kit/cell";
+import { onChange } from "../../ui/kit/on-change";
 import { remembered } from "../shell/remembered";
 import type { Workspace } from "../workspace";
 import { coalesce } from "./coalesce";
@@ -18,16 +19,16 @@ function reshaped(changes: Change[]): string[] {
 /** What the workspace holds, on disk and staged. */
 export class Files {
   /** Every file that is not ignored, for quick open and mentions. It is empty until `load` is called. */
-  readonly paths: Cell<string[]> = new Cell<string[]>([]);
+  readonly paths: Signal<string[]> = signal([]);
   /** The checked-out branch, if the workspace is a repository. */
-  readonly branch: Cell<string | undefined> = new Cell<string | undefined>(undefined);
-  readonly git: Cell<Marks> = new Cell<Marks>(new Map());
-  readonly staged: Cell<Marks> = new Cell<Marks>(new Map());
+  readonly branch: Signal<string | undefined> = signal(undefined);
+  readonly git: Signal<Marks> = signal(new Map());
+  readonly staged: Signal<Marks> = signal(new Map());
   readonly workspace: Workspace;
   readonly tree: Tree;
   readonly search: Search;
   /** The files that were in front last, newest first. */
-  readonly recent: Cell<string[]>;
+  readonly recent: Signal<string[]>;
   #pathsAreStale: boolean = true;
   #mayBeRepository: boolean = true;
 
@@ -95,7 +96,7 @@ export class Files {
   #followChanges(): void {
     const { changes } = this.workspace.store.review;
     let before = new Set<string>();
-    changes.subscribe(() => {
+    onChange(changes, () => {
       const after = new Set(reshaped(changes.value));
       this.staged.value = stagedMarks(changes.value);
       this.#outdate([...after.symmetricDifference(before)]);
@@ -105,7 +106,7 @@ export class Files {
 
   #followEditors(): void {
     const { active } = this.workspace.editors;
-    active.subscribe(() => {
+    onChange(active, () => {
       const path = active.value;
       if (path === undefined) return;
       this.recent.value = [...new Set([path, ...this.recent.value])].slice(0, MOST_RECENT);

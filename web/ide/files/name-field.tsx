@@ -29,8 +29,8 @@ export function NameField({ workspace, naming }: { workspace: Workspace; naming:
   }, [naming]);
 
   const end = (): void => {
-    const cell = workspace.files.tree.naming;
-    if (cell.value === naming) cell.value = undefined;
+    const asked = workspace.files.tree.naming;
+    if (asked.value === naming) asked.value = undefined;
   };
   const submit = async (): Promise<void> => {
     if (settled.current) return;

@@ -2,7 +2,6 @@ import type { JSX, RefObject } from "preact";
 import { useMemo } from "preact/hooks";
 import { t } from "../../ui/i18n/language";
 import { visible } from "../../ui/i18n/words";
-import { useCell } from "../../ui/kit/cell";
 import { Icon } from "../../ui/kit/icon";
 import type { Workspace } from "../workspace";
 import { folderOf, nameOf } from "./paths";
@@ -61,8 +60,8 @@ interface Props {
 
 export function Results({ workspace, found, box }: Props): JSX.Element {
   const { search } = workspace.files;
-  const folded = useCell(search.folded);
-  const selectedKey = useCell(search.selected);
+  const folded = search.folded.value;
+  const selectedKey = search.selected.value;
   const rows = useMemo(() => grouped(found.matches, folded), [found, folded]);
   const selected = rows.findIndex(({ key }) => key === selectedKey);
 

@@ -4,7 +4,6 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import type { SkippedFile } from "../../sdk/types.gen";
 import { plural, t } from "../../ui/i18n/language";
 import { visible } from "../../ui/i18n/words";
-import { useCell } from "../../ui/kit/cell";
 import { Empty } from "../../ui/kit/empty";
 import { Icon } from "../../ui/kit/icon";
 import { Notice } from "../../ui/kit/notice";
@@ -53,11 +52,11 @@ function Skipped({ found: { skipped, totalSkipped } }: { found: Found }): JSX.El
 
 export function SearchPane({ workspace }: { workspace: Workspace }): JSX.Element {
   const { search } = workspace.files;
-  const query = useCell(search.query);
-  const found = useCell(search.found);
-  const problem = useCell(search.problem);
-  const busy = useCell(search.busy);
-  const wantsFocus = useCell(search.wantsFocus);
+  const query = search.query.value;
+  const found = search.found.value;
+  const problem = search.problem.value;
+  const busy = search.busy.value;
+  const wantsFocus = search.wantsFocus.value;
   const field = useRef<HTMLInputElement>(null);
   const results = useRef<HTMLDivElement>(null);
 

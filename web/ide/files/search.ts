@@ -1,6 +1,7 @@
+import { type Signal, signal } from "@preact/signals";
 import type { SkippedFile } from "../../sdk/types.gen";
 import { t } from "../../ui/i18n/language";
-import { Cell } from "../../ui/kit/cell";
+import { onChange } from "../../ui/kit/on-change";
 import { type Problem, problemFrom } from "../../ui/kit/problem";
 import type { Workspace } from "../workspace";
 import { type Highlight, highlighter } from "./highlight";
@@ -35,15 +36,15 @@ export interface Found {
 
 /** Search in files. A new query stops the one under way. */
 export class Search {
-  readonly query: Cell<Query> = new Cell<Query>({ text: "", regex: false, matchCase: false, glob: "" });
-  readonly found: Cell<Found | undefined> = new Cell<Found | undefined>(undefined);
-  readonly problem: Cell<Problem | undefined> = new Cell<Problem | undefined>(undefined);
-  readonly busy: Cell<boolean> = new Cell<boolean>(false);
+  readonly query: Signal<Query> = signal({ text: "", regex: false, matchCase: false, glob: "" });
+  readonly found: Signal<Found | undefined> = signal(undefined);
+  readonly problem: Signal<Problem | undefined> = signal(undefined);
+  readonly busy: Signal<boolean> = signal(false);
   /** The files whose matches are folded away. */
-  readonly folded: Cell<ReadonlySet<string>> = new Cell<ReadonlySet<string>>(new Set());
-  readonly selected: Cell<string | undefined> = new Cell<string | undefined>(undefined);
+  readonly folded: Signal<ReadonlySet<string>> = signal(new Set());
+  readonly selected: Signal<string | undefined> = signal(undefined);
   /** Set to have the pane put the focus in its field. */
-  readonly wantsFocus: Cell<boolean> = new Cell<boolean>(false);
+  readonly wantsFocus: Signal<boolean> = signal(false);
   readonly place: Place = { top: 0 };
   readonly #workspace: Workspace;
   #running: AbortController | undefined;
@@ -51,7 +52,7 @@ export class Search {
 
   constructor(workspace: Workspace) {
     this.#workspace = workspace;
-    workspace.view.subscribe(() => this.#catchUp());
+    onChange(workspace.view, () => this.#catchUp());
   }
 
   ask(change: Partial<Query>): void {

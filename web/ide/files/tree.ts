@@ -1,5 +1,5 @@
+import { type Signal, signal } from "@preact/signals";
 import { t } from "../../ui/i18n/language";
-import { Cell } from "../../ui/kit/cell";
 import { type Problem, problemFrom } from "../../ui/kit/problem";
 import { remembered } from "../shell/remembered";
 import type { Workspace } from "../workspace";
@@ -17,13 +17,13 @@ export interface Naming {
 /** The file tree. A folder is listed only while it shows. */
 export class Tree {
   /** Undefined until the root is listed. */
-  readonly rows: Cell<Row[] | undefined> = new Cell<Row[] | undefined>(undefined);
-  readonly selected: Cell<string | undefined> = new Cell<string | undefined>(undefined);
-  readonly naming: Cell<Naming | undefined> = new Cell<Naming | undefined>(undefined);
-  readonly problem: Cell<Problem | undefined> = new Cell<Problem | undefined>(undefined);
+  readonly rows: Signal<Row[] | undefined> = signal(undefined);
+  readonly selected: Signal<string | undefined> = signal(undefined);
+  readonly naming: Signal<Naming | undefined> = signal(undefined);
+  readonly problem: Signal<Problem | undefined> = signal(undefined);
   readonly place: Place = { top: 0 };
   readonly #workspace: Workspace;
-  readonly #remembered: Cell<string[]>;
+  readonly #remembered: Signal<string[]>;
   readonly #expanded: Set<string>;
   readonly #listings: Map<string, Entry[]> = new Map();
   /** The folders whose listing is up to date, or on its way. */

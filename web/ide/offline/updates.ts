@@ -1,9 +1,9 @@
-import { Cell } from "../../ui/kit/cell";
+import { type Signal, signal } from "@preact/signals";
 
 /** Keeps the IDE for offline use, and learns of newer versions. */
 export class Updates {
   /** A newer version that is downloaded. It takes over when the user says so, or when the last tab closes. */
-  readonly ready: Cell<ServiceWorker | undefined> = new Cell<ServiceWorker | undefined>(undefined);
+  readonly ready: Signal<ServiceWorker | undefined> = signal(undefined);
   #registered: Promise<ServiceWorkerRegistration | undefined> | undefined;
 
   /** Where the browser allows no service worker, the IDE works all the same, but only online. */

@@ -1,8 +1,8 @@
 import { TraceMap } from "@jridgewell/trace-mapping";
+import { type Signal, signal } from "@preact/signals";
 import { messageOf } from "../../platform/failure";
 import type { Methods } from "../../sdk/types.gen";
 import { t } from "../../ui/i18n/language";
-import { Cell } from "../../ui/kit/cell";
 import { problemFrom } from "../../ui/kit/problem";
 import type { Workspace } from "../workspace";
 import { appended, forAgent, type Line, type Place, placesIn } from "./output";
@@ -31,16 +31,16 @@ const maxStorage: number = 5 << 20;
 /** A workspace's preview. Nothing of it is stored, so no visit starts with a page running. */
 export class Previewing {
   /** The HTML files. Undefined until they are listed. */
-  readonly pages: Cell<string[] | undefined> = new Cell<string[] | undefined>(undefined);
-  readonly path: Cell<string | undefined> = new Cell<string | undefined>(undefined);
-  readonly stage: Cell<Stage> = new Cell<Stage>({ state: "stopped" });
-  readonly lines: Cell<Line[]> = new Cell<Line[]>([]);
-  readonly stale: Cell<boolean> = new Cell<boolean>(false);
-  readonly reloadOnChange: Cell<boolean> = new Cell<boolean>(false);
+  readonly pages: Signal<string[] | undefined> = signal(undefined);
+  readonly path: Signal<string | undefined> = signal(undefined);
+  readonly stage: Signal<Stage> = signal({ state: "stopped" });
+  readonly lines: Signal<Line[]> = signal([]);
+  readonly stale: Signal<boolean> = signal(false);
+  readonly reloadOnChange: Signal<boolean> = signal(false);
   /** Whether the page may run with WebRTC and connection hints open. It lasts until the page stops. */
-  readonly unsealed: Cell<boolean> = new Cell<boolean>(false);
+  readonly unsealed: Signal<boolean> = signal(false);
   /** In pixels, or 0 for the whole pane. */
-  readonly width: Cell<number> = new Cell<number>(0);
+  readonly width: Signal<number> = signal(0);
   /** The page's localStorage, which lasts until Stop. */
   storage: string = "{}";
   readonly #workspace: Workspace;

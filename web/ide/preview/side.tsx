@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 import { plural, t } from "../../ui/i18n/language";
 import { visible } from "../../ui/i18n/words";
-import { useCell } from "../../ui/kit/cell";
 import { Icon } from "../../ui/kit/icon";
 import type { Workspace } from "../workspace";
 import { Lines } from "./lines";
@@ -9,9 +8,9 @@ import { Lines } from "./lines";
 const maxListed: number = 200;
 
 export function PreviewSide({ workspace: { preview } }: { workspace: Workspace }): JSX.Element {
-  const pages = useCell(preview.pages);
-  const current = useCell(preview.path);
-  const lines = useCell(preview.lines);
+  const pages = preview.pages.value;
+  const current = preview.path.value;
+  const lines = preview.lines.value;
   const unlisted = (pages?.length ?? 0) - maxListed;
   const clear = (): void => {
     preview.lines.value = [];

@@ -2,7 +2,6 @@ import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { t } from "../../ui/i18n/language";
 import { visible } from "../../ui/i18n/words";
-import { useCell } from "../../ui/kit/cell";
 import { Empty } from "../../ui/kit/empty";
 import { Icon, type IconName } from "../../ui/kit/icon";
 import type { Workspace } from "../workspace";
@@ -14,7 +13,7 @@ import type { FromFence, Opening } from "./protocol";
 const ANSWER_MS = 5000;
 
 function Frame({ workspace: { preview, ide }, run }: { workspace: Workspace; run: Run }): JSX.Element {
-  const width = useCell(preview.width);
+  const width = preview.width.value;
   const open = (frame: HTMLIFrameElement): void => {
     const [page, fence] = [new MessageChannel(), new MessageChannel()];
     page.port1.onmessage = (event) => preview.hear(run, event);
@@ -39,10 +38,10 @@ function Frame({ workspace: { preview, ide }, run }: { workspace: Workspace; run
 }
 
 function Toolbar({ preview }: { preview: Previewing }): JSX.Element {
-  const path = useCell(preview.path);
-  const width = useCell(preview.width);
-  const reloadOnChange = useCell(preview.reloadOnChange);
-  const idle = useCell(preview.stage).state === "stopped";
+  const path = preview.path.value;
+  const width = preview.width.value;
+  const reloadOnChange = preview.reloadOnChange.value;
+  const idle = preview.stage.value.state === "stopped";
   return (
     <div class="ide-bar ide-preview-bar">
       <h2 class="clipped">{path ? visible(path) : t("Preview")}</h2>
@@ -84,7 +83,7 @@ function Toolbar({ preview }: { preview: Previewing }): JSX.Element {
 }
 
 function Failure({ preview }: { preview: Previewing }): JSX.Element {
-  const errors = useCell(preview.lines).filter(({ level }) => level === "error");
+  const errors = preview.lines.value.filter(({ level }) => level === "error");
   return (
     <div class="ide-preview-failure" role="alert">
       <strong>{t("The page could not be built")}</strong>
@@ -129,8 +128,8 @@ function Unsealed({ preview }: { preview: Previewing }): JSX.Element {
 
 function Content({ workspace }: { workspace: Workspace }): JSX.Element | null {
   const { preview } = workspace;
-  const stage = useCell(preview.stage);
-  const pages = useCell(preview.pages);
+  const stage = preview.stage.value;
+  const pages = preview.pages.value;
   if (stage.state === "running") return <Frame key={stage.id} workspace={workspace} run={stage} />;
   if (stage.state === "failed") return <Failure preview={preview} />;
   if (stage.state === "unsealed") return <Unsealed preview={preview} />;
@@ -162,8 +161,8 @@ function Content({ workspace }: { workspace: Workspace }): JSX.Element | null {
 
 export function PreviewMain({ workspace }: { workspace: Workspace }): JSX.Element {
   const { preview } = workspace;
-  const stale = useCell(preview.stale);
-  const unsealed = useCell(preview.unsealed);
+  const stale = preview.stale.value;
+  const unsealed = preview.unsealed.value;
   useLayoutEffect(() => {
     void preview.list();
     // The frame goes with this pane, and coming back must not run the page again.

@@ -1,10 +1,11 @@
 // What the review needs of CodeMirror. It loads on first use.
+
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { ensureSyntaxTree, highlightingFor, language } from "@codemirror/language";
 import { EditorState, type Extension } from "@codemirror/state";
 import { Decoration, EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { highlightCode } from "@lezer/highlight";
-import type { Cell } from "../../ui/kit/cell";
+import type { Signal } from "@preact/signals";
 import { appearance, languageFor } from "../editor/appearance";
 
 /** A run of a line: its length and its classes. */
@@ -41,7 +42,7 @@ const overlaps: Extension = EditorView.decorations.compute(["doc"], ({ doc }) =>
 });
 
 /** An editor of `text`, with the caret at the first marker. */
-export async function mergeEditor(path: string, text: Cell<string>, label: string): Promise<EditorView> {
+export async function mergeEditor(path: string, text: Signal<string>, label: string): Promise<EditorView> {
   const extensions = [
     appearance,
     await languageFor(path),

@@ -2,7 +2,6 @@ import { Fragment, type JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Hunk } from "../../sdk/types.gen";
 import { plural, t } from "../../ui/i18n/language";
-import { useCell } from "../../ui/kit/cell";
 import { Icon } from "../../ui/kit/icon";
 import { Verdict } from "../../ui/review/views/verdict";
 import type { Workspace } from "../workspace";
@@ -63,7 +62,7 @@ export function Hunks({
   const { change } = place;
   const hunks = change.hunks ?? [];
   const [sides, all] = useSides(workspace, change);
-  const unfolded = useCell(reviewing.unfolded);
+  const unfolded = reviewing.unfolded.value;
   const list = useRef<HTMLDivElement>(null);
   const pointed = useRef<number | undefined>(undefined);
   useLayoutEffect(() => {

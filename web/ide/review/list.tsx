@@ -3,7 +3,6 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Change } from "../../sdk/types.gen";
 import { language, t } from "../../ui/i18n/language";
 import { visible } from "../../ui/i18n/words";
-import { useCell } from "../../ui/kit/cell";
 import { Icon } from "../../ui/kit/icon";
 import { trusted } from "../../ui/kit/trusted";
 import { kindOf, Tally } from "../../ui/review/views/change";
@@ -64,7 +63,7 @@ function Entry({
 }
 
 function ChangedFiles({ changes, reviewing }: { changes: Change[]; reviewing: Reviewing }): JSX.Element {
-  const at = useCell(reviewing.place)?.index ?? 0;
+  const at = reviewing.place.value?.index ?? 0;
   const list = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     list.current?.children[at]?.scrollIntoView({ block: "nearest" });
@@ -97,8 +96,8 @@ function ChangedFiles({ changes, reviewing }: { changes: Change[]; reviewing: Re
 
 export function ReviewList({ workspace }: { workspace: Workspace }): JSX.Element {
   const { review } = workspace.store;
-  const changes = useCell(review.changes);
-  const busy = useCell(review.busy);
+  const changes = review.changes.value;
+  const busy = review.busy.value;
   return (
     <>
       <div class="ide-bar">
@@ -137,6 +136,6 @@ export function ReviewList({ workspace }: { workspace: Workspace }): JSX.Element
 }
 
 export function ReviewBadge({ workspace }: { workspace: Workspace }): JSX.Element | null {
-  const { length } = useCell(workspace.store.review.changes);
+  const { length } = workspace.store.review.changes.value;
   return length > 0 ? <span data-many={length > 99}>{length > 99 ? "99+" : length}</span> : null;
 }

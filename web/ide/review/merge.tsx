@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { t } from "../../ui/i18n/language";
-import { useCell } from "../../ui/kit/cell";
 import { trusted } from "../../ui/kit/trusted";
 import { confirm } from "../shell/confirm";
 import type { Workspace } from "../workspace";
@@ -10,8 +9,8 @@ import type { Merge } from "./merges";
 
 export function MergeEditor({ workspace, merge }: { workspace: Workspace; merge: Merge }): JSX.Element {
   const { ide, reviewing } = workspace;
-  const unsettled = hasMarkers(useCell(merge.text));
-  const busy = useCell(workspace.store.review.busy);
+  const unsettled = hasMarkers(merge.text.value);
+  const busy = workspace.store.review.busy.value;
   const host = useRef<HTMLDivElement>(null);
   useEffect(() => {
     const made = ide.jobs.run(t("Opening the editor"), t("This file cannot be merged by hand"), async () => {

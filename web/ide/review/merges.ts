@@ -1,6 +1,7 @@
+import { type Signal, signal } from "@preact/signals";
 import type { Change } from "../../sdk/types.gen";
 import { t } from "../../ui/i18n/language";
-import { Cell } from "../../ui/kit/cell";
+import { onChange } from "../../ui/kit/on-change";
 import { problemFrom } from "../../ui/kit/problem";
 import type { Subject } from "../../ui/review/review";
 import { Drafts, type MergeDraft } from "../editor/drafts";
@@ -9,12 +10,12 @@ import { withMarkers } from "./markers";
 
 /** A conflict that is being merged by hand. */
 export interface Merge extends Omit<MergeDraft, "text"> {
-  text: Cell<string>;
+  text: Signal<string>;
 }
 
 /** The merges under way. They outlast the view, and a draft outlasts the page. */
 export class Merges {
-  readonly open: Cell<Merge[]> = new Cell<Merge[]>([]);
+  readonly open: Signal<Merge[]> = signal([]);
   readonly #workspace: Workspace;
   readonly #drafts: Drafts;
   /** Writes of drafts take turns, so that the last text is the one that stays. */
@@ -60,9 +61,9 @@ export class Merges {
   }
 
   #add(draft: MergeDraft): void {
-    const text = new Cell(draft.text);
+    const text = signal(draft.text);
     this.open.value = [...this.open.value, { ...draft, text }];
-    text.subscribe(() => {
+    onChange(text, () => {
       const typed = text.value;
       this.#inTurn(async () => {
         if (typed === text.value) await this.#drafts.keepMerge({ ...draft, text: typed });

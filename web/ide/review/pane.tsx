@@ -2,7 +2,6 @@ import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { t } from "../../ui/i18n/language";
 import { visible } from "../../ui/i18n/words";
-import { useCell } from "../../ui/kit/cell";
 import { Empty } from "../../ui/kit/empty";
 import { Icon } from "../../ui/kit/icon";
 import { Notice } from "../../ui/kit/notice";
@@ -35,8 +34,8 @@ function FileBar({ workspace, place: { change, hunk }, splits }: FileProps): JSX
     editors,
     store: { review },
   } = workspace;
-  const busy = useCell(review.busy);
-  const inline = useCell(reviewing.inline);
+  const busy = review.busy.value;
+  const inline = reviewing.inline.value;
   const subject = subjectOf(change);
   const layout = inline ? t("Show side by side") : t("Show inline");
   return (
@@ -91,8 +90,8 @@ function FileBar({ workspace, place: { change, hunk }, splits }: FileProps): JSX
 function FileBody({ workspace, place, splits }: FileProps): JSX.Element {
   const { reviewing, store } = workspace;
   const { change } = place;
-  const inline = useCell(reviewing.inline);
-  const merge = useCell(reviewing.merges.open).find(({ path }) => path === change.path);
+  const inline = reviewing.inline.value;
+  const merge = reviewing.merges.open.value.find(({ path }) => path === change.path);
   const subject = subjectOf(change);
   if (merge) return <MergeEditor workspace={workspace} merge={merge} />;
   const mergeable = !change.binary && !!change.diskHunks?.length && /create|modify/.test(change.kind);
@@ -149,14 +148,14 @@ function Legend({ wide }: { wide: boolean }): JSX.Element {
 export function ReviewPane({ workspace }: { workspace: Workspace }): JSX.Element {
   const { reviewing, store } = workspace;
   const { review } = store;
-  const place = useCell(reviewing.place);
-  const problem = useCell(reviewing.problem);
-  const summons = useCell(reviewing.summons);
-  const merging = useCell(reviewing.merges.open).some(({ path }) => path === place?.change.path);
-  const commenting = useCell(review.commenting);
-  const outcome = useCell(review.outcome);
-  const busy = useCell(review.busy);
-  const starting = useCell(store.session.starting);
+  const place = reviewing.place.value;
+  const problem = reviewing.problem.value;
+  const summons = reviewing.summons.value;
+  const merging = reviewing.merges.open.value.some(({ path }) => path === place?.change.path);
+  const commenting = review.commenting.value;
+  const outcome = review.outcome.value;
+  const busy = review.busy.value;
+  const starting = store.session.starting.value;
   const body = useRef<HTMLElement>(null);
   const [wide, setWide] = useState(true);
 

@@ -1,7 +1,8 @@
+import { type Signal, signal } from "@preact/signals";
 import type { Change } from "../../sdk/types.gen";
 import { t } from "../../ui/i18n/language";
 import { visible } from "../../ui/i18n/words";
-import { Cell } from "../../ui/kit/cell";
+import { onChange } from "../../ui/kit/on-change";
 import type { Problem } from "../../ui/kit/problem";
 import type { Subject } from "../../ui/review/review";
 import type { Workspace } from "../workspace";
@@ -30,14 +31,14 @@ export function subjectOf(change: Change, hunk?: number): Subject {
 
 /** Where the person is in the staged changes. */
 export class Reviewing {
-  readonly place: Cell<Place | undefined> = new Cell<Place | undefined>(undefined);
-  readonly inline: Cell<boolean> = new Cell(localStorage.getItem(LAYOUT) === "true");
+  readonly place: Signal<Place | undefined> = signal(undefined);
+  readonly inline: Signal<boolean> = signal(localStorage.getItem(LAYOUT) === "true");
   /** Whether every unchanged line is shown. */
-  readonly unfolded: Cell<boolean> = new Cell(false);
+  readonly unfolded: Signal<boolean> = signal(false);
   /** Counts the requests to give the diff the focus. */
-  readonly summons: Cell<number> = new Cell(0);
+  readonly summons: Signal<number> = signal(0);
   /** What went wrong with the last verdict. */
-  readonly problem: Cell<Problem | undefined> = new Cell<Problem | undefined>(undefined);
+  readonly problem: Signal<Problem | undefined> = signal(undefined);
   readonly merges: Merges;
   readonly #workspace: Workspace;
   /** A path that was asked for before the list had it. */
@@ -51,16 +52,16 @@ export class Reviewing {
     session.follow((agent) => [
       agent.on("files", () => this.place.value && !review.busy.value && void review.refresh()),
     ]);
-    review.changes.subscribe(() => this.#keepPlace());
+    onChange(review.changes, () => this.#keepPlace());
     // A verdict's failure belongs beside the diff, not in the chat, which may be out of sight.
-    review.busy.subscribe(() => {
+    onChange(review.busy, () => {
       if (workspace.view.value !== "review") return;
       this.problem.value = review.busy.value ? undefined : problem.value;
       if (!this.problem.value) return;
       problem.value = undefined;
       workspace.show("review");
     });
-    this.inline.subscribe(() => localStorage.setItem(LAYOUT, String(this.inline.value)));
+    onChange(this.inline, () => localStorage.setItem(LAYOUT, String(this.inline.value)));
   }
 
   /** Brings a staged change to the front. */

@@ -1,13 +1,12 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { t } from "../../ui/i18n/language";
-import { useCell } from "../../ui/kit/cell";
 import { GrantList } from "../../ui/settings/views/grants";
 import { Page, type Props } from "./parts";
 
 export function Approvals({ workspace: { store } }: Props): JSX.Element {
-  const agent = useCell(store.session.current);
-  const count = useCell(store.inspector.grants).length + useCell(store.inspector.pairs).length;
+  const agent = store.session.current.value;
+  const count = store.inspector.grants.value.length + store.inspector.pairs.value.length;
   useEffect(() => agent && store.inspector.watch(agent), [agent]);
   return (
     <Page

@@ -1,5 +1,6 @@
 import type { TabkeelError } from "../../platform/failure";
 import { t } from "../../ui/i18n/language";
+import { onChange } from "../../ui/kit/on-change";
 import type { Problem } from "../../ui/kit/problem";
 import type { Workspace } from "../workspace";
 
@@ -35,7 +36,7 @@ function followOptions(workspace: Workspace, configure: () => void): (() => void
   // A run's end can start the next at once, as when steering crossed it.
   const soon = (): void => void setTimeout(applyIfIdle);
   return [
-    options.subscribe(() => {
+    onChange(options, () => {
       configure();
       if (!waiting.value.includes(workspace)) waiting.value = [...waiting.value, workspace];
       // If the runtime refuses what another tab stored, nothing is allowed until the next agent says why.
@@ -43,8 +44,8 @@ function followOptions(workspace: Workspace, configure: () => void): (() => void
       void policy?.set(options.value.policy ?? []).catch(() => policy.set([{ action: "deny" }]));
       applyIfIdle();
     }),
-    store.chat.running.subscribe(soon),
-    store.progress.subagents.subscribe(soon),
+    onChange(store.chat.running, soon),
+    onChange(store.progress.subagents, soon),
     stopWaiting,
   ];
 }
@@ -52,7 +53,7 @@ function followOptions(workspace: Workspace, configure: () => void): (() => void
 /** Only the extension can grant a site, and the user may not know where. */
 function followUngranted({ ide: { settings, jobs } }: Workspace): () => void {
   let hint: Problem | undefined;
-  return settings.ungranted.subscribe(() => {
+  return onChange(settings.ungranted, () => {
     if (jobs.problem.value === hint) jobs.problem.value = undefined;
     if (!settings.ungranted.value) return;
     hint = {
@@ -67,7 +68,7 @@ function followUngranted({ ide: { settings, jobs } }: Workspace): () => void {
 function followMistakes(workspace: Workspace): () => void {
   const { settings, jobs } = workspace.ide;
   let told = false;
-  return workspace.store.session.current.subscribe(async () => {
+  return onChange(workspace.store.session.current, async () => {
     const agent = workspace.store.session.current.value;
     const { policy } = settings.chosen.value;
     if (told || !agent || !policy?.length) return;
@@ -102,6 +103,5 @@ function followDamage(workspace: Workspace): () => void {
       actions: [{ label: t("Open settings"), run: open }],
     };
   };
-  tell();
   return settings.damage.subscribe(tell);
 }

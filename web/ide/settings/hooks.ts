@@ -1,7 +1,6 @@
 import { useEffect, useReducer, useState } from "preact/hooks";
 import type { Agent } from "../../sdk/agent";
 import { t } from "../../ui/i18n/language";
-import { useCell } from "../../ui/kit/cell";
 import { problemFrom } from "../../ui/kit/problem";
 import type { Workspace } from "../workspace";
 import type { Chosen } from "./stored";
@@ -34,7 +33,7 @@ export function useDraft<T>(workspace: Workspace, form: string, saved: T): Draft
 
 /** What `read` gives. It is read again for a new agent, after a run, when the tools change, and on request. */
 export function useRead<T>(workspace: Workspace, read: (agent: Agent) => Promise<T>): [T | undefined, () => void] {
-  const agent = useCell(workspace.store.session.current);
+  const agent = workspace.store.session.current.value;
   const [value, setValue] = useState<T>();
   const [round, again] = useReducer<number, void>((count) => count + 1, 0);
   useEffect(() => {
@@ -58,5 +57,5 @@ export function useRead<T>(workspace: Workspace, read: (agent: Agent) => Promise
 
 export function useChosen(workspace: Workspace): [Chosen, (change: (now: Chosen) => Chosen) => Promise<void>] {
   const { settings } = workspace.ide;
-  return [useCell(settings.chosen), async (change) => settings.update(await workspace.agent(), change)];
+  return [settings.chosen.value, async (change) => settings.update(await workspace.agent(), change)];
 }

@@ -4,7 +4,6 @@ import { useEffect, useState } from "preact/hooks";
 import type { Agent } from "../../sdk/agent";
 import { t } from "../../ui/i18n/language";
 import { visible } from "../../ui/i18n/words";
-import { useCell } from "../../ui/kit/cell";
 import type { Workspace } from "../workspace";
 
 export type Rule = Parameters<Agent["policy"]["explain"]>[0][number];
@@ -14,7 +13,7 @@ const TYPING_PAUSE_MS = 250;
 
 /** The last answer stays while the user types, so that the form does not jump. */
 export function useMatches(workspace: Workspace, rules: Rule[]): RuleMatches[] | undefined {
-  const agent = useCell(workspace.store.session.current);
+  const agent = workspace.store.session.current.value;
   const written = JSON.stringify(rules);
   const [answer, setAnswer] = useState<RuleMatches[]>();
   useEffect(() => {

@@ -1,9 +1,10 @@
+import { type Signal, signal } from "@preact/signals";
 import { pairedBrowser, watchPairing } from "../../extension/pairing/page";
 import type { TabkeelError } from "../../platform/failure";
 import type { Agent, CreateOptions } from "../../sdk/agent";
 import type { WebBrowser } from "../../sdk/web";
 import { t } from "../../ui/i18n/language";
-import { Cell } from "../../ui/kit/cell";
+import { onChange } from "../../ui/kit/on-change";
 import { failure } from "../../ui/kit/problem";
 import type { Create } from "../../ui/session/session";
 import type { Workspace } from "../workspace";
@@ -23,18 +24,18 @@ const LOCKED: Chosen = {
 
 /** The settings that hold in every workspace. */
 export class Settings {
-  readonly chosen: Cell<Chosen> = new Cell<Chosen>(DEFAULTS);
+  readonly chosen: Signal<Chosen> = signal(DEFAULTS);
   /** What each agent is created with. */
-  readonly options: Cell<CreateOptions> = new Cell<CreateOptions>({});
+  readonly options: Signal<CreateOptions> = signal({});
   /** Why the stored settings cannot be used. */
-  readonly damage: Cell<string | undefined> = new Cell<string | undefined>(undefined);
+  readonly damage: Signal<string | undefined> = signal(undefined);
   /** The workspaces whose agent keeps older settings until its run ends. */
-  readonly waiting: Cell<Workspace[]> = new Cell<Workspace[]>([]);
+  readonly waiting: Signal<Workspace[]> = signal([]);
   /** Whether the extension fetches for this page. */
-  readonly paired: Cell<boolean> = new Cell<boolean>(false);
+  readonly paired: Signal<boolean> = signal(false);
   /** The site that an agent last wanted and the extension has not granted. */
-  readonly ungranted: Cell<{ origin: string } | undefined> = new Cell<{ origin: string } | undefined>(undefined);
-  readonly section: Cell<string> = new Cell<string>("models");
+  readonly ungranted: Signal<{ origin: string } | undefined> = signal(undefined);
+  readonly section: Signal<string> = signal("models");
   /** What was typed and not saved, by form. It outlasts the view, but not the page. */
   readonly drafts: Map<string, unknown> = new Map();
   readonly secrets: Secrets = new Secrets();
@@ -57,7 +58,7 @@ export class Settings {
     addEventListener("storage", ({ key }) => {
       if (key === STORAGE_KEY || key === null) this.#read();
     });
-    this.paired.subscribe(() => this.#take(this.chosen.value, this.damage.value));
+    onChange(this.paired, () => this.#take(this.chosen.value, this.damage.value));
     watchPairing((paired) => {
       this.paired.value = paired;
     });

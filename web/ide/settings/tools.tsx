@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
 import { t } from "../../ui/i18n/language";
-import { useCell } from "../../ui/kit/cell";
 import { Inspector } from "../../ui/settings/views/inspector";
 import { useChosen, useDraft } from "./hooks";
 import { Form, type Props } from "./parts";
@@ -35,7 +34,7 @@ function Toolsets({ workspace }: Props): JSX.Element {
 }
 
 export function Tools({ workspace }: Props): JSX.Element {
-  const chosen = useCell(workspace.store.inspector.chosen);
+  const chosen = workspace.store.inspector.chosen.value;
   return (
     <div class="scroller ide-setting-tools">
       {!chosen && <Toolsets workspace={workspace} />}

@@ -2,7 +2,6 @@ import "./settings.css";
 import type { JSX } from "preact";
 import { t } from "../../ui/i18n/language";
 import { visible } from "../../ui/i18n/words";
-import { useCell } from "../../ui/kit/cell";
 import { download } from "../../ui/kit/download";
 import { Icon } from "../../ui/kit/icon";
 import { Notice } from "../../ui/kit/notice";
@@ -62,7 +61,7 @@ function openSettings(workspace: Workspace, section: string): void {
 }
 
 function Sections({ workspace }: Props): JSX.Element {
-  const current = useCell(workspace.ide.settings.section);
+  const current = workspace.ide.settings.section.value;
   const group = (title: string, sections: Section[]): JSX.Element => (
     <>
       <h3>{title}</h3>
@@ -104,9 +103,9 @@ function Damage({ ide, cause }: { ide: Ide; cause: string }): JSX.Element {
 
 function OpenSection({ workspace }: Props): JSX.Element {
   const { ide } = workspace;
-  const id = useCell(ide.settings.section);
-  const damage = useCell(ide.settings.damage);
-  const waiting = useCell(ide.settings.waiting);
+  const id = ide.settings.section.value;
+  const damage = ide.settings.damage.value;
+  const waiting = ide.settings.waiting.value;
   const { label, page: Page } = SECTIONS.find((section) => section.id === id) as Section;
   const names = waiting.map(({ name }) => visible(name)).join(", ");
   return (

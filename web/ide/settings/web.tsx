@@ -1,11 +1,10 @@
 import type { JSX } from "preact";
 import { t } from "../../ui/i18n/language";
-import { useCell } from "../../ui/kit/cell";
 import { useChosen, useDraft } from "./hooks";
 import { Field, Form, Page, type Props, Row, Rows } from "./parts";
 
 function Pairing({ workspace }: Props): JSX.Element {
-  const paired = useCell(workspace.ide.settings.paired);
+  const paired = workspace.ide.settings.paired.value;
   const { origin } = location;
   const state = paired
     ? t("Pages are fetched with your logins, from the sites that you grant in the extension's side panel.")

@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
 import { language, t } from "../../ui/i18n/language";
-import { useCell } from "../../ui/kit/cell";
 import { Icon } from "../../ui/kit/icon";
 import { SIGNS, useSign } from "../../ui/session/views/sign";
 import { ChatPane } from "../chat/pane";
@@ -12,8 +11,8 @@ import type { View } from "./view";
 import { views } from "./views";
 
 function Rail({ workspace }: { workspace: Workspace }): JSX.Element {
-  const front = useCell(workspace.view);
-  const chatOpen = useCell(workspace.ide.look.chat.open);
+  const front = workspace.view.value;
+  const chatOpen = workspace.ide.look.chat.open.value;
   const sign = useSign(workspace.store, true);
   const press = (id: ViewId): void => {
     if (id === front && !matchMedia(NARROW).matches) workspace.toggle("side");
@@ -51,8 +50,8 @@ function Rail({ workspace }: { workspace: Workspace }): JSX.Element {
 
 /** The panes of the workspace in front. */
 export function Bench({ workspace }: { workspace: Workspace }): JSX.Element {
-  const id = useCell(workspace.view);
-  const pane = useCell(workspace.pane);
+  const id = workspace.view.value;
+  const pane = workspace.pane.value;
   const { side: Side, main: Main, label } = views.find((view) => view.id === id) as View;
   const { look } = workspace.ide;
   return (

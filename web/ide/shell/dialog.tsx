@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { useCell } from "../../ui/kit/cell";
 import type { Ide } from "../ide";
 import type { Dialog } from "./dialogs";
 
@@ -30,6 +29,6 @@ function Modal({ dialog }: { dialog: Dialog }): JSX.Element {
 }
 
 export function OpenDialog({ ide }: { ide: Ide }): JSX.Element | null {
-  const dialog = useCell(ide.dialogs.open);
+  const dialog = ide.dialogs.open.value;
   return dialog ? <Modal key={dialog} dialog={dialog} /> : null;
 }

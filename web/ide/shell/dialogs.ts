@@ -1,5 +1,5 @@
+import { type Signal, signal } from "@preact/signals";
 import type { ComponentChildren } from "preact";
-import { Cell } from "../../ui/kit/cell";
 
 export interface Dialog {
   label: string;
@@ -11,7 +11,7 @@ export interface Dialog {
 
 /** The one modal dialog. */
 export class Dialogs {
-  readonly open: Cell<Dialog | undefined> = new Cell<Dialog | undefined>(undefined);
+  readonly open: Signal<Dialog | undefined> = signal(undefined);
 
   /** Resolves to what the content passes to `done`, or to undefined if the user dismisses it. */
   show<T>(label: string, draw: (done: (answer?: T) => void) => ComponentChildren): Promise<T | undefined> {

@@ -1,7 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { t } from "../../ui/i18n/language";
-import { useCell } from "../../ui/kit/cell";
 import type { Flank } from "./look";
 
 const WIDTHS = { side: { least: 180, most: 600 }, chat: { least: 320, most: 900 } };
@@ -15,7 +14,7 @@ interface FlankProps {
 
 /** A pane whose inner edge can be dragged. Hidden, it stays drawn, and so keeps its scroll and forms. */
 export function FlankPane({ name, label, flank, children }: FlankProps): JSX.Element {
-  const [open, width] = [useCell(flank.open), useCell(flank.width)];
+  const [open, width] = [flank.open.value, flank.width.value];
   const pane = useRef<HTMLElement>(null);
   const { least, most } = WIDTHS[name];
   const resize = (to: (box: DOMRect) => number): void => {

@@ -1,16 +1,16 @@
-import { Cell } from "../../ui/kit/cell";
+import { type Signal, signal } from "@preact/signals";
 import { type Problem, problemFrom } from "../../ui/kit/problem";
 
 export interface Job {
   title: string;
   /** From 0 to 1, once it is known. */
-  share: Cell<number | undefined>;
+  share: Signal<number | undefined>;
 }
 
 /** The user's actions under way, and the last one that failed. */
 export class Jobs {
-  readonly running: Cell<Job[]> = new Cell<Job[]>([]);
-  readonly problem: Cell<Problem | undefined> = new Cell<Problem | undefined>(undefined);
+  readonly running: Signal<Job[]> = signal([]);
+  readonly problem: Signal<Problem | undefined> = signal(undefined);
 
   /** Shows a progress bar while `work` lasts. A failure is shown under `failed`, and gives undefined. */
   async run<T>(
@@ -18,7 +18,7 @@ export class Jobs {
     failed: string,
     work: (progress: (share: number) => void) => Promise<T>,
   ): Promise<T | undefined> {
-    const job: Job = { title, share: new Cell<number | undefined>(undefined) };
+    const job: Job = { title, share: signal<number | undefined>(undefined) };
     this.running.value = [...this.running.value, job];
     try {
       return await work((share) => {

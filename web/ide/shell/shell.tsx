@@ -3,8 +3,6 @@ import "./bars.css";
 import "./narrow.css";
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { language } from "../../ui/i18n/language";
-import { useCell } from "../../ui/kit/cell";
 import { Notice } from "../../ui/kit/notice";
 import { ignoreHeldKey } from "../../ui/kit/trusted";
 import type { Ide } from "../ide";
@@ -20,7 +18,7 @@ import { StatusBar } from "./status-bar";
 import { TopBar } from "./top-bar";
 
 function Toast({ ide }: { ide: Ide }): JSX.Element | null {
-  const problem = useCell(ide.jobs.problem);
+  const problem = ide.jobs.problem.value;
   const dismiss = (): void => {
     ide.jobs.problem.value = undefined;
   };
@@ -33,13 +31,12 @@ function Toast({ ide }: { ide: Ide }): JSX.Element | null {
 }
 
 function Front({ workspace }: { workspace: Workspace }): JSX.Element {
-  return useCell(workspace.missing) ? <Moved workspace={workspace} /> : <Bench workspace={workspace} />;
+  return workspace.missing.value ? <Moved workspace={workspace} /> : <Bench workspace={workspace} />;
 }
 
 export function Shell({ ide }: { ide: Ide }): JSX.Element | null {
-  useCell(language);
-  const front = useCell(ide.workspaces.front);
-  const restored = useCell(ide.workspaces.restored);
+  const front = ide.workspaces.front.value;
+  const restored = ide.workspaces.restored.value;
   useLayoutEffect(() => addEventListener("keydown", (event) => obey(ide, event)), [ide]);
   // A pane that has its own use for a drop takes it first. Left alone, the browser would leave the page for the file.
   const take = (event: DragEvent): void => {

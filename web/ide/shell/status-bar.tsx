@@ -2,7 +2,6 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { t } from "../../ui/i18n/language";
 import { visible } from "../../ui/i18n/words";
-import { useCell } from "../../ui/kit/cell";
 import { Icon } from "../../ui/kit/icon";
 import { hasLapsed } from "../../ui/session/folders";
 import type { Ide } from "../ide";
@@ -25,7 +24,7 @@ function Progress({ title, share }: { title: string; share?: number }): JSX.Elem
 }
 
 function JobProgress({ job }: { job: Job }): JSX.Element {
-  return <Progress title={job.title} share={useCell(job.share)} />;
+  return <Progress title={job.title} share={job.share.value} />;
 }
 
 /** Chromium takes a permission back from a tab that stays in the background. */
@@ -48,8 +47,8 @@ function Permission({ ide, folder }: { ide: Ide; folder: FileSystemDirectoryHand
 
 function Place({ workspace }: { workspace: Workspace }): JSX.Element {
   const { ide, source, store } = workspace;
-  const starting = useCell(store.session.starting);
-  const branch = useCell(workspace.files.branch);
+  const starting = store.session.starting.value;
+  const branch = workspace.files.branch.value;
   return (
     <>
       {branch && (
@@ -72,7 +71,7 @@ function Place({ workspace }: { workspace: Workspace }): JSX.Element {
 }
 
 function Model({ workspace }: { workspace: Workspace }): JSX.Element {
-  const id = useCell(workspace.store.model.current)?.id;
+  const id = workspace.store.model.current.value?.id;
   return (
     <button type="button" class="ide-status-model" title={t("Choose a model")} onClick={() => chooseModel(workspace)}>
       <Icon name="sliders" />
@@ -82,8 +81,8 @@ function Model({ workspace }: { workspace: Workspace }): JSX.Element {
 }
 
 export function StatusBar({ ide }: { ide: Ide }): JSX.Element {
-  const front = useCell(ide.workspaces.front);
-  const jobs = useCell(ide.jobs.running);
+  const front = ide.workspaces.front.value;
+  const jobs = ide.jobs.running.value;
   return (
     <footer class="ide-status">
       {front && <Place key={front} workspace={front} />}

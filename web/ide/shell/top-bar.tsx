@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { t } from "../../ui/i18n/language";
-import { useCell } from "../../ui/kit/cell";
 import { Icon } from "../../ui/kit/icon";
 import { SIGNS, type Sign, useSign } from "../../ui/session/views/sign";
 import type { Ide } from "../ide";
@@ -23,7 +22,7 @@ function Close({ name, onClick }: { name: string; onClick(): void }): JSX.Elemen
 
 function Tab({ workspace, report }: { workspace: Workspace; report(sign: Sign): void }): JSX.Element {
   const { workspaces } = workspace.ide;
-  const inFront = useCell(workspaces.front) === workspace;
+  const inFront = workspaces.front.value === workspace;
   const sign = useSign(workspace.store, inFront);
   useLayoutEffect(() => report(sign), [sign]);
   const name = workspaces.title(workspace);
@@ -52,7 +51,7 @@ function Tab({ workspace, report }: { workspace: Workspace; report(sign: Sign): 
 
 export function TopBar({ ide }: { ide: Ide }): JSX.Element {
   const { workspaces } = ide;
-  const [open, lapsed, front] = [useCell(workspaces.open), useCell(workspaces.lapsed), useCell(workspaces.front)];
+  const [open, lapsed, front] = [workspaces.open.value, workspaces.lapsed.value, workspaces.front.value];
   const [signs, setSigns] = useState<Record<string, Sign>>({});
   const pressing = IN_TITLE.find((sign) => open.some(({ key }) => signs[key] === sign));
   const news = pressing ? SIGNS[pressing].text() : "";

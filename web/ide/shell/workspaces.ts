@@ -1,7 +1,8 @@
+import { type Signal, signal } from "@preact/signals";
+import { createStore, del, set, setMany, type UseStore, values } from "idb-keyval";
 import { t } from "../../ui/i18n/language";
 import { visible } from "../../ui/i18n/words";
-import { Cell } from "../../ui/kit/cell";
-import { transact } from "../../ui/kit/database";
+import { onChange } from "../../ui/kit/on-change";
 import { problemFrom } from "../../ui/kit/problem";
 import { askToEdit, hasLapsed } from "../../ui/session/folders";
 import { Drafts } from "../editor/drafts";
@@ -10,7 +11,8 @@ import { type Source, Workspace } from "../workspace";
 import { confirm } from "./confirm";
 import { remembered } from "./remembered";
 
-const KNOWN = ["tabkeel-ide-workspaces", "workspaces"] as const;
+const DATABASE = "tabkeel-ide-workspaces";
+const KNOWN: UseStore = createStore(DATABASE, "workspaces");
 
 /** A workspace that was opened on some visit. */
 export interface Known {
@@ -32,16 +34,16 @@ async function same(a: Source, b: Source): Promise<boolean> {
 
 /** The workspaces that are open side by side, and those of earlier visits. */
 export class Workspaces {
-  readonly open: Cell<Workspace[]> = new Cell<Workspace[]>([]);
+  readonly open: Signal<Workspace[]> = signal([]);
   /** Without one, the start page shows. */
-  readonly front: Cell<Workspace | undefined> = new Cell<Workspace | undefined>(undefined);
+  readonly front: Signal<Workspace | undefined> = signal(undefined);
   /** The latest first. */
-  readonly known: Cell<Known[]> = new Cell<Known[]>([]);
+  readonly known: Signal<Known[]> = signal([]);
   /** Folders that were open on the last visit, and need a click to open again. */
-  readonly lapsed: Cell<Known[]> = new Cell<Known[]>([]);
-  readonly restored: Cell<boolean> = new Cell<boolean>(false);
-  readonly #tabs: Cell<string[]> = remembered<string[]>("open", []);
-  readonly #lastFront: Cell<string> = remembered("front", "");
+  readonly lapsed: Signal<Known[]> = signal([]);
+  readonly restored: Signal<boolean> = signal(false);
+  readonly #tabs: Signal<string[]> = remembered<string[]>("open", []);
+  readonly #lastFront: Signal<string> = remembered("front", "");
   readonly #ide: Ide;
 
   constructor(ide: Ide) {
@@ -63,7 +65,7 @@ export class Workspaces {
       this.#tabs.value = [...this.open.value, ...this.lapsed.value].map(({ key }) => key);
       this.#lastFront.value = this.front.value?.key ?? this.#lastFront.value;
     };
-    for (const cell of [this.open, this.lapsed, this.front]) cell.subscribe(keep);
+    for (const part of [this.open, this.lapsed, this.front]) onChange<unknown>(part, keep);
     addEventListener("beforeunload", (event) => {
       const busy = this.#ide.jobs.running.value.length > 0;
       if (busy || this.open.value.some(({ working }) => working)) event.preventDefault();
@@ -77,7 +79,7 @@ export class Workspaces {
     try {
       if (typeof source !== "string") await askToEdit(source);
       // Two drops of one folder, in one tab or two, must not give it two keys.
-      const workspace = await navigator.locks.request(KNOWN[0], async () => this.#start(await this.#note(source)));
+      const workspace = await navigator.locks.request(DATABASE, async () => this.#start(await this.#note(source)));
       problem.value = undefined;
       this.front.value = workspace;
       return workspace;
@@ -114,10 +116,12 @@ export class Workspaces {
       throw error;
     }
     const { key, name, source } = workspace;
-    await transact(KNOWN, "readwrite", (store) => {
-      if (other) store.put({ ...other, name, source }, other.key);
-      return store.put({ key, name: folder.name, source: folder, time: Date.now() } satisfies Known, key);
-    });
+    const moved: Known[] = [{ key, name: folder.name, source: folder, time: Date.now() }];
+    if (other) moved.unshift({ ...other, name, source });
+    await setMany(
+      moved.map((known) => [known.key, known]),
+      KNOWN,
+    );
     await this.add(folder);
   }
 
@@ -130,7 +134,7 @@ export class Workspaces {
   async forget(source: Source): Promise<void> {
     for (const known of this.known.value) {
       if (!(await same(known.source, source))) continue;
-      await transact(KNOWN, "readwrite", (store) => store.delete(known.key));
+      await del(known.key, KNOWN);
       await new Drafts(known.key).erase();
       this.dismiss(known.key);
     }
@@ -158,8 +162,11 @@ export class Workspaces {
   }
 
   async #read(): Promise<void> {
-    const known: Known[] = await transact(KNOWN, "readonly", (store) => store.getAll()).catch(() => this.known.value);
-    this.known.value = known.toSorted((a, b) => b.time - a.time);
+    try {
+      this.known.value = (await values<Known>(KNOWN)).sort((a, b) => b.time - a.time);
+    } catch {
+      // Where the browser refuses storage, the list stays as it is.
+    }
   }
 
   async #knownAs(source: Source): Promise<Known | undefined> {
@@ -172,7 +179,7 @@ export class Workspaces {
     const named = typeof source === "string";
     const key = (await this.#knownAs(source))?.key ?? (named ? namedKey(source) : crypto.randomUUID());
     const known: Known = { key, name: named ? source : source.name, source, time: Date.now() };
-    await transact(KNOWN, "readwrite", (store) => store.put(known, key));
+    await set(key, known, KNOWN);
     await this.#read();
     return known;
   }

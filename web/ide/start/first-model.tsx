@@ -1,13 +1,12 @@
 import type { JSX } from "preact";
 import { t } from "../../ui/i18n/language";
-import { useCell } from "../../ui/kit/cell";
 import { Notice } from "../../ui/kit/notice";
 import type { Store } from "../../ui/session/store";
 import { ModelFields } from "../../ui/settings/views/model-fields";
 import type { Workspace } from "../workspace";
 
 function ModelStep({ store, done }: { store: Store; done(): void }): JSX.Element {
-  const problem = useCell(store.problem);
+  const problem = store.problem.value;
   return (
     <div class="ide-question">
       <h2>{t("Choose a model")}</h2>

@@ -2,7 +2,6 @@ import type { JSX } from "preact";
 import type { Agent } from "../../sdk/agent";
 import { plural, t } from "../../ui/i18n/language";
 import { visible } from "../../ui/i18n/words";
-import { useCell } from "../../ui/kit/cell";
 import { download } from "../../ui/kit/download";
 import { Icon, type IconName } from "../../ui/kit/icon";
 import { askToEdit, pickFolder } from "../../ui/session/folders";
@@ -69,8 +68,8 @@ export function stagedLoss(changes: number = 0): string {
 /** What shows in place of a workspace whose folder is no longer where it was. */
 export function Moved({ workspace }: { workspace: Workspace }): JSX.Element {
   const { ide } = workspace;
-  const busy = useCell(ide.jobs.running).length > 0;
-  const others = useCell(ide.workspaces.open).filter(
+  const busy = ide.jobs.running.value.length > 0;
+  const others = ide.workspaces.open.value.filter(
     ({ source, missing }) => typeof source !== "string" && !missing.value,
   );
   const way = (icon: IconName, title: string, about: string, run: () => unknown): JSX.Element => (

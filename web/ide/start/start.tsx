@@ -2,7 +2,6 @@ import "./start.css";
 import type { JSX } from "preact";
 import { t } from "../../ui/i18n/language";
 import { moment, visible } from "../../ui/i18n/words";
-import { useCell } from "../../ui/kit/cell";
 import { Icon, type IconName } from "../../ui/kit/icon";
 import { canPickFolders } from "../../ui/session/folders";
 import type { Ide } from "../ide";
@@ -22,7 +21,7 @@ function ways(): Way[] {
 }
 
 function Recent({ ide }: { ide: Ide }): JSX.Element | null {
-  const known = useCell(ide.workspaces.known);
+  const known = ide.workspaces.known.value;
   if (known.length === 0) return null;
   return (
     <section class="ide-recent" aria-label={t("Recent")}>
@@ -43,7 +42,7 @@ function Recent({ ide }: { ide: Ide }): JSX.Element | null {
 
 /** What shows when no workspace is in front. */
 export function Start({ ide }: { ide: Ide }): JSX.Element {
-  const busy = useCell(ide.jobs.running).length > 0;
+  const busy = ide.jobs.running.value.length > 0;
   return (
     <main class="ide-start scroller">
       <div>

@@ -1,5 +1,5 @@
+import { signal } from "@preact/signals";
 import type { CreateOptions, Verdict } from "../../sdk/agent";
-import { Cell } from "../kit/cell";
 
 export type ApprovalRequest = Parameters<NonNullable<CreateOptions["approve"]>>[0];
 
@@ -11,7 +11,7 @@ export interface Question {
 
 /** The questions that wait for the user, oldest first. */
 export class Approvals {
-  readonly waiting = new Cell<Question[]>([]);
+  readonly waiting = signal<Question[]>([]);
   #count = 0;
 
   ask(request: ApprovalRequest, signal: AbortSignal): Promise<Verdict> {

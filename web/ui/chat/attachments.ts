@@ -1,5 +1,5 @@
+import { signal } from "@preact/signals";
 import { t } from "../i18n/language";
-import { Cell } from "../kit/cell";
 import { problemFrom } from "../kit/problem";
 import type { Store } from "../session/store";
 
@@ -11,7 +11,7 @@ export interface Attachment {
 
 /** The files that go with the next prompt. */
 export class Attachments {
-  readonly list = new Cell<Attachment[]>([]);
+  readonly list = signal<Attachment[]>([]);
   readonly #store: Store;
   #uploads: Promise<unknown> = Promise.resolve();
 

@@ -1,8 +1,9 @@
+import { signal } from "@preact/signals";
 import type { TabkeelError } from "../../platform/failure";
 import type { Agent } from "../../sdk/agent";
 import type { Events } from "../../sdk/types.gen";
 import { t } from "../i18n/language";
-import { Cell } from "../kit/cell";
+import { onChange } from "../kit/on-change";
 import { type Action, inFormWords, type Problem, problemFrom } from "../kit/problem";
 import type { Store } from "../session/store";
 import { type Attachment, Attachments } from "./attachments";
@@ -22,11 +23,11 @@ interface Run {
 
 /** What the user is writing, and the run that it starts. */
 export class Chat {
-  readonly draft = new Cell("");
+  readonly draft = signal("");
   readonly attachments: Attachments;
-  readonly running = new Cell(false);
+  readonly running = signal(false);
   /** Messages typed during a run that the agent has not taken yet. */
-  readonly steering = new Cell<string[]>([]);
+  readonly steering = signal<string[]>([]);
   /** Those of them that wait until the agent is done. */
   readonly followUps = new Set<string>();
   /** Set by a host that has somewhere to show a file. */
@@ -68,7 +69,7 @@ export class Chat {
     const key = `draft/${name}`;
     this.#stopKeeping?.();
     this.draft.value = preferences.inTab(key) ?? "";
-    this.#stopKeeping = this.draft.subscribe(() => preferences.keepInTab(key, this.draft.value));
+    this.#stopKeeping = onChange(this.draft, () => preferences.keepInTab(key, this.draft.value));
   }
 
   /** Sends the draft: as a command, as a prompt, or during a run as steering or a follow-up. */

@@ -1,5 +1,5 @@
+import { signal } from "@preact/signals";
 import type { Agent } from "../../sdk/agent";
-import { Cell } from "../kit/cell";
 import type { Store } from "../session/store";
 
 /** The page that a link leads to. A fragment names only a part of it. */
@@ -10,7 +10,7 @@ export function pageOf(url: string): string {
 /** The pages that the conversation has read, to hold its answers' links against. */
 export class Citations {
   /** Undefined where links are not checked: without the web toolset, or until the list is known. */
-  readonly fetched = new Cell<ReadonlySet<string> | undefined>(undefined);
+  readonly fetched = signal<ReadonlySet<string> | undefined>(undefined);
   readonly #store: Store;
 
   constructor(store: Store) {

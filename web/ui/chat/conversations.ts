@@ -1,7 +1,7 @@
+import { signal } from "@preact/signals";
 import type { Agent, CreateOptions } from "../../sdk/agent";
 import type { Info, Message, State } from "../../sdk/types.gen";
 import { t } from "../i18n/language";
-import { Cell } from "../kit/cell";
 import { download } from "../kit/download";
 import { failure, problemFrom } from "../kit/problem";
 import type { Create } from "../session/session";
@@ -13,10 +13,10 @@ const WATCH_MS = 2000;
 /** Which stored conversation is on screen, and the others of its workspace. */
 export class Conversations {
   /** The agent's state when it was last read. */
-  readonly state = new Cell<State | undefined>(undefined);
+  readonly state = signal<State | undefined>(undefined);
   /** Whether the list is shown in place of the messages. */
-  readonly browsing = new Cell(false);
-  readonly list = new Cell<Info[] | undefined>(undefined);
+  readonly browsing = signal(false);
+  readonly list = signal<Info[] | undefined>(undefined);
   readonly #store: Store;
   /** By workspace. It comes before the preferences, which other tabs write too. */
   readonly #shown = new Map<string, string>();

@@ -1,11 +1,11 @@
+import { signal } from "@preact/signals";
 import type { Agent } from "../../sdk/agent";
-import { Cell } from "../kit/cell";
 
 type State = Awaited<ReturnType<Agent["state"]>>;
 
 /** How full the context window is, and what the conversation has used. The runtime does the counting. */
 export class Gauge {
-  readonly reading = new Cell<Pick<State, "usage" | "context"> | undefined>(undefined);
+  readonly reading = signal<Pick<State, "usage" | "context"> | undefined>(undefined);
   #agent: Agent | undefined;
   #loading = false;
   #stale = false;

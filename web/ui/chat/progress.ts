@@ -1,6 +1,6 @@
+import { signal } from "@preact/signals";
 import type { Agent } from "../../sdk/agent";
 import { t } from "../i18n/language";
-import { Cell } from "../kit/cell";
 import { failure } from "../kit/problem";
 import type { Store } from "../session/store";
 
@@ -13,8 +13,8 @@ export function isActive({ state }: Subagent): boolean {
 
 /** The agent's to-do list and its sub-agents. */
 export class Progress {
-  readonly todos = new Cell<Todo[]>([]);
-  readonly subagents = new Cell<Subagent[]>([]);
+  readonly todos = signal<Todo[]>([]);
+  readonly subagents = signal<Subagent[]>([]);
   readonly #store: Store;
 
   constructor(store: Store) {

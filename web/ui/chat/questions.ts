@@ -1,4 +1,4 @@
-import { Cell } from "../kit/cell";
+import { signal } from "@preact/signals";
 import { failure } from "../kit/problem";
 
 export interface Asked {
@@ -16,7 +16,7 @@ export interface OpenQuestion extends Asked {
 
 /** What the agent has asked with ask_user, oldest first. */
 export class Questions {
-  readonly waiting = new Cell<OpenQuestion[]>([]);
+  readonly waiting = signal<OpenQuestion[]>([]);
   #count = 0;
 
   ask(asked: Asked, signal: AbortSignal): Promise<string> {

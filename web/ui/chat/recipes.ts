@@ -1,6 +1,6 @@
+import { signal } from "@preact/signals";
 import type { Agent, AgentEvent } from "../../sdk/agent";
 import { t } from "../i18n/language";
-import { Cell } from "../kit/cell";
 import type { Store } from "../session/store";
 
 export type Recipe = Awaited<ReturnType<Agent["recipes"]["save"]>>;
@@ -16,14 +16,14 @@ export interface Replay {
 
 /** The saved recipes, and the last run as a draft of one. */
 export class Recipes {
-  readonly saved = new Cell<Recipe[]>([]);
+  readonly saved = signal<Recipe[]>([]);
   /** The last run, if it finished and has steps. */
-  readonly offer = new Cell<Draft | undefined>(undefined);
+  readonly offer = signal<Draft | undefined>(undefined);
   /** What the person is about to save. */
-  readonly editing = new Cell<Draft | undefined>(undefined);
-  readonly replay = new Cell<Replay | undefined>(undefined);
+  readonly editing = signal<Draft | undefined>(undefined);
+  readonly replay = signal<Replay | undefined>(undefined);
   /** The id of the recipe whose form is unfolded. */
-  readonly open = new Cell("");
+  readonly open = signal("");
   /** Cleared by a host that has no Recipes tab. */
   offered: boolean = true;
   readonly #store: Store;

@@ -1,6 +1,6 @@
+import { signal } from "@preact/signals";
 import fuzzysort from "fuzzysort";
 import type { Agent } from "../../sdk/agent";
-import { Cell } from "../kit/cell";
 import type { Store } from "../session/store";
 import { mention, unfinishedMention } from "./mentions";
 import { slashCommands, usableSkills } from "./slash-commands";
@@ -46,7 +46,7 @@ function fileSuggestions(query: string, paths: string[]): Suggestion[] {
 
 /** Completes `@file`, `/command` and `/skill` in the message box. */
 export class Suggestions {
-  readonly offer = new Cell<Offer | undefined>(undefined);
+  readonly offer = signal<Offer | undefined>(undefined);
   readonly #store: Store;
   /** The word at the caret. */
   #word: { kind: "@" | "/"; start: number; end: number; query: string } | undefined;

@@ -1,8 +1,8 @@
+import { type Signal, signal } from "@preact/signals";
 import type { Agent } from "../../sdk/agent";
 import type { Block, Delta, Envelope, Events, Message } from "../../sdk/types.gen";
 import { t } from "../i18n/language";
 import { brief } from "../i18n/words";
-import { Cell } from "../kit/cell";
 import type { Problem } from "../kit/problem";
 import { argumentsOf, resultOf } from "./stored-call";
 
@@ -51,25 +51,25 @@ function userEntry({ content }: Message): UserEntry | undefined {
   return text || attachments.length > 0 ? { kind: "user", text, attachments, pictures } : undefined;
 }
 
-/** The conversation as it is drawn. Each entry is a cell, so a delta redraws one entry. */
+/** The conversation as it is drawn. Each entry is a signal, so a delta redraws one entry. */
 export class Transcript {
-  readonly entries = new Cell<Cell<Entry>[]>([]);
+  readonly entries = signal<Signal<Entry>[]>([]);
   /** The retry that the run is waiting for. */
-  readonly retry = new Cell<Events["retry"] | undefined>(undefined);
+  readonly retry = signal<Events["retry"] | undefined>(undefined);
   /** Counts the times that the entries were replaced as a whole. */
-  readonly edition = new Cell(0);
+  readonly edition = signal(0);
   /** The ids of the messages that are drawn. */
   readonly #seen = new Set<string>();
-  readonly #calls = new Map<string, Cell<Entry>>();
-  #reply: Cell<Entry> | undefined;
-  #compaction: Cell<Entry> | undefined;
+  readonly #calls = new Map<string, Signal<Entry>>();
+  #reply: Signal<Entry> | undefined;
+  #compaction: Signal<Entry> | undefined;
   #blocks: Block[] = [];
   #frame = 0;
 
-  add(entry: Entry): Cell<Entry> {
-    const cell = new Cell(entry);
-    this.entries.value = [...this.entries.value, cell];
-    return cell;
+  add(entry: Entry): Signal<Entry> {
+    const drawn = signal(entry);
+    this.entries.value = [...this.entries.value, drawn];
+    return drawn;
   }
 
   /** Draws a stored conversation in place of what is there. */
@@ -156,7 +156,7 @@ export class Transcript {
     }
   }
 
-  #replay(message: Message): Cell<Entry>[] {
+  #replay(message: Message): Signal<Entry>[] {
     this.#seen.add(message.id);
     if (message.role === "tool") {
       this.#updateCall(message.callId ?? "", { result: resultOf(message) });
@@ -165,16 +165,16 @@ export class Transcript {
     }
     if (message.role === "user") {
       const entry = userEntry(message);
-      return entry ? [new Cell<Entry>(entry)] : [];
+      return entry ? [signal<Entry>(entry)] : [];
     }
     const blocks = message.content ?? [];
-    const cells = [new Cell<Entry>({ kind: "assistant", blocks, streaming: false })];
+    const entries = [signal<Entry>({ kind: "assistant", blocks, streaming: false })];
     for (const call of blocks.filter(({ type }) => type === "tool_call")) {
-      const cell = new Cell<Entry>({ kind: "tool", tool: call.name ?? "", args: argumentsOf(call) });
-      this.#calls.set(call.id ?? "", cell);
-      cells.push(cell);
+      const drawn = signal<Entry>({ kind: "tool", tool: call.name ?? "", args: argumentsOf(call) });
+      this.#calls.set(call.id ?? "", drawn);
+      entries.push(drawn);
     }
-    return cells;
+    return entries;
   }
 
   #compact(event: Events["compaction"]): void {
@@ -191,7 +191,7 @@ export class Transcript {
   }
 
   #updateCall(id: string, change: Partial<ToolEntry>): void {
-    const cell = this.#calls.get(id);
-    if (cell) cell.value = { ...(cell.value as ToolEntry), ...change };
+    const drawn = this.#calls.get(id);
+    if (drawn) drawn.value = { ...(drawn.value as ToolEntry), ...change };
   }
 }

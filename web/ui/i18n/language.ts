@@ -1,4 +1,4 @@
-import { Cell } from "../kit/cell";
+import { type Signal, signal } from "@preact/signals";
 
 export type Language = "en" | "zh-CN";
 
@@ -6,7 +6,7 @@ export type Language = "en" | "zh-CN";
 export type Phrases = Record<string, string>;
 
 /** The language that is drawn. Whoever mounts the views sets it, and redraws them when it changes. */
-export const language: Cell<Language> = new Cell<Language>("en");
+export const language: Signal<Language> = signal("en");
 
 const chinese: Map<string, string> = new Map();
 

@@ -1,8 +1,8 @@
+import { signal } from "@preact/signals";
 import type { Agent } from "../../sdk/agent";
 import type { Change, Selection, Snapshot, Unwritten } from "../../sdk/types.gen";
 import { plural, t } from "../i18n/language";
 import { closed, visible } from "../i18n/words";
-import { Cell } from "../kit/cell";
 import { type Problem, problemFrom } from "../kit/problem";
 import type { Store } from "../session/store";
 
@@ -66,16 +66,16 @@ function unwritable(failed: Unwritten[], hint: string, other?: Problem): Problem
 
 /** The staged changes, the user's verdicts on them, and the history of what was accepted. */
 export class Review {
-  readonly changes = new Cell<Change[]>([]);
+  readonly changes = signal<Change[]>([]);
   /** Newest first. */
-  readonly history = new Cell<Snapshot[]>([]);
+  readonly history = signal<Snapshot[]>([]);
   /** What the comment being written will reject. */
-  readonly commenting = new Cell<Subject | undefined>(undefined);
+  readonly commenting = signal<Subject | undefined>(undefined);
   /** Kept until it is delivered, so that neither a failure nor another tab of the panel loses it. */
-  readonly comment = new Cell("");
-  readonly busy = new Cell(false);
+  readonly comment = signal("");
+  readonly busy = signal(false);
   /** What the last verdict did. */
-  readonly outcome = new Cell("");
+  readonly outcome = signal("");
   readonly #store: Store;
   #loading: Promise<void> | undefined;
   #stale = false;

@@ -1,10 +1,10 @@
-import { Cell } from "../kit/cell";
+import { signal } from "@preact/signals";
 import type { Host } from "./options";
 
 /** Whether the panel floats over the page, and whether it is open there. */
 export class Floating {
-  readonly enabled = new Cell(false);
-  readonly open = new Cell(false);
+  readonly enabled = signal(false);
+  readonly open = signal(false);
   /** Resolves when the panel is first on screen, or has a run to take over from the last page. */
   readonly shown: Promise<void>;
   readonly #host: Host;

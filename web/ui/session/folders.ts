@@ -1,5 +1,6 @@
+import { signal } from "@preact/signals";
 import { t } from "../i18n/language";
-import { Cell } from "../kit/cell";
+import { onChange } from "../kit/on-change";
 import { failure } from "../kit/problem";
 import { MovedFolder } from "./moved-folder";
 import type { Store } from "./store";
@@ -50,9 +51,9 @@ export async function askToEdit(handle: Handle): Promise<void> {
 
 /** The folder that the user gave the panel. Without one, the host's workspace is used. */
 export class Folders {
-  readonly open = new Cell<FileSystemDirectoryHandle | undefined>(undefined);
+  readonly open = signal<FileSystemDirectoryHandle | undefined>(undefined);
   /** The open folder or that of the last visit, when only a click can renew its permission. */
-  readonly lapsed = new Cell<FileSystemDirectoryHandle | undefined>(undefined);
+  readonly lapsed = signal<FileSystemDirectoryHandle | undefined>(undefined);
   readonly moved: MovedFolder;
   readonly #store: Store;
 
@@ -60,7 +61,7 @@ export class Folders {
     this.#store = store;
     this.moved = new MovedFolder(store);
     // A folder that has gone shows as the failure of whatever is tried in it.
-    store.problem.subscribe(() => store.problem.value && void this.moved.check());
+    onChange(store.problem, () => store.problem.value && void this.moved.check());
   }
 
   /** Takes up the folder of the last visit, unless the host names a workspace or uses no files. */

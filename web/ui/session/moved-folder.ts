@@ -1,7 +1,7 @@
 // A folder that was moved, renamed or deleted on disk, while the browser still keeps its workspace.
+import { type Signal, signal } from "@preact/signals";
 import type { Agent } from "../../sdk/agent";
 import { t } from "../i18n/language";
-import { Cell } from "../kit/cell";
 import { download } from "../kit/download";
 import { askToEdit, pickFolder } from "./folders";
 import type { Store } from "./store";
@@ -28,9 +28,7 @@ export async function workspaceOf(
 
 /** What the panel can do for the missing folder that the user gave it. */
 export class MovedFolder {
-  readonly folder: Cell<FileSystemDirectoryHandle | undefined> = new Cell<FileSystemDirectoryHandle | undefined>(
-    undefined,
-  );
+  readonly folder: Signal<FileSystemDirectoryHandle | undefined> = signal(undefined);
   readonly #store: Store;
 
   constructor(store: Store) {

@@ -1,8 +1,8 @@
-import { transact } from "../kit/database";
+import { createStore, get, set, type UseStore } from "idb-keyval";
 import type { ModelOption } from "./options";
 
 const VERSION = 1;
-const FOLDERS = ["tabkeel-panel", "folders"] as const;
+const FOLDERS: UseStore = createStore("tabkeel-panel", "folders");
 
 /** The model settings that are safe to store. */
 export interface ModelSettings extends Pick<ModelOption, "provider" | "thinking" | "contextWindow" | "prices"> {
@@ -57,15 +57,16 @@ export class Preferences {
   }
 
   async folder(): Promise<FileSystemDirectoryHandle | undefined> {
-    if (this.read().folder === undefined) return undefined;
-    return transact(FOLDERS, "readonly", (folders) => folders.get(this.#key)).catch(() => undefined);
+    return this.read().folder === undefined ? undefined : get(this.#key, FOLDERS).catch(() => undefined);
   }
 
   async setFolder(handle: FileSystemDirectoryHandle | undefined): Promise<void> {
-    await transact(FOLDERS, "readwrite", (folders) => folders.put(handle, this.#key)).then(
-      () => this.write({ folder: handle?.name }),
-      () => this.write({ folder: undefined }),
-    );
+    try {
+      await set(this.#key, handle, FOLDERS);
+      this.write({ folder: handle?.name });
+    } catch {
+      this.write({ folder: undefined });
+    }
   }
 
   /** The conversation that this tab last showed in a workspace, whatever other tabs have opened since. */

@@ -1,6 +1,6 @@
+import { signal } from "@preact/signals";
 import type { Agent, CreateOptions } from "../../sdk/agent";
 import { t } from "../i18n/language";
-import { Cell } from "../kit/cell";
 import { failure } from "../kit/problem";
 
 export type Create = (options: CreateOptions) => Promise<Agent>;
@@ -10,8 +10,8 @@ export type Follower = (agent: Agent) => (() => void)[];
 
 /** The panel's agent: started on first use, and replaced when its workspace or conversation changes. */
 export class Session {
-  readonly current = new Cell<Agent | undefined>(undefined);
-  readonly starting = new Cell(false);
+  readonly current = signal<Agent | undefined>(undefined);
+  readonly starting = signal(false);
   readonly #create: Create;
   readonly #options: (overrides: CreateOptions) => Promise<CreateOptions>;
   readonly #followers: Follower[] = [];

@@ -1,3 +1,4 @@
+import { signal } from "@preact/signals";
 import type { CreateOptions, Mode } from "../../sdk/agent";
 import { Approvals } from "../chat/approvals";
 import { Chat } from "../chat/chat";
@@ -9,7 +10,6 @@ import { Questions } from "../chat/questions";
 import { Recipes } from "../chat/recipes";
 import { Transcript } from "../chat/transcript";
 import { t } from "../i18n/language";
-import { Cell } from "../kit/cell";
 import { inFormWords, type Problem, problemFrom } from "../kit/problem";
 import { Review } from "../review/review";
 import { Inspector } from "../settings/inspector";
@@ -31,13 +31,13 @@ export interface Siblings {
 
 /** Everything that the views draw. Each part follows the agent's events for itself. */
 export class Store {
-  readonly view = new Cell("chat");
+  readonly view = signal("chat");
   /** The failure of the user's last action. */
-  readonly problem = new Cell<Problem | undefined>(undefined);
-  readonly mode = new Cell<Mode>("act");
-  readonly hostWorkspace = new Cell<CreateOptions["workspace"]>(undefined);
+  readonly problem = signal<Problem | undefined>(undefined);
+  readonly mode = signal<Mode>("act");
+  readonly hostWorkspace = signal<CreateOptions["workspace"]>(undefined);
   /** Whether the agent has the file tools. Without them, folders and changes are out of the way. */
-  readonly usesFiles = new Cell(true);
+  readonly usesFiles = signal(true);
   readonly transcript = new Transcript();
   readonly approvals = new Approvals();
   readonly questions = new Questions();

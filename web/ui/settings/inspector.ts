@@ -1,7 +1,7 @@
+import { type Signal, signal } from "@preact/signals";
 import type { Agent } from "../../sdk/agent";
 import type { Envelope, Grant, Pair, Status, ToolInfo } from "../../sdk/types.gen";
 import { t } from "../i18n/language";
-import { Cell } from "../kit/cell";
 import { failure, problemFrom } from "../kit/problem";
 import type { Store } from "../session/store";
 
@@ -45,13 +45,13 @@ function parseArguments(text: string): object {
 
 /** The agent's tools and grants, and the calls that the user makes by hand. */
 export class Inspector {
-  readonly inventory = new Cell<Inventory | undefined>(undefined);
-  readonly grants = new Cell<Grant[]>([]);
-  readonly pairs = new Cell<Pair[]>([]);
+  readonly inventory = signal<Inventory | undefined>(undefined);
+  readonly grants = signal<Grant[]>([]);
+  readonly pairs = signal<Pair[]>([]);
   /** The tool whose page is open. It stays when the tool goes, so that a call's result does too. */
-  readonly chosen = new Cell<ToolInfo | undefined>(undefined);
+  readonly chosen = signal<ToolInfo | undefined>(undefined);
   readonly #store: Store;
-  readonly #trials = new Map<string, Cell<Trial>>();
+  readonly #trials = new Map<string, Signal<Trial>>();
 
   constructor(store: Store) {
     this.#store = store;
@@ -85,8 +85,8 @@ export class Inspector {
     };
   }
 
-  trial({ name, inputSchema }: ToolInfo): Cell<Trial> {
-    const trial = this.#trials.get(name) ?? new Cell<Trial>({ text: outline(inputSchema) });
+  trial({ name, inputSchema }: ToolInfo): Signal<Trial> {
+    const trial = this.#trials.get(name) ?? signal<Trial>({ text: outline(inputSchema) });
     this.#trials.set(name, trial);
     return trial;
   }

@@ -1,8 +1,8 @@
+import { signal } from "@preact/signals";
+import { createStore, del, get, keys, set, type UseStore } from "idb-keyval";
 import { t } from "../i18n/language";
-import { Cell } from "../kit/cell";
-import { transact } from "../kit/database";
 
-const KEYS = ["tabkeel-panel-keys", "keys"] as const;
+const KEYS: UseStore = createStore("tabkeel-panel-keys", "keys");
 const VERSION = 1;
 
 interface Sealed {
@@ -26,7 +26,7 @@ function cipher(iv: Uint8Array<ArrayBuffer>, address: string): AesGcmParams {
 
 /** The API keys that the user typed, each for the one address that it was typed for. */
 export class Keys {
-  readonly known = new Cell<KnownKey[]>([]);
+  readonly known = signal<KnownKey[]>([]);
   readonly #panel: string;
   /** The keys that last as long as the page. A kept key is not here, so another tab can forget it. */
   readonly #held = new Map<string, string>();
@@ -75,13 +75,17 @@ export class Keys {
   }
 
   async #stored(): Promise<string[]> {
-    const names = await transact(KEYS, "readonly", (keys) => keys.getAllKeys()).catch(() => []);
-    return (names as [string, string][]).flatMap(([panel, address]) => (panel === this.#panel ? [address] : []));
+    try {
+      const names = await keys<[string, string]>(KEYS);
+      return names.flatMap(([panel, address]) => (panel === this.#panel ? [address] : []));
+    } catch {
+      return []; // The page may not use storage.
+    }
   }
 
   async #erase(address: string): Promise<void> {
     if (!(await this.#stored()).includes(address)) return;
-    await transact(KEYS, "readwrite", (keys) => keys.delete([this.#panel, address]));
+    await del([this.#panel, address], KEYS);
   }
 
   async #seal(address: string, key: string): Promise<void> {
@@ -89,11 +93,11 @@ export class Keys {
     const iv = crypto.getRandomValues(new Uint8Array(12));
     const ciphertext = await crypto.subtle.encrypt(cipher(iv, address), lock, new TextEncoder().encode(key));
     const sealed: Sealed = { version: VERSION, lock, iv, ciphertext };
-    await transact(KEYS, "readwrite", (keys) => keys.put(sealed, [this.#panel, address]));
+    await set([this.#panel, address], sealed, KEYS);
   }
 
   async #open(address: string): Promise<string> {
-    const sealed: Sealed | undefined = await transact(KEYS, "readonly", (keys) => keys.get([this.#panel, address]));
+    const sealed: Sealed | undefined = await get([this.#panel, address], KEYS);
     if (sealed?.version !== VERSION) return "";
     return new TextDecoder().decode(
       await crypto.subtle.decrypt(cipher(sealed.iv, address), sealed.lock, sealed.ciphertext),

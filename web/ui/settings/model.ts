@@ -1,5 +1,6 @@
+import { signal } from "@preact/signals";
 import type { ApiKey } from "../../sdk/agent";
-import { Cell } from "../kit/cell";
+import { onChange } from "../kit/on-change";
 import type { ModelOption } from "../session/options";
 import type { ModelSettings, Preferences } from "../session/preferences";
 import type { Keys } from "./keys";
@@ -18,7 +19,7 @@ export function addressOf({ baseURL, provider }: { baseURL?: string; provider?: 
 
 /** Which model the panel uses: the user's, the host's, or the relay's. */
 export class ModelChoice {
-  readonly current = new Cell<ModelOption | undefined>(undefined);
+  readonly current = signal<ModelOption | undefined>(undefined);
   readonly #preferences: Preferences;
   readonly #keys: Keys;
   readonly #relay: Relay;
@@ -30,7 +31,7 @@ export class ModelChoice {
     this.#keys = keys;
     this.#relay = relay;
     this.#host = host;
-    relay.providers.subscribe(() => this.refresh());
+    onChange(relay.providers, () => this.refresh());
     this.reset();
   }
 

@@ -1,6 +1,6 @@
+import { signal } from "@preact/signals";
 import type { LocalModels, LocalName, StoredModel, Transfer } from "../../sdk/local";
 import { t } from "../i18n/language";
-import { Cell } from "../kit/cell";
 import { inFormWords, problemFrom } from "../kit/problem";
 import type { Store } from "../session/store";
 import type { Setup } from "./setup";
@@ -13,8 +13,8 @@ export type Step =
 
 /** The form's part for the on-device model. Only `accept` downloads, and only what `offer` has shown. */
 export class OnDevice {
-  readonly stored = new Cell<StoredModel[]>([]);
-  readonly step = new Cell<Step | undefined>(undefined);
+  readonly stored = signal<StoredModel[]>([]);
+  readonly step = signal<Step | undefined>(undefined);
   readonly #store: Store;
   readonly #setup: Setup;
   #work: AbortController = new AbortController();

@@ -1,4 +1,4 @@
-import { Cell } from "../kit/cell";
+import { signal } from "@preact/signals";
 
 /** A message waits this long, in milliseconds, for a relay that does not answer. */
 const PATIENCE = 5000;
@@ -33,11 +33,11 @@ async function offersAt(address: string): Promise<Relayed[] | "locked"> {
 
 /** What the server behind the `relay` attribute offers. */
 export class Relay {
-  readonly providers = new Cell<Relayed[]>([]);
+  readonly providers = signal<Relayed[]>([]);
   /** The relay's address, if it gave no list. */
-  readonly silent = new Cell("");
+  readonly silent = signal("");
   /** The relay wants the secret in the address that it printed. */
-  readonly locked = new Cell(false);
+  readonly locked = signal(false);
   /** Settles when the latest address has answered or failed. */
   ready: Promise<void> = Promise.resolve();
   #address = "";

@@ -1,6 +1,6 @@
+import { type Signal, signal } from "@preact/signals";
 import type { Agent } from "../../sdk/agent";
 import { t } from "../i18n/language";
-import { Cell } from "../kit/cell";
 import { inFormWords, type Problem, problemFrom } from "../kit/problem";
 import type { ModelOption } from "../session/options";
 import type { Store } from "../session/store";
@@ -25,16 +25,16 @@ const causes = (): Record<string, string> => ({
 
 /** The settings form while it is open. It asks a server only when the user presses a button. */
 export class Setup {
-  readonly form: Cell<ModelForm>;
-  readonly presets = new Cell<Preset[]>([]);
-  readonly listed = new Cell<Listed[]>([]);
-  readonly finding = new Cell<Finding | undefined>(undefined);
+  readonly form: Signal<ModelForm>;
+  readonly presets = signal<Preset[]>([]);
+  readonly listed = signal<Listed[]>([]);
+  readonly finding = signal<Finding | undefined>(undefined);
   readonly device: OnDevice;
   readonly #store: Store;
 
   constructor(store: Store) {
     this.#store = store;
-    this.form = new Cell(store.model.form());
+    this.form = signal(store.model.form());
     this.device = new OnDevice(store, this);
   }
 

@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 import { t } from "../../i18n/language";
 import { visible } from "../../i18n/words";
-import { useCell } from "../../kit/cell";
 import { Facts } from "../../kit/facts";
 import { Fields } from "../../kit/fields";
 import { Icon } from "../../kit/icon";
@@ -30,8 +29,8 @@ export const EFFECTS: Record<string, string> = {
 
 /** The oldest open question. It sits outside the conversation, where no model text can appear, and takes no focus. */
 export function Approval({ store }: { store: Store }): JSX.Element {
-  const waiting = useCell(store.approvals.waiting);
-  const children = useCell(store.progress.subagents);
+  const waiting = store.approvals.waiting.value;
+  const children = store.progress.subagents.value;
   const question = waiting[0];
   if (!question) return <div class="announcer" aria-live="assertive" />;
   const { request } = question;

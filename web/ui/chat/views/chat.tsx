@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
 import { t } from "../../i18n/language";
-import { useCell } from "../../kit/cell";
 import { Icon } from "../../kit/icon";
 import type { Store } from "../../session/store";
 import { Conversation } from "./conversation";
@@ -8,8 +7,8 @@ import { ConversationList } from "./conversation-list";
 
 function TitleBar({ store }: { store: Store }): JSX.Element {
   const { conversations } = store;
-  const browsing = useCell(conversations.browsing);
-  const title = useCell(conversations.state)?.conversation.title;
+  const browsing = conversations.browsing.value;
+  const title = conversations.state.value?.conversation.title;
   return (
     <div class="title-bar">
       <button
@@ -38,8 +37,8 @@ function TitleBar({ store }: { store: Store }): JSX.Element {
 
 /** The Chat tab: the open conversation, or the list of them all. */
 export function Chat({ store }: { store: Store }): JSX.Element {
-  const browsing = useCell(store.conversations.browsing);
-  const edition = useCell(store.transcript.edition);
+  const browsing = store.conversations.browsing.value;
+  const edition = store.transcript.edition.value;
   return (
     <>
       <TitleBar store={store} />

@@ -2,7 +2,6 @@ import type { JSX } from "preact";
 import { useMemo, useRef } from "preact/hooks";
 import { plural, t } from "../../i18n/language";
 import { visible } from "../../i18n/words";
-import { useCell } from "../../kit/cell";
 import { Icon } from "../../kit/icon";
 import type { Store } from "../../session/store";
 import { type Suggestion, Suggestions } from "../suggestions";
@@ -15,7 +14,7 @@ import { Thumbnail } from "./thumbnail";
 const IME_KEY = 229;
 
 function PendingChanges({ store }: { store: Store }): JSX.Element | null {
-  const { length } = useCell(store.review.changes);
+  const { length } = store.review.changes.value;
   if (length === 0) return null;
   return (
     <button type="button" class="pending" onClick={() => store.show("changes")}>
@@ -27,7 +26,7 @@ function PendingChanges({ store }: { store: Store }): JSX.Element | null {
 }
 
 function Attachments({ store }: { store: Store }): JSX.Element | null {
-  const attachments = useCell(store.chat.attachments.list);
+  const attachments = store.chat.attachments.list.value;
   if (attachments.length === 0) return null;
   return (
     <ul class="attachments" aria-label={t("Attachments")}>
@@ -52,15 +51,15 @@ function Attachments({ store }: { store: Store }): JSX.Element | null {
 
 export function Composer({ store }: { store: Store }): JSX.Element {
   const { chat } = store;
-  const draft = useCell(chat.draft);
-  const running = useCell(chat.running);
-  const model = useCell(store.model.current);
-  const usesFiles = useCell(store.usesFiles);
+  const draft = chat.draft.value;
+  const running = chat.running.value;
+  const model = store.model.current.value;
+  const usesFiles = store.usesFiles.value;
   const picker = useRef<HTMLInputElement>(null);
   const box = useRef<HTMLTextAreaElement>(null);
 
   const suggestions = useMemo(() => new Suggestions(store), [store]);
-  const offer = useCell(suggestions.offer);
+  const offer = suggestions.offer.value;
 
   const pick = ({ text }: Suggestion): void => {
     const field = box.current;

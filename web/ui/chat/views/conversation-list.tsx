@@ -3,7 +3,6 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Info } from "../../../sdk/types.gen";
 import { plural, t } from "../../i18n/language";
 import { moment } from "../../i18n/words";
-import { useCell } from "../../kit/cell";
 import { Empty } from "../../kit/empty";
 import { Icon } from "../../kit/icon";
 import { trusted } from "../../kit/trusted";
@@ -117,8 +116,8 @@ function Row({ info, conversations, current }: Omit<StepProps, "go"> & { current
 }
 
 export function ConversationList({ store: { conversations } }: { store: Store }): JSX.Element {
-  const list = useCell(conversations.list);
-  const current = useCell(conversations.state)?.conversation.id;
+  const list = conversations.list.value;
+  const current = conversations.state.value?.conversation.id;
   const [filter, setFilter] = useState("");
   const [shown, setShown] = useState(PAGE);
   const picker = useRef<HTMLInputElement>(null);

@@ -1,8 +1,8 @@
+import type { Signal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useLayoutEffect, useMemo } from "preact/hooks";
-import { language, plural, t } from "../../i18n/language";
+import { useLayoutEffect } from "preact/hooks";
+import { plural, t } from "../../i18n/language";
 import { closed } from "../../i18n/words";
-import { type Cell, useCell } from "../../kit/cell";
 import { Icon } from "../../kit/icon";
 import { Notice } from "../../kit/notice";
 import type { Store } from "../../session/store";
@@ -13,7 +13,15 @@ import { RecipeOffer } from "./recipe-draft";
 import { ToolCard } from "./tool-card";
 import { Welcome } from "./welcome";
 
-function drawEntry(entry: Entry, last: boolean, store: Store): JSX.Element {
+function Row({
+  entry: { value: entry },
+  last,
+  store,
+}: {
+  entry: Signal<Entry>;
+  last: boolean;
+  store: Store;
+}): JSX.Element {
   switch (entry.kind) {
     case "user":
       return <UserMessage entry={entry} />;
@@ -28,19 +36,13 @@ function drawEntry(entry: Entry, last: boolean, store: Store): JSX.Element {
   }
 }
 
-function Row({ cell, last, store }: { cell: Cell<Entry>; last: boolean; store: Store }): JSX.Element {
-  const entry = useCell(cell);
-  const spoken = useCell(language);
-  return useMemo(() => drawEntry(entry, last, store), [entry, last, spoken]);
-}
-
 function Activity({ store }: { store: Store }): JSX.Element {
-  const running = useCell(store.chat.running);
-  const starting = useCell(store.session.starting);
-  const retry = useCell(store.transcript.retry);
-  const asking = useCell(store.approvals.waiting).length > 0;
-  const questioned = useCell(store.questions.waiting).length > 0;
-  const elsewhere = useCell(store.conversations.state)?.runningElsewhere;
+  const running = store.chat.running.value;
+  const starting = store.session.starting.value;
+  const retry = store.transcript.retry.value;
+  const asking = store.approvals.waiting.value.length > 0;
+  const questioned = store.questions.waiting.value.length > 0;
+  const elsewhere = store.conversations.state.value?.runningElsewhere;
   let text = starting ? t("Starting…") : t("Working…");
   if (retry) {
     text = `${closed(retry.reason)} ${plural(Math.ceil(retry.delayMs / 1000), "Retry {attempt} follows a wait of {n} second.", "Retry {attempt} follows a wait of {n} seconds.", { attempt: retry.attempt })}`;
@@ -58,9 +60,9 @@ function Activity({ store }: { store: Store }): JSX.Element {
 
 /** Offers to go on with a run that ended early, unless the last entry does so already. */
 function Unfinished({ store }: { store: Store }): JSX.Element | null {
-  const resumable = useCell(store.conversations.state)?.resumable;
-  const running = useCell(store.chat.running);
-  const last = useCell(store.transcript.entries).at(-1)?.value;
+  const resumable = store.conversations.state.value?.resumable;
+  const running = store.chat.running.value;
+  const last = store.transcript.entries.value.at(-1)?.value;
   if (!resumable || running || last?.kind === "problem") return null;
   return (
     <div class="unfinished">
@@ -73,11 +75,11 @@ function Unfinished({ store }: { store: Store }): JSX.Element | null {
 }
 
 export function Conversation({ store }: { store: Store }): JSX.Element {
-  const entries = useCell(store.transcript.entries);
-  const running = useCell(store.chat.running);
-  const steering = useCell(store.chat.steering);
-  const state = useCell(store.conversations.state);
-  const starting = useCell(store.session.starting);
+  const entries = store.transcript.entries.value;
+  const running = store.chat.running.value;
+  const steering = store.chat.steering.value;
+  const state = store.conversations.state.value;
+  const starting = store.session.starting.value;
   const queued = running ? steering : (state?.queued ?? []);
   const { scroller, first, end, following, earlier, follow, onScroll } = useEntryWindow(entries.length);
 
@@ -102,8 +104,8 @@ export function Conversation({ store }: { store: Store }): JSX.Element {
           </button>
         )}
         <div class="entries" role="log" aria-label={t("Conversation")}>
-          {entries.slice(first, end).map((cell, index) => (
-            <Row key={first + index} cell={cell} last={cell === entries.at(-1)} store={store} />
+          {entries.slice(first, end).map((entry, index) => (
+            <Row key={first + index} entry={entry} last={entry === entries.at(-1)} store={store} />
           ))}
         </div>
         {queued.map((text, index) => (

@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { useCell } from "../../kit/cell";
 import { Notice } from "../../kit/notice";
 import type { Store } from "../../session/store";
 import { warmUp } from "../markdown/warm-up";
@@ -10,7 +9,7 @@ import { Subagents, Todos } from "./progress";
 import { Question } from "./question";
 
 function CurrentProblem({ store }: { store: Store }): JSX.Element | null {
-  const problem = useCell(store.problem);
+  const problem = store.problem.value;
   const dismiss = (): void => {
     store.problem.value = undefined;
   };
@@ -20,7 +19,7 @@ function CurrentProblem({ store }: { store: Store }): JSX.Element | null {
 /** What stands under any view: whatever needs the user and, while `chatting`, the message box. */
 export function Dock({ store, chatting }: { store: Store; chatting: boolean }): JSX.Element {
   const dock = useRef<HTMLDivElement>(null);
-  const starting = useCell(store.session.starting);
+  const starting = store.session.starting.value;
   useLayoutEffect(() => {
     if (starting && dock.current) void warmUp(dock.current);
   }, [starting]);

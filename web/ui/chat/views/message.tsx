@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 import { plural, t } from "../../i18n/language";
 import { visible } from "../../i18n/words";
-import { useCell } from "../../kit/cell";
 import { Fold } from "../../kit/fold";
 import { Icon } from "../../kit/icon";
 import type { Citations } from "../citations";
@@ -32,7 +31,7 @@ export function UserMessage({ entry }: { entry: UserEntry }): JSX.Element {
 
 export function AssistantMessage({ entry, citations }: { entry: AssistantEntry; citations: Citations }): JSX.Element {
   const { blocks, streaming } = entry;
-  const fetched = useCell(citations.fetched);
+  const fetched = citations.fetched.value;
   return (
     <div class="message assistant" aria-busy={streaming}>
       {blocks.map(({ type, text = "", name }, index) => {

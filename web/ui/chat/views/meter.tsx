@@ -1,14 +1,13 @@
 import type { JSX } from "preact";
 import { t } from "../../i18n/language";
 import { brief, dollars } from "../../i18n/words";
-import { useCell } from "../../kit/cell";
 import type { Store } from "../../session/store";
 
 /** The share of the window from which the bar warns that a compaction is near. */
 const NEARLY_FULL = 0.75;
 
 export function Meter({ store }: { store: Store }): JSX.Element | null {
-  const { usage, context } = useCell(store.gauge.reading) ?? {};
+  const { usage, context } = store.gauge.reading.value ?? {};
   if (!usage || !context?.window || usage.input + usage.output === 0) return null;
   const { tokens, window } = context;
   return (

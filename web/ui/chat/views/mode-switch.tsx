@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 import type { Mode } from "../../../sdk/agent";
 import { t } from "../../i18n/language";
-import { useCell } from "../../kit/cell";
 import { trusted } from "../../kit/trusted";
 import type { Store } from "../../session/store";
 
@@ -12,7 +11,7 @@ const modes = (): { mode: Mode; label: string; meaning: string }[] => [
 
 /** Buttons, not radio inputs: a script's click on a radio input makes a trusted change event. */
 export function ModeSwitch({ store }: { store: Store }): JSX.Element {
-  const current = useCell(store.mode);
+  const current = store.mode.value;
   return (
     <fieldset class="mode-switch" aria-label={t("Mode")}>
       {modes().map(({ mode, label, meaning }) => (

@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 import { plural, t } from "../../i18n/language";
 import { brief, visible } from "../../i18n/words";
-import { useCell } from "../../kit/cell";
 import { Fold } from "../../kit/fold";
 import { Icon, type IconName } from "../../kit/icon";
 import { trusted } from "../../kit/trusted";
@@ -26,7 +25,7 @@ function inWords(state: string): string {
 }
 
 export function Todos({ store }: { store: Store }): JSX.Element | null {
-  const todos = useCell(store.progress.todos);
+  const todos = store.progress.todos.value;
   if (todos.length === 0) return null;
   const summary = (
     <>
@@ -59,7 +58,7 @@ function stateOf({ state, cutOff }: Subagent): string {
 }
 
 function Child({ store, child }: { store: Store; child: Subagent }): JSX.Element {
-  const elsewhere = useCell(store.conversations.state)?.runningElsewhere;
+  const elsewhere = store.conversations.state.value?.runningElsewhere;
   const { id, task, calls, usage, activity } = child;
   const active = isActive(child);
   const state = stateOf(child);
@@ -103,7 +102,7 @@ function Child({ store, child }: { store: Store; child: Subagent }): JSX.Element
 }
 
 export function Subagents({ store }: { store: Store }): JSX.Element | null {
-  const children = useCell(store.progress.subagents);
+  const children = store.progress.subagents.value;
   if (children.length === 0) return null;
   const states = children.map(stateOf);
   const tally = [...new Set(states)].map(

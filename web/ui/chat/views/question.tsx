@@ -2,7 +2,6 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { t } from "../../i18n/language";
 import { visible } from "../../i18n/words";
-import { useCell } from "../../kit/cell";
 import { Icon } from "../../kit/icon";
 import { trusted } from "../../kit/trusted";
 import type { Store } from "../../session/store";
@@ -46,6 +45,6 @@ function Card({ asked: { question, options = [], origin, answer } }: { asked: Op
 
 /** The oldest question of ask_user. Like an approval, it takes no focus. */
 export function Question({ store }: { store: Store }): JSX.Element {
-  const [asked] = useCell(store.questions.waiting);
+  const [asked] = store.questions.waiting.value;
   return <div aria-live="assertive">{asked && <Card key={asked.id} asked={asked} />}</div>;
 }

@@ -2,7 +2,6 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { t } from "../../i18n/language";
 import { visible } from "../../i18n/words";
-import { useCell } from "../../kit/cell";
 import { Icon } from "../../kit/icon";
 import type { Store } from "../../session/store";
 import type { Draft } from "../recipes";
@@ -10,9 +9,9 @@ import { RecipeSteps } from "./recipe-steps";
 
 /** Stands under a finished run that could be replayed. */
 export function RecipeOffer({ store }: { store: Store }): JSX.Element | null {
-  const offer = useCell(store.recipes.offer);
-  const running = useCell(store.chat.running);
-  const resumable = useCell(store.conversations.state)?.resumable;
+  const offer = store.recipes.offer.value;
+  const running = store.chat.running.value;
+  const resumable = store.conversations.state.value?.resumable;
   if (!offer || running || resumable) return null;
   return (
     <button type="button" class="button quiet recipe-offer" onClick={() => store.recipes.edit(offer)}>

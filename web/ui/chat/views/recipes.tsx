@@ -2,7 +2,6 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { plural, t } from "../../i18n/language";
 import { visible } from "../../i18n/words";
-import { useCell } from "../../kit/cell";
 import { Empty } from "../../kit/empty";
 import { Icon } from "../../kit/icon";
 import { Notice } from "../../kit/notice";
@@ -23,7 +22,7 @@ function Outcome({ replay: { stop, results }, total }: { replay: Replay; total: 
 
 function RecipeForm({ recipe, store }: { recipe: Recipe; store: Store }): JSX.Element {
   const { id, steps, parameters } = recipe;
-  const last = useCell(store.recipes.replay);
+  const last = store.recipes.replay.value;
   const replay = last?.id === id ? last : undefined;
   const busy = last !== undefined && !last.stop;
   const [values, setValues] = useState<Record<string, string>>({});
@@ -73,8 +72,8 @@ function RecipeForm({ recipe, store }: { recipe: Recipe; store: Store }): JSX.El
 }
 
 function Saved({ store }: { store: Store }): JSX.Element {
-  const saved = useCell(store.recipes.saved);
-  const open = useCell(store.recipes.open);
+  const saved = store.recipes.saved.value;
+  const open = store.recipes.open.value;
   const [loaded, setLoaded] = useState(false);
   useEffect(() => void store.recipes.load().then(() => setLoaded(true)), [store]);
   if (saved.length === 0 && !loaded) return <p class="listing-note">{t("Opening…")}</p>;
@@ -111,7 +110,7 @@ function Saved({ store }: { store: Store }): JSX.Element {
 
 /** The Recipes tab: the one that is being saved, or else those that can be run. */
 export function Recipes({ store }: { store: Store }): JSX.Element {
-  const draft = useCell(store.recipes.editing);
+  const draft = store.recipes.editing.value;
   return (
     <div class="scroller">
       <div class="settings recipes">

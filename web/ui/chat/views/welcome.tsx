@@ -1,7 +1,6 @@
 import { type Context, createContext, type JSX } from "preact";
 import { useContext } from "preact/hooks";
 import { t } from "../../i18n/language";
-import { useCell } from "../../kit/cell";
 import { Empty } from "../../kit/empty";
 import { Icon } from "../../kit/icon";
 import type { Store } from "../../session/store";
@@ -16,9 +15,9 @@ export interface Greeting {
 export const Greeting: Context<Greeting | undefined> = createContext<Greeting | undefined>(undefined);
 
 export function Welcome({ store }: { store: Store }): JSX.Element {
-  const model = useCell(store.model.current);
+  const model = store.model.current.value;
   const workspace = useWorkspaceName(store);
-  const usesFiles = useCell(store.usesFiles);
+  const usesFiles = store.usesFiles.value;
   const offerFolder = usesFiles && !workspace;
   const { title, text } = useContext(Greeting) ?? {
     title: usesFiles && workspace ? t("What shall we do in {workspace}?", { workspace }) : t("What shall we work on?"),

@@ -2,7 +2,6 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Change } from "../../../sdk/types.gen";
 import { plural, t } from "../../i18n/language";
-import { useCell } from "../../kit/cell";
 import { Empty } from "../../kit/empty";
 import { Icon } from "../../kit/icon";
 import { trusted } from "../../kit/trusted";
@@ -28,7 +27,7 @@ export function extent(changes: Change[]): string {
 }
 
 export function ChangeCount({ store }: { store: Store }): JSX.Element | null {
-  const { length } = useCell(store.review.changes);
+  const { length } = store.review.changes.value;
   return length > 0 ? <span class="badge">{length}</span> : null;
 }
 
@@ -58,12 +57,12 @@ export function Finality(): JSX.Element {
 
 export function Changes({ store }: { store: Store }): JSX.Element {
   const { review } = store;
-  const changes = useCell(review.changes);
-  const busy = useCell(review.busy);
-  const outcome = useCell(review.outcome);
-  const commenting = useCell(review.commenting);
+  const changes = review.changes.value;
+  const busy = review.busy.value;
+  const outcome = review.outcome.value;
+  const commenting = review.commenting.value;
   const notePress = useNextVerdict(busy || commenting !== undefined);
-  const starting = useCell(store.session.starting);
+  const starting = store.session.starting.value;
   const [limit, setLimit] = useState(PAGE);
 
   // No event tells of an edit in another program, which can put a change in conflict.

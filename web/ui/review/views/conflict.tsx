@@ -2,7 +2,6 @@ import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Change, Hunk } from "../../../sdk/types.gen";
 import { plural, t } from "../../i18n/language";
-import { useCell } from "../../kit/cell";
 import { LongText } from "../../kit/fields";
 import { Fold } from "../../kit/fold";
 import { trusted } from "../../kit/trusted";
@@ -35,7 +34,7 @@ interface ConflictProps {
 
 /** Both sides of each overlap, or of the whole file, and the choice between them. */
 export function Conflict({ change, review, subject, children }: ConflictProps): JSX.Element {
-  const busy = useCell(review.busy);
+  const busy = review.busy.value;
   const [limit, setLimit] = useState(PAGE);
   const overlaps = change.conflicts ?? [];
   return (

@@ -3,7 +3,6 @@ import { useState } from "preact/hooks";
 import type { Snapshot } from "../../../sdk/types.gen";
 import { language, plural, t } from "../../i18n/language";
 import { moment, visible } from "../../i18n/words";
-import { useCell } from "../../kit/cell";
 import { LongText } from "../../kit/fields";
 import { Fold } from "../../kit/fold";
 import { trusted } from "../../kit/trusted";
@@ -49,7 +48,7 @@ function rowsOf(history: Snapshot[], unfolded: string[]): Row[] {
 }
 
 function Step({ snapshot, review }: { snapshot: Snapshot; review: Review }): JSX.Element {
-  const busy = useCell(review.busy);
+  const busy = review.busy.value;
   const { undone, undoes } = snapshot;
   const paths = snapshot.paths ?? [];
   const time = new Date(snapshot.time);
@@ -92,7 +91,7 @@ function Step({ snapshot, review }: { snapshot: Snapshot; review: Review }): JSX
 
 /** What was accepted, saved or taken back, newest first. */
 export function History({ review }: { review: Review }): JSX.Element | null {
-  const history = useCell(review.history);
+  const history = review.history.value;
   const [limit, setLimit] = useState(PAGE);
   const [unfolded, setUnfolded] = useState<string[]>([]);
   if (history.length === 0) return null;

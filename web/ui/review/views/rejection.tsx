@@ -1,14 +1,13 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { t } from "../../i18n/language";
-import { useCell } from "../../kit/cell";
 import { trusted } from "../../kit/trusted";
 import type { Review, Subject } from "../review";
 
 /** Asks why something is rejected. */
 export function Rejection({ review, subject }: { review: Review; subject: Subject }): JSX.Element {
-  const comment = useCell(review.comment);
-  const busy = useCell(review.busy);
+  const comment = review.comment.value;
+  const busy = review.busy.value;
   const box = useRef<HTMLTextAreaElement>(null);
   const opener = useRef<Element | null>(null);
   useLayoutEffect(() => {

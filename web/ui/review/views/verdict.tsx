@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { t } from "../../i18n/language";
-import { useCell } from "../../kit/cell";
 import { Icon } from "../../kit/icon";
 import { trusted } from "../../kit/trusted";
 import type { Review, Subject } from "../review";
@@ -30,7 +29,7 @@ export function CommentButton({ review, subject }: VerdictProps): JSX.Element {
 
 /** The buttons of one file or one hunk. */
 export function Verdict({ review, subject }: VerdictProps): JSX.Element {
-  const busy = useCell(review.busy);
+  const busy = review.busy.value;
   return (
     <>
       <CommentButton review={review} subject={subject} />

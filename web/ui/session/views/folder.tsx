@@ -1,22 +1,21 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { t } from "../../i18n/language";
-import { useCell } from "../../kit/cell";
 import { Icon } from "../../kit/icon";
 import { trusted } from "../../kit/trusted";
 import type { Store } from "../store";
 
 /** The name of the workspace in use, unless it is the default one. */
 export function useWorkspaceName(store: Store): string | undefined {
-  const host = useCell(store.hostWorkspace);
-  const workspace = useCell(store.folders.open) ?? host;
+  const host = store.hostWorkspace.value;
+  const workspace = store.folders.open.value ?? host;
   return typeof workspace === "string" ? workspace : workspace?.name;
 }
 
 export function FolderButton({ store }: { store: Store }): JSX.Element {
   const name = useWorkspaceName(store);
-  const open = useCell(store.folders.open);
-  const starting = useCell(store.session.starting);
+  const open = store.folders.open.value;
+  const starting = store.session.starting.value;
   return (
     <div class="folder">
       <button
@@ -44,8 +43,8 @@ export function FolderButton({ store }: { store: Store }): JSX.Element {
 }
 
 export function LapsedFolder({ store }: { store: Store }): JSX.Element | null {
-  const handle = useCell(store.folders.lapsed);
-  const open = useCell(store.folders.open);
+  const handle = store.folders.lapsed.value;
+  const open = store.folders.open.value;
   useEffect(() => {
     const recheck = (): void => void store.folders.recheck();
     window.addEventListener("focus", recheck);

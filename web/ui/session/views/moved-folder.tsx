@@ -2,14 +2,13 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { t } from "../../i18n/language";
 import { visible } from "../../i18n/words";
-import { useCell } from "../../kit/cell";
 import { trusted } from "../../kit/trusted";
 import type { Store } from "../store";
 
 /** Offers the ways on from a folder that is no longer where it was. */
 export function MovedFolderBar({ store }: { store: Store }): JSX.Element | null {
   const { moved } = store.folders;
-  const [folder, open] = [useCell(moved.folder), useCell(store.folders.open)];
+  const [folder, open] = [moved.folder.value, store.folders.open.value];
   const [doomed, setDoomed] = useState<FileSystemDirectoryHandle>();
   if (!folder) return null;
   const name = visible(folder.name);

@@ -1,6 +1,5 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { t } from "../../i18n/language";
-import { useCell } from "../../kit/cell";
 import type { IconName } from "../../kit/icon";
 import type { Store } from "../store";
 
@@ -16,11 +15,10 @@ export const SIGNS: Record<Sign, { icon: IconName; text(): string }> = {
 
 /** What the user would see if the panel were open. How a run ended is no news once it is `watched`. */
 export function useSign(store: Store, watched = false): Sign {
-  const asked = useCell(store.approvals.waiting).length + useCell(store.questions.waiting).length;
-  useCell(store.progress.subagents);
-  const working = useCell(store.chat.running) || store.progress.busy();
-  const problem = useCell(store.problem);
-  const last = useCell(store.transcript.entries).at(-1)?.value;
+  const asked = store.approvals.waiting.value.length + store.questions.waiting.value.length;
+  const working = store.chat.running.value || store.progress.busy();
+  const problem = store.problem.value;
+  const last = store.transcript.entries.value.at(-1)?.value;
   const [worked, setWorked] = useState(false);
   useLayoutEffect(() => {
     if (working || watched) setWorked(working);

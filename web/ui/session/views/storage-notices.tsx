@@ -2,7 +2,6 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { t } from "../../i18n/language";
 import { closed } from "../../i18n/words";
-import { useCell } from "../../kit/cell";
 import { Fold } from "../../kit/fold";
 import { Icon } from "../../kit/icon";
 import type { Store } from "../store";
@@ -12,9 +11,9 @@ const EVICTABLE = "storage_evictable";
 
 /** What the runtime has to say of the workspace and its storage. */
 export function StorageNotices({ store }: { store: Store }): JSX.Element {
-  const notices = useCell(store.conversations.state)?.notices ?? [];
+  const notices = store.conversations.state.value?.notices ?? [];
   const [dismissed, setDismissed] = useState<string[]>([]);
-  const reopenOffered = useCell(store.folders.lapsed) !== undefined;
+  const reopenOffered = store.folders.lapsed.value !== undefined;
   const shown = notices.filter(({ code, message }) => {
     if (code === EVICTABLE && store.preferences.read().knowsOfEviction) return false;
     return !dismissed.includes(message) && !(code === "permission_lapsed" && reopenOffered);

@@ -1,7 +1,6 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { t } from "../../i18n/language";
-import { useCell } from "../../kit/cell";
 import { Icon } from "../../kit/icon";
 import type { ModelForm } from "../model";
 import type { Setup } from "../setup";
@@ -59,7 +58,7 @@ function Figure({ label, value, whole, required, placeholder, onChange }: Figure
 
 /** The fields stay in the form while folded, so that a wrong one unfolds and is pointed out. */
 export function Advanced({ setup }: { setup: Setup }): JSX.Element {
-  const { api, thinking, contextWindow, prices } = useCell(setup.form);
+  const { api, thinking, contextWindow, prices } = setup.form.value;
   const setPrice = (name: string, price: number | undefined): void => {
     const given = Object.entries({ ...prices, [name]: price }).filter(([, value]) => value !== undefined);
     setup.edit({

@@ -4,7 +4,6 @@ import type { AuditEntry } from "../../../sdk/types.gen";
 import { subject } from "../../chat/views/tool-card";
 import { plural, t } from "../../i18n/language";
 import { moment, visible } from "../../i18n/words";
-import { useCell } from "../../kit/cell";
 import { download } from "../../kit/download";
 import { Empty } from "../../kit/empty";
 import { Facts } from "../../kit/facts";
@@ -27,7 +26,7 @@ const KINDS: Record<string, (entry: AuditEntry) => boolean> = {
 /** The newest entries first, read again as calls end. */
 function useEntries(store: Store, limit: number): AuditEntry[] | undefined {
   const [entries, setEntries] = useState<AuditEntry[]>();
-  const current = useCell(store.session.current);
+  const current = store.session.current.value;
   useEffect(() => {
     let live = true;
     let timer = 0;

@@ -2,14 +2,13 @@ import type { JSX } from "preact";
 import { sourceName } from "../../chat/views/site-question";
 import { t } from "../../i18n/language";
 import { moment, visible } from "../../i18n/words";
-import { useCell } from "../../kit/cell";
 import { Fold } from "../../kit/fold";
 import { Icon } from "../../kit/icon";
 import type { Store } from "../../session/store";
 
 export function GrantList({ store }: { store: Store }): JSX.Element {
-  const grants = useCell(store.inspector.grants);
-  const pairs = useCell(store.inspector.pairs);
+  const grants = store.inspector.grants.value;
+  const pairs = store.inspector.pairs.value;
   return (
     <ul class="grants" aria-label={t("Always allowed")}>
       {grants.map((grant) => (
@@ -55,7 +54,7 @@ export function GrantList({ store }: { store: Store }): JSX.Element {
 
 /** The tools and the pairs of sites that need no question, because the user said "Always allow". */
 export function Grants({ store }: { store: Store }): JSX.Element | null {
-  const count = useCell(store.inspector.grants).length + useCell(store.inspector.pairs).length;
+  const count = store.inspector.grants.value.length + store.inspector.pairs.value.length;
   if (count === 0) return null;
   const summary = (
     <>

@@ -3,7 +3,6 @@ import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/ho
 import type { Status, ToolInfo } from "../../../sdk/types.gen";
 import { plural, t } from "../../i18n/language";
 import { closed, visible } from "../../i18n/words";
-import { useCell } from "../../kit/cell";
 import { Fold } from "../../kit/fold";
 import { Icon } from "../../kit/icon";
 import type { Store } from "../../session/store";
@@ -57,8 +56,8 @@ function useFound(tools: ToolInfo[] | undefined, text: string, source: string): 
 
 function ToolList({ store, hidden }: { store: Store; hidden: boolean }): JSX.Element {
   const { inspector } = store;
-  const inventory = useCell(inspector.inventory);
-  const mode = useCell(store.mode);
+  const inventory = inspector.inventory.value;
+  const mode = store.mode.value;
   const [text, setText] = useState("");
   const [source, setSource] = useState("");
   const [shown, setShown] = useState(PAGE);
@@ -145,8 +144,8 @@ function ToolList({ store, hidden }: { store: Store; hidden: boolean }): JSX.Ele
 
 /** The Tools tab. The list stays drawn behind a tool's page, and so keeps its filter. */
 export function Inspector({ store }: { store: Store }): JSX.Element {
-  const agent = useCell(store.session.current);
-  const chosen = useCell(store.inspector.chosen);
+  const agent = store.session.current.value;
+  const chosen = store.inspector.chosen.value;
   useEffect(() => {
     if (agent) return store.inspector.watch(agent);
     void store.attempt(t("The agent could not start"), () => store.session.agent());

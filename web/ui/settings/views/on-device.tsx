@@ -3,7 +3,6 @@ import { useEffect, useRef, useState } from "preact/hooks";
 import { hasGpu } from "../../../modules/local/gpu";
 import { t } from "../../i18n/language";
 import { byteSize, visible } from "../../i18n/words";
-import { useCell } from "../../kit/cell";
 import { Icon } from "../../kit/icon";
 import { trusted } from "../../kit/trusted";
 import type { OnDevice, Step } from "../on-device";
@@ -46,8 +45,8 @@ function Getting({ device, step }: { device: OnDevice; step: Step }): JSX.Elemen
 }
 
 function Stored({ device, setup }: { device: OnDevice; setup: Setup }): JSX.Element | null {
-  const stored = useCell(device.stored);
-  const chosen = useCell(setup.form).id.trim();
+  const stored = device.stored.value;
+  const chosen = setup.form.value.id.trim();
   if (stored.length === 0) return null;
   return (
     <fieldset class="device-stored">
@@ -83,9 +82,9 @@ function Stored({ device, setup }: { device: OnDevice; setup: Setup }): JSX.Elem
 
 export function OnDeviceFields({ setup }: { setup: Setup }): JSX.Element {
   const { device } = setup;
-  const { id, baseURL } = useCell(setup.form);
-  const step = useCell(device.step);
-  const here = useCell(device.stored).some((model) => model.id === id.trim());
+  const { id, baseURL } = setup.form.value;
+  const step = device.step.value;
+  const here = device.stored.value.some((model) => model.id === id.trim());
   const picker = useRef<HTMLInputElement>(null);
   const [slow, setSlow] = useState(false);
   useEffect(() => {

@@ -2,7 +2,6 @@
 import type { JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { plural, t } from "../../i18n/language";
-import { useCell } from "../../kit/cell";
 import { trusted } from "../../kit/trusted";
 import type { Relayed } from "../relay";
 import type { Setup } from "../setup";
@@ -28,8 +27,8 @@ interface ProviderProps {
 }
 
 export function Provider({ setup, offers, relayed, first }: ProviderProps): JSX.Element {
-  const { provider, api } = useCell(setup.form);
-  const presets = useCell(setup.presets);
+  const { provider, api } = setup.form.value;
+  const presets = setup.presets.value;
   const select = useRef<HTMLSelectElement>(null);
   const groups = Object.entries({
     [t("Through this site, with its key")]: offers.map(({ baseURL, name }) => [baseURL, t("{name} (relay)", { name })]),
@@ -89,8 +88,8 @@ export function Provider({ setup, offers, relayed, first }: ProviderProps): JSX.
 }
 
 export function Server({ setup }: { setup: Setup }): JSX.Element {
-  const { provider, api, baseURL } = useCell(setup.form);
-  const preset = useCell(setup.presets).find(({ id }) => id === provider);
+  const { provider, api, baseURL } = setup.form.value;
+  const preset = setup.presets.value.find(({ id }) => id === provider);
   return (
     <>
       {!provider && (
@@ -122,8 +121,8 @@ export function Server({ setup }: { setup: Setup }): JSX.Element {
 }
 
 export function ModelName({ setup, asking }: { setup: Setup; asking: boolean }): JSX.Element {
-  const { id } = useCell(setup.form);
-  const listed = useCell(setup.listed);
+  const { id } = setup.form.value;
+  const listed = setup.listed.value;
   return (
     <>
       <label for="model-id">{t("Model")}</label>

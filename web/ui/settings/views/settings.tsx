@@ -1,13 +1,12 @@
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { t } from "../../i18n/language";
-import { useCell } from "../../kit/cell";
 import { Fold } from "../../kit/fold";
 import type { Store } from "../../session/store";
 import { ModelFields } from "./model-fields";
 
 export function KnownKeys({ store }: { store: Store }): JSX.Element | null {
-  const known = useCell(store.keys.known);
+  const known = store.keys.known.value;
   useEffect(() => void store.keys.refresh(), [store]);
   if (known.length === 0) return null;
   return (
@@ -34,10 +33,10 @@ export function KnownKeys({ store }: { store: Store }): JSX.Element | null {
 }
 
 export function Settings({ store }: { store: Store }): JSX.Element {
-  const model = useCell(store.model.current);
-  const silent = useCell(store.relay.silent);
+  const model = store.model.current.value;
+  const silent = store.relay.silent.value;
   // The form starts from the relay's first provider, which may arrive after the tab has opened.
-  const relayed = useCell(store.relay.providers);
+  const relayed = store.relay.providers.value;
   const fields = <ModelFields key={relayed.map(({ baseURL }) => baseURL).join()} store={store} />;
   return (
     <div class="scroller">

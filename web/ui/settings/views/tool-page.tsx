@@ -4,7 +4,6 @@ import type { ToolInfo } from "../../../sdk/types.gen";
 import { EFFECTS } from "../../chat/views/approval";
 import { t } from "../../i18n/language";
 import { visible } from "../../i18n/words";
-import { useCell } from "../../kit/cell";
 import { Facts } from "../../kit/facts";
 import { Fields, LongText } from "../../kit/fields";
 import { Fold } from "../../kit/fold";
@@ -30,7 +29,7 @@ export function EffectTag({ effect }: { effect: string }): JSX.Element {
 
 function CallForm({ store, tool, gone }: { store: Store; tool: ToolInfo; gone: boolean }): JSX.Element {
   const trial = store.inspector.trial(tool);
-  const { text, running, result } = useCell(trial);
+  const { text, running, result } = trial.value;
   const outcome = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     if (result) outcome.current?.scrollIntoView({ block: "nearest" });
@@ -82,7 +81,7 @@ function CallForm({ store, tool, gone }: { store: Store; tool: ToolInfo; gone: b
 
 /** One tool's definition, and the form that calls it. */
 export function ToolPage({ store, chosen }: { store: Store; chosen: ToolInfo }): JSX.Element {
-  const current = useCell(store.inspector.inventory)?.tools.find(({ name }) => name === chosen.name);
+  const current = store.inspector.inventory.value?.tools.find(({ name }) => name === chosen.name);
   const tool = current ?? chosen;
   const back = useRef<HTMLButtonElement>(null);
   useLayoutEffect(() => {
