@@ -10,7 +10,9 @@ import (
 	"tabkeel/vfs"
 	"tabkeel/wasm/api"
 	"tabkeel/wasm/browser"
-	"tabkeel/wasm/webmcp"
+	"tabkeel/wasm/page"
+	"tabkeel/wasm/session"
+	"tabkeel/wasm/workspace"
 )
 
 func main() {
@@ -19,28 +21,26 @@ func main() {
 	boot := js.Global().Get("tabkeel")
 	port := browser.NewPort(boot.Get("port"))
 	tabs, site := browser.NewTabs("tabkeel"), browser.NewSite(port.Share)
-	server := api.NewServer(api.Platform{
-		Host:         port,
-		Attach:       browser.Attach,
+	server := api.NewServer(port, browser.Attach, session.Platform{
 		Tabs:         tabs,
 		Storage:      site,
 		Origin:       browser.Self().Get("origin").String(),
 		Fetch:        browser.Fetch,
-		ModelContext: webmcp.Through(port.Call),
+		ModelContext: page.Through(port.Call),
 		Charsets:     browser.Charsets{Loader: boot},
 		Normalize:    browser.Normalize,
-		OpenWorkspace: func(ctx context.Context) (vfs.Config, api.Workspace, error) {
+		OpenWorkspace: func(ctx context.Context) (vfs.Config, workspace.Workspace, error) {
 			chosen := boot.Get("workspace")
 			config, name, err := site.Open(ctx, chosen)
 			if err == nil {
 				err = site.Hold(ctx, config.ID)
 			}
 			config.Yield, config.Decompose = browser.NewYielder().Yield, browser.Decompose
-			workspace := api.Workspace{ID: config.ID, Name: name, Kind: "folder"}
+			opened := workspace.Workspace{ID: config.ID, Name: name, Kind: "folder"}
 			if chosen.Type() == js.TypeString {
-				workspace.Kind = "opfs"
+				opened.Kind = "opfs"
 			}
-			return config, workspace, err
+			return config, opened, err
 		},
 	})
 	// On the page's thread nothing else would let go of these.

@@ -31,6 +31,20 @@ type Store interface {
 	Commit(ctx context.Context, ops ...Op) error
 }
 
+// Size is the bytes of the keys and values under some prefixes.
+func Size(ctx context.Context, store Store, prefixes ...string) (size int64, err error) {
+	for _, prefix := range prefixes {
+		found, err := store.Scan(ctx, prefix)
+		if err != nil {
+			return 0, err
+		}
+		for _, record := range found {
+			size += int64(len(record.Key) + len(record.Value))
+		}
+	}
+	return size, nil
+}
+
 // Locks gives named exclusive locks that end with the tab that holds them.
 type Locks interface {
 	// Lock waits for the lock.

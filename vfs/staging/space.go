@@ -5,11 +5,18 @@ import (
 	"errors"
 
 	"tabkeel/vfs"
+	"tabkeel/vfs/records"
 )
 
-// BlobBytes measures the stored contents. What a staged change shares with a snapshot counts as staged.
-func (w *Workspace) BlobBytes(ctx context.Context) (staged, history int64, err error) {
+// Size measures the stored records and contents. What a staged change shares with a snapshot counts as staged.
+func (w *Workspace) Size(ctx context.Context) (staged, history int64, err error) {
 	f := w.state
+	if staged, err = records.Size(ctx, f.ledger.store, f.ledger.key("")); err != nil {
+		return 0, 0, err
+	}
+	if history, err = records.Size(ctx, f.ledger.store, f.ledger.snapshotKey("")); err != nil {
+		return 0, 0, err
+	}
 	err = f.update(ctx, func(*transaction) error {
 		entries, err := f.blobs.backend.ReadDir(".")
 		for _, entry := range entries {
@@ -30,6 +37,15 @@ func (w *Workspace) BlobBytes(ctx context.Context) (staged, history int64, err e
 	})
 	return staged, history, err
 }
+
+// HasStaged reports whether any workspace, even a damaged one, has staged changes.
+func HasStaged(ctx context.Context, store records.Store, id string) (bool, error) {
+	staged, err := store.Scan(ctx, newLedger(vfs.Config{ID: id}).key(""))
+	return len(staged) > 0, err
+}
+
+// Erasure deletes the records of a workspace's staged changes and history, in the commit that it is given to.
+func Erasure(id string) records.Op { return records.DeletePrefix(vfs.Prefix(id)) }
 
 // Clear drops every finished snapshot. An unfinished one is also the journal, and stays.
 func (f History) Clear(ctx context.Context) error {

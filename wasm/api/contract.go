@@ -4,7 +4,11 @@ import (
 	"tabkeel/tools"
 	"tabkeel/wasm/agent"
 	"tabkeel/wasm/agent/subagent"
+	"tabkeel/wasm/conversation"
+	"tabkeel/wasm/recipe"
+	"tabkeel/wasm/session"
 	"tabkeel/wasm/window"
+	"tabkeel/wasm/workspace"
 )
 
 // Description is the public surface, for generating types and documentation.
@@ -18,18 +22,16 @@ type Description struct {
 
 // Contract describes the public surface. Its tools are not for running.
 func Contract() Description {
-	description := Description{
-		Options: Options{}, Events: map[string]any{}, Methods: map[string]Signature{}, HostMethods: hostMethods(),
-	}
-	for _, event := range append(agent.Events(), ChangesEvent{}, FilesEvent{}, RecipeEvent{}, ModeEvent{}, NoticeEvent{}, ToolsEvent{}, TodosEvent{}, ConversationEvent{}, window.CompactionEvent{}, subagent.SubagentEvent{}) {
+	description := Description{Options: session.Options{}, Events: map[string]any{}, Methods: map[string]Signature{}, Tools: session.BuiltInTools()}
+	_, description.HostMethods = hostMethods(nil)
+	for _, event := range append(agent.Events(),
+		session.ModeEvent{}, session.NoticeEvent{}, session.ToolsEvent{}, session.TodosEvent{}, workspace.ChangesEvent{}, workspace.FilesEvent{},
+		conversation.ConversationEvent{}, recipe.RecipeEvent{}, window.CompactionEvent{}, subagent.SubagentEvent{},
+	) {
 		description.Events[event.EventName()] = event
 	}
-	for name, method := range methods() {
+	for name, method := range methodsOf(&session.Session{}, nil) {
 		description.Methods[name] = method.Signature
 	}
-	for _, set := range toolsets() {
-		description.Tools = append(description.Tools, set.tools(&runtime{web: WebSettings{Search: true, Browser: true, Tabs: true}})...)
-	}
-	description.Tools = append(description.Tools, new(webTabs).Tools()...)
 	return description
 }

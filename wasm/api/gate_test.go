@@ -13,6 +13,7 @@ import (
 	"tabkeel/wasm/api"
 	"tabkeel/wasm/llm/llmtest"
 	"tabkeel/wasm/recipe"
+	"tabkeel/wasm/session"
 )
 
 // closedPaths are neither read nor written. Some exist, and some could be made.
@@ -156,7 +157,7 @@ func gateRegistry(t *testing.T) (registry []gjson.Result) {
 	g := newGateWorld(t, "act")
 	for _, tool := range api.Contract().Tools {
 		if tool.Name != tools.Forwarder {
-			registry = append(registry, gjson.ParseBytes(encoded(api.ToolInfo{Name: tool.Name, InputSchema: tool.InputSchema, Effect: tool.Effect})))
+			registry = append(registry, gjson.ParseBytes(encoded(session.ToolInfo{Name: tool.Name, InputSchema: tool.InputSchema, Effect: tool.Effect})))
 		}
 	}
 	outside := g.do("tools", "").Get(`#(source!="builtin")#`)

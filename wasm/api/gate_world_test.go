@@ -20,6 +20,8 @@ import (
 	"tabkeel/vfs/vfstest"
 	"tabkeel/wasm/api"
 	"tabkeel/wasm/fetch"
+	"tabkeel/wasm/session"
+	"tabkeel/wasm/workspace"
 )
 
 const (
@@ -70,10 +72,10 @@ func newGateWorld(t *testing.T, mode string) *gateWorld {
 	g.must(view.Store(vfs.Workspace).WriteFile(".env.staged", []byte(hidden), 0o600))
 	g.must(view.Store(vfs.Workspace).WriteFile(openFolder+"staged.json", []byte(open), 0o600))
 
-	g.server = api.NewServer(api.Platform{
-		Host: g.page, Origin: gateOrigin, Normalize: norm.NFC.String, Fetch: g.fetch, ModelContext: echoingPage,
-		OpenWorkspace: func(context.Context) (vfs.Config, api.Workspace, error) {
-			return g.Config, api.Workspace{ID: g.Config.ID}, nil
+	g.server = api.NewServer(g.page, nil, session.Platform{
+		Origin: gateOrigin, Normalize: norm.NFC.String, Fetch: g.fetch, ModelContext: echoingPage,
+		OpenWorkspace: func(context.Context) (vfs.Config, workspace.Workspace, error) {
+			return g.Config, workspace.Workspace{ID: g.Config.ID}, nil
 		},
 	})
 	tabs := &browser{

@@ -57,7 +57,8 @@ func TestTenTimesTheFilesTakeTenTimesTheWork(t *testing.T) {
 	}
 }
 
-func TestATurnThatReadsTakesTwoTransactions(t *testing.T) {
+// They store the reply, the audit entry and the result, and read the queue.
+func TestATurnThatReadsTakesFourTransactions(t *testing.T) {
 	transactions := func(t *testing.T, turns int) int64 {
 		p := newPage(t, nil)
 		store := &failing{Store: p.Config.Records}
@@ -75,7 +76,7 @@ func TestATurnThatReadsTakesTwoTransactions(t *testing.T) {
 		return count
 	}
 	synctest.Test(t, func(t *testing.T) {
-		if more := transactions(t, 12) - transactions(t, 2); more != 20 {
+		if more := transactions(t, 12) - transactions(t, 2); more != 40 {
 			t.Errorf("ten turns took %d transactions", more)
 		}
 	})

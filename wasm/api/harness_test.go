@@ -15,6 +15,8 @@ import (
 	"tabkeel/vfs/vfstest"
 	"tabkeel/wasm/api"
 	"tabkeel/wasm/llm/llmtest"
+	"tabkeel/wasm/session"
+	"tabkeel/wasm/workspace"
 )
 
 // page stands in for the browser.
@@ -39,14 +41,14 @@ func newPage(t *testing.T, files map[string]string) *page {
 }
 
 // newTab is a page on storage that others may share.
-func newTab(t *testing.T, workspace *vfstest.Workspace) *page {
+func newTab(t *testing.T, shared *vfstest.Workspace) *page {
 	t.Helper()
-	own := *workspace
+	own := *shared
 	p := &page{Workspace: &own, t: t, model: llmtest.NewServer(t), answers: map[string]func(gjson.Result) string{}}
-	p.server = api.NewServer(api.Platform{
-		Host: p, Origin: "https://app.example", Normalize: norm.NFC.String, Fetch: p.model.Fetch,
-		OpenWorkspace: func(context.Context) (vfs.Config, api.Workspace, error) {
-			return p.Config, api.Workspace{ID: p.Config.ID}, nil
+	p.server = api.NewServer(p, nil, session.Platform{
+		Origin: "https://app.example", Normalize: norm.NFC.String, Fetch: p.model.Fetch,
+		OpenWorkspace: func(context.Context) (vfs.Config, workspace.Workspace, error) {
+			return p.Config, workspace.Workspace{ID: p.Config.ID}, nil
 		},
 	})
 	return p

@@ -8,7 +8,12 @@ import (
 	"tabkeel/tools"
 	"tabkeel/tools/gate"
 	"tabkeel/tools/nesting"
+	pagetools "tabkeel/tools/page"
+	"tabkeel/tools/web"
 	"tabkeel/wasm/agent"
+	"tabkeel/wasm/page"
+	"tabkeel/wasm/plugin"
+	"tabkeel/wasm/session"
 )
 
 // Host is the page's side of the port.
@@ -18,59 +23,61 @@ type Host interface {
 	Emit(event []byte)
 }
 
-// hostMethod is the name of something that the runtime can ask of the page.
-type hostMethod[Params, Result any] string
+// hostMethods is the table of all that the runtime can ask of its page.
+func hostMethods(host Host) (session.Host, map[string]Signature) {
+	t := hostTable{host, map[string]Signature{}}
+	persist := ask[Nothing, bool](t, "persist")
+	return session.Host{
+		Emit:     func(event agent.Event) { emit(host, event) },
+		Approve:  ask[gate.ApprovalRequest, json.RawMessage](t, "approve"),
+		Answer:   ask[session.UserQuestion, string](t, "answer"),
+		Browser:  ask[web.BrowserRequest, json.RawMessage](t, "browser"),
+		Execute:  ask[session.HostToolCall, json.RawMessage](t, "execute"),
+		Generate: ask[session.Generation, session.Generated](t, "generate"),
+		Key:      ask[session.KeyRequest, string](t, "key"),
+		Page:     ask[pagetools.Request, json.RawMessage](t, "page"),
+		Persist:  func(ctx context.Context) (bool, error) { return persist(ctx, Nothing{}) },
+		Plugin:   ask[plugin.PluginCommand, json.RawMessage](t, "plugin"),
+		Step:     ask[page.Step, string](t, "step"),
+		Task:     ask[session.Task, tools.Envelope](t, "task"),
+	}, t.signatures
+}
 
-const (
-	hostApprove hostMethod[gate.ApprovalRequest, json.RawMessage] = "approve"
-	hostAnswer  hostMethod[UserQuestion, string]                  = "answer"
-	hostExecute hostMethod[HostToolCall, json.RawMessage]         = "execute"
-	hostPlugin  hostMethod[PluginCommand, json.RawMessage]        = "plugin"
-	hostKey     hostMethod[KeyRequest, string]                    = "key"
-	hostPersist hostMethod[Nothing, bool]                         = "persist"
-)
+type hostTable struct {
+	host       Host
+	signatures map[string]Signature
+}
 
-func hostMethods() map[string]Signature {
-	return map[string]Signature{
-		string(hostApprove):  hostApprove.signature(),
-		string(hostAnswer):   hostAnswer.signature(),
-		string(hostBrowser):  hostBrowser.signature(),
-		string(hostExecute):  hostExecute.signature(),
-		string(hostGenerate): hostGenerate.signature(),
-		string(hostPage):     hostPage.signature(),
-		string(hostPlugin):   hostPlugin.signature(),
-		string(hostStep):     hostStep.signature(),
-		string(hostTask):     hostTask.signature(),
-		string(hostKey):      hostKey.signature(),
-		string(hostPersist):  hostPersist.signature(),
+// ask enters a method in the table, and returns the function that calls it.
+func ask[Params, Result any](t hostTable, name string) session.Ask[Params, Result] {
+	t.signatures[name] = Signature{reflect.TypeFor[Params](), reflect.TypeFor[Result]()}
+	return func(ctx context.Context, params Params) (result Result, err error) {
+		err = exchange(ctx, t.host, name, params, &result)
+		return result, err
 	}
 }
 
-func (hostMethod[Params, Result]) signature() Signature {
-	return Signature{reflect.TypeFor[Params](), reflect.TypeFor[Result]()}
-}
-
-func (m hostMethod[Params, Result]) ask(ctx context.Context, host Host, params Params) (result Result, err error) {
+func exchange(ctx context.Context, host Host, name string, params, result any) error {
 	encoded, err := tools.Encode(params)
 	if err != nil {
-		return result, err
+		return err
 	}
-	answer, err := host.Call(ctx, string(m), encoded)
+	answer, err := host.Call(ctx, name, encoded)
 	if err != nil {
-		return result, err
+		return err
 	}
 	if err := nesting.CheckMessage(answer); err != nil {
-		return result, tools.Fail(tools.TooLarge, "The call was made, but its result is "+err.Error()+".", "Do not repeat what it changed. Ask for less.")
+		return tools.Fail(tools.TooLarge, "The call was made, but its result is "+err.Error()+".", "Do not repeat what it changed. Ask for less.")
 	}
-	if raw, unparsed := any(&result).(*json.RawMessage); unparsed {
+	if raw, unparsed := result.(*json.RawMessage); unparsed {
 		*raw = answer // JSON.stringify wrote it.
-		return result, nil
+		return nil
 	}
-	return result, json.Unmarshal(answer, &result)
+	return json.Unmarshal(answer, result)
 }
 
 // emit sends an event as its fields with its name under "type".
-func (r *runtime) emit(event agent.Event) {
+func emit(host Host, event agent.Event) {
 	fields, err := agent.Encode(event)
 	if err != nil {
 		return // Only a tool's own progress value can fail to encode, and progress may be dropped.
@@ -79,5 +86,5 @@ func (r *runtime) emit(event agent.Event) {
 	if len(fields) > len("{}") {
 		head += ","
 	}
-	r.platform.Host.Emit(append([]byte(head), fields[1:]...))
+	host.Emit(append([]byte(head), fields[1:]...))
 }

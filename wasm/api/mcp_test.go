@@ -14,6 +14,8 @@ import (
 	"tabkeel/vfs"
 	"tabkeel/wasm/api"
 	"tabkeel/wasm/fetch"
+	"tabkeel/wasm/session"
+	"tabkeel/wasm/workspace"
 )
 
 // askingServer has one tool, which asks before it answers. Any other address hangs.
@@ -37,10 +39,10 @@ func askingServer(ctx context.Context, request fetch.Request) (*fetch.Response, 
 func TestASlowMCPServerHoldsUpNothingAndAQuestionStopsTheClock(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := newPage(t, nil)
-		p.server = api.NewServer(api.Platform{
-			Host: p, Normalize: norm.NFC.String, Fetch: askingServer,
-			OpenWorkspace: func(context.Context) (vfs.Config, api.Workspace, error) {
-				return p.Config, api.Workspace{ID: p.Config.ID}, nil
+		p.server = api.NewServer(p, nil, session.Platform{
+			Normalize: norm.NFC.String, Fetch: askingServer,
+			OpenWorkspace: func(context.Context) (vfs.Config, workspace.Workspace, error) {
+				return p.Config, workspace.Workspace{ID: p.Config.ID}, nil
 			},
 		})
 		p.answers["answer"] = func(question gjson.Result) string {

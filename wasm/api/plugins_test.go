@@ -12,6 +12,8 @@ import (
 
 	"tabkeel/vfs"
 	"tabkeel/wasm/api"
+	"tabkeel/wasm/session"
+	"tabkeel/wasm/workspace"
 )
 
 func wrote(stdout string) string {
@@ -70,10 +72,10 @@ func TestSlowPluginsDoNotHoldUpTheAgent(t *testing.T) {
 	p := newPage(t, nil)
 	synctest.Test(t, func(t *testing.T) {
 		p.t = t
-		p.server = api.NewServer(api.Platform{
-			Host: slowPlugins{p}, Normalize: strings.Clone,
-			OpenWorkspace: func(context.Context) (vfs.Config, api.Workspace, error) {
-				return p.Config, api.Workspace{ID: p.Config.ID}, nil
+		p.server = api.NewServer(slowPlugins{p}, nil, session.Platform{
+			Normalize: strings.Clone,
+			OpenWorkspace: func(context.Context) (vfs.Config, workspace.Workspace, error) {
+				return p.Config, workspace.Workspace{ID: p.Config.ID}, nil
 			},
 		})
 		p.do("create", `{"plugins":["1s","20s","1h"]}`)

@@ -14,6 +14,8 @@ import (
 	"tabkeel/wasm/api"
 	"tabkeel/wasm/llm/llmtest"
 	"tabkeel/wasm/llm/presets"
+	"tabkeel/wasm/session"
+	"tabkeel/wasm/workspace"
 )
 
 // talk is a page whose model is a server that fails the test at an invalid request.
@@ -35,10 +37,10 @@ func newTalk(t *testing.T, model string) *talk {
 		t.Fatal(err)
 	}
 	k := &talk{page: newPage(t, map[string]string{"a.txt": "alpha\n", "b.png": picture.String()}), vendor: llmtest.NewServer(t)}
-	k.server = api.NewServer(api.Platform{
-		Host: k, Origin: "https://app.example", Normalize: norm.NFC.String, Fetch: k.vendor.Fetch,
-		OpenWorkspace: func(context.Context) (vfs.Config, api.Workspace, error) {
-			return k.Config, api.Workspace{ID: k.Config.ID}, nil
+	k.server = api.NewServer(k, nil, session.Platform{
+		Origin: "https://app.example", Normalize: norm.NFC.String, Fetch: k.vendor.Fetch,
+		OpenWorkspace: func(context.Context) (vfs.Config, workspace.Workspace, error) {
+			return k.Config, workspace.Workspace{ID: k.Config.ID}, nil
 		},
 	})
 	k.do("create", `{"model":`+model+`,"tools":[{"id":1,"name":"wait","description":"Waits.","annotations":{"readOnlyHint":true}}]}`)

@@ -13,6 +13,8 @@ import (
 	"tabkeel/wasm/api"
 	"tabkeel/wasm/fetch"
 	"tabkeel/wasm/llm/llmtest"
+	"tabkeel/wasm/session"
+	"tabkeel/wasm/workspace"
 )
 
 // runaway repeats an event without end, or breaks off after left of them.
@@ -73,14 +75,14 @@ var runaways = map[string][2]string{
 func runawayPage(t *testing.T, kind string, events int, limits string) *page {
 	t.Helper()
 	p := newPage(t, nil)
-	p.server = api.NewServer(api.Platform{
-		Host: p, Normalize: norm.NFC.String,
+	p.server = api.NewServer(p, nil, session.Platform{
+		Normalize: norm.NFC.String,
 		Fetch: func(context.Context, fetch.Request) (*fetch.Response, error) {
 			body := &runaway{"data: " + runaways[kind][0] + "\n\n", runaways[kind][1], events}
 			return &fetch.Response{Status: 200, Header: map[string]string{"content-type": "text/event-stream"}, Body: io.NopCloser(body)}, nil
 		},
-		OpenWorkspace: func(context.Context) (vfs.Config, api.Workspace, error) {
-			return p.Config, api.Workspace{ID: p.Config.ID}, nil
+		OpenWorkspace: func(context.Context) (vfs.Config, workspace.Workspace, error) {
+			return p.Config, workspace.Workspace{ID: p.Config.ID}, nil
 		},
 	})
 	protocol, _, _ := strings.Cut(kind, "/")

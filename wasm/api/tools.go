@@ -1,86 +1,59 @@
 package api
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 
 	"tabkeel/tools"
-	"tabkeel/tools/outside"
+	"tabkeel/tools/gate"
 	"tabkeel/tools/policy"
-	"tabkeel/wasm/agent"
+	"tabkeel/wasm/recipe"
+	"tabkeel/wasm/session"
 )
 
-// HostTool is a tool whose code stays in the page.
-type HostTool struct {
-	outside.Definition
-	// ID is the page's number for it.
-	ID int `json:"id"`
+// toolMethods are those of tools, the rules over them, and recipes.
+func toolMethods(s *session.Session) table {
+	return table{
+		"tools":        get(s.Tools.List),
+		"tools.add":    do(func(_ context.Context, p session.HostTool) error { return s.Tools.Add(p) }),
+		"tools.remove": tell(func(p HostToolID) { s.Tools.Remove(p.ID) }),
+		"sources":      get(s.Tools.Sources),
+		"call": answer(func(ctx context.Context, p CallParams) (tools.Envelope, error) {
+			return s.Tools.Call(ctx, p.Name, p.Args)
+		}),
+		"exposed.call": answer(func(ctx context.Context, p CallParams) (tools.Envelope, error) {
+			return s.Tools.CallExposed(ctx, p.Name, p.Args)
+		}),
+		"task.file":     answer(s.Tasks.File),
+		"task.progress": do(s.Tasks.Progress),
+		"web.fetched":   get(s.Visits.List),
+		"audit": answer(func(ctx context.Context, p AuditParams) ([]gate.AuditEntry, error) {
+			return s.Audit.Entries(ctx, p.Limit)
+		}),
+
+		"policy.set": do(func(_ context.Context, p PolicyParams) error { return s.Rules.Set(p.Rules) }),
+		"policy.explain": answer(func(ctx context.Context, p PolicyParams) ([]policy.RuleMatches, error) {
+			return s.Rules.Explain(ctx, p.Rules)
+		}),
+		"isPrivate":    answer(func(_ context.Context, p OriginParams) (bool, error) { return policy.Private(p.Origin), nil }),
+		"pairs.list":   get(s.Trust.Pairs),
+		"pairs.revoke": do(func(ctx context.Context, p UnpairParams) error { return s.Trust.Unpair(ctx, p.From, p.To) }),
+		"trust.list":   get(s.Trust.List),
+		"trust.revoke": do(func(ctx context.Context, p RevokeParams) error { return s.Trust.Revoke(ctx, p.Origin, p.Tool) }),
+
+		"recipes.draft":  answer(func(_ context.Context, p DraftParams) (recipe.RecipeDraft, error) { return s.Recorder.Draft(p.From) }),
+		"recipes.save":   answer(s.Recipes.Add),
+		"recipes.list":   get(s.Recipes.List),
+		"recipes.delete": do(func(ctx context.Context, p RecipeID) error { return s.Recipes.Delete(ctx, p.ID) }),
+		"recipes.run": answer(func(ctx context.Context, p ReplayParams) (recipe.Replayed, error) {
+			return s.Player.Run(ctx, p.ID, p.Values)
+		}),
+	}
 }
 
 // HostToolID names a HostTool.
 type HostToolID struct {
 	ID int `json:"id"`
-}
-
-// HostToolCall asks the page to run a HostTool.
-type HostToolCall struct {
-	ID             int             `json:"id"`
-	CallID         string          `json:"callId"`
-	IdempotencyKey string          `json:"idempotencyKey"`
-	Args           json.RawMessage `json:"args"`
-}
-
-func (r *runtime) addTool(_ context.Context, given HostTool) (Nothing, error) {
-	tool, err := outside.New(given.Definition, "host", r.platform.Origin, func(ctx context.Context, call *tools.Call) (json.RawMessage, error) {
-		return hostExecute.ask(ctx, r.platform.Host, HostToolCall{given.ID, call.ID, call.Key, call.Args})
-	})
-	if err != nil {
-		return Nothing{}, err
-	}
-	if err := r.registry.Add(tool); err != nil {
-		return Nothing{}, err
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.hostTools[given.ID] = tool
-	r.emit(ToolsEvent{})
-	return Nothing{}, nil
-}
-
-func (r *runtime) removeTool(_ context.Context, params HostToolID) (Nothing, error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if tool := r.hostTools[params.ID]; tool != nil {
-		r.registry.Remove(tool)
-		delete(r.hostTools, params.ID)
-		r.emit(ToolsEvent{})
-	}
-	return Nothing{}, nil
-}
-
-// ToolInfo describes a tool.
-type ToolInfo struct {
-	Name        string          `json:"name"`
-	Description string          `json:"description"`
-	InputSchema json.RawMessage `json:"inputSchema"`
-	Effect      policy.Effect   `json:"effect" jsonschema:"enum=read,enum=write,enum=net,enum=act"`
-	// Toolset is set for a built-in tool.
-	Toolset string `json:"toolset,omitempty"`
-	// Origin is set for an outside tool.
-	Origin string `json:"origin,omitempty"`
-	Source string `json:"source" jsonschema:"enum=builtin,enum=host,enum=webmcp,enum=mcp,enum=plugin"`
-	// Label is an outside tool's own name.
-	Label string `json:"label,omitempty"`
-}
-
-func (r *runtime) tools(ctx context.Context, _ Nothing) ([]ToolInfo, error) {
-	r.syncPage(ctx)
-	infos := []ToolInfo{}
-	for _, tool := range r.gate.Tools(r.currentMode()) {
-		infos = append(infos, ToolInfo{tool.Name, tool.Description, tool.InputSchema, tool.Effect, tool.Toolset, tool.Origin, cmp.Or(tool.Source, "builtin"), tool.Label})
-	}
-	return infos, nil
 }
 
 // CallParams is a call that the host makes.
@@ -89,9 +62,48 @@ type CallParams struct {
 	Args json.RawMessage `json:"args,omitempty"`
 }
 
-func (r *runtime) call(ctx context.Context, params CallParams) (tools.Envelope, error) {
-	if tool := r.registry.Get(params.Name); tool == nil || tool.Source == "webmcp" || tool.Toolset == tools.Catalog {
-		r.syncPage(ctx)
-	}
-	return r.agent.Call(ctx, tools.Invocation{ID: agent.NewID(), Tool: params.Name, Args: params.Args, Caller: tools.ByHost}), nil
+// AuditParams picks entries of the audit log.
+type AuditParams struct {
+	// Limit is how many of the newest to give. Without it, all.
+	Limit int `json:"limit,omitempty"`
+}
+
+// PolicyParams is a list of rules.
+type PolicyParams struct {
+	Rules []policy.Rule `json:"rules"`
+}
+
+// OriginParams names an origin.
+type OriginParams struct {
+	Origin string `json:"origin"`
+}
+
+// UnpairParams picks pairs. A field that is left out stands for any.
+type UnpairParams struct {
+	From string `json:"from,omitempty"`
+	To   string `json:"to,omitempty"`
+}
+
+// RevokeParams picks grants. A field that is left out stands for any.
+type RevokeParams struct {
+	Origin string `json:"origin,omitempty"`
+	Tool   string `json:"tool,omitempty"`
+}
+
+// DraftParams chooses a run.
+type DraftParams struct {
+	// From is the id of the message to start at. The default is the last run's prompt.
+	From string `json:"from,omitempty"`
+}
+
+// RecipeID names a recipe.
+type RecipeID struct {
+	ID string `json:"id"`
+}
+
+// ReplayParams asks for a recipe to be run.
+type ReplayParams struct {
+	ID string `json:"id"`
+	// Values go by parameter name. One that is left out keeps its recorded value.
+	Values map[string]string `json:"values,omitempty"`
 }

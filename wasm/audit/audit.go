@@ -18,7 +18,7 @@ import (
 // Log is one agent's access to the record.
 type Log struct {
 	records      records.Store
-	prefix       string
+	workspace    string
 	conversation string
 	onLoss       func(Loss)
 
@@ -36,8 +36,24 @@ type Loss struct {
 // New returns the log of a workspace. Its entries are marked with conversation.
 // onLoss is told the total whenever an entry could not be stored.
 func New(store records.Store, workspace, conversation string, onLoss func(Loss)) *Log {
-	return &Log{records: store, prefix: "audit/" + url.PathEscape(workspace) + "/1/", conversation: conversation, onLoss: onLoss}
+	return &Log{records: store, workspace: workspace, conversation: conversation, onLoss: onLoss}
 }
+
+func prefixOf(workspace string) string { return "audit/" + url.PathEscape(workspace) + "/" }
+
+// entryPrefix ends with the version of the format.
+func (l *Log) entryPrefix() string { return prefixOf(l.workspace) + "1/" }
+
+// Size is the bytes that the log takes.
+func (l *Log) Size(ctx context.Context) (int64, error) {
+	return records.Size(ctx, l.records, prefixOf(l.workspace))
+}
+
+// Clear deletes every entry.
+func (l *Log) Clear(ctx context.Context) error { return l.records.Commit(ctx, Erasure(l.workspace)) }
+
+// Erasure deletes a workspace's log, in the commit that it is given to.
+func Erasure(workspace string) records.Op { return records.DeletePrefix(prefixOf(workspace)) }
 
 // Loss tells what this agent could not record.
 func (l *Log) Loss() Loss {
@@ -59,7 +75,7 @@ func (l *Log) Open() func(context.Context, gate.AuditEntry) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.last = max(l.last+1, time.Now().UnixMicro())
-	key := fmt.Sprintf("%s%014x%06x", l.prefix, l.last, rand.N(1<<24))
+	key := fmt.Sprintf("%s%014x%06x", l.entryPrefix(), l.last, rand.N(1<<24))
 	return func(ctx context.Context, entry gate.AuditEntry) error {
 		err := l.put(ctx, key, entry)
 		// An entry from before the call ran is written again when it ends.
@@ -81,7 +97,7 @@ func (l *Log) put(ctx context.Context, key string, entry gate.AuditEntry) error 
 
 // Entries returns the newest limit entries, or all for 0, oldest first.
 func (l *Log) Entries(ctx context.Context, limit int) ([]gate.AuditEntry, error) {
-	stored, err := l.records.Scan(ctx, l.prefix)
+	stored, err := l.records.Scan(ctx, l.entryPrefix())
 	if limit > 0 {
 		stored = stored[max(len(stored)-limit, 0):]
 	}

@@ -30,6 +30,14 @@ type Store struct {
 	OnChange func(id string)
 }
 
+// ConversationEvent says that another agent has changed this conversation.
+type ConversationEvent struct {
+	ID string `json:"id"`
+}
+
+// EventName implements agent.Event.
+func (ConversationEvent) EventName() string { return "conversation" }
+
 // Info describes a conversation.
 type Info struct {
 	ID    string `json:"id"`
@@ -50,12 +58,25 @@ type head struct {
 
 func (s *Store) indexPrefix() string { return "conversations/" + url.PathEscape(s.Workspace) + "/" }
 
+func (s *Store) contentPrefix() string { return "conversation/" + url.PathEscape(s.Workspace) + "/" }
+
+// Size is the bytes that the conversations take.
+func (s *Store) Size(ctx context.Context) (int64, error) {
+	return records.Size(ctx, s.Records, s.indexPrefix(), s.contentPrefix())
+}
+
+// Erasure deletes all of a workspace's conversations, in the commit that it is given to.
+func Erasure(workspace string) []records.Op {
+	s := Store{Workspace: workspace}
+	return []records.Op{records.DeletePrefix(s.indexPrefix()), records.DeletePrefix(s.contentPrefix())}
+}
+
 func (s *Store) titleKey(id string) string { return s.indexPrefix() + url.PathEscape(id) + "/title" }
 
 func (s *Store) at(id string) *Conversation {
 	return &Conversation{
 		store: s, id: id, root: id, headKey: s.indexPrefix() + url.PathEscape(id) + "/head",
-		prefix: "conversation/" + url.PathEscape(s.Workspace) + "/" + url.PathEscape(id) + "/",
+		prefix: s.contentPrefix() + url.PathEscape(id) + "/",
 	}
 }
 

@@ -18,6 +18,11 @@ import (
 
 const notePrefix = "subagent/"
 
+// IDs names the sub-agents that a conversation has had.
+func IDs(ctx context.Context, parent *conversation.Conversation) ([]string, error) {
+	return parent.NotesUnder(ctx, notePrefix)
+}
+
 // State is where a sub-agent is in its life.
 type State string
 

@@ -32,21 +32,20 @@ type controlArgs struct {
 	Message string `json:"message,omitempty"`
 }
 
-// Tools returns subagent and subagent_control. team is asked at each call, since
-// a team is made from the gate that holds its tools.
-func Tools(team func() *Team) []*tools.Tool {
+// Tools returns subagent and subagent_control.
+func Tools(team *Team) []*tools.Tool {
 	return []*tools.Tool{
 		tools.New(tools.Tool{
 			Name: "subagent", Toolset: toolset, Effect: policy.Read, Timeout: tools.NoTimeout,
 			Description: "Give a large, separate task to an agent with a fresh context, and get its report. Several in one reply run at once.",
 		}, func(ctx context.Context, call *tools.Call, args startArgs) (any, error) {
-			return team().start(ctx, call.ID, args)
+			return team.start(ctx, call.ID, args)
 		}),
 		tools.New(tools.Tool{
 			Name: "subagent_control", Toolset: toolset, Effect: policy.Read,
 			Description: "Check, message, stop or resume a sub-agent. status without id lists all.",
 		}, func(ctx context.Context, _ *tools.Call, args controlArgs) (any, error) {
-			return team().direct(ctx, args)
+			return team.direct(ctx, args)
 		}),
 	}
 }
@@ -78,7 +77,7 @@ func (t *Team) start(ctx context.Context, callID string, args startArgs) (any, e
 func (t *Team) add(ctx context.Context, r record) (*child, error) {
 	t.control.Lock()
 	defer t.control.Unlock()
-	ids, err := t.config.Conversation.NotesUnder(ctx, notePrefix)
+	ids, err := IDs(ctx, t.config.Conversation)
 	if err != nil {
 		return nil, err
 	}

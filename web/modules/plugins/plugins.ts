@@ -1,4 +1,4 @@
-// Downloads plugins and runs their commands in sandboxes. What a command means is in wasm/api/plugins.go.
+// Downloads plugins and runs their commands in sandboxes. What a command means is in wasm/plugin.
 
 import { downloadScript } from "../../platform/download";
 import { failure, messageOf, problemOf } from "../../platform/failure";

@@ -1,9 +1,9 @@
-// The page's modelContext as wasm/webmcp sees it: one dialect, with JSON text in and out.
+// The page's modelContext as wasm/page sees it: one dialect, with JSON text in and out.
 import { failure, messageOf } from "../../platform/failure";
 import { discover, exposedKey, type PageTool } from "./discover";
 import { modelContextOf, type ScriptTool } from "./shim";
 
-/** wasm/webmcp documents each method. */
+/** wasm/page documents each method. */
 type StandIn = Record<
   "getTools" | "toolchange" | "executeTool" | "registerTools",
   (request: string, signal: AbortSignal) => Promise<string>

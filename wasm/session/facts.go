@@ -1,0 +1,77 @@
+package session
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"tabkeel/tools"
+	agenttools "tabkeel/tools/agent"
+	"tabkeel/tools/gate"
+	"tabkeel/tools/policy"
+	"tabkeel/wasm/agent"
+	"tabkeel/wasm/agent/subagent"
+	"tabkeel/wasm/conversation"
+	"tabkeel/wasm/instructions"
+	"tabkeel/wasm/page"
+	"tabkeel/wasm/window"
+)
+
+// facts is the dynamic layer of the prompt.
+type facts struct {
+	conversation *conversation.Conversation
+	registry     *tools.Registry
+	pages        *page.Pages
+	instructions *instructions.Reader
+	todos        *Todos
+}
+
+// shared is what sub-agents are told too.
+func (f facts) shared(ctx context.Context) []window.Fact {
+	// Facts are read before each request, so this also brings in a tool that the last call registered.
+	f.pages.Sync(ctx)
+	date := window.Fact{ID: "date", Text: time.Now().Format("Today is Monday, 2006-01-02, in time zone UTC-07:00.")}
+	return append([]window.Fact{date, f.catalog(), f.pages.ToolsByTab()}, f.instructions.Facts(ctx)...)
+}
+
+// main adds what sub-agents do not share.
+func (f facts) main(ctx context.Context) []window.Fact {
+	return append(append(f.shared(ctx), window.Fact{ID: "todos", Text: agenttools.TodosText(f.todos.List())}), f.pages.Snapshots(f.conversation.Messages())...)
+}
+
+// catalog gives the model a hint of what tool_search can find. It has no
+// count and few names, so that it seldom changes.
+func (f facts) catalog() window.Fact {
+	fact := window.Fact{ID: "more-tools"}
+	if !f.registry.Crowded() {
+		return fact
+	}
+	var origins, samples []string
+	hidden := slices.DeleteFunc(f.registry.List(policy.ActMode), func(tool *tools.Tool) bool { return tool.Toolset != "" })
+	for _, tool := range hidden {
+		if !slices.Contains(origins, tool.Origin) && len(origins) < 5 {
+			origins = append(origins, tool.Origin)
+		}
+		if len(samples) < 8 {
+			samples = append(samples, tool.Name)
+		}
+	}
+	if len(hidden) > 0 {
+		fact.Text = fmt.Sprintf("Many more tools, such as %s, come from %s. Use tool_search before you say that something cannot be done.",
+			strings.Join(samples, ", "), strings.Join(origins, ", "))
+	}
+	return fact
+}
+
+// subagentWindow makes windows like the parent's, on a child's own conversation and gate.
+func (f facts) subagentWindow(parent window.Config) func(*conversation.Conversation, *gate.Gate) agent.Window {
+	return func(own *conversation.Conversation, through *gate.Gate) agent.Window {
+		config := parent
+		config.Record, config.Mode, config.Tools, config.Facts = own, through.Mode, through.Listed, f.shared
+		config.Instructions = strings.TrimSpace(config.Instructions + "\n\n" + subagent.Instructions)
+		config.OnCompaction = func(window.CompactionEvent) {}
+		return window.New(config)
+	}
+}

@@ -1,0 +1,290 @@
+// Package session builds one agent from its options, and owns its parts until it closes.
+package session
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"tabkeel/tools"
+	agenttools "tabkeel/tools/agent"
+	"tabkeel/tools/gate"
+	"tabkeel/tools/outside"
+	"tabkeel/tools/policy"
+	"tabkeel/tools/web"
+	"tabkeel/vfs"
+	"tabkeel/vfs/search"
+	"tabkeel/vfs/staging"
+	"tabkeel/wasm/agent"
+	"tabkeel/wasm/agent/subagent"
+	"tabkeel/wasm/audit"
+	"tabkeel/wasm/conversation"
+	"tabkeel/wasm/instructions"
+	"tabkeel/wasm/page"
+	"tabkeel/wasm/plugin"
+	"tabkeel/wasm/recipe"
+	"tabkeel/wasm/window"
+	"tabkeel/wasm/workspace"
+)
+
+// Session is one agent with all that it works on. Its exported parts are what a page can reach.
+type Session struct {
+	Runs     *Runs
+	Model    *Model
+	Mode     *Mode
+	Todos    *Todos
+	Tools    *Tools
+	Tasks    *Tasks
+	Visits   *Visits
+	Arrivals *page.Arrivals
+
+	Rules *Rules
+	Trust gate.Trust
+	Audit *audit.Log
+
+	Files      *workspace.Files
+	Uploads    *workspace.Uploads
+	Review     *workspace.Review
+	Preview    *workspace.Preview
+	Space      *workspace.Space
+	News       *workspace.News
+	Workspaces *workspace.List
+
+	Conversations *conversation.Store
+	Instructions  *instructions.Reader
+	Editor        *instructions.Editor
+	Recipes       recipe.Book
+	Recorder      *recipe.Recorder
+	Player        *recipe.Player
+
+	platform Platform
+	host     Host
+	options  Options
+
+	workspace    workspace.Workspace
+	fs           *staging.Workspace
+	index        *search.Index
+	conversation *conversation.Conversation
+	persistence  *persistence
+	registry     *tools.Registry
+	sources      *outside.Sources
+	servers      *mcpServers
+	readings     *readings
+	gate         *gate.Gate
+	pages        *page.Pages
+	exposure     *page.Exposure
+	window       *window.Window
+	agent        *agent.Agent
+	team         *subagent.Team
+	// disconnect ends what runs in the background: MCP, WebMCP and the loading of plugins.
+	disconnect context.CancelFunc
+}
+
+// Open builds an agent. What can fail comes before anything is started, so a failure leaves nothing running.
+func Open(ctx context.Context, platform Platform, host Host, options Options) (*Session, error) {
+	s := &Session{platform: platform, host: host, options: options, registry: tools.NewRegistry(), index: search.NewIndex()}
+	if err := s.readOptions(); err != nil {
+		return nil, err
+	}
+	if err := s.openStorage(ctx); err != nil {
+		return nil, err
+	}
+	s.buildGate()
+	s.buildPages()
+	s.buildLoop(ctx)
+	if err := s.addTools(); err != nil {
+		return nil, err
+	}
+	s.buildControls()
+	s.connect(ctx)
+	return s, nil
+}
+
+// Close stops all work, and waits for it to end.
+func (s *Session) Close() {
+	s.Runs.Abort()
+	s.News.Flush()
+	s.disconnect()
+	s.servers.running.Wait()
+}
+
+func (s *Session) readOptions() (err error) {
+	if err := checkMode(cmp.Or(s.options.Mode, policy.ActMode)); err != nil {
+		return err
+	}
+	if s.Rules, s.servers, err = readSettings(s.platform, s.host, s.options, s.registry); err != nil {
+		return err
+	}
+	s.Model, err = newModel(s.platform, s.host, s.options, s.registry)
+	return err
+}
+
+func (s *Session) openStorage(ctx context.Context) error {
+	config, opened, err := s.platform.OpenWorkspace(ctx)
+	if err != nil {
+		return err
+	}
+	s.workspace = opened
+	s.persistence = &persistence{storage: s.platform.Storage, ask: s.host.Persist}
+	s.News = workspace.NewNews(opened.ID, s.platform.Tabs, s.host.Emit, s.persistence.keep)
+	config.OnChange, config.OnWrite, config.Normalize = s.News.Staged, s.News.Wrote, s.platform.Normalize
+	if s.fs, err = staging.Open(ctx, config); err != nil {
+		return err
+	}
+	s.Conversations = &conversation.Store{Workspace: opened.ID, Records: config.Records, Locks: config.Locks, OnChange: s.News.Said}
+	if s.conversation, err = s.Conversations.Open(ctx, cmp.Or(s.options.Conversation, agent.NewID())); err != nil {
+		return err
+	}
+	s.Audit = audit.New(config.Records, opened.ID, s.conversation.ID(), func(loss audit.Loss) { s.host.Emit(NoticeEvent{auditNotice(loss)}) })
+	s.Trust = gate.Trust{Records: config.Records, Workspace: opened.ID}
+	s.Recipes = recipe.Book{Records: config.Records}
+	s.Workspaces = &workspace.List{Storage: s.platform.Storage, Records: config.Records}
+	s.Todos = &Todos{s.conversation, s.host.Emit}
+	s.Visits = &Visits{s.conversation}
+	s.Rules.fs = s.fs
+	return nil
+}
+
+func (s *Session) buildGate() {
+	s.Mode = newMode(s.options.Mode, s.conversation, s.host.Emit)
+	s.Instructions = &instructions.Reader{
+		Files: s.fs, Policy: s.Rules.policy, Registry: s.registry, Window: func() int { return s.window.Fill().Window },
+	}
+	s.readings = &readings{conversation: s.conversation, own: s.platform.Origin, instructions: s.Instructions.Known}
+	sites := &gate.Sites{Own: s.platform.Origin, Isolate: unlessFalse(s.options.Web.Isolate), Readings: s.readings, CopyOf: web.CopyOf}
+	if slices.Contains(s.options.Toolsets, web.Toolset) {
+		sites.Links = &links{conversation: s.conversation, marks: map[string]bool{}, loaded: map[string]bool{}}
+	}
+	if s.options.Web.Browser {
+		sites.Granted, s.Trust.RevokedAt = s.host.Browser.granted, s.host.Browser.revokedAt
+	}
+	var approver gate.Approver
+	if s.options.Approve {
+		approver = s.host.approve
+	}
+	s.gate = &gate.Gate{
+		Registry: s.registry, Policy: s.Rules.policy, Approvals: gate.NewApprovals(approver, s.Trust),
+		Files: s.fs, Sites: sites, Mode: s.Mode.Current, Audit: s.Audit, Scope: s.workspace.ID + "/" + s.conversation.ID(),
+	}
+}
+
+func (s *Session) buildPages() {
+	s.sources = &outside.Sources{Registry: s.registry, OnChange: func() { s.host.Emit(ToolsEvent{}) }}
+	s.pages = &page.Pages{Origin: s.platform.Origin, DOM: s.host.Page, ModelContext: s.platform.ModelContext, Sources: s.sources}
+	if s.options.Web.Tabs {
+		s.pages.Tabs = &page.Tabs{
+			Tabs:    web.Tabs{Browser: s.host.Browser.ask, Log: s.Visits.log},
+			Sources: s.sources, Policy: s.Rules.policy, Trust: s.Trust, Readings: s.readings,
+		}
+	}
+	s.exposure = &page.Exposure{Offered: func() []*tools.Tool { return s.gate.Tools(s.Mode.Current()) }}
+	s.Recorder = &recipe.Recorder{Conversation: s.conversation, Pages: s.pages}
+}
+
+func (s *Session) buildLoop(ctx context.Context) {
+	s.Instructions.ReadPersona(ctx)
+	told := facts{s.conversation, s.registry, s.pages, s.Instructions, s.Todos}
+	config := window.Config{
+		Record: s.conversation, Mode: s.Mode.Current, Tools: s.gate.Listed, Crowded: s.registry.Crowded,
+		Instructions: s.options.Instructions, Persona: s.Instructions.Persona, Facts: told.main,
+		Model:        func() (*window.Model, error) { return s.Model.within(s.options.Limits) },
+		OnCompaction: func(event window.CompactionEvent) { s.host.Emit(event) },
+	}
+	s.window = window.New(config)
+	steps := page.Steps{
+		Gate: s.gate, Window: s.window, Conversation: s.conversation.ID(),
+		From: func() int { return s.agent.From() }, Tell: s.host.Step, OnAdmit: s.Recorder.Note,
+	}
+	s.agent = agent.New(agent.Config{
+		Conversation: s.conversation, Window: steps, Gate: steps, Limits: s.options.Limits, Emit: s.host.Emit, Prepare: s.prepareRun,
+		Settle: func(ctx context.Context, sent <-chan struct{}) bool { return s.team.Settle(ctx, sent) },
+	})
+	s.Mode.running, s.Mode.onSet = s.agent.Running, s.exposure.Refresh
+	s.team = subagent.New(subagent.Config{
+		Parent: s.agent, Conversation: s.conversation, Gate: s.gate, Limits: s.options.Limits, Emit: s.host.Emit,
+		Prepare: s.prepareSubagent, Window: told.subagentWindow(config),
+		Room: func() int { return s.window.ResultRoom(subagent.DefaultLimit) },
+	})
+}
+
+func (s *Session) prepareRun(ctx context.Context) error {
+	// This tells the model of sub-agents that a reload cut short.
+	if _, err := s.team.List(ctx); err != nil {
+		return err
+	}
+	if err := s.readings.beginCounting(ctx); err != nil {
+		return err
+	}
+	s.servers.await(ctx, runWaitsForMCP)
+	s.Instructions.Read(ctx)
+	s.pages.Sync(ctx)
+	return s.Mode.store(ctx)
+}
+
+func (s *Session) prepareSubagent(ctx context.Context) error {
+	if !s.agent.Running() {
+		s.Instructions.Read(ctx)
+	}
+	return nil
+}
+
+func (s *Session) addTools() error {
+	s.Tasks = &Tasks{fs: s.fs, ask: s.host.Task, running: map[int]runningTask{}}
+	kit := toolkit{
+		registry: s.registry, index: s.index, charsets: s.platform.Charsets, run: s.Tasks.run, team: s.team, pages: s.pages, author: s.options.Git,
+		agent: agenttools.Config{
+			SetTodos: s.Todos.set, Skills: s.Instructions.Skills,
+			Act: func(ctx context.Context) error { return s.Mode.Set(ctx, policy.ActMode) },
+		},
+		web: web.Config{
+			Run: s.Tasks.run, Log: s.Visits.log, SearXNG: s.options.Web.SearXNG,
+			Files: func(ctx context.Context) *vfs.View { return s.fs.View(ctx, nil) },
+		},
+	}
+	if s.options.Answer {
+		kit.agent.Answer = s.host.askUser
+	}
+	if s.options.Web.Search {
+		kit.web.SearchHost = s.platform.Origin
+	}
+	if s.options.Web.Browser {
+		kit.web.Browser = s.host.Browser.ask
+	}
+	if err := kit.register(s.options.Toolsets); err != nil {
+		return err
+	}
+	if err := s.exposure.Choose(gjson.ParseBytes(s.options.Expose), s.registry); err != nil {
+		return err
+	}
+	s.Tools = &Tools{sources: s.sources, pages: s.pages, exposure: s.exposure, agent: s.agent, execute: s.host.Execute, fromHost: map[int]*tools.Tool{}}
+	for _, tool := range s.options.Tools {
+		if err := s.Tools.Add(tool); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// buildControls makes the parts through which a person drives the agent and works on its files.
+func (s *Session) buildControls() {
+	s.Player = &recipe.Player{Book: s.Recipes, Agent: s.agent, Registry: s.registry, Pages: s.pages, Emit: s.host.Emit}
+	s.Arrivals = &page.Arrivals{Origin: s.platform.Origin, Conversation: s.conversation, Agent: s.agent, Emit: s.host.Emit, KeepPlan: s.Mode.keepPlan}
+	s.Uploads = &workspace.Uploads{FS: s.fs, Policy: s.Rules.policy}
+	s.Runs = &Runs{s.agent, s.team, s.conversation, s.readings, s.Uploads, s.Player}
+	s.Files = &workspace.Files{FS: s.fs, Index: s.index, Charsets: s.platform.Charsets, RunTask: s.Tasks.run}
+	s.Review = &workspace.Review{Changes: s.fs.Changes, History: s.fs.History, Policy: s.Rules.policy, Tell: s.Runs.tell}
+	s.Preview = &workspace.Preview{FS: s.fs, Policy: s.Rules.policy, RunTask: s.Tasks.run}
+	s.Space = &workspace.Space{Workspace: s.workspace, FS: s.fs, Conversations: s.Conversations, Audit: s.Audit, Running: s.agent.Running}
+	s.Editor = &instructions.Editor{Files: s.fs, OnPersona: s.Instructions.ReadPersona}
+}
+
+func (s *Session) connect(ctx context.Context) {
+	life, disconnect := context.WithCancel(context.WithoutCancel(ctx))
+	s.disconnect = disconnect
+	s.News.Follow(s.conversation.ID())
+	s.servers.start(ctx, life, s.sources)
+	plugin.Load(ctx, life, s.options.Plugins, s.host.Plugin, s.sources)
+	s.pages.Connect(ctx, life, unlessFalse(s.options.WebMCP), s.exposure)
+}

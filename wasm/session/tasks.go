@@ -1,0 +1,96 @@
+package session
+
+import (
+	"context"
+	"encoding/json"
+	"sync"
+
+	"tabkeel/tools"
+	"tabkeel/tools/gate"
+	"tabkeel/tools/task"
+)
+
+// Task asks the page to run one of the modules that load on first use.
+type Task struct {
+	Module string `json:"module"`
+	Params any    `json:"params"`
+	// TaskID stands for the call whose files the module may use until it answers.
+	TaskID int `json:"taskId"`
+}
+
+// TaskProgress is a module's report on long work.
+type TaskProgress struct {
+	TaskID int             `json:"taskId"`
+	Update json.RawMessage `json:"update"`
+}
+
+// Tasks are the calls whose work a module is doing. It may use a call's files until it answers.
+type Tasks struct {
+	fs  gate.Files
+	ask Ask[Task, tools.Envelope]
+
+	mu      sync.Mutex
+	last    int
+	running map[int]runningTask
+}
+
+type runningTask struct {
+	*tools.Call
+	files *task.Drafts
+}
+
+// run is a task.Run.
+func (t *Tasks) run(ctx context.Context, call *tools.Call, module string, params any) (json.RawMessage, error) {
+	files := task.NewDrafts(call.Files, t.fs.View(ctx, nil))
+	taskID := t.open(runningTask{call, files})
+	defer t.close(taskID)
+	result, err := t.ask(ctx, Task{module, params, taskID})
+	if err == nil && result.Error != nil {
+		err = tools.Fail(result.Error.Code, result.Error.Message, result.Error.Hint)
+	}
+	if err != nil {
+		return nil, tools.Leaving(err, files.Drop())
+	}
+	return result.Data, nil
+}
+
+// File serves a module's request for a file.
+func (t *Tasks) File(_ context.Context, request task.FileRequest) (task.FileAnswer, error) {
+	call, err := t.get(request.TaskID)
+	if err != nil {
+		return task.FileAnswer{}, err
+	}
+	return call.files.Serve(request)
+}
+
+// Progress passes on a module's report.
+func (t *Tasks) Progress(_ context.Context, progress TaskProgress) error {
+	call, err := t.get(progress.TaskID)
+	if err == nil {
+		call.Progress(progress.Update)
+	}
+	return err
+}
+
+func (t *Tasks) open(call runningTask) int {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.last++
+	t.running[t.last] = call
+	return t.last
+}
+
+func (t *Tasks) close(taskID int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	delete(t.running, taskID)
+}
+
+func (t *Tasks) get(taskID int) (runningTask, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if call, open := t.running[taskID]; open {
+		return call, nil
+	}
+	return runningTask{}, tools.Fail(tools.Interrupted, "The call has ended, and its files with it.", "Wait for file operations before you return.")
+}
