@@ -1,5 +1,5 @@
 // Command calculator is an example of a plugin: it does the sums that models get
-// wrong. Build it with GOOS=wasip1 GOARCH=wasm; docs/plugins.md has the convention.
+// wrong. Build it with GOOS=wasip1 GOARCH=wasm; docs/app-tools.md has the convention.
 package main
 
 import (

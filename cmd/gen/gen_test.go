@@ -3,9 +3,7 @@ package main
 import (
 	"encoding/json"
 	"image"
-	"os"
 	"reflect"
-	"strings"
 	"testing"
 
 	"tabkeel/wasm/api"
@@ -13,14 +11,13 @@ import (
 
 func TestGeneratedFilesAreCurrent(t *testing.T) {
 	t.Chdir("../..")
-	for name, generate := range map[string]func(api.Description) (string, error){schemasFile: toolSchemas, referenceFile: toolReference} {
+	for name, generate := range (generators{schemasFile: toolSchemas, referenceFile: toolReference, modelsFile: modelsPage}) {
 		want, err := generate(api.Contract())
 		if err != nil {
 			t.Fatalf("%v; run `make docs`", err)
 		}
-		got, err := os.ReadFile(name)
-		if err != nil || strings.ReplaceAll(string(got), "\r\n", "\n") != want {
-			t.Errorf("%s does not match the tools; run `make docs` (read error: %v)", name, err)
+		if read(t, name) != want {
+			t.Errorf("%s does not match the code; run `make docs`", name)
 		}
 	}
 }

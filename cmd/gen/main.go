@@ -1,5 +1,5 @@
 // Command gen writes what follows from the Go types: the SDK's TypeScript types,
-// with -schemas the tools' schemas, and with -docs the tool reference.
+// with -schemas the tools' schemas, and with -docs the manual's generated parts.
 // Run it from the repository's root.
 package main
 
@@ -15,25 +15,31 @@ const (
 	typesFile     = "web/sdk/types.gen.ts"
 	schemasFile   = "tools/schemas.go"
 	referenceFile = "docs/tools.md"
+	modelsFile    = "docs/models.md"
 )
 
+// generators holds what makes the text of each file.
+type generators map[string]func(api.Description) (string, error)
+
 func main() {
-	docs := flag.Bool("docs", false, "rewrite "+referenceFile+" instead of "+typesFile)
+	docs := flag.Bool("docs", false, "rewrite the manual's generated parts instead of "+typesFile)
 	schemas := flag.Bool("schemas", false, "rewrite "+schemasFile+" instead of "+typesFile)
 	flag.Parse()
-	name, generate := typesFile, typeScript
+	files := generators{typesFile: typeScript}
 	if *schemas {
-		name, generate = schemasFile, toolSchemas
+		files = generators{schemasFile: toolSchemas}
 	}
 	if *docs {
-		name, generate = referenceFile, toolReference
+		files = generators{referenceFile: toolReference, modelsFile: modelsPage}
 	}
-	text, err := generate(api.Contract())
-	if err == nil {
-		err = os.WriteFile(name, []byte(text), 0o644)
-	}
-	if err != nil {
-		fmt.Fprintln(os.Stderr, "gen:", err)
-		os.Exit(1)
+	for name, generate := range files {
+		text, err := generate(api.Contract())
+		if err == nil {
+			err = os.WriteFile(name, []byte(text), 0o644)
+		}
+		if err != nil {
+			fmt.Fprintln(os.Stderr, "gen:", err)
+			os.Exit(1)
+		}
 	}
 }

@@ -11,11 +11,11 @@ import { distFolder } from "./harness/servers.ts";
 import { modernServer } from "./mcp/servers.ts";
 
 const extension = {
-  manifest: sample("docs/extension-reuse.md service_worker"),
-  worker: sample("docs/extension-reuse.md startBrowser()"),
-  page: sample("docs/extension-reuse.md extensionBrowser()"),
+  manifest: sample("docs/extension.md service_worker"),
+  worker: sample("docs/extension.md startBrowser()"),
+  page: sample("docs/extension.md extensionBrowser()"),
 };
-const pluginCommands = sample("docs/plugins.md go run");
+const pluginCommands = sample("docs/app-tools.md go run");
 const fakeServer = sample("docs/testing.md llmtest.NewServer");
 const contribution = {
   tool: sample("CONTRIBUTING.md sizeArgs"),
@@ -29,12 +29,11 @@ const apart = [
   fakeServer,
   ...Object.values(contribution),
   // install.spec.ts runs these.
-  sample("docs/install.md tabkeel/vite"),
-  sample("docs/install.md tabkeel copy"),
-  // Not run: a download of a model, fuzzing, and a result with parts left out.
-  sample("docs/local.md local.download"),
+  sample("docs/embedding.md tabkeel/vite"),
+  sample("docs/embedding.md tabkeel copy"),
+  // Not run: a download of a model, and fuzzing.
+  sample("docs/models.md local.download"),
   sample("docs/testing.md -fuzz"),
-  sample("docs/context.md left_out"),
 ];
 const written = (...languages) => samples.filter((one) => languages.includes(one.language) && !apart.includes(one));
 const place = ({ file, line }) => `${file}:${line}`;

@@ -27,7 +27,7 @@ const app = {
     const start = (options: CreateOptions): Promise<Agent> => create(options);
     Object.assign(window, { start });
     document.body.append(document.createElement("tabkeel-agent"));`,
-  "vite.config.ts": sample("docs/install.md tabkeel/vite").code,
+  "vite.config.ts": sample("docs/embedding.md tabkeel/vite").code,
   "mistakes.ts": `import { create } from "tabkeel";
     // @ts-expect-error
     await create({ mode: "fly" });
@@ -176,7 +176,7 @@ test.describe("the npm package", () => {
       "public/index.html": plain("/tabkeel/"),
       "public/tabkeel/tabkeel.wasm": "an earlier version",
     });
-    await run(fromGit, ["sh", "-c", sample("docs/install.md tabkeel copy").code]);
+    await run(fromGit, ["sh", "-c", sample("docs/embedding.md tabkeel copy").code]);
     const host = await startSite(join(fromGit, "public"));
     await mainJob({ page, model, tempFolder }, host.url).finally(host.close);
 

@@ -22,7 +22,7 @@ export const scenes: Record<string, Scene> = {
     after: `outcome = await (await (await workspace.getFileHandle("date.js")).getFile()).text()`,
     outcome: "readDate();\n",
   },
-  "docs/api.md addTool": {
+  "docs/app-tools.md addTool": {
     after: `outcome = (await agent.call("find_order", { number: "1001" })).data`,
     outcome: { state: "sent" },
   },
@@ -35,26 +35,26 @@ export const scenes: Record<string, Scene> = {
     after: `outcome = (await (await Tabkeel.create()).call("find_order", { number: "1001" })).data; leaving.abort()`,
     outcome: { state: "sent" },
   },
-  "docs/files.md files.save": {
-    before: `await fill({ "src/a.ts": "a;\\n" })`,
+  "docs/api.md files.save": {
+    before: `await fill({ "main.ts": "a;\\n" })`,
     after: "outcome = saved.text",
     outcome: "a;\n// more\n",
   },
-  "docs/git.md git_commit": {
+  "docs/code.md git_commit": {
     before: `await fill({ "src/sum.ts": "mended" }, await Tabkeel.create({ workspace }))`,
   },
-  "docs/keys.md POST(request)": {
+  "docs/models.md POST(request)": {
     before: `const process = { env: { OPENAI_API_KEY: "key" } }, signedIn = () => true`,
     after: `outcome = await (await POST(new Request("/", { method: "POST", body: "{}" }))).text()`,
     rewrite: (code) => code.replace("https://api.openai.com/v1/responses", "/authorization"),
     outcome: "Bearer key",
   },
-  "docs/mcp.md agent.sources()": {
+  "docs/app-tools.md agent.sources()": {
     after: `outcome = (await agent.sources()).filter((one) => one.kind === "mcp").map((one) => one.problems)`,
     outcome: [[], []],
   },
-  "docs/python.md sales.csv": { before: `await fill({ "sales.csv": "price\\n3\\n4\\n" })` },
-  "docs/recipes.md recipes.draft": {
+  "docs/code.md sales.csv": { before: `await fill({ "sales.csv": "price\\n3\\n4\\n" })` },
+  "docs/web.md recipes.draft": {
     before: `const added = [];
       const inputSchema = { type: "object", properties: { who: { type: "string" } } };
       document.modelContext.registerTool({ name: "remind", description: "Reminds", inputSchema, execute: ({ who }) => added.push(who) });
@@ -64,7 +64,7 @@ export const scenes: Record<string, Scene> = {
     after: "outcome = [stop, added]",
     outcome: ["done", ["Ada", "Bob"]],
   },
-  "docs/recording.md replay:": { after: "outcome = stop", outcome: "done" },
+  "docs/embedding.md replay:": { after: "outcome = stop", outcome: "done" },
   "docs/review.md history.undo": {
     before: `const lines = "abcdefghijklmnopqrst".replace(/./g, "$&\\n");
       await fill({ "two-hunks.txt": lines });
@@ -72,20 +72,11 @@ export const scenes: Record<string, Scene> = {
     after: `outcome = (await agent.files.read("two-hunks.txt")).text === lines`,
     outcome: true,
   },
-  "docs/sandbox.md startSandbox": {
-    before: `const base = "/tabkeel/", bytes = new ArrayBuffer(3), load = (base, name) => import(base + name)`,
-    // Without its type argument, and with time to answer.
-    rewrite: (code) =>
-      code
-        .replace(/<typeof .*?>/, "")
-        .replace("sandbox.stop()", "outcome = await new Promise((got) => (window.show = got)); $&"),
-    outcome: 3,
-  },
-  "docs/subagents.md subagent_control": {
+  "docs/agent.md subagent_control": {
     before: `await agent.prompt("Delegate.")`,
     replies: [call("subagent", { task: "Look around." }), { status: 400 }],
   },
-  "docs/workspaces.md requestPermission": {
+  "docs/api.md requestPermission": {
     before: "await (await Tabkeel.create({ workspace })).close()",
     after: "await button.onclick()",
   },

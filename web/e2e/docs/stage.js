@@ -25,21 +25,16 @@ Object.assign(window, {
   model: { baseURL: "/llm/v1", id: "some-model" },
   apiKey: "key",
   token: "token",
-  fetchToken: async () => "token",
   name: "Ada",
   email: "ada@example.com",
   tools: [tool("refund_order", "Refund an order")],
-  sendMail: tool("send_mail", "Send a mail"),
   approve: () => true,
   confirm: () => true,
   showDirectoryPicker: async () => window.workspace,
   show: ignore,
-  report: ignore,
   refreshOrders: ignore,
   save: async (form) => `saved ${form.get("from")}`,
-  cart: { items: [], add: (sku) => `added ${sku}` },
   button: document.createElement("button"),
-  input: { files: [new File(["GGUF"], "model.gguf")] },
 
   /** Gives an agent's workspace these files, accepted. */
   async fill(files, agent = window.agent) {
