@@ -1,18 +1,21 @@
+import { readdirSync } from "node:fs";
 import type { Frame, Page } from "@playwright/test";
 import { test } from "./harness/extension.ts";
 import { expect, openIde } from "./harness/index.ts";
 
+const build = readdirSync(new URL("../../dist/ide", import.meta.url)).find((name) => name.startsWith("v-"));
+
 /** Posts a call as the IDE does. Silence is "nothing". */
 function call(from: Page | Frame, method: string, argument?: unknown, patience = 15_000) {
   return from.evaluate(
-    ([method, argument, patience]) =>
+    ([method, argument, patience, build]) =>
       new Promise((resolve) => {
         const { port1, port2 } = new MessageChannel();
         port1.onmessage = ({ data }) => resolve(data.error?.code ?? data.result);
-        top?.postMessage({ type: "tabkeel-pairing:call", method, argument }, "*", [port2]);
+        top?.postMessage({ type: "tabkeel-pairing:call", build, method, argument }, "*", [port2]);
         setTimeout(resolve, patience, "nothing");
       }),
-    [method, argument, patience] as const,
+    [method, argument, patience, build] as const,
   );
 }
 

@@ -53,7 +53,7 @@ test("Python works on the staged files, within the rules, and loads packages", a
       window.sent = [];
       const post = MessagePort.prototype.postMessage;
       MessagePort.prototype.postMessage = function (...args) {
-        if (args[0]?.answer?.data) sent.push(atob(args[0].answer.data));
+        if (args[0]?.r?.answer?.data) sent.push(atob(args[0].r.answer.data));
         post.apply(this, args);
       };
       window.updates = [];

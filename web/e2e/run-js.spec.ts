@@ -129,7 +129,12 @@ test("run_js stops what does not end, and reaches no server", async ({ page, ope
   const forging = (message) => `const { get } = Object.getOwnPropertyDescriptor(MessageEvent.prototype, "data");
     Object.defineProperty(MessageEvent.prototype, "data", { get() { this.target.postMessage(${message}); return get.call(this); } });
     await require("fs/promises").stat("data.txt");`;
-  for (const message of ["null", "{ kind: 'output', text: 'x'.repeat(1e6) }"]) {
+  for (const message of [
+    "null",
+    "{ t: 'q', m: 'output', a: ['x'.repeat(1e6)] }",
+    "{ t: 'q', m: 'constructor', a: [] }",
+    "{ t: 's', i: 'unasked', r: 1 }",
+  ]) {
     expect((await run(forging(message))).error.message).toMatch(/^The code was stopped for sending/);
   }
 

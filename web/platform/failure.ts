@@ -28,6 +28,21 @@ export function problemOf(thrown: unknown): Problem {
   };
 }
 
+/** How some work ended, in a form that can be posted. */
+export type Outcome<Result> = { result: Result; error?: undefined } | { error: Problem };
+
+export function outcomeOf<Result>(work: () => Result | Promise<Result>): Promise<Outcome<Result>> {
+  return Promise.try(work).then(
+    (result) => ({ result }),
+    (thrown: unknown) => ({ error: problemOf(thrown) }),
+  );
+}
+
+export function resultOf<Result>(outcome: Outcome<Result>): Result {
+  if (outcome.error) throw failure(outcome.error.code, outcome.error.message, outcome.error.hint);
+  return outcome.result;
+}
+
 export function messageOf(thrown: unknown): string {
   return thrown instanceof Error ? thrown.message : String(thrown);
 }

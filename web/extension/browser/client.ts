@@ -1,32 +1,17 @@
 // `web.browser` for the extension's pages. The service worker does the work and enforces the grants.
 
 import { failure } from "../../platform/failure";
+import { isLost, retried } from "../../platform/pairing";
 import type { Withdrawable } from "../../sdk/agent";
+import { received } from "../../sdk/extension";
 import type { WebBrowser } from "../../sdk/web";
 import { remote } from "../worker-calls";
 import { isAct } from "./acts";
 import type { BrowserService } from "./service";
 
-const READ_TRIES = 3;
+export function extensionBrowser(): Required<WebBrowser> {
+  const service = remote<BrowserService>("browser");
 
-/** The service's own failures have a code. Chrome's, for a worker that stopped before it answered, have none. */
-function isLost(thrown: unknown): boolean {
-  return !("code" in Object(thrown));
-}
-
-async function retried<Result>(read: () => Promise<Result>): Promise<Result> {
-  for (let tries = 1; ; tries++) {
-    try {
-      return await read();
-    } catch (thrown) {
-      if (!isLost(thrown)) throw thrown;
-      if (tries === READ_TRIES) throw failure("failed", "The extension's service worker keeps stopping.", "Try again.");
-      await new Promise((resolve) => setTimeout(resolve, 100 * tries));
-    }
-  }
-}
-
-export function extensionBrowser(service: BrowserService = remote("browser")): Required<WebBrowser> {
   /** Names a call, so that an abort can follow it. */
   async function named<Result>(
     { signal }: Withdrawable,
@@ -53,12 +38,7 @@ export function extensionBrowser(service: BrowserService = remote("browser")): R
     granted: (origin) => retried(() => service.granted(origin)),
     revokedAt: (origin) => retried(() => service.revokedAt(origin)),
     searchTemplate: () => retried(() => service.searchTemplate()),
-    async fetch(request, options) {
-      const sent = await retried(() => named(options, (call) => service.fetch(request, call)));
-      if ("redirect" in sent) return sent;
-      const { base64, ...fetched } = sent;
-      return base64 === undefined ? fetched : { ...fetched, body: new Blob([Uint8Array.fromBase64(base64)]) };
-    },
+    fetch: (request, options) => retried(() => named(options, (call) => service.fetch(request, call))).then(received),
     tabs: {
       open: (url, options) => retried(() => named(options, (call) => service.open(url, call))),
       list: () => retried(() => service.list()),

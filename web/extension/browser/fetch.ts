@@ -1,6 +1,7 @@
 // Fetches with the user's login: a page by rendering it in a background tab, anything else as bytes.
 import { failure } from "../../platform/failure";
-import type { Fetched, FetchRequest } from "../../sdk/web";
+import type { Sent } from "../../sdk/extension";
+import type { FetchRequest } from "../../sdk/web";
 import * as group from "./group";
 import { callIn } from "./inject";
 import { LOAD_MS, load, tooSlow } from "./load";
@@ -10,9 +11,6 @@ import { before } from "./waiting";
 const MAX_BYTES = 20 << 20;
 /** These are asked for without a tab first. A wrong guess costs one more request. */
 const LIKELY_FILE = /\.(json|pdf|txt|csv|tsv|xml|rss|atom|ya?ml|zip|gz|docx|xlsx|png|jpe?g)$/i;
-
-/** `Fetched` as JSON. */
-export type Sent = { redirect: string } | (Omit<Exclude<Fetched, { redirect: string }>, "body"> & { base64?: string });
 
 export async function fetchPage(request: FetchRequest, origin: string, signal: AbortSignal): Promise<Sent> {
   if (request.etag || request.modified || LIKELY_FILE.test(new URL(request.url).pathname)) {

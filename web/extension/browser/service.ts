@@ -1,12 +1,13 @@
 // The service worker's side of `web.browser`. Arguments and results are JSON, and `call` is any
 // unique name, by which `cancel` finds the call.
 import { failure } from "../../platform/failure";
+import type { Sent } from "../../sdk/extension";
 import type { FetchRequest, WebTab } from "../../sdk/web";
 import { serve } from "../worker-calls";
 import type { Question, Reply } from "./acts";
 import { ask } from "./ask";
 import * as fence from "./fence";
-import { fetchPage, type Sent } from "./fetch";
+import { fetchPage } from "./fetch";
 import * as group from "./group";
 import { withdraw } from "./inject";
 import * as sites from "./sites";

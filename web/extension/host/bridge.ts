@@ -1,13 +1,14 @@
 // Joins a side panel to the offscreen document. Content scripts have their page's origin, so they hear none of it.
-import { failure, messageOf, type TabkeelError } from "../../platform/failure";
+import { failure, type Outcome, outcomeOf, resultOf } from "../../platform/failure";
+import * as rpc from "../../platform/rpc";
 
 type Callable = (...args: unknown[]) => unknown;
-type Outcome = { result: unknown } | { error: { code: string; message: string; hint: string } };
-type Message =
-  | { type: "offer"; value: unknown }
-  | { type: "call"; id: number; callee: number; args: unknown }
-  | { type: "outcome"; id: number; outcome: Outcome }
-  | { type: "abort"; signal: number };
+
+interface End {
+  offer(value: unknown): void;
+  call(callee: number, args: unknown): Promise<Outcome<unknown>>;
+  abort(signal: number): void;
+}
 
 const LOBBY = "tabkeel/host";
 const PATIENCE_MS = 20_000;
@@ -29,14 +30,19 @@ class Link {
   readonly #life: AbortController = new AbortController();
   readonly #functions: Callable[] = [];
   readonly #signals: Map<number, AbortController> = new Map();
-  readonly #calls: Map<number, PromiseWithResolvers<unknown>> = new Map();
+  readonly #other: rpc.Remote<End>;
   readonly #offer: PromiseWithResolvers<unknown> = Promise.withResolvers();
   #lastId = 0;
 
   constructor(name: string) {
     this.#name = name;
     this.#channel = new BroadcastChannel(name);
-    this.#channel.onmessage = ({ data }: MessageEvent<Message>): void => this.#receive(data);
+    const own: End = {
+      offer: (value) => this.#offer.resolve(this.#unpack(value)),
+      call: (callee, args) => this.#answer(callee, args),
+      abort: (signal) => this.#signals.get(signal)?.abort(),
+    };
+    this.#other = rpc.connect<End>(this.#channel, own, { closed: this.closed });
   }
 
   get closed(): AbortSignal {
@@ -48,7 +54,7 @@ class Link {
   }
 
   offer(value: unknown): void {
-    this.#send({ type: "offer", value: this.#pack(value) });
+    void this.#other.offer.asEvent(this.#pack(value));
   }
 
   /** Holds a lock for as long as this end lives. The browser frees it however the document ends. */
@@ -68,12 +74,6 @@ class Link {
   close(reason: Error): void {
     this.#channel.close();
     this.#life.abort(reason);
-    for (const call of this.#calls.values()) call.reject(reason);
-    this.#calls.clear();
-  }
-
-  #send(message: Message): void {
-    if (!this.closed.aborted) this.#channel.postMessage(message);
   }
 
   #pack(value: unknown, over: AbortSignal = this.closed): unknown {
@@ -81,7 +81,7 @@ class Link {
       if (typeof leaf === "function") return new Map([["function", this.#functions.push(leaf as Callable) - 1]]);
       if (!(leaf instanceof AbortSignal)) return leaf;
       const signal = ++this.#lastId;
-      leaf.addEventListener("abort", () => this.#send({ type: "abort", signal }), { signal: over });
+      leaf.addEventListener("abort", () => this.#other.abort.asEvent(signal), { signal: over });
       return new Map([[leaf.aborted ? "aborted" : "signal", signal]]);
     });
   }
@@ -100,42 +100,17 @@ class Link {
   }
 
   async #call(callee: number, args: unknown[]): Promise<unknown> {
-    this.closed.throwIfAborted();
-    const id = ++this.#lastId;
-    const [call, over] = [Promise.withResolvers(), new AbortController()];
-    try {
-      this.#send({ type: "call", id, callee, args: this.#pack(args, over.signal) });
-      this.#calls.set(id, call);
-      return await call.promise;
-    } finally {
-      this.#calls.delete(id);
-      over.abort();
-    }
+    const over = new AbortController();
+    const outcome = await this.#other.call(callee, this.#pack(args, over.signal)).finally(() => over.abort());
+    return this.#unpack(resultOf(outcome));
   }
 
-  async #answer(id: number, callee: number, args: unknown): Promise<void> {
+  #answer(callee: number, args: unknown): Promise<Outcome<unknown>> {
     const signals: number[] = [];
-    try {
-      const result = await this.#functions[callee](...(this.#unpack(args, signals) as unknown[]));
-      this.#send({ type: "outcome", id, outcome: { result: this.#pack(result) } });
-    } catch (thrown) {
-      // A cloned Error keeps only its message.
-      const { code = "failed", hint = "" } = Object(thrown) as Partial<TabkeelError>;
-      const message = messageOf(thrown).replace(hint, "").trim();
-      this.#send({ type: "outcome", id, outcome: { error: { code, message, hint } } });
-    }
-    for (const signal of signals) this.#signals.delete(signal);
-  }
-
-  #receive(message: Message): void {
-    if (message.type === "offer") this.#offer.resolve(this.#unpack(message.value));
-    else if (message.type === "call") void this.#answer(message.id, message.callee, message.args);
-    else if (message.type === "abort") this.#signals.get(message.signal)?.abort();
-    else {
-      const { id, outcome } = message;
-      if ("result" in outcome) this.#calls.get(id)?.resolve(this.#unpack(outcome.result));
-      else this.#calls.get(id)?.reject(failure(outcome.error.code, outcome.error.message, outcome.error.hint));
-    }
+    const unpacked = this.#unpack(args, signals) as unknown[];
+    return outcomeOf(async () => this.#pack(await this.#functions[callee](...unpacked))).finally(() => {
+      for (const signal of signals) this.#signals.delete(signal);
+    });
   }
 }
 

@@ -1,4 +1,5 @@
 // The content script of a paired page. It decides nothing: the service worker checks each call.
+import { build } from "../../platform/build";
 import { type Answer, CALL, type Call, CHANGED } from "../../platform/pairing";
 
 function relay({ source, data, ports: [page] }: MessageEvent<Call | undefined>): void {
@@ -10,12 +11,12 @@ function relay({ source, data, ports: [page] }: MessageEvent<Call | undefined>):
       answer(reply);
       worker.disconnect();
     });
-    worker.onDisconnect.addListener(() => answer({ error: { message: "The service worker stopped." } }));
+    worker.onDisconnect.addListener(() => answer(null));
     page.onmessage = () => worker.disconnect();
     worker.postMessage(data);
   } catch {
-    const message = "The Tabkeel extension was turned off or updated. Ask the user to reload this page.";
-    answer({ error: { code: "unavailable", message, hint: "Ask the user to reload this page." } });
+    const message = "The Tabkeel extension was turned off or updated.";
+    answer({ build, error: { code: "unavailable", message, hint: "Ask the user to reload this page." } });
   }
 }
 

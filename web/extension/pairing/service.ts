@@ -1,6 +1,7 @@
 // The service worker's part: it puts the relay into paired pages, and answers their calls.
-import { failure, messageOf, type TabkeelError } from "../../platform/failure";
-import { type Answer, CALL, type Call, CHANGED } from "../../platform/pairing";
+import { build, requireBuild } from "../../platform/build";
+import { failure, outcomeOf } from "../../platform/failure";
+import { type Answer, CALL, type Call, CHANGED, updateHint } from "../../platform/pairing";
 import { browserService } from "../browser/service";
 import { patternOf } from "../browser/sites";
 import { onPairingChange, pairedOrigins } from "./origins";
@@ -31,19 +32,17 @@ function answerOn(port: chrome.runtime.Port): void {
     withdrawn = true;
     void browserService.cancel(name);
   });
-  const reply = (answer: Answer): void => void (withdrawn || port.postMessage(answer));
   port.onMessage.addListener(async (call: Call) => {
-    try {
+    const outcome = await outcomeOf(async () => {
       await requirePairing(port.sender);
+      requireBuild("This page", call.build, build, updateHint);
       if (withdrawn) return;
       const result = await carryOut(call, name);
       // A pairing that ended meanwhile withholds the result.
       await requirePairing(port.sender);
-      reply({ result });
-    } catch (thrown) {
-      const { code, hint } = Object(thrown) as Partial<TabkeelError>;
-      reply({ error: { code: textOf(code) ?? "failed", message: messageOf(thrown), hint } });
-    }
+      return result;
+    });
+    if (!withdrawn) port.postMessage({ ...outcome, build } satisfies Answer);
   });
 }
 

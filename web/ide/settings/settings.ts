@@ -1,7 +1,7 @@
 import { type Signal, signal } from "@preact/signals";
-import { pairedBrowser, watchPairing } from "../../extension/pairing/page";
 import type { TabkeelError } from "../../platform/failure";
 import type { Agent, CreateOptions } from "../../sdk/agent";
+import { pairedBrowser, watchPairing } from "../../sdk/extension";
 import type { WebBrowser } from "../../sdk/web";
 import { t } from "../../ui/i18n/language";
 import { onChange } from "../../ui/kit/on-change";

@@ -4,9 +4,9 @@ import { downloadScript } from "../../platform/download";
 import { failure } from "../../platform/failure";
 import { load } from "../../platform/load";
 import type { Job, TaskHost, TaskModule } from "../../sdk/tasks";
-import { execute, explained, type Outcome, ready } from "./execution";
+import { execute, explained, type Outcome } from "./execution";
 import { firstPlace, Places } from "./places";
-import { type Mode, runtimeName, type TestResult } from "./protocol";
+import { type Mode, runtimeName, type Runner as Script, type TestResult } from "./protocol";
 
 /** `timeout` is in seconds, and for each test file. */
 type Params = { timeout?: number } & ({ op: "run"; code?: string; path?: string } | { op: "test"; paths: string[] });
@@ -75,20 +75,17 @@ class Runner implements TaskModule {
     const { base } = this.#host;
     const { startSandbox } = await load<typeof import("../sandbox/sandbox")>(base, "sandbox.js");
     this.#runtime ??= await downloadScript(base, "code-runtime.js", job.signal);
-    job.signal.throwIfAborted();
-    const sandbox = startSandbox({ base, script: `${this.#runtime}\n//# sourceURL=${runtimeName}`, input: mode });
-    const stop = (): void => sandbox.stop();
-    job.signal.addEventListener("abort", stop);
+    const script = `${this.#runtime}\n//# sourceURL=${runtimeName}`;
+    const sandbox = startSandbox({ base, script, input: mode, signal: job.signal });
     try {
-      const request = { op: "bundle", ...source, external: await ready(sandbox) };
+      const request = { op: "bundle", ...source, external: await sandbox.connect<Script<string[]>>().ready() };
       const { code, map, errors } = (await this.#host.go("esbuild.wasm").run(request, job)) as Bundle;
       if (errors?.length) return unbundled(errors);
       const places = new Places(map);
       const program = { code, entry: source.entry ?? "", sources: places.sourcesOf(code) };
       return mapped(await execute(sandbox, program, seconds, job), places);
     } finally {
-      job.signal.removeEventListener("abort", stop);
-      stop();
+      sandbox.stop();
     }
   }
 }

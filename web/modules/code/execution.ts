@@ -7,8 +7,9 @@ import {
   type Ending,
   type FileReply,
   headChars,
+  type Page,
   type Program,
-  type Said,
+  type Runner,
   type TestResult,
   tailChars,
 } from "./protocol";
@@ -27,14 +28,6 @@ export interface Outcome {
 /** A file request that takes longer has waited for the user's approval, which is not the program's time. */
 const patientMs: number = 1000;
 const maxTests: number = 100_000;
-
-/** Resolves with the names of the modules that the sandbox has. None of the user's code has run by then. */
-export function ready(sandbox: Sandbox): Promise<string[]> {
-  const said = new Promise<string[]>((resolve) => {
-    sandbox.port.onmessage = ({ data }: MessageEvent<Said & { kind: "ready" }>): void => resolve(data.modules);
-  });
-  return Promise.race([said, sandbox.ended]);
-}
 
 /** What the program was still writing is staged only if it ends well. */
 export async function execute(sandbox: Sandbox, program: Program, seconds: number, job: Job): Promise<Outcome> {
@@ -58,33 +51,39 @@ async function follow(sandbox: Sandbox, program: Program, seconds: number, job: 
     sandbox.port.onmessage = null;
     resolve({ ...outcome, output });
   };
-  const overdue = (): boolean => !serving && performance.now() >= deadline;
   const checkClock = (): void => {
-    if (!overdue()) return;
+    if (serving || performance.now() < deadline) return;
     if (output.length >= headChars) output += "\n[later output is left out]\n";
     end({ stopped: "timeout" });
   };
-  const serve = async (request: FileRequest): Promise<void> => {
-    const start = performance.now();
-    serving = true;
-    const reply = await answer(request, job);
-    serving = false;
-    const took = performance.now() - start;
-    if (took > patientMs) deadline += took;
-    if (overdue()) checkClock();
-    else sandbox.port.postMessage(reply);
-  };
-  sandbox.port.onmessage = ({ data }: MessageEvent<Said | null>): void => {
-    if (data?.kind === "output" && fits(data.text, headChars - output.length)) output += data.text;
-    else if (data?.kind === "file" && !serving) void serve(Object(data.request));
-    else if (data?.kind === "end") {
-      output += text(data.tail, tailChars + 100);
-      end(checked(data));
-    } else end({ stopped: "protocol" });
+  const stray = (): void => end({ stopped: "protocol" });
+  const page: Page = {
+    output(text) {
+      if (fits(text, headChars - output.length)) output += text;
+      else stray();
+    },
+    async file(request) {
+      if (serving) {
+        stray();
+        return {};
+      }
+      const start = performance.now();
+      serving = true;
+      const reply = await answer(Object(request), job);
+      serving = false;
+      const took = performance.now() - start;
+      if (took > patientMs) deadline += took;
+      checkClock();
+      return reply;
+    },
+    end(ending) {
+      output += text(ending?.tail, tailChars + 100);
+      end(checked(Object(ending)));
+    },
   };
   const clock = setInterval(checkClock, 100);
   try {
-    sandbox.port.postMessage(program);
+    void sandbox.connect<Runner<unknown>>(page, stray).run.asEvent(program);
     return await Promise.race([promise, sandbox.ended]);
   } finally {
     clearInterval(clock);

@@ -30,7 +30,6 @@ export interface FileReply {
 }
 
 export interface Ending {
-  kind: "end";
   /** The output that was held back. */
   tail: string;
   /** What was thrown and not caught. */
@@ -39,9 +38,17 @@ export interface Ending {
   tests?: TestResult[];
 }
 
-/** After "ready" the page sends a Program, and after each "file" a FileReply. One request is open at a time. */
-export type Said =
-  | { kind: "ready"; modules: string[] }
-  | { kind: "output"; text: string }
-  | { kind: "file"; request: FileRequest }
-  | Ending;
+/** What the sandbox offers. */
+export interface Runner<Ready> {
+  /** Answers before it has seen any of the user's code. */
+  ready(): Ready | Promise<Ready>;
+  run(program: Program): void;
+}
+
+/** What the page offers, once it has given the program. */
+export interface Page {
+  output(text: string): void;
+  /** One request is open at a time. */
+  file(request: FileRequest): Promise<FileReply>;
+  end(ending: Ending): void;
+}

@@ -4,8 +4,7 @@ import { download, downloadScript } from "../../platform/download";
 import { failure } from "../../platform/failure";
 import { load } from "../../platform/load";
 import type { Job, TaskHost, TaskModule } from "../../sdk/tasks";
-import type { Sandbox } from "../sandbox/sandbox";
-import type { Extracted, Report } from "./reader";
+import type { Extracted, Page, Reader } from "./reader";
 
 interface Params {
   kind: "pdf" | "docx" | "xlsx";
@@ -23,31 +22,22 @@ export default function start({ base }: TaskHost): TaskModule {
         load<typeof import("../sandbox/sandbox")>(base, "sandbox.js"),
         downloadScript(base, `read-${kind}.js`, signal),
       ]);
-      signal.throwIfAborted();
-      const sandbox = startSandbox({ base, script, input: data });
-      signal.addEventListener("abort", () => sandbox.stop());
+      const sandbox = startSandbox({ base, script, input: data, signal });
+      const page: Page = {
+        // The document chooses the name, so it must not be able to leave the folder.
+        async cmap(name) {
+          if (typeof name !== "string" || !/^[\w-]+\.bcmap$/.test(name)) return;
+          return download(new URL(`cmaps/${name}`, base), { signal }).catch((thrown) => void sandbox.stop(thrown));
+        },
+      };
       try {
-        return await Promise.race([serve(sandbox, path, base, signal), sandbox.ended]);
+        const report = await sandbox.connect<Reader>(page).read();
+        if (!("cause" in report)) return report;
+        throw failure(report.tooLarge ? "too_large" : "failed", `${path} ${report.cause}.`, String(report.hint));
       } finally {
         sandbox.stop();
       }
     },
     close: (): void => closing.abort(),
   };
-}
-
-function serve({ port }: Sandbox, path: string, base: string, signal: AbortSignal): Promise<Extracted> {
-  return new Promise((resolve, reject) => {
-    port.onmessage = ({ data: report, ports: [reply] }: MessageEvent<Report>): void => {
-      if ("cmap" in report) {
-        // The document chooses the name, so it must not be able to leave the folder.
-        if (!/^[\w-]+\.bcmap$/.test(report.cmap)) reply.postMessage(null);
-        else download(new URL(`cmaps/${report.cmap}`, base), { signal }).then((map) => reply.postMessage(map), reject);
-      } else if ("cause" in report) {
-        reject(failure(report.tooLarge ? "too_large" : "failed", `${path} ${report.cause}.`, String(report.hint)));
-      } else {
-        resolve(report);
-      }
-    };
-  });
 }

@@ -2,12 +2,12 @@ import "./quiet";
 // With the worker's half loaded here too, PDF.js starts no Worker of its own.
 import "pdfjs-dist/legacy/build/pdf.worker.mjs";
 import { getDocument, type PDFPageProxy } from "pdfjs-dist/legacy/build/pdf.mjs";
-import { type Extracted, Lines, Refusal, type Report, reader } from "./reader";
+import { type Extracted, Lines, type Page, Refusal, reader } from "./reader";
 
-async function extract(data: Uint8Array, port: MessagePort): Promise<Extracted> {
+async function extract(data: Uint8Array, host: Page): Promise<Extracted> {
   const pdf = await getDocument({
     data,
-    BinaryDataFactory: cmapsFrom(port),
+    BinaryDataFactory: cmapsFrom(host),
     cMapPacked: true,
     disableFontFace: true,
     useWorkerFetch: false,
@@ -41,15 +41,11 @@ async function textOf(page: PDFPageProxy): Promise<string> {
 }
 
 /** Many Chinese, Japanese and Korean fonts name a standard CMap, which only the page can fetch. */
-function cmapsFrom(port: MessagePort): object {
+function cmapsFrom(host: Page): object {
   return class {
     async fetch({ kind, filename }: { kind: string; filename: string }): Promise<Uint8Array> {
       if (kind !== "cMapUrl") throw new Error("Text needs no fonts or image decoders.");
-      const { port1, port2 } = new MessageChannel();
-      port.postMessage({ cmap: filename } satisfies Report, [port2]);
-      const { data } = await new Promise<MessageEvent<ArrayBuffer | null>>((resolve) => {
-        port1.onmessage = resolve;
-      });
+      const data = await host.cmap(filename);
       if (!data) throw new Error(`There is no CMap ${filename}.`);
       return new Uint8Array(data);
     }

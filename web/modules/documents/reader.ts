@@ -1,6 +1,7 @@
 // The sandbox's side of reading a document, the same for every kind.
 import { fromBase64 } from "@exodus/bytes/base64.js";
 import { messageOf } from "../../platform/failure";
+import { connect } from "../../platform/rpc";
 
 export interface Extracted {
   text: string;
@@ -8,10 +9,15 @@ export interface Extracted {
   note?: string;
 }
 
-/** A request for a CMap comes with a port for the answer. Any other report is the last. */
-export type Report = Extracted | { cmap: string } | { cause: string; hint: string; tooLarge?: boolean };
+export interface Reader {
+  read(): Promise<Extracted | { cause: string; hint: string; tooLarge?: boolean }>;
+}
 
-type Reader = (port: MessagePort, base64: string) => Promise<void>;
+export interface Page {
+  cmap(name: string): Promise<ArrayBuffer | undefined>;
+}
+
+type Script = (port: MessagePort, base64: string) => void;
 
 /** Says why a document cannot be read, in words that follow its path. */
 export class Refusal extends Error {
@@ -52,17 +58,17 @@ export function tableRow(cells: string[]): string {
   return `| ${cells.map((cell) => cell.replaceAll("|", "\\|").replace(/\r\n?|\n/g, "<br>")).join(" | ")} |`;
 }
 
-export function reader(extract: (bytes: Uint8Array<ArrayBuffer>, port: MessagePort) => Promise<Extracted>): Reader {
-  return async (port: MessagePort, base64: string): Promise<void> => {
-    let report: Report;
-    try {
-      report = await extract(fromBase64(base64) as Uint8Array<ArrayBuffer>, port);
-    } catch (thrown) {
-      report =
-        thrown instanceof Refusal
-          ? { cause: thrown.message, hint: thrown.hint, tooLarge: thrown.tooLarge }
-          : { cause: `is damaged (${messageOf(thrown).slice(0, 200)})`, hint: "Ask the user for another copy." };
-    }
-    port.postMessage(report);
+export function reader(extract: (bytes: Uint8Array<ArrayBuffer>, page: Page) => Promise<Extracted>): Script {
+  return (port: MessagePort, base64: string): void => {
+    const page: Page = connect<Page>(port, {
+      async read() {
+        try {
+          return await extract(fromBase64(base64) as Uint8Array<ArrayBuffer>, page);
+        } catch (thrown) {
+          if (thrown instanceof Refusal) return { cause: thrown.message, hint: thrown.hint, tooLarge: thrown.tooLarge };
+          return { cause: `is damaged (${messageOf(thrown).slice(0, 200)})`, hint: "Ask the user for another copy." };
+        }
+      },
+    } satisfies Reader);
   };
 }

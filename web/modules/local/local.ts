@@ -1,6 +1,6 @@
 // The on-device model: dist/local.js. Only `download` fetches weights.
 import type { ChatCompletionParams } from "@wllama/wllama/esm/index.js";
-import { failure, messageOf, type TabkeelError } from "../../platform/failure";
+import { failure, messageOf, problemOf } from "../../platform/failure";
 import type { StoredModel, Transfer } from "../../sdk/local";
 import type { HostMethods } from "../../sdk/types.gen";
 import { checkEngine } from "./engine";
@@ -121,9 +121,8 @@ export async function generate(
     );
     return {};
   } catch (thrown) {
-    const { code, hint, name } = Object(thrown) as TabkeelError;
-    if (name !== "TabkeelError") throw thrown;
-    const message = messageOf(thrown).replace(hint, "").trim();
+    if (Object(thrown).name !== "TabkeelError") throw thrown;
+    const { code, message, hint } = problemOf(thrown);
     if (code !== "overflow") return { code, message, hint };
     // The runtime reads the window's size from llama.cpp's words.
     event({ error: { code: 400, message } });

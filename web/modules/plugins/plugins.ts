@@ -5,7 +5,7 @@ import { failure, messageOf, problemOf } from "../../platform/failure";
 import { load } from "../../platform/load";
 import type { HostMethods } from "../../sdk/types.gen";
 import type { Sandbox } from "../sandbox/sandbox";
-import type { Outcome } from "./runner";
+import type { Outcome, Runner } from "./runner";
 
 const maxModule: number = 64 << 20;
 
@@ -48,7 +48,12 @@ export class Plugins {
         });
       }
       plugin.idle = undefined;
-      const outcome = await exchange(sandbox, command, signal);
+      const stop = (): void => sandbox.stop();
+      signal.addEventListener("abort", stop);
+      const outcome = await sandbox
+        .connect<Runner>()
+        .run(command)
+        .finally(() => signal.removeEventListener("abort", stop));
       if (plugin.idle || outcome.problem || signal.aborted) sandbox.stop();
       else plugin.idle = sandbox;
       return { ...outcome, origin: plugin.origin };
@@ -65,20 +70,6 @@ export class Plugins {
     const plugin = { origin: new URL(url, document.baseURI).origin, bytes, runner };
     this.#loaded.set(url, plugin);
     return plugin;
-  }
-}
-
-async function exchange(sandbox: Sandbox, command: unknown, signal: AbortSignal): Promise<Outcome> {
-  const stop = (): void => sandbox.stop();
-  signal.addEventListener("abort", stop);
-  try {
-    const answer = new Promise<Outcome>((resolve) => {
-      sandbox.port.onmessage = ({ data }: MessageEvent<Outcome>): void => resolve(data);
-    });
-    sandbox.port.postMessage(command);
-    return await Promise.race([answer, sandbox.ended]);
-  } finally {
-    signal.removeEventListener("abort", stop);
   }
 }
 

@@ -1,6 +1,8 @@
-// Runs inside the sandbox: one WASI command, started afresh for each message.
+// Runs inside the sandbox: one WASI command, started afresh for each call.
 /*! Includes browser_wasi_shim, by bjorn3 and its contributors. MIT or Apache-2.0 licence. */
 import { ConsoleStdout, File, OpenFile, WASI } from "@bjorn3/browser_wasi_shim";
+import type { Problem } from "../../platform/failure";
+import { connect } from "../../platform/rpc";
 
 export interface Command {
   args: string[];
@@ -12,7 +14,11 @@ export interface Outcome {
   stdout?: string;
   stderr?: string;
   /** Why the command could not start, or did not reach its end. */
-  problem?: { code: string; message: string; hint: string };
+  problem?: Problem;
+}
+
+export interface Runner {
+  run(command: Command): Outcome;
 }
 
 const maxStdout: number = 8 << 20;
@@ -21,17 +27,17 @@ const maxStderr: number = 4 << 10;
 
 export default function serve(port: MessagePort, bytes: ArrayBuffer): void {
   let module: WebAssembly.Module | undefined;
-  port.onmessage = ({ data: command }: MessageEvent<Command>): void => {
-    let outcome: Outcome;
-    try {
-      module ??= compile(bytes);
-      outcome = run(module, command);
-    } catch (thrown) {
-      const message = `It is not a WASI preview 1 command (${String(thrown).slice(0, 300)}).`;
-      outcome = { problem: { code: "failed", message, hint: "Check the URL, and build the plugin for wasip1." } };
-    }
-    port.postMessage(outcome);
-  };
+  connect(port, {
+    run(command) {
+      try {
+        module ??= compile(bytes);
+        return run(module, command);
+      } catch (thrown) {
+        const message = `It is not a WASI preview 1 command (${String(thrown).slice(0, 300)}).`;
+        return { problem: { code: "failed", message, hint: "Check the URL, and build the plugin for wasip1." } };
+      }
+    },
+  } satisfies Runner);
 }
 
 function compile(bytes: ArrayBuffer): WebAssembly.Module {

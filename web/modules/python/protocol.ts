@@ -10,7 +10,7 @@ export interface Input {
   snapshot?: Uint8Array;
 }
 
-/** The sandbox's first message. It has not been given the code yet, so nothing of a call can enter the snapshot. */
+/** The answer to `ready`. The sandbox has not been given the code yet, so nothing of a call can enter the snapshot. */
 export interface Started {
   snapshot?: Uint8Array;
 }

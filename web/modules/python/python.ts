@@ -4,7 +4,7 @@ import { failure, type TabkeelError } from "../../platform/failure";
 import { load } from "../../platform/load";
 import type { FileAnswer, FileRequest, Job, TaskHost, TaskModule } from "../../sdk/tasks";
 import { execute, explained, type Outcome } from "../code/execution";
-import type { Sandbox } from "../sandbox/sandbox";
+import type { Runner } from "../code/protocol";
 import { type Distribution, fetchDistribution, fetchWheel } from "./downloads";
 import { home, type Input, type Started } from "./protocol";
 
@@ -41,7 +41,6 @@ class Python implements TaskModule {
     const job: Job = { ...call, signal };
     const { startSandbox } = await load<typeof import("../sandbox/sandbox")>(base, "sandbox.js");
     this.#distribution ??= await fetchDistribution(base, job);
-    signal.throwIfAborted();
     const { script, files, wheels } = this.#distribution;
 
     let writeError: TabkeelError | undefined;
@@ -57,30 +56,20 @@ class Python implements TaskModule {
     };
 
     if (!this.#snapshot) job.progress({ message: "Starting Python" });
-    const sandbox = startSandbox({ base, script, input: { files, snapshot: this.#snapshot } satisfies Input });
-    const stop = (): void => sandbox.stop();
-    signal.addEventListener("abort", stop);
+    const sandbox = startSandbox({ base, script, input: { files, snapshot: this.#snapshot } satisfies Input, signal });
     try {
-      const { snapshot } = await started(sandbox);
+      const { snapshot } = await sandbox.connect<Runner<Started>>().ready();
       this.#snapshot ??= snapshot;
       const outcome = await execute(sandbox, { code, entry: "", sources: {} }, timeout, { ...job, file });
       return resultOf(outcome, timeout, writeError);
     } finally {
-      signal.removeEventListener("abort", stop);
-      stop();
+      sandbox.stop();
     }
   }
 
   close(): void {
     this.#closed.abort();
   }
-}
-
-function started(sandbox: Sandbox): Promise<Started> {
-  const said = new Promise<Started>((resolve) => {
-    sandbox.port.onmessage = ({ data }: MessageEvent<Started>): void => resolve(data);
-  });
-  return Promise.race([said, sandbox.ended]);
 }
 
 /** A traceback is part of the output. `thrown` says why files could not be staged at the end. */

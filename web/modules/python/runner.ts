@@ -1,6 +1,7 @@
 // The sandbox's side of the python tool: starts Pyodide from the files that were posted in, and runs one call.
 import type { PyodideAPI } from "pyodide";
-import type { FileReply, Program, Said } from "../code/protocol";
+import { connect } from "../../platform/rpc";
+import type { Page, Program, Runner } from "../code/protocol";
 import { Output } from "../code/runtime/console";
 import driver from "./driver.py";
 import type { FileSystem } from "./emscripten";
@@ -22,9 +23,9 @@ interface Internals {
 type Imports = { env: Record<string, Import> };
 
 export default async function run(port: MessagePort, input: Input): Promise<void> {
-  const say: (said: Said) => void = port.postMessage.bind(port);
-  const exchange = connect(port);
-  const ask: Ask = (request) => exchange<FileReply>({ kind: "file", request });
+  const [started, given] = [Promise.withResolvers<Started>(), Promise.withResolvers<Program>()];
+  const page = connect<Page>(port, { ready: () => started.promise, run: given.resolve } satisfies Runner<Started>);
+  const ask = inTurn(page.file);
   const syscalls = new Syscalls(ask);
   let mounts: Mounts | undefined;
   globalThis.fetch = (url) => lookUp(String(url), input, ask);
@@ -43,7 +44,7 @@ export default async function run(port: MessagePort, input: Input): Promise<void
   if (!input.snapshot) pyodide.runPython(driver, { filename: "/lib/tabkeel.py" });
   const snapshot = input.snapshot ? undefined : pyodide.makeMemorySnapshot();
 
-  const output = new Output((text) => say({ kind: "output", text }));
+  const output = new Output(page.output.asEvent);
   pyodide.setStdout(writerTo(output));
   pyodide.setStderr(writerTo(output));
   pyodide.setStdin({ stdin: () => null });
@@ -64,25 +65,21 @@ export default async function run(port: MessagePort, input: Input): Promise<void
   const crashed = new Promise<never>((_, reject) => {
     pyodide._api.on_fatal = reject;
   });
-  const { code } = await exchange<Program>({ snapshot });
+  started.resolve({ snapshot });
+  const { code } = await given.promise;
   const exitCode = await Promise.race([pyodide.globals.get("start")(code, host), crashed]);
   const unsaved = await mounts.saving.finish(ask);
   for (const path of mounts.madeExecutable) {
     output.write(`[A browser cannot make a file executable, so ${path.replace("workspace://", "")} keeps its mode.]\n`);
   }
-  say({ kind: "end", tail: output.tail(), exitCode, thrown: unsaved.join("; ") || undefined });
+  await page.end.asEvent({ tail: output.tail(), exitCode, thrown: unsaved.join("; ") || undefined });
 }
 
 /** The page takes one request at a time, while Pyodide asks for a package and its dependencies at once. */
-function connect(port: MessagePort): <Reply>(said: Said | Started) => Promise<Reply> {
+function inTurn(ask: Ask): Ask {
   let last: Promise<unknown> = Promise.resolve();
-  return <Reply>(said: Said | Started): Promise<Reply> => {
-    const send = (): Promise<Reply> =>
-      new Promise((resolve) => {
-        port.onmessage = ({ data }: MessageEvent<Reply>): void => resolve(data);
-        port.postMessage(said);
-      });
-    const reply = last.then(send);
+  return (request) => {
+    const reply = last.then(() => ask(request));
     last = reply;
     return reply;
   };

@@ -1,5 +1,6 @@
 // Runs a script that nobody trusts, in a Worker inside a sandboxed frame. The frame's side is sandbox.html.
 import { failure } from "../../platform/failure";
+import { connect, type Remote } from "../../platform/rpc";
 
 export interface SandboxOptions {
   /** The folder of Tabkeel's files. */
@@ -10,11 +11,15 @@ export interface SandboxOptions {
   input?: unknown;
   /** Buffers of `input` to move instead of copying. */
   transfer?: ArrayBuffer[];
+  /** Stops the sandbox. */
+  signal?: AbortSignal;
 }
 
 export interface Sandbox {
   /** Usable at once. What comes out of it is untrusted. */
   port: MessagePort;
+  /** Offers functions on the port, and gives the script's. A call rejects as `ended` does. */
+  connect<Script extends object>(functions?: object, onStray?: () => void): Remote<Script>;
   /** Rejects, with the reason, when the sandbox fails to start, its script throws, or it is stopped. */
   ended: Promise<never>;
   /** Ends the script, even in an endless loop. */
@@ -25,7 +30,8 @@ const loadSeconds: number = 30;
 /** A browser does not tell a frame's error page from its real one, but only the real one answers. */
 const answerSeconds: number = 5;
 
-export function startSandbox({ base, script, input, transfer = [] }: SandboxOptions): Sandbox {
+export function startSandbox({ base, script, input, transfer = [], signal: withdrawn }: SandboxOptions): Sandbox {
+  withdrawn?.throwIfAborted();
   const url = new URL("sandbox.html", base);
   const frame = hiddenFrame(url);
   const status = new MessageChannel();
@@ -58,6 +64,7 @@ export function startSandbox({ base, script, input, transfer = [] }: SandboxOpti
     clearTimeout(deadline);
     if (cause !== null) stop(failure("failed", `The sandbox's script failed: ${cause}.`, ""));
   };
+  withdrawn?.addEventListener("abort", () => stop(), { signal });
   onRefusal(url, signal, stop);
   const removal = new MutationObserver(() => {
     if (!frame.isConnected) stop(failure("interrupted", "The page removed the sandbox's frame.", "Try again."));
@@ -78,7 +85,12 @@ export function startSandbox({ base, script, input, transfer = [] }: SandboxOpti
   // Outside the body, which routers replace.
   document.documentElement.append(frame);
   removal.observe(document.documentElement, { childList: true });
-  return { port: talk.port1, ended, stop };
+  return {
+    port: talk.port1,
+    connect: (functions, onStray) => connect(talk.port1, functions, { closed: signal, onStray }),
+    ended,
+    stop,
+  };
 }
 
 function hiddenFrame(url: URL): HTMLIFrameElement {

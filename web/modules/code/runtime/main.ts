@@ -1,7 +1,8 @@
 // Runs inside the sandbox: gives a bundle the parts of Node that it may use, and says how it ended.
 import { Buffer } from "buffer/";
 import { inspect } from "node-inspect-extracted";
-import { bundleName, type Ending, type FileReply, type Mode, type Program, type Said } from "../protocol";
+import { connect } from "../../../platform/rpc";
+import { bundleName, type Ending, type Mode, type Page, type Program, type Runner } from "../protocol";
 import { installGlobals, runTests, testModules } from "../testing/index";
 import { createConsole, Output } from "./console";
 import { createFiles } from "./files";
@@ -18,14 +19,11 @@ export default function main(port: MessagePort, mode: Mode): void {
 }
 
 async function serve(port: MessagePort, mode: Mode): Promise<void> {
-  const say: (said: Said) => void = port.postMessage.bind(port);
-  const ask = <Reply>(said: Said): Promise<Reply> =>
-    new Promise((resolve) => {
-      port.onmessage = ({ data }: MessageEvent<Reply>): void => resolve(data);
-      say(said);
-    });
-  const output = new Output((text) => say({ kind: "output", text }));
-  const end = (how: Partial<Ending>): void => say({ kind: "end", tail: output.tail(), ...how });
+  const given = Promise.withResolvers<Program>();
+  const runner: Runner<string[]> = { ready: () => Object.keys(modules), run: given.resolve };
+  const page = connect<Page>(port, runner);
+  const output = new Output(page.output.asEvent);
+  const end = (how: Partial<Ending>): void => void page.end.asEvent({ tail: output.tail(), ...how });
   const worded = (error: unknown): string => `Uncaught ${inspect(error, { maxStringLength: 2000 })}`;
   const uncaught = (error: unknown): void => end({ thrown: worded(error) });
   let stray: string | undefined;
@@ -42,13 +40,13 @@ async function serve(port: MessagePort, mode: Mode): Promise<void> {
       uncaught(again);
     }
   });
-  const files = createFiles((request) => loop.hold(ask<FileReply>({ kind: "file", request })));
+  const files = createFiles((request) => loop.hold(page.file(request)));
   const console = createConsole(output);
   Object.assign(globalThis, loop.timers, { console, process, Buffer, global: globalThis });
   Object.assign(Error, { stackTraceLimit: 30 });
   adoptV8Stacks();
   const modules = createModules({ mode, files, process, console, timers: loop.timers, testModules });
-  const program = await ask<Program>({ kind: "ready", modules: Object.keys(modules) });
+  const program = await given.promise;
   process.argv.push(`/${program.entry}`);
   const viteEnv = mode === "test" ? { MODE: "test", DEV: true, PROD: false, SSR: true, BASE_URL: "/" } : undefined;
   Object.assign(globalThis, {
