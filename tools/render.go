@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"tabkeel/tools/nesting"
 )
 
 // Render gives the envelope as a model reads it: one line of JSON, then the
@@ -22,6 +24,27 @@ func (e Envelope) Render() (string, []Image) {
 		return Failure(err).Render()
 	}
 	return string(line) + body, images
+}
+
+// ReadRendered is the reverse of Render, for a stored result. It is false for any
+// other text, which an imported conversation may hold.
+func ReadRendered(text string) (e Envelope, ok bool) {
+	line, body, _ := strings.Cut(text, "\n")
+	if nesting.CheckMessage([]byte(line)) != nil || json.Unmarshal([]byte(line), &e) != nil || !e.OK && (e.Error == nil || e.Error.Code == "") {
+		return Envelope{}, false
+	}
+	if e.OK && body != "" {
+		quoted, _ := Encode(body) // A string always encodes.
+		var members []string
+		if data := gjson.ParseBytes(e.Data); data.IsObject() {
+			data.ForEach(func(key, value gjson.Result) bool {
+				members = append(members, key.Raw+":"+value.Raw)
+				return true
+			})
+		}
+		e.Data = json.RawMessage("{" + strings.Join(append(members, `"text":`+string(quoted)), ",") + "}")
+	}
+	return e, true
 }
 
 // split takes the pictures out of data and, if asked, the text.

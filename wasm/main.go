@@ -29,6 +29,7 @@ func main() {
 		ModelContext: page.Through(port.Call),
 		Charsets:     browser.Charsets{Loader: boot},
 		Normalize:    browser.Normalize,
+		URLs:         browser.OriginOf,
 		OpenWorkspace: func(ctx context.Context) (vfs.Config, workspace.Workspace, error) {
 			chosen := boot.Get("workspace")
 			config, name, err := site.Open(ctx, chosen)

@@ -11,8 +11,8 @@ import (
 )
 
 // plainAddress spells an address's origin, and its letters beyond ASCII, as a browser sends them. It is "" for no web address.
-func plainAddress(address string) string {
-	origin, err := policy.Origin(address)
+func plainAddress(urls policy.URLParser, address string) string {
+	origin, err := urls.Origin(address)
 	if err != nil {
 		return ""
 	}
@@ -41,12 +41,12 @@ func endsAddress(c rune) bool {
 
 // addressesIn finds the web addresses in prose or Markdown. Where one ends is not always plain, so
 // it gives each reading. With bare, example.com/docs counts too, as a person types it.
-func addressesIn(text string, bare bool) (found []string) {
+func addressesIn(urls policy.URLParser, text string, bare bool) (found []string) {
 	for word := range strings.FieldsFuncSeq(text, endsAddress) {
 		if bare && strings.Contains(word, ".") && !strings.Contains(word, "://") {
 			word = strings.TrimLeftFunc(word, func(c rune) bool { return c >= utf8.RuneSelf || strings.ContainsRune("(['*", c) })
 			word = word[:addressEnd(word)]
-			found = append(append(found, possibleAddresses("https://"+word)...), possibleAddresses("http://"+word)...)
+			found = append(append(found, possibleAddresses(urls, "https://"+word)...), possibleAddresses(urls, "http://"+word)...)
 			continue
 		}
 		for {
@@ -57,7 +57,7 @@ func addressesIn(text string, bare bool) (found []string) {
 			end := start + addressEnd(word[start:])
 			for _, scheme := range []string{"http", "https"} {
 				if start >= len(scheme) && strings.EqualFold(word[start-len(scheme):start], scheme) {
-					found = append(found, possibleAddresses(word[start-len(scheme):end])...)
+					found = append(found, possibleAddresses(urls, word[start-len(scheme):end])...)
 				}
 			}
 			word = word[end:]
@@ -82,7 +82,7 @@ func addressEnd(word string) int {
 	return len(word)
 }
 
-func possibleAddresses(written string) (readings []string) {
+func possibleAddresses(urls policy.URLParser, written string) (readings []string) {
 	written = strings.NewReplacer(`\(`, "(", `\)`, ")", `\_`, "_").Replace(written)
 	ends := []string{written, strings.TrimRight(written, ".,;:!?'*|")}
 	// Chinese puts no space after an address.
@@ -91,7 +91,7 @@ func possibleAddresses(written string) (readings []string) {
 	}
 	for _, address := range ends {
 		unanchored, _, _ := strings.Cut(address, "#")
-		for _, reading := range []string{plainAddress(address), plainAddress(unanchored)} {
+		for _, reading := range []string{plainAddress(urls, address), plainAddress(urls, unanchored)} {
 			if reading != "" && (len(readings) == 0 || readings[len(readings)-1] != reading) {
 				readings = append(readings, reading)
 			}
@@ -101,14 +101,14 @@ func possibleAddresses(written string) (readings []string) {
 }
 
 // hostOf is the host of an origin or an address, with any port but the usual two.
-func hostOf(address string) string {
-	origin, _ := policy.Origin(address)
+func hostOf(urls policy.URLParser, address string) string {
+	origin, _ := urls.Origin(address)
 	_, host, _ := strings.Cut(origin, "://")
 	return strings.TrimSuffix(strings.TrimSuffix(host, ":443"), ":80")
 }
 
 // hostsIn finds the hosts that a text puts a path or a query after, however it is escaped.
-func hostsIn(text string) (hosts []string) {
+func hostsIn(urls policy.URLParser, text string) (hosts []string) {
 	for range 3 {
 		text = unescaped(text)
 	}
@@ -120,7 +120,7 @@ func hostsIn(text string) (hosts []string) {
 		if name := strings.Trim(text[start:i], ":"); strings.ContainsRune(`/\?#`, c) && (strings.ContainsAny(name, ".:") || strings.HasSuffix(text[:start], "//")) {
 			// A word may stand before it, as in site:example.com/docs.
 			_, after, _ := strings.Cut(name, ":")
-			for _, host := range []string{hostOf("http://" + name), hostOf("http://" + after)} {
+			for _, host := range []string{hostOf(urls, "http://"+name), hostOf(urls, "http://"+after)} {
 				if host != "" {
 					hosts = append(hosts, host)
 				}

@@ -7,13 +7,15 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"tabkeel/tools/policy/policytest"
 )
 
 func TestAnAddressIsFoundHoweverItIsSetOff(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		address := "https://a.example/" + rapid.StringMatching(`([a-z0-9/?=&%._-]|\([a-z]\)){0,12}[a-z]`).Draw(t, "path")
 		around := rapid.SampledFrom([]string{"@", "see @.", "[t](@)", "[@](@),", "(@)", "<@>", `"@"`, "见@，好", "| @ |", "**@**", "@#top"}).Draw(t, "around")
-		found := addressesIn(strings.ReplaceAll(around, "@", address), false)
+		found := addressesIn(policytest.Parse, strings.ReplaceAll(around, "@", address), false)
 		if !slices.Contains(found, address) || slices.ContainsFunc(found, func(other string) bool { return !strings.HasPrefix(other, address) }) {
 			t.Fatalf("found %q", found)
 		}
@@ -27,7 +29,7 @@ func TestAHostThatIsSentWithAPathIsNoticed(t *testing.T) {
 		for range rapid.IntRange(0, 2).Draw(t, "escapes") {
 			text = url.PathEscape(text)
 		}
-		if hosts := hostsIn(text); !slices.Contains(hosts, "b.example") {
+		if hosts := hostsIn(policytest.Parse, text); !slices.Contains(hosts, "b.example") {
 			t.Fatalf("found %q", hosts)
 		}
 	})

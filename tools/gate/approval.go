@@ -32,6 +32,14 @@ type ApprovalRequest struct {
 	Trustable bool `json:"trustable,omitempty"`
 	// Rule is the part of Reason that names a rule of the host's.
 	Rule string `json:"rule,omitempty"`
+	// PolicyRule is that rule as the host gave it.
+	PolicyRule *policy.Rule `json:"policyRule,omitempty"`
+	// Protected says why Path would be refused without that rule.
+	Protected string `json:"protected,omitempty"`
+	// Changed says that the tool's definition is not the one that the user allowed.
+	Changed bool `json:"changed,omitempty"`
+	// ByEffect says that Reason only puts Effect into other words.
+	ByEffect bool `json:"byEffect,omitempty"`
 	// Site says that the browser has no grant for Origin. The host should grant it on the click that approves.
 	Site bool `json:"site,omitempty"`
 	// Private says that Origin is on this machine or its network.
@@ -83,8 +91,7 @@ func (a *Approvals) useEarlierAnswer(ctx context.Context, q *question, tool *too
 	then, holds := a.allowed.Load(q.once)
 	holds = holds && then != "" && then == a.trust.revocations(ctx, q.Origin, tool.Label)
 	if !holds && q.Trustable {
-		var changed bool
-		if holds, changed = a.trust.holds(ctx, tool); changed {
+		if holds, q.Changed = a.trust.holds(ctx, tool); q.Changed {
 			q.decision.Reason = "its definition has changed since it was allowed"
 		}
 	}
@@ -97,6 +104,7 @@ func (a *Approvals) useEarlierAnswer(ctx context.Context, q *question, tool *too
 func (a *Approvals) ask(ctx context.Context, q question, tool *tools.Tool) (Answer, error) {
 	request := q.ApprovalRequest
 	request.Reason = strings.Join(q.reasons(), "; ")
+	request.ByEffect = q.decision.ByEffect && !q.Changed && request.Reason == q.decision.Reason
 	if a.approve == nil {
 		remedy := ", or a policy rule that allows the call."
 		if request.Hidden {

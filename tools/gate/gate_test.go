@@ -13,6 +13,7 @@ import (
 	"tabkeel/tools/derive"
 	"tabkeel/tools/gate"
 	"tabkeel/tools/policy"
+	"tabkeel/tools/policy/policytest"
 	"tabkeel/vfs"
 	"tabkeel/vfs/vfstest"
 )
@@ -40,7 +41,7 @@ type probeArgs struct {
 func newBench(t *testing.T, answer func() bool, rules ...policy.Rule) *bench {
 	t.Helper()
 	b := &bench{t: t, mode: policy.ActMode, answer: answer}
-	compiled, err := policy.New(rules, func(s string) string { return s })
+	compiled, err := policy.New(rules, func(s string) string { return s }, policytest.Parse)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -42,7 +42,7 @@ func (p *pendingCall) address() (address string, again bool) {
 		return "", false
 	}
 	address, again = p.tool.Address(p.Args)
-	return plainAddress(address), again
+	return plainAddress(p.gate.Policy.URLs, address), again
 }
 
 // addressIsGiven is false if storage fails, and the user is then asked.
@@ -52,11 +52,11 @@ func (p *pendingCall) addressIsGiven(ctx context.Context) bool {
 	if links == nil || address == "" {
 		return false
 	}
-	if slices.ContainsFunc(links.Typed(), func(text string) bool { return slices.Contains(addressesIn(text, true), address) }) {
+	if slices.ContainsFunc(links.Typed(), func(text string) bool { return slices.Contains(addressesIn(p.gate.Policy.URLs, text, true), address) }) {
 		return true
 	}
 	has, err := links.Load(ctx)
-	return err == nil && (has(ownLink+address) || again && has(visited+address) || has(foreignLink+address) && !has(written+hostOf(address)))
+	return err == nil && (has(ownLink+address) || again && has(visited+address) || has(foreignLink+address) && !has(written+hostOf(p.gate.Policy.URLs, address)))
 }
 
 // noteSending is done before the call runs, so that no echo of it can pass for a page's own link.
@@ -72,7 +72,7 @@ func (p *pendingCall) noteSending(ctx context.Context) error {
 	} else {
 		text = textOf(p.Args)
 	}
-	for _, host := range hostsIn(text) {
+	for _, host := range hostsIn(p.gate.Policy.URLs, text) {
 		marks = append(marks, written+host)
 	}
 	if err := p.gate.Sites.Links.Add(context.WithoutCancel(ctx), marks); err != nil && p.gate.watchesFlows() {
@@ -88,7 +88,7 @@ func (p *pendingCall) noteLinks(ctx context.Context, result tools.Envelope) {
 	}
 	asked, _ := p.address()
 	var marks []string
-	for _, address := range addressesIn(textOf(result.Data), false) {
+	for _, address := range addressesIn(p.gate.Policy.URLs, textOf(result.Data), false) {
 		switch {
 		case address == asked, len(marks) == mostLinks:
 		case strings.HasPrefix(address, result.Origin+"/"):

@@ -30,7 +30,7 @@ func (p *pendingCall) newQuestion(decision policy.Decision, effect policy.Effect
 	// A host's own rule asks each time.
 	q.Trustable = q.open && decision.Default && p.tool.Fingerprint != ""
 	if q.open && !decision.Default {
-		q.Rule = decision.Reason
+		q.Rule, q.PolicyRule, q.Protected = decision.Reason, decision.Rule, decision.Protected
 	}
 	return q
 }

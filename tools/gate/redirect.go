@@ -10,7 +10,7 @@ import (
 
 // followRedirect passes a redirect's target, given as a URL or an origin.
 func (p *pendingCall) followRedirect(ctx context.Context, target string) error {
-	origin, err := policy.Origin(target)
+	origin, err := p.gate.Policy.URLs.Origin(target)
 	if err != nil {
 		return tools.Fail(tools.Denied, "The call was led on, but "+err.Error()+".", "Try another address.")
 	}
@@ -19,7 +19,7 @@ func (p *pendingCall) followRedirect(ctx context.Context, target string) error {
 	if origin == p.subject.Origin {
 		return nil
 	}
-	if err := p.admitTo(ctx, p.gate.Sites.asSite(next)); err != nil {
+	if err := p.admitTo(ctx, p.gate.asSite(next)); err != nil {
 		return err
 	}
 	p.noting.Lock()
@@ -35,7 +35,7 @@ func (p *pendingCall) followHiddenRedirect(ctx context.Context, address string) 
 	if err != nil {
 		return nil, err
 	}
-	start, _ := policy.Origin(address) // It has passed the gate.
+	start, _ := p.gate.Policy.URLs.Origin(address) // It has passed the gate.
 	next := p.subject
 	if fenced, named := p.gate.Policy.Fences(next, read); fenced {
 		for _, next.Origin = range append(named, read...) {

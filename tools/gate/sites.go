@@ -57,21 +57,21 @@ func (p *pendingCall) ownDestination() destination {
 		if first.sends = true; p.tool.Hosted {
 			return first
 		}
-		return p.gate.Sites.asSite(first)
+		return p.gate.asSite(first)
 	}
 	// A built-in tool that only reads a page shows that page nothing.
 	sends := first.Origin != "" && (first.Effect != policy.Read || first.Toolset == "" || p.tool.ThirdParty)
 	if (p.tool.Destination != nil || p.tool.ThirdParty) && first.Origin != p.gate.Sites.Own {
-		first = p.gate.Sites.asSite(first)
+		first = p.gate.asSite(first)
 	}
 	first.sends = sends
 	return first
 }
 
-func (s *Sites) asSite(to destination) destination {
+func (g *Gate) asSite(to destination) destination {
 	to.site, to.sends = policy.OnWeb(to.Origin), true
 	// A page that is served from a private address is being developed there, or belongs there.
-	to.Private = policy.Private(to.Origin) && (s.Granted != nil || !policy.Private(s.Own))
+	to.Private = g.Policy.URLs.Private(to.Origin) && (g.Sites.Granted != nil || !g.Policy.URLs.Private(g.Sites.Own))
 	return to
 }
 
@@ -93,7 +93,7 @@ func (p *pendingCall) admitTo(ctx context.Context, to destination) error {
 	}
 	return p.askIfNeeded(ctx, func() (question, error) {
 		q := p.newQuestion(decision, to.Effect, to.Origin)
-		q.URL, q.Private, q.Claim = to.url, to.site && policy.Private(to.Origin), claim
+		q.URL, q.Private, q.Claim = to.url, to.site && p.gate.Policy.URLs.Private(to.Origin), claim
 		switch {
 		case claim:
 			// It asks as an act, so that a host which waves reads through does not answer for the user.
@@ -157,7 +157,8 @@ func (p *pendingCall) checkFlows(ctx context.Context, to destination, q *questio
 		case decision.Action == policy.Allow:
 			q.lifted = append(q.lifted, decision.Reason)
 		case !decision.Default:
-			q.From, q.Rule, lasting = append(q.From, from), cmp.Or(q.Rule, decision.Reason), false
+			q.From, lasting = append(q.From, from), false
+			q.Rule, q.PolicyRule = cmp.Or(q.Rule, decision.Reason), cmp.Or(q.PolicyRule, decision.Rule)
 		case !isolated:
 		case from == sites.Own && p.tool.Source == "mcp":
 			q.lifted = append(q.lifted, "the host chose this server")

@@ -57,7 +57,7 @@ func newWeb(t *testing.T, rules ...policy.Rule) *web {
 		Granted: func(_ context.Context, origin string) (bool, error) { return w.granted[origin], nil }}
 	for name, effect := range map[string]policy.Effect{"fetch": policy.Net, "look": policy.Read, "click": policy.Act} {
 		w.add(tools.New(tools.Tool{Name: name, Effect: effect, Toolset: "web", Destination: func(args json.RawMessage) (string, error) {
-			return policy.Origin(gjson.GetBytes(args, "to").Str)
+			return w.Policy.URLs.Origin(gjson.GetBytes(args, "to").Str)
 		}}, visit))
 	}
 	return w

@@ -3,8 +3,6 @@ package policy_test
 import (
 	"net/url"
 	"testing"
-
-	"tabkeel/tools/policy"
 )
 
 func FuzzOrigin(f *testing.F) {
@@ -12,11 +10,11 @@ func FuzzOrigin(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, address string) {
-		origin, err := policy.Origin(address)
+		origin, err := parse.Origin(address)
 		if err != nil {
 			return
 		}
-		if again, err := policy.Origin(origin); err != nil || again != origin {
+		if again, err := parse.Origin(origin); err != nil || again != origin {
 			t.Fatalf("%q reads back as %q, %v", origin, again, err)
 		}
 		if parsed, err := url.Parse(origin); err != nil || parsed.Scheme+"://"+parsed.Host != origin {

@@ -4,122 +4,87 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
+	"net/url"
 	"slices"
-	"strconv"
 	"strings"
+	"unicode"
 )
 
-// Origin returns the origin of an http or https URL, exactly as a browser writes
-// it. What a browser would repair or read otherwise than a person is refused.
-func Origin(url string) (string, error) {
-	scheme, host, port, err := splitOrigin(url)
-	if err != nil {
-		return "", fmt.Errorf("%.200q is not a usable web address: %w", url, err)
-	}
-	return scheme + "://" + host + port, nil
-}
+// URLParser is the browser's URL: it gives an address's origin, or "" if the address is not valid.
+// The rules judge the origin that a request would really go to, since the same parser sends it.
+type URLParser func(address string) (origin string)
 
-// splitOrigin gives the port with its colon, or "" for the scheme's own.
-func splitOrigin(url string) (scheme, host, port string, err error) {
-	scheme, authority, _ := strings.Cut(url, "://")
-	scheme = strings.ToLower(scheme)
-	usual, known := map[string]uint64{"http": 80, "https": 443}[scheme]
-	if !known {
-		return "", "", "", errors.New("it must begin with http:// or https://")
-	}
+// Origin returns the origin of an http or https address. What a browser would
+// repair or read otherwise than a person is refused.
+func (parse URLParser) Origin(address string) (string, error) {
+	scheme, authority, _ := strings.Cut(address, "://")
 	if end := strings.IndexAny(authority, "/?#"); end >= 0 {
 		authority = authority[:end]
 	}
-	if strings.ContainsAny(authority, `@\`) {
-		return "", "", "", errors.New("a user name, a password or a backslash hides which host is meant")
-	}
-	host = authority
-	if colon := strings.LastIndexByte(authority, ':'); colon > strings.LastIndexByte(authority, ']') {
-		host = authority[:colon]
-		if digits := authority[colon+1:]; digits != "" {
-			number, err := strconv.ParseUint(digits, 10, 16)
-			if err != nil {
-				return "", "", "", errors.New("its port must be a number up to 65535")
-			}
-			if number != usual {
-				port = ":" + strconv.FormatUint(number, 10)
-			}
+	err := checkSpelling(scheme, authority)
+	if err == nil {
+		if origin := parse(scheme + "://" + authority); origin != "" {
+			return origin, nil
 		}
+		err = errors.New("its host or its port is not valid")
 	}
-	host, err = canonicalHost(host)
-	return scheme, host, port, err
+	return "", fmt.Errorf("%.200q is not a usable web address: %w", address, err)
 }
 
-func canonicalHost(host string) (string, error) {
-	if len(host) > 1000 {
-		return "", errors.New("its host is too long")
+func checkSpelling(scheme, authority string) error {
+	switch {
+	case !strings.EqualFold(scheme, "http") && !strings.EqualFold(scheme, "https"):
+		return errors.New("it must begin with http:// or https://")
+	case strings.ContainsAny(authority, `@\`):
+		return errors.New("a user name, a password or a backslash hides which host is meant")
+	case len(authority) > 1000:
+		return errors.New("its host is too long")
 	}
-	if strings.HasPrefix(host, "[") && strings.HasSuffix(host, "]") {
-		return canonicalIPv6(host[1 : len(host)-1])
-	}
-	name, rooted := strings.CutSuffix(strings.ReplaceAll(host, "。", "."), ".")
-	labels := strings.Split(name, ".")
-	for i, label := range labels {
-		var err error
-		if labels[i], err = asciiLabel(label); err != nil {
-			return "", err
+	for _, letter := range authority {
+		if !isPlain(letter) {
+			return fmt.Errorf("its host holds %q; write it in plain letters or in its xn-- form", letter)
 		}
 	}
-	// A browser takes any host that ends in a number for an IPv4 address.
-	last := labels[len(labels)-1]
-	if hex, isHex := strings.CutPrefix(last, "0x"); strings.Trim(last, "0123456789") == "" || isHex && strings.Trim(hex, "0123456789abcdef") == "" {
-		return canonicalIPv4(labels)
+	host, _, _ := strings.Cut(strings.ToLower(strings.ReplaceAll(authority, "。", ".")), ":")
+	for label := range strings.SplitSeq(strings.TrimSuffix(host, "."), ".") {
+		if label == "" {
+			return errors.New("its host is empty, or has an empty part")
+		}
+		// Such a name spells plain letters, and browsers differ on it.
+		if strings.HasPrefix(label, "xn--") && strings.HasSuffix(label, "-") {
+			return errors.New("its host is not a valid xn-- name")
+		}
 	}
-	if rooted {
-		labels = append(labels, "")
-	}
-	return strings.Join(labels, "."), nil
+	return nil
 }
 
-func canonicalIPv6(text string) (string, error) {
-	address, err := netip.ParseAddr(text)
-	if err != nil || !address.Is6() || address.Zone() != "" {
-		return "", errors.New("its host is not a valid IPv6 address")
-	}
-	if b := address.As16(); address.Is4In6() {
-		return fmt.Sprintf("[::ffff:%x:%x]", int(b[12])<<8|int(b[13]), int(b[14])<<8|int(b[15])), nil
-	}
-	return "[" + address.String() + "]", nil
-}
+// plainLetters are pairs of first and last letters that browsers neither map, drop nor combine in a host.
+const plainLetters = "az09--__" + "àöøıĵľłňŋž" + "ơơưưșț\u1ea1\u1ef9" + // Latin
+	"άίαρσώ" + "аџґґ" + "\u05d0\u05ea" + "\u0621\u063a\u0641\u064a" + // Greek, Cyrillic, Hebrew, Arabic
+	"\u3041\u3096\u30a1\u30faーー" + "\u3400\u4db5\u4e00\u9fa5" + "\uac00\ud7a3" // kana, Han, Hangul
 
-// canonicalIPv4 reads one to four numbers in decimal, octal or hex. The last fills the bytes that are left.
-func canonicalIPv4(parts []string) (string, error) {
-	var address uint64
-	for i, part := range parts {
-		base, bits, shift := 10, 8, 24-8*i
-		if hex, isHex := strings.CutPrefix(part, "0x"); isHex {
-			base, part = 16, "0"+hex
-		} else if part[0] == '0' {
-			base = 8
+func isPlain(given rune) bool {
+	letter := unicode.ToLower(given)
+	for pair := range slices.Chunk([]rune(plainLetters), 2) {
+		if pair[0] <= letter && letter <= pair[1] {
+			return given != 'İ' // Browsers do not turn it into i.
 		}
-		if i == len(parts)-1 {
-			bits, shift = 32-8*i, 0
-		}
-		number, err := strconv.ParseUint(part, base, bits)
-		if err != nil || len(parts) > 4 {
-			return "", errors.New("its host ends in a number, but is not a valid IPv4 address")
-		}
-		address |= number << shift
 	}
-	return fmt.Sprintf("%d.%d.%d.%d", address>>24, address>>16&255, address>>8&255, address&255), nil
+	return strings.ContainsRune(".。:[]", given)
 }
 
 // Private reports whether an origin is on this machine or its network, as far as
 // its spelling tells. An http or https origin that cannot be read counts as private.
-func Private(origin string) bool {
-	_, host, _, err := splitOrigin(origin)
-	if err != nil {
+func (parse URLParser) Private(origin string) bool {
+	canonical, _ := parse.Origin(origin)
+	parts, err := url.Parse(canonical)
+	if err != nil || canonical == "" {
 		return OnWeb(origin)
 	}
-	if address, err := netip.ParseAddr(strings.Trim(host, "[]")); err == nil {
+	if address, err := netip.ParseAddr(parts.Hostname()); err == nil {
 		return privateAddress(address.Unmap())
 	}
-	name := strings.TrimSuffix(host, ".")
+	name := strings.TrimSuffix(parts.Hostname(), ".")
 	return !strings.Contains(name, ".") || slices.ContainsFunc(
 		[]string{".localhost", ".localdomain", ".local", ".internal", ".intranet", ".lan", ".home", ".corp", ".home.arpa"},
 		func(suffix string) bool { return strings.HasSuffix("."+name, suffix) })

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"tabkeel/tools/policy"
+	"tabkeel/tools/policy/policytest"
 )
 
 func TestMain(m *testing.M) {
@@ -18,44 +19,10 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func TestOriginIsWhatABrowserWrites(t *testing.T) {
-	for url, want := range map[string]string{
-		"HTTPS://Example.COM:443/a?b#c":    "https://example.com",
-		"http://example.com:0080":          "http://example.com",
-		"http://example.com:/":             "http://example.com",
-		"https://example.com:80?@evil.com": "https://example.com:80",
-		`https://example.com/\@evil.com`:   "https://example.com",
-		"https://example.com#@evil.com":    "https://example.com",
-		"https://example.com./":            "https://example.com.",
-		"https://zh.example.org/wiki/中 文":  "https://zh.example.org",
-		"https://例子。中国/路径":                 "https://xn--fsqu00a.xn--fiqs8s",
-		"https://BÜCHER.example":           "https://xn--bcher-kva.example",
-		"http://0x7F.1:8080":               "http://127.0.0.1:8080",
-		"http://2130706433./":              "http://127.0.0.1",
-		"http://0x":                        "http://0.0.0.0",
-		"http://[0:0::FFFF:10.0.0.1]:81":   "http://[::ffff:a00:1]:81",
-		"http://1.2.3.example":             "http://1.2.3.example",
-	} {
-		if got, err := policy.Origin(url); got != want {
-			t.Errorf("Origin(%q) = %q, %v; want %q", url, got, err, want)
-		}
-	}
-}
+var parse = policy.URLParser(policytest.Parse)
 
-func TestOriginRefusesWhatIsAmbiguous(t *testing.T) {
-	for _, url := range []string{
-		"", "example.com", "//example.com", " https://example.com", "https:example.com", "https:/example.com", "https:///example.com",
-		`https:\\example.com`, `https://good.com\@evil.com`, `https://good.com\.evil.com`, "https://good.com@evil.com", "https://a:b@evil.com",
-		"https://exa\tmple.com", "https://exa mple.com", "https://ex%61mple.com", "https://exam\u00adple.com", "https://ｅxample.com",
-		"https://①②⑦.0.0.1", "https://faß.example", "https://İ.example", "https://e\u0301.example", "https://a..b", "https://.", "https://xn--a-.com",
-		"https://a:65536", "https://a:+1", "https://a:1:2", "https://a:1_0", "http://1.2.3.4.5", "http://256.1.1.1", "http://1.2.65536", "http://09.1.1.1",
-		"http://a.1", "http://1_0.1", "http://[::1", "http://[::1]x", "http://[fe80::1%25en0]", "http://[1.2.3.4]", "https://a\xff.com",
-		"file:///notes", "javascript:1//://", "blob:https://example.com/1", "ftp://example.com", "https://" + strings.Repeat("例", 5000),
-	} {
-		if got, err := policy.Origin(url); err == nil {
-			t.Errorf("Origin(%q) = %q", url, got)
-		}
-	}
+func TestOriginIsWhatABrowserWritesAndWhatIsAmbiguousIsRefused(t *testing.T) {
+	policytest.CheckOrigins(t, parse)
 }
 
 func TestEveryLetterThatIsTakenIsWrittenAsIDNADoes(t *testing.T) {
@@ -63,13 +30,17 @@ func TestEveryLetterThatIsTakenIsWrittenAsIDNADoes(t *testing.T) {
 	var taken []rune
 	agree := func(label string) error {
 		want, _ := profile.ToASCII(label + ".example")
-		if got, err := policy.Origin("http://" + label + ".example"); got != "http://"+want {
+		// A letter that IDNA rewrites would not come back.
+		if back, _ := profile.ToUnicode(want); !strings.HasPrefix(label, "xn--") && back != strings.ToLower(label)+".example" {
+			return fmt.Errorf("%q is read as %q", label, back)
+		}
+		if got, err := parse.Origin("http://" + label + ".example"); got != "http://"+want {
 			return fmt.Errorf("%q is %q, %w; want %q", label, got, err, want)
 		}
 		return nil
 	}
 	for letter := rune(128); letter < 0x10000; letter++ {
-		if _, err := policy.Origin("http://a" + string(letter) + "b"); err == nil && letter != '。' {
+		if _, err := parse.Origin("http://a" + string(letter) + "b"); err == nil && letter != '。' {
 			taken = append(taken, letter)
 			if err := agree("a" + string(letter) + "b"); err != nil {
 				t.Error(err)
@@ -95,12 +66,12 @@ func TestPrivate(t *testing.T) {
 		"[2001:db8::1] [::ffff:203.0.113.9] [64:ff9b::cb00:7109] [2002:cb00:7109::]":                                   false,
 	} {
 		for host := range strings.FieldsSeq(hosts) {
-			if policy.Private("http://"+host) != want {
+			if parse.Private("http://"+host) != want {
 				t.Errorf("Private(%s) is not %v", host, want)
 			}
 		}
 	}
-	if policy.Private("") || policy.Private("chrome-extension://abc") {
+	if parse.Private("") || parse.Private("chrome-extension://abc") {
 		t.Error("what is no site counts as a private one")
 	}
 }
@@ -121,11 +92,11 @@ func TestNoSpellingOfAnAddressChangesWhatItIs(t *testing.T) {
 				parts[i] = fmt.Sprintf(rapid.SampledFrom([]string{"%d", "0%o", "000%o", "0x%x", "0X00%X"}).Draw(t, "base"), number)
 			}
 			spelled := "http://" + strings.Join(parts, ".") + rapid.SampledFrom([]string{"", ".", ":80"}).Draw(t, "end")
-			if got, err := policy.Origin(spelled); got != "http://"+address.String() {
+			if got, err := parse.Origin(spelled); got != "http://"+address.String() {
 				t.Fatalf("Origin(%s) = %q, %v; want %s", spelled, got, err, address)
 			}
-			private := policy.Private(spelled)
-			if !private && (address.IsPrivate() || !address.IsGlobalUnicast()) || private != policy.Private("http://[::ffff:"+address.String()+"]") {
+			private := parse.Private(spelled)
+			if !private && (address.IsPrivate() || !address.IsGlobalUnicast()) || private != parse.Private("http://[::ffff:"+address.String()+"]") {
 				t.Fatalf("Private(%s) = %v", spelled, private)
 			}
 		}
@@ -140,12 +111,12 @@ func TestARuleMeetsEverySpellingOfItsOrigin(t *testing.T) {
 		"https://*.例子.中国":          "https://www.xn--fsqu00a.xn--fiqs8s",
 		"http://127.0.0.1:*":       "http://127.0.0.1:81",
 	} {
-		rules, err := policy.New([]policy.Rule{{Action: policy.Deny, Origin: pattern}}, strings.Clone)
+		rules, err := policy.New([]policy.Rule{{Action: policy.Deny, Origin: pattern}}, strings.Clone, parse)
 		if err != nil || rules.Call(policy.Subject{Tool: "t", Effect: policy.Net, Origin: origin}).Action != policy.Deny {
 			t.Errorf("%s does not refuse %s: %v", pattern, origin, err)
 		}
 	}
-	if _, err := policy.New([]policy.Rule{{Action: policy.Allow, From: "*", Path: "a"}}, strings.Clone); err == nil {
+	if _, err := policy.New([]policy.Rule{{Action: policy.Allow, From: "*", Path: "a"}}, strings.Clone, parse); err == nil {
 		t.Error("from stands beside path")
 	}
 }

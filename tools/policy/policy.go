@@ -40,10 +40,17 @@ type Decision struct {
 	Reason string
 	// Default says that no rule of the host's matched.
 	Default bool
+	// ByEffect says that the call's effect alone decided.
+	ByEffect bool
+	// Rule is the host's that decided, and Protected says what the path is that it opens.
+	Rule      *Rule
+	Protected string
 }
 
 // Policy is the host's rules over the defaults.
 type Policy struct {
+	// URLs reads the addresses that the rules are asked about.
+	URLs      URLParser
 	rules     atomic.Pointer[[]rule]
 	normalize func(string) string
 	declared  []string
@@ -51,8 +58,8 @@ type Policy struct {
 
 // New reads the rules; Check says whether they can match. normalize brings text to one Unicode normal form,
 // since some disks take both forms of an accent for the same name. declared are the names of the host's tools.
-func New(rules []Rule, normalize func(string) string, declared ...string) (*Policy, error) {
-	p := &Policy{normalize: normalize, declared: declared}
+func New(rules []Rule, normalize func(string) string, urls URLParser, declared ...string) (*Policy, error) {
+	p := &Policy{URLs: urls, normalize: normalize, declared: declared}
 	compiled := make([]rule, len(rules))
 	for i, given := range rules {
 		var err error
@@ -76,13 +83,13 @@ func (p *Policy) Call(subject Subject) Decision {
 	}
 	switch subject.Effect {
 	case Read:
-		return Decision{Allow, "it changes nothing", true}
+		return Decision{Action: Allow, Reason: "it changes nothing", Default: true, ByEffect: true}
 	case Write:
-		return Decision{Allow, "its changes are staged for review", true}
+		return Decision{Action: Allow, Reason: "its changes are staged for review", Default: true, ByEffect: true}
 	case Net:
-		return Decision{Ask, "it sends a request to " + subject.Origin, true}
+		return Decision{Action: Ask, Reason: "it sends a request to " + subject.Origin, Default: true, ByEffect: true}
 	default:
-		return Decision{Ask, "review cannot take back what it does", true}
+		return Decision{Action: Ask, Reason: "review cannot take back what it does", Default: true, ByEffect: true}
 	}
 }
 
@@ -93,7 +100,7 @@ func (p *Policy) Flow(subject Subject, from string) Decision {
 	}); ok {
 		return decision
 	}
-	return Decision{Ask, "the conversation has read " + from, true}
+	return Decision{Action: Ask, Reason: "the conversation has read " + from, Default: true}
 }
 
 // JudgesFlows reports whether any rule has From.
@@ -112,15 +119,16 @@ func (p *Policy) Path(subject Subject, target vfs.Path, access Effect) Decision 
 	protections := protectionsOf(subject, target, access)
 	for _, kind := range protections {
 		if decision.Action != Deny && !slices.ContainsFunc(*p.rules.Load(), func(r rule) bool { return applies(r) && r.opens(target, kind) }) {
-			return Decision{Deny, "it " + kind.String(), true}
+			return Decision{Action: Deny, Reason: "it " + kind.String(), Default: true}
 		}
 	}
 	if !ok {
-		return Decision{Allow, "no rule protects it", true}
+		return Decision{Action: Allow, Reason: "no rule protects it", Default: true}
 	}
 	if protections != nil {
 		// A reason of its own keeps one approval from opening every secret that a rule names.
-		decision.Reason += ", and " + target.String() + " " + protections[0].String()
+		decision.Protected = target.String() + " " + protections[0].String()
+		decision.Reason += ", and " + decision.Protected
 	}
 	return decision
 }
@@ -132,7 +140,7 @@ func (p *Policy) Fences(subject Subject, read []string) (fenced bool, named []st
 		flows := r.From == "" || slices.ContainsFunc(read, func(from string) bool { return r.coversOrigin(r.sources, from) })
 		fenced = fenced || r.Action == Deny && r.Path == "" && flows && r.coversTool(subject) && (r.Effect == "" || r.Effect == subject.Effect)
 		for _, pattern := range r.origins {
-			if origin, err := Origin(pattern); err == nil {
+			if origin, err := p.URLs.Origin(pattern); err == nil {
 				named = append(named, origin)
 			}
 		}
@@ -144,7 +152,7 @@ func (p *Policy) strongest(matches func(rule) bool) (Decision, bool) {
 	var best Decision
 	for _, r := range *p.rules.Load() {
 		if r.Action.strength() > best.Action.strength() && matches(r) {
-			best = Decision{Action: r.Action, Reason: r.reason}
+			best = Decision{Action: r.Action, Reason: r.reason, Rule: new(r.Rule)}
 		}
 	}
 	return best, best.Action != ""

@@ -14,7 +14,7 @@ type rules = []policy.Rule
 
 func newPolicy(t *testing.T, given rules) *policy.Policy {
 	t.Helper()
-	p, err := policy.New(given, norm.NFC.String)
+	p, err := policy.New(given, norm.NFC.String, parse)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -95,7 +95,7 @@ func TestGitToolsReachGitButNoSecret(t *testing.T) {
 
 func TestBadRulesAreNamed(t *testing.T) {
 	for _, bad := range (rules{{}, {Action: "block"}, {Action: "deny", Effect: "edit"}, {Action: "deny", Path: "a/[b"}, {Action: "deny", Path: "../a"}, {Action: "deny", Path: "x://a"}}) {
-		if _, err := policy.New(rules{{Action: "allow"}, bad}, norm.NFC.String); err == nil || !strings.Contains(err.Error(), "policy[1]") {
+		if _, err := policy.New(rules{{Action: "allow"}, bad}, norm.NFC.String, parse); err == nil || !strings.Contains(err.Error(), "policy[1]") {
 			t.Errorf("%+v: %v", bad, err)
 		}
 	}

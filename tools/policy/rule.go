@@ -67,7 +67,7 @@ func (p *Policy) compile(given Rule) (rule, error) {
 	if given.Tool != "" && (given.Tool[0] == '!' || given.Tool[0] == '^' || strings.Contains(given.Tool, "(") && strings.Contains(given.Tool, "|")) {
 		compiled.doubt(&Problem{Regexp, fmt.Sprintf("tool %q is no name or list of names; only * has a meaning there", given.Tool)})
 	}
-	compiled.origins, compiled.sources = compiled.readOrigins(given.Origin), compiled.readOrigins(given.From)
+	compiled.origins, compiled.sources = compiled.readOrigins(p.URLs, given.Origin), compiled.readOrigins(p.URLs, given.From)
 	if given.Path != "" {
 		err = p.readPaths(&compiled)
 	}
@@ -75,7 +75,7 @@ func (p *Policy) compile(given Rule) (rule, error) {
 }
 
 // readOrigins gives the patterns of the field origin or from.
-func (r *rule) readOrigins(field string) (patterns []string) {
+func (r *rule) readOrigins(urls URLParser, field string) (patterns []string) {
 	for _, name := range names(field) {
 		name = strings.TrimSuffix(strings.Replace(name, "/**", "/*", 1), "/")
 		scheme, host, whole := strings.Cut(name, "://")
@@ -90,14 +90,14 @@ func (r *rule) readOrigins(field string) (patterns []string) {
 		}
 		switch {
 		case whole, name == "*", name == "null", strings.EqualFold(name, Workspace):
-			patterns = append(patterns, originPattern(name))
+			patterns = append(patterns, urls.originPattern(name))
 		case strings.HasPrefix(name, "*") || strings.HasPrefix(name, "http*"):
 			patterns = append(patterns, name)
 		case r.Action == Allow:
-			patterns = append(patterns, originPattern("https://"+name))
+			patterns = append(patterns, urls.originPattern("https://"+name))
 		default:
 			// Whoever refuses example.com means the site, however it is reached.
-			host = strings.TrimPrefix(originPattern("https://"+name), "https://")
+			host = strings.TrimPrefix(urls.originPattern("https://"+name), "https://")
 			patterns = append(patterns, "*://"+host, "*://*."+host)
 			if !strings.Contains(name[strings.LastIndexByte(name, ']')+1:], ":") {
 				patterns = append(patterns, "*://"+host+":*", "*://*."+host+":*")
@@ -130,9 +130,9 @@ func (r rule) coversOrigin(patterns []string, origin string) bool {
 }
 
 // originPattern spells a rule's origin as Origin does, where it can be read as one.
-func originPattern(pattern string) string {
+func (parse URLParser) originPattern(pattern string) string {
 	const star = "any-text-at-all"
-	origin, err := Origin(strings.ReplaceAll(pattern, "*", star))
+	origin, err := parse.Origin(strings.ReplaceAll(pattern, "*", star))
 	if err != nil || strings.Count(pattern, "/") != 2 || strings.ContainsAny(pattern, "?#") {
 		return pattern
 	}

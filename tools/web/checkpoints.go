@@ -38,6 +38,7 @@ const (
 // checkpoints keeps fetched pages as files: a line of JSON, then the text.
 type checkpoints struct {
 	files func(context.Context) *vfs.View
+	urls  policy.URLParser
 
 	mu sync.Mutex
 	// stored has the oldest first. It is read from the folder at the first save.
@@ -50,8 +51,8 @@ type storedFile struct {
 	time time.Time
 }
 
-func checkpointOf(address, kind string) (vfs.Path, error) {
-	origin, err := policy.Origin(address)
+func (c *checkpoints) pathOf(address, kind string) (vfs.Path, error) {
+	origin, err := c.urls.Origin(address)
 	folder := strings.NewReplacer("://", "+", ":", "+").Replace(origin)
 	return vfs.Path{Store: vfs.Agent, Name: fmt.Sprintf("%s/%s/%.8x%s", checkpointFolder, folder, sha256.Sum256([]byte(address)), kind)}, err
 }
@@ -71,7 +72,7 @@ func CopyOf(_ context.Context, path vfs.Path) string {
 
 // load returns nil for a page that is not kept, or no longer.
 func (c *checkpoints) load(ctx context.Context, address, kind string) *page {
-	path, err := checkpointOf(address, kind)
+	path, err := c.pathOf(address, kind)
 	if err != nil {
 		return nil
 	}
@@ -89,7 +90,7 @@ func (c *checkpoints) load(ctx context.Context, address, kind string) *page {
 }
 
 func (c *checkpoints) save(ctx context.Context, kept page, kind string) error {
-	path, err := checkpointOf(kept.URL, kind)
+	path, err := c.pathOf(kept.URL, kind)
 	if err != nil {
 		return err
 	}

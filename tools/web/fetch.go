@@ -49,12 +49,12 @@ type fetcher struct {
 }
 
 func fetchTool(config Config) *tools.Tool {
-	f := fetcher{config, &checkpoints{files: config.Files}}
+	f := fetcher{config, &checkpoints{files: config.Files, urls: config.URLs}}
 	return tools.New(tools.Tool{
 		Name: "web_fetch", Toolset: Toolset, Effect: policy.Net,
 		Description: "Read a web page as Markdown, or JSON, text or a PDF. Long text comes in parts; search its path to find a passage.",
 		Destination: func(args json.RawMessage) (string, error) {
-			origin, err := policy.Origin(gjson.GetBytes(args, "url").Str)
+			origin, err := config.URLs.Origin(gjson.GetBytes(args, "url").Str)
 			if err != nil {
 				return "", tools.Fail(tools.InvalidArguments, err.Error(), "Give a whole address, such as https://example.com/page.")
 			}
@@ -127,11 +127,11 @@ func (f fetcher) continued(ctx context.Context, address string, args fetchArgs) 
 	if kept == nil {
 		return nil
 	}
-	return kept.result()
+	return f.result(*kept)
 }
 
 func (f fetcher) keep(ctx context.Context, call *tools.Call, now page, before *page, args fetchArgs) *fetchResult {
-	result := now.result()
+	result := f.result(now)
 	if args.Offset > 0 {
 		result.tell("The earlier parts are no longer kept, so this one may not join them.")
 	}
@@ -166,8 +166,8 @@ func (p page) tidied() page {
 	return p
 }
 
-func (p page) result() *fetchResult {
-	path, _ := checkpointOf(p.URL, wholeText) // The address has passed the gate.
+func (f fetcher) result(p page) *fetchResult {
+	path, _ := f.kept.pathOf(p.URL, wholeText) // The address has passed the gate.
 	return &fetchResult{URL: p.URL, Title: p.Title, Time: p.Time, Type: p.Type, Path: path.String(), Note: p.Note, Links: p.Links, Text: p.Text}
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"tabkeel/tools/policy/policytest"
 	"tabkeel/vfs"
 	"tabkeel/vfs/vfstest"
 )
@@ -43,7 +44,7 @@ func TestChangesOfOneLineOfJSONAreByMember(t *testing.T) {
 
 func TestACheckpointNamesItsOrigin(t *testing.T) {
 	for _, origin := range []string{"https://a.example", "http://a_b.example:8080", "http://[::1]:81"} {
-		path, err := checkpointOf(origin+"/x?y", wholeText)
+		path, err := (&checkpoints{urls: policytest.Parse}).pathOf(origin+"/x?y", wholeText)
 		if got := CopyOf(t.Context(), path); err != nil || got != origin {
 			t.Errorf("%s is a copy of %q: %v", path, got, err)
 		}
@@ -53,7 +54,7 @@ func TestACheckpointNamesItsOrigin(t *testing.T) {
 func TestCheckpointsAreCappedAndExpire(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		w := vfstest.New(t, nil)
-		kept := &checkpoints{files: func(ctx context.Context) *vfs.View { return w.FS.View(ctx, nil) }}
+		kept := &checkpoints{urls: policytest.Parse, files: func(ctx context.Context) *vfs.View { return w.FS.View(ctx, nil) }}
 		address := func(n int) string { return fmt.Sprint("https://a.example/", n) }
 		save := func(n, size int) {
 			if err := kept.save(t.Context(), page{URL: address(n), Text: strings.Repeat("x", size)}.tidied(), wholeText); err != nil {
@@ -98,7 +99,7 @@ func TestResultsAreToldFromAnEnginesOwnLinks(t *testing.T) {
 			test.links[i].Title = "title"
 		}
 		var got []string
-		for _, result := range best(resultLinks(test.page, test.links)) {
+		for _, result := range (Config{URLs: policytest.Parse}).best(resultLinks(test.page, test.links)) {
 			got = append(got, result.URL)
 		}
 		if strings.Join(got, " ") != test.want {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"tabkeel/tools"
-	"tabkeel/tools/policy"
 )
 
 const (
@@ -61,7 +60,7 @@ type answer struct {
 func (c Config) retrieve(ctx context.Context, call *tools.Call, asked request) (got answer, err error) {
 	allowed := call.Origin
 	for range maxOrigins {
-		if asked.Origin, err = policy.Origin(asked.URL); err != nil {
+		if asked.Origin, err = c.URLs.Origin(asked.URL); err != nil {
 			return got, tools.Fail(tools.Denied, "The address leads to one that cannot be fetched: "+err.Error(), "Use another source.")
 		}
 		if asked.Origin != allowed {

@@ -41,11 +41,11 @@ func searchTool(c Config) *tools.Tool {
 			if err != nil {
 				return "", err
 			}
-			return policy.Origin(address)
+			return c.URLs.Origin(address)
 		},
 	}, func(ctx context.Context, call *tools.Call, args searchArgs) (searchResult, error) {
 		found, err := c.search(ctx, call, args.Query)
-		result := searchResult{Results: best(found)}
+		result := searchResult{Results: c.best(found)}
 		if len(result.Results) == 0 {
 			result.Note = "Nothing was found. Try other words."
 		}
@@ -114,11 +114,11 @@ func linksIn(list gjson.Result, snippet string) (links []link) {
 }
 
 // best keeps the first few results that can be fetched, each once.
-func best(found []link) []link {
+func (c Config) best(found []link) []link {
 	kept, seen := []link{}, map[string]bool{}
 	for _, result := range found {
 		address := withoutAnchor(result.URL)
-		if _, err := policy.Origin(address); err == nil && !seen[address] && len(kept) < maxResults {
+		if _, err := c.URLs.Origin(address); err == nil && !seen[address] && len(kept) < maxResults {
 			seen[address] = true
 			kept = append(kept, link{Title: clip(result.Title, 200), URL: result.URL, Snippet: clip(result.Snippet, 300)})
 		}

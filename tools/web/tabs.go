@@ -31,6 +31,7 @@ type Tab struct {
 type Tabs struct {
 	Browser Browser
 	Log     Log
+	URLs    policy.URLParser
 
 	mu sync.Mutex
 	// used has the tabs that this agent opened or used, the latest last.
@@ -39,9 +40,9 @@ type Tabs struct {
 	asked map[int]string
 }
 
-func tabFrom(listed gjson.Result) Tab {
+func (t *Tabs) tabFrom(listed gjson.Result) Tab {
 	tab := Tab{ID: int(listed.Get("id").Int()), URL: listed.Get("url").Str, Title: fmt.Sprintf("%.200s", listed.Get("title").Str)}
-	tab.Origin, _ = policy.Origin(tab.URL)
+	tab.Origin, _ = t.URLs.Origin(tab.URL)
 	return tab
 }
 
@@ -61,7 +62,7 @@ func (t *Tabs) List(ctx context.Context) ([]Tab, error) {
 	listed, err := t.Browser(ctx, BrowserRequest{Op: "list"})
 	tabs := []Tab{}
 	for _, tab := range listed.Array() {
-		tabs = append(tabs, tabFrom(tab))
+		tabs = append(tabs, t.tabFrom(tab))
 	}
 	return tabs, err
 }
@@ -123,7 +124,7 @@ func (t *Tabs) Tools() []*tools.Tool {
 		tools.New(tools.Tool{
 			Name: "tab_open", Description: "Open a URL in a tab, with the user's login, to operate it with page tools or its own.",
 			Effect: policy.Net, Toolset: Toolset,
-			Destination: func(args json.RawMessage) (string, error) { return tabOrigin(gjson.GetBytes(args, "url").Str) },
+			Destination: func(args json.RawMessage) (string, error) { return t.tabOrigin(gjson.GetBytes(args, "url").Str) },
 			Address:     func(args json.RawMessage) (string, bool) { return gjson.GetBytes(args, "url").Str, false },
 		}, t.open),
 		tools.New(tools.Tool{Name: "tab_list", Description: "List your tabs.", Effect: policy.Net, Toolset: Toolset, Local: true}, t.list),
@@ -131,8 +132,8 @@ func (t *Tabs) Tools() []*tools.Tool {
 	}
 }
 
-func tabOrigin(address string) (string, error) {
-	origin, err := policy.Origin(address)
+func (t *Tabs) tabOrigin(address string) (string, error) {
+	origin, err := t.URLs.Origin(address)
 	if err != nil {
 		return "", tools.Fail(tools.InvalidArguments, err.Error(), "Give a whole http or https address.")
 	}
@@ -154,7 +155,7 @@ func (t *Tabs) open(ctx context.Context, call *tools.Call, args tabOpenArgs) (Ta
 			}
 			continue
 		}
-		tab := tabFrom(opened)
+		tab := t.tabFrom(opened)
 		t.Use(tab.ID)
 		t.mu.Lock()
 		if t.asked == nil {

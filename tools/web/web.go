@@ -4,14 +4,16 @@ import (
 	"context"
 
 	"tabkeel/tools"
+	"tabkeel/tools/policy"
 	"tabkeel/tools/task"
 	"tabkeel/vfs"
 )
 
 // Config is what web_fetch and web_search work with.
 type Config struct {
-	Run task.Run
-	Log Log
+	Run  task.Run
+	Log  Log
+	URLs policy.URLParser
 	// Files opens a view without a guard, since no tool may write checkpoints through its own.
 	Files func(context.Context) *vfs.View
 	// SearchHost is the origin of the page, if that answers searches itself.

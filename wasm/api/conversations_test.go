@@ -101,7 +101,8 @@ func TestAFaultAtAnyStepOfATurnLosesNoAcknowledgedMessage(t *testing.T) {
 			}
 			messages := again.do("messages", "")
 			for _, event := range p.events {
-				if event.Get("type").Str == "message_end" && !strings.Contains(messages.Raw, event.Get("message").Raw) {
+				// Its calls or its result follow the fields that the event had.
+				if event.Get("type").Str == "message_end" && !strings.Contains(messages.Raw, strings.TrimSuffix(event.Get("message").Raw, "}")) {
 					t.Errorf("fault %d lost %s", at, event)
 				}
 			}

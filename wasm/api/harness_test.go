@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 	"golang.org/x/text/unicode/norm"
 
+	"tabkeel/tools/policy/policytest"
 	"tabkeel/vfs"
 	"tabkeel/vfs/vfstest"
 	"tabkeel/wasm/api"
@@ -46,7 +47,7 @@ func newTab(t *testing.T, shared *vfstest.Workspace) *page {
 	own := *shared
 	p := &page{Workspace: &own, t: t, model: llmtest.NewServer(t), answers: map[string]func(gjson.Result) string{}}
 	p.server = api.NewServer(p, nil, session.Platform{
-		Origin: "https://app.example", Normalize: norm.NFC.String, Fetch: p.model.Fetch,
+		Origin: "https://app.example", Normalize: norm.NFC.String, URLs: policytest.Parse, Fetch: p.model.Fetch,
 		OpenWorkspace: func(context.Context) (vfs.Config, workspace.Workspace, error) {
 			return p.Config, workspace.Workspace{ID: p.Config.ID}, nil
 		},

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 	"golang.org/x/text/unicode/norm"
 
+	"tabkeel/tools/policy/policytest"
 	"tabkeel/vfs"
 	"tabkeel/wasm/api"
 	"tabkeel/wasm/fetch"
@@ -40,7 +41,7 @@ func TestASlowMCPServerHoldsUpNothingAndAQuestionStopsTheClock(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p := newPage(t, nil)
 		p.server = api.NewServer(p, nil, session.Platform{
-			Normalize: norm.NFC.String, Fetch: askingServer,
+			Normalize: norm.NFC.String, URLs: policytest.Parse, Fetch: askingServer,
 			OpenWorkspace: func(context.Context) (vfs.Config, workspace.Workspace, error) {
 				return p.Config, workspace.Workspace{ID: p.Config.ID}, nil
 			},

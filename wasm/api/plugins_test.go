@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"tabkeel/tools/policy/policytest"
 	"tabkeel/vfs"
 	"tabkeel/wasm/api"
 	"tabkeel/wasm/session"
@@ -73,7 +74,7 @@ func TestSlowPluginsDoNotHoldUpTheAgent(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p.t = t
 		p.server = api.NewServer(slowPlugins{p}, nil, session.Platform{
-			Normalize: strings.Clone,
+			Normalize: strings.Clone, URLs: policytest.Parse,
 			OpenWorkspace: func(context.Context) (vfs.Config, workspace.Workspace, error) {
 				return p.Config, workspace.Workspace{ID: p.Config.ID}, nil
 			},

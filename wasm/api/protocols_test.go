@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"tabkeel/tools/policy/policytest"
 	"tabkeel/vfs"
 	"tabkeel/wasm/api"
 	"tabkeel/wasm/llm/llmtest"
@@ -38,7 +39,7 @@ func newTalk(t *testing.T, model string) *talk {
 	}
 	k := &talk{page: newPage(t, map[string]string{"a.txt": "alpha\n", "b.png": picture.String()}), vendor: llmtest.NewServer(t)}
 	k.server = api.NewServer(k, nil, session.Platform{
-		Origin: "https://app.example", Normalize: norm.NFC.String, Fetch: k.vendor.Fetch,
+		Origin: "https://app.example", Normalize: norm.NFC.String, URLs: policytest.Parse, Fetch: k.vendor.Fetch,
 		OpenWorkspace: func(context.Context) (vfs.Config, workspace.Workspace, error) {
 			return k.Config, workspace.Workspace{ID: k.Config.ID}, nil
 		},

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"tabkeel/tools/policy/policytest"
 	"tabkeel/vfs"
 	"tabkeel/wasm/api"
 	"tabkeel/wasm/fetch"
@@ -76,7 +77,7 @@ func runawayPage(t *testing.T, kind string, events int, limits string) *page {
 	t.Helper()
 	p := newPage(t, nil)
 	p.server = api.NewServer(p, nil, session.Platform{
-		Normalize: norm.NFC.String,
+		Normalize: norm.NFC.String, URLs: policytest.Parse,
 		Fetch: func(context.Context, fetch.Request) (*fetch.Response, error) {
 			body := &runaway{"data: " + runaways[kind][0] + "\n\n", runaways[kind][1], events}
 			return &fetch.Response{Status: 200, Header: map[string]string{"content-type": "text/event-stream"}, Body: io.NopCloser(body)}, nil

@@ -35,7 +35,7 @@ func toolMethods(s *session.Session) table {
 		"policy.explain": answer(func(ctx context.Context, p PolicyParams) ([]policy.RuleMatches, error) {
 			return s.Rules.Explain(ctx, p.Rules)
 		}),
-		"isPrivate":    answer(func(_ context.Context, p OriginParams) (bool, error) { return policy.Private(p.Origin), nil }),
+		"isPrivate":    answer(func(_ context.Context, p OriginParams) (bool, error) { return s.Rules.Private(p.Origin), nil }),
 		"pairs.list":   get(s.Trust.Pairs),
 		"pairs.revoke": do(func(ctx context.Context, p UnpairParams) error { return s.Trust.Unpair(ctx, p.From, p.To) }),
 		"trust.list":   get(s.Trust.List),

@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tabkeel/tools/policy"
+	"tabkeel/tools/policy/policytest"
 	"tabkeel/wasm/llm/llmtest"
 )
 
@@ -76,7 +77,7 @@ func (b *browser) serve(request gjson.Result) string {
 		delete(b.tabs, id)
 		return `{}`
 	}
-	if origin, _ := policy.Origin(b.tabs[id]); origin != request.Get("origin").Str {
+	if origin, _ := policy.URLParser(policytest.Parse).Origin(b.tabs[id]); origin != request.Get("origin").Str {
 		return `{"error":{"code":"conflict","message":"The tab has left."}}`
 	}
 	answer, move := `{"result":"done"}`, ""
@@ -165,6 +166,7 @@ func TestARunUsesATabsToolsAcrossANavigation(t *testing.T) {
 	}
 	heard := p.model.Last().Get("messages")
 	wantText(t, heard, `\"navigated\":\"https://a.example/cart\"`, "The page at https://a.example gives", "Tab 1 (https://a.example) offers: pay.")
+	wantText(t, p.do("messages", ""), `"origin":"https://a.example"}`)
 	if strings.Contains(heard.Raw, "bank.example") {
 		t.Errorf("a claimed origin reached the model: %s", heard)
 	}

@@ -210,6 +210,7 @@ func (c *Conversation) readMessages(ctx context.Context, known []llm.Message, co
 		if json.Unmarshal(encoded, &message) != nil {
 			return nil, c.damaged()
 		}
+		addOrigins(message.Content)
 		known = append(known, message)
 	}
 	return known, err

@@ -45,6 +45,8 @@ type Block struct {
 	Name string `json:"name,omitempty"`
 	// Arguments is JSON text as the model wrote it, so it may be invalid.
 	Arguments string `json:"arguments,omitempty"`
+	// Origin is the site that a context block quotes.
+	Origin string `json:"origin,omitempty"`
 	// Signature is opaque, and means something only to the model that made it.
 	Signature string `json:"signature,omitempty"`
 }

@@ -23,7 +23,7 @@ const (
 	stepPoll     = 200 * time.Millisecond
 )
 
-// Replayed is the outcome of a
+// Replayed is the outcome of a recipe.
 type Replayed struct {
 	Stop string `json:"stop" jsonschema:"enum=done,enum=stopped,enum=aborted"`
 	// Results has one for each step that was reached. Unless stop is "done", the last says why.
@@ -47,6 +47,7 @@ type Player struct {
 	Agent    *agent.Agent
 	Registry *tools.Registry
 	Pages    *page.Pages
+	URLs     policy.URLParser
 	Emit     func(agent.Event)
 
 	// stop is set while a recipe runs.
@@ -160,7 +161,7 @@ func (p replay) fit(ctx context.Context, step RecipeStep) (tool *tools.Tool, arg
 			return nil, nil, tools.Fail(tools.Unavailable, "This agent has no "+step.Tool+".", "Give it the toolsets that the recipe was saved with.")
 		}
 		if step.Tool == "tab_open" {
-			origin, _ := policy.Origin(gjson.GetBytes(args, "url").Str)
+			origin, _ := p.URLs.Origin(gjson.GetBytes(args, "url").Str)
 			return tool, args, checkOrigin(step, origin)
 		}
 	}

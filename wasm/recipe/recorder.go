@@ -109,7 +109,7 @@ func (r *Recorder) Draft(from string) (RecipeDraft, error) {
 			draft.Name = string(name[:min(len(name), 50)])
 		case message.Role == llm.Tool && !message.IsError && r.Conversation.Note(stepNote(reply, message.CallID), &step):
 			if step.Schema == "" && step.Tool == "tab_open" {
-				step.Tab = int(gjson.Get(message.Text(), "data.tab").Int())
+				step.Tab = int(gjson.GetBytes(conversation.ResultOf(message).Data, "tab").Int())
 			}
 			draft.Steps = append(draft.Steps, step)
 		}

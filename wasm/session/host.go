@@ -11,6 +11,7 @@ import (
 	agenttools "tabkeel/tools/agent"
 	"tabkeel/tools/gate"
 	pagetools "tabkeel/tools/page"
+	"tabkeel/tools/policy"
 	"tabkeel/tools/web"
 	"tabkeel/vfs"
 	"tabkeel/vfs/text"
@@ -36,6 +37,7 @@ type Platform struct {
 	Charsets      text.Charsets
 	// Normalize brings text to Unicode's form NFC.
 	Normalize func(string) string
+	URLs      policy.URLParser
 }
 
 // Ask puts a request to the page. Ending ctx withdraws it.

@@ -81,7 +81,7 @@ func (l *links) Typed() (texts []string) {
 				}
 			}
 		case message.Tool == "ask_user":
-			answer := gjson.Get(message.Text(), "data.answer").Str
+			answer := gjson.GetBytes(conversation.ResultOf(message).Data, "answer").Str
 			if !slices.ContainsFunc(asked.Calls(), func(call llm.Block) bool { return call.ID == message.CallID && mayOffer(call, answer) }) {
 				texts = append(texts, answer)
 			}

@@ -82,10 +82,10 @@ func readSettings(platform Platform, host Host, options Options, registry *tools
 	if err := plugin.Check(options.Plugins); err != nil {
 		return nil, nil, err
 	}
-	if _, err := policy.Origin(options.Web.SearXNG); err != nil && options.Web.SearXNG != "" {
+	if _, err := platform.URLs.Origin(options.Web.SearXNG); err != nil && options.Web.SearXNG != "" {
 		return nil, nil, invalid("web.searxng is not an http or https address.", "Give the address of the instance, such as https://search.example.com.")
 	}
-	rules := &Rules{registry: registry, normalize: platform.Normalize, hostTools: options.Tools, plugins: len(options.Plugins) > 0, stored: options.StoredPolicy}
+	rules := &Rules{registry: registry, normalize: platform.Normalize, urls: platform.URLs, hostTools: options.Tools, plugins: len(options.Plugins) > 0, stored: options.StoredPolicy}
 	if rules.policy, err = rules.read(options.Policy); err != nil {
 		return nil, nil, err
 	}

@@ -44,7 +44,7 @@ func (r *readings) List(ctx context.Context) ([]string, error) {
 	for _, message := range r.conversation.Messages() {
 		for _, block := range message.Content {
 			files = files || message.Role == llm.User && quotesFiles(block)
-			page = page || block.Type == llm.Context && strings.HasPrefix(block.Text, `<context id="`+block.ID+"\">\nThe page at "+r.own+" ")
+			page = page || block.Origin != "" && block.Origin == r.own
 		}
 	}
 	if page && !slices.Contains(read, r.own) {

@@ -17,10 +17,14 @@ type Rules struct {
 	registry  *tools.Registry
 	fs        gate.Files
 	normalize func(string) string
+	urls      policy.URLParser
 	hostTools []HostTool
 	// plugins says that there are some, and stored is Options.StoredPolicy.
 	plugins, stored bool
 }
+
+// Private reports whether an origin is on this machine or its network.
+func (r *Rules) Private(origin string) bool { return r.urls.Private(origin) }
 
 // Set replaces the rules.
 func (r *Rules) Set(rules []policy.Rule) error {
@@ -62,7 +66,7 @@ func (r *Rules) read(rules []policy.Rule) (*policy.Policy, error) {
 	for _, tool := range r.hostTools {
 		declared = append(declared, tool.Name)
 	}
-	read, err := policy.New(rules, r.normalize, declared...)
+	read, err := policy.New(rules, r.normalize, r.urls, declared...)
 	if err == nil && len(rules) > 0 && !r.stored {
 		err = read.Check(r.known())
 	}

@@ -94,9 +94,9 @@ func (r *Runs) Abort() {
 }
 
 // Messages gives the conversation, with what other tabs have added.
-func (r *Runs) Messages(ctx context.Context) ([]llm.Message, error) {
+func (r *Runs) Messages(ctx context.Context) ([]conversation.ShownMessage, error) {
 	_, err := r.conversation.Sync(ctx)
-	return r.conversation.Messages(), err
+	return r.conversation.Shown(), err
 }
 
 // Subagents lists the conversation's sub-agents.

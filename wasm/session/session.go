@@ -175,7 +175,7 @@ func (s *Session) buildPages() {
 	s.pages = &page.Pages{Origin: s.platform.Origin, DOM: s.host.Page, ModelContext: s.platform.ModelContext, Sources: s.sources}
 	if s.options.Web.Tabs {
 		s.pages.Tabs = &page.Tabs{
-			Tabs:    web.Tabs{Browser: s.host.Browser.ask, Log: s.Visits.log},
+			Tabs:    web.Tabs{Browser: s.host.Browser.ask, Log: s.Visits.log, URLs: s.platform.URLs},
 			Sources: s.sources, Policy: s.Rules.policy, Trust: s.Trust, Readings: s.readings,
 		}
 	}
@@ -239,7 +239,7 @@ func (s *Session) addTools() error {
 			Act: func(ctx context.Context) error { return s.Mode.Set(ctx, policy.ActMode) },
 		},
 		web: web.Config{
-			Run: s.Tasks.run, Log: s.Visits.log, SearXNG: s.options.Web.SearXNG,
+			Run: s.Tasks.run, Log: s.Visits.log, URLs: s.platform.URLs, SearXNG: s.options.Web.SearXNG,
 			Files: func(ctx context.Context) *vfs.View { return s.fs.View(ctx, nil) },
 		},
 	}
@@ -269,7 +269,7 @@ func (s *Session) addTools() error {
 
 // buildControls makes the parts through which a person drives the agent and works on its files.
 func (s *Session) buildControls() {
-	s.Player = &recipe.Player{Book: s.Recipes, Agent: s.agent, Registry: s.registry, Pages: s.pages, Emit: s.host.Emit}
+	s.Player = &recipe.Player{Book: s.Recipes, Agent: s.agent, Registry: s.registry, Pages: s.pages, URLs: s.platform.URLs, Emit: s.host.Emit}
 	s.Arrivals = &page.Arrivals{Origin: s.platform.Origin, Conversation: s.conversation, Agent: s.agent, Emit: s.host.Emit, KeepPlan: s.Mode.keepPlan}
 	s.Uploads = &workspace.Uploads{FS: s.fs, Policy: s.Rules.policy}
 	s.Runs = &Runs{s.agent, s.team, s.conversation, s.readings, s.Uploads, s.Player}

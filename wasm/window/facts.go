@@ -15,6 +15,8 @@ type Fact struct {
 	ID string
 	// Text is empty when there is nothing to tell.
 	Text string
+	// Origin is the site that Text quotes, if any.
+	Origin string
 }
 
 // Context returns the facts that the model has not been told, for the message
@@ -32,7 +34,7 @@ func (w *Window) Context(ctx context.Context) []llm.Block {
 		}
 		// A fact may quote a page or a file, which must not be able to end it.
 		text := strings.ReplaceAll(fact.Text, "</context", `<\/context`)
-		block := llm.Block{Type: llm.Context, ID: fact.ID, Text: "<context id=\"" + fact.ID + "\">\n" + text + "\n</context>\n\n"}
+		block := llm.Block{Type: llm.Context, ID: fact.ID, Origin: fact.Origin, Text: "<context id=\"" + fact.ID + "\">\n" + text + "\n</context>\n\n"}
 		if known < 0 || told[known].Text != block.Text {
 			news = append(news, block)
 		}

@@ -1,10 +1,9 @@
 import { type Signal, signal } from "@preact/signals";
 import type { Agent } from "../../sdk/agent";
-import type { Block, Delta, Envelope, Events, Message } from "../../sdk/types.gen";
+import type { Block, Delta, Envelope, Events, Message, ShownMessage } from "../../sdk/types.gen";
 import { t } from "../i18n/language";
 import { brief } from "../i18n/words";
 import type { Problem } from "../kit/problem";
-import { argumentsOf, resultOf } from "./stored-call";
 
 export interface UserEntry {
   kind: "user";
@@ -73,7 +72,7 @@ export class Transcript {
   }
 
   /** Draws a stored conversation in place of what is there. */
-  replace(messages: Message[]): void {
+  replace(messages: ShownMessage[]): void {
     this.endReply();
     this.#seen.clear();
     this.#calls.clear();
@@ -82,7 +81,7 @@ export class Transcript {
   }
 
   /** Draws those of the stored messages that are new, and leaves the rest as the user unfolded them. */
-  extend(messages: Message[]): void {
+  extend(messages: ShownMessage[]): void {
     const drawn = messages.findLastIndex(({ id }) => this.#seen.has(id)) + 1;
     const deleted = drawn === 0 && this.#seen.size > 0;
     if (deleted || messages.slice(0, drawn).some(({ id }) => !this.#seen.has(id))) this.replace(messages);
@@ -156,10 +155,10 @@ export class Transcript {
     }
   }
 
-  #replay(message: Message): Signal<Entry>[] {
+  #replay(message: ShownMessage): Signal<Entry>[] {
     this.#seen.add(message.id);
     if (message.role === "tool") {
-      this.#updateCall(message.callId ?? "", { result: resultOf(message) });
+      this.#updateCall(message.callId ?? "", { result: message.result });
       this.#calls.delete(message.callId ?? "");
       return [];
     }
@@ -169,9 +168,9 @@ export class Transcript {
     }
     const blocks = message.content ?? [];
     const entries = [signal<Entry>({ kind: "assistant", blocks, streaming: false })];
-    for (const call of blocks.filter(({ type }) => type === "tool_call")) {
-      const drawn = signal<Entry>({ kind: "tool", tool: call.name ?? "", args: argumentsOf(call) });
-      this.#calls.set(call.id ?? "", drawn);
+    for (const { id, tool, args } of message.calls ?? []) {
+      const drawn = signal<Entry>({ kind: "tool", tool, args });
+      this.#calls.set(id, drawn);
       entries.push(drawn);
     }
     return entries;

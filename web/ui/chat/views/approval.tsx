@@ -34,7 +34,7 @@ export function Approval({ store }: { store: Store }): JSX.Element {
   const question = waiting[0];
   if (!question) return <div class="announcer" aria-live="assertive" />;
   const { request } = question;
-  const { tool, origin, reason, path, effect, args, agent, trustable, from } = request;
+  const { tool, origin, path, effect, args, agent, trustable, from } = request;
   const { plan } = Object(args) as { plan?: unknown };
   if (tool === "propose_plan" && !origin && !agent && typeof plan === "string") {
     return (
@@ -44,14 +44,7 @@ export function Approval({ store }: { store: Store }): JSX.Element {
     );
   }
   const asker = agent && (children.find(({ id }) => id === agent)?.task.slice(0, 120) ?? agent);
-  // Where no rule of the host's asks, the reason is the effect in other words.
-  const usual = ["review cannot take back what it does", `it sends a request to ${origin}`].includes(reason);
   const ofSites = aboutSites(request);
-  // A site's reasons are told by Concerns, which leaves these two.
-  const changed = reason.startsWith("its definition has changed")
-    ? t("The tool has changed since you allowed it.")
-    : "";
-  const why = ofSites ? (request.rule ?? changed) : reason;
   const [before, after] = t("Allow {tool}?").split("{tool}");
   const facts = {
     [t("Sub-agent")]: asker,
@@ -60,7 +53,7 @@ export function Approval({ store }: { store: Store }): JSX.Element {
     [t("Path")]: path,
     [t("Target")]: request.target,
     [t("Effect")]: ofSites && effect === "net" ? "" : EFFECTS[effect],
-    [t("Reason")]: usual ? "" : reasonInWords(why),
+    [t("Reason")]: reasonInWords(request),
   };
   return (
     <div class="announcer" aria-live="assertive">

@@ -1,7 +1,6 @@
+import type { ApprovalRequest } from "../../../sdk/types.gen";
 import { t } from "../../i18n/language";
-import { sourceName } from "./site-question";
-
-const RULE = /^the policy rule (\{(?:"(?:[^"\\]|\\.)*"|[:,])*\})(?:, and (.*))?$/s;
+import { aboutSites, sourceName } from "./site-question";
 
 function deed(effect: string | undefined, path: string | undefined): string {
   if (path && effect === "read") return t("reading {path}", { path });
@@ -13,18 +12,22 @@ function deed(effect: string | undefined, path: string | undefined): string {
   return effect === "act" ? t("anything that cannot be undone") : t("every call");
 }
 
-/** The runtime quotes a rule as the JSON that the host wrote. Any other reason is in words already. */
-export function reasonInWords(reason: string): string {
-  const [, json, more] = RULE.exec(reason) ?? [];
-  if (!json) return reason;
-  const { tool, effect, path, origin, from } = JSON.parse(json) as Record<string, string | undefined>;
+/** Why the user is asked, or "" where the rest of the question says it already. */
+export function reasonInWords(request: ApprovalRequest): string {
+  if (!request.policyRule) {
+    if (request.changed) return t("The tool has changed since you allowed it.");
+    // A site's reasons are told by Concerns.
+    if (aboutSites(request)) return request.rule ?? "";
+    return request.byEffect ? "" : request.reason;
+  }
+  const { tool, effect, path, origin, from } = request.policyRule;
   return [
     tool
       ? t("A rule asks before {deed} with {tool}.", { deed: deed(effect, path), tool })
       : t("A rule asks before {deed}.", { deed: deed(effect, path) }),
     origin && t("It applies to {origin}.", { origin }),
     from && t("It applies after reading {from}.", { from: sourceName(from) }),
-    more && `${more}.`,
+    request.protected && `${request.protected}.`,
   ]
     .filter(Boolean)
     .join(" ");
