@@ -1,8 +1,12 @@
 package vfs
 
 import (
+	"errors"
+	"io/fs"
 	"path"
 	"strings"
+
+	"github.com/hack-pad/hackpadfs"
 
 	"tabkeel/vfs/checkout"
 	"tabkeel/vfs/gitindex"
@@ -184,4 +188,21 @@ func (v *View) MayHide(p Path) bool {
 	}
 	info, err := v.stores.Disk.Stat(p.Name)
 	return err == nil && info.IsDir()
+}
+
+// RemoveEmpty returns ErrChanged for anything but an empty folder.
+func (d Disk) RemoveEmpty(name string) error {
+	info, err := d.Stat(name)
+	switch {
+	case Missing(err):
+		return nil
+	case err != nil:
+		return err
+	case !info.IsDir():
+		return ErrChanged
+	}
+	if err = d.Remove(name); errors.Is(err, hackpadfs.ErrNotEmpty) || errors.Is(err, fs.ErrExist) {
+		return ErrChanged
+	}
+	return err
 }

@@ -8,6 +8,7 @@ import (
 	"tabkeel/tools/seen"
 	"tabkeel/vfs"
 	"tabkeel/vfs/staging"
+	"tabkeel/vfs/staging/ledger"
 )
 
 // refuseUnseen keeps a model from replacing what it has not been shown. data is nil if there is no file.
@@ -40,5 +41,5 @@ func refuseUnseen(call *tools.Call, path vfs.Path, data []byte) error {
 // neverOnDisk tells a new file that was rejected from one that the user has accepted and then deleted.
 func neverOnDisk(view *vfs.View, path vfs.Path) bool {
 	history, err := staging.Of(view).History(path)
-	return err == nil && !slices.ContainsFunc(history, func(s staging.Snapshot) bool { return s.Action != staging.ActionDiscard })
+	return err == nil && !slices.ContainsFunc(history, func(s staging.Snapshot) bool { return s.Action != ledger.ActionDiscard })
 }

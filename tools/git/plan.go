@@ -6,7 +6,7 @@ import (
 
 	"tabkeel/tools"
 	"tabkeel/vfs/gitindex"
-	"tabkeel/vfs/staging"
+	"tabkeel/vfs/staging/placement"
 )
 
 // mostInWords is how many files of each kind the words of an approval name. Its lists have all.
@@ -19,7 +19,7 @@ type Job struct {
 	Author      Author
 	// Paths are files and folders; "." is all. Without any, an untracked file is taken only if it is Wanted.
 	Paths      []string
-	Placements map[string]staging.Placement
+	Placements map[string]placement.File
 	// NotAccepted are the paths of the changes that await review.
 	NotAccepted []string
 	Plan        *Plan

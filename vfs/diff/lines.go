@@ -9,7 +9,6 @@ import (
 // Why versions of a file cannot be combined line by line.
 const (
 	whyBinary    = "The file changed on disk too, and it is not text."
-	WhyLarge     = "The file changed on disk too, and it is over 64 MiB, too large to merge."
 	whyEncodings = "The file changed on disk too, and the two versions are in different encodings."
 	whyOverlap   = "The same lines changed on disk."
 )

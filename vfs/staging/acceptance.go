@@ -3,19 +3,19 @@ package staging
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"path"
 	"slices"
 
-	"github.com/hack-pad/hackpadfs"
-
 	"tabkeel/vfs"
+	"tabkeel/vfs/staging/ledger"
 )
 
 // acceptance carries out a plan.
 type acceptance struct {
 	t    *transaction
-	disk vfs.Backend
+	disk vfs.Disk
+	// scope, if set, is the tree outside which an emptied folder stays.
+	scope string
 }
 
 // run writes before it removes, except where something is in the way. A step
@@ -25,7 +25,7 @@ func (a acceptance) run(steps []*step, together bool) error {
 	staying := map[string]bool{}
 	for _, phase := range []func(*step) error{a.writeFree, a.remove, a.writeBlocked} {
 		for _, s := range steps {
-			if err := a.t.fs.pause(a.t.ctx); err != nil {
+			if err := a.t.ws.pause(a.t.Ctx); err != nil {
 				return err
 			}
 			if !s.waiting() {
@@ -40,7 +40,7 @@ func (a acceptance) run(steps []*step, together bool) error {
 			}
 			if s.failure != nil && together {
 				return nil
-			} else if s.failure != nil && (s.source == "" || s.foundSource.isFile()) {
+			} else if s.failure != nil && (s.source == "" || s.foundSource.IsFile()) {
 				staying[s.removes()] = true
 			}
 		}
@@ -49,22 +49,22 @@ func (a acceptance) run(steps []*step, together bool) error {
 }
 
 // unchanged looks again just before a write, since a long accept leaves time for an outside edit.
-func (a acceptance) unchanged(name string, found version) error {
-	now, err := a.t.staged.onDisk(name, found, false)
-	if err == nil && !now.same(found) {
+func (a acceptance) unchanged(name string, found ledger.Version) error {
+	now, err := a.t.staged.onDisk(name, found)
+	if err == nil && !now.Same(found) {
 		return vfs.ErrChanged
 	}
 	return err
 }
 
 func (a acceptance) writeFree(s *step) error {
-	if !s.Staged.isFile() || len(s.blockers) > 0 {
+	if !s.Staged.IsFile() || len(s.blockers) > 0 {
 		return nil
 	}
-	if s.foundSource.isFile() && !s.found.exists() {
+	if s.foundSource.IsFile() && !s.found.Exists() {
 		// A rename keeps the file's mode where the backend can. A real folder copies
 		// and deletes when the new name has an extension, which loses it.
-		if _, err := a.t.fs.blobs.verified(s.Staged); err != nil {
+		if _, err := a.t.Blobs.Verified(s.Staged); err != nil {
 			return err
 		}
 		if err := errors.Join(a.unchanged(s.source, s.foundSource), a.unchanged(s.name, s.found)); err != nil {
@@ -77,7 +77,7 @@ func (a acceptance) writeFree(s *step) error {
 		if err := a.disk.Rename(s.source, s.name); err != nil {
 			return err
 		}
-		s.found, s.foundSource = s.foundSource, version{}
+		s.found, s.foundSource = s.foundSource, ledger.Version{}
 	}
 	if err := a.write(s); err != nil {
 		return err
@@ -87,25 +87,25 @@ func (a acceptance) writeFree(s *step) error {
 }
 
 func (a acceptance) write(s *step) error {
-	if s.found.same(s.Staged) {
+	if s.found.Same(s.Staged) {
 		return nil
 	}
-	data, err := a.t.fs.blobs.verified(s.Staged)
+	data, err := a.t.Blobs.Verified(s.Staged)
 	if err != nil {
 		return err
 	}
 	if s.found.Folder {
 		// Removing the blockers may have taken the emptied folder along.
-		items, err := a.t.fs.tree(a.t.ctx, a.disk, s.name)
+		items, err := a.t.ws.tree(a.t.Ctx, a.disk, s.name)
 		if err != nil && !vfs.Missing(err) {
 			return err
 		}
 		for i := len(items) - 1; i >= 0; i-- {
-			if err := a.removeEmpty(path.Join(s.name, items[i].Name)); err != nil {
+			if err := a.disk.RemoveEmpty(path.Join(s.name, items[i].Name)); err != nil {
 				return err
 			}
 		}
-		s.found = version{}
+		s.found = ledger.Version{}
 	}
 	if err := a.unchanged(s.name, s.found); err != nil {
 		return err
@@ -120,23 +120,6 @@ func (a acceptance) write(s *step) error {
 	return err
 }
 
-// removeEmpty returns ErrChanged for anything but an empty folder.
-func (a acceptance) removeEmpty(name string) error {
-	info, err := a.disk.Stat(name)
-	switch {
-	case vfs.Missing(err):
-		return nil
-	case err != nil:
-		return err
-	case !info.IsDir():
-		return vfs.ErrChanged
-	}
-	if err = a.disk.Remove(name); errors.Is(err, hackpadfs.ErrNotEmpty) || errors.Is(err, fs.ErrExist) {
-		return vfs.ErrChanged
-	}
-	return err
-}
-
 func (a acceptance) remove(s *step) error {
 	name, found := s.removes(), s.found
 	if name == "" {
@@ -147,10 +130,10 @@ func (a acceptance) remove(s *step) error {
 	}
 	var err error
 	switch {
-	case found.isFile():
+	case found.IsFile():
 		if s.source != "" {
 			// The source goes only if its replacement can be written.
-			if _, err := a.t.fs.blobs.verified(s.Staged); err != nil {
+			if _, err := a.t.Blobs.Verified(s.Staged); err != nil {
 				return err
 			}
 		}
@@ -159,21 +142,21 @@ func (a acceptance) remove(s *step) error {
 			err = a.disk.Remove(name)
 		}
 	case s.source == "" && s.Base.Folder:
-		err = a.removeEmpty(name)
+		err = a.disk.RemoveEmpty(name)
 	}
 	if err != nil {
 		return err
 	}
-	s.foundSource = version{}
+	s.foundSource = ledger.Version{}
 	a.prune(path.Dir(name))
-	s.done = len(s.blockers) == 0 && !s.Staged.Folder || !s.Staged.exists()
+	s.done = len(s.blockers) == 0 && !s.Staged.Folder || !s.Staged.Exists()
 	return nil
 }
 
 // prune removes the folders that a removal has emptied. Remove refuses one
 // that holds anything, even what the browser does not list.
 func (a acceptance) prune(folder string) {
-	for folder != "." && (a.t.scope == "" || vfs.Within(folder, a.t.scope)) && a.removeEmpty(folder) == nil {
+	for folder != "." && (a.scope == "" || vfs.Within(folder, a.scope)) && a.disk.RemoveEmpty(folder) == nil {
 		folder = path.Dir(folder)
 	}
 }
@@ -194,27 +177,27 @@ func (a acceptance) writeBlocked(s *step) (err error) {
 // takeBack puts the files of a half-done step as they were. The step comes from
 // replan, and the disk holds only its own work.
 func (a acceptance) takeBack(s *step) error {
-	sourceGone := s.carried.isFile() && !s.foundSource.isFile()
+	sourceGone := s.carried.IsFile() && !s.foundSource.IsFile()
 	switch {
-	case s.found.same(s.Base):
-	case s.Base.isFile():
+	case s.found.Same(s.Base):
+	case s.Base.IsFile():
 		if err := a.putBack(s.name, s.Base); err != nil {
 			return err
 		}
 		s.found = s.Base
-	case sourceGone && s.found.same(s.carried) && !vfs.Within(s.name, s.source) && !vfs.Within(s.source, s.name):
+	case sourceGone && s.found.Same(s.carried) && !vfs.Within(s.name, s.source) && !vfs.Within(s.source, s.name):
 		if err := a.disk.MkdirAll(path.Dir(s.source), vfs.FolderPerm); err != nil {
 			return err
 		}
 		if err := a.disk.Rename(s.name, s.source); err != nil {
 			return err
 		}
-		s.found, s.foundSource, sourceGone = version{}, s.carried, false
-	case s.found.isFile():
+		s.found, s.foundSource, sourceGone = ledger.Version{}, s.carried, false
+	case s.found.IsFile():
 		if err := a.disk.Remove(s.name); err != nil {
 			return err
 		}
-		s.found = version{}
+		s.found = ledger.Version{}
 	}
 	if !sourceGone {
 		return nil
@@ -227,10 +210,10 @@ func (a acceptance) takeBack(s *step) error {
 }
 
 // putBack writes a file from history, unless a folder with files has taken its place.
-func (a acceptance) putBack(name string, was version) error {
-	found, err := a.t.staged.onDisk(name, version{}, true)
+func (a acceptance) putBack(name string, was ledger.Version) error {
+	found, err := a.t.staged.onDisk(name, ledger.Version{})
 	if err != nil {
 		return err
 	}
-	return a.write(&step{unit: unit{name: name, entry: entry{Staged: was}}, found: found})
+	return a.write(&step{unit: unit{name: name, Entry: ledger.Entry{Staged: was}}, found: found.Version})
 }

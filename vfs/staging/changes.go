@@ -1,15 +1,18 @@
 package staging
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
+	"path"
 	"slices"
 	"sync"
 
 	"tabkeel/vfs"
 	"tabkeel/vfs/diff"
 	"tabkeel/vfs/flags"
+	"tabkeel/vfs/staging/ledger"
 )
 
 // Kind says what a Change does.
@@ -50,28 +53,27 @@ type Change struct {
 	// DiskHunks show, for a conflict, how the text on disk differs from the base.
 	DiskHunks []diff.Hunk `json:"diskHunks,omitempty"`
 
-	by authors
 	// Failure says why its file cannot be read, or why this agent's last accept could not write it.
 	Failure string `json:"failure,omitempty"`
+
+	by ledger.Authors
 }
 
 // unit is what the reviewer takes or leaves as a whole: one entry, or the two of a move.
 type unit struct {
 	name string
-	entry
-	source  string  // of a move
-	carried version // the source's base
+	ledger.Entry
+	source  string         // of a move
+	carried ledger.Version // the source's base
 
 	asked Selection
-	part  version // the staged file with only the hunks that were asked for
-	// resumed marks a pending write of the journal, and withdrawn one whose change is no longer staged.
-	resumed, withdrawn bool
+	part  ledger.Version // the staged file with only the hunks that were asked for
 	// leads marks a move that takes the staged change of its source along.
 	leads bool
 }
 
 // old is the file that the staged one was made from.
-func (u unit) old() version {
+func (u unit) old() ledger.Version {
 	if u.source != "" {
 		return u.carried
 	}
@@ -85,44 +87,44 @@ func (u unit) kind() Kind {
 	switch {
 	case u.source != "":
 		return KindMove
-	case u.Base.isFile() && u.Staged.isFile():
+	case u.Base.IsFile() && u.Staged.IsFile():
 		return KindModify
-	case u.Staged.exists():
+	case u.Staged.Exists():
 		return KindCreate
 	}
 	return KindDelete
 }
 
-// units groups the entries, in order of path. A folder with changes under it
+// unitsIn groups the entries, in order of path. A folder with changes under it
 // is not a unit: it comes and goes with them.
-func (x *index) units() []unit {
-	names := slices.Sorted(maps.Keys(x.entries))
+func unitsIn(x *ledger.Index) []unit {
+	names := slices.Sorted(maps.Keys(x.Entries))
 	sources, moved := map[string]string{}, map[string]bool{}
 	for _, name := range names {
-		e := x.entries[name]
-		if source := x.entries[e.From]; source != nil && source.Base.isFile() && !source.Staged.exists() &&
-			!e.Base.isFile() && !moved[e.From] {
+		e := x.Entries[name]
+		if source := x.Entries[e.From]; source != nil && source.Base.IsFile() && !source.Staged.Exists() &&
+			!e.Base.IsFile() && !moved[e.From] {
 			sources[name], moved[e.From] = e.From, true
 		}
 	}
 	units := make([]unit, 0, len(names))
 	for _, name := range names {
-		u := unit{name: name, entry: *x.entries[name], source: sources[name]}
-		if moved[name] || !u.Base.isFile() && !u.Staged.isFile() && len(x.nodes[name].children) > 0 {
+		u := unit{name: name, Entry: *x.Entries[name], source: sources[name]}
+		if moved[name] || !u.Base.IsFile() && !u.Staged.IsFile() && len(x.Nodes[name].Children) > 0 {
 			continue
 		}
 		if u.source != "" {
-			u.carried = x.entries[u.source].Base
+			u.carried = x.Entries[u.source].Base
 		}
 		units = append(units, u)
 	}
 	return units
 }
 
-// unpreviewed returns the versions that the missing previews of units need. It needs f.previewsMu.
-func (f *Changes) unpreviewed(units []unit) (versions []version) {
+// unpreviewed returns the versions that the missing previews of units need. It needs previewsMu.
+func (cs *Changes) unpreviewed(units []unit) (versions []ledger.Version) {
 	for _, u := range units {
-		if _, known := f.previews[u.sides()]; !known && !u.old().same(u.Staged) {
+		if _, known := cs.previews[u.sides()]; !known && !u.old().Same(u.Staged) {
 			versions = append(versions, u.old(), u.Staged)
 		}
 	}
@@ -132,7 +134,8 @@ func (f *Changes) unpreviewed(units []unit) (versions []version) {
 // Changes are the staged changes, as a reviewer sees, accepts and rejects them.
 type Changes struct {
 	*state
-	// failures is guarded by the state's mu.
+	programs *programs
+	// failures changes only in a transaction.
 	failures map[string]failedChange
 
 	previewsMu sync.Mutex
@@ -140,50 +143,50 @@ type Changes struct {
 }
 
 // List gives the staged changes by path.
-func (f *Changes) List(ctx context.Context) ([]Change, error) {
-	if err := f.start(ctx); err != nil {
-		return nil, err
-	}
-	if err := f.refresh(ctx); err != nil {
-		return nil, err
-	}
-	f.mu.RLock()
-	defer f.mu.RUnlock()
-	f.previewsMu.Lock()
-	defer f.previewsMu.Unlock()
+func (cs *Changes) List(ctx context.Context) (changes []Change, err error) {
+	err = cs.read(ctx, func(x *ledger.Index) error {
+		changes, err = cs.describe(ctx, x)
+		return err
+	})
+	return changes, err
+}
 
-	units := f.index.units()
-	steps, err := planner{f.overlay(), f.state, nil}.plan(ctx, units)
+func (cs *Changes) describe(ctx context.Context, x *ledger.Index) ([]Change, error) {
+	cs.previewsMu.Lock()
+	defer cs.previewsMu.Unlock()
+
+	units := unitsIn(x)
+	steps, err := lookAhead(ctx, cs.overlay(x), units)
 	if err != nil {
 		return nil, err
 	}
 	changes, previews := make([]Change, 0, len(units)), map[[2]string]preview{}
-	store := f.blobs
+	store := cs.blobs
 	for i, s := range steps {
-		if err := f.pause(ctx); err != nil {
+		if err := cs.pause(ctx); err != nil {
 			return nil, err
 		}
 		if i%sideBySide == 0 && len(units) >= minPrepared {
-			store = f.blobs.prepare(f.unpreviewed(units[i:min(i+sideBySide, len(units))]))
+			store = prepareBlobs(cs.blobs, cs.unpreviewed(units[i:min(i+sideBySide, len(units))]))
 		}
 		u, before, key := units[i], units[i].old(), units[i].sides()
-		p, known := f.previews[key]
+		p, known := cs.previews[key]
 		if !known {
-			p, err = f.preview(store, before, u.Staged)
+			p, err = cs.preview(store, before, u.Staged)
 		}
 		switch {
 		case known || err == nil:
 			previews[key] = p
-		case errors.Is(err, errBlobLost):
+		case errors.Is(err, ledger.ErrBlobLost):
 			// The other changes can still be reviewed, and this one rejected.
 			p.Note = "The staged content is missing from the browser's storage."
 		default:
 			return nil, vfs.PathError("diff", s.name, err)
 		}
 		changes = append(changes, Change{
-			Path: s.name, Kind: u.kind(), From: s.source, Folder: !before.isFile() && !u.Staged.isFile(),
+			Path: s.name, Kind: u.kind(), From: s.source, Folder: !before.IsFile() && !u.Staged.IsFile(),
 			Binary: p.Binary, Hunks: append([]diff.Hunk{}, p.Hunks...), Note: p.Note,
-			Flags: slices.Clone(p.flags), Unended: p.Unended, Revision: u.revision(), by: u.By, Failure: f.failure(s),
+			Flags: slices.Clone(p.flags), Unended: p.Unended, Revision: u.revision(), by: u.By, Failure: cs.failure(s),
 		})
 		if s.conflict != "" {
 			c := &changes[i]
@@ -191,9 +194,9 @@ func (f *Changes) List(ctx context.Context) ([]Change, error) {
 			c.Conflicts, c.DiskHunks = append([]diff.Overlap{}, s.overlaps...), s.diskHunks
 		}
 	}
-	f.previews = previews
-	f.notePrograms(changes, steps)
-	f.flagDatabases(changes)
+	cs.previews = previews
+	cs.programs.note(changes, steps, x.Snapshots)
+	flagDatabases(cs.disk, changes)
 	return changes, nil
 }
 
@@ -203,7 +206,7 @@ type preview struct {
 	flags []string
 }
 
-func (f *state) preview(store blobs, before, after version) (p preview, err error) {
+func (ws *state) preview(store ledger.Blobs, before, after ledger.Version) (p preview, err error) {
 	if before.Hash == after.Hash {
 		return p, nil
 	}
@@ -211,14 +214,38 @@ func (f *state) preview(store blobs, before, after version) (p preview, err erro
 		p.Note = diff.TooMuchToShow
 		return p, nil
 	}
-	was, err := store.read(before)
+	was, err := store.Read(before)
 	if err != nil {
 		return p, err
 	}
-	is, err := store.read(after)
+	is, err := store.Read(after)
 	if err != nil {
 		return p, err
 	}
-	shown, old, now := diff.Compare(was, is, f.config.Yield)
-	return preview{shown, append(flags.Placeholders(old, now), flags.AddedCommands(shown.Hunks, f.config.Yield)...)}, nil
+	shown, old, now := diff.Compare(was, is, ws.config.Yield)
+	return preview{shown, append(flags.Placeholders(old, now), flags.AddedCommands(shown.Hunks, ws.config.Yield)...)}, nil
+}
+
+// flagDatabases warns of the changes to databases that are in use. It looks at the disk each
+// time, since a program may start after the change was staged.
+func flagDatabases(disk vfs.Reader, changes []Change) {
+	listed, present := map[string]bool{}, map[string]bool{}
+	onDisk := func(name string) bool {
+		if folder := path.Dir(name); !listed[folder] {
+			listed[folder] = true
+			entries, _ := disk.ReadDir(folder) // A folder that is only staged holds no database.
+			for _, entry := range entries {
+				present[path.Join(folder, entry.Name())] = !entry.IsDir()
+			}
+		}
+		return present[name]
+	}
+	for i, change := range changes {
+		// An edit of ordinary text, the usual change, costs no listing.
+		if name := cmp.Or(change.From, change.Path); len(change.Hunks) == 0 || flags.NamesDatabase(name) {
+			if flag, inUse := flags.DatabaseInUse(name, onDisk); inUse {
+				changes[i].Flags = append(change.Flags, flag)
+			}
+		}
+	}
 }

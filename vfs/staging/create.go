@@ -31,11 +31,11 @@ type creation struct {
 
 // Create writes a new file to disk, with its folders. It returns fs.ErrExist if
 // something of that name is on disk or staged.
-func (f *Direct) Create(ctx context.Context, name string, data []byte) error {
-	if err := cmp.Or(vfs.CheckNames(name), f.disk.CheckCreatable(name)); err != nil {
+func (d *Direct) Create(ctx context.Context, name string, data []byte) error {
+	if err := cmp.Or(vfs.CheckNames(name), d.disk.CheckCreatable(name)); err != nil {
 		return err
 	}
-	own, queue := &creation{name: name, likeness: likeness(name), data: data}, &f.creations
+	own, queue := &creation{name: name, likeness: likeness(name), data: data}, &d.creations
 	queue.mu.Lock()
 	queue.waiting = append(queue.waiting, own)
 	queue.mu.Unlock()
@@ -43,7 +43,7 @@ func (f *Direct) Create(ctx context.Context, name string, data []byte) error {
 	defer queue.turn.Unlock()
 	for !own.done {
 		var batch []*creation
-		err := f.direct(ctx, func(t *transaction) error {
+		err := d.direct(ctx, func(t *transaction) error {
 			batch = queue.take()
 			t.createAll(batch)
 			return nil
@@ -98,7 +98,7 @@ func likeness(name string) string {
 func (t *transaction) createAll(batch []*creation) {
 	disk := t.staged.disk
 	each(batch, func(c *creation) {
-		if c.err = vfs.PathError("create", c.name, t.fs.overlay().unclaimed(c.name)); c.err == nil {
+		if c.err = vfs.PathError("create", c.name, t.ws.overlay(t.Index).unclaimed(c.name)); c.err == nil {
 			c.err = vfs.PathError("write", c.name, vfs.CheckSize(int64(len(c.data))))
 		}
 	})
@@ -125,10 +125,10 @@ func (t *transaction) createAll(batch []*creation) {
 
 // unclaimed fails if the disk or a staged change has something at name.
 func (o overlay) unclaimed(name string) error {
-	if o.index.nodes[name] != nil {
+	if o.index.Nodes[name] != nil {
 		return fmt.Errorf("%w: a change is staged under that name", fs.ErrExist)
 	}
-	if err := vfs.Vacant(o, name); err != nil || len(o.index.entries) == 0 {
+	if err := vfs.Vacant(o, name); err != nil || len(o.index.Entries) == 0 {
 		return err
 	}
 	// A staged change can hide what the disk holds.

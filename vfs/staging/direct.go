@@ -6,6 +6,7 @@ import (
 	"io/fs"
 
 	"tabkeel/vfs"
+	"tabkeel/vfs/staging/ledger"
 )
 
 // Direct is the person's own hand on the disk: nothing that it does is staged or guarded.
@@ -26,15 +27,15 @@ const (
 )
 
 // ReadSide returns one side of a workspace file, or ErrTooLarge past limit.
-func (f *Direct) ReadSide(ctx context.Context, name string, side Side, limit int64) ([]byte, error) {
+func (d *Direct) ReadSide(ctx context.Context, name string, side Side, limit int64) ([]byte, error) {
 	if err := vfs.Workspace.Path(name).Validate(); err != nil {
 		return nil, err
 	}
-	data, err := readStaged(&merged{ctx: ctx, fs: f.state}, name, func(o overlay, name string) ([]byte, error) {
+	data, err := readStaged(&merged{ctx: ctx, ws: d.state}, name, func(o overlay, name string) ([]byte, error) {
 		if side != AsStaged {
-			base := o.index.baseOf(name)
-			if o.index = newIndex(); side == AsBase && base != nil {
-				o.index.set(name, &entry{Staged: *base})
+			staged := o.index
+			if o.index = ledger.NewIndex(); side == AsBase && staged.Has(name) {
+				o.index.Set(name, &ledger.Entry{Staged: staged.Entries[staged.SourceOf(name)].Base})
 			}
 		}
 		if info, err := o.Stat(name); err != nil {
@@ -47,24 +48,12 @@ func (f *Direct) ReadSide(ctx context.Context, name string, side Side, limit int
 	return data, vfs.PathError("open", name, err)
 }
 
-// baseOf returns what the change staged at name was made from, or nil if there is no change.
-func (x *index) baseOf(name string) *version {
-	e := x.entries[name]
-	if e == nil {
-		return nil
-	}
-	if source := x.entries[e.From]; source != nil && !source.Staged.exists() && !e.Base.isFile() {
-		return &source.Base
-	}
-	return &e.Base
-}
-
 // direct runs fn as the only writer, once what an interrupted accept wrote is on record.
-func (f *state) direct(ctx context.Context, fn func(*transaction) error, names ...string) error {
+func (ws *state) direct(ctx context.Context, fn func(*transaction) error, names ...string) error {
 	if err := vfs.CheckNames(names...); err != nil {
 		return err
 	}
-	return f.updateDisk(ctx, func(t *transaction) error {
+	return ws.updateDisk(ctx, func(t *transaction) error {
 		if _, err := t.catchUpWithDisk(); err != nil {
 			return err
 		}
@@ -73,15 +62,15 @@ func (f *state) direct(ctx context.Context, fn func(*transaction) error, names .
 }
 
 // Mkdir makes a folder on disk, with those above it, unless it is there.
-func (f *Direct) Mkdir(ctx context.Context, name string) error {
-	return f.direct(ctx, func(t *transaction) error {
+func (d *Direct) Mkdir(ctx context.Context, name string) error {
+	return d.direct(ctx, func(t *transaction) error {
 		if info, err := t.staged.Stat(name); err == nil && !info.IsDir() {
 			return vfs.PathError("create", name, fs.ErrExist)
 		}
-		if err := f.disk.CheckCreatable(name); err != nil {
+		if err := d.disk.CheckCreatable(name); err != nil {
 			return err
 		}
-		if err := f.config.Workspace.MkdirAll(name, vfs.FolderPerm); err != nil {
+		if err := d.config.Workspace.MkdirAll(name, vfs.FolderPerm); err != nil {
 			return vfs.PathError("create", name, err)
 		}
 		t.wrote(name)
@@ -90,24 +79,24 @@ func (f *Direct) Mkdir(ctx context.Context, name string) error {
 }
 
 // DeleteWithoutUndo is Delete for a person who has heard that history cannot keep a copy.
-func (f *Direct) DeleteWithoutUndo(ctx context.Context, name string) error {
-	return f.direct(ctx, func(t *transaction) error {
-		items, err := f.tree(ctx, f.config.Workspace, name)
+func (d *Direct) DeleteWithoutUndo(ctx context.Context, name string) error {
+	return d.direct(ctx, func(t *transaction) error {
+		items, err := d.tree(ctx, d.config.Workspace, name)
 		if err == nil {
-			err = f.disk.CheckWhole(name, items, f.index.has)
+			err = d.disk.CheckWhole(name, items, t.Index.Has)
 		}
 		if err != nil {
 			return err
 		}
 		t.written = append(t.written, name)
-		return vfs.PathError("delete", name, f.config.Workspace.RemoveAll(name))
+		return vfs.PathError("delete", name, d.config.Workspace.RemoveAll(name))
 	}, name)
 }
 
 // wrote notes a path that is now on disk, which a staged deletion of its folder must not hide.
 func (t *transaction) wrote(name string) {
 	t.written = append(t.written, name)
-	if t.fs.index.entries[name] == nil {
-		t.confirmFolders(name)
+	if t.Index.Entries[name] == nil {
+		t.ConfirmFolders(name)
 	}
 }

@@ -5,41 +5,36 @@ import (
 	"io/fs"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"tabkeel/vfs"
+	"tabkeel/vfs/staging/ledger"
 )
 
-// ActionDiscard marks the snapshot of what one call took away that was not on
-// disk: staged work, an upload or a scratch file. Each of its writes has a path
-// of any store, and in Was what that held. Nothing in it ever touches the disk.
-const ActionDiscard = "discard"
-
 // change runs fn as one transaction of the call's actor. taken first lists what fn will take away.
-func (l layer) change(taken func(*transaction) ([]write, error), fn func(*transaction) error) error {
+func (l layer) change(taken func(*transaction) ([]ledger.Write, error), fn func(*transaction) error) error {
 	a := l.actor
 	if a == nil {
-		return l.fs.update(l.ctx, fn)
+		return l.ws.update(l.ctx, fn)
 	}
-	return l.fs.update(l.ctx, func(t *transaction) error {
-		t.author = markOf(a.Actor)
+	return l.ws.update(l.ctx, func(t *transaction) error {
+		t.Author = ledger.MarkOf(a.Actor)
 		writes, err := taken(t)
 		if err != nil {
 			return err
 		}
-		earlier := snapshot{ID: strconv.FormatInt(t.now, 36), Time: t.now, Action: ActionDiscard}
-		if s := t.fs.index.snapshot(a.discard); s != nil {
+		earlier := ledger.Snapshot{ID: t.NextID(), Time: t.Now, Action: ledger.ActionDiscard}
+		if s := t.Index.Snapshot(a.discard); s != nil {
 			earlier = *s
 		}
 		if len(writes) > 0 {
 			s := earlier
 			s.Files, a.discard = slices.Concat(s.Files, writes), s.ID
-			t.putSnapshot(s)
+			t.PutSnapshot(s)
 		}
 		err = t.afterRecording(writes, earlier, func() error { return fn(t) })
 		if err == nil && len(writes) > 0 {
-			t.prune()
+			t.Prune()
 		}
 		return err
 	})
@@ -47,25 +42,23 @@ func (l layer) change(taken func(*transaction) ([]write, error), fn func(*transa
 
 // afterRecording runs fn. The stores outside the workspace change in place, so
 // what they lose is committed first, and taken off the record if fn fails.
-func (t *transaction) afterRecording(writes []write, earlier snapshot, fn func() error) error {
-	if !slices.ContainsFunc(writes, func(w write) bool { return w.path().Store != vfs.Workspace }) {
+func (t *transaction) afterRecording(writes []ledger.Write, earlier ledger.Snapshot, fn func() error) error {
+	if !slices.ContainsFunc(writes, func(w ledger.Write) bool { return storePath(w.Path).Store != vfs.Workspace }) {
 		return fn()
 	}
-	if err := t.commit(); err != nil {
+	if err := t.Commit(); err != nil {
 		return err
 	}
 	err := fn()
 	if err != nil {
-		t.rollBack()
-		t.putSnapshot(earlier)
-		return errors.Join(err, t.commit())
+		t.RollBack()
+		t.PutSnapshot(earlier)
+		return errors.Join(err, t.Commit())
 	}
 	return nil
 }
 
-// path is where a write is. No name in the workspace holds a colon.
-func (w write) path() vfs.Path { return storePath(w.Path) }
-
+// storePath is where a write is. No name in the workspace holds a colon.
 func storePath(name string) vfs.Path {
 	if store, rest, found := strings.Cut(name, "://"); found {
 		return vfs.Store(store).Path(rest)
@@ -74,10 +67,10 @@ func storePath(name string) vfs.Path {
 }
 
 // held notes what p holds now, which may be nothing.
-func (t *transaction) held(p vfs.Path) (write, error) {
-	w := write{Path: p.String(), Was: new(entry)}
+func (t *transaction) held(p vfs.Path) (ledger.Write, error) {
+	w := ledger.Write{Path: p.String(), Was: new(ledger.Entry)}
 	if p.Store == vfs.Workspace {
-		if e := t.fs.index.entries[p.Name]; e != nil {
+		if e := t.Index.Entries[p.Name]; e != nil {
 			w.Was = e
 		}
 		return w, nil
@@ -86,20 +79,20 @@ func (t *transaction) held(p vfs.Path) (write, error) {
 	if vfs.Missing(err) || errors.Is(err, vfs.ErrIsDir) {
 		return w, nil
 	} else if err == nil {
-		w.Was.Staged, err = t.keep(data, 0)
+		w.Was.Staged, err = t.Keep(data, 0)
 	}
 	return w, vfs.PathError("keep", p.String(), err)
 }
 
 // takenBy lists the files that edits would destroy. An edit that is made from a
 // file's text destroys none, unless that is an upload.
-func (t *transaction) takenBy(actor vfs.Actor, edits []vfs.Edit) (writes []write, err error) {
+func (t *transaction) takenBy(actor vfs.Actor, edits []vfs.Edit) (writes []ledger.Write, err error) {
 	for _, e := range edits {
 		blind := e.Before == nil && !e.New
 		if !blind && !e.Rewrite && e.Path.Store != vfs.Assets {
 			continue
 		}
-		if err := t.fs.pause(t.ctx); err != nil {
+		if err := t.ws.pause(t.Ctx); err != nil {
 			return nil, err
 		}
 		w, err := t.held(e.Path)
@@ -107,10 +100,10 @@ func (t *transaction) takenBy(actor vfs.Actor, edits []vfs.Edit) (writes []write
 			return nil, err
 		}
 		// The conversation itself records the text that its own write replaces.
-		if _, own := w.Was.By.include(actor); !blind && (own || e.Path.Store == vfs.Agent) {
+		if _, own := w.Was.By.Include(actor); !blind && (own || e.Path.Store == vfs.Agent) {
 			continue
 		}
-		if w.Was.Staged.isFile() && !t.fs.index.onlyMoves(e.Path) && (e.Delete || w.Was.Staged.Hash != vfs.Hash(e.Data)) {
+		if w.Was.Staged.IsFile() && !onlyMoves(t.Index, e.Path) && (e.Delete || w.Was.Staged.Hash != vfs.Hash(e.Data)) {
 			writes = append(writes, w)
 		}
 	}
@@ -118,16 +111,16 @@ func (t *transaction) takenBy(actor vfs.Actor, edits []vfs.Edit) (writes []write
 }
 
 // onlyMoves reports a staged file whose bytes are still on disk, under its old name.
-func (x *index) onlyMoves(p vfs.Path) bool {
-	e := x.entries[p.Name]
-	return p.Store == vfs.Workspace && e != nil && e.Staged.same(x.entries[x.sourceOf(p.Name)].Base)
+func onlyMoves(x *ledger.Index, p vfs.Path) bool {
+	e := x.Entries[p.Name]
+	return p.Store == vfs.Workspace && e != nil && e.Staged.Same(x.Entries[x.SourceOf(p.Name)].Base)
 }
 
 // stagedAt lists the staged changes among names.
-func (t *transaction) stagedAt(names []string) (writes []write) {
+func (t *transaction) stagedAt(names []string) (writes []ledger.Write) {
 	for _, name := range names {
-		if e := t.fs.index.entries[name]; e != nil {
-			writes = append(writes, write{Path: name, Was: e})
+		if e := t.Index.Entries[name]; e != nil {
+			writes = append(writes, ledger.Write{Path: name, Was: e})
 		}
 	}
 	return writes
@@ -151,7 +144,7 @@ func (g Guarded) Discard(p vfs.Path, anyones bool) (dropped, left []string, err 
 			continue
 		}
 		if g.call.actor != nil {
-			some, all := c.by.include(g.call.actor.Actor)
+			some, all := c.by.Include(g.call.actor.Actor)
 			if named := p.Name == c.Path || p.Name == c.From; !all && (!named || !anyones && !some && !c.Conflict && c.by != "") {
 				left = append(left, c.Path)
 				continue
@@ -163,8 +156,8 @@ func (g Guarded) Discard(p vfs.Path, anyones bool) (dropped, left []string, err 
 		selection = append(selection, Selection{Path: c.Path, Revision: c.Revision})
 		dropped, names = append(dropped, c.Path), append(names, c.Path, c.From)
 	}
-	return dropped, left, g.call.change(func(t *transaction) ([]write, error) { return t.stagedAt(names), nil }, func(t *transaction) error {
-		units, err := t.fs.index.selected(selection)
+	return dropped, left, g.call.change(func(t *transaction) ([]ledger.Write, error) { return t.stagedAt(names), nil }, func(t *transaction) error {
+		units, err := selected(t.Index, selection)
 		if err == nil {
 			_, err = t.reject(units)
 		}
@@ -175,22 +168,22 @@ func (g Guarded) Discard(p vfs.Path, anyones bool) (dropped, left []string, err 
 // bringBack puts what writes of the discard id took in its place again, and keeps
 // what stood there as the discard that undoes it. It returns the paths where a
 // file is now in the way of a folder, or a folder of a file, and leaves those alone.
-func (t *transaction) bringBack(id string, writes []write) (back, blocked []string, err error) {
-	undo := snapshot{ID: strconv.FormatInt(t.now, 36), Time: t.now, Action: ActionDiscard, Undoes: id}
+func (t *transaction) bringBack(id string, writes []ledger.Write) (back, blocked []string, err error) {
+	undo := ledger.Snapshot{ID: t.NextID(), Time: t.Now, Action: ledger.ActionDiscard, Undoes: id}
 	for _, w := range writes {
-		displaced, err := t.held(w.path())
+		displaced, err := t.held(storePath(w.Path))
 		if err != nil {
 			return nil, nil, err
 		}
 		undo.Files = append(undo.Files, displaced)
 	}
-	t.putSnapshot(undo)
-	done := map[string]write{}
-	err = t.afterRecording(writes, snapshot{ID: undo.ID}, func() error {
+	t.PutSnapshot(undo)
+	done := map[string]ledger.Write{}
+	err = t.afterRecording(writes, ledger.Snapshot{ID: undo.ID}, func() error {
 		// A file may have taken a folder's place, so what is no file goes first.
 		for _, files := range [...]bool{false, true} {
 			for _, w := range writes {
-				if w.Was.Staged.isFile() != files {
+				if w.Was.Staged.IsFile() != files {
 					continue
 				}
 				if err := t.putBack(w); errors.Is(err, vfs.ErrIsDir) || errors.Is(err, vfs.ErrNotDir) || errors.Is(err, fs.ErrExist) {
@@ -207,22 +200,22 @@ func (t *transaction) bringBack(id string, writes []write) (back, blocked []stri
 	if err != nil {
 		return nil, nil, err
 	}
-	undo.Files = slices.DeleteFunc(slices.Clone(undo.Files), func(w write) bool { return done[w.Path].Was == nil })
-	t.putSnapshot(undo)
-	t.markUndone(id, done)
+	undo.Files = slices.DeleteFunc(slices.Clone(undo.Files), func(w ledger.Write) bool { return done[w.Path].Was == nil })
+	t.PutSnapshot(undo)
+	t.MarkUndone(id, done)
 	return back, blocked, nil
 }
 
-func (t *transaction) putBack(w write) error {
-	if err := t.fs.pause(t.ctx); err != nil {
+func (t *transaction) putBack(w ledger.Write) error {
+	if err := t.ws.pause(t.Ctx); err != nil {
 		return err
 	}
-	p, was := w.path(), *w.Was
+	p, was := storePath(w.Path), *w.Was
 	if p.Store != vfs.Workspace {
-		edit := vfs.Edit{Path: p, Delete: !was.Staged.isFile()}
+		edit := vfs.Edit{Path: p, Delete: !was.Staged.IsFile()}
 		var err error
 		if !edit.Delete {
-			edit.Data, err = t.fs.blobs.verified(was.Staged)
+			edit.Data, err = t.Blobs.Verified(was.Staged)
 		}
 		if err == nil {
 			err = t.edit(edit)
@@ -232,19 +225,19 @@ func (t *transaction) putBack(w write) error {
 		}
 		return err
 	}
-	x := t.fs.index
-	if n := x.nodes[p.Name]; n != nil && n.live > 0 && (was.Staged.isFile() || was == entry{} && n.entry != nil && n.entry.Base.isFile()) {
+	x := t.Index
+	if n := x.Nodes[p.Name]; n != nil && n.Live > 0 && (was.Staged.IsFile() || was == ledger.Entry{} && n.Entry != nil && n.Entry.Base.IsFile()) {
 		return vfs.ErrIsDir
 	}
 	for above := path.Dir(p.Name); above != "."; above = path.Dir(above) {
-		if e := x.entries[above]; e != nil && e.Staged.isFile() {
+		if e := x.Entries[above]; e != nil && e.Staged.IsFile() {
 			return vfs.ErrNotDir
 		}
 	}
 	// The old base comes back too, so that the change merges with what the disk has had since.
-	restored := x.entries[p.Name] != nil && x.entries[p.Name].Base.exists() && was == entry{}
-	if t.set(p.Name, was); restored {
-		t.confirmFolders(p.Name)
+	restored := x.Entries[p.Name] != nil && x.Entries[p.Name].Base.Exists() && was == ledger.Entry{}
+	if t.Set(p.Name, was); restored {
+		t.ConfirmFolders(p.Name)
 	}
 	return nil
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"tabkeel/vfs"
+	"tabkeel/vfs/staging/ledger"
+	"tabkeel/vfs/staging/placement"
 )
 
 // layer is the vfs.Layer of one call.
@@ -22,11 +24,11 @@ type acting struct {
 }
 
 func (l layer) Over(disk vfs.Backend) vfs.Reader {
-	return &merged{ctx: l.ctx, fs: l.fs, disk: disk, conflicts: l.conflicts}
+	return &merged{ctx: l.ctx, ws: l.ws, disk: disk, conflicts: l.conflicts}
 }
 
 // Unstaged is an overlay of no changes, which keeps the limits on reading.
-func (l layer) Unstaged() vfs.Reader { return overlay{index: newIndex(), disk: l.fs.config.Workspace} }
+func (l layer) Unstaged() vfs.Reader { return l.ws.overlay(ledger.NewIndex()) }
 
 func (l layer) As(actor vfs.Actor) vfs.Layer {
 	l.actor = &acting{Actor: actor}
@@ -34,7 +36,7 @@ func (l layer) As(actor vfs.Actor) vfs.Layer {
 }
 
 func (l layer) Update(edits []vfs.Edit, fn func(vfs.Transaction) error) error {
-	taken := func(t *transaction) ([]write, error) { return t.takenBy(l.actor.Actor, edits) }
+	taken := func(t *transaction) ([]ledger.Write, error) { return t.takenBy(l.actor.Actor, edits) }
 	return l.change(taken, func(t *transaction) error { return fn(t) })
 }
 
@@ -57,4 +59,18 @@ func (g Guarded) Changes() ([]Change, error) {
 		return nil, err
 	}
 	return slices.DeleteFunc(changes, func(c Change) bool { return g.checkAll(vfs.Read, c.Path, c.From) != nil }), g.call.ctx.Err()
+}
+
+// Placements gives those of the files on disk, by path, whatever the guard hides.
+func (g Guarded) Placements() (map[string]placement.File, error) {
+	// An accept that is under way, or was cut short, has yet to record its files.
+	if err := g.call.ws.direct(g.call.ctx, func(*transaction) error { return nil }); err != nil {
+		return nil, err
+	}
+	return g.call.ws.placements.All(g.call.ctx)
+}
+
+// Committed forgets the placements of files that git now knows.
+func (g Guarded) Committed(names []string) error {
+	return g.call.ws.update(g.call.ctx, func(t *transaction) error { return t.ws.placements.Forget(t.Tx, names) })
 }

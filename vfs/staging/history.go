@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tabkeel/vfs"
+	"tabkeel/vfs/staging/ledger"
 )
 
 // Snapshot is what one accept, undo, rename, delete or save did to the disk.
@@ -25,25 +26,25 @@ type Snapshot struct {
 
 func noSnapshot(id string) error { return fmt.Errorf("%w: %.40q", ErrNoSnapshot, id) }
 
-// snapshots returns the history, oldest first.
-func (f *state) snapshots(ctx context.Context) ([]*snapshot, error) {
-	if err := f.start(ctx); err != nil {
-		return nil, err
-	}
-	if err := f.refresh(ctx); err != nil {
-		return nil, err
-	}
-	f.mu.RLock()
-	defer f.mu.RUnlock()
-	return f.index.snapshots, nil
+func (ws *state) findSnapshot(ctx context.Context, id string) (s *ledger.Snapshot, err error) {
+	err = ws.read(ctx, func(x *ledger.Index) error {
+		if s = x.Snapshot(id); s == nil {
+			return noSnapshot(id)
+		}
+		return nil
+	})
+	return s, err
 }
 
 // History is what was done to the disk, and the way back.
-type History struct{ *state }
+type History struct {
+	*state
+	programs *programs
+}
 
 // List gives the snapshots, newest first.
-func (f History) List(ctx context.Context) ([]Snapshot, error) {
-	return f.list(ctx, func(s *snapshot) []write { return s.Files })
+func (h History) List(ctx context.Context) ([]Snapshot, error) {
+	return h.list(ctx, func(s *ledger.Snapshot) []ledger.Write { return s.Files })
 }
 
 // History lists the snapshots that changed something at or under root, newest
@@ -52,12 +53,16 @@ func (g Guarded) History(root vfs.Path) ([]Snapshot, error) {
 	if err := g.view.Check(root, vfs.List); err != nil {
 		return nil, err
 	}
-	return History{g.call.fs}.list(g.call.ctx, func(s *snapshot) []write { return g.visible(s, root) })
+	return History{state: g.call.ws}.list(g.call.ctx, func(s *ledger.Snapshot) []ledger.Write { return g.visible(s, root) })
 }
 
 // list describes each snapshot by those of its writes that are shown.
-func (f History) list(ctx context.Context, shown func(*snapshot) []write) ([]Snapshot, error) {
-	all, err := f.snapshots(ctx)
+func (h History) list(ctx context.Context, shown func(*ledger.Snapshot) []ledger.Write) ([]Snapshot, error) {
+	var all []*ledger.Snapshot
+	err := h.read(ctx, func(x *ledger.Index) error {
+		all = x.Snapshots
+		return nil
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +70,7 @@ func (f History) list(ctx context.Context, shown func(*snapshot) []write) ([]Sna
 	for _, s := range slices.Backward(all) {
 		entry := Snapshot{ID: s.ID, Time: s.Time, Undone: true, Undoes: s.Undoes, Action: s.Action}
 		for _, w := range shown(s) {
-			f.config.Yield()
+			h.config.Yield()
 			entry.Paths, entry.Undone = append(entry.Paths, w.Path), entry.Undone && w.Undone
 			if w.From != "" {
 				entry.Paths = append(entry.Paths, w.From)
@@ -79,8 +84,8 @@ func (f History) list(ctx context.Context, shown func(*snapshot) []write) ([]Sna
 }
 
 // visible returns the writes of s at or under root that the guard does not hide.
-func (g Guarded) visible(s *snapshot, root vfs.Path) []write {
-	return slices.DeleteFunc(slices.Clone(s.Files), func(w write) bool {
+func (g Guarded) visible(s *ledger.Snapshot, root vfs.Path) []ledger.Write {
+	return slices.DeleteFunc(slices.Clone(s.Files), func(w ledger.Write) bool {
 		g.view.Yield()
 		return !covers(root, w.Path, w.From) || g.checkAll(vfs.List, w.Path, w.From) != nil
 	})
@@ -105,43 +110,48 @@ func (g Guarded) checkAll(access vfs.Access, name, source string) error {
 }
 
 // reversed is the change that takes w back.
-func (w write) reversed() unit {
+func reversed(w ledger.Write) unit {
 	if w.From != "" {
-		return unit{name: w.From, entry: entry{Staged: w.Carried}, source: w.Path, carried: w.After, leads: w.Leads}
+		return unit{name: w.From, Entry: ledger.Entry{Staged: w.Carried}, source: w.Path, carried: w.After, leads: w.Leads}
 	}
-	return unit{name: w.Path, entry: entry{Base: w.After, Staged: w.Before}}
+	return unit{name: w.Path, Entry: ledger.Entry{Base: w.After, Staged: w.Before}}
 }
 
 // Undo takes a snapshot back on disk, as a new snapshot. It merges with what
 // has changed since, and leaves alone a file where that overlaps. Files that
 // were taken back before are skipped.
-func (f History) Undo(ctx context.Context, id string) (Accepted, error) {
-	return f.apply(ctx, func(t *transaction, result *Accepted) error {
+func (h History) Undo(ctx context.Context, id string) (Accepted, error) {
+	return h.apply(ctx, func(t *transaction, result *Accepted) error {
 		result.Applied = result.Applied[:0]
-		s := f.index.snapshot(id)
+		s := t.Index.Snapshot(id)
 		if s == nil {
 			return noSnapshot(id)
 		}
-		left := slices.DeleteFunc(slices.Clone(s.Files), func(w write) bool { return w.Undone })
-		if s.Action == ActionDiscard {
+		left := slices.DeleteFunc(slices.Clone(s.Files), func(w ledger.Write) bool { return w.Undone })
+		if s.Action == ledger.ActionDiscard {
 			back, blocked, err := t.bringBack(id, left)
 			result.Applied, result.Conflicts = append(result.Applied, back...), append(result.Conflicts, blocked...)
 			return err
 		}
-		return t.reverse(id, left, result)
+		return journal{t: t}.reverse(id, left, result)
 	})
 }
 
 // reverse takes writes of the snapshot id back on disk.
-func (t *transaction) reverse(id string, writes []write, result *Accepted) error {
+func (j journal) reverse(id string, writes []ledger.Write, result *Accepted) error {
 	var units []unit
 	for _, w := range writes {
-		units = append(units, w.reversed())
+		units = append(units, reversed(w))
 	}
 	slices.SortStableFunc(units, func(a, b unit) int { return strings.Compare(a.name, b.name) })
-	steps, err := t.planUnstaged(units)
+	steps, err := j.t.prepare(j.t.ws.overlayOf(units), units)
 	if err != nil {
 		return err
 	}
-	return t.carryOut(steps, snapshot{Undoes: id}, result)
+	return j.carryOut(steps, ledger.Snapshot{Undoes: id}, result)
+}
+
+// Clear drops every finished snapshot.
+func (h History) Clear(ctx context.Context) error {
+	return h.update(ctx, (*transaction).ClearHistory)
 }

@@ -4,24 +4,33 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strconv"
 
 	"tabkeel/vfs"
+	"tabkeel/vfs/staging/ledger"
 )
+
+// journal takes steps to the disk so that a crash at any point leaves a record of what was under way.
+type journal struct {
+	t *transaction
+	// scope, if set, is the tree outside which an emptied folder stays.
+	scope string
+}
+
+func (j journal) writer() acceptance { return acceptance{j.t, j.t.ws.disk, j.scope} }
 
 // carryOut records what steps will write, writes it, and records what was
 // written. However that went, it is over: nothing of it is written later.
-func (t *transaction) carryOut(steps []*step, s snapshot, result *Accepted) error {
-	s.ID, s.Time, s.running = t.nextID(), t.now, true
+func (j journal) carryOut(steps []*step, s ledger.Snapshot, result *Accepted) error {
+	s.ID, s.Time, s.Running = j.t.NextID(), j.t.Now, true
 	var planned []*step
 	for _, st := range steps {
 		if st.waiting() {
-			s.Pending, planned = append(s.Pending, st.asWrite(s.isAccept())), append(planned, st)
+			s.Pending, planned = append(s.Pending, st.asWrite(s.IsAccept())), append(planned, st)
 		}
 	}
 	var err error
 	if len(planned) > 0 {
-		err = t.journaled(s, planned)
+		err = j.journaled(s, planned)
 	}
 	for _, st := range steps {
 		switch {
@@ -39,61 +48,37 @@ func (t *transaction) carryOut(steps []*step, s snapshot, result *Accepted) erro
 	return err
 }
 
-// nextID names the snapshot of the next commit. Times of commits only rise, so it is new and sorts last.
-func (t *transaction) nextID() string { return strconv.FormatInt(t.now, 36) }
-
-func firstFailure(s snapshot, steps []*step) error {
-	for _, st := range steps {
-		if st.failure != nil && !st.done {
-			_, kind := s.kind()
-			return vfs.PathError(kind, st.name, st.failure)
-		}
-	}
-	return nil
-}
-
-func (s *step) asWrite(accept bool) write {
-	w := write{
-		Path: s.name, Before: s.before, After: s.Staged,
-		From: s.source, Carried: s.beforeSource, Leads: s.leads, Waits: len(s.blockers) > 0,
-	}
-	if accept {
-		w.Was, w.Took = &s.was, s.took
-	}
-	return w
-}
-
 // journaled runs the steps of a snapshot's pending writes between two commits.
-func (t *transaction) journaled(s snapshot, steps []*step) error {
+func (j journal) journaled(s ledger.Snapshot, steps []*step) error {
 	if len(steps) > 1 || steps[0].source != "" {
-		s.Checkout, _ = gitState(t.fs.config.Workspace) // Without it, only the files tell that the disk has moved on.
+		s.Checkout, _ = gitState(j.t.ws.config.Workspace) // Without it, only the files tell that the disk has moved on.
 	}
-	t.putSnapshot(s)
-	if err := t.commit(); err != nil {
+	j.t.PutSnapshot(s)
+	if err := j.t.Commit(); err != nil {
 		return noUndo(err)
 	}
-	stopped := t.finish(s, steps)
-	t.prune()
-	err := t.commit()
+	stopped := j.finish(s, steps)
+	j.t.Prune()
+	err := j.t.Commit()
 	if err != nil {
 		// The journal stays, but the caller hears of the failure, so it must not pass for a crash.
-		t.fs.ledger.endRun(t.ctx, s.ID)
+		j.t.ws.ledger.EndRun(j.t.Ctx, s.ID)
 	}
 	return errors.Join(stopped, err)
 }
 
 // finish runs the steps of a snapshot's pending writes, and notes what reached the disk.
-func (t *transaction) finish(s snapshot, steps []*step) error {
-	stopped := acceptance{t, t.fs.config.Workspace}.run(steps, s.Action != "")
-	t.ctx = context.WithoutCancel(t.ctx)
-	t.conclude(s, steps)
+func (j journal) finish(s ledger.Snapshot, steps []*step) error {
+	stopped := j.writer().run(steps, s.Action != "")
+	j.t.Ctx = context.WithoutCancel(j.t.Ctx)
+	j.conclude(s, steps)
 	// A write that failed may have landed, or be half done.
-	if rest := t.fs.index.snapshot(s.ID); rest != nil && len(rest.Pending) > 0 {
-		found, err := t.replan(rest)
+	if rest := j.t.Index.Snapshot(s.ID); rest != nil && len(rest.Pending) > 0 {
+		found, err := j.t.replan(rest)
 		if err != nil {
 			return errors.Join(stopped, err)
 		}
-		t.windUp(rest, found, true)
+		j.windUp(rest, found, true)
 		landed := map[string]bool{}
 		for _, st := range found {
 			landed[st.name] = st.done
@@ -107,7 +92,7 @@ func (t *transaction) finish(s snapshot, steps []*step) error {
 
 // windUp ends a snapshot without writing any more of it. steps come from replan.
 // With tidy, what is half done is taken back.
-func (t *transaction) windUp(s *snapshot, steps []*step, tidy bool) {
+func (j journal) windUp(s *ledger.Snapshot, steps []*step, tidy bool) {
 	for i, st := range steps {
 		if st.unsure = st.failure != nil; st.unsure {
 			continue
@@ -117,82 +102,113 @@ func (t *transaction) windUp(s *snapshot, steps []*step, tidy bool) {
 			continue
 		}
 		if tidy && st.accountedFor(w) {
-			err := acceptance{t, t.fs.config.Workspace}.takeBack(st)
+			err := j.writer().takeBack(st)
 			st.unsure = err != nil && !errors.Is(err, vfs.ErrChanged) && !errors.Is(err, vfs.ErrNotDir)
 		}
-		st.halfMoved = w.From != "" && w.Carried.isFile()
+		st.halfMoved = w.From != "" && w.Carried.IsFile()
 	}
-	t.conclude(*s, steps)
+	j.conclude(*s, steps)
 }
 
 // conclude records the steps that are done. Only those that the disk has yet to speak for stay pending.
-func (t *transaction) conclude(s snapshot, steps []*step) {
-	pending, done, moved := s.Pending, map[string]write{}, map[string]string{}
-	s.Pending, s.Files, s.running = nil, slices.Clone(s.Files), false
+func (j journal) conclude(s ledger.Snapshot, steps []*step) {
+	pending, done, moved := s.Pending, map[string]ledger.Write{}, map[string]string{}
+	s.Pending, s.Files, s.Running = nil, slices.Clone(s.Files), false
 	for i, w := range pending {
-		t.fs.config.Yield()
+		j.t.ws.config.Yield()
 		switch st := steps[i]; {
 		case st.done:
 			done[w.Path] = w
-			if t.written = append(t.written, w.Path); w.From != "" {
-				t.written = append(t.written, w.From)
+			if j.t.written = append(j.t.written, w.Path); w.From != "" {
+				j.t.written = append(j.t.written, w.From)
 			}
 			if w.Leads {
 				moved[w.From] = w.Path
 			}
-			t.arrive(w, &s)
-			t.advance(w)
-			s.record(w)
+			j.arrive(w, &s)
+			j.advance(w)
+			s.Record(w)
 		case st.unsure:
 			s.Pending = append(s.Pending, w)
 		case st.halfMoved:
-			t.recordHalves(&s, w, st)
+			j.recordHalves(&s, w, st)
 		}
 	}
 	if len(s.Pending) == 0 {
 		s.Checkout = ""
 	}
-	t.follow(moved)
-	t.putSnapshot(s)
-	t.supersede(s, done)
-	t.markUndone(s.Undoes, done)
-}
-
-// supersede ends the pending writes of earlier snapshots to the files that s has written.
-func (t *transaction) supersede(s snapshot, done map[string]write) {
-	for _, other := range t.fs.index.snapshots {
-		if other.Time >= s.Time || len(other.Pending) == 0 {
-			continue
-		}
-		rest := *other
-		rest.Pending, rest.Files = nil, slices.Clone(other.Files)
-		for _, w := range other.Pending {
-			if later, written := done[w.Path]; !written {
-				rest.Pending = append(rest.Pending, w)
-			} else if later.Before.same(w.After) {
-				rest.record(w) // It had landed.
-			}
-		}
-		t.putSnapshot(rest)
-	}
+	j.t.Follow(moved)
+	j.t.PutSnapshot(s)
+	j.t.Supersede(s, done)
+	j.t.MarkUndone(s.Undoes, done)
 }
 
 // recordHalves records what is on disk of a move that could not be taken back.
-func (t *transaction) recordHalves(s *snapshot, w write, st *step) {
-	if st.found.same(w.After) {
-		s.record(write{Path: w.Path, Before: w.Before, After: w.After})
+func (j journal) recordHalves(s *ledger.Snapshot, w ledger.Write, st *step) {
+	if st.found.Same(w.After) {
+		s.Record(ledger.Write{Path: w.Path, Before: w.Before, After: w.After})
 	}
-	if st.foundSource.exists() {
+	if st.foundSource.Exists() {
 		return
 	}
 	// History may now hold the only copy of the source, and what is left to do is to create the target.
-	s.record(write{Path: w.From, Before: w.Carried})
+	s.Record(ledger.Write{Path: w.From, Before: w.Carried})
 	if !w.Waits {
 		return // Someone else removed it.
 	}
-	t.written = append(t.written, w.From)
-	if e := t.fs.index.entries[w.From]; w.Was != nil && e != nil {
-		t.set(w.From, entry{Staged: e.Staged, From: e.From})
+	j.t.written = append(j.t.written, w.From)
+	if e := j.t.Index.Entries[w.From]; w.Was != nil && e != nil {
+		j.t.Set(w.From, ledger.Entry{Staged: e.Staged, From: e.From})
 	}
-	t.splitMove(s.Undoes, w.From)
+	j.t.SplitMove(s.Undoes, w.From)
+}
+
+// arrive notes a write of s, before the staged changes move past it.
+func (j journal) arrive(w ledger.Write, s *ledger.Snapshot) {
+	// To save a file that was only staged is to accept it by hand.
+	if staged := j.t.Index.Entries[w.Path]; s.Action == ledger.ActionSave && staged != nil && !w.Before.IsFile() {
+		w.Was = staged
+	}
+	j.t.Arrivals = append(j.t.Arrivals, w)
+}
+
+// advance moves the staged changes past a write that has reached the disk.
+func (j journal) advance(w ledger.Write) {
+	x := j.t.Index
+	if w.Was == nil {
+		j.rebase(w.Path, w.After)
+		return
+	}
+	if e := x.Entries[w.From]; e != nil && e.Staged.Exists() {
+		j.t.Set(w.From, ledger.Entry{Staged: e.Staged, From: e.From})
+	} else {
+		j.t.Settle(w.From)
+	}
+	if e := x.Entries[w.Path]; e != nil && !e.Staged.Same(w.Took) {
+		w.Took.Time = 0 // The disk may hold more than this, so its time proves nothing.
+		j.t.Set(w.Path, ledger.Entry{Base: w.Took, Staged: e.Staged})
+		j.rebase(w.Path, w.After)
+	} else {
+		j.t.Settle(w.Path)
+	}
+	if w.After.Exists() {
+		j.t.ConfirmFolders(w.Path)
+	}
+}
+
+// rebase puts the staged change of name on what the disk now holds, if the two
+// merge. If not, it keeps its base, and the next accept reports the conflict.
+func (j journal) rebase(name string, disk ledger.Version) {
+	e := j.t.Index.Entries[name]
+	if e == nil || !e.Base.IsFile() {
+		return
+	}
+	m, err := j.t.staged.rebase(e.Base, e.Staged, diskFile{Version: disk})
+	if err != nil || m.Why != "" || m.Data == nil {
+		return
+	}
+	if staged, err := j.t.Keep(m.Data, j.t.Now); err == nil {
+		disk.Time = 0
+		j.t.Set(name, ledger.Entry{Base: disk, Staged: staged, From: e.From})
+	}
 }

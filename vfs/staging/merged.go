@@ -3,10 +3,17 @@ package staging
 import (
 	"context"
 	"errors"
+	"hash/crc32"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
 	"sync"
 	"time"
 
 	"tabkeel/vfs"
+	"tabkeel/vfs/staging/ledger"
+	"tabkeel/vfs/wholefile"
 )
 
 // maxStaleness bounds how long a running call misses what another tab stages.
@@ -16,7 +23,7 @@ const maxStaleness = 100 * time.Millisecond
 // merged is the workspace as one call reads it: each staged change merged with the disk.
 type merged struct {
 	ctx  context.Context
-	fs   *state
+	ws   *state
 	disk vfs.Backend // nil for the workspace itself
 	// conflicts, if set, collects the files that were read without the disk's side.
 	conflicts *conflicts
@@ -31,7 +38,7 @@ func (s *merged) refresh(force bool) error {
 	if !force && time.Since(s.refreshed) < maxStaleness {
 		return nil
 	}
-	if err := s.fs.refresh(s.ctx); err != nil {
+	if err := s.ws.refresh(s.ctx); err != nil {
 		return err
 	}
 	s.refreshed = time.Now()
@@ -41,18 +48,161 @@ func (s *merged) refresh(force bool) error {
 func readStaged[T any](s *merged, name string, read func(overlay, string) (T, error)) (result T, err error) {
 	attempt := func(force bool) {
 		if err = s.refresh(force); err == nil {
-			s.fs.mu.RLock()
-			defer s.fs.mu.RUnlock()
-			o := s.fs.overlay()
-			if s.disk != nil {
-				o.disk = s.disk
-			}
-			result, err = read(o, name)
+			s.ws.ledger.Read(func(x *ledger.Index) {
+				o := s.ws.overlay(x)
+				if s.disk != nil {
+					o.disk = s.disk
+				}
+				result, err = read(o, name)
+			})
 		}
 	}
 	attempt(false)
-	if errors.Is(err, errBlobLost) {
+	if errors.Is(err, ledger.ErrBlobLost) {
 		attempt(true) // Another tab may have just replaced the change and collected its blob.
 	}
 	return result, err
+}
+
+// latest is a staged file set against what the disk holds today.
+type latest struct {
+	// merged has both sides' edits. It is nil if the staged file stands as it is.
+	merged []byte
+	disk   diskFile
+	// conflict says why the two do not merge.
+	conflict string
+}
+
+// latest merges the file that is staged at name, if one is, with the edits made on disk since its base.
+func (o overlay) latest(name string) (latest, error) {
+	e := o.index.Entries[name]
+	if e == nil || !e.Staged.IsFile() {
+		return latest{}, nil
+	}
+	source := o.index.SourceOf(name)
+	base := o.index.Entries[source].Base
+	if !base.IsFile() && o.index.HasTwin(name) {
+		return latest{}, nil // The disk would answer for the twin.
+	}
+	disk, err := o.onDisk(source, base)
+	if err != nil {
+		return latest{}, err
+	}
+	m, err := o.rebase(base, e.Staged, disk)
+	if m.Why != "" {
+		return latest{conflict: m.Why}, nil
+	}
+	return latest{merged: m.Data, disk: disk}, err
+}
+
+// mergedInfo describes a merged file, and spares its reader a second merge.
+type mergedInfo struct {
+	fs.FileInfo
+	data []byte
+}
+
+func (m mergedInfo) Bytes() ([]byte, error) { return m.data, nil }
+
+func (l latest) info(staged fs.FileInfo) fs.FileInfo {
+	if l.merged == nil {
+		return staged
+	}
+	// The nanoseconds come from the content, since a file put back on disk can bring an old time along.
+	modified := time.UnixMilli(max(staged.ModTime().UnixMilli(), l.disk.Time))
+	modified = modified.Add(time.Duration(2 + crc32.ChecksumIEEE(l.merged)%999_998))
+	return mergedInfo{wholefile.Info(staged.Name(), int64(len(l.merged)), modified, false), l.merged}
+}
+
+// Conflict is a staged file that does not merge with the disk, so that a view shows only its staged side.
+type Conflict struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+}
+
+// conflicts collects those that one call has met.
+type conflicts struct {
+	mu      sync.Mutex
+	reasons map[string]string
+}
+
+func (c *conflicts) note(name, reason string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.reasons == nil {
+		c.reasons = map[string]string{}
+	}
+	c.reasons[name] = reason
+}
+
+// Conflicts lists the files that this view has shown without the disk's side.
+func (g Guarded) Conflicts() (found []Conflict) {
+	g.call.conflicts.mu.Lock()
+	defer g.call.conflicts.mu.Unlock()
+	for _, name := range slices.Sorted(maps.Keys(g.call.conflicts.reasons)) {
+		found = append(found, Conflict{name, g.call.conflicts.reasons[name]})
+	}
+	return found
+}
+
+func (s *merged) latest(o overlay, name string) (latest, error) {
+	l, err := o.latest(name)
+	if l.conflict != "" && s.conflicts != nil {
+		s.conflicts.note(name, l.conflict)
+	}
+	return l, err
+}
+
+func (s *merged) Stat(name string) (fs.FileInfo, error) {
+	return readStaged(s, name, func(o overlay, name string) (fs.FileInfo, error) {
+		info, err := o.Stat(name)
+		if err != nil {
+			return nil, err
+		}
+		l, err := s.latest(o, name)
+		if errors.Is(err, ledger.ErrBlobLost) {
+			return info, nil // Reading it says so.
+		}
+		return l.info(info), err
+	})
+}
+
+func (s *merged) ReadFile(name string) ([]byte, error) {
+	return readStaged(s, name, func(o overlay, name string) ([]byte, error) {
+		if l, err := s.latest(o, name); err != nil || l.merged != nil {
+			return l.merged, err
+		}
+		return o.ReadFile(name)
+	})
+}
+
+func (s *merged) ReadDir(name string) ([]fs.DirEntry, error) {
+	entries, err := readStaged(s, name, overlay.ReadDir)
+	for _, e := range entries {
+		if file, ok := e.(*stagedFile); ok {
+			file.stat = func() (fs.FileInfo, error) { return s.Stat(path.Join(name, file.Name())) }
+		}
+	}
+	return entries, err
+}
+
+// stagedFile is a staged file in a listing. Only Info pays for a look at the disk.
+type stagedFile struct {
+	fs.DirEntry
+	Entry *ledger.Entry
+	// onDisk is the disk's entry of the same name, or nil.
+	onDisk fs.DirEntry
+	// stat, if set, describes the file as merged with the disk.
+	stat func() (fs.FileInfo, error)
+}
+
+func (f *stagedFile) Info() (fs.FileInfo, error) {
+	stands := f.onDisk == nil && !f.Entry.Base.IsFile()
+	if f.onDisk != nil {
+		info, err := f.onDisk.Info()
+		stands = err == nil && f.Entry.Base.Describes(info)
+	}
+	if f.stat == nil || stands && f.Entry.From == "" {
+		return f.DirEntry.Info()
+	}
+	return f.stat()
 }

@@ -12,7 +12,7 @@ import (
 // RemoveTree removes items, the tree at root.
 func (t *transaction) RemoveTree(root vfs.Path, items []vfs.Item) error {
 	if root.Store == vfs.Workspace {
-		if err := t.fs.disk.CheckWhole(root.Name, items, t.fs.index.has); err != nil {
+		if err := t.ws.disk.CheckWhole(root.Name, items, t.Index.Has); err != nil {
 			return err
 		}
 	}
@@ -22,7 +22,7 @@ func (t *transaction) RemoveTree(root vfs.Path, items []vfs.Item) error {
 // removeItems removes children first.
 func (t *transaction) removeItems(root vfs.Path, items []vfs.Item) error {
 	for _, it := range slices.Backward(items) {
-		if err := t.fs.pause(t.ctx); err != nil {
+		if err := t.ws.pause(t.Ctx); err != nil {
 			return err
 		}
 		p := root.Join(it.Name)
@@ -36,7 +36,7 @@ func (t *transaction) removeItems(root vfs.Path, items []vfs.Item) error {
 // copyTree copies items to a vacant place. With moving set, the copies remember their origins.
 func (t *transaction) copyTree(from, to vfs.Path, items []vfs.Item, moving bool) error {
 	for _, it := range items {
-		if err := t.fs.pause(t.ctx); err != nil {
+		if err := t.ws.pause(t.Ctx); err != nil {
 			return err
 		}
 		source, target := from.Join(it.Name), to.Join(it.Name)
@@ -58,7 +58,7 @@ func (t *transaction) copyTree(from, to vfs.Path, items []vfs.Item, moving bool)
 			if err = t.store(to.Store).write(target.Name, data, origin); err == nil && moving {
 				t.credit(source, target)
 			}
-		case it.Empty || to.Store == vfs.Workspace && t.fs.index.entries[target.Name].wasFolder():
+		case it.Empty || to.Store == vfs.Workspace && t.Index.Entries[target.Name].WasFolder():
 			// Other folders are implied by the files in them.
 			err = t.store(to.Store).Mkdir(target.Name)
 			if err == nil && moving && from.Store == vfs.Workspace && to.Store == vfs.Workspace {
@@ -74,15 +74,12 @@ func (t *transaction) copyTree(from, to vfs.Path, items []vfs.Item, moving bool)
 
 // noteOrigin ties a folder that a move has staged to the one on disk, so that neither is accepted without the other.
 func (t *transaction) noteOrigin(source, target string) {
-	if e := t.fs.index.entries[target]; e != nil && t.fs.config.Medium != vfs.InBrowser {
+	if e := t.Index.Entries[target]; e != nil && t.ws.config.Medium != vfs.InBrowser {
 		moved := *e
 		moved.From = t.staged.origin(source)
-		t.set(target, moved)
+		t.Set(target, moved)
 	}
 }
-
-// wasFolder reports an entry that takes a folder on disk away.
-func (e *entry) wasFolder() bool { return e != nil && e.Base.Folder }
 
 // Transfer copies or moves items, the tree at from.
 func (t *transaction) Transfer(from, to vfs.Path, items []vfs.Item, move bool) error {
@@ -90,14 +87,14 @@ func (t *transaction) Transfer(from, to vfs.Path, items []vfs.Item, move bool) e
 		return vfs.BadPath(to.String(), "it lies inside "+from.String())
 	}
 	if from.Store == vfs.Workspace {
-		if err := t.fs.disk.CheckWhole(from.Name, items, t.fs.index.has); err != nil {
+		if err := t.ws.disk.CheckWhole(from.Name, items, t.Index.Has); err != nil {
 			return err
 		}
 	}
 	if move && from.Store == vfs.Workspace && to.Store == vfs.Workspace && from != to && vfs.Fold(from.Name) == vfs.Fold(to.Name) {
 		// Marking the source makes the target its twin, which a case-insensitive disk no longer answers for.
-		t.fs.index.reach(from.Name)
-		defer func() { t.fs.index.set(from.Name, t.fs.index.entries[from.Name]) }()
+		t.Index.Reach(from.Name)
+		defer func() { t.Index.Set(from.Name, t.Index.Entries[from.Name]) }()
 	}
 	if err := vfs.Vacant(t.store(to.Store), to.Name); err != nil {
 		return vfs.PathError("write", to.String(), err)
@@ -140,3 +137,13 @@ func (t *transaction) edit(e vfs.Edit) error {
 }
 
 func (t *transaction) Store(s vfs.Store) vfs.Writer { return t.store(s) }
+
+// credit keeps those who worked on a file among the authors of its move.
+func (t *transaction) credit(source, target vfs.Path) {
+	from, to := t.Index.Entries[source.Name], t.Index.Entries[target.Name]
+	if source.Store == vfs.Workspace && target.Store == vfs.Workspace && from != nil && to != nil {
+		moved := *to
+		moved.By = moved.By.With(from.By)
+		t.Set(target.Name, moved)
+	}
+}

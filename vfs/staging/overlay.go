@@ -8,50 +8,52 @@ import (
 	"time"
 
 	"tabkeel/vfs"
+	"tabkeel/vfs/staging/ledger"
 	"tabkeel/vfs/wholefile"
 )
 
-// overlay reads the workspace as it would be with every change accepted. Its user holds the state's mu.
+// overlay reads the workspace as it would be with every change accepted.
 type overlay struct {
-	index *index
+	index *ledger.Index
 	disk  vfs.Backend
-	blobs blobs
+	blobs ledger.Blobs
+	yield func()
 	// spellings remembers the names in folders on disk. It may be nil.
 	spellings map[string]map[string]bool
 }
 
-func (f *state) overlay() overlay {
-	return overlay{index: f.index, disk: f.config.Workspace, blobs: f.blobs}
+func (ws *state) overlay(x *ledger.Index) overlay {
+	return overlay{index: x, disk: ws.config.Workspace, blobs: ws.blobs, yield: ws.config.Yield}
 }
 
-func (n *node) info(name string) fs.FileInfo {
-	if n.isFile() {
+func describe(n *ledger.Node, name string) fs.FileInfo {
+	if n.IsFile() {
 		// Browsers give files whole milliseconds, so the odd nanosecond sets a staged time apart from any on disk.
-		return wholefile.Info(name, n.entry.Staged.Size, time.UnixMilli(n.entry.Staged.Time).Add(1), false)
+		return wholefile.Info(name, n.Entry.Staged.Size, time.UnixMilli(n.Entry.Staged.Time).Add(1), false)
 	}
 	return wholefile.Info(name, 0, time.Time{}, true)
 }
 
 // find returns the node that stands for name, or nil if the disk decides.
-func (o overlay) find(name string) (*node, error) {
-	if len(o.index.nodes) == 1 || name == "." {
+func (o overlay) find(name string) (*ledger.Node, error) {
+	if len(o.index.Nodes) == 1 || name == "." {
 		return nil, nil //nolint:nilnil // Neither staged nor hidden.
 	}
-	if n := o.index.nodes[name]; n != nil && (n.isFile() || n.isFolder()) {
+	if n := o.index.Nodes[name]; n != nil && (n.IsFile() || n.IsFolder()) {
 		return n, nil
 	}
 	var hidden error
 	for above := name; above != "."; above = path.Dir(above) {
-		switch n := o.index.nodes[above]; {
+		switch n := o.index.Nodes[above]; {
 		case n == nil:
-		case n.isFile():
+		case n.IsFile():
 			return nil, vfs.ErrNotDir
-		case n.isGone(), n.entry != nil && n.entry.Base.isFile():
+		case n.IsGone(), n.Entry != nil && n.Entry.Base.IsFile():
 			hidden = fs.ErrNotExist
 		}
 	}
 	// A case-insensitive disk would answer with the old content of the staged twin.
-	if hidden == nil && o.index.hasTwin(name) {
+	if hidden == nil && o.index.HasTwin(name) {
 		exact, err := o.spelledOnDisk(name)
 		if err == nil && !exact {
 			err = fs.ErrNotExist
@@ -93,7 +95,7 @@ func (o overlay) Stat(name string) (fs.FileInfo, error) {
 	if n == nil {
 		return o.disk.Stat(name)
 	}
-	return n.info(path.Base(name)), nil
+	return describe(n, path.Base(name)), nil
 }
 
 func (o overlay) ReadFile(name string) ([]byte, error) {
@@ -104,8 +106,8 @@ func (o overlay) ReadFile(name string) ([]byte, error) {
 	case n == nil:
 		data, _, err := vfs.ReadLimited(o.disk, name)
 		return data, err
-	case n.isFile():
-		return o.blobs.read(n.entry.Staged)
+	case n.IsFile():
+		return o.blobs.Read(n.Entry.Staged)
 	}
 	return nil, vfs.ErrIsDir
 }
@@ -115,18 +117,18 @@ func (o overlay) ReadDir(name string) ([]fs.DirEntry, error) {
 	if err != nil {
 		return nil, err
 	}
-	if staged != nil && staged.isFile() {
+	if staged != nil && staged.IsFile() {
 		return nil, vfs.ErrNotDir
 	}
 	onDisk, err := o.disk.ReadDir(name)
 	if err != nil && (staged == nil || !vfs.Missing(err)) {
 		return nil, err
 	}
-	var children map[string]*node
-	if n := o.index.nodes[name]; n != nil {
-		children = n.children
+	var children map[string]*ledger.Node
+	if n := o.index.Nodes[name]; n != nil {
+		children = n.Children
 	}
-	if staged != nil && o.index.hasTwin(name) {
+	if staged != nil && o.index.HasTwin(name) {
 		if exact, err := o.spelledOnDisk(name); err != nil {
 			return nil, err
 		} else if !exact {
@@ -136,17 +138,17 @@ func (o overlay) ReadDir(name string) ([]fs.DirEntry, error) {
 	entries := make([]fs.DirEntry, 0, len(onDisk)+len(children))
 	covered := map[string]fs.DirEntry{}
 	for _, e := range onDisk {
-		if n := children[e.Name()]; n != nil && (n.entry != nil || n.live > 0) {
+		if n := children[e.Name()]; n != nil && (n.Entry != nil || n.Live > 0) {
 			covered[e.Name()] = e
 		} else if !strings.HasSuffix(e.Name(), ".crswap") {
 			entries = append(entries, e)
 		}
 	}
 	for child, n := range children {
-		if n.isFile() {
-			entries = append(entries, &stagedFile{DirEntry: fs.FileInfoToDirEntry(n.info(child)), entry: n.entry, onDisk: covered[child]})
-		} else if n.isFolder() {
-			entries = append(entries, fs.FileInfoToDirEntry(n.info(child)))
+		if n.IsFile() {
+			entries = append(entries, &stagedFile{DirEntry: fs.FileInfoToDirEntry(describe(n, child)), Entry: n.Entry, onDisk: covered[child]})
+		} else if n.IsFolder() {
+			entries = append(entries, fs.FileInfoToDirEntry(describe(n, child)))
 		}
 	}
 	if len(children) > 0 {

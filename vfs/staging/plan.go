@@ -1,116 +1,149 @@
 package staging
 
 import (
+	"bytes"
 	"context"
 	"errors"
-	"path"
+	"slices"
 
-	"github.com/hack-pad/hackpadfs"
-
-	"tabkeel/vfs"
-	"tabkeel/vfs/diff"
+	"tabkeel/vfs/staging/ledger"
 )
 
-// Why a change conflicts, beside the reasons of a merge.
-const (
-	whyCreated   = "A different file of this name is on disk."
-	whyDeleted   = "The file was deleted or moved on disk."
-	whyEdited    = "The file changed on disk after its deletion was staged."
-	whyBlocked   = "A file is on disk where a folder is needed, or a folder where a file is."
-	whyRaced     = "The file changed while it was being written."
-	whyWithdrawn = "The change is no longer the one that was reviewed."
-)
-
-// step is a unit, with what the disk holds in its way. Its Staged is what will
-// be written: the accepted part, merged with the disk.
-type step struct {
-	unit
-	was                entry   // the unit's entry as it is staged
-	took               version // the accepted part
-	found, foundSource version
-	// before and beforeSource are what history keeps: what was found, unless a write that was cut short left that.
-	before, beforeSource version
-	// blockers are the files and empty folders that must go before this can be written.
-	blockers  []string
-	conflict  string // the reason
-	overlaps  []diff.Overlap
-	diskHunks []diff.Hunk
-	// failure is why the step could not be checked or written.
-	failure error
-	done    bool
-	// unsure marks a step that may have changed the disk, and halfMoved a move that was given up.
-	unsure, halfMoved bool
+// lookAhead tells a review what an accept of units would meet. It stores
+// nothing, and trusts a file whose size and time are those of its base.
+func lookAhead(ctx context.Context, o overlay, units []unit) ([]*step, error) {
+	return plan(ctx, o, o.index.Snapshots, units, (*preparedDisk).describe, func(c *comparison) error {
+		if err := c.look(c.step.Base, c.step.carried); err != nil {
+			return err
+		}
+		met, err := c.combine()
+		if err != nil {
+			return err
+		}
+		if c.step.conflict != "" {
+			c.step.diskHunks, err = c.diskHunks(met)
+		}
+		return err
+	})
 }
 
-// waiting reports that the step is still to be carried out.
-func (s *step) waiting() bool { return !s.done && s.conflict == "" && s.failure == nil }
+// prepare plans the writing of units. It reads every file, and stores what the
+// writes will need: each merge, and for history whatever is about to be replaced.
+func (t *transaction) prepare(o overlay, units []unit) ([]*step, error) {
+	return plan(t.Ctx, o, t.Index.Snapshots, units, readWhole, func(c *comparison) error {
+		if err := c.look(ledger.Version{}, ledger.Version{}); err != nil {
+			return err
+		}
+		s := c.step
+		met, err := c.combine()
+		if s.overruled() {
+			s.conflict = ""
+		}
+		if err != nil || s.conflict != "" {
+			return err
+		}
+		if met.Data != nil {
+			if s.Staged, err = t.Keep(met.Data, 0); err != nil {
+				return err
+			}
+		}
+		return errors.Join(t.preserve(c.target), t.preserve(c.source))
+	})
+}
 
-// reason is the step's failure, without the name of its file.
-func (s *step) reason() string {
-	if move, ok := errors.AsType[*hackpadfs.LinkError](s.failure); ok {
-		return move.Err.Error()
+// preserve stores a file from the disk for history, unless a blob holds it already.
+func (t *transaction) preserve(file diskFile) error {
+	switch {
+	case t.Holds(file.Version):
+		return nil
+	case file.data == nil:
+		return ledger.ErrBlobLost // A move that was cut short has taken it off the disk.
 	}
-	return vfs.Cause(s.failure).Error()
+	return noUndo(t.Copy(file.Version, file.data))
 }
 
-// landed reports that the disk holds the step's result.
-func (s *step) landed() bool {
-	inPlace := s.found.same(s.Staged) || s.found.Folder && s.Base.isFile() && !s.Staged.exists()
-	return s.done || inPlace && !s.foundSource.isFile()
-}
-
-// diskRevision is what a conflict adds to the revision of its change.
-func (s *step) diskRevision() string {
-	return "." + vfs.Hash([]byte(s.found.Hash + "/" + s.foundSource.Hash))[:16]
-}
-
-// removes returns the path that the step takes off the disk, or "".
-func (s *step) removes() string {
-	if s.source == "" && s.Base.exists() && !s.Staged.isFile() {
-		return s.name
+// replan compares a snapshot's pending writes with the disk. Nothing is merged: nobody is there to review.
+func (t *transaction) replan(cut *ledger.Snapshot) ([]*step, error) {
+	units, withdrawn := make([]unit, len(cut.Pending)), map[string]bool{}
+	for i, w := range cut.Pending {
+		units[i] = unit{name: w.Path, Entry: ledger.Entry{Base: w.Before, Staged: w.After}, source: w.From, carried: w.Carried}
+		e := t.Index.Entries[w.Path]
+		withdrawn[w.Path] = w.Was != nil && (e == nil || *e != *w.Was)
 	}
-	return s.source
+	return plan(t.Ctx, t.ws.overlayOf(units), t.Index.Snapshots, units, readWhole, func(c *comparison) error {
+		if err := c.look(ledger.Version{}, ledger.Version{}); err != nil {
+			return err
+		}
+		s := c.step
+		if idle := s.source == "" && s.Base.Same(s.Staged); idle || s.landed() {
+			s.done = idle || withdrawn[s.name]
+			return nil
+		}
+		met, err := c.combine()
+		if met.Data != nil {
+			// A file that holds the change was written before the cut, and edited since.
+			if s.done = s.source == "" && met.Why == "" && bytes.Equal(met.Data, met.disk.data); !s.done {
+				s.conflict = whyRaced
+			}
+		}
+		if withdrawn[s.name] && !s.landed() {
+			s.conflict = whyWithdrawn
+		}
+		return err
+	})
 }
 
-// planner compares changes with the disk. Without a transaction it only looks
-// ahead: it stores nothing, and trusts a file whose size and time are those of its base.
-type planner struct {
-	overlay
-	fs *state
-	t  *transaction
+// overlayOf shows units as if they were the staged changes.
+func (ws *state) overlayOf(units []unit) overlay {
+	x := ledger.NewIndex()
+	for _, u := range units {
+		x.Set(u.name, &u.Entry)
+		if u.source != "" {
+			x.Set(u.source, &ledger.Entry{Base: u.carried})
+		}
+	}
+	return ws.overlay(x)
 }
 
-func (p planner) plan(ctx context.Context, units []unit) ([]*step, error) {
-	p.spellings = map[string]map[string]bool{}
-	pending := map[string]*write{}
-	for _, s := range p.fs.index.snapshots {
+func readWhole(d *preparedDisk, name string) { d.load(name) }
+
+// plan makes a step of each unit, has judge set it against the disk, and finds what is in its way.
+// readAhead makes judge's reads for a batch side by side.
+func plan(ctx context.Context, o overlay, history []*ledger.Snapshot, units []unit, readAhead func(*preparedDisk, string), judge func(*comparison) error) ([]*step, error) {
+	pending := map[string]*ledger.Write{}
+	for _, s := range history {
 		for i, w := range s.Pending {
 			pending[w.Path] = &s.Pending[i]
 		}
 	}
-	steps, disk := make([]*step, len(units)), p.disk
-	for i, u := range units {
-		if err := p.fs.pause(ctx); err != nil {
-			return nil, err
+	o.spellings = map[string]map[string]bool{}
+	steps, disk := make([]*step, 0, len(units)), o.disk
+	for batch := range slices.Chunk(units, sideBySide) {
+		if len(units) >= minPrepared {
+			prepared := newPreparedDisk(disk)
+			each(batch, func(u unit) { readAhead(prepared, u.name) })
+			o.disk = prepared
 		}
-		if i%sideBySide == 0 && len(units) >= minPrepared {
-			p.disk = p.prepare(disk, units[i:min(i+sideBySide, len(units))])
-		}
-		s := &step{unit: u, was: u.entry}
-		if u.part.exists() {
-			s.Staged = u.part
-		}
-		s.took, steps[i] = s.Staged, s
-		if u.stale() {
-			s.conflict = whyWithdrawn
-		} else {
-			s.failure = p.inspect(ctx, s, pending[u.name])
+		for _, u := range batch {
+			if o.yield(); ctx.Err() != nil {
+				return nil, ctx.Err()
+			}
+			s := newStep(u)
+			c := &comparison{overlay: o, step: s, cut: pending[u.name]}
+			if u.stale() {
+				s.conflict = whyWithdrawn
+			} else if s.failure = judge(c); s.waiting() {
+				s.failure = c.findBlockers(ctx)
+			}
+			steps = append(steps, s)
 		}
 	}
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	// A step that waits for a removal fails with it, and may fail others in turn.
+	holdBackBlocked(steps)
+	return steps, ctx.Err()
+}
+
+// holdBackBlocked gives a conflict to each step that waits for a removal that will not happen. That may hold back others in turn.
+func holdBackBlocked(steps []*step) {
 	for settled := false; !settled; {
 		settled = true
 		removed := map[string]bool{}
@@ -120,146 +153,9 @@ func (p planner) plan(ctx context.Context, units []unit) ([]*step, error) {
 			}
 		}
 		for _, s := range steps {
-			for _, name := range s.blockers {
-				if s.conflict == "" && !removed[name] {
-					s.conflict, settled = whyBlocked, false
-				}
+			if s.conflict == "" && slices.ContainsFunc(s.blockers, func(name string) bool { return !removed[name] }) {
+				s.conflict, settled = whyBlocked, false
 			}
 		}
 	}
-	return steps, nil
-}
-
-// unread stands for the hash of a file that is too large to read.
-const unread = "unread"
-
-// onDisk returns what the disk holds at name.
-func (o overlay) onDisk(name string, base version, thorough bool) (version, error) {
-	info, err := o.disk.Stat(name)
-	switch {
-	case vfs.Missing(err):
-		return version{}, nil
-	case err != nil:
-		return version{}, err
-	case info.IsDir():
-		return version{Folder: true}, nil
-	}
-	v := version{Hash: unread, Size: info.Size(), Time: info.ModTime().UnixMilli()}
-	if !thorough && base.isFile() && v.Size == base.Size && v.Time == base.Time {
-		return base, nil
-	}
-	if v.Size > vfs.MaxFileSize {
-		return v, nil
-	}
-	data, err := o.disk.ReadFile(name)
-	v.Hash = vfs.Hash(data)
-	return v, err
-}
-
-// look is onDisk, but finds nothing where the disk answers for the other name
-// of a rename that only changes case.
-func (p planner) look(name string, base version) (v version, twin bool, err error) {
-	if v, err = p.onDisk(name, base, p.t != nil); err != nil || !v.exists() || !p.index.hasTwin(name) {
-		return v, false, err
-	}
-	exact, err := p.spelledOnDisk(name)
-	if err != nil || !exact {
-		return version{}, true, err
-	}
-	return v, false, nil
-}
-
-// inspect fills in a step. cut is the journal's pending write to the same path, if any.
-func (p planner) inspect(ctx context.Context, s *step, cut *write) (err error) {
-	var twin bool
-	if s.found, twin, err = p.look(s.name, s.Base); err != nil {
-		return err
-	}
-	if twin {
-		s.blockers = p.index.twinsOf(s.name)
-	}
-	if s.source != "" {
-		if s.foundSource, _, err = p.look(s.source, s.carried); err != nil {
-			return err
-		}
-		if s.foundSource.Folder {
-			s.foundSource = version{}
-		}
-	}
-	s.before, s.beforeSource = s.found, s.foundSource
-	if cut != nil && !cut.Before.isFile() && cut.After.isFile() {
-		// A tab that dies while it creates a file leaves it empty, and a move may stop at any stage.
-		if s.found.isFile() && (s.found.Size == 0 || s.found.same(cut.Carried) || s.found.same(cut.After)) {
-			s.before = cut.Before
-		}
-		if cut.From == s.source && !s.foundSource.isFile() {
-			s.beforeSource = cut.Carried
-		}
-	}
-	if err := p.combine(s); err != nil {
-		return err
-	}
-	if s.withdrawn && !s.landed() {
-		s.conflict = whyWithdrawn
-	}
-	switch {
-	case s.conflict != "" || s.found.same(s.Staged):
-	case s.found.Folder && s.Staged.isFile():
-		items, err := p.fs.tree(ctx, p.disk, s.name)
-		if errors.Is(err, vfs.ErrTooLarge) || s.Base.isFile() {
-			s.conflict = whyBlocked
-		} else if err != nil {
-			return err
-		}
-		for _, it := range items {
-			// An accept that was cut short leaves emptied folders, which no change is staged to remove.
-			name := path.Join(s.name, it.Name)
-			n := p.index.nodes[name]
-			if !it.Folder || it.Empty && (!s.Base.Folder && cut == nil || it.Name != "." && n != nil && len(n.children) == 0) {
-				s.blockers = append(s.blockers, name)
-			}
-		}
-	case s.found.Folder && s.Base.isFile():
-		// The file is gone already, and the folder in its place is left alone.
-		s.before = version{}
-	case !s.found.exists() && s.Staged.exists():
-		return p.findFileAbove(s)
-	}
-	return nil
-}
-
-// findFileAbove notes a file that stands where the step needs a folder.
-func (o overlay) findFileAbove(s *step) error {
-	for above := path.Dir(s.name); above != "."; above = path.Dir(above) {
-		info, err := o.disk.Stat(above)
-		if vfs.Missing(err) {
-			continue
-		}
-		if err == nil && !info.IsDir() {
-			s.blockers = append(s.blockers, above)
-		}
-		return err
-	}
-	return nil
-}
-
-// twinsOf returns the paths on disk, among the staged ones, that differ from name only in case.
-func (x *index) twinsOf(name string) []string {
-	var twins []string
-	var descend func(at string)
-	descend = func(at string) {
-		if vfs.Fold(at) == vfs.Fold(name) {
-			if e := x.entries[at]; at != name && e != nil && e.Base.exists() {
-				twins = append(twins, at)
-			}
-			return
-		}
-		for child := range x.nodes[at].children {
-			if next := path.Join(at, child); vfs.Within(vfs.Fold(name), vfs.Fold(next)) {
-				descend(next)
-			}
-		}
-	}
-	descend(".")
-	return twins
 }

@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"path"
 	"slices"
 
 	"tabkeel/vfs"
 	"tabkeel/vfs/records"
+	"tabkeel/vfs/staging/ledger"
 )
 
 // This file takes staged changes out of a workspace, open or not, and into another.
@@ -27,7 +27,7 @@ type StagedPath struct {
 	Staged string `json:"staged,omitempty"`
 }
 
-func (v version) side() string {
+func sideOf(v ledger.Version) string {
 	if v.Folder {
 		return FolderSide
 	}
@@ -36,19 +36,15 @@ func (v version) side() string {
 
 // StoredChanges reads what is staged in the workspace of an id, and counts the changes that a review would list.
 func StoredChanges(ctx context.Context, store records.Store, id string) (paths []StagedPath, changes int, err error) {
-	l, x := newLedger(vfs.Config{ID: id, Records: store, Yield: func() {}}), newIndex()
-	stored, err := l.head(ctx)
-	if x.head.History = stored.History; err == nil { // The history passes for known, and is not read.
-		x, err = l.catchUp(ctx, x)
-	}
+	x, err := ledger.Stored(ctx, store, id)
 	if err != nil {
 		return nil, 0, err
 	}
-	for _, name := range slices.Sorted(maps.Keys(x.entries)) {
-		e := x.entries[name]
-		paths = append(paths, StagedPath{name, e.From, e.Base.side(), e.Staged.side()})
+	for _, name := range slices.Sorted(maps.Keys(x.Entries)) {
+		e := x.Entries[name]
+		paths = append(paths, StagedPath{name, e.From, sideOf(e.Base), sideOf(e.Staged)})
 	}
-	return paths, len(x.units()), nil
+	return paths, len(unitsIn(x)), nil
 }
 
 // StoredBytes returns the file that a StagedPath names, from its workspace's blobs.
@@ -58,47 +54,34 @@ func StoredBytes(store vfs.Backend, hash string) ([]byte, error) {
 	}
 	data, err := store.ReadFile(hash)
 	if vfs.Missing(err) || err == nil && vfs.Hash(data) != hash {
-		return nil, errBlobLost
+		return nil, ledger.ErrBlobLost
 	}
 	return data, err
 }
 
 // Import stages what StoredChanges gave. The bytes of p's sides that are files are base and staged.
 // It returns fs.ErrExist if a change is staged in its way.
-func (f *Changes) Import(ctx context.Context, p StagedPath, base, staged []byte) error {
+func (cs *Changes) Import(ctx context.Context, p StagedPath, base, staged []byte) error {
 	names := []string{p.Path}
 	if p.From != "" {
 		names = append(names, p.From)
 	}
-	return f.direct(ctx, func(t *transaction) (err error) {
-		side := func(kind string, data []byte, modified int64) (v version) {
+	return cs.direct(ctx, func(t *transaction) (err error) {
+		side := func(kind string, data []byte, modified int64) (v ledger.Version) {
 			if v.Folder = kind == FolderSide; kind != "" && !v.Folder && err == nil {
 				if err = vfs.CheckSize(int64(len(data))); err == nil {
-					v, err = t.keep(data, modified)
+					v, err = t.Keep(data, modified)
 				}
 			}
 			return v
 		}
-		e := entry{Base: side(p.Base, base, 0), Staged: side(p.Staged, staged, t.now), From: p.From}
-		if err == nil && f.index.obstructs(p.Path, e.Staged) {
+		e := ledger.Entry{Base: side(p.Base, base, 0), Staged: side(p.Staged, staged, t.Now), From: p.From}
+		if err == nil && t.Index.Obstructs(p.Path, e.Staged) {
 			err = fmt.Errorf("%w: another change is staged there", fs.ErrExist)
 		}
 		if err == nil {
-			t.set(p.Path, e)
+			t.Set(p.Path, e)
 		}
 		return vfs.PathError("stage", p.Path, err)
 	}, names...)
-}
-
-// obstructs reports whether staging v at name would replace a change, or put something inside a file.
-func (x *index) obstructs(name string, v version) bool {
-	if n := x.nodes[name]; n != nil && (n.entry != nil || v.isFile() && n.live > 0) {
-		return true
-	}
-	for above := path.Dir(name); v.exists() && above != "."; above = path.Dir(above) {
-		if n := x.nodes[above]; n != nil && n.isFile() {
-			return true
-		}
-	}
-	return false
 }

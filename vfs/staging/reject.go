@@ -9,6 +9,7 @@ import (
 
 	"tabkeel/vfs"
 	"tabkeel/vfs/diff"
+	"tabkeel/vfs/staging/ledger"
 )
 
 // maxDescribed is how many of the changes in one reject come back with their lines.
@@ -28,12 +29,12 @@ type Rejection struct {
 // Reject drops the selected changes: all of them for a nil selection, none for
 // an empty one. It drops none if one has a stale revision, or if a file would
 // come back where a remaining change needs a folder, or the other way round.
-func (f *Changes) Reject(ctx context.Context, selection []Selection) (rejected []Rejection, err error) {
-	err = f.update(ctx, func(t *transaction) error {
+func (cs *Changes) Reject(ctx context.Context, selection []Selection) (rejected []Rejection, err error) {
+	err = cs.update(ctx, func(t *transaction) error {
 		if _, err := t.catchUpWithDisk(); err != nil {
 			return err
 		}
-		units, err := f.index.selected(selection)
+		units, err := selected(t.Index, selection)
 		if err == nil {
 			rejected, err = t.reject(units)
 		}
@@ -48,7 +49,7 @@ func (f *Changes) Reject(ctx context.Context, selection []Selection) (rejected [
 func (t *transaction) reject(units []unit) (rejected []Rejection, err error) {
 	var restored []string
 	for i, u := range units {
-		t.fs.config.Yield()
+		t.ws.config.Yield()
 		if u.stale() {
 			return nil, vfs.PathError("reject", u.name, ErrStale)
 		}
@@ -59,21 +60,21 @@ func (t *transaction) reject(units []unit) (rejected []Rejection, err error) {
 				return nil, err
 			}
 		} else if i < maxDescribed {
-			p, err := t.fs.preview(t.fs.blobs, u.old(), u.Staged)
-			if err != nil && !errors.Is(err, errBlobLost) {
+			p, err := t.ws.preview(t.Blobs, u.old(), u.Staged)
+			if err != nil && !errors.Is(err, ledger.ErrBlobLost) {
 				return nil, err
 			}
 			r.Hunks = p.Hunks
 		}
 		// Rejecting the hunks of a move leaves the move.
-		r.Partial = u.asked.Hunks != nil && (u.source != "" || !rest.same(u.Base))
+		r.Partial = u.asked.Hunks != nil && (u.source != "" || !rest.Same(u.Base))
 		if rejected = append(rejected, r); r.Partial {
-			rest.Time = t.now
-			t.set(u.name, entry{Base: u.Base, Staged: rest, From: u.From})
+			rest.Time = t.Now
+			t.Set(u.name, ledger.Entry{Base: u.Base, Staged: rest, From: u.From})
 			continue
 		}
-		t.settle(u.name, u.source)
-		if u.Base.exists() {
+		t.Settle(u.name, u.source)
+		if u.Base.Exists() {
 			restored = append(restored, u.name)
 		}
 		if u.source != "" {
@@ -90,17 +91,17 @@ func (t *transaction) reject(units []unit) (rejected []Rejection, err error) {
 
 // uncover lets the disk show again at name.
 func (t *transaction) uncover(name string) error {
-	x := t.fs.index
-	if n := x.nodes[name]; n != nil && n.live > 0 && t.before[name].Base.isFile() {
+	x := t.Index
+	if n := x.Nodes[name]; n != nil && n.Live > 0 && t.Before(name).Base.IsFile() {
 		return fmt.Errorf("the file %s cannot come back while a folder is staged in its place; reject the changes in that folder with it: %w", name, fs.ErrExist)
 	}
 	for above := path.Dir(name); above != "."; above = path.Dir(above) {
-		e := x.entries[above]
-		if e != nil && e.Staged.isFile() {
+		e := x.Entries[above]
+		if e != nil && e.Staged.IsFile() {
 			return fmt.Errorf("%s cannot come back while %s is staged as a file; reject the two together: %w", name, above, fs.ErrExist)
 		}
-		if e.wasFolder() {
-			t.drop(above)
+		if e.WasFolder() {
+			t.Drop(above)
 		}
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"tabkeel/vfs"
+	"tabkeel/vfs/staging/ledger"
 )
 
 // Restore stages the files at or under root as they were before a snapshot, all
@@ -14,13 +15,9 @@ func (g Guarded) Restore(id string, root vfs.Path) ([]string, error) {
 	if err := g.view.Check(root, vfs.List); err != nil {
 		return nil, err
 	}
-	all, err := g.call.fs.snapshots(g.call.ctx)
+	s, err := g.call.ws.findSnapshot(g.call.ctx, id)
 	if err != nil {
 		return nil, err
-	}
-	s := (&index{snapshots: all}).snapshot(id)
-	if s == nil {
-		return nil, noSnapshot(id)
 	}
 	var names []string
 	writes := g.visible(s, root)
@@ -35,17 +32,17 @@ func (g Guarded) Restore(id string, root vfs.Path) ([]string, error) {
 		}
 	}
 	slices.Sort(names)
-	replaced := func(t *transaction) ([]write, error) {
-		if s.Action == ActionDiscard {
+	replaced := func(t *transaction) ([]ledger.Write, error) {
+		if s.Action == ledger.ActionDiscard {
 			return nil, nil // bringBack keeps it.
 		}
 		return t.stagedAt(names), nil
 	}
 	err = g.call.change(replaced, func(t *transaction) error {
-		if t.fs.index.snapshot(id) == nil {
+		if t.Index.Snapshot(id) == nil {
 			return noSnapshot(id)
 		}
-		if s.Action != ActionDiscard {
+		if s.Action != ledger.ActionDiscard {
 			return t.restore(writes)
 		}
 		back, blocked, err := t.bringBack(id, writes)
@@ -58,13 +55,13 @@ func (g Guarded) Restore(id string, root vfs.Path) ([]string, error) {
 }
 
 // restore removes before it writes, since a file may have taken a folder's place.
-func (t *transaction) restore(writes []write) error {
+func (t *transaction) restore(writes []ledger.Write) error {
 	origins := make([]string, len(writes))
 	for i, w := range writes {
 		if w.From != "" {
 			origins[i] = t.staged.origin(w.Path)
 		}
-		if info, err := t.staged.Stat(w.Path); vfs.Missing(err) || w.Before.isFile() {
+		if info, err := t.staged.Stat(w.Path); vfs.Missing(err) || w.Before.IsFile() {
 			continue
 		} else if err != nil {
 			return vfs.PathError("restore", w.Path, err)
@@ -75,10 +72,10 @@ func (t *transaction) restore(writes []write) error {
 		}
 	}
 	for i, w := range writes {
-		if err := t.fs.pause(t.ctx); err != nil {
+		if err := t.ws.pause(t.Ctx); err != nil {
 			return err
 		}
-		if u := w.reversed(); u.Staged.isFile() {
+		if u := reversed(w); u.Staged.IsFile() {
 			if err := t.restoreFile(vfs.Workspace.Path(u.name), u.Staged, origins[i]); err != nil {
 				return vfs.PathError("restore", u.name, err)
 			}
@@ -91,8 +88,8 @@ func (t *transaction) restore(writes []write) error {
 	return nil
 }
 
-func (t *transaction) restoreFile(p vfs.Path, v version, origin string) error {
-	data, err := t.fs.blobs.verified(v)
+func (t *transaction) restoreFile(p vfs.Path, v ledger.Version, origin string) error {
+	data, err := t.Blobs.Verified(v)
 	if err != nil {
 		return err
 	}
@@ -101,7 +98,7 @@ func (t *transaction) restoreFile(p vfs.Path, v version, origin string) error {
 		return err
 	}
 	if err == nil && info.IsDir() {
-		items, err := t.fs.tree(t.ctx, t.staged, p.Name)
+		items, err := t.ws.tree(t.Ctx, t.staged, p.Name)
 		if err != nil {
 			return err
 		}

@@ -9,9 +9,8 @@ import (
 	"path"
 
 	"tabkeel/vfs"
+	"tabkeel/vfs/staging/ledger"
 )
-
-const actionSave = "save"
 
 // noUndo explains a failure to store what an undo would need, which comes before anything is changed.
 func noUndo(err error) error {
@@ -24,34 +23,34 @@ func noUndo(err error) error {
 // Save replaces a file on disk with what compose makes of its bytes, which are
 // nil if there is no file, as a snapshot. A staged change takes the save in
 // where the two merge, and is otherwise left to show as a conflict.
-func (f *Direct) Save(ctx context.Context, name string, compose func(old []byte) ([]byte, error)) error {
-	return f.save(ctx, name, compose, (*transaction).saveInHistory)
+func (d *Direct) Save(ctx context.Context, name string, compose func(old []byte) ([]byte, error)) error {
+	return d.save(ctx, name, compose, (*transaction).saveInHistory)
 }
 
 // SaveWithoutUndo is Save for a person who has heard of ErrNoUndo. It stores nothing in the browser.
-func (f *Direct) SaveWithoutUndo(ctx context.Context, name string, compose func(old []byte) ([]byte, error)) error {
-	return f.save(ctx, name, compose, func(t *transaction, name string, found version, _, data []byte) error {
+func (d *Direct) SaveWithoutUndo(ctx context.Context, name string, compose func(old []byte) ([]byte, error)) error {
+	return d.save(ctx, name, compose, func(t *transaction, name string, found ledger.Version, _, data []byte) error {
 		// Another program takes no lock, and merging may have taken a while.
-		if err := (acceptance{t, f.config.Workspace}).unchanged(name, found); err != nil {
+		if err := (journal{t: t}).writer().unchanged(name, found); err != nil {
 			return err
 		}
-		if err := f.config.Workspace.MkdirAll(path.Dir(name), vfs.FolderPerm); err != nil {
+		if err := d.config.Workspace.MkdirAll(path.Dir(name), vfs.FolderPerm); err != nil {
 			return err
 		}
-		return f.config.Workspace.WriteFile(name, data, vfs.FilePerm)
+		return d.config.Workspace.WriteFile(name, data, vfs.FilePerm)
 	})
 }
 
 // saver puts data in the place of old, the bytes of what was found at name.
-type saver func(t *transaction, name string, found version, old, data []byte) error
+type saver func(t *transaction, name string, found ledger.Version, old, data []byte) error
 
-func (f *Direct) save(ctx context.Context, name string, compose func(old []byte) ([]byte, error), store saver) error {
-	return f.direct(ctx, func(t *transaction) error {
-		var found version
-		old, info, err := vfs.ReadLimited(f.config.Workspace, name)
+func (d *Direct) save(ctx context.Context, name string, compose func(old []byte) ([]byte, error), store saver) error {
+	return d.direct(ctx, func(t *transaction) error {
+		var found ledger.Version
+		old, info, err := vfs.ReadLimited(d.config.Workspace, name)
 		if err == nil {
 			old = append([]byte{}, old...)
-			found = version{Hash: vfs.Hash(old), Size: info.Size(), Time: info.ModTime().UnixMilli()}
+			found = ledger.Version{Hash: vfs.Hash(old), Size: info.Size(), Time: info.ModTime().UnixMilli()}
 		} else if old = nil; !vfs.Missing(err) {
 			return vfs.PathError("save", name, err)
 		}
@@ -69,21 +68,19 @@ func (f *Direct) save(ctx context.Context, name string, compose func(old []byte)
 	}, name)
 }
 
-func (t *transaction) saveInHistory(name string, found version, old, data []byte) error {
-	saved, err := t.keep(data, 0)
+func (t *transaction) saveInHistory(name string, found ledger.Version, old, data []byte) error {
+	saved, err := t.Keep(data, 0)
 	if err != nil {
 		return noUndo(err)
 	}
-	if !t.holds(found) {
-		if err := t.storeCopy(found, old); err != nil {
-			return err
-		}
+	if err := t.preserve(diskFile{found, old}); err != nil {
+		return err
 	}
-	s := &step{unit: unit{name: name, entry: entry{Base: found, Staged: saved}}, found: found, before: found}
-	err = t.carryOut([]*step{s}, snapshot{Action: actionSave}, &Accepted{})
+	s := &step{unit: unit{name: name, Entry: ledger.Entry{Base: found, Staged: saved}}, found: found, before: found}
+	err = journal{t: t}.carryOut([]*step{s}, ledger.Snapshot{Action: ledger.ActionSave}, &Accepted{})
 	if !s.done {
 		return cmp.Or(err, vfs.ErrChanged)
 	}
-	t.rollBack() // If the last commit failed, the file is saved all the same, and the journal gives history its row later.
+	t.RollBack() // If the last commit failed, the file is saved all the same, and the journal gives history its row later.
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"tabkeel/vfs"
 	"tabkeel/vfs/diff"
+	"tabkeel/vfs/staging/ledger"
 )
 
 // Selection picks the change at a path, or every change in a folder.
@@ -59,8 +60,8 @@ func (s Selection) join(other Selection) Selection {
 
 // selected returns the units that selection picks: all of them if it is nil.
 // The path of a change picks that change alone; a move also answers to its source.
-func (x *index) selected(selection []Selection) ([]unit, error) {
-	units := x.units()
+func selected(x *ledger.Index, selection []Selection) ([]unit, error) {
+	units := unitsIn(x)
 	if selection == nil {
 		return units, nil
 	}
@@ -78,7 +79,7 @@ func (x *index) selected(selection []Selection) ([]unit, error) {
 			u.asked = u.asked.join(s)
 		}
 		if below {
-			for child := range x.nodes[name].children {
+			for child := range x.Nodes[name].Children {
 				pick(vfs.Path{Name: name}.Join(child).Name, s, true)
 			}
 		}
@@ -92,7 +93,7 @@ func (x *index) selected(selection []Selection) ([]unit, error) {
 		switch {
 		case err != nil:
 			return nil, err
-		case p.Store != vfs.Workspace || x.nodes[p.Name] == nil:
+		case p.Store != vfs.Workspace || x.Nodes[p.Name] == nil:
 			return nil, fmt.Errorf("no change is staged at %s; list the changes again: %w", p, fs.ErrNotExist)
 		case s.Resolve != "" && s.Resolve != "staged":
 			return nil, badSelection(p.Name, `resolve can only be "staged"; to keep the disk's version, reject the change`)
@@ -107,8 +108,8 @@ func (x *index) selected(selection []Selection) ([]unit, error) {
 
 // split divides a change by the hunks that were asked for. It returns those
 // hunks, and the file with only them (to accept) or without them (to reject).
-func (t *transaction) split(u unit, accept bool) (part version, hunks []diff.Hunk, err error) {
-	p, err := t.fs.preview(t.fs.blobs, u.old(), u.Staged)
+func (t *transaction) split(u unit, accept bool) (part ledger.Version, hunks []diff.Hunk, err error) {
+	p, err := t.ws.preview(t.Blobs, u.old(), u.Staged)
 	if err != nil {
 		return part, nil, err
 	}
@@ -130,7 +131,7 @@ func (t *transaction) split(u unit, accept bool) (part version, hunks []diff.Hun
 		}
 		return u.old(), hunks, nil
 	}
-	data, err := t.fs.blobs.all(u.old(), u.Staged)
+	data, err := t.Blobs.All(u.old(), u.Staged)
 	if err != nil {
 		return part, nil, err
 	}
@@ -139,6 +140,6 @@ func (t *transaction) split(u unit, accept bool) (part version, hunks []diff.Hun
 	if !ok {
 		return part, nil, badSelection(u.name, "lines of its old and new encoding cannot be mixed; take or leave the whole file")
 	}
-	part, err = t.keep(picked, t.now)
+	part, err = t.Keep(picked, t.Now)
 	return part, hunks, err
 }

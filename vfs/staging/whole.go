@@ -7,17 +7,10 @@ import (
 	"slices"
 
 	"tabkeel/vfs"
+	"tabkeel/vfs/staging/aside"
 )
 
 // This file decides whether a real folder can be moved, copied or deleted with all that it holds.
-
-// What keeps a folder from being taken whole, as the end of a sentence about a path.
-const (
-	aHiddenOne  = "holds something that the browser hides, such as a symbolic link, Thumbs.db or a name with a colon"
-	aLinkOrLock = "holds a symbolic link, which the browser hides, or else is read-only or in use"
-	aConflict   = "has a conflict, which must be settled with the rest of the folder"
-	aNewFile    = "has appeared since, and would stay behind"
-)
 
 // holdBackBrokenFolders fails all the steps of a folder's move or deletion if one of them cannot be done.
 func (t *transaction) holdBackBrokenFolders(steps []*step) {
@@ -35,17 +28,17 @@ func (t *transaction) holdBackBrokenFolders(steps []*step) {
 // emptiedFolders groups the steps of an accept by the folder that they take off a real disk. It
 // leaves out a folder of which only a part was selected: that is no longer the folder's operation.
 func (t *transaction) emptiedFolders(steps []*step) map[string][]*step {
-	if t.fs.config.Medium == vfs.InBrowser {
+	if t.ws.config.Medium == vfs.InBrowser {
 		return nil
 	}
-	x, groups := t.fs.index, map[string][]*step{}
+	x, groups := t.Index, map[string][]*step{}
 	outermost := func(s *step) (root string) {
 		name := s.removes()
 		if name == "" && s.Staged.Folder {
 			name = s.From
 		}
 		for ; name != "" && name != "."; name = path.Dir(name) {
-			if e := x.entries[name]; e.wasFolder() && !x.nodes[name].isFolder() {
+			if e := x.Entries[name]; e.WasFolder() && !x.Nodes[name].IsFolder() {
 				root = name
 			}
 		}
@@ -60,7 +53,7 @@ func (t *transaction) emptiedFolders(steps []*step) map[string][]*step {
 		return nil
 	}
 	staged := map[string]int{}
-	for _, u := range x.units() {
+	for _, u := range unitsIn(x) {
 		staged[outermost(&step{unit: u})]++
 	}
 	for root, group := range groups {
@@ -73,17 +66,17 @@ func (t *transaction) emptiedFolders(steps []*step) map[string][]*step {
 
 // tryWhole fails unless steps can take all of the folder at root off the disk, and put it where it is bound.
 func (t *transaction) tryWhole(root string, steps []*step) error {
-	if t.fs.config.Medium == vfs.InBrowser {
+	if t.ws.config.Medium == vfs.InBrowser {
 		return nil
 	}
 	for _, s := range steps {
 		if s.failure != nil {
 			return fmt.Errorf("%s was left as it is, because of %s: %w", root, s.removes(), vfs.Cause(s.failure))
 		} else if s.conflict != "" {
-			return vfs.NotWhole(root, s.removes(), aConflict)
+			return vfs.NotWhole(root, s.removes(), "has a conflict, which must be settled with the rest of the folder")
 		}
 	}
-	items, err := t.fs.tree(t.ctx, t.fs.config.Workspace, root)
+	items, err := t.ws.tree(t.Ctx, t.ws.config.Workspace, root)
 	if vfs.Missing(err) || err == nil && !items[0].Folder {
 		return nil
 	} else if err != nil {
@@ -95,10 +88,10 @@ func (t *transaction) tryWhole(root string, steps []*step) error {
 	}
 	for _, it := range items {
 		if name := path.Join(root, it.Name); !it.Folder && !taken[name] {
-			return vfs.NotWhole(root, name, aNewFile)
+			return vfs.NotWhole(root, name, aside.NewFile)
 		}
 	}
-	return t.tryEmptying(root, items, t.newFolders(steps))
+	return t.ws.trial.Run(t.Ctx, root, items, t.newFolders(steps), t.Now)
 }
 
 // newFolders returns the outermost folders that steps have to make. A hidden link may have the name of one.
@@ -108,7 +101,7 @@ func (t *transaction) newFolders(steps []*step) (names []string) {
 	look = func(folder string) bool {
 		if _, seen := exists[folder]; !seen {
 			if exists[folder] = false; look(path.Dir(folder)) {
-				info, err := t.fs.config.Workspace.Stat(folder)
+				info, err := t.ws.config.Workspace.Stat(folder)
 				if exists[folder] = err == nil && info.IsDir(); err != nil {
 					names = append(names, folder)
 				}
@@ -119,7 +112,7 @@ func (t *transaction) newFolders(steps []*step) (names []string) {
 	for _, s := range steps {
 		if s.Staged.Folder {
 			look(s.name)
-		} else if s.Staged.isFile() {
+		} else if s.Staged.IsFile() {
 			look(path.Dir(s.name))
 		}
 	}

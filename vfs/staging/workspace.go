@@ -6,12 +6,14 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 	"sync/atomic"
 
 	"tabkeel/vfs"
 	"tabkeel/vfs/listing"
 	"tabkeel/vfs/records"
+	"tabkeel/vfs/staging/aside"
+	"tabkeel/vfs/staging/ledger"
+	"tabkeel/vfs/staging/placement"
 )
 
 // Workspace is an open workspace. It is safe for concurrent use, and several can share the same storage.
@@ -24,24 +26,16 @@ type Workspace struct {
 	stores *vfs.Stores
 }
 
-// state is the index of staged changes and snapshots, which the parts of a workspace read and change by transactions.
+// state is what the parts of a workspace share.
 type state struct {
-	config vfs.Config
-	disk   vfs.Disk
-	ledger ledger
-	blobs  blobs
-
-	// mu guards index. A writer takes the workspace's lock first.
-	mu    sync.RWMutex
-	index *index
-
-	programStarts sync.Map // by hash, whether a blob starts as a program does
-
-	started atomic.Bool
-
-	noticesMu  sync.Mutex
-	notices    []Notice // of what was finished or rolled back at the start
-	unfinished []Notice
+	config     vfs.Config
+	disk       vfs.Disk
+	ledger     *ledger.Ledger
+	blobs      ledger.Blobs
+	placements placement.Store
+	trial      aside.Trial
+	notices    notices
+	started    atomic.Bool
 }
 
 // Open finds the changes that were staged in config's storage before, and
@@ -57,101 +51,104 @@ func Open(ctx context.Context, config vfs.Config) (*Workspace, error) {
 	if config.OnChange == nil {
 		config.OnChange = func() {}
 	}
-	f := &state{config: config, disk: config.Disk(), ledger: newLedger(config), blobs: blobs{config.Blobs}, index: newIndex()}
+	ws := &state{config: config, disk: config.Disk(), blobs: ledger.Blobs{Backend: config.Blobs}}
+	ws.placements = placement.Store{Disk: ws.disk, Records: config.Records, Prefix: vfs.Prefix(config.ID)}
+	ws.trial = aside.Trial{Disk: ws.disk, Records: config.Records, Prefix: vfs.Prefix(config.ID), Notify: ws.notices.add}
+	ws.ledger = ledger.New(config, ws.placements.Arrived)
 	_ = config.GitLocks().Clear(ctx) // The next start or commit tries again.
-	if err := f.start(ctx); err != nil {
+	if err := ws.start(ctx); err != nil {
 		return nil, err
 	}
-	stores := &vfs.Stores{Config: config, Disk: f.disk}
+	stores := &vfs.Stores{Config: config, Disk: ws.disk}
 	if config.Watcher != nil {
 		stores.Listings = &listing.Cache{Disk: config.Workspace, Watcher: config.Watcher}
 	}
-	return &Workspace{&Changes{state: f, failures: map[string]failedChange{}}, History{f}, &Direct{state: f}, f, stores}, nil
+	programs := &programs{disk: ws.disk, blobs: ws.blobs}
+	changes := &Changes{state: ws, programs: programs, failures: map[string]failedChange{}}
+	return &Workspace{changes, History{ws, programs}, &Direct{state: ws}, ws, stores}, nil
 }
 
 // View returns the stores behind guard. A nil guard allows everything.
 func (w *Workspace) View(ctx context.Context, guard vfs.Guard) *vfs.View {
-	reader := &merged{ctx: ctx, fs: w.state, conflicts: new(conflicts)}
+	reader := &merged{ctx: ctx, ws: w.state, conflicts: new(conflicts)}
 	return w.stores.View(ctx, layer{merged: reader, changes: w.Changes}, guard)
 }
 
 // start recovers and sweeps, once. A busy or frozen tab must not keep this one
 // from opening, so while another holds the lock that is left for a later call.
-func (f *state) start(ctx context.Context) error {
-	if f.started.Load() {
+func (ws *state) start(ctx context.Context) error {
+	if ws.started.Load() {
 		return nil
 	}
-	unlock, err := f.lockDisk(ctx, f.config.Locks.TryLock)
+	unlock, err := ws.lockDisk(ctx, ws.config.Locks.TryLock)
 	if errors.Is(err, records.ErrHeld) {
 		return nil
 	} else if err != nil {
 		return err
 	}
-	return f.transact(ctx, unlock, func(t *transaction) error {
-		f.started.Store(true)
-		f.blobs.sweep(f.index)
-		t.recover()
-		t.rollBack()
+	return ws.transact(ctx, unlock, func(t *transaction) error {
+		ws.started.Store(true)
+		t.Sweep()
+		_, _ = journal{t: t}.endUnfinished(true) // A failure leaves the journal for the next try.
+		t.RollBack()
 		return nil
 	})
 }
 
-// transact runs fn as the only writer, on an index that is up to date, and then unlocks.
-func (f *state) transact(ctx context.Context, unlock func(), fn func(*transaction) error) (err error) {
-	var t *transaction
+// transact runs fn as the only writer, and then unlocks.
+func (ws *state) transact(ctx context.Context, unlock func(), fn func(*transaction) error) error {
+	t := &transaction{ws: ws}
 	defer func() {
-		if t != nil && t.changed {
-			f.config.OnChange()
+		if t.Tx != nil && t.Changed {
+			ws.config.OnChange()
 		}
-		if t != nil && len(t.written) > 0 && f.config.OnWrite != nil {
-			f.config.OnWrite(t.written)
+		if len(t.written) > 0 && ws.config.OnWrite != nil {
+			ws.config.OnWrite(t.written)
 		}
 	}()
 	defer unlock()
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.index, err = f.ledger.catchUp(ctx, f.index); err != nil {
-		return err
-	}
-	defer f.noteUnfinished()
-	t = f.begin(ctx)
-	defer t.end()
-	if err := fn(t); err != nil {
-		return err
-	}
-	return t.commit()
+	defer ws.ledger.Read(ws.notices.noteUnfinished)
+	return ws.ledger.Transact(ctx, func(tx *ledger.Tx) error {
+		t.Tx, t.staged = tx, stagedWriter{ws.overlay(tx.Index), t, map[string]bool{}, map[string]ledger.Entry{}}
+		t.staged.spellings = map[string]map[string]bool{}
+		return fn(t)
+	})
 }
 
-// refresh learns what other tabs have staged. With no news it costs one record.
-func (f *state) refresh(ctx context.Context) error {
-	stored, err := f.ledger.head(ctx)
-	if err != nil {
+// refresh learns what other tabs have staged.
+func (ws *state) refresh(ctx context.Context) error {
+	if current, err := ws.ledger.Current(ctx); current || err != nil {
 		return err
 	}
-	f.mu.RLock()
-	current := f.index.head.same(stored)
-	f.mu.RUnlock()
-	if current {
-		return nil
+	return ws.update(ctx, func(*transaction) error { return nil })
+}
+
+// read runs fn on an index that is up to date, for a review or the history.
+func (ws *state) read(ctx context.Context, fn func(*ledger.Index) error) (err error) {
+	if err = ws.start(ctx); err == nil {
+		err = ws.refresh(ctx)
 	}
-	return f.update(ctx, func(*transaction) error { return nil })
+	if err == nil {
+		ws.ledger.Read(func(x *ledger.Index) { err = fn(x) })
+	}
+	return err
 }
 
 // update runs fn as one transaction: all of it is kept, or none.
-func (f *state) update(ctx context.Context, fn func(*transaction) error) error {
+func (ws *state) update(ctx context.Context, fn func(*transaction) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	unlock, err := f.config.Locks.Lock(ctx, f.ledger.prefix)
+	unlock, err := ws.config.Locks.Lock(ctx, vfs.Prefix(ws.config.ID))
 	if err != nil {
 		return err
 	}
-	return f.transact(ctx, unlock, fn)
+	return ws.transact(ctx, unlock, fn)
 }
 
 // pause is one step of a long loop: it lets an abort arrive, and reports it.
-func (f *state) pause(ctx context.Context) error {
-	f.config.Yield()
+func (ws *state) pause(ctx context.Context) error {
+	ws.config.Yield()
 	return ctx.Err()
 }
 
@@ -170,15 +167,15 @@ var (
 )
 
 // tree lists the workspace at and under name, as r has it.
-func (f *state) tree(ctx context.Context, r vfs.Reader, name string) ([]vfs.Item, error) {
-	return vfs.Tree(ctx, r, vfs.Workspace.Path(name), f.config.Yield)
+func (ws *state) tree(ctx context.Context, r vfs.Reader, name string) ([]vfs.Item, error) {
+	return vfs.Tree(ctx, r, vfs.Workspace.Path(name), ws.config.Yield)
 }
 
 // lockDisk takes the locks of this workspace and of those that share its files,
 // in one order so that no two wait for each other.
-func (f *state) lockDisk(ctx context.Context, lock func(context.Context, string) (func(), error)) (func(), error) {
-	names := []string{f.ledger.prefix}
-	for _, id := range f.config.Overlaps {
+func (ws *state) lockDisk(ctx context.Context, lock func(context.Context, string) (func(), error)) (func(), error) {
+	names := []string{vfs.Prefix(ws.config.ID)}
+	for _, id := range ws.config.Overlaps {
 		names = append(names, vfs.Prefix(id))
 	}
 	slices.Sort(names)
@@ -200,13 +197,25 @@ func (f *state) lockDisk(ctx context.Context, lock func(context.Context, string)
 }
 
 // updateDisk is update for a transaction that writes to the user's files.
-func (f *state) updateDisk(ctx context.Context, fn func(*transaction) error) error {
+func (ws *state) updateDisk(ctx context.Context, fn func(*transaction) error) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	unlock, err := f.lockDisk(ctx, f.config.Locks.Lock)
+	unlock, err := ws.lockDisk(ctx, ws.config.Locks.Lock)
 	if err != nil {
 		return err
 	}
-	return f.transact(ctx, unlock, fn)
+	return ws.transact(ctx, unlock, fn)
 }
+
+// Size measures the stored records and contents of the staged changes and of the history.
+func (w *Workspace) Size(ctx context.Context) (staged, history int64, err error) {
+	err = w.state.update(ctx, func(t *transaction) error {
+		staged, history, err = t.Size()
+		return err
+	})
+	return staged, history, err
+}
+
+// Erasure deletes the records of a workspace's staged changes and history, in the commit that it is given to.
+func Erasure(id string) records.Op { return records.DeletePrefix(vfs.Prefix(id)) }

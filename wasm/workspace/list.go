@@ -9,6 +9,7 @@ import (
 	"tabkeel/vfs"
 	"tabkeel/vfs/records"
 	"tabkeel/vfs/staging"
+	"tabkeel/vfs/staging/ledger"
 	"tabkeel/wasm/audit"
 	"tabkeel/wasm/conversation"
 )
@@ -81,7 +82,7 @@ func (l *List) Erase(ctx context.Context, id string, discard bool) error {
 
 func dropWorkspace(ctx context.Context, drop func(context.Context, string, func(records.Store) error) error, id string, discard bool, noun string, absent error) error {
 	err := drop(ctx, id, func(store records.Store) error {
-		staged, err := staging.HasStaged(ctx, store, id)
+		staged, err := ledger.HasStaged(ctx, store, id)
 		if err != nil {
 			return err
 		}

@@ -13,7 +13,7 @@ import (
 	"tabkeel/tools"
 	"tabkeel/tools/git"
 	"tabkeel/vfs/gitindex"
-	"tabkeel/vfs/staging"
+	"tabkeel/vfs/staging/placement"
 	"tabkeel/wasm/modules/module"
 )
 
@@ -24,7 +24,7 @@ type planner struct {
 	job   git.Job
 	files module.Files
 	// placements are the job's, by Key.
-	placements map[string]staging.Placement
+	placements map[string]placement.File
 	chosen     map[string]choice
 	// ignored are the wanted files that git's rules keep out.
 	ignored []string
@@ -44,7 +44,7 @@ func (r *Repo) planJob(job git.Job, files module.Files) (_ *git.Plan, err error)
 	if _, err := r.commitRequest(job); err != nil {
 		return nil, err
 	}
-	p := &planner{Repo: r, job: job, files: files, placements: map[string]staging.Placement{}, chosen: map[string]choice{}}
+	p := &planner{Repo: r, job: job, files: files, placements: map[string]placement.File{}, chosen: map[string]choice{}}
 	p.plan = git.Plan{Branch: r.Branch, Parent: r.Head.String()}
 	for name, placement := range job.Placements {
 		p.placements[r.Key(name)] = placement

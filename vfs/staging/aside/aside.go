@@ -1,4 +1,9 @@
-package staging
+// Package aside finds out whether a real folder holds something that a browser hides.
+//
+// A browser lists neither links nor the names that it refuses. It tells of them in one way
+// only: a folder that holds one cannot be removed. So before a folder is moved or deleted,
+// its files are set aside, the folder is removed, and then everything is put back.
+package aside
 
 import (
 	"bytes"
@@ -11,18 +16,39 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/hack-pad/hackpadfs"
 
 	"tabkeel/vfs"
 	"tabkeel/vfs/records"
+	"tabkeel/vfs/staging/ledger"
 )
 
-// A browser lists neither links nor the names that it refuses. It tells of them in one way
-// only: a folder that holds one cannot be removed. So before a folder is moved or deleted,
-// its files are set aside, the folder is removed, and then everything is put back.
+// What keeps a folder from being taken whole, as the end of a sentence about a path.
+const (
+	aHiddenOne  = "holds something that the browser hides, such as a symbolic link, Thumbs.db or a name with a colon"
+	aLinkOrLock = "holds a symbolic link, which the browser hides, or else is read-only or in use"
+	// NewFile is also the reason of a caller that finds one before the trial.
+	NewFile = "has appeared since, and would stay behind"
+)
 
-// aside is the record of that trial, by which the next start puts back what a crash left.
+// sideBySide is how many files are moved at once.
+const sideBySide = 32
+
+// Trial tries out the removal of folders. Its user holds the workspace's lock.
+type Trial struct {
+	Disk    vfs.Disk
+	Records records.Store
+	// Prefix starts the workspace's keys.
+	Prefix string
+	// Notify tells the user what a trial has left behind.
+	Notify func(code, message string)
+}
+
+func (t Trial) key() string { return t.Prefix + "aside" }
+
+// aside is the record of a trial, by which the next start puts back what a crash left.
 type aside struct {
 	Folder string `json:"folder"`
 	// Place lies beside the folder and has the same layout, so that a person could put it back too.
@@ -33,29 +59,27 @@ type aside struct {
 	Targets []string `json:"targets,omitempty"`
 }
 
-func (l ledger) asideKey() string { return l.prefix + "aside" }
-
-// tryEmptying fails if the folder at root cannot be removed, or targets cannot be made. Either way it leaves all as it was.
-func (t *transaction) tryEmptying(root string, items []vfs.Item, targets []string) error {
-	a := aside{Folder: root, Targets: targets, Place: path.Join(path.Dir(root), ".tabkeel-aside-"+strconv.FormatInt(t.now, 36))}
+// Run fails if the folder at root cannot be removed, or targets cannot be made. Either way it leaves all as it was.
+func (t Trial) Run(ctx context.Context, root string, items []vfs.Item, targets []string, now int64) error {
+	a := aside{Folder: root, Targets: targets, Place: path.Join(path.Dir(root), ".tabkeel-aside-"+strconv.FormatInt(now, 36))}
 	_, a.Folders = filesAndFolders(items)
 	record, err := json.Marshal(a)
 	if err == nil {
-		err = t.fs.ledger.store.Commit(t.ctx, records.Put(t.fs.ledger.asideKey(), record))
+		err = t.Records.Commit(ctx, records.Put(t.key(), record))
 	}
 	if err != nil {
 		return err
 	}
-	remade, failure := t.setAside(a, items)
-	if err := t.endAside(a); err != nil {
+	remade, failure := t.setAside(ctx, a, items)
+	if err := t.endAside(ctx, a); err != nil {
 		return fmt.Errorf("files of %s are in %s, until the next start puts them back: %w", root, a.Place, err)
 	}
-	if failure == nil || len(remade) == 0 || t.fs.config.Medium != vfs.UnixFolder {
+	if failure == nil || len(remade) == 0 || t.Disk.Medium != vfs.UnixFolder {
 		return failure
 	}
 	files, folders := filesAndFolders(remade)
 	failure = fmt.Errorf("%w. To find that out, the browser had to make %s anew, so other accounts may have lost access", failure, someOf(append(folders, files...)))
-	if programs := t.fs.disk.ProgramsOnDisk(files); len(programs) > 0 {
+	if programs := t.Disk.ProgramsOnDisk(files); len(programs) > 0 {
 		return fmt.Errorf("%w. The attempt may have cost the executable bit of %s; run chmod +x", failure, strings.Join(programs, ", "))
 	}
 	return failure
@@ -72,9 +96,9 @@ func someOf(names []string) string {
 
 // setAside empties and removes the folder. Files that cannot come back with their permission bits go last, and
 // one folder at a time, so that a trial that fails has touched few. It returns all that will come back without them.
-func (t *transaction) setAside(a aside, items []vfs.Item) (remade []vfs.Item, err error) {
+func (t Trial) setAside(ctx context.Context, a aside, items []vfs.Item) (remade []vfs.Item, err error) {
 	for _, name := range a.Targets {
-		if err := t.fs.config.Workspace.Mkdir(name, vfs.FolderPerm); err != nil {
+		if err := t.Disk.Mkdir(name, vfs.FolderPerm); err != nil {
 			return nil, fmt.Errorf("%s was left as it is: %w", a.Folder, err)
 		}
 	}
@@ -82,7 +106,7 @@ func (t *transaction) setAside(a aside, items []vfs.Item) (remade []vfs.Item, er
 	copied, late := map[string][]string{}, map[string]bool{}
 	files, folders := filesAndFolders(items)
 	for _, name := range files {
-		if t.fs.config.Medium.Renames(name, name, 1) {
+		if t.Disk.Medium.Renames(name, name, 1) {
 			renamed = append(renamed, name)
 			continue
 		}
@@ -91,7 +115,7 @@ func (t *transaction) setAside(a aside, items []vfs.Item) (remade []vfs.Item, er
 			late[above] = true
 		}
 	}
-	if err := t.moveAside(a, renamed); err != nil {
+	if err := t.moveAside(ctx, a, renamed); err != nil {
 		return nil, fmt.Errorf("%s was left as it is: %w", a.Folder, err)
 	}
 	for _, last := range []bool{false, true} {
@@ -102,7 +126,7 @@ func (t *transaction) setAside(a aside, items []vfs.Item) (remade []vfs.Item, er
 			for _, name := range copied[folder] {
 				remade = append(remade, vfs.Item{Name: path.Join(a.Folder, name)})
 			}
-			if err := t.moveAside(a, copied[folder]); err != nil {
+			if err := t.moveAside(ctx, a, copied[folder]); err != nil {
 				return remade, fmt.Errorf("%s was left as it is: %w", a.Folder, err)
 			}
 			if err := t.removeEmptied(a.Folder, path.Join(a.Folder, folder)); err != nil {
@@ -125,8 +149,8 @@ func filesAndFolders(items []vfs.Item) (files, folders []string) {
 	return files, folders
 }
 
-func (t *transaction) moveAside(a aside, files []string) error {
-	disk, made := t.fs.config.Workspace, map[string]bool{}
+func (t Trial) moveAside(ctx context.Context, a aside, files []string) error {
+	disk, made := t.Disk.Backend, map[string]bool{}
 	for _, name := range files {
 		if folder := path.Dir(name); !made[folder] {
 			if err := disk.MkdirAll(path.Join(a.Place, folder), vfs.FolderPerm); err != nil {
@@ -135,30 +159,33 @@ func (t *transaction) moveAside(a aside, files []string) error {
 			made[folder] = true
 		}
 	}
-	return t.fs.onEach(t.ctx, files, func(name string) error { return disk.Rename(path.Join(a.Folder, name), path.Join(a.Place, name)) })
+	return t.onEach(ctx, files, func(name string) error { return disk.Rename(path.Join(a.Folder, name), path.Join(a.Place, name)) })
 }
 
 // onEach runs fn on names, several at once, and stops after the batch in which one fails.
-func (f *state) onEach(ctx context.Context, names []string, fn func(name string) error) error {
+func (t Trial) onEach(ctx context.Context, names []string, fn func(name string) error) error {
 	for batch := range slices.Chunk(names, sideBySide) {
-		if err := f.pause(ctx); err != nil {
-			return err
+		if t.Disk.Yield(); ctx.Err() != nil {
+			return ctx.Err()
 		}
 		failures := make(chan error, len(batch))
-		each(batch, func(name string) {
-			if err := fn(name); err != nil {
-				failures <- err
-			}
-		})
-		if len(failures) > 0 {
+		var group sync.WaitGroup
+		for _, name := range batch {
+			group.Go(func() {
+				if err := fn(name); err != nil {
+					failures <- err
+				}
+			})
+		}
+		if group.Wait(); len(failures) > 0 {
 			return <-failures
 		}
 	}
 	return nil
 }
 
-func (t *transaction) removeEmptied(root, name string) error {
-	disk := t.fs.config.Workspace
+func (t Trial) removeEmptied(root, name string) error {
+	disk := t.Disk.Backend
 	switch err := disk.Remove(name); {
 	case err == nil:
 		return nil
@@ -169,20 +196,20 @@ func (t *transaction) removeEmptied(root, name string) error {
 		return fmt.Errorf("%s was left as it is: %w", root, err)
 	}
 	if entries, _ := disk.ReadDir(name); len(entries) > 0 {
-		return vfs.NotWhole(root, path.Join(name, entries[0].Name()), aNewFile)
+		return vfs.NotWhole(root, path.Join(name, entries[0].Name()), NewFile)
 	}
 	return vfs.NotWhole(root, name, aHiddenOne)
 }
 
 // endAside puts everything back, wherever the trial stopped. It can be repeated.
-func (t *transaction) endAside(a aside) error {
-	ctx, disk := context.WithoutCancel(t.ctx), t.fs.config.Workspace
-	items, err := t.fs.tree(ctx, disk, a.Place)
+func (t Trial) endAside(ctx context.Context, a aside) error {
+	ctx, disk := context.WithoutCancel(ctx), t.Disk.Backend
+	items, err := vfs.Tree(ctx, disk, vfs.Workspace.Path(a.Place), t.Disk.Yield)
 	if err != nil && !vfs.Missing(err) {
 		return err
 	}
 	for _, name := range a.Targets {
-		_ = acceptance{t, disk}.removeEmpty(name) // It may never have been made, or be in use by now.
+		_ = t.Disk.RemoveEmpty(name) // It may never have been made, or be in use by now.
 	}
 	for _, name := range a.Folders {
 		if err := disk.MkdirAll(path.Join(a.Folder, name), vfs.FolderPerm); err != nil && !errors.Is(err, vfs.ErrNotDir) {
@@ -190,7 +217,7 @@ func (t *transaction) endAside(a aside) error {
 		}
 	}
 	files, folders := filesAndFolders(items)
-	err = t.fs.onEach(ctx, files, func(name string) error { return returnFile(disk, path.Join(a.Place, name), path.Join(a.Folder, name)) })
+	err = t.onEach(ctx, files, func(name string) error { return returnFile(disk, path.Join(a.Place, name), path.Join(a.Folder, name)) })
 	if err != nil {
 		return err
 	}
@@ -198,10 +225,10 @@ func (t *transaction) endAside(a aside) error {
 		_ = disk.Remove(path.Join(a.Place, name)) // One that stays is reported below.
 	}
 	if _, err := disk.Stat(a.Place); err == nil {
-		t.fs.notify(Notice{"files_set_aside", fmt.Sprintf(
-			"%s is left from a move or delete of %s. It holds the earlier version of any file that was written there meanwhile.", a.Place, a.Folder)})
+		t.Notify("files_set_aside", fmt.Sprintf(
+			"%s is left from a move or delete of %s. It holds the earlier version of any file that was written there meanwhile.", a.Place, a.Folder))
 	}
-	return t.fs.ledger.store.Commit(ctx, records.Delete(t.fs.ledger.asideKey()))
+	return t.Records.Commit(ctx, records.Delete(t.key()))
 }
 
 // returnFile moves a file back, unless another has taken its name. A move by copying
@@ -228,29 +255,22 @@ func returnFile(disk vfs.Backend, place, name string) error {
 	return nil
 }
 
-// endTrial puts back what a tab had set aside when it died.
-func (t *transaction) endTrial() error {
-	if t.fs.config.Medium == vfs.InBrowser {
-		return nil
+// Recover puts back what a tab had set aside when it died, and returns that folder, or "".
+func (t Trial) Recover(ctx context.Context) (folder string, err error) {
+	if t.Disk.Medium == vfs.InBrowser {
+		return "", nil
 	}
-	record, err := t.fs.ledger.store.Get(t.ctx, t.fs.ledger.asideKey())
+	record, err := t.Records.Get(ctx, t.key())
 	if record == nil || err != nil {
-		return err
+		return "", err
 	}
 	var a aside
 	if json.Unmarshal(record, &a) != nil || vfs.CheckNames(a.Folder, a.Place) != nil {
-		return damaged("aside")
+		return "", ledger.Damaged("aside")
 	}
-	if err := t.endAside(a); err != nil {
-		return fmt.Errorf("a move or delete of %s was cut short, and its files are still in %s: %w", a.Folder, a.Place, err)
+	if err := t.endAside(ctx, a); err != nil {
+		return "", fmt.Errorf("a move or delete of %s was cut short, and its files are still in %s: %w", a.Folder, a.Place, err)
 	}
-	t.written = append(t.written, a.Folder)
-	t.fs.notify(Notice{"accept_rolled_back", "A move or delete of " + a.Folder + " was cut short, and has been rolled back."})
-	return nil
-}
-
-func (f *state) notify(notice Notice) {
-	f.noticesMu.Lock()
-	defer f.noticesMu.Unlock()
-	f.notices = append(f.notices, notice)
+	t.Notify("accept_rolled_back", "A move or delete of "+a.Folder+" was cut short, and has been rolled back.")
+	return a.Folder, nil
 }

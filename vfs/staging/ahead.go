@@ -2,12 +2,12 @@ package staging
 
 import (
 	"io/fs"
-	"maps"
 	"slices"
 	"sync"
 	"time"
 
 	"tabkeel/vfs"
+	"tabkeel/vfs/staging/ledger"
 	"tabkeel/vfs/wholefile"
 )
 
@@ -31,13 +31,13 @@ func each[T any](items []T, fn func(T)) {
 
 // Apply makes edits in order, having done the slow part of each batch side by side.
 func (t *transaction) Apply(edits ...vfs.Edit) error {
-	defer func() { t.staged.disk = t.fs.config.Workspace }()
+	defer func() { t.staged.disk = t.ws.config.Workspace }()
 	for batch := range slices.Chunk(edits, sideBySide) {
 		if len(edits) >= minPrepared {
-			t.prepare(batch)
+			t.prepareEdits(batch)
 		}
 		for _, e := range batch {
-			if err := t.fs.pause(t.ctx); err != nil {
+			if err := t.ws.pause(t.Ctx); err != nil {
 				return err
 			}
 			if err := t.edit(e); err != nil {
@@ -48,13 +48,13 @@ func (t *transaction) Apply(edits ...vfs.Edit) error {
 	return nil
 }
 
-// prepare makes the reads and stores the blobs that edits will need. What fails
+// prepareEdits makes the reads and stores the blobs that edits will need. What fails
 // here is tried again, and reported, in its turn.
-func (t *transaction) prepare(edits []vfs.Edit) {
-	disk := newPreparedDisk(t.fs.config.Workspace)
+func (t *transaction) prepareEdits(edits []vfs.Edit) {
+	disk := newPreparedDisk(t.ws.config.Workspace)
 	t.staged.disk = disk
 	var mu sync.Mutex
-	blobs := map[string][]byte{}
+	contents := map[string][]byte{}
 	want := func(data []byte) {
 		if len(data) == 0 || len(data) > maxPrepared {
 			return
@@ -62,58 +62,34 @@ func (t *transaction) prepare(edits []vfs.Edit) {
 		hash := vfs.Hash(data)
 		mu.Lock()
 		defer mu.Unlock()
-		if !t.hashes[hash] && !t.fs.index.needs(hash) {
-			blobs[hash] = data
-		}
+		contents[hash] = data
 	}
 	each(edits, func(e vfs.Edit) {
 		if e.Path.Store != vfs.Workspace {
 			return
 		}
 		want(e.Data)
-		if t.fs.index.entries[e.Path.Name] == nil {
+		if t.Index.Entries[e.Path.Name] == nil {
 			if data := disk.load(e.Path.Name); data != nil {
 				want(data)
 				t.staged.mayBeAlias(e.Path.Name)
 			}
 		}
 	})
-	each(slices.Collect(maps.Keys(blobs)), func(hash string) {
-		err := t.fs.blobs.backend.WriteFile(hash, blobs[hash], vfs.FilePerm)
-		mu.Lock()
-		defer mu.Unlock()
-		if err == nil {
-			t.hashes[hash] = true
-		} else {
-			t.fs.blobs.collect(t.fs.index, hash)
-		}
-	})
+	t.KeepAll(contents)
 }
 
-// prepare returns disk with what inspecting units will ask of it already read.
-func (p planner) prepare(disk vfs.Backend, units []unit) vfs.Backend {
-	prepared := newPreparedDisk(disk)
-	each(units, func(u unit) {
-		if p.t != nil {
-			prepared.load(u.name)
-		} else if info, err := disk.Stat(u.name); err == nil || vfs.Missing(err) {
-			prepared.keep(u.name, preparedStat{info, err}, nil)
-		}
-	})
-	return prepared
-}
-
-// prepare returns the blobs with the small ones among versions already read.
-func (b blobs) prepare(versions []version) blobs {
-	prepared := newPreparedDisk(b.backend)
-	each(versions, func(v version) {
+// prepareBlobs returns the blobs with the small ones among versions already read.
+func prepareBlobs(b ledger.Blobs, versions []ledger.Version) ledger.Blobs {
+	prepared := newPreparedDisk(b.Backend)
+	each(versions, func(v ledger.Version) {
 		if v.Size > 0 && v.Size <= maxPrepared {
-			if data, err := b.read(v); err == nil {
+			if data, err := b.Read(v); err == nil {
 				prepared.keep(v.Hash, preparedStat{info: wholefile.Info(v.Hash, v.Size, time.Time{}, false)}, data)
 			}
 		}
 	})
-	return blobs{prepared}
+	return ledger.Blobs{Backend: prepared}
 }
 
 // preparedDisk answers from the reads of one batch, whose work leaves the disk as it is.
@@ -138,6 +114,13 @@ func (d *preparedDisk) keep(name string, stat preparedStat, data []byte) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.stats[name], d.files[name] = stat, data
+}
+
+// describe asks for a file's size and time ahead.
+func (d *preparedDisk) describe(name string) {
+	if info, err := d.Backend.Stat(name); err == nil || vfs.Missing(err) {
+		d.keep(name, preparedStat{info, err}, nil)
+	}
 }
 
 // load reads a file ahead, unless it is large, or so new that its time may yet stand for other bytes.

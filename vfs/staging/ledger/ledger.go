@@ -1,4 +1,5 @@
-package staging
+// Package ledger stores the staged changes and the history of a workspace, and changes them by transactions.
+package ledger
 
 import (
 	"context"
@@ -8,6 +9,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
+	"time"
 
 	"tabkeel/vfs"
 	"tabkeel/vfs/records"
@@ -39,22 +42,74 @@ type historyStep struct {
 	IDs   []string `json:"ids"`
 }
 
-func (h head) same(other head) bool { return h.Revision == other.Revision && h.Time == other.Time }
+func (h head) equal(other head) bool { return h.Revision == other.Revision && h.Time == other.Time }
 
-// ledger keeps the index in records.
-type ledger struct {
+// Ledger keeps the index of one workspace in records, which several tabs may share.
+type Ledger struct {
 	store  records.Store
+	blobs  Blobs
 	prefix string
 	yield  func()
+	// arrived gives the records that are committed along with a transaction's arrivals.
+	arrived func(*Tx) ([]records.Op, error)
+
+	mu    sync.RWMutex
+	index *Index
 }
 
-func newLedger(config vfs.Config) ledger {
-	return ledger{config.Records, vfs.Prefix(config.ID), config.Yield}
+// New returns the ledger in config's storage. It reads nothing before the first transaction.
+func New(config vfs.Config, arrived func(*Tx) ([]records.Op, error)) *Ledger {
+	return &Ledger{store: config.Records, blobs: Blobs{config.Blobs}, prefix: vfs.Prefix(config.ID), yield: config.Yield, arrived: arrived, index: NewIndex()}
 }
 
-func (l ledger) key(name string) string { return l.prefix + "staged/" + name }
+// Stored reads the staged changes of a workspace that need not be open, and none of its history.
+func Stored(ctx context.Context, store records.Store, id string) (*Index, error) {
+	l := New(vfs.Config{ID: id, Records: store, Yield: func() {}}, nil)
+	stored, err := l.head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	l.index.head.History = stored.History // It passes for known.
+	return l.catchUp(ctx, l.index)
+}
 
-func (l ledger) head(ctx context.Context) (head, error) {
+// Read runs fn on the index while no transaction changes it.
+func (l *Ledger) Read(fn func(*Index)) {
+	l.mu.RLock()
+	defer l.mu.RUnlock()
+	fn(l.index)
+}
+
+// Current reports whether the index has all that other tabs have stored. It costs one record.
+func (l *Ledger) Current(ctx context.Context) (current bool, err error) {
+	stored, err := l.head(ctx)
+	if err == nil {
+		l.Read(func(x *Index) { current = x.head.equal(stored) })
+	}
+	return current, err
+}
+
+// Transact runs fn on an index that is up to date, and commits if it succeeds. The caller holds the workspace's lock.
+func (l *Ledger) Transact(ctx context.Context, fn func(*Tx) error) (err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.index, err = l.catchUp(ctx, l.index); err != nil {
+		return err
+	}
+	t := &Tx{
+		Ctx: ctx, Index: l.index, Blobs: l.blobs, Now: max(time.Now().UnixMilli(), l.index.head.Time+1),
+		ledger: l, before: map[string]*Entry{}, hashes: map[string]bool{},
+	}
+	defer t.end()
+	if err := fn(t); err != nil {
+		return err
+	}
+	return t.Commit()
+}
+
+func (l *Ledger) key(name string) string { return l.prefix + "staged/" + name }
+
+func (l *Ledger) head(ctx context.Context) (head, error) {
 	var h head
 	data, err := l.store.Get(ctx, l.prefix+"head")
 	if err != nil || data == nil {
@@ -65,19 +120,20 @@ func (l ledger) head(ctx context.Context) (head, error) {
 		return h, fmt.Errorf("%w: a newer Tabkeel saved this workspace (format %d); reload the page or upgrade", vfs.ErrStorage, h.Format)
 	}
 	if err != nil {
-		return h, damaged("head")
+		return h, Damaged("head")
 	}
 	return h, nil
 }
 
-func damaged(name string) error {
+// Damaged is the error for a record that cannot be decoded.
+func Damaged(name string) error {
 	return fmt.Errorf("%w: the staging record %q is damaged; clearing this site's data drops it, with all else that the site stores", vfs.ErrStorage, name)
 }
 
 // catchUp returns an index that matches the records, or x with an error. The caller holds the lock.
-func (l ledger) catchUp(ctx context.Context, x *index) (*index, error) {
+func (l *Ledger) catchUp(ctx context.Context, x *Index) (*Index, error) {
 	h, err := l.head(ctx)
-	if err != nil || h.same(x.head) {
+	if err != nil || h.equal(x.head) {
 		return x, err
 	}
 	var found []records.Record
@@ -91,7 +147,7 @@ func (l ledger) catchUp(ctx context.Context, x *index) (*index, error) {
 			found = append(found, records.Record{Key: l.key(name), Value: value})
 		}
 	} else {
-		next = newIndex()
+		next = NewIndex()
 		if found, err = l.store.Scan(ctx, l.key("")); err != nil {
 			return x, err
 		}
@@ -99,13 +155,13 @@ func (l ledger) catchUp(ctx context.Context, x *index) (*index, error) {
 	for _, record := range found {
 		l.yield()
 		name := strings.TrimPrefix(record.Key, l.key(""))
-		var e *entry
+		var e *Entry
 		if name == "." || !fs.ValidPath(name) || record.Value != nil && json.Unmarshal(record.Value, &e) != nil {
-			return x, damaged(name)
+			return x, Damaged(name)
 		}
-		next.set(name, e)
+		next.Set(name, e)
 	}
-	next.snapshots, next.kept = x.snapshots, x.kept
+	next.Snapshots, next.kept = x.Snapshots, x.kept
 	if h.History != x.head.History {
 		if err := l.catchUpHistory(ctx, next, x.head.History, h.Steps); err != nil {
 			return x, err
@@ -115,49 +171,41 @@ func (l ledger) catchUp(ctx context.Context, x *index) (*index, error) {
 	return next, nil
 }
 
-func (l ledger) snapshotKey(id string) string { return l.prefix + "history/" + id }
+func (l *Ledger) snapshotKey(id string) string { return l.prefix + "history/" + id }
 
-// runningKey marks a snapshot whose call has not ended. Under the lock, that means that its tab died.
-func (l ledger) runningKey(id string) string { return l.prefix + "running/" + id }
+func (l *Ledger) runningKey(id string) string { return l.prefix + "running/" + id }
 
-func (l ledger) running(ctx context.Context, id string) (bool, error) {
+// Running reports the mark of a snapshot whose call has not ended. Under the lock, that means that its tab died.
+func (l *Ledger) Running(ctx context.Context, id string) (bool, error) {
 	mark, err := l.store.Get(ctx, l.runningKey(id))
 	return mark != nil, err
 }
 
-// endRun only deletes, which a browser allows even at a full quota.
-func (l ledger) endRun(ctx context.Context, id string) {
+// EndRun only deletes, which a browser allows even at a full quota.
+func (l *Ledger) EndRun(ctx context.Context, id string) {
 	_ = l.store.Commit(ctx, records.Delete(l.runningKey(id))) // Nothing else is left to try.
 }
 
-func (l ledger) dropSnapshots(ctx context.Context, ids map[string]bool) error {
-	var ops []records.Op
-	for id := range ids {
-		ops = append(ops, records.Delete(l.snapshotKey(id)))
-	}
-	return l.store.Commit(ctx, ops...)
-}
-
 // catchUpHistory reads the snapshots that have changed since the commit at known, or all if steps do not reach back to it.
-func (l ledger) catchUpHistory(ctx context.Context, x *index, known int64, steps []historyStep) error {
+func (l *Ledger) catchUpHistory(ctx context.Context, x *Index, known int64, steps []historyStep) error {
 	first := slices.IndexFunc(steps, func(step historyStep) bool { return step.After == known })
 	if first < 0 {
-		snapshots, err := l.snapshots(ctx)
+		snapshots, err := l.readSnapshots(ctx)
 		if err == nil {
 			x.setSnapshots(snapshots)
 		}
 		return err
 	}
-	changed := map[string]snapshot{}
+	changed := map[string]Snapshot{}
 	for _, step := range steps[first:] {
 		for _, id := range step.IDs {
-			s := snapshot{ID: id}
+			s := Snapshot{ID: id}
 			data, err := l.store.Get(ctx, l.snapshotKey(id))
 			if err != nil {
 				return err
 			}
 			if data != nil && json.Unmarshal(data, &s) != nil {
-				return damaged("history/" + id)
+				return Damaged("history/" + id)
 			}
 			changed[id] = s
 		}
@@ -168,28 +216,28 @@ func (l ledger) catchUpHistory(ctx context.Context, x *index, known int64, steps
 	return nil
 }
 
-// snapshots reads the history. Ids are times of equal length, so the oldest comes first.
-func (l ledger) snapshots(ctx context.Context) ([]*snapshot, error) {
+// readSnapshots reads the history. Ids are times of equal length, so the oldest comes first.
+func (l *Ledger) readSnapshots(ctx context.Context) ([]*Snapshot, error) {
 	found, err := l.store.Scan(ctx, l.snapshotKey(""))
 	if err != nil {
 		return nil, err
 	}
-	snapshots := make([]*snapshot, len(found))
+	snapshots := make([]*Snapshot, len(found))
 	for i, record := range found {
 		l.yield()
-		if snapshots[i] = new(snapshot); json.Unmarshal(record.Value, snapshots[i]) != nil {
-			return nil, damaged(strings.TrimPrefix(record.Key, l.prefix))
+		if snapshots[i] = new(Snapshot); json.Unmarshal(record.Value, snapshots[i]) != nil {
+			return nil, Damaged(strings.TrimPrefix(record.Key, l.prefix))
 		}
 	}
 	return snapshots, nil
 }
 
 // save stores the entries of names, the snapshots of ids, the head and ops, in one commit.
-func (l ledger) save(ctx context.Context, x *index, names []string, ids map[string]bool, now int64, ops []records.Op) error {
+func (l *Ledger) save(ctx context.Context, x *Index, names []string, ids map[string]bool, now int64, ops []records.Op) error {
 	for _, name := range names {
 		l.yield()
 		op := records.Delete(l.key(name))
-		if e := x.entries[name]; e != nil {
+		if e := x.Entries[name]; e != nil {
 			data, err := json.Marshal(e)
 			if err != nil {
 				return err
@@ -206,12 +254,12 @@ func (l ledger) save(ctx context.Context, x *index, names []string, ids map[stri
 	}
 	for id := range ids {
 		op, mark := records.Delete(l.snapshotKey(id)), records.Delete(l.runningKey(id))
-		if s := x.snapshot(id); s != nil {
+		if s := x.Snapshot(id); s != nil {
 			data, err := json.Marshal(s)
 			if err != nil {
 				return err
 			}
-			if op = records.Put(l.snapshotKey(id), data); s.running {
+			if op = records.Put(l.snapshotKey(id), data); s.Running {
 				mark = records.Put(l.runningKey(id), []byte("true"))
 			}
 		}
@@ -229,4 +277,10 @@ func (l ledger) save(ctx context.Context, x *index, names []string, ids map[stri
 	}
 	x.head = h
 	return nil
+}
+
+// HasStaged reports whether a workspace, even a damaged one, has staged changes.
+func HasStaged(ctx context.Context, store records.Store, id string) (bool, error) {
+	staged, err := store.Scan(ctx, New(vfs.Config{ID: id}, nil).key(""))
+	return len(staged) > 0, err
 }

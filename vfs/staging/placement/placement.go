@@ -1,4 +1,6 @@
-package staging
+// Package placement remembers what a commit must know of the files that were put on disk here,
+// and that neither the browser nor git's index can tell. It outlives history.
+package placement
 
 import (
 	"cmp"
@@ -9,14 +11,25 @@ import (
 	"strings"
 	"sync"
 
+	"tabkeel/vfs"
 	"tabkeel/vfs/checkout"
 	"tabkeel/vfs/gitindex"
 	"tabkeel/vfs/records"
+	"tabkeel/vfs/staging/ledger"
 )
 
-// Placement is what a commit must know of a file that was put on disk here, and
-// that neither the browser nor git's index can tell. It outlives history.
-type Placement struct {
+// Store is the placements of one workspace.
+type Store struct {
+	Disk    vfs.Disk
+	Records records.Store
+	// Prefix starts the workspace's keys.
+	Prefix string
+}
+
+func (s Store) key(name string) string { return s.Prefix + "placed/" + name }
+
+// File is the placement of one file.
+type File struct {
 	// Wanted says that the file was accepted as a new one, or is a tracked one that was moved or brought back.
 	Wanted bool `json:"wanted,omitempty"`
 	// Mode is what git had for the file under its earlier name, or 0.
@@ -28,31 +41,31 @@ type Placement struct {
 // place is the record of one path.
 type place struct {
 	// Now is for the file that is there.
-	Now Placement `json:"now,omitzero"`
+	Now File `json:"now,omitzero"`
 	// Over is what the index had for the path at that time. Once that changes, git knows better than Now.Mode.
 	Over string `json:"over,omitempty"`
 	// Left is for the files that were moved away or deleted, by their hashes, as an undo may bring them back.
-	Left map[string]Placement `json:"left,omitempty"`
+	Left map[string]File `json:"left,omitempty"`
 }
 
 // places reads and changes the records of some paths.
 type places struct {
-	fs *state
+	Store
 	// indexed gives the mode of a path in git's index, or 0, and its whole entry in a word.
 	indexed func(name string) (gitindex.Mode, string)
 	byName  map[string]*place
 }
 
-func (f *state) newPlaces() places {
+func (s Store) open() places {
 	load := sync.OnceValues(func() (*checkout.Checkout, *checkout.Tracked) {
-		found, err := f.disk.Checkouts.At(".")
+		found, err := s.Disk.Checkouts.At(".")
 		if found == nil || err != nil {
 			return nil, nil
 		}
 		tracked, _ := found.Tracked() // An index that cannot be read must not fail an accept.
 		return found, tracked
 	})
-	return places{f, func(name string) (gitindex.Mode, string) {
+	return places{s, func(name string) (gitindex.Mode, string) {
 		found, tracked := load()
 		if tracked == nil {
 			return 0, ""
@@ -65,10 +78,8 @@ func (f *state) newPlaces() places {
 	}, map[string]*place{}}
 }
 
-func (l ledger) placeKey(name string) string { return l.prefix + "placed/" + name }
-
 func decodePlace(stored []byte) *place {
-	p := &place{Left: map[string]Placement{}}
+	p := &place{Left: map[string]File{}}
 	_ = json.Unmarshal(stored, p) // Without the record, a commit names the file as left out.
 	return p
 }
@@ -76,7 +87,7 @@ func decodePlace(stored []byte) *place {
 func (p places) load(ctx context.Context, names ...string) error {
 	for _, name := range names {
 		if name != "" && p.byName[name] == nil {
-			stored, err := p.fs.config.Records.Get(ctx, p.fs.ledger.placeKey(name))
+			stored, err := p.Records.Get(ctx, p.key(name))
 			if err != nil {
 				return err
 			}
@@ -87,7 +98,7 @@ func (p places) load(ctx context.Context, names ...string) error {
 }
 
 // placement is that of the file at name, as far as its record still holds.
-func (p places) placement(name string) Placement {
+func (p places) placement(name string) File {
 	now := p.byName[name].Now
 	if _, entry := p.indexed(name); entry != p.byName[name].Over {
 		now.Mode, now.From = 0, ""
@@ -96,21 +107,21 @@ func (p places) placement(name string) Placement {
 }
 
 // carried is what the file at name takes along when it leaves.
-func (p places) carried(name string) Placement {
+func (p places) carried(name string) File {
 	own := p.placement(name)
 	mode, _ := p.indexed(name)
 	if mode != 0 && own.Mode == 0 {
 		own.From = name
 	}
-	return Placement{own.Wanted || mode != 0, cmp.Or(own.Mode, mode, gitindex.Regular), own.From}
+	return File{own.Wanted || mode != 0, cmp.Or(own.Mode, mode, gitindex.Regular), own.From}
 }
 
 // save gives the operations that store the records of names. It forgets the files that history cannot bring back.
-func (p places) save(names map[string]bool) (ops []records.Op) {
+func (p places) save(x *ledger.Index, names map[string]bool) (ops []records.Op) {
 	for name := range names {
-		record, op := p.byName[name], records.Delete(p.fs.ledger.placeKey(name))
-		maps.DeleteFunc(record.Left, func(hash string, _ Placement) bool { return !p.fs.index.needs(hash) })
-		if record.Now != (Placement{}) || len(record.Left) > 0 {
+		record, op := p.byName[name], records.Delete(p.key(name))
+		maps.DeleteFunc(record.Left, func(hash string, _ File) bool { return !x.Needs(hash) })
+		if record.Now != (File{}) || len(record.Left) > 0 {
 			encoded, _ := json.Marshal(record) // Plain fields always encode.
 			op = records.Put(op.Key, encoded)
 		}
@@ -119,51 +130,42 @@ func (p places) save(names map[string]bool) (ops []records.Op) {
 	return ops
 }
 
-// arrive notes a write of s, before the staged changes move past it.
-func (t *transaction) arrive(w write, s *snapshot) {
-	// To save a file that was only staged is to accept it by hand.
-	if staged := t.fs.index.entries[w.Path]; s.Action == actionSave && staged != nil && !w.Before.isFile() {
-		w.Was = staged
-	}
-	t.arrivals = append(t.arrivals, w)
-}
-
 // source is where the file came from, even if another has taken its place there.
-func (w write) source() string {
+func source(w ledger.Write) string {
 	if w.From == "" && w.Was != nil {
 		return w.Was.From
 	}
 	return w.From
 }
 
-// placeArrivals gives the operations that bring the records up to date with the disk.
-func (t *transaction) placeArrivals() ([]records.Op, error) {
-	p := t.fs.newPlaces()
+// Arrived gives the operations that bring the records up to date with the disk.
+func (s Store) Arrived(t *ledger.Tx) ([]records.Op, error) {
+	p := s.open()
 	// All is read before anything changes, since two files may have swapped names.
-	now, left := map[string]Placement{}, map[[2]string]Placement{}
-	for _, w := range t.arrivals {
-		t.fs.config.Yield()
-		if err := p.load(context.WithoutCancel(t.ctx), w.Path, w.source()); err != nil {
+	now, left := map[string]File{}, map[[2]string]File{}
+	for _, w := range t.Arrivals {
+		s.Disk.Yield()
+		if err := p.load(context.WithoutCancel(t.Ctx), w.Path, source(w)); err != nil {
 			return nil, err
 		}
-		if w.From != "" && w.Carried.isFile() {
+		if w.From != "" && w.Carried.IsFile() {
 			left[[2]string{w.From, w.Carried.Hash}] = p.carried(w.From)
 		}
 		next, returning := p.byName[w.Path].Left[w.After.Hash]
 		accepted := w.Was != nil
-		switch moved := w.source() != ""; {
-		case !w.After.isFile():
+		switch moved := source(w) != ""; {
+		case !w.After.IsFile():
 		case moved && (accepted || !returning):
-			next = p.carried(w.source())
-		case !returning && w.Before.isFile():
+			next = p.carried(source(w))
+		case !returning && w.Before.IsFile():
 			continue // An edit.
 		}
-		if w.Before.isFile() {
+		if w.Before.IsFile() {
 			left[[2]string{w.Path, w.Before.Hash}] = p.carried(w.Path)
 		}
-		if w.After.isFile() {
+		if w.After.IsFile() {
 			// A stray file that is moved or restored, such as build output in a moved folder, is no new one.
-			next.Wanted = next.Wanted || accepted && !w.Before.isFile() && w.source() == "" && !returning
+			next.Wanted = next.Wanted || accepted && !w.Before.IsFile() && source(w) == "" && !returning
 			now[w.Path] = next
 			delete(p.byName[w.Path].Left, w.After.Hash)
 		}
@@ -171,45 +173,38 @@ func (t *transaction) placeArrivals() ([]records.Op, error) {
 	changed := map[string]bool{}
 	for file, placement := range left {
 		record := p.byName[file[0]]
-		record.Now, record.Over, record.Left[file[1]], changed[file[0]] = Placement{}, "", placement, true
+		record.Now, record.Over, record.Left[file[1]], changed[file[0]] = File{}, "", placement, true
 	}
 	for name, placement := range now {
 		record := p.byName[name]
 		_, record.Over = p.indexed(name)
 		record.Now, changed[name] = placement, true
 	}
-	return p.save(changed), nil
+	return p.save(t.Index, changed), nil
 }
 
-// Placements gives those of the files on disk, by path, whatever the guard hides.
-func (g Guarded) Placements() (map[string]Placement, error) {
-	// An accept that is under way, or was cut short, has yet to record its files.
-	if err := g.call.fs.direct(g.call.ctx, func(*transaction) error { return nil }); err != nil {
-		return nil, err
-	}
-	prefix := g.call.fs.ledger.placeKey("")
-	stored, err := g.call.fs.config.Records.Scan(g.call.ctx, prefix)
-	p, all := g.call.fs.newPlaces(), map[string]Placement{}
+// All gives the placements of the files on disk, by path.
+func (s Store) All(ctx context.Context) (map[string]File, error) {
+	stored, err := s.Records.Scan(ctx, s.key(""))
+	p, all := s.open(), map[string]File{}
 	for _, record := range stored {
-		g.view.Yield()
-		name := strings.TrimPrefix(record.Key, prefix)
-		if p.byName[name] = decodePlace(record.Value); p.byName[name].Now != (Placement{}) {
+		s.Disk.Yield()
+		name := strings.TrimPrefix(record.Key, s.key(""))
+		if p.byName[name] = decodePlace(record.Value); p.byName[name].Now != (File{}) {
 			all[name] = p.placement(name)
 		}
 	}
 	return all, err
 }
 
-// Committed forgets the placements of files that git now knows.
-func (g Guarded) Committed(names []string) error {
-	return g.call.fs.update(g.call.ctx, func(*transaction) error {
-		p, changed := g.call.fs.newPlaces(), map[string]bool{}
-		if err := p.load(g.call.ctx, names...); err != nil {
-			return err
-		}
-		for _, name := range names {
-			p.byName[name].Now, p.byName[name].Over, changed[name] = Placement{}, "", true
-		}
-		return g.call.fs.config.Records.Commit(g.call.ctx, p.save(changed)...)
-	})
+// Forget drops the placements of files that git now knows.
+func (s Store) Forget(t *ledger.Tx, names []string) error {
+	p, changed := s.open(), map[string]bool{}
+	if err := p.load(t.Ctx, names...); err != nil {
+		return err
+	}
+	for _, name := range names {
+		p.byName[name].Now, p.byName[name].Over, changed[name] = File{}, "", true
+	}
+	return s.Records.Commit(t.Ctx, p.save(t.Index, changed)...)
 }
