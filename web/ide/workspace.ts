@@ -1,10 +1,9 @@
 import { type Signal, signal } from "@preact/signals";
 import type { Agent } from "../sdk/agent";
-import { t } from "../ui/i18n/language";
 import { onChange } from "../ui/kit/on-change";
-import { isMissing } from "../ui/session/moved-folder";
-import type { Host } from "../ui/session/options";
-import { Store } from "../ui/session/store";
+import { isMissing } from "../ui/session/folder-access";
+import type { Host } from "../ui/session/host";
+import { createStore, type Store } from "../ui/store";
 import { linkChat } from "./chat/link";
 import { Editors } from "./editor/editors";
 import { Files } from "./files/files";
@@ -50,7 +49,7 @@ export class Workspace {
       host.options = { ...ide.settings.options.value, workspace: source };
     };
     configure();
-    this.store = new Store(host, ide.create, { keys: ide.keys, folderKey: key });
+    this.store = createStore(host, ide.create, { keys: ide.keys, folderKey: key });
     this.#shareModel();
     onChange(this.pane, () => this.#unfold());
     followSettings(this, configure);
@@ -60,7 +59,7 @@ export class Workspace {
     this.reviewing = new Reviewing(this);
     this.preview = new Previewing(this);
     if (typeof source !== "string") this.#followFolder(source);
-    void this.store.attempt(t("The agent could not start"), () => this.agent());
+    void this.store.session.start();
   }
 
   /** Ends when the workspace is closed. */
@@ -92,7 +91,7 @@ export class Workspace {
 
   /** Whether closing it would stop the agent or a sub-agent. */
   get working(): boolean {
-    return this.store.chat.running.value || this.store.progress.busy();
+    return this.store.conversations.working;
   }
 
   async close(): Promise<void> {
@@ -106,11 +105,11 @@ export class Workspace {
       const was = this.missing.value;
       this.missing.value = await isMissing(folder);
       if (!was || this.missing.value) return;
-      await this.store.attempt(t("The agent could not start"), () => this.agent());
+      await this.store.session.start();
       this.files.changed([]);
     };
     addEventListener("focus", look, { signal: this.closed });
-    for (const { problem } of [this.store, this.files.tree, this.ide.jobs]) {
+    for (const problem of [this.store.problems.current, this.files.tree.problem, this.ide.jobs.problem]) {
       this.closed.addEventListener(
         "abort",
         onChange(problem, () => problem.value && void look()),
@@ -129,7 +128,7 @@ export class Workspace {
     });
     this.closed.addEventListener(
       "abort",
-      onChange(ide.model, () => void store.takeRememberedModel()),
+      onChange(ide.model, () => void store.modelSwitch.takeRemembered()),
     );
   }
 }

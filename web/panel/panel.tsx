@@ -1,13 +1,13 @@
 import { render } from "preact";
 import type { Panel } from "../sdk/element";
 import { App } from "../ui/app";
-import { Frame } from "../ui/floating";
 import { language, t, teach } from "../ui/i18n/language";
 import { uiPhrases } from "../ui/i18n/zh";
-import { problemFrom } from "../ui/kit/problem";
-import type { Host } from "../ui/session/options";
+import type { Host } from "../ui/session/host";
 import type { Create } from "../ui/session/session";
-import { Store } from "../ui/session/store";
+import { createStore } from "../ui/store";
+import { Floating } from "./floating";
+import { CloseButton, Frame } from "./frame";
 import styles from "./panel.css";
 
 teach(...uiPhrases);
@@ -32,11 +32,16 @@ export function mount(element: Host, tabkeel: { create: Create }): Panel {
   for (const tree of [document, element.getRootNode()])
     observer.observe(tree, { subtree: true, attributeFilter: ["lang"] });
 
-  const store = new Store(element, (options) => tabkeel.create(options));
+  const floating = new Floating(element);
+  const store = createStore(element, (options) => tabkeel.create(options), { shown: floating.shown });
+  const handOver = (): void => {
+    if (store.session.current.value && store.session.running.value) floating.handOver();
+  };
+  addEventListener("pagehide", handOver);
   const draw = (): void =>
     render(
-      <Frame store={store}>
-        <App key={language.value} store={store} />
+      <Frame floating={floating} store={store}>
+        <App key={language.value} store={store} corner={<CloseButton floating={floating} />} />
       </Frame>,
       container,
     );
@@ -47,16 +52,20 @@ export function mount(element: Host, tabkeel: { create: Create }): Panel {
     async agent() {
       await configured;
       return store.session.agent().catch((error: unknown) => {
-        store.problem.value = problemFrom(t("The agent could not start"), error);
+        store.problems.report(t("The agent could not start"), error);
         throw error;
       });
     },
     attributeChanged() {
       // Waiting applies attributes that are set together as one change.
-      configured = configured.then(() => store.reconfigure());
+      configured = configured.then(() => {
+        floating.readHost();
+        return store.startup.reconfigure();
+      });
     },
     close() {
       observer.disconnect();
+      removeEventListener("pagehide", handOver);
       stopDrawing();
       render(null, container);
       container.remove();

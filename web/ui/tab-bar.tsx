@@ -1,23 +1,23 @@
 import type { JSX } from "preact";
 import { t } from "./i18n/language";
 import { Icon } from "./kit/icon";
-import type { Store } from "./session/store";
+import type { Parts } from "./store";
 import type { Tab } from "./tabs";
 
-export function TabBar({ tabs, store }: { tabs: Tab[]; store: Store }): JSX.Element {
-  const view = store.view.value;
+export function TabBar({ tabs, front }: Parts<"front"> & { tabs: Tab[] }): JSX.Element {
+  const view = front.view.value;
   const move = (event: KeyboardEvent): void => {
     const at = tabs.findIndex(({ id }) => id === view);
     const to = { ArrowRight: at + 1, ArrowLeft: at - 1, Home: 0, End: -1 }[event.key];
     const next = to === undefined ? undefined : tabs.at(to % tabs.length);
     if (!next) return;
     event.preventDefault();
-    store.show(next.id);
+    front.show(next.id);
     (event.currentTarget as HTMLElement).querySelector<HTMLElement>(`#tab-${next.id}`)?.focus();
   };
   return (
     <div class="tab-bar" role="tablist" aria-label={t("Views")} onKeyDown={move}>
-      {tabs.map(({ id, label, icon, badge: Badge }) => (
+      {tabs.map(({ id, label, icon, badge }) => (
         <button
           key={id}
           id={`tab-${id}`}
@@ -28,10 +28,10 @@ export function TabBar({ tabs, store }: { tabs: Tab[]; store: Store }): JSX.Elem
           aria-label={icon && label()}
           title={icon && label()}
           tabIndex={id === view ? 0 : -1}
-          onClick={() => store.show(id)}
+          onClick={() => front.show(id)}
         >
           {icon ? <Icon name={icon} /> : label()}
-          {Badge && <Badge store={store} />}
+          {badge}
         </button>
       ))}
     </div>

@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { t } from "../../ui/i18n/language";
-import type { Store } from "../../ui/session/store";
+import type { Parts } from "../../ui/store";
 import { originOf } from "../browser/sites";
 import { onPairingChange, pair, pairedOrigins, unpair } from "./origins";
 
 /** The origins that may fetch through the extension, and the only place where one is added. */
-export function PairedPages({ store }: { store: Store }): JSX.Element {
+export function PairedPages({ problems }: Parts<"problems">): JSX.Element {
   const [origins, setOrigins] = useState<string[]>([]);
   const [typed, setTyped] = useState("");
   useEffect(() => {
@@ -16,7 +16,7 @@ export function PairedPages({ store }: { store: Store }): JSX.Element {
   }, []);
   const submit = async (event: Event): Promise<void> => {
     event.preventDefault();
-    if (await store.attempt(t("The page was not paired"), () => pair(typed))) setTyped("");
+    if (await problems.attempt(t("The page was not paired"), () => pair(typed))) setTyped("");
   };
   return (
     <section>
@@ -32,7 +32,7 @@ export function PairedPages({ store }: { store: Store }): JSX.Element {
               class="button"
               aria-label={t("Unpair {origin}", { origin })}
               onClick={({ detail }) =>
-                detail <= 1 && store.attempt(t("The page is still paired"), () => unpair(origin))
+                detail <= 1 && problems.attempt(t("The page is still paired"), () => unpair(origin))
               }
             >
               {t("Unpair")}

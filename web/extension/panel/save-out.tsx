@@ -1,14 +1,14 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { savedFiles } from "../../ide/start/transfer";
+import type { Agent } from "../../sdk/agent";
 import { t } from "../../ui/i18n/language";
 import { download } from "../../ui/kit/download";
 import { Icon } from "../../ui/kit/icon";
-import type { Store } from "../../ui/session/store";
+import type { Parts } from "../../ui/store";
 
-async function saveZip(store: Store): Promise<void> {
+async function saveZip(agent: Agent): Promise<void> {
   const { pack } = await import("../../ide/start/zip");
-  const agent = await store.session.agent();
   const files = await savedFiles(agent, () => {});
   const changes = await agent.workspaces.exportChanges((await agent.state()).workspace.id);
   if (files.length + changes.length === 0) throw new Error(t("It holds no files yet."));
@@ -16,13 +16,18 @@ async function saveZip(store: Store): Promise<void> {
 }
 
 /** Above the changes of a workspace that is no folder: the way to get its files out. */
-export function SaveOut({ store }: { store: Store }): JSX.Element | null {
-  const [view, folder] = [store.view.value, store.folders.open.value];
+export function SaveOut({
+  problems,
+  front,
+  session,
+  folders,
+}: Parts<"problems" | "front" | "session" | "folders">): JSX.Element | null {
+  const [view, folder] = [front.view.value, folders.open.value];
   const [packing, setPacking] = useState(false);
   if (view !== "changes" || folder) return null;
   const save = async (): Promise<void> => {
     setPacking(true);
-    await store.attempt(t("The workspace was not exported"), () => saveZip(store));
+    await problems.attempt(t("The workspace was not exported"), async () => saveZip(await session.agent()));
     setPacking(false);
   };
   return (

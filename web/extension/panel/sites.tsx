@@ -2,10 +2,9 @@ import type { JSX } from "preact";
 import { useEffect, useReducer, useState } from "preact/hooks";
 import { t } from "../../ui/i18n/language";
 import { visible } from "../../ui/i18n/words";
-import { problemFrom } from "../../ui/kit/problem";
 import { trusted } from "../../ui/kit/trusted";
-import type { Store } from "../../ui/session/store";
 import { GrantList } from "../../ui/settings/views/grants";
+import type { Parts } from "../../ui/store";
 import * as sites from "../browser/sites";
 import { PairedPages } from "../pairing/view";
 import { grantSite } from "./granting";
@@ -15,30 +14,30 @@ interface Site {
   isPrivate: boolean;
 }
 
-function useSites(store: Store): Site[] | undefined {
+function useSites({ problems, session }: Parts<"problems" | "session">): Site[] | undefined {
   const [list, setList] = useState<Site[]>();
   useEffect(() => {
     const read = async (): Promise<void> => {
-      const agent = await store.session.agent();
+      const agent = await session.agent();
       const origins = await sites.list();
       setList(await Promise.all(origins.map(async (origin) => ({ origin, isPrivate: await agent.isPrivate(origin) }))));
     };
     const refresh = (): void =>
       void read().catch((error: unknown) => {
-        store.problem.value = problemFrom(t("The sites could not be listed"), error);
+        problems.report(t("The sites could not be listed"), error);
       });
     refresh();
     return sites.onChange(refresh);
-  }, [store]);
+  }, [session]);
   return list;
 }
 
-function AllowedSites({ store }: { store: Store }): JSX.Element {
-  const list = useSites(store);
+function AllowedSites({ problems, session }: Parts<"problems" | "session">): JSX.Element {
+  const list = useSites({ problems, session });
   const [typed, setTyped] = useState("");
   const add = async (): Promise<void> => {
     const address = typed.trim();
-    if (await grantSite(store, address.includes("://") ? address : `https://${address}`)) setTyped("");
+    if (await grantSite(problems, address.includes("://") ? address : `https://${address}`)) setTyped("");
   };
   return (
     <section>
@@ -59,7 +58,7 @@ function AllowedSites({ store }: { store: Store }): JSX.Element {
               type="button"
               class="button"
               aria-label={t("Revoke {origin}", { origin })}
-              onClick={trusted(() => store.attempt(t("The site is still allowed"), () => sites.revoke(origin)))}
+              onClick={trusted(() => problems.attempt(t("The site is still allowed"), () => sites.revoke(origin)))}
             >
               {t("Revoke")}
             </button>
@@ -85,13 +84,13 @@ function AllowedSites({ store }: { store: Store }): JSX.Element {
   );
 }
 
-function AlwaysAllowed({ store }: { store: Store }): JSX.Element {
-  const agent = store.session.current.value;
-  const count = store.inspector.grants.value.length + store.inspector.pairs.value.length;
+function AlwaysAllowed({ session, inspector }: Parts<"session" | "inspector">): JSX.Element {
+  const agent = session.current.value;
+  const count = inspector.grants.value.length + inspector.pairs.value.length;
   // Revoking a site ends what was allowed for it.
   const [changes, changed] = useReducer<number, void>((count) => count + 1, 0);
   useEffect(() => sites.onChange(() => changed()), []);
-  useEffect(() => agent && store.inspector.watch(agent), [agent, changes]);
+  useEffect(() => agent && inspector.watch(agent), [agent, changes]);
   return (
     <section>
       <h2>{t("Always allowed")}</h2>
@@ -100,17 +99,17 @@ function AlwaysAllowed({ store }: { store: Store }): JSX.Element {
           ? t("Nothing yet. The agent asks before it uses a site's tool, or sends to one site after reading another.")
           : t("The agent uses these tools, and sends between these sites, without asking.")}
       </p>
-      {count > 0 && <GrantList store={store} />}
+      {count > 0 && <GrantList inspector={inspector} />}
     </section>
   );
 }
 
-function SearchAddress({ store }: { store: Store }): JSX.Element {
+function SearchAddress({ problems }: Parts<"problems">): JSX.Element {
   const [saved, setSaved] = useState("");
   const [typed, setTyped] = useState<string>();
   useEffect(() => void sites.searchTemplate().then(setSaved), []);
   const save = (): Promise<boolean> =>
-    store.attempt(t("The search address was not saved"), async () => {
+    problems.attempt(t("The search address was not saved"), async () => {
       await sites.setSearchTemplate(typed ?? saved);
       setSaved(await sites.searchTemplate());
       setTyped(undefined);
@@ -138,14 +137,14 @@ function SearchAddress({ store }: { store: Store }): JSX.Element {
   );
 }
 
-export function Sites({ store }: { store: Store }): JSX.Element {
+export function Sites({ problems, session, inspector }: Parts<"problems" | "session" | "inspector">): JSX.Element {
   return (
     <div class="scroller">
       <div class="settings sites">
-        <AllowedSites store={store} />
-        <AlwaysAllowed store={store} />
-        <SearchAddress store={store} />
-        <PairedPages store={store} />
+        <AllowedSites problems={problems} session={session} />
+        <AlwaysAllowed session={session} inspector={inspector} />
+        <SearchAddress problems={problems} />
+        <PairedPages problems={problems} />
       </div>
     </div>
   );

@@ -4,7 +4,7 @@ import type { Withdrawable } from "../../sdk/agent";
 import { t } from "../../ui/i18n/language";
 import { closed } from "../../ui/i18n/words";
 import { problemFrom } from "../../ui/kit/problem";
-import { hasLapsed } from "../../ui/session/folders";
+import { hasLapsed } from "../../ui/session/folder-access";
 import { open, storedModel } from "../host/agents";
 import { MINUTE } from "./schedule";
 import { changeTask, type Run, type Task } from "./stored";

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Mode } from "../../sdk/agent";
 import { t } from "../../ui/i18n/language";
-import type { Store } from "../../ui/session/store";
+import type { Parts } from "../../ui/store";
 import type { Draft } from "./draft";
 import { dayName, WEEK } from "./words";
 
@@ -65,12 +65,15 @@ function When({ draft, set }: FieldsProps): JSX.Element {
 }
 
 /** The folders that the extension remembers, with the task's own first. */
-function useFolders(store: Store, own: Draft["folder"]): FileSystemDirectoryHandle[] {
+function useFolders(
+  { problems, session }: Parts<"problems" | "session">,
+  own: Draft["folder"],
+): FileSystemDirectoryHandle[] {
   const [folders, setFolders] = useState(own ? [own] : []);
   useEffect(() => {
-    void store.attempt(t("The folders could not be listed"), async () => {
+    void problems.attempt(t("The folders could not be listed"), async () => {
       const others: FileSystemDirectoryHandle[] = [];
-      for (const { handle } of await (await store.session.agent()).workspaces.list()) {
+      for (const { handle } of await (await session.agent()).workspaces.list()) {
         if (handle && !(await own?.isSameEntry(handle))) others.push(handle);
       }
       setFolders([...folders, ...others]);
@@ -80,14 +83,13 @@ function useFolders(store: Store, own: Draft["folder"]): FileSystemDirectoryHand
 }
 
 interface FormProps {
-  store: Store;
   editing: Signal<Draft | undefined>;
   save(draft: Draft, runNow: boolean): Promise<unknown>;
 }
 
-export function TaskForm({ store, editing, save }: FormProps): JSX.Element {
+export function TaskForm({ problems, session, editing, save }: Parts<"problems" | "session"> & FormProps): JSX.Element {
   const draft = editing.value as Draft;
-  const folders = useFolders(store, draft.folder);
+  const folders = useFolders({ problems, session }, draft.folder);
   const [saving, setSaving] = useState(false);
   const first = useRef<HTMLTextAreaElement>(null);
   useEffect(() => first.current?.focus(), []);

@@ -1,23 +1,27 @@
 import { signal } from "@preact/signals";
 import { t } from "../../ui/i18n/language";
-import { askToEdit } from "../../ui/session/folders";
-import type { Store } from "../../ui/session/store";
-import { showConversation } from "../panel/show-conversation";
+import { askToEdit } from "../../ui/session/folder-access";
+import type { Parts } from "../../ui/store";
+import type { Place } from "../host/activity";
 import { remote } from "../worker-calls";
 import type { Clock } from "./clock";
 import { type Draft, draftOf, planOf } from "./draft";
 import { nextRun } from "./schedule";
 import { addTask, changeTask, deleteTask, liveRun, onTasksChange, type Run, readTasks, type Task } from "./stored";
 
+type Needs = Parts<"problems" | "folders" | "mode">;
+
 /** The tasks as a side panel sees them, and what its user does to them. */
 export class Queue {
   readonly tasks = signal<Task[] | undefined>(undefined);
   /** The open form. It outlasts a look at another tab. */
   readonly draft = signal<Draft | undefined>(undefined);
-  readonly #store: Store;
+  readonly #needs: Needs;
+  readonly #show: (place: Place) => Promise<void>;
 
-  constructor(store: Store) {
-    this.#store = store;
+  constructor(needs: Needs, show: (place: Place) => Promise<void>) {
+    this.#needs = needs;
+    this.#show = show;
     const read = async (): Promise<void> => {
       this.tasks.value = await readTasks();
     };
@@ -27,10 +31,10 @@ export class Queue {
 
   /** Without a task, begins a new one in the panel's workspace and mode. */
   edit(task?: Task): void {
-    const { folders, mode } = this.#store;
+    const { folders, mode } = this.#needs;
     const folder = folders.open.value ?? folders.lapsed.value;
     this.draft.value = draftOf(
-      task ?? { name: "", prompt: "", folder, mode: mode.value, schedule: { kind: "manual" } },
+      task ?? { name: "", prompt: "", folder, mode: mode.current.value, schedule: { kind: "manual" } },
     );
   }
 
@@ -87,13 +91,13 @@ export class Queue {
 
   /** Shows a run in the chat, in the workspace that it ran in. */
   async open({ folder, conversation = "" }: Run): Promise<void> {
-    const store = this.#store;
-    if (folder && !(await store.attempt(t("The conversation was not opened"), () => askToEdit(folder)))) return;
-    await showConversation(store, { workspace: folder ?? "default", conversation });
+    const { problems } = this.#needs;
+    if (folder && !(await problems.attempt(t("The conversation was not opened"), () => askToEdit(folder)))) return;
+    await this.#show({ workspace: folder ?? "default", conversation });
   }
 
   #change(title: string, action: () => Promise<unknown>): Promise<boolean> {
-    return this.#store.attempt(title, async () => {
+    return this.#needs.problems.attempt(title, async () => {
       await action();
       await remote<Clock>("tasks").tick();
     });

@@ -7,20 +7,11 @@ import { Empty } from "../../ui/kit/empty";
 import { LongText } from "../../ui/kit/fields";
 import { Fold } from "../../ui/kit/fold";
 import { Icon } from "../../ui/kit/icon";
-import type { Store } from "../../ui/session/store";
-import type { Tab } from "../../ui/tabs";
+import type { Parts } from "../../ui/store";
 import { TaskForm } from "./form";
-import { Queue } from "./queue";
+import type { Queue } from "./queue";
 import { liveRun, type Run, type Task } from "./stored";
 import { dayAndTime, outcomeWords, scheduleWords } from "./words";
-
-const queues: WeakMap<Store, Queue> = new WeakMap();
-
-function queueOf(store: Store): Queue {
-  const queue = queues.get(store) ?? new Queue(store);
-  queues.set(store, queue);
-  return queue;
-}
 
 function OutcomeTag({ run: { outcome } }: { run: Run }): JSX.Element {
   return <span class={`tag task-${outcome}`}>{outcomeWords(outcome)}</span>;
@@ -119,8 +110,7 @@ function TaskCard({ task, queue }: { task: Task; queue: Queue }): JSX.Element {
   );
 }
 
-function Tasks({ store }: { store: Store }): JSX.Element {
-  const queue = queueOf(store);
+export function Tasks({ problems, session, queue }: Parts<"problems" | "session"> & { queue: Queue }): JSX.Element {
   const tasks = queue.tasks.value;
   const draft = queue.draft.value;
   const add = (
@@ -132,7 +122,12 @@ function Tasks({ store }: { store: Store }): JSX.Element {
   if (draft) {
     return (
       <div class="scroller">
-        <TaskForm store={store} editing={queue.draft} save={(draft, runNow) => queue.save(draft, runNow)} />
+        <TaskForm
+          problems={problems}
+          session={session}
+          editing={queue.draft}
+          save={(draft, runNow) => queue.save(draft, runNow)}
+        />
       </div>
     );
   }
@@ -164,9 +159,7 @@ function Tasks({ store }: { store: Store }): JSX.Element {
   );
 }
 
-function WaitingCount({ store }: { store: Store }): JSX.Element | null {
-  const waiting = queueOf(store).tasks.value?.filter((task) => liveRun(task)?.outcome === "waiting");
+export function WaitingCount({ queue }: { queue: Queue }): JSX.Element | null {
+  const waiting = queue.tasks.value?.filter((task) => liveRun(task)?.outcome === "waiting");
   return waiting?.length ? <span class="badge">{waiting.length}</span> : null;
 }
-
-export const tasksTab: Tab = { id: "tasks", label: () => t("Tasks"), view: Tasks, badge: WaitingCount, icon: "clock" };

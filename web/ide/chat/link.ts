@@ -7,13 +7,13 @@ export function linkChat(workspace: Workspace): void {
   store.chat.keepDraft(workspace.key);
   store.chat.openFile = (path, line) => void workspace.editors.open(path, line);
   store.recipes.offered = false;
-  onChange(store.view, () => {
-    const wanted = store.view.value;
+  onChange(store.front.view, () => {
+    const wanted = store.front.view.value;
     if (wanted === "changes") workspace.show("review");
     if (wanted === "settings") {
       workspace.ide.settings.section.value = "models";
       workspace.show("settings");
     }
-    store.view.value = "chat";
+    store.front.view.value = "chat";
   });
 }

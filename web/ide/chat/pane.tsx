@@ -10,7 +10,7 @@ import { StorageNotices } from "../../ui/session/views/storage-notices";
 import type { Pane } from "../shell/view";
 
 export const ChatPane: Pane = ({ workspace: { store } }) => {
-  const browsing = store.conversations.browsing.value;
+  const browsing = store.front.browsing.value;
   const [over, setOver] = useState(false);
   const pane = useRef<HTMLElement>(null);
   useKeptFocus(pane);
@@ -31,7 +31,7 @@ export const ChatPane: Pane = ({ workspace: { store } }) => {
     if (files.length === 0 || [...items].some((item) => item.webkitGetAsEntry()?.isDirectory)) return;
     event.preventDefault();
     event.stopPropagation();
-    store.show("chat");
+    store.front.show("chat");
     store.chat.attachments.add([...files]);
   };
 
@@ -49,7 +49,7 @@ export const ChatPane: Pane = ({ workspace: { store } }) => {
       <div class="view" tabIndex={-1}>
         <Chat store={store} />
       </div>
-      <StorageNotices store={store} />
+      <StorageNotices preferences={store.preferences} folders={store.folders} conversations={store.conversations} />
       <Dock store={store} chatting={!browsing} />
       {over && (
         <div class="drop-cover">

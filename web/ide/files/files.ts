@@ -1,9 +1,9 @@
 import { type Signal, signal } from "@preact/signals";
 import type { Change } from "../../sdk/types.gen";
+import { coalesce } from "../../ui/kit/coalesce";
 import { onChange } from "../../ui/kit/on-change";
 import { remembered } from "../shell/remembered";
 import type { Workspace } from "../workspace";
-import { coalesce } from "./coalesce";
 import { gitMarks, type Marks, stagedMarks } from "./marks";
 import { nameOf, within } from "./paths";
 import { Search } from "./search";

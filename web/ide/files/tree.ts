@@ -1,9 +1,9 @@
 import { type Signal, signal } from "@preact/signals";
 import { t } from "../../ui/i18n/language";
+import { coalesce } from "../../ui/kit/coalesce";
 import { type Problem, problemFrom } from "../../ui/kit/problem";
 import { remembered } from "../shell/remembered";
 import type { Workspace } from "../workspace";
-import { coalesce } from "./coalesce";
 import { foldersAbove, within } from "./paths";
 import { type Entry, inOrder, type Row, rowsOf } from "./rows";
 import type { Place } from "./virtual-tree";

@@ -105,8 +105,8 @@ export class Previewing {
   async sendToAgent(): Promise<void> {
     if (this.lines.value.length === 0) return;
     this.#workspace.pane.value = "chat";
-    const { chat, relay } = this.#workspace.store;
-    await relay.ready;
+    const { chat, model } = this.#workspace.store;
+    await model.relay.ready;
     const own = chat.draft.value;
     chat.draft.value = forAgent(this.lines.value);
     void chat.send();

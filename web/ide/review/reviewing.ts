@@ -47,7 +47,8 @@ export class Reviewing {
   constructor(workspace: Workspace) {
     this.#workspace = workspace;
     this.merges = new Merges(workspace);
-    const { review, problem, session } = workspace.store;
+    const { review, session } = workspace.store;
+    const problem = workspace.store.problems.current;
     // A save or an outside edit can put a change in conflict, or end one.
     session.follow((agent) => [
       agent.on("files", () => this.place.value && !review.busy.value && void review.refresh()),

@@ -16,7 +16,7 @@ export function Approvals({ workspace: { store } }: Props): JSX.Element {
     >
       {count > 0 ? (
         <div class="ide-setting-grants">
-          <GrantList store={store} />
+          <GrantList inspector={store.inspector} />
         </div>
       ) : (
         <p class="ide-setting-none">{t("No approval is remembered.")}</p>

@@ -31,7 +31,7 @@ function followOptions(workspace: Workspace, configure: () => void): (() => void
   const applyIfIdle = (): void => {
     if (!waiting.value.includes(workspace) || workspace.working) return;
     stopWaiting();
-    void store.reconfigure();
+    void store.startup.reconfigure();
   };
   // A run's end can start the next at once, as when steering crossed it.
   const soon = (): void => void setTimeout(applyIfIdle);
@@ -44,7 +44,7 @@ function followOptions(workspace: Workspace, configure: () => void): (() => void
       void policy?.set(options.value.policy ?? []).catch(() => policy.set([{ action: "deny" }]));
       applyIfIdle();
     }),
-    onChange(store.chat.running, soon),
+    onChange(store.session.running, soon),
     onChange(store.progress.subagents, soon),
     stopWaiting,
   ];

@@ -5,11 +5,12 @@ import { KnownKeys } from "../../ui/settings/views/settings";
 import { Page, type Props } from "./parts";
 
 export function Models({ workspace: { store } }: Props): JSX.Element {
-  const relayed = store.relay.providers.value;
+  const { problems, model, modelSwitch } = store;
+  const relayed = model.relay.providers.value;
   return (
     <Page about={t("The model that every workspace uses. A change holds from the next request, even during a run.")}>
-      <ModelFields key={relayed.map(({ baseURL }) => baseURL).join()} store={store} stays />
-      <KnownKeys store={store} />
+      <ModelFields key={relayed.map(({ baseURL }) => baseURL).join()} {...{ problems, model, modelSwitch }} stays />
+      <KnownKeys problems={problems} model={model} />
     </Page>
   );
 }

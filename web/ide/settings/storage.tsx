@@ -40,7 +40,8 @@ async function clear(workspace: Workspace, kind: Kind, name: string, loss: strin
   const { ide, store } = workspace;
   if (!(await confirm(ide, t("Clear “{name}”?", { name }), loss, t("Clear")))) return;
   await ide.jobs.run(t("Deleting…"), t("Not everything was deleted"), async () => {
-    if (store.progress.busy()) throw failure(t("A sub-agent is still working."), t("Stop it, or wait until it ends."));
+    if (store.conversations.delegating)
+      throw failure(t("A sub-agent is still working."), t("Stop it, or wait until it ends."));
     await (await workspace.agent()).storage.clear(kind);
   });
 }

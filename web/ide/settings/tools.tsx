@@ -38,7 +38,7 @@ export function Tools({ workspace }: Props): JSX.Element {
   return (
     <div class="scroller ide-setting-tools">
       {!chosen && <Toolsets workspace={workspace} />}
-      <Inspector store={workspace.store} />
+      <Inspector session={workspace.store.session} mode={workspace.store.mode} inspector={workspace.store.inspector} />
     </div>
   );
 }

@@ -49,7 +49,11 @@ const OWN: Section[] = [
   { id: "persona", label: () => t("Persona"), page: Persona },
   { id: "memory", label: () => t("Memory"), page: Memory },
   { id: "skills", label: () => t("Skills"), page: Skills },
-  { id: "audit", label: () => t("Audit log"), page: ({ workspace }) => <Audit store={workspace.store} /> },
+  {
+    id: "audit",
+    label: () => t("Audit log"),
+    page: ({ workspace }) => <Audit problems={workspace.store.problems} session={workspace.store.session} />,
+  },
   { id: "storage", label: () => t("Storage"), page: Storage },
 ];
 

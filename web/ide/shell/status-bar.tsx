@@ -3,7 +3,7 @@ import { useEffect, useState } from "preact/hooks";
 import { t } from "../../ui/i18n/language";
 import { visible } from "../../ui/i18n/words";
 import { Icon } from "../../ui/kit/icon";
-import { hasLapsed } from "../../ui/session/folders";
+import { hasLapsed } from "../../ui/session/folder-access";
 import type { Ide } from "../ide";
 import { exportZip } from "../start/export";
 import { chooseModel } from "../start/first-model";

@@ -4,7 +4,7 @@ import { t } from "../../ui/i18n/language";
 import { visible } from "../../ui/i18n/words";
 import { onChange } from "../../ui/kit/on-change";
 import { problemFrom } from "../../ui/kit/problem";
-import { askToEdit, hasLapsed } from "../../ui/session/folders";
+import { askToEdit, hasLapsed } from "../../ui/session/folder-access";
 import { Drafts } from "../editor/drafts";
 import type { Ide } from "../ide";
 import { type Source, Workspace } from "../workspace";

@@ -2,7 +2,7 @@
 import { t } from "../../ui/i18n/language";
 import { visible } from "../../ui/i18n/words";
 import { problemFrom } from "../../ui/kit/problem";
-import { pickFolder } from "../../ui/session/folders";
+import { pickFolder } from "../../ui/session/folder-access";
 import type { Ide } from "../ide";
 import type { Source } from "../workspace";
 import { offerModel } from "./first-model";

@@ -3,7 +3,7 @@ import type { JSX } from "preact";
 import { t } from "../../ui/i18n/language";
 import { moment, visible } from "../../ui/i18n/words";
 import { Icon, type IconName } from "../../ui/kit/icon";
-import { canPickFolders } from "../../ui/session/folders";
+import { canPickFolders } from "../../ui/session/folder-access";
 import type { Ide } from "../ide";
 import { copyFolder, openFolder, pickZip, startEmpty, startSample } from "./sources";
 

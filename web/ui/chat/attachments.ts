@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import { t } from "../i18n/language";
-import { problemFrom } from "../kit/problem";
-import type { Store } from "../session/store";
+import type { Problems } from "../kit/problem";
+import type { Session } from "../session/session";
 
 export interface Attachment {
   file: File;
@@ -9,14 +9,19 @@ export interface Attachment {
   path?: string;
 }
 
+interface Needs {
+  problems: Problems;
+  session: Session;
+}
+
 /** The files that go with the next prompt. */
 export class Attachments {
   readonly list = signal<Attachment[]>([]);
-  readonly #store: Store;
+  readonly #needs: Needs;
   #uploads: Promise<unknown> = Promise.resolve();
 
-  constructor(store: Store) {
-    this.#store = store;
+  constructor(needs: Needs) {
+    this.#needs = needs;
   }
 
   /** Resolves when each file so far is stored, or has failed and left the list. */
@@ -26,7 +31,7 @@ export class Attachments {
 
   /** Stores files under assets://. */
   add(files: File[]): void {
-    this.#store.problem.value = undefined;
+    this.#needs.problems.clear();
     this.list.value = [...this.list.value, ...files.map((file) => ({ file }))];
     for (const file of files) this.#uploads = this.#uploads.then(() => this.#upload(file));
   }
@@ -55,11 +60,11 @@ export class Attachments {
 
   async #upload(file: File): Promise<void> {
     try {
-      const { path } = await (await this.#store.session.agent()).assets.add(file);
+      const { path } = await (await this.#needs.session.agent()).assets.add(file);
       this.list.value = this.list.value.map((other) => (other.file === file ? { file, path } : other));
     } catch (error) {
       this.remove(file);
-      this.#store.problem.value = problemFrom(t("“{name}” was not attached", { name: file.name }), error);
+      this.#needs.problems.report(t("“{name}” was not attached", { name: file.name }), error);
     }
   }
 }

@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 import type { Agent } from "../../sdk/agent";
-import type { Store } from "../session/store";
+import type { HostSettings } from "../session/host";
 
 /** The page that a link leads to. A fragment names only a part of it. */
 export function pageOf(url: string): string {
@@ -11,15 +11,15 @@ export function pageOf(url: string): string {
 export class Citations {
   /** Undefined where links are not checked: without the web toolset, or until the list is known. */
   readonly fetched = signal<ReadonlySet<string> | undefined>(undefined);
-  readonly #store: Store;
+  readonly #host: HostSettings;
 
-  constructor(store: Store) {
-    this.#store = store;
+  constructor(host: HostSettings) {
+    this.#host = host;
   }
 
   follow(agent: Agent): (() => void)[] {
     this.fetched.value = undefined;
-    if (!this.#store.hostOptions().toolsets?.includes("web")) return [];
+    if (!this.#host.options().toolsets?.includes("web")) return [];
     let latest = 0;
     const read = async (): Promise<void> => {
       const reading = ++latest;

@@ -2,42 +2,58 @@ import { signal } from "@preact/signals";
 import type { Agent, CreateOptions } from "../../sdk/agent";
 import type { Info, Message, State } from "../../sdk/types.gen";
 import { t } from "../i18n/language";
+import { coalesce } from "../kit/coalesce";
 import { download } from "../kit/download";
-import { failure, problemFrom } from "../kit/problem";
-import type { Create } from "../session/session";
-import type { Store } from "../session/store";
+import type { Problems } from "../kit/problem";
+import { failure } from "../kit/problem";
+import type { Front } from "../session/front";
+import type { HostSettings } from "../session/host";
+import type { ModeChoice } from "../session/mode";
+import type { Preferences } from "../session/preferences";
+import type { Create, Session } from "../session/session";
+import type { Gauge } from "./gauge";
+import { isActive, type Progress } from "./progress";
+import type { Transcript } from "./transcript";
 
 /** A tab that dies in mid-run announces nothing, so its follower asks this often. */
 const WATCH_MS = 2000;
+
+interface Needs {
+  host: HostSettings;
+  preferences: Preferences;
+  problems: Problems;
+  front: Front;
+  session: Session;
+  mode: ModeChoice;
+  transcript: Transcript;
+  gauge: Gauge;
+  progress: Progress;
+}
 
 /** Which stored conversation is on screen, and the others of its workspace. */
 export class Conversations {
   /** The agent's state when it was last read. */
   readonly state = signal<State | undefined>(undefined);
-  /** Whether the list is shown in place of the messages. */
-  readonly browsing = signal(false);
   readonly list = signal<Info[] | undefined>(undefined);
-  readonly #store: Store;
+  readonly #needs: Needs;
   /** By workspace. It comes before the preferences, which other tabs write too. */
   readonly #shown = new Map<string, string>();
   #opened: { workspace: string; state: State; messages: Message[] } | undefined;
   #workspace = "";
   /** Whether the stored messages may hold some that were not drawn. */
   #behind = false;
-  #stale = false;
-  #reading: Promise<void> | undefined;
   #watch = 0;
 
-  constructor(store: Store) {
-    this.#store = store;
+  constructor(needs: Needs) {
+    this.#needs = needs;
   }
 
   /** The id of the conversation to open in a workspace, if there is one. */
   last(workspace: CreateOptions["workspace"]): string | undefined {
-    const key = this.#store.keyOf(workspace);
-    const store = this.#store;
-    const chosen = this.#shown.get(key) ?? store.hostOptions().conversation;
-    return chosen ?? store.preferences.inTab(key) ?? store.preferences.read().conversations?.[key];
+    const { host, preferences } = this.#needs;
+    const key = host.keyOf(workspace);
+    const chosen = this.#shown.get(key) ?? host.options().conversation;
+    return chosen ?? preferences.inTab(key) ?? preferences.read().conversations?.[key];
   }
 
   /** Lets the host's choice count again. */
@@ -52,7 +68,7 @@ export class Conversations {
       const messages = await agent.messages();
       // What was begun in Plan must not resume in Act, so only a new conversation takes the panel's mode.
       if (mode && messages.length === 0) await agent.setMode(mode);
-      this.#opened = { workspace: this.#store.keyOf(options.workspace), state: await agent.state(), messages };
+      this.#opened = { workspace: this.#needs.host.keyOf(options.workspace), state: await agent.state(), messages };
       return agent;
     } catch (error) {
       await agent.close();
@@ -66,8 +82,8 @@ export class Conversations {
       this.#opened = undefined;
       this.#workspace = workspace;
       this.#shown.set(workspace, state.conversation.id);
-      this.#store.mode.value = state.mode;
-      this.#store.transcript.replace(messages);
+      this.#needs.mode.current.value = state.mode;
+      this.#needs.transcript.replace(messages);
       this.list.value = undefined;
       this.#take(state);
       if (messages.length > 0) this.#remember(state.conversation.id);
@@ -91,23 +107,47 @@ export class Conversations {
     return this.refresh();
   }
 
-  /** Reads the state again. A burst of calls costs two readings, not one each. */
-  refresh(): Promise<void> {
-    this.#stale = true;
-    this.#reading ??= this.#read().finally(() => {
-      this.#reading = undefined;
+  /** Reads the state again. */
+  readonly refresh: () => Promise<void> = coalesce(0, async () => {
+    const { session, problems } = this.#needs;
+    const agent = session.current.value;
+    try {
+      if (agent) await this.#readFrom(agent);
+    } catch (error) {
+      if (agent === session.current.value && !problems.current.value)
+        problems.report(t("The conversation could not be read"), error);
+    }
+  });
+
+  /** Whether closing the agent would cut a sub-agent short. */
+  get delegating(): boolean {
+    return !this.state.value?.runningElsewhere && this.#needs.progress.subagents.value.some(isActive);
+  }
+
+  /** Whether closing it would stop the agent or a sub-agent. */
+  get working(): boolean {
+    return this.#needs.session.running.value || this.delegating;
+  }
+
+  async controlSubagent(action: "stop" | "resume", id: string): Promise<void> {
+    const { session, problems } = this.#needs;
+    const title = action === "stop" ? t("The sub-agent did not stop") : t("The sub-agent did not resume");
+    await problems.attempt(title, async () => {
+      const { error } = await (await session.agent()).call("subagent_control", { action, id });
+      if (error) throw failure(error.message, error.hint);
     });
-    return this.#reading;
+    await this.refresh();
   }
 
   async browse(): Promise<void> {
-    this.browsing.value = true;
-    this.browsing.value &&= await this.#change(t("The conversations could not be listed"), async () => {});
+    const { browsing } = this.#needs.front;
+    browsing.value = true;
+    browsing.value &&= await this.#change(t("The conversations could not be listed"), async () => {});
   }
 
   /** Without an id, starts a new conversation. */
   async open(id?: string): Promise<void> {
-    await this.#store.attempt(t("The conversation was not opened"), () => this.#switchTo(id));
+    await this.#needs.problems.attempt(t("The conversation was not opened"), () => this.#switchTo(id));
   }
 
   rename(id: string, title: string): Promise<boolean> {
@@ -125,7 +165,7 @@ export class Conversations {
     return this.#change(t("The conversation was not deleted"), async (agent) => {
       await agent.conversations.delete(id);
       if (id !== this.state.value?.conversation.id) return;
-      await this.#store.restart({ conversation: undefined });
+      await this.#needs.session.restart({ conversation: undefined });
       this.#remember(undefined);
     });
   }
@@ -144,8 +184,8 @@ export class Conversations {
   }
 
   #change(title: string, action: (agent: Agent) => Promise<unknown>): Promise<boolean> {
-    const { session } = this.#store;
-    return this.#store.attempt(title, async () => {
+    const { session } = this.#needs;
+    return this.#needs.problems.attempt(title, async () => {
       await action(await session.agent());
       this.list.value = await (await session.agent()).conversations.list();
       await this.refresh();
@@ -154,58 +194,44 @@ export class Conversations {
 
   async #switchTo(id: string | undefined): Promise<void> {
     const current = this.state.value?.conversation;
-    if (id ? id !== current?.id : current?.messages !== 0 || this.#store.chat.running.value) {
+    if (id ? id !== current?.id : current?.messages !== 0 || this.#needs.session.running.value) {
       this.#refuseDuringRun();
-      await this.#store.restart({ conversation: id });
+      await this.#needs.session.restart({ conversation: id });
       this.#remember(id);
     }
-    this.browsing.value = false;
+    this.#needs.front.browsing.value = false;
   }
 
   #refuseDuringRun(): void {
-    if (this.#store.chat.running.value || this.#store.progress.busy()) {
+    if (this.working) {
       throw failure(t("The agent is still working in this conversation."), t("Stop it, or wait until it ends."));
     }
   }
 
   #remember(id: string | undefined): void {
-    const { preferences } = this.#store;
+    const { preferences } = this.#needs;
     preferences.keepInTab(this.#workspace, id);
     preferences.write({ conversations: { ...preferences.read().conversations, [this.#workspace]: id } });
   }
 
   #take(state: State): void {
     this.state.value = state;
-    this.#store.gauge.reading.value = state;
+    this.#needs.gauge.reading.value = state;
     clearTimeout(this.#watch);
     if (state.runningElsewhere) this.#watch = window.setTimeout(() => void this.refresh(), WATCH_MS);
   }
 
-  async #read(): Promise<void> {
-    const { session, problem } = this.#store;
-    while (this.#stale) {
-      this.#stale = false;
-      const agent = session.current.value;
-      try {
-        if (agent) await this.#readFrom(agent);
-      } catch (error) {
-        if (agent === session.current.value)
-          problem.value ??= problemFrom(t("The conversation could not be read"), error);
-      }
-    }
-  }
-
   async #readFrom(agent: Agent): Promise<void> {
-    const { session, chat, transcript, progress } = this.#store;
+    const { session, transcript, progress } = this.#needs;
     const state = await agent.state();
     if (agent !== session.current.value) return;
     if (this.state.value?.runningElsewhere && !state.runningElsewhere) this.#behind = true;
     this.#take(state);
-    if (!this.#behind || chat.running.value) return;
+    if (!this.#behind || session.running.value) return;
     this.#behind = false;
     const messages = await agent.messages();
     if (agent !== session.current.value) return;
-    if (chat.running.value) this.#behind = true;
+    if (session.running.value) this.#behind = true;
     else transcript.extend(messages);
     await progress.refresh(agent);
   }

@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import type { Agent } from "../../sdk/agent";
+import { coalesce } from "../kit/coalesce";
 
 type State = Awaited<ReturnType<Agent["state"]>>;
 
@@ -7,8 +8,6 @@ type State = Awaited<ReturnType<Agent["state"]>>;
 export class Gauge {
   readonly reading = signal<Pick<State, "usage" | "context"> | undefined>(undefined);
   #agent: Agent | undefined;
-  #loading = false;
-  #stale = false;
 
   follow(agent: Agent): (() => void)[] {
     this.#agent = agent;
@@ -18,18 +17,10 @@ export class Gauge {
     );
   }
 
-  /** A burst of calls costs two readings, not one each. */
-  async refresh(): Promise<void> {
-    this.#stale = true;
-    if (this.#loading) return;
-    this.#loading = true;
-    while (this.#stale) {
-      this.#stale = false;
-      const agent = this.#agent;
-      // An agent that cannot answer fails the user's next action too, which says why.
-      const state = await agent?.state().catch(() => undefined);
-      if (agent === this.#agent) this.reading.value = state;
-    }
-    this.#loading = false;
-  }
+  readonly refresh: () => Promise<void> = coalesce(0, async () => {
+    const agent = this.#agent;
+    // An agent that cannot answer fails the user's next action too, which says why.
+    const state = await agent?.state().catch(() => undefined);
+    if (agent === this.#agent) this.reading.value = state;
+  });
 }

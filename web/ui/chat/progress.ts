@@ -1,8 +1,6 @@
 import { signal } from "@preact/signals";
 import type { Agent } from "../../sdk/agent";
-import { t } from "../i18n/language";
-import { failure } from "../kit/problem";
-import type { Store } from "../session/store";
+import type { Session } from "../session/session";
 
 export type Todo = Awaited<ReturnType<Agent["todos"]>>[number];
 export type Subagent = Awaited<ReturnType<Agent["subagents"]["list"]>>[number];
@@ -15,10 +13,10 @@ export function isActive({ state }: Subagent): boolean {
 export class Progress {
   readonly todos = signal<Todo[]>([]);
   readonly subagents = signal<Subagent[]>([]);
-  readonly #store: Store;
+  readonly #session: Session;
 
-  constructor(store: Store) {
-    this.#store = store;
+  constructor(session: Session) {
+    this.#session = session;
   }
 
   follow(agent: Agent): (() => void)[] {
@@ -40,23 +38,6 @@ export class Progress {
   async refresh(agent: Agent): Promise<void> {
     // An agent that cannot answer fails the user's next action too, which says why.
     const read = await Promise.all([agent.todos(), agent.subagents.list()]).catch(() => undefined);
-    if (read && agent === this.#store.session.current.value) [this.todos.value, this.subagents.value] = read;
-  }
-
-  /** Whether closing the agent would cut a sub-agent short. */
-  busy(): boolean {
-    return !this.#store.conversations.state.value?.runningElsewhere && this.subagents.value.some(isActive);
-  }
-
-  async control(action: "stop" | "resume", id: string): Promise<void> {
-    const store = this.#store;
-    await store.attempt(
-      action === "stop" ? t("The sub-agent did not stop") : t("The sub-agent did not resume"),
-      async () => {
-        const { error } = await (await store.session.agent()).call("subagent_control", { action, id });
-        if (error) throw failure(error.message, error.hint);
-      },
-    );
-    await store.conversations.refresh();
+    if (read && agent === this.#session.current.value) [this.todos.value, this.subagents.value] = read;
   }
 }

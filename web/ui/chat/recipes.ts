@@ -1,7 +1,10 @@
 import { signal } from "@preact/signals";
 import type { Agent, AgentEvent } from "../../sdk/agent";
 import { t } from "../i18n/language";
-import type { Store } from "../session/store";
+import type { Problems } from "../kit/problem";
+import type { Front } from "../session/front";
+import type { Preferences } from "../session/preferences";
+import type { Session } from "../session/session";
 
 export type Recipe = Awaited<ReturnType<Agent["recipes"]["save"]>>;
 export type Draft = Awaited<ReturnType<Agent["recipes"]["draft"]>>;
@@ -12,6 +15,13 @@ export interface Replay {
   /** One for each step that has begun. */
   results: AgentEvent<"recipe">["result"][];
   stop?: Awaited<ReturnType<Agent["recipes"]["run"]>>["stop"];
+}
+
+interface Needs {
+  preferences: Preferences;
+  problems: Problems;
+  front: Front;
+  session: Session;
 }
 
 /** The saved recipes, and the last run as a draft of one. */
@@ -26,11 +36,11 @@ export class Recipes {
   readonly open = signal("");
   /** Cleared by a host that has no Recipes tab. */
   offered: boolean = true;
-  readonly #store: Store;
+  readonly #needs: Needs;
   #stop: AbortController | undefined;
 
-  constructor(store: Store) {
-    this.#store = store;
+  constructor(needs: Needs) {
+    this.#needs = needs;
   }
 
   follow(agent: Agent): (() => void)[] {
@@ -52,7 +62,7 @@ export class Recipes {
   async #refresh(agent: Agent): Promise<void> {
     // An agent that cannot answer fails the user's next action too, which says why.
     const read = await Promise.all([agent.recipes.list(), agent.recipes.draft()]).catch(() => undefined);
-    if (!read || agent !== this.#store.session.current.value) return;
+    if (!read || agent !== this.#needs.session.current.value) return;
     const [saved, draft] = read;
     this.#list(saved);
     this.offer.value = this.offered && draft.steps.length > 0 ? draft : undefined;
@@ -60,7 +70,7 @@ export class Recipes {
 
   #list(saved: Recipe[]): void {
     this.saved.value = saved;
-    const { preferences } = this.#store;
+    const { preferences } = this.#needs;
     if (Boolean(preferences.read().recipes) !== saved.length > 0) preferences.write({ recipes: saved.length > 0 });
   }
 
@@ -70,7 +80,7 @@ export class Recipes {
 
   edit(draft: Draft | undefined): void {
     this.editing.value = draft;
-    this.#store.show(draft ? "recipes" : "chat");
+    this.#needs.front.show(draft ? "recipes" : "chat");
   }
 
   async save(draft: Draft): Promise<void> {
@@ -92,8 +102,8 @@ export class Recipes {
     this.#stop = new AbortController();
     const { signal } = this.#stop;
     this.replay.value = { id, results: [] };
-    const ran = await this.#store.attempt(t("The recipe did not start"), async () => {
-      const agent = await this.#store.session.agent();
+    const ran = await this.#needs.problems.attempt(t("The recipe did not start"), async () => {
+      const agent = await this.#needs.session.agent();
       this.replay.value = { id, ...(await agent.recipes.run(id, values, { signal })) };
     });
     if (!ran) this.replay.value = undefined;
@@ -105,8 +115,8 @@ export class Recipes {
   }
 
   async #act(failure: string, action: (agent: Agent) => Promise<unknown>): Promise<void> {
-    await this.#store.attempt(failure, async () => {
-      const agent = await this.#store.session.agent();
+    await this.#needs.problems.attempt(failure, async () => {
+      const agent = await this.#needs.session.agent();
       await action(agent);
       this.#list(await agent.recipes.list());
     });

@@ -1,6 +1,16 @@
 import type { Agent } from "../../sdk/agent";
 import { t } from "../i18n/language";
-import type { Store } from "../session/store";
+import type { Front } from "../session/front";
+import type { ModeChoice } from "../session/mode";
+import type { Conversations } from "./conversations";
+
+/** What the commands act on. */
+interface Targets {
+  chat: { compact(focus: string): Promise<void> };
+  conversations: Conversations;
+  front: Front;
+  mode: ModeChoice;
+}
 
 export interface SlashCommand {
   name: string;
@@ -9,35 +19,35 @@ export interface SlashCommand {
   guarded?: boolean;
   /** `rest` is what was typed after the name. A command that does not take it leaves it in the message box. */
   takesRest?: boolean;
-  run(store: Store, rest: string): unknown;
+  run(targets: Targets, rest: string): unknown;
 }
 
 export const slashCommands: SlashCommand[] = [
-  { name: "new", meaning: () => t("Start a new conversation"), run: (store) => store.conversations.open() },
+  { name: "new", meaning: () => t("Start a new conversation"), run: ({ conversations }) => conversations.open() },
   {
     name: "compact",
     meaning: () => t("Summarise earlier messages; add what to keep"),
     takesRest: true,
-    run: (store, focus) => store.chat.compact(focus),
+    run: ({ chat }, focus) => chat.compact(focus),
   },
   {
     name: "plan",
     meaning: () => t("The agent reads, and changes nothing"),
     guarded: true,
-    run: (store) => store.setMode("plan"),
+    run: ({ mode }) => mode.set("plan"),
   },
   {
     name: "act",
     meaning: () => t("The agent may stage changes for your review"),
     guarded: true,
-    run: (store) => store.setMode("act"),
+    run: ({ mode }) => mode.set("act"),
   },
-  { name: "model", meaning: () => t("Choose a model"), run: (store) => store.show("settings") },
-  { name: "review", meaning: () => t("Review the staged changes"), run: (store) => store.show("changes") },
+  { name: "model", meaning: () => t("Choose a model"), run: ({ front }) => front.show("settings") },
+  { name: "review", meaning: () => t("Review the staged changes"), run: ({ front }) => front.show("changes") },
   {
     name: "history",
     meaning: () => t("All conversations of this workspace"),
-    run: (store) => store.conversations.browse(),
+    run: ({ conversations }) => conversations.browse(),
   },
 ];
 

@@ -1,7 +1,8 @@
 import { signal } from "@preact/signals";
 import fuzzysort from "fuzzysort";
 import type { Agent } from "../../sdk/agent";
-import type { Store } from "../session/store";
+import type { HostSettings } from "../session/host";
+import type { Session } from "../session/session";
 import { mention, unfinishedMention } from "./mentions";
 import { slashCommands, usableSkills } from "./slash-commands";
 
@@ -44,22 +45,27 @@ function fileSuggestions(query: string, paths: string[]): Suggestion[] {
   });
 }
 
+interface Needs {
+  host: HostSettings;
+  session: Session;
+}
+
 /** Completes `@file`, `/command` and `/skill` in the message box. */
 export class Suggestions {
   readonly offer = signal<Offer | undefined>(undefined);
-  readonly #store: Store;
+  readonly #needs: Needs;
   /** The word at the caret. */
   #word: { kind: "@" | "/"; start: number; end: number; query: string } | undefined;
   #paths: string[] = [];
   #skills: Suggestion[] = [];
 
-  constructor(store: Store) {
-    this.#store = store;
+  constructor(needs: Needs) {
+    this.#needs = needs;
   }
 
   /** Takes the text before the caret. */
   update(before: string): void {
-    const file = this.#store.usesFiles.value ? unfinishedMention(before) : undefined;
+    const file = this.#needs.host.usesFiles.value ? unfinishedMention(before) : undefined;
     const previous = this.#word?.kind;
     const end = before.length;
     if (/^\/[^\s/]*$/.test(before)) this.#word = { kind: "/", start: 0, end, query: before.slice(1) };
@@ -80,7 +86,7 @@ export class Suggestions {
 
   async #load(kind: "@" | "/"): Promise<void> {
     try {
-      const agent: Agent = await this.#store.session.agent();
+      const agent: Agent = await this.#needs.session.agent();
       if (kind === "@") this.#paths = await agent.files.paths();
       else {
         this.#skills = (await usableSkills(agent)).map(({ name, description }) => {

@@ -1,3 +1,5 @@
+import { signal } from "@preact/signals";
+
 /** A failure as the user reads it: what failed, the cause, and what to do. */
 export interface Problem {
   title: string;
@@ -22,6 +24,31 @@ export function problemFrom(title: string, error: unknown): Problem {
 /** Makes an error with the same shape as the API's. */
 export function failure(message: string, hint: string): Error {
   return Object.assign(new Error(message), { hint });
+}
+
+/** The failure of the user's last action. */
+export class Problems {
+  readonly current = signal<Problem | undefined>(undefined);
+
+  report(title: string, error: unknown): void {
+    this.current.value = problemFrom(title, error);
+  }
+
+  clear(): void {
+    this.current.value = undefined;
+  }
+
+  /** Runs an action of the user's and shows its failure. It reports whether the action worked. */
+  async attempt(title: string, action: () => Promise<unknown>): Promise<boolean> {
+    this.clear();
+    try {
+      await action();
+      return true;
+    } catch (error) {
+      this.report(title, error);
+      return false;
+    }
+  }
 }
 
 /** What the settings form calls each option. */

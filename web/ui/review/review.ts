@@ -3,8 +3,9 @@ import type { Agent } from "../../sdk/agent";
 import type { Change, Selection, Snapshot, Unwritten } from "../../sdk/types.gen";
 import { plural, t } from "../i18n/language";
 import { closed, visible } from "../i18n/words";
-import { type Problem, problemFrom } from "../kit/problem";
-import type { Store } from "../session/store";
+import { coalesce } from "../kit/coalesce";
+import type { Problem, Problems } from "../kit/problem";
+import type { Session } from "../session/session";
 
 /** What a verdict is about, as it was drawn: whole changes, or one hunk of one change. */
 export interface Subject {
@@ -64,6 +65,15 @@ function unwritable(failed: Unwritten[], hint: string, other?: Problem): Problem
   };
 }
 
+interface Needs {
+  problems: Problems;
+  session: Session;
+  /** Has the agent answer a message that waits for it. */
+  resume(): void;
+  /** Hears whether anything is staged. */
+  notePending(pending: boolean): void;
+}
+
 /** The staged changes, the user's verdicts on them, and the history of what was accepted. */
 export class Review {
   readonly changes = signal<Change[]>([]);
@@ -76,12 +86,10 @@ export class Review {
   readonly busy = signal(false);
   /** What the last verdict did. */
   readonly outcome = signal("");
-  readonly #store: Store;
-  #loading: Promise<void> | undefined;
-  #stale = false;
+  readonly #needs: Needs;
 
-  constructor(store: Store) {
-    this.#store = store;
+  constructor(needs: Needs) {
+    this.#needs = needs;
   }
 
   follow(agent: Agent): (() => void)[] {
@@ -98,14 +106,22 @@ export class Review {
     ];
   }
 
-  /** Lists the changes again. A burst of calls costs two listings, not one each. */
-  refresh(): Promise<void> {
-    this.#stale = true;
-    this.#loading ??= this.#load().finally(() => {
-      this.#loading = undefined;
-    });
-    return this.#loading;
-  }
+  /** Lists the changes again. */
+  readonly refresh: () => Promise<void> = coalesce(0, async () => {
+    const { session, problems, notePending } = this.#needs;
+    const agent = session.current.value;
+    if (!agent) return;
+    try {
+      const changes = await agent.changes.list();
+      if (agent !== session.current.value) return;
+      this.changes.value = changes;
+      notePending(changes.length > 0);
+      const history = await agent.history.list();
+      if (agent === session.current.value) this.history.value = history;
+    } catch (error) {
+      if (agent === session.current.value) problems.report(t("The changes could not be listed"), error);
+    }
+  });
 
   /** `resolve` takes the agent's side where it overlaps with the disk's. */
   accept(subject: Subject, resolve?: "staged"): Promise<void> {
@@ -212,36 +228,17 @@ export class Review {
   }
 
   async #decide(title: string, verdict: (agent: Agent) => Promise<Result>): Promise<void> {
-    const agent = this.#store.session.current.value;
+    const agent = this.#needs.session.current.value;
     if (!agent || this.busy.value) return;
     this.busy.value = true;
     this.outcome.value = "";
-    await this.#store.attempt(title, async () => {
+    await this.#needs.problems.attempt(title, async () => {
       const { outcome = "", problem, resume } = await verdict(agent);
       this.outcome.value = outcome;
-      this.#store.problem.value = problem;
-      if (resume) void this.#store.chat.resume();
+      this.#needs.problems.current.value = problem;
+      if (resume) this.#needs.resume();
     });
     await this.refresh();
     this.busy.value = false;
-  }
-
-  async #load(): Promise<void> {
-    const { session, problem, folders } = this.#store;
-    while (this.#stale) {
-      this.#stale = false;
-      const agent = session.current.value;
-      if (!agent) return;
-      try {
-        const changes = await agent.changes.list();
-        if (agent !== session.current.value) continue;
-        this.changes.value = changes;
-        folders.notePending(changes.length > 0);
-        const history = await agent.history.list();
-        if (agent === session.current.value) this.history.value = history;
-      } catch (error) {
-        if (agent === session.current.value) problem.value = problemFrom(t("The changes could not be listed"), error);
-      }
-    }
   }
 }

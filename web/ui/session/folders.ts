@@ -1,52 +1,24 @@
 import { signal } from "@preact/signals";
+import type { Agent } from "../../sdk/agent";
+import type { Conversations } from "../chat/conversations";
 import { t } from "../i18n/language";
 import { onChange } from "../kit/on-change";
+import type { Problems } from "../kit/problem";
 import { failure } from "../kit/problem";
+import type { Review } from "../review/review";
+import { askToEdit, type Handle, pickFolder, READ_WRITE } from "./folder-access";
+import type { HostSettings } from "./host";
 import { MovedFolder } from "./moved-folder";
-import type { Store } from "./store";
+import type { Preferences } from "./preferences";
+import type { Session } from "./session";
 
-// The parts of File System Access that only Chromium has, and TypeScript's library lacks.
-type Permission = (options: { mode: "readwrite" }) => Promise<PermissionState>;
-type Handle = FileSystemDirectoryHandle & { queryPermission?: Permission; requestPermission?: Permission };
-type Picker = { showDirectoryPicker?(options: { mode: "readwrite" }): Promise<Handle> };
-
-const READ_WRITE = { mode: "readwrite" } as const;
-
-export function canPickFolders(): boolean {
-  return Boolean((window as Picker).showDirectoryPicker);
-}
-
-/** Gives undefined if the user cancels. */
-export async function pickFolder(): Promise<FileSystemDirectoryHandle | undefined> {
-  if (!canPickFolders()) {
-    throw failure(
-      t("This browser cannot open folders on this page."),
-      t("Use Chrome or Edge, on https or localhost. You can still attach files."),
-    );
-  }
-  return (window as Picker).showDirectoryPicker?.(READ_WRITE).catch((error: Error) => {
-    if (error.name === "AbortError") return undefined;
-    throw failure(
-      t("The browser refused the folder picker: {cause}", { cause: error.message }),
-      t("Drop the folder on the panel instead."),
-    );
-  });
-}
-
-/** Whether only a click can renew the permission to edit a folder. */
-export async function hasLapsed(handle: Handle): Promise<boolean> {
-  return ((await handle.queryPermission?.(READ_WRITE).catch(() => "prompt")) ?? "granted") !== "granted";
-}
-
-/** Without a fresh click the request fails, so its problem should have a button that supplies one. */
-export async function askToEdit(handle: Handle): Promise<void> {
-  const permission = await handle.requestPermission?.(READ_WRITE).catch(() => "prompt");
-  if (permission && permission !== "granted") {
-    throw failure(
-      t("The browser did not give permission to edit “{name}”.", { name: handle.name }),
-      t("Try again and allow editing, or allow file editing in this site's settings."),
-    );
-  }
+interface Needs {
+  host: HostSettings;
+  preferences: Preferences;
+  problems: Problems;
+  session: Session;
+  conversations: Conversations;
+  review: Review;
 }
 
 /** The folder that the user gave the panel. Without one, the host's workspace is used. */
@@ -55,19 +27,24 @@ export class Folders {
   /** The open folder or that of the last visit, when only a click can renew its permission. */
   readonly lapsed = signal<FileSystemDirectoryHandle | undefined>(undefined);
   readonly moved: MovedFolder;
-  readonly #store: Store;
+  readonly #needs: Needs;
 
-  constructor(store: Store) {
-    this.#store = store;
-    this.moved = new MovedFolder(store);
+  constructor(needs: Needs) {
+    this.#needs = needs;
+    this.moved = new MovedFolder({ ...needs, folders: this });
     // A folder that has gone shows as the failure of whatever is tried in it.
-    onChange(store.problem, () => store.problem.value && void this.moved.check());
+    onChange(needs.problems.current, (problem) => problem && void this.moved.check());
+  }
+
+  follow(agent: Agent): (() => void)[] {
+    void this.moved.findLeftBehind(agent);
+    return [];
   }
 
   /** Takes up the folder of the last visit, unless the host names a workspace or uses no files. */
   async restore(): Promise<void> {
-    if (this.#store.hostOptions().workspace || !this.#store.usesFiles.value) return;
-    const handle: Handle | undefined = await this.#store.preferences.folder();
+    if (this.#needs.host.options().workspace || !this.#needs.host.usesFiles.value) return;
+    const handle: Handle | undefined = await this.#needs.preferences.folder();
     if (!handle) return;
     const permission = await handle.queryPermission?.(READ_WRITE).catch(() => "prompt");
     (permission === "granted" ? this.open : this.lapsed).value = handle;
@@ -83,7 +60,7 @@ export class Folders {
   }
 
   async pick(): Promise<void> {
-    await this.#store.attempt(t("The folder was not opened"), async () => {
+    await this.#needs.problems.attempt(t("The folder was not opened"), async () => {
       this.#refuseDuringRun();
       const handle = await pickFolder();
       if (handle) await this.#switchTo(handle);
@@ -91,20 +68,20 @@ export class Folders {
   }
 
   async use(handle: Handle): Promise<void> {
-    const used = await this.#store.attempt(t("The folder was not opened"), async () => {
+    const used = await this.#needs.problems.attempt(t("The folder was not opened"), async () => {
       this.#refuseDuringRun();
       await askToEdit(handle);
       await this.#switchTo(handle);
     });
     if (!used) await this.moved.check(handle);
-    const { problem } = this.#store;
+    const problem = this.#needs.problems.current;
     if (!used && problem.value) {
       problem.value = { ...problem.value, actions: [{ label: t("Try again"), run: () => this.use(handle) }] };
     }
   }
 
   async close(): Promise<void> {
-    await this.#store.attempt(t("The folder was not closed"), () => this.leave());
+    await this.#needs.problems.attempt(t("The folder was not closed"), () => this.leave());
   }
 
   /** Like `close`, but a failure is the caller's to show. */
@@ -115,45 +92,45 @@ export class Folders {
 
   async forget(): Promise<void> {
     this.lapsed.value = undefined;
-    await this.#store.preferences.setFolder(undefined);
+    await this.#needs.preferences.setFolder(undefined);
   }
 
   /** Whether the workspace held staged changes when a panel last saw it. */
   mayHoldChanges(): boolean {
-    return this.#store.preferences.read().pending?.includes(this.#key()) ?? false;
+    return this.#needs.preferences.read().pending?.includes(this.#key()) ?? false;
   }
 
   notePending(pending: boolean): void {
     if (pending === this.mayHoldChanges()) return;
-    const { preferences } = this.#store;
+    const { preferences } = this.#needs;
     const others = preferences.read().pending?.filter((key) => key !== this.#key()) ?? [];
     preferences.write({ pending: pending ? [...others, this.#key()] : others });
   }
 
   #key(): string {
-    return this.#store.keyOf(this.open.value ?? this.#store.hostOptions().workspace ?? "");
+    return this.#needs.host.keyOf(this.open.value ?? this.#needs.host.options().workspace ?? "");
   }
 
   #refuseDuringRun(): void {
-    if (this.#store.chat.running.value) {
+    if (this.#needs.session.running.value) {
       throw failure(t("The agent is still working in this workspace."), t("Stop it, or wait until it ends."));
     }
   }
 
   async #switchTo(handle: Handle | undefined): Promise<void> {
-    const store = this.#store;
-    const same = handle && store.session.current.value && (await this.open.value?.isSameEntry(handle));
+    const needs = this.#needs;
+    const same = handle && needs.session.current.value && (await this.open.value?.isSameEntry(handle));
     if (same) {
       this.lapsed.value = undefined;
-      void store.conversations.refresh();
-      return store.review.refresh();
+      void needs.conversations.refresh();
+      return needs.review.refresh();
     }
-    await store.restart({
-      workspace: handle ?? store.hostOptions().workspace,
+    await needs.session.restart({
+      workspace: handle ?? needs.host.options().workspace,
     });
     this.open.value = handle;
     this.lapsed.value = undefined;
-    await store.review.refresh();
-    await store.preferences.setFolder(handle);
+    await needs.review.refresh();
+    await needs.preferences.setFolder(handle);
   }
 }

@@ -1,50 +1,44 @@
 // A folder that was moved, renamed or deleted on disk, while the browser still keeps its workspace.
+
 import { type Signal, signal } from "@preact/signals";
 import type { Agent } from "../../sdk/agent";
 import { t } from "../i18n/language";
 import { download } from "../kit/download";
-import { askToEdit, pickFolder } from "./folders";
-import type { Store } from "./store";
+import type { Problems } from "../kit/problem";
+import { askToEdit, isMissing, pickFolder, workspaceOf } from "./folder-access";
+import type { HostSettings } from "./host";
+import type { Session } from "./session";
 
-/** A folder that may not be read is not known to be missing. */
-export function isMissing(folder: FileSystemDirectoryHandle): Promise<boolean> {
-  const gone = ({ name }: Error): boolean => name === "NotFoundError" || name === "TypeMismatchError";
-  return folder
-    .keys()
-    .next()
-    .then(() => false, gone);
-}
-
-/** The workspace that a folder has, if it was ever opened. */
-export async function workspaceOf(
-  { workspaces }: Agent,
-  folder: FileSystemDirectoryHandle,
-): Promise<{ id: string; changes?: number } | undefined> {
-  for (const known of await workspaces.list()) {
-    if (await known.handle?.isSameEntry(folder).catch(() => false)) return known;
-  }
-  return undefined;
+interface Needs {
+  host: HostSettings;
+  problems: Problems;
+  session: Session;
+  folders: {
+    open: Signal<FileSystemDirectoryHandle | undefined>;
+    use(folder: FileSystemDirectoryHandle): Promise<void>;
+    leave(): Promise<void>;
+  };
 }
 
 /** What the panel can do for the missing folder that the user gave it. */
 export class MovedFolder {
   readonly folder: Signal<FileSystemDirectoryHandle | undefined> = signal(undefined);
-  readonly #store: Store;
+  readonly #needs: Needs;
 
-  constructor(store: Store) {
-    this.#store = store;
+  constructor(needs: Needs) {
+    this.#needs = needs;
   }
 
   /** Looks whether a folder that the panel has or tried is still there. */
-  async check(folder: FileSystemDirectoryHandle | undefined = this.#store.folders.open.value): Promise<void> {
+  async check(folder: FileSystemDirectoryHandle | undefined = this.#needs.folders.open.value): Promise<void> {
     if (folder && (await isMissing(folder))) this.folder.value = folder;
     else if (this.folder.value && !(await isMissing(this.folder.value))) this.folder.value = undefined;
   }
 
   /** Finds staged work that an earlier visit left in a folder that has gone since. */
-  async follow(agent: Agent): Promise<void> {
-    const { usesFiles, hostWorkspace } = this.#store;
-    if (!usesFiles.value || hostWorkspace.value) return;
+  async findLeftBehind(agent: Agent): Promise<void> {
+    const { usesFiles, workspace } = this.#needs.host;
+    if (!usesFiles.value || workspace.value) return;
     const known = await agent.workspaces.list().catch(() => []);
     this.folder.value ??= known.find(({ missing, changes }) => missing && changes)?.handle;
   }
@@ -58,7 +52,7 @@ export class MovedFolder {
       const [agent, id] = await this.#aside(folder, true);
       if (id) await agent.workspaces.attach(id, found);
       this.folder.value = undefined;
-      await this.#store.folders.use(found);
+      await this.#needs.folders.use(found);
     });
   }
 
@@ -82,12 +76,12 @@ export class MovedFolder {
 
   async #settle(failed: string, action: (folder: FileSystemDirectoryHandle) => Promise<void>): Promise<void> {
     const folder = this.folder.value;
-    if (folder) await this.#store.attempt(failed, () => action(folder));
+    if (folder) await this.#needs.problems.attempt(failed, () => action(folder));
   }
 
   /** Gives an agent that does not hold the missing folder, or with `any` no folder at all, and the id of its workspace. */
   async #aside(folder: FileSystemDirectoryHandle, any: boolean = false): Promise<[Agent, string | undefined]> {
-    const { folders, session } = this.#store;
+    const { folders, session } = this.#needs;
     if (folders.open.value && (any || (await folders.open.value.isSameEntry(folder)))) await folders.leave();
     const agent = await session.agent();
     return [agent, (await workspaceOf(agent, folder))?.id];

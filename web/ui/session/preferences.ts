@@ -1,5 +1,5 @@
 import { createStore, get, set, type UseStore } from "idb-keyval";
-import type { ModelOption } from "./options";
+import type { ModelOption } from "./host";
 
 const VERSION = 1;
 const FOLDERS: UseStore = createStore("tabkeel-panel", "folders");

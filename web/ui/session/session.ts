@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import type { Agent, CreateOptions } from "../../sdk/agent";
 import { t } from "../i18n/language";
+import type { Problems } from "../kit/problem";
 import { failure } from "../kit/problem";
 
 export type Create = (options: CreateOptions) => Promise<Agent>;
@@ -8,20 +9,28 @@ export type Create = (options: CreateOptions) => Promise<Agent>;
 /** Subscribes to an agent's events, and returns what unsubscribes. */
 export type Follower = (agent: Agent) => (() => void)[];
 
-/** The panel's agent: started on first use, and replaced when its workspace or conversation changes. */
+interface Needs {
+  problems: Problems;
+  /** Makes an agent from the current settings, with these options in their place. */
+  create: Create;
+  /** Hands over what an agent that was restarted left behind. */
+  carryOver(agent: Agent): Promise<void>;
+}
+
+/** The views' agent: started on first use, and replaced when its workspace or conversation changes. */
 export class Session {
   readonly current = signal<Agent | undefined>(undefined);
   readonly starting = signal(false);
-  readonly #create: Create;
-  readonly #options: (overrides: CreateOptions) => Promise<CreateOptions>;
+  /** Whether a run that these views show is under way. */
+  readonly running = signal(false);
+  readonly #needs: Needs;
   readonly #followers: Follower[] = [];
   #unfollow: (() => void)[] = [];
   #queue: Promise<unknown> = Promise.resolve();
   #closed = false;
 
-  constructor(create: Create, options: (overrides: CreateOptions) => Promise<CreateOptions>) {
-    this.#create = create;
-    this.#options = options;
+  constructor(needs: Needs) {
+    this.#needs = needs;
   }
 
   /** Calls `follower` with each agent that the panel starts. */
@@ -34,6 +43,11 @@ export class Session {
     return this.#inTurn(async () => this.current.value ?? this.#start({}));
   }
 
+  /** Like `agent`, but a failure is shown. */
+  start(): Promise<boolean> {
+    return this.#needs.problems.attempt(t("The agent could not start"), () => this.agent());
+  }
+
   /** The agent if one was started, once any start under way has ended. */
   started(): Promise<Agent | undefined> {
     return this.#inTurn(async () => this.current.value);
@@ -42,6 +56,11 @@ export class Session {
   /** Starts a new agent. The old one is closed only once the new one works. */
   replace(overrides: CreateOptions = {}): Promise<Agent> {
     return this.#inTurn(() => this.#start(overrides));
+  }
+
+  /** Replaces an agent that was in use. Unless told otherwise, the new one opens its workspace's last conversation. */
+  async restart(overrides?: CreateOptions): Promise<void> {
+    await this.#needs.carryOver(await this.replace(overrides));
   }
 
   close(): Promise<void> {
@@ -59,7 +78,7 @@ export class Session {
     if (this.#closed) throw failure(t("The panel is closed."), t("Add the element to the page again."));
     this.starting.value = true;
     try {
-      const agent = await this.#create(await this.#options(overrides));
+      const agent = await this.#needs.create(overrides);
       // An old agent that cannot be closed has died already.
       await this.#adopt(agent)
         ?.close()

@@ -2,8 +2,10 @@ import { type Signal, signal } from "@preact/signals";
 import type { Agent } from "../../sdk/agent";
 import type { Envelope, Grant, Pair, Status, ToolInfo } from "../../sdk/types.gen";
 import { t } from "../i18n/language";
-import { failure, problemFrom } from "../kit/problem";
-import type { Store } from "../session/store";
+import { coalesce } from "../kit/coalesce";
+import type { Problems } from "../kit/problem";
+import { failure } from "../kit/problem";
+import type { Session } from "../session/session";
 
 export interface Inventory {
   /** By name, with outside tools before the built-in ones. */
@@ -43,6 +45,11 @@ function parseArguments(text: string): object {
   return args;
 }
 
+interface Needs {
+  problems: Problems;
+  session: Session;
+}
+
 /** The agent's tools and grants, and the calls that the user makes by hand. */
 export class Inspector {
   readonly inventory = signal<Inventory | undefined>(undefined);
@@ -50,11 +57,11 @@ export class Inspector {
   readonly pairs = signal<Pair[]>([]);
   /** The tool whose page is open. It stays when the tool goes, so that a call's result does too. */
   readonly chosen = signal<ToolInfo | undefined>(undefined);
-  readonly #store: Store;
+  readonly #needs: Needs;
   readonly #trials = new Map<string, Signal<Trial>>();
 
-  constructor(store: Store) {
-    this.#store = store;
+  constructor(needs: Needs) {
+    this.#needs = needs;
   }
 
   /** Keeps the lists current until the returned function is called. Thousands of tools cost nothing otherwise. */
@@ -98,44 +105,37 @@ export class Inspector {
     const { signal } = running;
     let result: Envelope | undefined;
     trial.value = { text: trial.value.text, running };
-    await this.#store.attempt(t("The tool was not called"), async () => {
+    await this.#needs.problems.attempt(t("The tool was not called"), async () => {
       const args = parseArguments(trial.value.text);
-      const agent = await this.#store.session.agent();
+      const agent = await this.#needs.session.agent();
       result = await agent.call(tool.name, args, { signal });
     });
     trial.value = { text: trial.value.text, result };
   }
 
   async revoke({ origin, tool }: Grant): Promise<void> {
-    await this.#store.attempt(t("The tool is still allowed"), async () => {
-      const { trust } = await this.#store.session.agent();
+    await this.#needs.problems.attempt(t("The tool is still allowed"), async () => {
+      const { trust } = await this.#needs.session.agent();
       await trust.revoke({ origin, tool });
       this.grants.value = await trust.list();
     });
   }
 
   async unpair({ from, to }: Pair): Promise<void> {
-    await this.#store.attempt(t("Sending is still allowed"), async () => {
-      const { pairs } = await this.#store.session.agent();
+    await this.#needs.problems.attempt(t("Sending is still allowed"), async () => {
+      const { pairs } = await this.#needs.session.agent();
       await pairs.revoke({ from, to });
       this.pairs.value = await pairs.list();
     });
   }
 
-  /** Wraps a reading so that a burst of calls costs two readings, not one each. */
   #reader(signal: AbortSignal, read: () => Promise<void>): () => Promise<void> {
-    let [stale, reading] = [false, false];
-    return async () => {
-      stale = true;
-      if (reading) return;
-      reading = true;
-      while (stale && !signal.aborted) {
-        stale = false;
-        await read().catch((error: unknown) => {
-          if (!signal.aborted) this.#store.problem.value = problemFrom(t("The tools could not be listed"), error);
-        });
+    return coalesce(0, async () => {
+      try {
+        if (!signal.aborted) await read();
+      } catch (error) {
+        if (!signal.aborted) this.#needs.problems.report(t("The tools could not be listed"), error);
       }
-      reading = false;
-    };
+    });
   }
 }

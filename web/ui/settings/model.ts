@@ -1,7 +1,7 @@
 import { signal } from "@preact/signals";
 import type { ApiKey } from "../../sdk/agent";
 import { onChange } from "../kit/on-change";
-import type { ModelOption } from "../session/options";
+import type { ModelOption } from "../session/host";
 import type { ModelSettings, Preferences } from "../session/preferences";
 import type { Keys } from "./keys";
 import type { Relay } from "./relay";
@@ -21,15 +21,15 @@ export function addressOf({ baseURL, provider }: { baseURL?: string; provider?: 
 export class ModelChoice {
   readonly current = signal<ModelOption | undefined>(undefined);
   readonly #preferences: Preferences;
-  readonly #keys: Keys;
-  readonly #relay: Relay;
+  readonly keys: Keys;
+  readonly relay: Relay;
   readonly #host: () => ModelOption | undefined;
   #typed: ModelSettings | undefined;
 
   constructor(preferences: Preferences, keys: Keys, relay: Relay, host: () => ModelOption | undefined) {
     this.#preferences = preferences;
-    this.#keys = keys;
-    this.#relay = relay;
+    this.keys = keys;
+    this.relay = relay;
     this.#host = host;
     onChange(relay.providers, () => this.refresh());
     this.reset();
@@ -85,7 +85,7 @@ export class ModelChoice {
   /** Asked before each request, so a key that was forgotten is not sent again. */
   async #keyFor(address: string, hosts: ApiKey = ""): Promise<string> {
     return (
-      this.#relay.keyFor(address) || (await this.#keys.get(address)) || (typeof hosts === "function" ? hosts() : hosts)
+      this.relay.keyFor(address) || (await this.keys.get(address)) || (typeof hosts === "function" ? hosts() : hosts)
     );
   }
 
@@ -93,10 +93,10 @@ export class ModelChoice {
   #offered(): ModelOption {
     const host = this.#host() ?? {};
     if (host.baseURL || host.apiKey || host.api === "local") return host;
-    const fitting = this.#relay.providers.value.filter(({ id }) => id === (host.provider ?? id));
+    const fitting = this.relay.providers.value.filter(({ id }) => id === (host.provider ?? id));
     const relayed = fitting.find(({ model }) => model) ?? fitting[0];
     if (!relayed) return host;
     const { id: provider, baseURL, model } = relayed;
-    return { ...host, provider, baseURL, id: host.id ?? model, apiKey: () => this.#relay.keyFor(baseURL) };
+    return { ...host, provider, baseURL, id: host.id ?? model, apiKey: () => this.relay.keyFor(baseURL) };
   }
 }

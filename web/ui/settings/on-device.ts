@@ -2,7 +2,7 @@ import { signal } from "@preact/signals";
 import type { LocalModels, LocalName, StoredModel, Transfer } from "../../sdk/local";
 import { t } from "../i18n/language";
 import { inFormWords, problemFrom } from "../kit/problem";
-import type { Store } from "../session/store";
+import type { Session } from "../session/session";
 import type { Setup } from "./setup";
 
 /** How far the form is with getting a model. */
@@ -15,12 +15,12 @@ export type Step =
 export class OnDevice {
   readonly stored = signal<StoredModel[]>([]);
   readonly step = signal<Step | undefined>(undefined);
-  readonly #store: Store;
+  readonly #session: Session;
   readonly #setup: Setup;
   #work: AbortController = new AbortController();
 
-  constructor(store: Store, setup: Setup) {
-    this.#store = store;
+  constructor(session: Session, setup: Setup) {
+    this.#session = session;
     this.#setup = setup;
   }
 
@@ -96,7 +96,7 @@ export class OnDevice {
     const { signal } = this.#work;
     this.#setup.finding.value = undefined;
     try {
-      await work((await this.#store.session.agent()).models.local, signal);
+      await work((await this.#session.agent()).models.local, signal);
     } catch (error) {
       if (signal.aborted) return;
       this.cancel();

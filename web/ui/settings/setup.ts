@@ -1,9 +1,11 @@
 import { type Signal, signal } from "@preact/signals";
 import type { Agent } from "../../sdk/agent";
 import { t } from "../i18n/language";
+import type { Problems } from "../kit/problem";
 import { inFormWords, type Problem, problemFrom } from "../kit/problem";
-import type { ModelOption } from "../session/options";
-import type { Store } from "../session/store";
+import type { ModelOption } from "../session/host";
+import type { Session } from "../session/session";
+import type { ModelChoice } from "./model";
 import { addressOf, type ModelForm } from "./model";
 import { OnDevice } from "./on-device";
 
@@ -23,6 +25,12 @@ const causes = (): Record<string, string> => ({
   no_tool_support: t("This model cannot use tools"),
 });
 
+interface Needs {
+  problems: Problems;
+  session: Session;
+  model: ModelChoice;
+}
+
 /** The settings form while it is open. It asks a server only when the user presses a button. */
 export class Setup {
   readonly form: Signal<ModelForm>;
@@ -30,17 +38,17 @@ export class Setup {
   readonly listed = signal<Listed[]>([]);
   readonly finding = signal<Finding | undefined>(undefined);
   readonly device: OnDevice;
-  readonly #store: Store;
+  readonly #needs: Needs;
 
-  constructor(store: Store) {
-    this.#store = store;
-    this.form = signal(store.model.form());
-    this.device = new OnDevice(store, this);
+  constructor(needs: Needs) {
+    this.#needs = needs;
+    this.form = signal(needs.model.form());
+    this.device = new OnDevice(needs.session, this);
   }
 
   /** Without a runtime there are no presets. The form still works, and Save says what is wrong. */
   async loadPresets(): Promise<void> {
-    this.presets.value = await this.#store.session
+    this.presets.value = await this.#needs.session
       .agent()
       .then((agent) => agent.models.providers())
       .catch(() => []);
@@ -61,7 +69,7 @@ export class Setup {
 
   /** Nothing that was typed for one provider carries over to the next, least of all its key. */
   pickProvider(start: Pick<ModelForm, "provider" | "api" | "baseURL" | "id">): void {
-    const saved = this.#store.model.form();
+    const saved = this.#needs.model.form();
     const blank = { key: "", provider: undefined, thinking: undefined, contextWindow: undefined, prices: undefined };
     const isSaved = saved.provider === start.provider && (!start.provider || addressOf(saved) === addressOf(start));
     const sameKind = (saved.api === "local") === (start.api === "local");
@@ -114,10 +122,10 @@ export class Setup {
     question: (agent: Agent, model: ModelOption) => Promise<Finding | undefined>,
   ): Promise<void> {
     const waiting = { asking };
-    const model = this.#store.model.option(this.values());
+    const model = this.#needs.model.option(this.values());
     this.finding.value = waiting;
-    this.#store.problem.value = undefined;
-    const finding = await this.#store.session
+    this.#needs.problems.clear();
+    const finding = await this.#needs.session
       .agent()
       .then((agent) => question(agent, model))
       .catch((error: { code?: string }) => ({

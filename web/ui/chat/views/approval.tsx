@@ -5,7 +5,7 @@ import { Facts } from "../../kit/facts";
 import { Fields } from "../../kit/fields";
 import { Icon } from "../../kit/icon";
 import { trusted } from "../../kit/trusted";
-import type { Store } from "../../session/store";
+import type { Parts } from "../../store";
 import { CommitFiles } from "./commit-files";
 import { Plan } from "./plan";
 import { reasonInWords } from "./rule-words";
@@ -28,9 +28,9 @@ export const EFFECTS: Record<string, string> = {
 };
 
 /** The oldest open question. It sits outside the conversation, where no model text can appear, and takes no focus. */
-export function Approval({ store }: { store: Store }): JSX.Element {
-  const waiting = store.approvals.waiting.value;
-  const children = store.progress.subagents.value;
+export function Approval({ approvals, progress }: Parts<"approvals" | "progress">): JSX.Element {
+  const waiting = approvals.waiting.value;
+  const children = progress.subagents.value;
   const question = waiting[0];
   if (!question) return <div class="announcer" aria-live="assertive" />;
   const { request } = question;

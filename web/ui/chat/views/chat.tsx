@@ -1,13 +1,12 @@
 import type { JSX } from "preact";
 import { t } from "../../i18n/language";
 import { Icon } from "../../kit/icon";
-import type { Store } from "../../session/store";
+import type { Parts, Store } from "../../store";
 import { Conversation } from "./conversation";
 import { ConversationList } from "./conversation-list";
 
-function TitleBar({ store }: { store: Store }): JSX.Element {
-  const { conversations } = store;
-  const browsing = conversations.browsing.value;
+function TitleBar({ front, conversations }: Parts<"front" | "conversations">): JSX.Element {
+  const browsing = front.browsing.value;
   const title = conversations.state.value?.conversation.title;
   return (
     <div class="title-bar">
@@ -16,7 +15,7 @@ function TitleBar({ store }: { store: Store }): JSX.Element {
         class="button quiet title"
         title={t("All conversations of this workspace")}
         aria-expanded={browsing}
-        onClick={() => (browsing ? store.show("chat") : conversations.browse())}
+        onClick={() => (browsing ? front.show("chat") : conversations.browse())}
       >
         <Icon name="chats" />
         <span class="clipped">{(!browsing && title) || t("Conversations")}</span>
@@ -37,12 +36,13 @@ function TitleBar({ store }: { store: Store }): JSX.Element {
 
 /** The Chat tab: the open conversation, or the list of them all. */
 export function Chat({ store }: { store: Store }): JSX.Element {
-  const browsing = store.conversations.browsing.value;
-  const edition = store.transcript.edition.value;
+  const { front, conversations, transcript } = store;
+  const browsing = front.browsing.value;
+  const edition = transcript.edition.value;
   return (
     <>
-      <TitleBar store={store} />
-      {browsing ? <ConversationList store={store} /> : <Conversation key={edition} store={store} />}
+      <TitleBar front={front} conversations={conversations} />
+      {browsing ? <ConversationList conversations={conversations} /> : <Conversation key={edition} store={store} />}
     </>
   );
 }

@@ -3,9 +3,8 @@ import { useMemo, useRef } from "preact/hooks";
 import { plural, t } from "../../i18n/language";
 import { visible } from "../../i18n/words";
 import { Icon } from "../../kit/icon";
-import type { Store } from "../../session/store";
+import type { Parts } from "../../store";
 import { type Suggestion, Suggestions } from "../suggestions";
-import { Meter } from "./meter";
 import { ModeSwitch } from "./mode-switch";
 import { SuggestionList } from "./suggestions";
 import { Thumbnail } from "./thumbnail";
@@ -13,11 +12,11 @@ import { Thumbnail } from "./thumbnail";
 /** Safari ends a composition before the keydown that confirms it, and marks that key with this code. */
 const IME_KEY = 229;
 
-function PendingChanges({ store }: { store: Store }): JSX.Element | null {
-  const { length } = store.review.changes.value;
+export function PendingChanges({ front, review }: Parts<"front" | "review">): JSX.Element | null {
+  const { length } = review.changes.value;
   if (length === 0) return null;
   return (
-    <button type="button" class="pending" onClick={() => store.show("changes")}>
+    <button type="button" class="pending" onClick={() => front.show("changes")}>
       <Icon name="diff" />
       {plural(length, "Review {n} change", "Review {n} changes")}
       <Icon name="chevron" />
@@ -25,8 +24,8 @@ function PendingChanges({ store }: { store: Store }): JSX.Element | null {
   );
 }
 
-function Attachments({ store }: { store: Store }): JSX.Element | null {
-  const attachments = store.chat.attachments.list.value;
+function Attachments({ chat }: Parts<"chat">): JSX.Element | null {
+  const attachments = chat.attachments.list.value;
   if (attachments.length === 0) return null;
   return (
     <ul class="attachments" aria-label={t("Attachments")}>
@@ -39,7 +38,7 @@ function Attachments({ store }: { store: Store }): JSX.Element | null {
             type="button"
             class="button quiet square"
             aria-label={t("Remove {name}", { name: file.name })}
-            onClick={() => store.chat.attachments.remove(file)}
+            onClick={() => chat.attachments.remove(file)}
           >
             <Icon name="close" />
           </button>
@@ -49,16 +48,21 @@ function Attachments({ store }: { store: Store }): JSX.Element | null {
   );
 }
 
-export function Composer({ store }: { store: Store }): JSX.Element {
-  const { chat } = store;
+export function Composer({
+  host,
+  session,
+  mode,
+  model,
+  chat,
+}: Parts<"host" | "session" | "mode" | "model" | "chat">): JSX.Element {
   const draft = chat.draft.value;
-  const running = chat.running.value;
-  const model = store.model.current.value;
-  const usesFiles = store.usesFiles.value;
+  const running = session.running.value;
+  const modelId = model.current.value?.id;
+  const usesFiles = host.usesFiles.value;
   const picker = useRef<HTMLInputElement>(null);
   const box = useRef<HTMLTextAreaElement>(null);
 
-  const suggestions = useMemo(() => new Suggestions(store), [store]);
+  const suggestions = useMemo(() => new Suggestions({ host, session }), [session]);
   const offer = suggestions.offer.value;
 
   const pick = ({ text }: Suggestion): void => {
@@ -113,82 +117,78 @@ export function Composer({ store }: { store: Store }): JSX.Element {
   };
 
   return (
-    <>
-      <PendingChanges store={store} />
-      <div class="composer">
-        {offer && <SuggestionList offer={offer} pick={pick} />}
-        <Attachments store={store} />
-        <textarea
-          ref={box}
-          aria-label={t("Message")}
-          placeholder={
-            running
-              ? t("Steer the agent…")
-              : usesFiles
-                ? t("Ask, or give a task. @ for files, / for commands")
-                : t("Ask a question or give a task…")
-          }
-          aria-autocomplete="list"
-          aria-controls={offer && "suggestions"}
-          aria-activedescendant={offer && `suggestion-${offer.active}`}
-          rows={2}
-          value={draft}
-          onInput={({ currentTarget: { value, selectionEnd } }) => {
-            chat.draft.value = value;
-            suggestions.update(value.slice(0, selectionEnd));
-          }}
-          onBlur={() => suggestions.close()}
-          onPointerDown={() => suggestions.close()}
-          onKeyDown={onKeyDown}
-          onPaste={onPaste}
-        />
-        <div class="composer-tools">
-          <ModeSwitch store={store} />
-          <input ref={picker} type="file" multiple hidden onChange={onPicked} />
+    <div class="composer">
+      {offer && <SuggestionList offer={offer} pick={pick} />}
+      <Attachments chat={chat} />
+      <textarea
+        ref={box}
+        aria-label={t("Message")}
+        placeholder={
+          running
+            ? t("Steer the agent…")
+            : usesFiles
+              ? t("Ask, or give a task. @ for files, / for commands")
+              : t("Ask a question or give a task…")
+        }
+        aria-autocomplete="list"
+        aria-controls={offer && "suggestions"}
+        aria-activedescendant={offer && `suggestion-${offer.active}`}
+        rows={2}
+        value={draft}
+        onInput={({ currentTarget: { value, selectionEnd } }) => {
+          chat.draft.value = value;
+          suggestions.update(value.slice(0, selectionEnd));
+        }}
+        onBlur={() => suggestions.close()}
+        onPointerDown={() => suggestions.close()}
+        onKeyDown={onKeyDown}
+        onPaste={onPaste}
+      />
+      <div class="composer-tools">
+        <ModeSwitch mode={mode} />
+        <input ref={picker} type="file" multiple hidden onChange={onPicked} />
+        <button
+          type="button"
+          class="button quiet square"
+          aria-label={t("Attach files")}
+          title={t("Attach files")}
+          onClick={() => picker.current?.click()}
+        >
+          <Icon name="clip" />
+        </button>
+        <span class="composer-model clipped small muted">{modelId}</span>
+        {running && draft.trim() && (
           <button
             type="button"
-            class="button quiet square"
-            aria-label={t("Attach files")}
-            title={t("Attach files")}
-            onClick={() => picker.current?.click()}
+            class="button quiet"
+            title={t("Send when the agent is done (Alt+Enter)")}
+            onClick={(event) => send(event, true)}
           >
-            <Icon name="clip" />
+            {t("When done")}
           </button>
-          <span class="composer-model clipped small muted">{model?.id}</span>
-          {running && draft.trim() && (
-            <button
-              type="button"
-              class="button quiet"
-              title={t("Send when the agent is done (Alt+Enter)")}
-              onClick={(event) => send(event, true)}
-            >
-              {t("When done")}
-            </button>
-          )}
-          {running && (
-            <button
-              type="button"
-              class="button square"
-              aria-label={t("Stop")}
-              title={t("Stop (Esc)")}
-              onClick={() => chat.stop()}
-            >
-              <Icon name="stop" />
-            </button>
-          )}
+        )}
+        {running && (
           <button
             type="button"
-            class="button primary square"
-            aria-label={t("Send")}
-            title={t("Send (Enter)")}
-            disabled={!draft.trim()}
-            onClick={(event) => send(event, false)}
+            class="button square"
+            aria-label={t("Stop")}
+            title={t("Stop (Esc)")}
+            onClick={() => chat.stop()}
           >
-            <Icon name="send" />
+            <Icon name="stop" />
           </button>
-        </div>
+        )}
+        <button
+          type="button"
+          class="button primary square"
+          aria-label={t("Send")}
+          title={t("Send (Enter)")}
+          disabled={!draft.trim()}
+          onClick={(event) => send(event, false)}
+        >
+          <Icon name="send" />
+        </button>
       </div>
-      <Meter store={store} />
-    </>
+    </div>
   );
 }

@@ -6,7 +6,6 @@ import { moment } from "../../i18n/words";
 import { Empty } from "../../kit/empty";
 import { Icon } from "../../kit/icon";
 import { trusted } from "../../kit/trusted";
-import type { Store } from "../../session/store";
 import type { Conversations } from "../conversations";
 
 const PAGE = 50;
@@ -115,7 +114,7 @@ function Row({ info, conversations, current }: Omit<StepProps, "go"> & { current
   );
 }
 
-export function ConversationList({ store: { conversations } }: { store: Store }): JSX.Element {
+export function ConversationList({ conversations }: { conversations: Conversations }): JSX.Element {
   const list = conversations.list.value;
   const current = conversations.state.value?.conversation.id;
   const [filter, setFilter] = useState("");

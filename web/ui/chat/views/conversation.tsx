@@ -5,7 +5,7 @@ import { plural, t } from "../../i18n/language";
 import { closed } from "../../i18n/words";
 import { Icon } from "../../kit/icon";
 import { Notice } from "../../kit/notice";
-import type { Store } from "../../session/store";
+import type { Parts, Store } from "../../store";
 import type { Entry } from "../transcript";
 import { useEntryWindow } from "./entry-window";
 import { AssistantMessage, UserMessage } from "./message";
@@ -13,22 +13,16 @@ import { RecipeOffer } from "./recipe-draft";
 import { ToolCard } from "./tool-card";
 import { Welcome } from "./welcome";
 
-function Row({
-  entry: { value: entry },
-  last,
-  store,
-}: {
-  entry: Signal<Entry>;
-  last: boolean;
-  store: Store;
-}): JSX.Element {
+type RowProps = Parts<"chat" | "citations"> & { entry: Signal<Entry>; last: boolean };
+
+function Row({ entry: { value: entry }, last, chat, citations }: RowProps): JSX.Element {
   switch (entry.kind) {
     case "user":
       return <UserMessage entry={entry} />;
     case "assistant":
-      return <AssistantMessage entry={entry} citations={store.citations} />;
+      return <AssistantMessage entry={entry} citations={citations} />;
     case "tool":
-      return <ToolCard entry={entry} open={store.chat.openFile} />;
+      return <ToolCard entry={entry} open={chat.openFile} />;
     case "problem":
       return <Notice problem={last ? entry.problem : { ...entry.problem, actions: undefined }} />;
     case "note":
@@ -36,13 +30,19 @@ function Row({
   }
 }
 
-function Activity({ store }: { store: Store }): JSX.Element {
-  const running = store.chat.running.value;
-  const starting = store.session.starting.value;
-  const retry = store.transcript.retry.value;
-  const asking = store.approvals.waiting.value.length > 0;
-  const questioned = store.questions.waiting.value.length > 0;
-  const elsewhere = store.conversations.state.value?.runningElsewhere;
+function Activity({
+  session,
+  approvals,
+  questions,
+  conversations,
+  transcript,
+}: Parts<"session" | "approvals" | "questions" | "conversations" | "transcript">): JSX.Element {
+  const running = session.running.value;
+  const starting = session.starting.value;
+  const retry = transcript.retry.value;
+  const asking = approvals.waiting.value.length > 0;
+  const questioned = questions.waiting.value.length > 0;
+  const elsewhere = conversations.state.value?.runningElsewhere;
   let text = starting ? t("Starting…") : t("Working…");
   if (retry) {
     text = `${closed(retry.reason)} ${plural(Math.ceil(retry.delayMs / 1000), "Retry {attempt} follows a wait of {n} second.", "Retry {attempt} follows a wait of {n} seconds.", { attempt: retry.attempt })}`;
@@ -59,15 +59,20 @@ function Activity({ store }: { store: Store }): JSX.Element {
 }
 
 /** Offers to go on with a run that ended early, unless the last entry does so already. */
-function Unfinished({ store }: { store: Store }): JSX.Element | null {
-  const resumable = store.conversations.state.value?.resumable;
-  const running = store.chat.running.value;
-  const last = store.transcript.entries.value.at(-1)?.value;
+function Unfinished({
+  session,
+  chat,
+  conversations,
+  transcript,
+}: Parts<"session" | "chat" | "conversations" | "transcript">): JSX.Element | null {
+  const resumable = conversations.state.value?.resumable;
+  const running = session.running.value;
+  const last = transcript.entries.value.at(-1)?.value;
   if (!resumable || running || last?.kind === "problem") return null;
   return (
     <div class="unfinished">
       <span>{t("The agent had not finished.")}</span>
-      <button type="button" class="button" onClick={() => store.chat.resume()}>
+      <button type="button" class="button" onClick={() => chat.resume()}>
         {t("Resume")}
       </button>
     </div>
@@ -75,11 +80,13 @@ function Unfinished({ store }: { store: Store }): JSX.Element | null {
 }
 
 export function Conversation({ store }: { store: Store }): JSX.Element {
-  const entries = store.transcript.entries.value;
-  const running = store.chat.running.value;
-  const steering = store.chat.steering.value;
-  const state = store.conversations.state.value;
-  const starting = store.session.starting.value;
+  const { host, front, session, model, folders, approvals, questions } = store;
+  const { chat, conversations, transcript, citations, recipes } = store;
+  const entries = transcript.entries.value;
+  const running = session.running.value;
+  const steering = chat.steering.value;
+  const state = conversations.state.value;
+  const starting = session.starting.value;
   const queued = running ? steering : (state?.queued ?? []);
   const { scroller, first, end, following, earlier, follow, onScroll } = useEntryWindow(entries.length);
 
@@ -97,7 +104,7 @@ export function Conversation({ store }: { store: Store }): JSX.Element {
       <div class="conversation">
         {entries.length === 0 &&
           !running &&
-          (starting ? <p class="listing-note">{t("Opening…")}</p> : <Welcome store={store} />)}
+          (starting ? <p class="listing-note">{t("Opening…")}</p> : <Welcome {...{ host, front, model, folders }} />)}
         {first > 0 && (
           <button type="button" class="button quiet earlier" onClick={earlier}>
             {t("Show earlier")}
@@ -105,22 +112,22 @@ export function Conversation({ store }: { store: Store }): JSX.Element {
         )}
         <div class="entries" role="log" aria-label={t("Conversation")}>
           {entries.slice(first, end).map((entry, index) => (
-            <Row key={first + index} entry={entry} last={entry === entries.at(-1)} store={store} />
+            <Row key={first + index} entry={entry} last={entry === entries.at(-1)} chat={chat} citations={citations} />
           ))}
         </div>
         {queued.map((text, index) => (
           <div key={index} class="message user queued">
             {text}
             <span class="small muted">
-              {store.chat.followUps.has(text)
+              {chat.followUps.has(text)
                 ? t("Queued for when the agent is done")
                 : t("Queued for the agent's next step")}
             </span>
           </div>
         ))}
-        <Unfinished store={store} />
-        <RecipeOffer store={store} />
-        <Activity store={store} />
+        <Unfinished {...{ session, chat, conversations, transcript }} />
+        <RecipeOffer {...{ session, conversations, recipes }} />
+        <Activity {...{ session, approvals, questions, conversations, transcript }} />
         {!following && (running || end < entries.length) && (
           <button type="button" class="button latest" onClick={() => follow(true)}>
             {t("Jump to the latest")}

@@ -1,13 +1,13 @@
 import type { JSX } from "preact";
 import { t } from "../../i18n/language";
 import { brief, dollars } from "../../i18n/words";
-import type { Store } from "../../session/store";
+import type { Parts } from "../../store";
 
 /** The share of the window from which the bar warns that a compaction is near. */
 const NEARLY_FULL = 0.75;
 
-export function Meter({ store }: { store: Store }): JSX.Element | null {
-  const { usage, context } = store.gauge.reading.value ?? {};
+export function Meter({ gauge }: Parts<"gauge">): JSX.Element | null {
+  const { usage, context } = gauge.reading.value ?? {};
   if (!usage || !context?.window || usage.input + usage.output === 0) return null;
   const { tokens, window } = context;
   return (

@@ -2,25 +2,25 @@ import type { JSX } from "preact";
 import type { Mode } from "../../../sdk/agent";
 import { t } from "../../i18n/language";
 import { trusted } from "../../kit/trusted";
-import type { Store } from "../../session/store";
+import type { Parts } from "../../store";
 
-const modes = (): { mode: Mode; label: string; meaning: string }[] => [
-  { mode: "plan", label: t("Plan"), meaning: t("The agent reads, and changes nothing") },
-  { mode: "act", label: t("Act"), meaning: t("The agent may stage changes for your review") },
+const modes = (): { name: Mode; label: string; meaning: string }[] => [
+  { name: "plan", label: t("Plan"), meaning: t("The agent reads, and changes nothing") },
+  { name: "act", label: t("Act"), meaning: t("The agent may stage changes for your review") },
 ];
 
 /** Buttons, not radio inputs: a script's click on a radio input makes a trusted change event. */
-export function ModeSwitch({ store }: { store: Store }): JSX.Element {
-  const current = store.mode.value;
+export function ModeSwitch({ mode }: Parts<"mode">): JSX.Element {
+  const current = mode.current.value;
   return (
     <fieldset class="mode-switch" aria-label={t("Mode")}>
-      {modes().map(({ mode, label, meaning }) => (
+      {modes().map(({ name, label, meaning }) => (
         <button
-          key={mode}
+          key={name}
           type="button"
           title={meaning}
-          aria-pressed={mode === current}
-          onClick={trusted(() => store.setMode(mode))}
+          aria-pressed={name === current}
+          onClick={trusted(() => mode.set(name))}
         >
           {label}
         </button>

@@ -4,7 +4,7 @@ import { brief, visible } from "../../i18n/words";
 import { Fold } from "../../kit/fold";
 import { Icon, type IconName } from "../../kit/icon";
 import { trusted } from "../../kit/trusted";
-import type { Store } from "../../session/store";
+import type { Parts } from "../../store";
 import { isActive, type Subagent } from "../progress";
 
 const TODO_ICONS: Record<string, IconName> = { pending: "circle", doing: "half", done: "check" };
@@ -24,8 +24,8 @@ function inWords(state: string): string {
   return words[state] ?? state;
 }
 
-export function Todos({ store }: { store: Store }): JSX.Element | null {
-  const todos = store.progress.todos.value;
+export function Todos({ progress }: Parts<"progress">): JSX.Element | null {
+  const todos = progress.todos.value;
   if (todos.length === 0) return null;
   const summary = (
     <>
@@ -57,8 +57,8 @@ function stateOf({ state, cutOff }: Subagent): string {
   return state === "done" && cutOff ? "cut off" : state;
 }
 
-function Child({ store, child }: { store: Store; child: Subagent }): JSX.Element {
-  const elsewhere = store.conversations.state.value?.runningElsewhere;
+function Child({ conversations, child }: Parts<"conversations"> & { child: Subagent }): JSX.Element {
+  const elsewhere = conversations.state.value?.runningElsewhere;
   const { id, task, calls, usage, activity } = child;
   const active = isActive(child);
   const state = stateOf(child);
@@ -92,7 +92,7 @@ function Child({ store, child }: { store: Store; child: Subagent }): JSX.Element
               ? t("Stop sub-agent: {task}", { task: task.slice(0, 80) })
               : t("Resume sub-agent: {task}", { task: task.slice(0, 80) })
           }
-          onClick={trusted(() => store.progress.control(active ? "stop" : "resume", id))}
+          onClick={trusted(() => conversations.controlSubagent(active ? "stop" : "resume", id))}
         >
           {active ? t("Stop") : t("Resume")}
         </button>
@@ -101,8 +101,8 @@ function Child({ store, child }: { store: Store; child: Subagent }): JSX.Element
   );
 }
 
-export function Subagents({ store }: { store: Store }): JSX.Element | null {
-  const children = store.progress.subagents.value;
+export function Subagents({ conversations, progress }: Parts<"conversations" | "progress">): JSX.Element | null {
+  const children = progress.subagents.value;
   if (children.length === 0) return null;
   const states = children.map(stateOf);
   const tally = [...new Set(states)].map(
@@ -120,7 +120,7 @@ export function Subagents({ store }: { store: Store }): JSX.Element | null {
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard */}
       <ul aria-label={t("Sub-agents")} tabIndex={0}>
         {children.toReversed().map((child) => (
-          <Child key={child.id} store={store} child={child} />
+          <Child key={child.id} conversations={conversations} child={child} />
         ))}
       </ul>
     </Fold>

@@ -4,7 +4,7 @@ import { t } from "../../i18n/language";
 import { visible } from "../../i18n/words";
 import { Icon } from "../../kit/icon";
 import { trusted } from "../../kit/trusted";
-import type { Store } from "../../session/store";
+import type { Parts } from "../../store";
 import type { OpenQuestion } from "../questions";
 
 function Card({ asked: { question, options = [], origin, answer } }: { asked: OpenQuestion }): JSX.Element {
@@ -44,7 +44,7 @@ function Card({ asked: { question, options = [], origin, answer } }: { asked: Op
 }
 
 /** The oldest question of ask_user. Like an approval, it takes no focus. */
-export function Question({ store }: { store: Store }): JSX.Element {
-  const [asked] = store.questions.waiting.value;
+export function Question({ questions }: Parts<"questions">): JSX.Element {
+  const [asked] = questions.waiting.value;
   return <div aria-live="assertive">{asked && <Card key={asked.id} asked={asked} />}</div>;
 }

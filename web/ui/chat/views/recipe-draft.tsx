@@ -3,25 +3,29 @@ import { useState } from "preact/hooks";
 import { t } from "../../i18n/language";
 import { visible } from "../../i18n/words";
 import { Icon } from "../../kit/icon";
-import type { Store } from "../../session/store";
+import type { Parts } from "../../store";
 import type { Draft } from "../recipes";
 import { RecipeSteps } from "./recipe-steps";
 
 /** Stands under a finished run that could be replayed. */
-export function RecipeOffer({ store }: { store: Store }): JSX.Element | null {
-  const offer = store.recipes.offer.value;
-  const running = store.chat.running.value;
-  const resumable = store.conversations.state.value?.resumable;
+export function RecipeOffer({
+  session,
+  conversations,
+  recipes,
+}: Parts<"session" | "conversations" | "recipes">): JSX.Element | null {
+  const offer = recipes.offer.value;
+  const running = session.running.value;
+  const resumable = conversations.state.value?.resumable;
   if (!offer || running || resumable) return null;
   return (
-    <button type="button" class="button quiet recipe-offer" onClick={() => store.recipes.edit(offer)}>
+    <button type="button" class="button quiet recipe-offer" onClick={() => recipes.edit(offer)}>
       <Icon name="play" />
       {t("Save as recipe")}
     </button>
   );
 }
 
-export function RecipeDraft({ draft, store }: { draft: Draft; store: Store }): JSX.Element {
+export function RecipeDraft({ draft, recipes }: Parts<"recipes"> & { draft: Draft }): JSX.Element {
   const [name, setName] = useState(draft.name);
   const [saving, setSaving] = useState(false);
   const [values, setValues] = useState((draft.parameters ?? []).map((suggested) => ({ ...suggested, chosen: true })));
@@ -31,7 +35,7 @@ export function RecipeDraft({ draft, store }: { draft: Draft; store: Store }): J
   const save = async (event: Event): Promise<void> => {
     event.preventDefault();
     setSaving(true);
-    await store.recipes.save({ name, steps: draft.steps, parameters });
+    await recipes.save({ name, steps: draft.steps, parameters });
     setSaving(false);
   };
   return (
@@ -62,7 +66,7 @@ export function RecipeDraft({ draft, store }: { draft: Draft; store: Store }): J
       )}
       <RecipeSteps steps={draft.steps} parameters={parameters} />
       <div class="actions">
-        <button type="button" class="button" onClick={() => store.recipes.edit(undefined)}>
+        <button type="button" class="button" onClick={() => recipes.edit(undefined)}>
           {t("Cancel")}
         </button>
         <button type="submit" class="button primary" disabled={saving}>

@@ -5,7 +5,7 @@ import { visible } from "../../i18n/words";
 import { Empty } from "../../kit/empty";
 import { Icon } from "../../kit/icon";
 import { Notice } from "../../kit/notice";
-import type { Store } from "../../session/store";
+import type { Parts } from "../../store";
 import type { Recipe, Replay } from "../recipes";
 import { RecipeDraft } from "./recipe-draft";
 import { RecipeSteps } from "./recipe-steps";
@@ -20,16 +20,16 @@ function Outcome({ replay: { stop, results }, total }: { replay: Replay; total: 
   return <p role="status">{stop ? ended : t("Step {step} of {total}…", slots)}</p>;
 }
 
-function RecipeForm({ recipe, store }: { recipe: Recipe; store: Store }): JSX.Element {
+function RecipeForm({ recipe, recipes }: Parts<"recipes"> & { recipe: Recipe }): JSX.Element {
   const { id, steps, parameters } = recipe;
-  const last = store.recipes.replay.value;
+  const last = recipes.replay.value;
   const replay = last?.id === id ? last : undefined;
   const busy = last !== undefined && !last.stop;
   const [values, setValues] = useState<Record<string, string>>({});
   const [deleting, setDeleting] = useState(false);
   const run = (event: Event): void => {
     event.preventDefault();
-    void store.recipes.run(id, values);
+    void recipes.run(id, values);
   };
   return (
     <form class="form" aria-label={recipe.name} onSubmit={run}>
@@ -54,12 +54,12 @@ function RecipeForm({ recipe, store }: { recipe: Recipe; store: Store }): JSX.El
           class="button quiet form-first"
           disabled={busy}
           onBlur={() => setDeleting(false)}
-          onClick={({ detail }) => (deleting ? detail <= 1 && store.recipes.delete(id) : setDeleting(true))}
+          onClick={({ detail }) => (deleting ? detail <= 1 && recipes.delete(id) : setDeleting(true))}
         >
           {deleting ? t("Click again to delete it") : t("Delete")}
         </button>
         {busy && replay && (
-          <button type="button" class="button" onClick={() => store.recipes.stop()}>
+          <button type="button" class="button" onClick={() => recipes.stop()}>
             {t("Stop")}
           </button>
         )}
@@ -71,11 +71,11 @@ function RecipeForm({ recipe, store }: { recipe: Recipe; store: Store }): JSX.El
   );
 }
 
-function Saved({ store }: { store: Store }): JSX.Element {
-  const saved = store.recipes.saved.value;
-  const open = store.recipes.open.value;
+function Saved({ recipes }: Parts<"recipes">): JSX.Element {
+  const saved = recipes.saved.value;
+  const open = recipes.open.value;
   const [loaded, setLoaded] = useState(false);
-  useEffect(() => void store.recipes.load().then(() => setLoaded(true)), [store]);
+  useEffect(() => void recipes.load().then(() => setLoaded(true)), [recipes]);
   if (saved.length === 0 && !loaded) return <p class="listing-note">{t("Opening…")}</p>;
   if (saved.length === 0) {
     return (
@@ -85,7 +85,7 @@ function Saved({ store }: { store: Store }): JSX.Element {
     );
   }
   const toggle = (id: string): void => {
-    store.recipes.open.value = id === open ? "" : id;
+    recipes.open.value = id === open ? "" : id;
   };
   return (
     <>
@@ -101,7 +101,7 @@ function Saved({ store }: { store: Store }): JSX.Element {
             <strong class="clipped">{visible(recipe.name)}</strong>
             <span class="small muted">{plural(recipe.steps.length, "{n} step", "{n} steps")}</span>
           </button>
-          {recipe.id === open && <RecipeForm recipe={recipe} store={store} />}
+          {recipe.id === open && <RecipeForm recipe={recipe} recipes={recipes} />}
         </div>
       ))}
     </>
@@ -109,12 +109,12 @@ function Saved({ store }: { store: Store }): JSX.Element {
 }
 
 /** The Recipes tab: the one that is being saved, or else those that can be run. */
-export function Recipes({ store }: { store: Store }): JSX.Element {
-  const draft = store.recipes.editing.value;
+export function Recipes({ recipes }: Parts<"recipes">): JSX.Element {
+  const draft = recipes.editing.value;
   return (
     <div class="scroller">
       <div class="settings recipes">
-        {draft ? <RecipeDraft draft={draft} store={store} /> : <Saved store={store} />}
+        {draft ? <RecipeDraft draft={draft} recipes={recipes} /> : <Saved recipes={recipes} />}
       </div>
     </div>
   );

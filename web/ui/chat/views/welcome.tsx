@@ -3,8 +3,8 @@ import { useContext } from "preact/hooks";
 import { t } from "../../i18n/language";
 import { Empty } from "../../kit/empty";
 import { Icon } from "../../kit/icon";
-import type { Store } from "../../session/store";
 import { useWorkspaceName } from "../../session/views/folder";
+import type { Parts } from "../../store";
 
 export interface Greeting {
   title: string;
@@ -14,10 +14,9 @@ export interface Greeting {
 /** Takes the place of the usual words, where the agent has another job. */
 export const Greeting: Context<Greeting | undefined> = createContext<Greeting | undefined>(undefined);
 
-export function Welcome({ store }: { store: Store }): JSX.Element {
-  const model = store.model.current.value;
-  const workspace = useWorkspaceName(store);
-  const usesFiles = store.usesFiles.value;
+export function Welcome({ host, front, model, folders }: Parts<"host" | "front" | "model" | "folders">): JSX.Element {
+  const workspace = useWorkspaceName({ host, folders });
+  const usesFiles = host.usesFiles.value;
   const offerFolder = usesFiles && !workspace;
   const { title, text } = useContext(Greeting) ?? {
     title: usesFiles && workspace ? t("What shall we do in {workspace}?", { workspace }) : t("What shall we work on?"),
@@ -29,14 +28,14 @@ export function Welcome({ store }: { store: Store }): JSX.Element {
     <Empty icon="keel" title={title}>
       <p>{text}</p>
       <div class="empty-actions">
-        {!model && (
-          <button type="button" class="button primary" onClick={() => store.show("settings")}>
+        {!model.current.value && (
+          <button type="button" class="button primary" onClick={() => front.show("settings")}>
             <Icon name="sliders" />
             {t("Choose a model")}
           </button>
         )}
         {offerFolder && (
-          <button type="button" class="button" onClick={() => store.folders.pick()}>
+          <button type="button" class="button" onClick={() => folders.pick()}>
             <Icon name="folder" />
             {t("Choose a folder")}
           </button>

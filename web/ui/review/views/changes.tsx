@@ -5,7 +5,7 @@ import { plural, t } from "../../i18n/language";
 import { Empty } from "../../kit/empty";
 import { Icon } from "../../kit/icon";
 import { trusted } from "../../kit/trusted";
-import type { Store } from "../../session/store";
+import type { Parts } from "../../store";
 import { ChangeCard, Tally } from "./change";
 import { DIFF_PAGE } from "./diff";
 import { History } from "./history";
@@ -26,8 +26,8 @@ export function extent(changes: Change[]): string {
     .join(", ");
 }
 
-export function ChangeCount({ store }: { store: Store }): JSX.Element | null {
-  const { length } = store.review.changes.value;
+export function ChangeCount({ review }: Parts<"review">): JSX.Element | null {
+  const { length } = review.changes.value;
   return length > 0 ? <span class="badge">{length}</span> : null;
 }
 
@@ -55,24 +55,23 @@ export function Finality(): JSX.Element {
   return <p class="finality small muted">{t("An accept can be undone. A rejection cannot.")}</p>;
 }
 
-export function Changes({ store }: { store: Store }): JSX.Element {
-  const { review } = store;
+export function Changes({ session, review }: Parts<"session" | "review">): JSX.Element {
   const changes = review.changes.value;
   const busy = review.busy.value;
   const outcome = review.outcome.value;
   const commenting = review.commenting.value;
   const notePress = useNextVerdict(busy || commenting !== undefined);
-  const starting = store.session.starting.value;
+  const starting = session.starting.value;
   const [limit, setLimit] = useState(PAGE);
 
   // No event tells of an edit in another program, which can put a change in conflict.
   useEffect(() => {
     const refresh = (): void => void review.refresh();
-    if (store.session.current.value) refresh();
-    else void store.attempt(t("The agent could not start"), () => store.session.agent());
+    if (session.current.value) refresh();
+    else void session.start();
     window.addEventListener("focus", refresh);
     return () => window.removeEventListener("focus", refresh);
-  }, [store]);
+  }, [review]);
 
   const all = { name: t("all"), changes };
   let lines = 0;

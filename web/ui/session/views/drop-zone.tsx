@@ -3,45 +3,55 @@ import { useState } from "preact/hooks";
 import { t } from "../../i18n/language";
 import { Icon } from "../../kit/icon";
 import { failure } from "../../kit/problem";
-import type { Store } from "../store";
+import type { Parts } from "../../store";
 
 type Item = DataTransferItem & { getAsFileSystemHandle?(): Promise<FileSystemHandle | null> };
 
-async function receive(store: Store, transfer: DataTransfer): Promise<void> {
+async function receive(
+  { host, problems, front, folders, chat }: Parts<"host" | "problems" | "front" | "folders" | "chat">,
+  transfer: DataTransfer,
+): Promise<void> {
   // The items are emptied when the event ends, so all is taken from them before the first await.
   const items = ([...transfer.items] as Item[]).filter(({ kind }) => kind === "file");
   const isFolder = (item: Item): boolean => item.webkitGetAsEntry()?.isDirectory ?? false;
   const files = items.flatMap((item) => (isFolder(item) ? [] : (item.getAsFile() ?? [])));
-  const folders = items.filter(isFolder).map((item) => item.getAsFileSystemHandle?.().catch(() => null));
+  const dropped = items.filter(isFolder).map((item) => item.getAsFileSystemHandle?.().catch(() => null));
 
-  const [handle] = await Promise.all(folders);
-  if (folders.length > 0 && !store.usesFiles.value) {
+  const [handle] = await Promise.all(dropped);
+  if (dropped.length > 0 && !host.usesFiles.value) {
     const [title, message] = [t("The folder was not opened"), t("The agent on this page does not work in folders.")];
-    store.problem.value = { title, message, hint: t("Drop files to attach them.") };
-  } else if (folders.length === 1 && handle) await store.folders.use(handle as FileSystemDirectoryHandle);
-  else if (folders.length > 0) {
+    problems.current.value = { title, message, hint: t("Drop files to attach them.") };
+  } else if (dropped.length === 1 && handle) await folders.use(handle as FileSystemDirectoryHandle);
+  else if (dropped.length > 0) {
     const error =
-      folders.length > 1
+      dropped.length > 1
         ? failure(
-            t("You dropped {n} folders, and the agent works in one.", { n: folders.length }),
+            t("You dropped {n} folders, and the agent works in one.", { n: dropped.length }),
             t("Drop one, or the folder that holds them."),
           )
         : failure(
             t("The browser did not hand the folder over."),
             t("Use Chrome or Edge, on https or localhost, and a folder that is not a system folder."),
           );
-    await store.attempt(t("The folder was not opened"), () => Promise.reject(error));
+    await problems.attempt(t("The folder was not opened"), () => Promise.reject(error));
   }
   if (files.length > 0) {
-    store.view.value = "chat";
-    const problem = folders.length > 0 ? store.problem.value : undefined;
-    store.chat.attachments.add(files);
-    store.problem.value = problem;
+    front.view.value = "chat";
+    const problem = dropped.length > 0 ? problems.current.value : undefined;
+    chat.attachments.add(files);
+    problems.current.value = problem;
   }
 }
 
 /** A dropped folder becomes the workspace, and dropped files become attachments. */
-export function DropZone({ store, children }: { store: Store; children: ComponentChildren }): JSX.Element {
+export function DropZone({
+  host,
+  problems,
+  front,
+  folders,
+  chat,
+  children,
+}: Parts<"host" | "problems" | "front" | "folders" | "chat"> & { children: ComponentChildren }): JSX.Element {
   const [over, setOver] = useState(false);
   const holdsFiles = (event: DragEvent): boolean => event.dataTransfer?.types.includes("Files") ?? false;
   const hover = (event: DragEvent): void => {
@@ -56,7 +66,7 @@ export function DropZone({ store, children }: { store: Store; children: Componen
     setOver(false);
     if (!event.dataTransfer || !holdsFiles(event)) return;
     event.preventDefault();
-    void receive(store, event.dataTransfer);
+    void receive({ host, problems, front, folders, chat }, event.dataTransfer);
   };
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: the folder and attach buttons do the same by keyboard
@@ -65,7 +75,7 @@ export function DropZone({ store, children }: { store: Store; children: Componen
       {over && (
         <div class="drop-cover">
           <Icon name="folder" />
-          {store.usesFiles.value
+          {host.usesFiles.value
             ? t("Drop a folder to work in it, or files to attach them")
             : t("Drop files to attach them")}
         </div>

@@ -3,26 +3,25 @@ import { useEffect } from "preact/hooks";
 import { t } from "../../i18n/language";
 import { Icon } from "../../kit/icon";
 import { trusted } from "../../kit/trusted";
-import type { Store } from "../store";
+import type { Parts } from "../../store";
 
 /** The name of the workspace in use, unless it is the default one. */
-export function useWorkspaceName(store: Store): string | undefined {
-  const host = store.hostWorkspace.value;
-  const workspace = store.folders.open.value ?? host;
+export function useWorkspaceName({ host, folders }: Parts<"host" | "folders">): string | undefined {
+  const workspace = folders.open.value ?? host.workspace.value;
   return typeof workspace === "string" ? workspace : workspace?.name;
 }
 
-export function FolderButton({ store }: { store: Store }): JSX.Element {
-  const name = useWorkspaceName(store);
-  const open = store.folders.open.value;
-  const starting = store.session.starting.value;
+export function FolderButton({ host, session, folders }: Parts<"host" | "session" | "folders">): JSX.Element {
+  const name = useWorkspaceName({ host, folders });
+  const open = folders.open.value;
+  const starting = session.starting.value;
   return (
     <div class="folder">
       <button
         type="button"
         class="button quiet"
         title={name ? t("{name}: open another folder", { name }) : t("Let the agent work in a folder")}
-        onClick={() => store.folders.pick()}
+        onClick={() => folders.pick()}
       >
         <Icon name={starting ? "spinner" : "folder"} />
         <span class={name ? "clipped" : "clipped unnamed"}>{name ?? t("Open folder")}</span>
@@ -33,7 +32,7 @@ export function FolderButton({ store }: { store: Store }): JSX.Element {
           class="button quiet square"
           aria-label={t("Close folder")}
           title={t("Close folder. Its staged changes are kept.")}
-          onClick={() => store.folders.close()}
+          onClick={() => folders.close()}
         >
           <Icon name="close" />
         </button>
@@ -42,14 +41,14 @@ export function FolderButton({ store }: { store: Store }): JSX.Element {
   );
 }
 
-export function LapsedFolder({ store }: { store: Store }): JSX.Element | null {
-  const handle = store.folders.lapsed.value;
-  const open = store.folders.open.value;
+export function LapsedFolder({ folders }: Parts<"folders">): JSX.Element | null {
+  const handle = folders.lapsed.value;
+  const open = folders.open.value;
   useEffect(() => {
-    const recheck = (): void => void store.folders.recheck();
+    const recheck = (): void => void folders.recheck();
     window.addEventListener("focus", recheck);
     return (): void => window.removeEventListener("focus", recheck);
-  }, [store]);
+  }, [folders]);
   if (!handle) return null;
   return (
     <div class="lapsed">
@@ -57,11 +56,11 @@ export function LapsedFolder({ store }: { store: Store }): JSX.Element | null {
         <strong>{handle.name}</strong> {t("needs your permission again.")}
       </span>
       {!open && (
-        <button type="button" class="button quiet" onClick={() => store.folders.forget()}>
+        <button type="button" class="button quiet" onClick={() => folders.forget()}>
           {t("Forget")}
         </button>
       )}
-      <button type="button" class="button" onClick={trusted(() => store.folders.use(handle))}>
+      <button type="button" class="button" onClick={trusted(() => folders.use(handle))}>
         {t("Reopen")}
       </button>
     </div>

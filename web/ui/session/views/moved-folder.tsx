@@ -3,12 +3,12 @@ import { useState } from "preact/hooks";
 import { t } from "../../i18n/language";
 import { visible } from "../../i18n/words";
 import { trusted } from "../../kit/trusted";
-import type { Store } from "../store";
+import type { Parts } from "../../store";
 
 /** Offers the ways on from a folder that is no longer where it was. */
-export function MovedFolderBar({ store }: { store: Store }): JSX.Element | null {
-  const { moved } = store.folders;
-  const [folder, open] = [moved.folder.value, store.folders.open.value];
+export function MovedFolderBar({ folders }: Parts<"folders">): JSX.Element | null {
+  const { moved } = folders;
+  const [folder, open] = [moved.folder.value, folders.open.value];
   const [doomed, setDoomed] = useState<FileSystemDirectoryHandle>();
   if (!folder) return null;
   const name = visible(folder.name);

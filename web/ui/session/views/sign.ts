@@ -1,7 +1,7 @@
 import { useLayoutEffect, useState } from "preact/hooks";
 import { t } from "../../i18n/language";
 import type { IconName } from "../../kit/icon";
-import type { Store } from "../store";
+import type { Parts } from "../../store";
 
 export type Sign = "asking" | "working" | "failed" | "finished" | "idle";
 
@@ -14,11 +14,20 @@ export const SIGNS: Record<Sign, { icon: IconName; text(): string }> = {
 };
 
 /** What the user would see if the panel were open. How a run ended is no news once it is `watched`. */
-export function useSign(store: Store, watched = false): Sign {
-  const asked = store.approvals.waiting.value.length + store.questions.waiting.value.length;
-  const working = store.chat.running.value || store.progress.busy();
-  const problem = store.problem.value;
-  const last = store.transcript.entries.value.at(-1)?.value;
+export function useSign(
+  {
+    problems,
+    approvals,
+    questions,
+    conversations,
+    transcript,
+  }: Parts<"problems" | "approvals" | "questions" | "conversations" | "transcript">,
+  watched = false,
+): Sign {
+  const asked = approvals.waiting.value.length + questions.waiting.value.length;
+  const working = conversations.working;
+  const problem = problems.current.value;
+  const last = transcript.entries.value.at(-1)?.value;
   const [worked, setWorked] = useState(false);
   useLayoutEffect(() => {
     if (working || watched) setWorked(working);

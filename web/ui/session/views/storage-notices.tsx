@@ -4,18 +4,22 @@ import { t } from "../../i18n/language";
 import { closed } from "../../i18n/words";
 import { Fold } from "../../kit/fold";
 import { Icon } from "../../kit/icon";
-import type { Store } from "../store";
+import type { Parts } from "../../store";
 
 /** This one holds on every visit, so its dismissal is remembered. */
 const EVICTABLE = "storage_evictable";
 
 /** What the runtime has to say of the workspace and its storage. */
-export function StorageNotices({ store }: { store: Store }): JSX.Element {
-  const notices = store.conversations.state.value?.notices ?? [];
+export function StorageNotices({
+  preferences,
+  folders,
+  conversations,
+}: Parts<"preferences" | "folders" | "conversations">): JSX.Element {
+  const notices = conversations.state.value?.notices ?? [];
   const [dismissed, setDismissed] = useState<string[]>([]);
-  const reopenOffered = store.folders.lapsed.value !== undefined;
+  const reopenOffered = folders.lapsed.value !== undefined;
   const shown = notices.filter(({ code, message }) => {
-    if (code === EVICTABLE && store.preferences.read().knowsOfEviction) return false;
+    if (code === EVICTABLE && preferences.read().knowsOfEviction) return false;
     return !dismissed.includes(message) && !(code === "permission_lapsed" && reopenOffered);
   });
   const summaries: Record<string, string> = {
@@ -23,7 +27,7 @@ export function StorageNotices({ store }: { store: Store }): JSX.Element {
     audit_failed: t("Some calls are missing from the audit log"),
   };
   const dismiss = (code: string, message: string): void => {
-    if (code === EVICTABLE) store.preferences.write({ knowsOfEviction: true });
+    if (code === EVICTABLE) preferences.write({ knowsOfEviction: true });
     setDismissed([...dismissed, message]);
   };
   return (

@@ -9,8 +9,7 @@ import { Empty } from "../../kit/empty";
 import { Facts } from "../../kit/facts";
 import { Fields } from "../../kit/fields";
 import { Fold } from "../../kit/fold";
-import { problemFrom } from "../../kit/problem";
-import type { Store } from "../../session/store";
+import type { Parts } from "../../store";
 
 const PAGE = 50;
 /** How many of the newest entries are read at first. */
@@ -24,19 +23,19 @@ const KINDS: Record<string, (entry: AuditEntry) => boolean> = {
 };
 
 /** The newest entries first, read again as calls end. */
-function useEntries(store: Store, limit: number): AuditEntry[] | undefined {
+function useEntries({ problems, session }: Parts<"problems" | "session">, limit: number): AuditEntry[] | undefined {
   const [entries, setEntries] = useState<AuditEntry[]>();
-  const current = store.session.current.value;
+  const current = session.current.value;
   useEffect(() => {
     let live = true;
     let timer = 0;
     const read = async (): Promise<void> => {
       timer = 0;
       try {
-        const read = await (await store.session.agent()).audit({ limit });
+        const read = await (await session.agent()).audit({ limit });
         if (live) setEntries(read.reverse());
       } catch (error) {
-        if (live) store.problem.value = problemFrom(t("The audit log could not be read"), error);
+        if (live) problems.report(t("The audit log could not be read"), error);
       }
     };
     void read();
@@ -82,12 +81,12 @@ function Row({ entry }: { entry: AuditEntry }): JSX.Element {
   );
 }
 
-export function Audit({ store }: { store: Store }): JSX.Element {
+export function Audit({ problems, session }: Parts<"problems" | "session">): JSX.Element {
   const [limit, setLimit] = useState(BATCH);
   const [shown, setShown] = useState(PAGE);
   const [text, setText] = useState("");
   const [kind, setKind] = useState("All calls");
-  const entries = useEntries(store, limit);
+  const entries = useEntries({ problems, session }, limit);
   const found = useMemo(() => {
     const wanted = text.trim().toLowerCase();
     const holds = (entry: AuditEntry): boolean => JSON.stringify(Object.values(entry)).toLowerCase().includes(wanted);
@@ -95,8 +94,8 @@ export function Audit({ store }: { store: Store }): JSX.Element {
   }, [entries, text, kind]);
   const partial = entries?.length === limit;
   const save = (): Promise<boolean> =>
-    store.attempt(t("The audit log was not exported"), async () =>
-      download(await (await store.session.agent()).exportAudit(), "audit.jsonl"),
+    problems.attempt(t("The audit log was not exported"), async () =>
+      download(await (await session.agent()).exportAudit(), "audit.jsonl"),
     );
   if (entries?.length === 0) {
     return (

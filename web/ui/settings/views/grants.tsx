@@ -4,11 +4,11 @@ import { t } from "../../i18n/language";
 import { moment, visible } from "../../i18n/words";
 import { Fold } from "../../kit/fold";
 import { Icon } from "../../kit/icon";
-import type { Store } from "../../session/store";
+import type { Parts } from "../../store";
 
-export function GrantList({ store }: { store: Store }): JSX.Element {
-  const grants = store.inspector.grants.value;
-  const pairs = store.inspector.pairs.value;
+export function GrantList({ inspector }: Parts<"inspector">): JSX.Element {
+  const grants = inspector.grants.value;
+  const pairs = inspector.pairs.value;
   return (
     <ul class="grants" aria-label={t("Always allowed")}>
       {grants.map((grant) => (
@@ -23,7 +23,7 @@ export function GrantList({ store }: { store: Store }): JSX.Element {
             type="button"
             class="button"
             aria-label={t("Revoke {tool}", { tool: visible(grant.tool) })}
-            onClick={({ detail }) => detail <= 1 && store.inspector.revoke(grant)}
+            onClick={({ detail }) => detail <= 1 && inspector.revoke(grant)}
           >
             {t("Revoke")}
           </button>
@@ -41,7 +41,7 @@ export function GrantList({ store }: { store: Store }): JSX.Element {
               type="button"
               class="button"
               aria-label={t("Revoke sending from {from} to {to}", ends)}
-              onClick={({ detail }) => detail <= 1 && store.inspector.unpair(pair)}
+              onClick={({ detail }) => detail <= 1 && inspector.unpair(pair)}
             >
               {t("Revoke")}
             </button>
@@ -53,8 +53,8 @@ export function GrantList({ store }: { store: Store }): JSX.Element {
 }
 
 /** The tools and the pairs of sites that need no question, because the user said "Always allow". */
-export function Grants({ store }: { store: Store }): JSX.Element | null {
-  const count = store.inspector.grants.value.length + store.inspector.pairs.value.length;
+export function Grants({ inspector }: Parts<"inspector">): JSX.Element | null {
+  const count = inspector.grants.value.length + inspector.pairs.value.length;
   if (count === 0) return null;
   const summary = (
     <>
@@ -65,7 +65,7 @@ export function Grants({ store }: { store: Store }): JSX.Element | null {
   );
   return (
     <Fold class="tool-card" summary={summary}>
-      <GrantList store={store} />
+      <GrantList inspector={inspector} />
     </Fold>
   );
 }

@@ -5,7 +5,7 @@ import { plural, t } from "../../i18n/language";
 import { closed, visible } from "../../i18n/words";
 import { Fold } from "../../kit/fold";
 import { Icon } from "../../kit/icon";
-import type { Store } from "../../session/store";
+import type { Parts } from "../../store";
 import { Grants } from "./grants";
 import { EffectTag, sourceNames, ToolPage } from "./tool-page";
 
@@ -54,10 +54,9 @@ function useFound(tools: ToolInfo[] | undefined, text: string, source: string): 
   }, [index, text, source]);
 }
 
-function ToolList({ store, hidden }: { store: Store; hidden: boolean }): JSX.Element {
-  const { inspector } = store;
+function ToolList({ mode, inspector, hidden }: Parts<"mode" | "inspector"> & { hidden: boolean }): JSX.Element {
   const inventory = inspector.inventory.value;
-  const mode = store.mode.value;
+  const planning = mode.current.value === "plan";
   const [text, setText] = useState("");
   const [source, setSource] = useState("");
   const [shown, setShown] = useState(PAGE);
@@ -82,14 +81,14 @@ function ToolList({ store, hidden }: { store: Store; hidden: boolean }): JSX.Ele
         <div class="listing-tools inspector-title">
           <strong>{t("Tools")}</strong>
           <span class="small muted" role="status">
-            {inventory && (mode === "plan" ? t("{tools} in Plan mode", { tools }) : tools)}
+            {inventory && (planning ? t("{tools} in Plan mode", { tools }) : tools)}
           </span>
         </div>
         <div>
           {inventory?.sources.map(
             (status) => status.problems.length > 0 && <Problems key={status.kind + status.name} source={status} />,
           )}
-          <Grants store={store} />
+          <Grants inspector={inspector} />
         </div>
         <div class="listing-tools">
           <input
@@ -143,18 +142,18 @@ function ToolList({ store, hidden }: { store: Store; hidden: boolean }): JSX.Ele
 }
 
 /** The Tools tab. The list stays drawn behind a tool's page, and so keeps its filter. */
-export function Inspector({ store }: { store: Store }): JSX.Element {
-  const agent = store.session.current.value;
-  const chosen = store.inspector.chosen.value;
+export function Inspector({ session, mode, inspector }: Parts<"session" | "mode" | "inspector">): JSX.Element {
+  const agent = session.current.value;
+  const chosen = inspector.chosen.value;
   useEffect(() => {
-    if (agent) return store.inspector.watch(agent);
-    void store.attempt(t("The agent could not start"), () => store.session.agent());
+    if (agent) return inspector.watch(agent);
+    void session.start();
     return undefined;
   }, [agent]);
   return (
     <>
-      <ToolList store={store} hidden={chosen !== undefined} />
-      {chosen && <ToolPage key={chosen.name} store={store} chosen={chosen} />}
+      <ToolList mode={mode} inspector={inspector} hidden={chosen !== undefined} />
+      {chosen && <ToolPage key={chosen.name} inspector={inspector} chosen={chosen} />}
     </>
   );
 }

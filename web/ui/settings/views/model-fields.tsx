@@ -4,33 +4,31 @@ import { t } from "../../i18n/language";
 import { Icon } from "../../kit/icon";
 import { Notice } from "../../kit/notice";
 import { trusted } from "../../kit/trusted";
-import type { Store } from "../../session/store";
+import type { Parts } from "../../store";
 import { addressOf } from "../model";
-import { Setup } from "../setup";
 import { Advanced } from "./advanced";
 import { OnDeviceFields } from "./on-device";
 import { LITERAL, ModelName, Provider, Server } from "./provider-fields";
 
 /** With `stays`, the form is a page of its own: it has no Cancel, and shows how a save went. */
-interface ModelFieldsProps {
-  store: Store;
+interface Props extends Parts<"problems" | "model" | "modelSwitch"> {
   stays?: boolean;
   /** Called when the form has saved or is cancelled. */
   onDone?(): void;
 }
 
-export function ModelFields({ store, stays, onDone }: ModelFieldsProps): JSX.Element {
-  const [setup] = useState(() => new Setup(store));
+export function ModelFields({ problems, model, modelSwitch, stays, onDone }: Props): JSX.Element {
+  const [setup] = useState(() => modelSwitch.begin());
   const [saving, setSaving] = useState(false);
   const [keepChoice, setKeepChoice] = useState<boolean>();
   const form = setup.form.value;
   const finding = setup.finding.value;
-  const offers = store.relay.providers.value;
-  const locked = store.relay.locked.value;
+  const offers = model.relay.providers.value;
+  const locked = model.relay.locked.value;
   const relayed = offers.find((offer) => addressOf(offer) === addressOf(form));
-  const known = store.keys.known.value.find(({ address }) => address === addressOf(form));
+  const known = model.keys.known.value.find(({ address }) => address === addressOf(form));
   const preset = setup.presets.value.find(({ id }) => id === form.provider);
-  const first = !store.model.current.value && !relayed;
+  const first = !model.current.value && !relayed;
   const onDevice = form.api === "local";
   const element = useRef<HTMLFormElement>(null);
   const outcome = useRef<HTMLDivElement>(null);
@@ -39,8 +37,8 @@ export function ModelFields({ store, stays, onDone }: ModelFieldsProps): JSX.Ele
     if (finding) outcome.current?.scrollIntoView({ block: "nearest" });
   }, [finding]);
 
-  const { setByHost } = store.model;
-  const keep = keepChoice ?? known?.kept ?? (!setByHost && (store.preferences.read().keepKeys ?? true));
+  const { setByHost } = model;
+  const keep = keepChoice ?? known?.kept ?? (!setByHost && modelSwitch.keepsKeys);
   const asking = finding && "asking" in finding ? finding.asking : undefined;
   const check = (): void => {
     if (asking !== "check" && element.current?.reportValidity() && !setup.lacksModel()) void setup.check();
@@ -49,13 +47,13 @@ export function ModelFields({ store, stays, onDone }: ModelFieldsProps): JSX.Ele
   const save = async (): Promise<void> => {
     if (saving || !element.current?.reportValidity() || setup.lacksModel()) return;
     setSaving(true);
-    if (keepChoice !== undefined) store.preferences.write({ keepKeys: keepChoice });
-    await store.saveModel(setup.values(), keep);
-    if (!store.problem.value) onDone?.();
+    if (keepChoice !== undefined) modelSwitch.keepsKeys = keepChoice;
+    await modelSwitch.save(setup.values(), keep);
+    if (!problems.current.value) onDone?.();
     setSaving(false);
     if (!stays) return;
-    const problem = store.problem.value;
-    store.problem.value = undefined;
+    const problem = problems.current.value;
+    problems.clear();
     if (!problem) setup.edit({ key: "" });
     setup.finding.value = problem ? { problem } : { success: t("Saved") };
   };
@@ -106,7 +104,7 @@ export function ModelFields({ store, stays, onDone }: ModelFieldsProps): JSX.Ele
           {onDevice ? t("Try the model") : t("Check connection")}
         </button>
         {!stays && (
-          <button type="button" class="button" onClick={() => (onDone ? onDone() : store.show("chat"))}>
+          <button type="button" class="button" onClick={() => onDone?.()}>
             {t("Cancel")}
           </button>
         )}

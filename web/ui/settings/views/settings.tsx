@@ -2,12 +2,12 @@ import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { t } from "../../i18n/language";
 import { Fold } from "../../kit/fold";
-import type { Store } from "../../session/store";
+import type { Parts } from "../../store";
 import { ModelFields } from "./model-fields";
 
-export function KnownKeys({ store }: { store: Store }): JSX.Element | null {
-  const known = store.keys.known.value;
-  useEffect(() => void store.keys.refresh(), [store]);
+export function KnownKeys({ problems, model }: Parts<"problems" | "model">): JSX.Element | null {
+  const known = model.keys.known.value;
+  useEffect(() => void model.keys.refresh(), [model]);
   if (known.length === 0) return null;
   return (
     <section class="keys" aria-label={t("Your keys")}>
@@ -16,13 +16,13 @@ export function KnownKeys({ store }: { store: Store }): JSX.Element | null {
         <div key={address}>
           <p class="keys-about">
             <code>{address}</code>
-            <span class="small muted">{kept ? t("Encrypted on this device") : store.keys.heldFor()}</span>
+            <span class="small muted">{kept ? t("Encrypted on this device") : model.keys.heldFor()}</span>
           </p>
           <button
             type="button"
             class="button"
             aria-label={t("Forget the key for {address}", { address })}
-            onClick={() => store.attempt(t("The key was not forgotten"), () => store.keys.forget(address))}
+            onClick={() => problems.attempt(t("The key was not forgotten"), () => model.keys.forget(address))}
           >
             {t("Forget")}
           </button>
@@ -32,12 +32,15 @@ export function KnownKeys({ store }: { store: Store }): JSX.Element | null {
   );
 }
 
-export function Settings({ store }: { store: Store }): JSX.Element {
-  const model = store.model.current.value;
-  const silent = store.relay.silent.value;
+export function Settings({ front, ...parts }: Parts<"problems" | "front" | "model" | "modelSwitch">): JSX.Element {
+  const { model, problems } = parts;
+  const id = model.current.value?.id;
+  const silent = model.relay.silent.value;
   // The form starts from the relay's first provider, which may arrive after the tab has opened.
-  const relayed = store.relay.providers.value;
-  const fields = <ModelFields key={relayed.map(({ baseURL }) => baseURL).join()} store={store} />;
+  const relayed = model.relay.providers.value;
+  const fields = (
+    <ModelFields key={relayed.map(({ baseURL }) => baseURL).join()} {...parts} onDone={() => front.show("chat")} />
+  );
   return (
     <div class="scroller">
       <div class="settings">
@@ -49,11 +52,9 @@ export function Settings({ store }: { store: Store }): JSX.Element {
             })}
           </p>
         )}
-        {store.model.setByHost ? (
+        {model.setByHost ? (
           <>
-            <p class="muted">
-              {t("This page comes with a model. The agent is using {model}.", { model: model?.id ?? "" })}
-            </p>
+            <p class="muted">{t("This page comes with a model. The agent is using {model}.", { model: id ?? "" })}</p>
             <Fold class="settings-fold" summary={t("Change it for this visit")}>
               {fields}
             </Fold>
@@ -61,7 +62,7 @@ export function Settings({ store }: { store: Store }): JSX.Element {
         ) : (
           fields
         )}
-        <KnownKeys store={store} />
+        <KnownKeys problems={problems} model={model} />
       </div>
     </div>
   );

@@ -9,7 +9,7 @@ import { Fields, LongText } from "../../kit/fields";
 import { Fold } from "../../kit/fold";
 import { Icon } from "../../kit/icon";
 import { trusted } from "../../kit/trusted";
-import type { Store } from "../../session/store";
+import type { Parts } from "../../store";
 
 export const sourceNames = (): Record<ToolInfo["source"], string> => ({
   webmcp: "WebMCP",
@@ -27,8 +27,8 @@ export function EffectTag({ effect }: { effect: string }): JSX.Element {
   );
 }
 
-function CallForm({ store, tool, gone }: { store: Store; tool: ToolInfo; gone: boolean }): JSX.Element {
-  const trial = store.inspector.trial(tool);
+function CallForm({ inspector, tool, gone }: Parts<"inspector"> & { tool: ToolInfo; gone: boolean }): JSX.Element {
+  const trial = inspector.trial(tool);
   const { text, running, result } = trial.value;
   const outcome = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
@@ -63,7 +63,7 @@ function CallForm({ store, tool, gone }: { store: Store; tool: ToolInfo; gone: b
           type="button"
           class="button primary"
           aria-disabled={gone || running !== undefined}
-          onClick={trusted(() => gone || store.inspector.call(tool))}
+          onClick={trusted(() => gone || inspector.call(tool))}
         >
           {running && <Icon name="spinner" />}
           {t("Call")}
@@ -80,8 +80,8 @@ function CallForm({ store, tool, gone }: { store: Store; tool: ToolInfo; gone: b
 }
 
 /** One tool's definition, and the form that calls it. */
-export function ToolPage({ store, chosen }: { store: Store; chosen: ToolInfo }): JSX.Element {
-  const current = store.inspector.inventory.value?.tools.find(({ name }) => name === chosen.name);
+export function ToolPage({ inspector, chosen }: Parts<"inspector"> & { chosen: ToolInfo }): JSX.Element {
+  const current = inspector.inventory.value?.tools.find(({ name }) => name === chosen.name);
   const tool = current ?? chosen;
   const back = useRef<HTMLButtonElement>(null);
   useLayoutEffect(() => {
@@ -90,7 +90,7 @@ export function ToolPage({ store, chosen }: { store: Store; chosen: ToolInfo }):
     if (root.activeElement?.role !== "tab") back.current?.focus();
   }, []);
   const leave = (): void => {
-    store.inspector.chosen.value = undefined;
+    inspector.chosen.value = undefined;
   };
   return (
     <div class="scroller">
@@ -125,7 +125,7 @@ export function ToolPage({ store, chosen }: { store: Store; chosen: ToolInfo }):
         <Fold class="tool-card" summary={<span class="tool-name">{t("Input schema")}</span>}>
           <Fields label={t("Input schema")} value={JSON.stringify(tool.inputSchema, null, 2)} />
         </Fold>
-        <CallForm store={store} tool={tool} gone={!current} />
+        <CallForm inspector={inspector} tool={tool} gone={!current} />
       </div>
     </div>
   );

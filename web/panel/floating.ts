@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import type { Host } from "./options";
+import type { Host } from "../ui/session/host";
 
 /** Whether the panel floats over the page, and whether it is open there. */
 export class Floating {

@@ -1,3 +1,4 @@
+import { signal } from "@preact/signals";
 import type { CreateOptions } from "../../sdk/agent";
 
 /** The `<tabkeel-agent>` element, as far as the panel reads it. */
@@ -26,7 +27,7 @@ function switchOf(text: string | null): boolean | string | undefined {
 }
 
 /** The element's `options` laid over its attributes. The runtime checks the values. */
-export function hostOptions(host: Host): CreateOptions {
+function hostOptions(host: Host): CreateOptions {
   const attribute = (name: string): string | undefined => host.getAttribute(name)?.trim() || undefined;
   const model = withoutGaps({
     api: attribute("api"),
@@ -52,4 +53,52 @@ export function hostOptions(host: Host): CreateOptions {
     ...host.options,
     model: Object.keys(model).length > 0 ? model : undefined,
   }) as CreateOptions;
+}
+
+/** Compares plain data by value, and functions and handles by identity. */
+function same(a: unknown, b: unknown): boolean {
+  const plain = (value: unknown): value is Record<string, unknown> =>
+    Array.isArray(value) || (value as object | undefined)?.constructor === Object;
+  if (a === b) return true;
+  return plain(a) && plain(b) && Object.keys({ ...a, ...b }).every((key) => same(a[key], b[key]));
+}
+
+/** What the page that holds the views has set. */
+export class HostSettings {
+  readonly workspace = signal<CreateOptions["workspace"]>(undefined);
+  /** Whether the agent has the file tools. Without them, folders and changes are out of the way. */
+  readonly usesFiles = signal(true);
+  /** The options as they were last taken in. */
+  taken: CreateOptions = {};
+  readonly #element: Host;
+  readonly #folderKey: string | undefined;
+
+  constructor(element: Host, folderKey?: string) {
+    this.#element = element;
+    this.#folderKey = folderKey;
+    this.take();
+  }
+
+  options(): CreateOptions {
+    return hostOptions(this.#element);
+  }
+
+  get relay(): string {
+    return this.#element.getAttribute("relay")?.trim() ?? "";
+  }
+
+  /** Takes in the options, and names those that changed. */
+  take(): string[] {
+    const [before, after] = [this.taken, this.options()];
+    this.taken = after;
+    this.workspace.value = after.workspace;
+    this.usesFiles.value = after.toolsets?.includes("files") ?? true;
+    const names = Object.keys({ ...before, ...after }) as (keyof CreateOptions)[];
+    return names.filter((name) => !same(before[name], after[name]));
+  }
+
+  /** What a workspace is called in the preferences. */
+  keyOf(workspace: CreateOptions["workspace"] = "default"): string {
+    return typeof workspace === "string" ? `opfs:${workspace}` : `folder:${this.#folderKey ?? workspace.name}`;
+  }
 }

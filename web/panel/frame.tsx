@@ -1,11 +1,17 @@
 import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { t } from "./i18n/language";
-import { Icon } from "./kit/icon";
-import type { Store } from "./session/store";
-import { SIGNS, useSign } from "./session/views/sign";
+import { t } from "../ui/i18n/language";
+import { Icon } from "../ui/kit/icon";
+import { SIGNS, useSign } from "../ui/session/views/sign";
+import type { Store } from "../ui/store";
+import type { Floating } from "./floating";
 
-function Launcher({ store }: { store: Store }): JSX.Element {
+interface Props {
+  floating: Floating;
+  store: Store;
+}
+
+function Launcher({ floating, store }: Props): JSX.Element {
   const sign = useSign(store);
   const [icon, text] = [SIGNS[sign].icon, SIGNS[sign].text()];
   return (
@@ -15,7 +21,7 @@ function Launcher({ store }: { store: Store }): JSX.Element {
         class={`launcher ${sign}`}
         aria-label={text ? t("Open the agent: {state}", { state: text }) : t("Open the agent")}
         title={t("Open the agent")}
-        onClick={() => store.floating.setOpen(true)}
+        onClick={() => floating.setOpen(true)}
       >
         <Icon name={icon} />
         {text}
@@ -27,15 +33,15 @@ function Launcher({ store }: { store: Store }): JSX.Element {
   );
 }
 
-export function CloseButton({ store }: { store: Store }): JSX.Element | null {
-  if (!store.floating.enabled.value) return null;
+export function CloseButton({ floating }: { floating: Floating }): JSX.Element | null {
+  if (!floating.enabled.value) return null;
   return (
     <button
       type="button"
       class="button quiet square put-away"
       aria-label={t("Close the panel")}
       title={t("Close the panel. The agent goes on")}
-      onClick={() => store.floating.setOpen(false)}
+      onClick={() => floating.setOpen(false)}
     >
       <Icon name="close" />
     </button>
@@ -49,10 +55,10 @@ function taken({ defaultPrevented, isComposing, target }: KeyboardEvent): boolea
 }
 
 /** Holds the panel, inline or behind a launcher. A closed panel stays drawn, and so keeps its scroll and forms. */
-export function Frame({ store, children }: { store: Store; children: ComponentChildren }): JSX.Element {
-  const floating = store.floating.enabled.value;
-  const open = store.floating.open.value;
-  const closed = floating && !open;
+export function Frame({ floating, store, children }: Props & { children: ComponentChildren }): JSX.Element {
+  const floats = floating.enabled.value;
+  const open = floating.open.value;
+  const closed = floats && !open;
   const frame = useRef<HTMLDivElement>(null);
   const was = useRef(open);
   // Only the user's own opening or closing moves the focus: a page that loads with the panel open keeps it.
@@ -66,9 +72,9 @@ export function Frame({ store, children }: { store: Store; children: ComponentCh
     // The host's single-key shortcuts cannot see that the focus is in a text field.
     const typing = event.target instanceof HTMLInputElement || event.target instanceof HTMLTextAreaElement;
     if (typing && event.key?.length === 1 && !event.ctrlKey && !event.metaKey) event.stopPropagation();
-    if (event.key !== "Escape" || !floating || closed) return;
+    if (event.key !== "Escape" || !floats || closed) return;
     event.stopPropagation();
-    if (!event.repeat && !taken(event)) store.floating.setOpen(false);
+    if (!event.repeat && !taken(event)) floating.setOpen(false);
   };
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the controls inside
@@ -76,7 +82,7 @@ export function Frame({ store, children }: { store: Store; children: ComponentCh
       <div class="sheet" inert={closed}>
         {children}
       </div>
-      {closed && <Launcher store={store} />}
+      {closed && <Launcher floating={floating} store={store} />}
     </div>
   );
 }
