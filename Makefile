@@ -13,8 +13,7 @@ export GOFLAGS += -trimpath
 RAPID_SEED ?= 1
 export RAPID_SEED
 
-.PHONY: run install build quick types docs test lint test-go test-race test-browser test-model test-firefox bench eval chromium format clean
-.NOTPARALLEL:
+.PHONY: run install build quick types docs test lint lint-web lint-go test-go test-units test-race test-browser test-outside test-model test-firefox bench eval chromium format clean
 
 run: build
 	bin/tabkeel serve $(if $(PORT),-port $(PORT))
@@ -45,25 +44,40 @@ docs:
 	go run ./cmd/gen -schemas
 	go run ./cmd/gen -docs
 
-test: lint test-go test-browser
+# The steps in the middle overlap, since each leaves a core idle at times. The build rewrites the types that tsc reads.
+test: lint-web
+	$(MAKE) -j4 build lint-go test-go chromium
+	npx playwright test
 
-# golangci-lint includes go vet's checks.
-lint: $(NODE_MODULES) $(GOLANGCI_LINT) types
+lint: lint-web lint-go
+
+lint-web: $(NODE_MODULES) types
 	npx biome ci --error-on-warnings .
 	npx tsc
 	npx tsc -p cmd/npm
+
+# golangci-lint includes go vet's checks.
+lint-go: $(GOLANGCI_LINT)
 	$(GOLANGCI_LINT) run ./...
 	$(WASM) $(GOLANGCI_LINT) run $(WASM_PACKAGES)
 
 test-go:
 	go test -vet=off ./...
 
+test-units: $(NODE_MODULES)
+	npx playwright test --project units
+
 # Apart from `test`: it compiles everything again, and runs five times as long.
 test-race:
 	go test -race -vet=off ./...
 
 test-browser: build chromium
-	npx playwright test
+	npx playwright test --project browser
+
+# Apart from `test`: slow checks against npm, Vite and the MCP reference server.
+test-outside: build chromium web/e2e/outside/$(NODE_MODULES)
+	npx tsc -p web/e2e/outside/tsconfig.vite.json
+	npx playwright test -c web/e2e/outside
 
 # Apart from `test`: it downloads a model server and a model.
 test-model: quick chromium
@@ -98,6 +112,9 @@ $(NODE_MODULES): package-lock.json
 # The peers run in a browser, so their native add-ons are left out.
 web/bench/$(NODE_MODULES): web/bench/package-lock.json
 	cd web/bench && npm ci --no-audit --no-fund --ignore-scripts --omit=optional
+
+web/e2e/outside/$(NODE_MODULES): web/e2e/outside/package-lock.json
+	cd web/e2e/outside && npm ci --no-audit --no-fund
 
 # conda-forge's build takes seconds to fetch; compiling takes minutes.
 .cache/golangci-lint-%/bin/golangci-lint:

@@ -2,7 +2,10 @@ module tabkeel
 
 go 1.26.0
 
-ignore node_modules
+ignore (
+	./dist
+	node_modules
+)
 
 require (
 	github.com/andybalholm/brotli v1.3.0

@@ -4,8 +4,10 @@ import type { SuiteOptions } from "./web/e2e/harness/index.ts";
 
 // The browser itself is launched by web/e2e/harness, because real folders need a prepared profile.
 export default defineConfig<object, SuiteOptions>({
-  testDir: "web/e2e",
-  testMatch: "**/*.spec.ts",
+  projects: [
+    { name: "units", testDir: "web", testMatch: "*.test.ts", testIgnore: "web/ide/sample/**" },
+    { name: "browser", testDir: "web/e2e", testMatch: "*.spec.ts" },
+  ],
   workers: 2,
   timeout: 180_000,
   expect: { timeout: 30_000 },

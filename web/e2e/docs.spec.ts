@@ -6,9 +6,9 @@ import { json } from "node:stream/consumers";
 import { checkout, sample, samples } from "./docs/samples.ts";
 import { scenes } from "./docs/scenes.ts";
 import { expect, folderHandle, test, writeTree } from "./harness/index.ts";
+import { modernServer } from "./harness/mcp.ts";
 import { commitAll } from "./harness/repository.ts";
 import { distFolder } from "./harness/servers.ts";
-import { modernServer } from "./mcp/servers.ts";
 
 const extension = {
   manifest: sample("docs/extension.md service_worker"),
@@ -28,7 +28,7 @@ const apart = [
   pluginCommands,
   fakeServer,
   ...Object.values(contribution),
-  // install.spec.ts runs these.
+  // outside/npm.outside.ts runs these.
   sample("docs/embedding.md tabkeel/vite"),
   sample("docs/embedding.md tabkeel copy"),
   // Not run: a download of a model, and fuzzing.

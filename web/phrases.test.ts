@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@playwright/test";
-import { extensionPhrases } from "../extension/phrases.ts";
-import { idePhrases } from "../ide/phrases.ts";
-import { uiPhrases } from "../ui/i18n/zh/index.ts";
+import { extensionPhrases } from "./extension/phrases.ts";
+import { idePhrases } from "./ide/phrases.ts";
+import { uiPhrases } from "./ui/i18n/zh/index.ts";
 
 const literal = String.raw`("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')`;
 const call = new RegExp(String.raw`\bt\(\s*${literal}|\bplural\([^"']*?,\s*${literal},\s*${literal}`, "g");

@@ -1,9 +1,6 @@
-// The two official MCP servers, on loopback.
-import { fork } from "node:child_process";
 import { once } from "node:events";
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
-import { fileURLToPath } from "node:url";
 import {
   acceptedContent,
   createMcpHandler,
@@ -11,27 +8,6 @@ import {
   inputRequired,
   McpServer,
 } from "@modelcontextprotocol/server";
-
-const path = (relative) => fileURLToPath(new URL(relative, import.meta.url));
-
-/** The 2025 reference server. Its environment is empty, since one of its tools prints that. */
-export async function startEverything(port = 0) {
-  const script = path(
-    "../../../node_modules/@modelcontextprotocol/server-everything/dist/transports/streamableHttp.js",
-  );
-  const child = fork(script, [String(port)], {
-    env: {},
-    execArgv: ["--import", new URL("./loopback.mjs", import.meta.url).href],
-    stdio: ["ignore", "ignore", "inherit", "ipc"],
-  });
-  const exited = once(child, "exit");
-  const [bound] = await once(child, "message");
-  const close = async () => {
-    child.kill("SIGKILL");
-    await exited;
-  };
-  return { origin: `http://${bound.address}:${bound.port}`, port: bound.port, close };
-}
 
 export const pixel = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
 
@@ -85,4 +61,27 @@ export function modernServer(token) {
     handler.notify.toolsChanged();
   };
   return { serve, grow, state, close: handler.close };
+}
+
+/** Creates an agent that approves all, and answers a question with the first of `answers` whose key it holds. */
+export async function startAgent(page, options, answers) {
+  await page.evaluate(
+    async ([options, answers]) => {
+      Object.assign(window, { asked: [], events: [] });
+      const answer = (question) => {
+        window.asked.push(question);
+        return Object.entries(answers).find(([key]) => question.question.includes(key))?.[1] ?? "Skip this field";
+      };
+      window.agent = await Tabkeel.create({ ...options, approve: () => true, answer });
+      window.agent.on("*", (event) => window.events.push(event));
+    },
+    [options, answers],
+  );
+  return {
+    call: (name, args = {}) => page.evaluate(([name, args]) => window.agent.call(name, args), [name, args]),
+    labels: () => page.evaluate(async () => (await window.agent.tools()).map((tool) => tool.label)),
+    problems: (name) => async () =>
+      (await page.evaluate(() => window.agent.sources())).find((source) => source.name === name).problems.join(),
+    updates: () => page.evaluate(() => window.events.flatMap((event) => event.update ?? [])),
+  };
 }

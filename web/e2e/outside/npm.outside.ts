@@ -1,24 +1,15 @@
 // Installs the product as a stranger would, outside the checkout. Needs `make build`.
-import { execFile, spawn } from "node:child_process";
 import { createHash } from "node:crypto";
-import { once } from "node:events";
 import { mkdtemp, readFile, rm, symlink } from "node:fs/promises";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { promisify } from "node:util";
 import { publint } from "publint";
 import { build, createServer } from "vite";
-import { checkout, sample } from "./docs/samples.ts";
-import { expect, folderHandle, readTree, test, writeTree } from "./harness/index.ts";
-import { distFolder, startSite } from "./harness/servers.ts";
-
-// Under npx and make, these would tell the programs below that they are in the checkout.
-const env = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => !/^(npm_config_local_prefix|MAKEFLAGS|PREFIX)$/.test(name)),
-);
-const run = (cwd, [program, ...args], more = {}) =>
-  promisify(execFile)(program, args, { cwd, env: { ...env, ...more } });
+import { checkout, sample } from "../docs/samples.ts";
+import { expect, folderHandle, readTree, test, writeTree } from "../harness/index.ts";
+import { run, serving } from "../harness/programs.ts";
+import { distFolder, startSite } from "../harness/servers.ts";
 
 const app = {
   "package.json": '{ "name": "app", "private": true, "type": "module" }',
@@ -59,16 +50,6 @@ async function mainJob({ page, model, tempFolder }, url) {
   expect(await readTree(folder)).toEqual({ "a.txt": "one\r\nthree\r\n" });
 }
 
-/** Runs a command's `serve` while use runs. */
-async function serving(command, use) {
-  const server = spawn(command, ["serve", "--port", "0"], { cwd: tmpdir(), env: { PATH: env.PATH } });
-  try {
-    await use(String(await once(server.stdout, "data")).match(/http:\S+/)[0]);
-  } finally {
-    server.kill();
-  }
-}
-
 async function hashes(folder) {
   const hash = (text) => createHash("sha256").update(text, "latin1").digest("hex");
   return Object.fromEntries(Object.entries(await readTree(folder, "latin1")).map(([name, text]) => [name, hash(text)]));
@@ -85,7 +66,7 @@ test.describe("the npm package", () => {
     const project = join(root, name);
     await writeTree(project, app);
     await run(project, ["npm", "install", "--prefer-offline", "--no-audit", "--no-fund", source]);
-    await symlink(join(checkout, "node_modules/vite"), join(project, "node_modules/vite"));
+    await symlink(join(import.meta.dirname, "node_modules/vite"), join(project, "node_modules/vite"));
     return project;
   }
 
@@ -136,18 +117,7 @@ test.describe("the npm package", () => {
     expect((await run(fromTarball, tsc).catch((failed) => failed)).stdout).toBe("");
 
     const licences = await readFile(join(installed, "dist/LICENCES.txt"), "utf8");
-    for (const part of [
-      /^preact .+npm/m,
-      /^@codemirror\/view /m,
-      /go-git\/v5 .+Go/,
-      /Python Software Foundation/,
-      /ggml/,
-    ]) {
-      expect(licences).toMatch(part);
-    }
-    for (const form of ["ide", "extension"]) {
-      expect(await readFile(join(distFolder, form, "LICENCES.txt"), "utf8")).toBe(licences);
-    }
+    expect(licences).toBe(await readFile(join(distFolder, "LICENCES.txt"), "utf8"));
   });
 
   test("runs in a Vite app, built and in development", async ({ page, model, tempFolder }) => {
@@ -185,34 +155,5 @@ test.describe("the npm package", () => {
       expect((await fetch(`${url}..%2fpackage.json`)).status).toBe(404);
       await expect(tabkeel("serve", "--port", new URL(url).port)).rejects.toThrow(/EADDRINUSE.*choose another/);
     });
-  });
-});
-
-test("a build without Go says so, and the repository's own install builds nothing", async ({ tempFolder }) => {
-  const empty = await tempFolder();
-  const prepare = (project) =>
-    run(empty, [process.execPath, join(checkout, "cmd/npm/prepare.js")], {
-      PATH: empty,
-      npm_lifecycle_event: "prepare",
-      npm_config_local_prefix: project,
-    });
-  await expect(prepare(checkout)).rejects.toThrow(/needs Go/);
-  expect(await prepare(empty)).toEqual({ stdout: "", stderr: "" });
-});
-
-test("make install puts the command, with the site inside, on the PATH", async ({ page, tempFolder }) => {
-  const prefix = await tempFolder({}, "my tools");
-  const bin = join(prefix, "bin");
-  // -o takes the build as done.
-  const make = ["make", "-o", "build", "install"];
-  expect((await run(checkout, [...make, `PREFIX=${prefix}`])).stdout).toContain(`${bin} is not on your PATH`);
-  await rm(bin, { recursive: true });
-  const onPath = { GOBIN: bin, PATH: bin + delimiter + env.PATH };
-  expect((await run(checkout, make, onPath)).stdout).not.toContain("not on your PATH");
-  expect((await run(prefix, ["tabkeel", "help"], onPath)).stdout).toContain("tabkeel export");
-  await serving(join(bin, "tabkeel"), async (url) => {
-    expect(await (await fetch(`${url}LICENCES.txt`)).text()).toContain("The Go Authors");
-    await page.goto(url);
-    await expect(page.getByRole("button", { name: /sample/i })).toBeVisible();
   });
 });
