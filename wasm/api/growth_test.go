@@ -2,10 +2,14 @@ package api_test
 
 import (
 	"fmt"
+	"maps"
 	"runtime"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -33,7 +37,7 @@ func allocations(t *testing.T, count int) map[string]uint64 {
 	}
 	step("searching", func() int64 { return p.call("search", `{"query":"jabberwocky"}`).Get("data.total").Int() })
 	step("staging", func() (staged int64) {
-		for name := range files {
+		for _, name := range slices.Sorted(maps.Keys(files)) {
 			if p.call("edit", `{"path":"`+name+`","old_text":"jabberwocky","new_text":"bandersnatch"}`).Get("ok").Bool() {
 				staged++
 			}
@@ -47,14 +51,23 @@ func allocations(t *testing.T, count int) map[string]uint64 {
 }
 
 func TestTenTimesTheFilesTakeTenTimesTheWork(t *testing.T) {
-	tenth, whole := allocations(t, 100), allocations(t, 1000)
-	for step := range whole {
-		// Maps, slices and pooled buffers grow in jumps. Work for each pair of files would pass this by far.
-		ratio := float64(whole[step]) / float64(tenth[step])
-		if t.Logf("%s: %.1f", step, ratio); ratio > 14 {
-			t.Errorf("%s allocates %.1f times as much", step, ratio)
+	// A collection empties the pools of buffers, and each processor has its own.
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	aYearOn := time.Now().AddDate(1, 0, 0)
+	synctest.Test(t, func(t *testing.T) {
+		// On a clock that stands still no file is too new to be trusted, and nothing is read again for its age.
+		time.Sleep(time.Until(aYearOn))
+		allocations(t, 100) // What is made on first use is no part of either count.
+		tenth, whole := allocations(t, 100), allocations(t, 1000)
+		for step := range whole {
+			// Maps and slices grow in jumps. Work for each pair of files would pass this by far.
+			ratio := float64(whole[step]) / float64(tenth[step])
+			if t.Logf("%s: %.2f", step, ratio); ratio > 12 {
+				t.Errorf("%s allocates %.1f times as much", step, ratio)
+			}
 		}
-	}
+	})
 }
 
 // They store the reply, the audit entry and the result, and read the queue.
