@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tabkeel/tools"
+	"tabkeel/vfs/filetype"
 )
 
 const (
@@ -26,6 +27,8 @@ type request struct {
 	// Follow lets a redirect whose target is hidden be followed: to the origins in Within, or without them to any.
 	Follow bool     `json:"follow,omitempty"`
 	Within []string `json:"within,omitempty"`
+	// Documents spares a download the way here and back only to learn its kind.
+	Documents []filetype.Download `json:"documents"`
 }
 
 type link struct {
@@ -69,6 +72,7 @@ func (c Config) retrieve(ctx context.Context, call *tools.Call, asked request) (
 			}
 			allowed = asked.Origin
 		}
+		asked.Documents = filetype.Downloads
 		encoded, err := c.Run(ctx, call, module, asked)
 		if err != nil {
 			return got, err

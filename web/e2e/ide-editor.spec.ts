@@ -37,6 +37,7 @@ test("saves keep each file's bytes, and other files get a preview or a reason", 
     "huge.log": "x".repeat(17 << 20),
     "logo.svg":
       '<svg xmlns="http://www.w3.org/2000/svg" width="80" height="40"><circle cx="20" cy="20" r="20" fill="teal"/><script>top.ran = 1</script></svg>',
+    "dot.gif": Buffer.from("R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7", "base64"),
     "notes.md": `# Notes\n\n![far](${site.url}/far.png) ![near](./logo.svg)\n\n<img src="${site.url}/raw.png">\n`,
   });
   const requested: string[] = [];
@@ -91,6 +92,8 @@ test("saves keep each file's bytes, and other files get a preview or a reason", 
   await expect(page.getByText("This file is not text")).toBeVisible();
   await open(page, "huge.log");
   await expect(page.getByText("too large to edit")).toBeVisible();
+  await open(page, "dot.gif");
+  await expect(page.getByText("1 × 1")).toBeVisible();
   await open(page, "logo.svg");
   await expect(page.getByText("80 × 40")).toBeVisible();
   await open(page, "notes.md");

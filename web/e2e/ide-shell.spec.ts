@@ -59,8 +59,11 @@ test("without a folder picker, a zip goes in, a model is chosen, and the zip com
     await give(zip);
     await expect(toast).toContainText(cause);
   }
-  const files = { "top/src/a.js": "a\r\n", "top/NAME.txt": "b", "top/nul.txt": "c", "__MACOSX/top/._a": "d" };
-  await give(renamed(await zipOf(files, { useUnicodeFileNames: false }), "NAME", "\xcb\xb5\xc3\xf7"));
+  const files = { "top/src/a.js": "a\r\n", "top/MYNAME.txt": "b", "top/nul.txt": "c", "__MACOSX/top/._a": "d" };
+  const unmarked = await zipOf(files, { useUnicodeFileNames: false });
+  await give(renamed(unmarked, "MYNAME", "\xcb\xb5\xc3\xf7\xca\xe9"));
+  await expect(toast).toContainText("names in the zip are not UTF-8");
+  await give(renamed(unmarked, "MYNAME", Buffer.from("说明").toString("latin1")));
   await expect(toast).toContainText(/1 file was left out.*nul\.txt/);
 
   const step = page.getByRole("dialog", { name: "Choose a model" });

@@ -99,6 +99,9 @@ test("web_fetch reads pages, charsets, JSON and PDF under Trusted Types, and say
     expect(result.data?.text, JSON.stringify(result)).toMatch(text);
   }
 
+  const unnamed = await get(other.add("/unnamed.txt", gbk("更新日志"), { "Content-Type": "text/plain" }));
+  expect(unnamed.data.note).toContain("read as UTF-8");
+
   const target = elsewhere.add("/moved", "<title>Moved</title>New home");
   const away = other.route("/away", (_, response) => response.writeHead(302, { Location: target }).end());
   await page.evaluate((origin) => Object.assign(window, { no: origin }) && 0, elsewhere.url);
@@ -114,7 +117,7 @@ test("web_fetch reads pages, charsets, JSON and PDF under Trusted Types, and say
     expect([error?.code, JSON.stringify(error)], address).toEqual([code, expect.stringMatching(words)]);
   }
   const fetched = () => page.evaluate(async () => (await window.agent.web.fetched()).map((visit) => visit.url));
-  expect(await fetched()).toHaveLength(9);
+  expect(await fetched()).toHaveLength(10);
   await page.evaluate(() => delete window.no);
   expect((await get(away)).data).toMatchObject({ url: target, title: "Moved", text: "New home" });
   expect(await fetched()).toContain(target);

@@ -10,9 +10,8 @@ export function distinction(path: string, paths: string[]): string {
   return parts.slice(-length, -1).join("/") || "./";
 }
 
-/** The preview that a file's name calls for. An SVG is text too. */
-export function previewOf(path: string): "markdown" | "svg" | "image" | undefined {
+/** The preview that a text file's name calls for. */
+export function previewOf(path: string): "markdown" | "svg" | undefined {
   if (/\.(md|markdown)$/i.test(path)) return "markdown";
-  if (/\.svg$/i.test(path)) return "svg";
-  return /\.(a?png|jpe?g|gif|webp|avif|bmp|ico)$/i.test(path) ? "image" : undefined;
+  return /\.svg$/i.test(path) ? "svg" : undefined;
 }

@@ -160,8 +160,8 @@ export class Tab {
     const stagedOnly = side === "staged";
     try {
       const { files } = await this.#workspace.agent();
-      if (previewOf(path) === "image") return { image: await files.blob(path, { side }), stagedOnly };
-      const { binary, text, version, encoding, lineEnd } = await files.read(path, { side, encoding: charset });
+      const { binary, picture, text, version, encoding, lineEnd } = await files.read(path, { side, encoding: charset });
+      if (picture) return { image: await files.blob(path, { side }), stagedOnly };
       if (!stagedOnly) this.#bytes = lineEnd === "lf" ? undefined : await files.blob(path);
       return binary ? { obstacle: "binary", stagedOnly } : { base: { text, version, encoding, lineEnd }, stagedOnly };
     } catch (error) {

@@ -21,7 +21,7 @@ function Version({ workspace, path, side, label }: VersionProps): JSX.Element {
         const blob = await files.blob(path, { side });
         // With this type, the address opened in a tab is a download and never a page of this origin.
         const inert = blob.slice(0, blob.size, "application/octet-stream");
-        const url = /\.(png|jpe?g|gif|webp|avif|bmp|ico)$/i.test(path) ? URL.createObjectURL(inert) : undefined;
+        const url = URL.createObjectURL(inert);
         setFile({ size: blob.size, url });
         return url;
       })
@@ -38,6 +38,7 @@ function Version({ workspace, path, side, label }: VersionProps): JSX.Element {
         <img
           src={file.url}
           alt={label}
+          onError={() => setFile({ size: file.size })}
           onLoad={({ currentTarget: image }) => setPixels(`${image.naturalWidth} × ${image.naturalHeight} · `)}
         />
       )}
@@ -45,7 +46,7 @@ function Version({ workspace, path, side, label }: VersionProps): JSX.Element {
   );
 }
 
-/** A file that is not text: its size before and after, and its picture if it is one. */
+/** A file that is not text: its size before and after, and its picture if the browser can draw one. */
 export function Versions({ workspace, change }: { workspace: Workspace; change: Change }): JSX.Element {
   const { path, from, kind, conflict } = change;
   return (

@@ -47,6 +47,10 @@ export const shell: Phrases = {
   "Zip the project's folder again, with relative paths.": "请使用相对路径重新压缩项目文件夹。",
   "Leave out build output and dependencies, or unpack it and open the folder.":
     "请去掉构建产物和依赖，或解压后打开文件夹。",
+  "Some names in the zip are not UTF-8, and it does not say which encoding they are in.":
+    "zip 中有些文件名不是 UTF-8，也没有注明所用的编码。",
+  "Unpack it and bring in the folder, or zip it again with UTF-8 names.":
+    "请先解压再导入文件夹，或用 UTF-8 文件名重新压缩。",
   "The zip holds no files.": "zip 中没有文件。",
   "The zip holds more than {n} files.": "zip 中的文件超过 {n} 个。",
   "The zip needs a password. Unpack it first.": "该 zip 需要密码，请先解压。",

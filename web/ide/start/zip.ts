@@ -1,5 +1,5 @@
 import { BlobReader, BlobWriter, configure, type Entry, ZipReader, ZipWriter } from "@zip.js/zip.js";
-import { language, t } from "../../ui/i18n/language";
+import { t } from "../../ui/i18n/language";
 import { visible } from "../../ui/i18n/words";
 import { failure } from "../../ui/kit/problem";
 import { MANIFEST, type Pending, pendingFiles, readPending } from "./pending";
@@ -16,20 +16,6 @@ const MOST_BYTES: number = 1024 * MIB;
 /** Source code shrinks about tenfold. A small zip may do better, up to ANY_RATIO_BYTES. */
 const MOST_RATIO = 100;
 const ANY_RATIO_BYTES: number = 32 * MIB;
-
-/** A zip does not say which code page its names are in. Windows writes that of the user's language. */
-const CODE_PAGES: [RegExp, string][] = [
-  [/^zh-(TW|HK|Hant)/i, "big5"],
-  [/^zh/, "gb18030"],
-  [/^ja/, "shift_jis"],
-  [/^ko/, "euc-kr"],
-  [/^ru/, "ibm866"],
-];
-
-function decodeText(bytes: Uint8Array, encoding: string): string | undefined {
-  const page = CODE_PAGES.find(([tag]) => tag.test(navigator.language) || tag.test(language.value))?.[1];
-  return encoding === "cp437" && page ? new TextDecoder(page).decode(bytes) : undefined;
-}
 
 function isFolder({ directory, filename }: Entry): boolean {
   return directory || filename.endsWith("\\");
@@ -56,6 +42,12 @@ function refuseUnfit(zip: Blob, entries: Entry[]): void {
   if (entries.filter((entry) => !isFolder(entry)).length > MOST_FILES || entries.length > 2 * MOST_FILES)
     throw failure(t("The zip holds more than {n} files.", { n: MOST_FILES }), hint);
   if (entries.some(({ encrypted }) => encrypted)) throw new Error(t("The zip needs a password. Unpack it first."));
+  // A zip does not say which code page such a name is in.
+  if (entries.some(({ filenameUTF8, rawFilename }) => !filenameUTF8 && rawFilename.some((byte) => byte > 0x7f)))
+    throw failure(
+      t("Some names in the zip are not UTF-8, and it does not say which encoding they are in."),
+      t("Unpack it and bring in the folder, or zip it again with UTF-8 names."),
+    );
   if (bytes <= limit) return;
   const sizes = { size: Math.ceil(bytes / MIB), limit: Math.floor(limit / MIB) };
   throw failure(t("The zip unpacks to {size} MiB, and the limit for a zip of its size is {limit} MiB.", sizes), hint);
@@ -64,7 +56,7 @@ function refuseUnfit(zip: Blob, entries: Entry[]): void {
 /** Unpacks all of it before anything is stored, so that a damaged zip leaves no half workspace. */
 export async function unpack(zip: Blob, progress: Progress): Promise<Start> {
   // The names are checked here, where backslashes count as separators too.
-  const reader = new ZipReader(new BlobReader(zip), { checkCrc32: true, decodeText, filenameValidation: "tolerant" });
+  const reader = new ZipReader(new BlobReader(zip), { checkCrc32: true, filenameValidation: "tolerant" });
   const damaged = ({ message }: Error): never => {
     throw failure(t("It is not a zip, or it is damaged."), message);
   };

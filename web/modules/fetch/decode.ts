@@ -12,14 +12,18 @@ export function isHtml(type: string, start: string): boolean {
   return type ? /^(text\/html|application\/xhtml\+xml)$/.test(type) : /^\s*<(!doctype html|html)/i.test(start);
 }
 
-/** The kinds that documents.js reads. A PDF is often served as a plain download. */
-export function documentKind(type: string, bytes: Uint8Array): string | undefined {
-  if (type === "application/pdf" || opening(bytes).startsWith("%PDF-")) return "pdf";
-  if (type.endsWith(".wordprocessingml.document")) return "docx";
-  return type.endsWith(".spreadsheetml.sheet") ? "xlsx" : undefined;
+/** `Download` in vfs/filetype. */
+export interface Download {
+  kind: string;
+  mediaType: string;
+  start?: string;
 }
 
-export function decode(url: string, bytes: Uint8Array, headers: Headers): string {
+export function documentKind(known: Download[], type: string, bytes: Uint8Array): string | undefined {
+  return known.find(({ mediaType, start }) => type === mediaType || (start && opening(bytes).startsWith(start)))?.kind;
+}
+
+export function decode(url: string, bytes: Uint8Array, headers: Headers): { text: string; note?: string } {
   const type = mediaType(headers);
   const start = opening(bytes);
   const encoding = sniff(bytes, {
@@ -37,7 +41,11 @@ export function decode(url: string, bytes: Uint8Array, headers: Headers): string
       "Only pages, text, JSON, XML, PDF, Word and Excel can be fetched.",
     );
   }
-  return text;
+  if (!text.includes("\ufffd")) return { text };
+  return {
+    text,
+    note: `It was read as ${encoding}. Where it has \ufffd, it is damaged or in an encoding that it does not name.`,
+  };
 }
 
 function opening(bytes: Uint8Array): string {

@@ -4,7 +4,7 @@ import { failure } from "../../platform/failure";
 import { load } from "../../platform/load";
 import type { Job, StartTasks, TaskHost, TaskModule } from "../../sdk/tasks";
 import type { FetchRequest, SearchResult } from "../../sdk/web";
-import { decode, documentKind, isHtml, mediaType } from "./decode";
+import { type Download, decode, documentKind, isHtml, mediaType } from "./decode";
 import { checkSize, type Following, fetchFromPage } from "./download";
 import type { Reading, Source } from "./read";
 
@@ -13,6 +13,8 @@ interface Request extends FetchRequest, Following {
   origin: string;
   /** The page lists search results. */
   results?: boolean;
+  /** How to know what documents.js reads. */
+  documents: Download[];
 }
 
 /** `answer` in tools/web/retrieve.go. */
@@ -45,7 +47,7 @@ async function search({ options }: TaskHost, query: string, signal: AbortSignal)
 
 async function get(
   host: TaskHost,
-  { origin, results, follow, within, ...request }: Request,
+  { origin, results, documents: known, follow, within, ...request }: Request,
   job: Job,
 ): Promise<Answer> {
   const { signal } = job;
@@ -71,16 +73,16 @@ async function get(
   const answer = { url, status, type: mediaType(headers), ...validators };
   checkSize(url, body.size);
   const bytes = new Uint8Array(await body.arrayBuffer());
-  const kind = documentKind(answer.type, bytes);
+  const kind = documentKind(known, answer.type, bytes);
   if (kind) {
     const documents = (await load<{ default: StartTasks }>(host.base, "documents.js")).default(host);
     const extracted = await documents.run({ kind, path: url, data: toBase64(bytes) } as never, job);
     return { ...answer, ...(extracted as Partial<Reading>) };
   }
-  const text = decode(url, bytes, headers);
+  const { text, note } = decode(url, bytes, headers);
   checkSize(url, bytes.length, maxTextBytes);
-  if (!isHtml(answer.type, text)) return { ...answer, text };
-  return { ...answer, ...(await readHtml(host, { url, html: text, results }, signal)) };
+  if (!isHtml(answer.type, text)) return { ...answer, text, note };
+  return { ...answer, note, ...(await readHtml(host, { url, html: text, results }, signal)) };
 }
 
 /** A refusal that came from the extension has lost its class on the way. */
