@@ -114,6 +114,6 @@ func npmPackages(inputs []string) ([]component, error) {
 }
 
 func distinct(components []component) []component {
-	slices.SortStableFunc(components, func(a, b component) int { return strings.Compare(a.name, b.name) })
+	slices.SortFunc(components, func(a, b component) int { return strings.Compare(a.name, b.name) })
 	return slices.CompactFunc(components, func(a, b component) bool { return a.name == b.name })
 }

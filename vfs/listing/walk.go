@@ -139,7 +139,7 @@ func (w *walker) run(start vfs.Path) (Result, error) {
 		}
 	}
 	w.listing.Entries = first.found.appendTo(slices.Grow(w.listing.Entries, w.listed))
-	slices.SortStableFunc(w.listing.Unusable, func(a, b vfs.Path) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(w.listing.Unusable, func(a, b vfs.Path) int { return strings.Compare(a.Name, b.Name) })
 	w.listing.Unusable = slices.Compact(w.listing.Unusable) // The index and a listing may both give a name.
 	return w.listing, nil
 }

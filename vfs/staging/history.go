@@ -143,7 +143,7 @@ func (j journal) reverse(id string, writes []ledger.Write, result *Accepted) err
 	for _, w := range writes {
 		units = append(units, reversed(w))
 	}
-	slices.SortStableFunc(units, func(a, b unit) int { return strings.Compare(a.name, b.name) })
+	slices.SortFunc(units, func(a, b unit) int { return strings.Compare(a.name, b.name) })
 	steps, err := j.t.prepare(j.t.ws.overlayOf(units), units)
 	if err != nil {
 		return err

@@ -113,7 +113,7 @@ func (s *Store) List(ctx context.Context) ([]Info, error) {
 			infos = append(infos, h.Info)
 		}
 	}
-	slices.SortStableFunc(infos, func(a, b Info) int { return cmp.Compare(b.Updated, a.Updated) })
+	slices.SortFunc(infos, func(a, b Info) int { return cmp.Compare(b.Updated, a.Updated) })
 	return infos, nil
 }
 

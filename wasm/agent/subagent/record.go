@@ -159,7 +159,7 @@ func (t *Team) records(ctx context.Context) ([]record, error) {
 		}
 		all = append(all, r)
 	}
-	slices.SortStableFunc(all, func(a, b record) int { return cmp.Compare(a.Number, b.Number) })
+	slices.SortFunc(all, func(a, b record) int { return cmp.Compare(a.Number, b.Number) })
 	return all, nil
 }
 

@@ -60,7 +60,7 @@ func (x *exchange) redact(text string) string {
 	for _, secret := range secrets { // as it looks inside a URL or JSON
 		secrets = append(secrets, url.QueryEscape(secret), strings.ReplaceAll(secret, "/", `\/`))
 	}
-	slices.SortStableFunc(secrets, func(a, b string) int { return len(b) - len(a) })
+	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
 	return hide(text, secrets)
 }
 
