@@ -3,7 +3,7 @@ package agent
 import (
 	"cmp"
 	"context"
-	"math/rand/v2"
+	"crypto/rand"
 	"time"
 
 	"tabkeel/tools/seen"
@@ -103,13 +103,5 @@ func (r *run) record(ctx context.Context, message conversation.Encoded) error {
 	return err
 }
 
-// NewID returns an id for a message, a call or a conversation. math/rand/v2 is
-// ChaCha8, seeded by the browser; crypto/rand would bring AES and math/big.
-func NewID() string {
-	const letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567"
-	var id [16]byte
-	for i := range id {
-		id[i] = letters[rand.N(len(letters))]
-	}
-	return string(id[:])
-}
+// NewID returns an id for a message, a call or a conversation.
+func NewID() string { return rand.Text()[:16] }
