@@ -55,10 +55,18 @@ func (s *Site) Lapsed(ctx context.Context) bool {
 	return err == nil && !granted
 }
 
-// Workspaces finds the remembered folders, whose handles it gives to the page,
-// and the named workspaces. Only a folder that may be read is known to be missing.
+// Workspaces finds the remembered folders, whose handles it gives to the page, and the named
+// workspaces; or only the folder that came with the call. Only one that may be read is known to be missing.
 func (s *Site) Workspaces(ctx context.Context, found func(id, name string, folder, missing bool)) error {
-	ids, handles, err := readAll(ctx, s.records.db, folderStore, js.Undefined())
+	only := js.Undefined()
+	if folder := attachedHandle(ctx); folder.Truthy() {
+		id, err := knownFolder(ctx, s.records.db, folder)
+		if id == "" {
+			return err
+		}
+		only = js.ValueOf(id)
+	}
+	ids, handles, err := readAll(ctx, s.records.db, folderStore, only)
 	if err != nil {
 		return err
 	}
@@ -66,6 +74,9 @@ func (s *Site) Workspaces(ctx context.Context, found func(id, name string, folde
 		id, handle := ids.Index(i).String(), handles.Index(i)
 		s.share(id, handle)
 		found(id, handle.Get("name").String(), true, isMissing(ctx, handle))
+	}
+	if !only.IsUndefined() {
+		return nil
 	}
 	top, err := openPrivateFolder(ctx)
 	if err != nil {

@@ -54,7 +54,7 @@ type Player struct {
 	stop atomic.Pointer[func()]
 }
 
-// replay is one run of a
+// replay is one run of a recipe.
 type replay struct {
 	*Player
 	values Values

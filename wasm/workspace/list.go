@@ -18,6 +18,7 @@ import (
 type Storage interface {
 	// Lapsed reports whether the workspace is a folder that may no longer be read.
 	Lapsed(ctx context.Context) bool
+	// Workspaces finds them all or, if a folder came with the call, only the one that it has.
 	Workspaces(ctx context.Context, found func(id, name string, folder, missing bool)) error
 	// Blobs opens the stored contents of any workspace. An unknown id is fs.ErrNotExist.
 	Blobs(ctx context.Context, id string) (vfs.Backend, error)
@@ -47,7 +48,7 @@ type List struct {
 
 // All gives the remembered folders and the named workspaces.
 func (l *List) All(ctx context.Context) ([]KnownWorkspace, error) {
-	workspaces := []KnownWorkspace{}
+	var workspaces []KnownWorkspace
 	err := l.Storage.Workspaces(ctx, func(id, name string, folder, missing bool) {
 		kind := "opfs"
 		if folder {

@@ -12,6 +12,7 @@ import (
 	"tabkeel/vfs/staging"
 )
 
+// Workspace says which files an agent works on.
 type Workspace struct {
 	ID   string `json:"id"`
 	Name string `json:"name"`

@@ -160,16 +160,20 @@ test("the API attaches, exports and drops the work of a renamed folder", async (
       ];
       await early.close();
       await workspaces.attach(id, place);
+      const ofPlace = (await workspaces.list(place)).map((known) => known.id === id);
+      const ofStranger = await workspaces.list(await navigator.storage.getDirectory());
       await workspaces.forget(other.id, { discard: true });
       const { applied } = await (await Tabkeel.create({ workspace: place })).changes.accept();
       const exported = [path, await base.text(), await staged.text()];
-      return { missing, changes, exported, refusals, applied, dropped: !(await named("doomed")) };
+      return { missing, changes, ofPlace, ofStranger, exported, refusals, applied, dropped: !(await named("doomed")) };
     },
     await folderHandle(page, `${folder}-2`),
   );
   expect(seen).toEqual({
     missing: true,
     changes: 1,
+    ofPlace: [true],
+    ofStranger: [],
     exported: ["a.txt", "old", "new"],
     refusals: ["conflict", "not_found", "invalid_arguments", "not_found", "conflict"],
     applied: ["a.txt"],

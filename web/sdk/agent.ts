@@ -155,8 +155,10 @@ export interface Agent {
   };
   /** Those of this origin. To open one, create an agent with its handle, or else its name. */
   workspaces: {
-    /** A handle whose permission has lapsed needs `requestPermission` on a click. */
-    list(): Promise<(ResultOf<"workspaces.list">[number] & { handle?: FileSystemDirectoryHandle })[]>;
+    /** All, or the one that `folder` has. A handle whose permission has lapsed needs `requestPermission` on a click. */
+    list(
+      folder?: FileSystemDirectoryHandle,
+    ): Promise<(ResultOf<"workspaces.list">[number] & { handle?: FileSystemDirectoryHandle })[]>;
     /** Gives a closed workspace to its folder's new place. If that has a workspace already, the two change places. */
     attach(id: string, folder: FileSystemDirectoryHandle): Promise<void>;
     /** The staged changes of any workspace, with their bytes. */

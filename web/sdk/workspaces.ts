@@ -42,8 +42,9 @@ export async function importChanges(port: Port, changes: CarriedChange[]): Promi
 
 export function workspacesOn(port: Port): Agent["workspaces"] {
   return {
-    async list() {
-      const workspaces = await port.call("workspaces.list");
+    async list(folder) {
+      expect(!folder || folder instanceof FileSystemDirectoryHandle, "The folder", "a FileSystemDirectoryHandle");
+      const workspaces = await port.call("workspaces.list", {}, { folder });
       return workspaces.map((workspace) =>
         workspace.kind === "folder" ? { ...workspace, handle: port.handles.get(workspace.id) } : workspace,
       );

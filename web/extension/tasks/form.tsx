@@ -72,10 +72,9 @@ function useFolders(
   const [folders, setFolders] = useState(own ? [own] : []);
   useEffect(() => {
     void problems.attempt(t("The folders could not be listed"), async () => {
-      const others: FileSystemDirectoryHandle[] = [];
-      for (const { handle } of await (await session.agent()).workspaces.list()) {
-        if (handle && !(await own?.isSameEntry(handle))) others.push(handle);
-      }
+      const { workspaces } = await session.agent();
+      const [listed] = own ? await workspaces.list(own) : [];
+      const others = (await workspaces.list()).flatMap(({ id, handle }) => (handle && id !== listed?.id ? handle : []));
       setFolders([...folders, ...others]);
     });
   }, []);

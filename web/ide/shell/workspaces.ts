@@ -14,7 +14,10 @@ import { remembered } from "./remembered";
 const DATABASE = "tabkeel-ide-workspaces";
 const KNOWN: UseStore = createStore(DATABASE, "workspaces");
 
-/** A workspace that was opened on some visit. */
+/**
+ * A workspace that was opened on some visit. These are noted apart from the runtime's list so that the start
+ * page and the tabs show before any runtime has loaded. Unsaved text is stored under `key`.
+ */
 export interface Known {
   key: string;
   name: string;

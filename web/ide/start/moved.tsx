@@ -4,7 +4,7 @@ import { plural, t } from "../../ui/i18n/language";
 import { visible } from "../../ui/i18n/words";
 import { download } from "../../ui/kit/download";
 import { Icon, type IconName } from "../../ui/kit/icon";
-import { askToEdit, pickFolder, workspaceOf } from "../../ui/session/folder-access";
+import { askToEdit, pickFolder } from "../../ui/session/folder-access";
 import { confirm } from "../shell/confirm";
 import type { Workspace } from "../workspace";
 import { unsavedText } from "./export";
@@ -17,7 +17,8 @@ async function withStored<T>(
 ): Promise<T> {
   const agent = await ide.create({ webmcp: false });
   try {
-    return await use(agent.workspaces, await workspaceOf(agent, source as FileSystemDirectoryHandle));
+    const [stored] = await agent.workspaces.list(source as FileSystemDirectoryHandle);
+    return await use(agent.workspaces, stored);
   } finally {
     await agent.close();
   }

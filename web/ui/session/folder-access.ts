@@ -1,4 +1,3 @@
-import type { Agent } from "../../sdk/agent";
 import { t } from "../i18n/language";
 import { failure } from "../kit/problem";
 
@@ -53,15 +52,4 @@ export function isMissing(folder: FileSystemDirectoryHandle): Promise<boolean> {
     .keys()
     .next()
     .then(() => false, gone);
-}
-
-/** The workspace that a folder has, if it was ever opened. */
-export async function workspaceOf(
-  { workspaces }: Agent,
-  folder: FileSystemDirectoryHandle,
-): Promise<{ id: string; changes?: number } | undefined> {
-  for (const known of await workspaces.list()) {
-    if (await known.handle?.isSameEntry(folder).catch(() => false)) return known;
-  }
-  return undefined;
 }

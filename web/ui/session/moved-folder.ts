@@ -5,7 +5,7 @@ import type { Agent } from "../../sdk/agent";
 import { t } from "../i18n/language";
 import { download } from "../kit/download";
 import type { Problems } from "../kit/problem";
-import { askToEdit, isMissing, pickFolder, workspaceOf } from "./folder-access";
+import { askToEdit, isMissing, pickFolder } from "./folder-access";
 import type { HostSettings } from "./host";
 import type { Session } from "./session";
 
@@ -84,6 +84,7 @@ export class MovedFolder {
     const { folders, session } = this.#needs;
     if (folders.open.value && (any || (await folders.open.value.isSameEntry(folder)))) await folders.leave();
     const agent = await session.agent();
-    return [agent, (await workspaceOf(agent, folder))?.id];
+    const [stored] = await agent.workspaces.list(folder);
+    return [agent, stored?.id];
   }
 }
