@@ -4,6 +4,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"tabkeel/vfs/text"
 )
 
 // Locate is ParsePath for a path that may exist. An accent can be one character
@@ -26,24 +28,24 @@ func (v *View) Locate(s string) (Path, error) {
 
 // Compose gives the one form in which names are compared, NFC.
 func (v *View) Compose(name string) string {
-	if IsASCII(name) || v.stores.Config.Normalize == nil {
+	if text.IsASCII(name) || v.stores.Config.Normalize == nil {
 		return name
 	}
 	return v.stores.Config.Normalize(name)
 }
 
 // Decompose gives the other form, NFD, in which macOS and some keyboards write accents.
-func (v *View) Decompose(text string) string {
-	if IsASCII(text) || v.stores.Config.Decompose == nil {
-		return text
+func (v *View) Decompose(s string) string {
+	if text.IsASCII(s) || v.stores.Config.Decompose == nil {
+		return s
 	}
-	return v.stores.Config.Decompose(text)
+	return v.stores.Config.Decompose(s)
 }
 
 // AsTyped gives the same result for names that a person would type alike: it
 // composes accents, and makes spaces and apostrophes plain.
 func (v *View) AsTyped(name string) string {
-	if IsASCII(name) {
+	if text.IsASCII(name) {
 		return name
 	}
 	return strings.Map(func(r rune) rune {
@@ -57,11 +59,11 @@ func (v *View) AsTyped(name string) string {
 	}, v.Compose(name))
 }
 
-func hasOneSpelling(name string) bool { return IsASCII(name) && !strings.ContainsAny(name, " '") }
+func hasOneSpelling(name string) bool { return text.IsASCII(name) && !strings.ContainsAny(name, " '") }
 
 // spell does not try an accented name first: a disk that ignores the form would find it, under the wrong one.
 func (v *View) spell(folder Path, name string) string {
-	if hasOneSpelling(name) || IsASCII(name) && v.exists(folder.Join(name)) {
+	if hasOneSpelling(name) || text.IsASCII(name) && v.exists(folder.Join(name)) {
 		return name
 	}
 	// A script may open thousands of files in one call, so a folder is listed once.
@@ -81,7 +83,7 @@ func (v *View) spellingsIn(folder Path) map[string]string {
 	entries, _ := v.mounts.store(folder.Store).ReadDir(folder.Name) // Using the path reports what is wrong.
 	names, typed := map[string]string{}, map[string][]string{}
 	for _, entry := range entries {
-		if name := entry.Name(); !IsASCII(name) {
+		if name := entry.Name(); !text.IsASCII(name) {
 			v.Yield()
 			if composed := v.Compose(name); names[composed] == "" {
 				names[composed] = name
@@ -103,9 +105,4 @@ func (v *View) spellingsIn(folder Path) map[string]string {
 func (v *View) exists(p Path) bool {
 	_, err := v.mounts.store(p.Store).Stat(p.Name)
 	return err == nil
-}
-
-// IsASCII reports a name that has one Unicode form, and that every disk folds alike.
-func IsASCII(s string) bool {
-	return !strings.ContainsFunc(s, func(r rune) bool { return r > unicode.MaxASCII })
 }

@@ -55,13 +55,13 @@ func (cs *Changes) Accept(ctx context.Context, selection []Selection) (Accepted,
 		}
 		defer cs.rememberFailures(t, steps)
 		t.holdBackBrokenFolders(steps)
-		return journal{t: t}.carryOut(steps, ledger.Snapshot{}, result)
+		return t.journal().carryOut(steps, ledger.Snapshot{}, result)
 	})
 }
 
 // failedChange is why the last accept of a change, as it was then, could not write it.
 type failedChange struct {
-	Entry  *ledger.Entry
+	entry  *ledger.Entry
 	reason string
 }
 
@@ -70,7 +70,7 @@ func (cs *Changes) failure(s *step) string {
 	if s.failure != nil {
 		return s.reason()
 	}
-	if old := cs.failures[s.name]; old.Entry != nil && *old.Entry == s.was {
+	if old := cs.failures[s.name]; old.entry != nil && *old.entry == s.was {
 		return old.reason
 	}
 	return ""

@@ -111,7 +111,7 @@ func (t *transaction) takeOffDisk(from, to string) error {
 
 // backOut undoes a rename or delete that stopped halfway, and reports whether nothing of it is left.
 func (j journal) backOut(id, to string, steps []*step) bool {
-	if j.t.Dirty() {
+	if j.Dirty() {
 		// Its own record could not be stored, so neither could an undo's.
 		return !slices.ContainsFunc(steps, func(s *step) bool { return s.done })
 	}
@@ -121,18 +121,18 @@ func (j journal) backOut(id, to string, steps []*step) bool {
 			j.writer().prune(path.Dir(s.name))
 		}
 	}
-	half := j.t.Index.Snapshot(id)
+	half := j.Index.Snapshot(id)
 	if half == nil || len(half.Files) == 0 {
 		return true
 	}
 	var result Accepted
-	undo := j.t.NextID()
+	undo := j.NextID()
 	if j.reverse(id, half.Files, &result) != nil || len(result.Applied) < len(half.Files) || len(half.Pending) > 0 {
 		return false
 	}
-	j.t.PutSnapshot(ledger.Snapshot{ID: id})
-	j.t.PutSnapshot(ledger.Snapshot{ID: undo})
-	_ = j.t.Commit() // Otherwise history shows both, which is true too.
+	j.PutSnapshot(ledger.Snapshot{ID: id})
+	j.PutSnapshot(ledger.Snapshot{ID: undo})
+	_ = j.Commit() // Otherwise history shows both, which is true too.
 	return true
 }
 

@@ -133,7 +133,7 @@ func (h History) Undo(ctx context.Context, id string) (Accepted, error) {
 			result.Applied, result.Conflicts = append(result.Applied, back...), append(result.Conflicts, blocked...)
 			return err
 		}
-		return journal{t: t}.reverse(id, left, result)
+		return t.journal().reverse(id, left, result)
 	})
 }
 
@@ -144,7 +144,7 @@ func (j journal) reverse(id string, writes []ledger.Write, result *Accepted) err
 		units = append(units, reversed(w))
 	}
 	slices.SortFunc(units, func(a, b unit) int { return strings.Compare(a.name, b.name) })
-	steps, err := j.t.prepare(j.t.ws.overlayOf(units), units)
+	steps, err := j.prepare(j.ws.overlayOf(units), units)
 	if err != nil {
 		return err
 	}

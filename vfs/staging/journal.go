@@ -11,17 +11,19 @@ import (
 
 // journal takes steps to the disk so that a crash at any point leaves a record of what was under way.
 type journal struct {
-	t *transaction
+	*transaction
 	// scope, if set, is the tree outside which an emptied folder stays.
 	scope string
 }
 
-func (j journal) writer() acceptance { return acceptance{j.t, j.t.ws.disk, j.scope} }
+func (t *transaction) journal() journal { return journal{transaction: t} }
+
+func (j journal) writer() diskWriter { return diskWriter{j.transaction, j.ws.disk, j.scope} }
 
 // carryOut records what steps will write, writes it, and records what was
 // written. However that went, it is over: nothing of it is written later.
 func (j journal) carryOut(steps []*step, s ledger.Snapshot, result *Accepted) error {
-	s.ID, s.Time, s.Running = j.t.NextID(), j.t.Now, true
+	s.ID, s.Time, s.Running = j.NextID(), j.Now, true
 	var planned []*step
 	for _, st := range steps {
 		if st.waiting() {
@@ -51,18 +53,18 @@ func (j journal) carryOut(steps []*step, s ledger.Snapshot, result *Accepted) er
 // journaled runs the steps of a snapshot's pending writes between two commits.
 func (j journal) journaled(s ledger.Snapshot, steps []*step) error {
 	if len(steps) > 1 || steps[0].source != "" {
-		s.Checkout, _ = gitState(j.t.ws.config.Workspace) // Without it, only the files tell that the disk has moved on.
+		s.Checkout, _ = gitState(j.ws.config.Workspace) // Without it, only the files tell that the disk has moved on.
 	}
-	j.t.PutSnapshot(s)
-	if err := j.t.Commit(); err != nil {
+	j.PutSnapshot(s)
+	if err := j.Commit(); err != nil {
 		return noUndo(err)
 	}
 	stopped := j.finish(s, steps)
-	j.t.Prune()
-	err := j.t.Commit()
+	j.Prune()
+	err := j.Commit()
 	if err != nil {
 		// The journal stays, but the caller hears of the failure, so it must not pass for a crash.
-		j.t.ws.ledger.EndRun(j.t.Ctx, s.ID)
+		j.ws.ledger.EndRun(j.Ctx, s.ID)
 	}
 	return errors.Join(stopped, err)
 }
@@ -70,11 +72,11 @@ func (j journal) journaled(s ledger.Snapshot, steps []*step) error {
 // finish runs the steps of a snapshot's pending writes, and notes what reached the disk.
 func (j journal) finish(s ledger.Snapshot, steps []*step) error {
 	stopped := j.writer().run(steps, s.Action != "")
-	j.t.Ctx = context.WithoutCancel(j.t.Ctx)
+	j.Ctx = context.WithoutCancel(j.Ctx)
 	j.conclude(s, steps)
 	// A write that failed may have landed, or be half done.
-	if rest := j.t.Index.Snapshot(s.ID); rest != nil && len(rest.Pending) > 0 {
-		found, err := j.t.replan(rest)
+	if rest := j.Index.Snapshot(s.ID); rest != nil && len(rest.Pending) > 0 {
+		found, err := j.replan(rest)
 		if err != nil {
 			return errors.Join(stopped, err)
 		}
@@ -115,12 +117,12 @@ func (j journal) conclude(s ledger.Snapshot, steps []*step) {
 	pending, done, moved := s.Pending, map[string]ledger.Write{}, map[string]string{}
 	s.Pending, s.Files, s.Running = nil, slices.Clone(s.Files), false
 	for i, w := range pending {
-		j.t.ws.config.Yield()
+		j.ws.config.Yield()
 		switch st := steps[i]; {
 		case st.done:
 			done[w.Path] = w
-			if j.t.written = append(j.t.written, w.Path); w.From != "" {
-				j.t.written = append(j.t.written, w.From)
+			if j.written = append(j.written, w.Path); w.From != "" {
+				j.written = append(j.written, w.From)
 			}
 			if w.Leads {
 				moved[w.From] = w.Path
@@ -137,10 +139,10 @@ func (j journal) conclude(s ledger.Snapshot, steps []*step) {
 	if len(s.Pending) == 0 {
 		s.Checkout = ""
 	}
-	j.t.Follow(moved)
-	j.t.PutSnapshot(s)
-	j.t.Supersede(s, done)
-	j.t.MarkUndone(s.Undoes, done)
+	j.Follow(moved)
+	j.PutSnapshot(s)
+	j.Supersede(s, done)
+	j.MarkUndone(s.Undoes, done)
 }
 
 // recordHalves records what is on disk of a move that could not be taken back.
@@ -156,59 +158,59 @@ func (j journal) recordHalves(s *ledger.Snapshot, w ledger.Write, st *step) {
 	if !w.Waits {
 		return // Someone else removed it.
 	}
-	j.t.written = append(j.t.written, w.From)
-	if e := j.t.Index.Entries[w.From]; w.Was != nil && e != nil {
-		j.t.Set(w.From, ledger.Entry{Staged: e.Staged, From: e.From})
+	j.written = append(j.written, w.From)
+	if e := j.Index.Entries[w.From]; w.Was != nil && e != nil {
+		j.Set(w.From, ledger.Entry{Staged: e.Staged, From: e.From})
 	}
-	j.t.SplitMove(s.Undoes, w.From)
+	j.SplitMove(s.Undoes, w.From)
 }
 
 // arrive notes a write of s, before the staged changes move past it.
 func (j journal) arrive(w ledger.Write, s *ledger.Snapshot) {
 	// To save a file that was only staged is to accept it by hand.
-	if staged := j.t.Index.Entries[w.Path]; s.Action == ledger.ActionSave && staged != nil && !w.Before.IsFile() {
+	if staged := j.Index.Entries[w.Path]; s.Action == ledger.ActionSave && staged != nil && !w.Before.IsFile() {
 		w.Was = staged
 	}
-	j.t.Arrivals = append(j.t.Arrivals, w)
+	j.Arrivals = append(j.Arrivals, w)
 }
 
 // advance moves the staged changes past a write that has reached the disk.
 func (j journal) advance(w ledger.Write) {
-	x := j.t.Index
+	x := j.Index
 	if w.Was == nil {
 		j.rebase(w.Path, w.After)
 		return
 	}
 	if e := x.Entries[w.From]; e != nil && e.Staged.Exists() {
-		j.t.Set(w.From, ledger.Entry{Staged: e.Staged, From: e.From})
+		j.Set(w.From, ledger.Entry{Staged: e.Staged, From: e.From})
 	} else {
-		j.t.Settle(w.From)
+		j.Settle(w.From)
 	}
 	if e := x.Entries[w.Path]; e != nil && !e.Staged.Same(w.Took) {
 		w.Took.Time = 0 // The disk may hold more than this, so its time proves nothing.
-		j.t.Set(w.Path, ledger.Entry{Base: w.Took, Staged: e.Staged})
+		j.Set(w.Path, ledger.Entry{Base: w.Took, Staged: e.Staged})
 		j.rebase(w.Path, w.After)
 	} else {
-		j.t.Settle(w.Path)
+		j.Settle(w.Path)
 	}
 	if w.After.Exists() {
-		j.t.ConfirmFolders(w.Path)
+		j.ConfirmFolders(w.Path)
 	}
 }
 
 // rebase puts the staged change of name on what the disk now holds, if the two
 // merge. If not, it keeps its base, and the next accept reports the conflict.
 func (j journal) rebase(name string, disk ledger.Version) {
-	e := j.t.Index.Entries[name]
+	e := j.Index.Entries[name]
 	if e == nil || !e.Base.IsFile() {
 		return
 	}
-	m, err := j.t.staged.rebase(e.Base, e.Staged, diskFile{Version: disk})
+	m, err := j.staged.rebase(e.Base, e.Staged, diskFile{Version: disk})
 	if err != nil || m.Why != "" || m.Data == nil {
 		return
 	}
-	if staged, err := j.t.Keep(m.Data, j.t.Now); err == nil {
+	if staged, err := j.Keep(m.Data, j.Now); err == nil {
 		disk.Time = 0
-		j.t.Set(name, ledger.Entry{Base: disk, Staged: staged, From: e.From})
+		j.Set(name, ledger.Entry{Base: disk, Staged: staged, From: e.From})
 	}
 }

@@ -188,7 +188,7 @@ func (s *merged) ReadDir(name string) ([]fs.DirEntry, error) {
 // stagedFile is a staged file in a listing. Only Info pays for a look at the disk.
 type stagedFile struct {
 	fs.DirEntry
-	Entry *ledger.Entry
+	entry *ledger.Entry
 	// onDisk is the disk's entry of the same name, or nil.
 	onDisk fs.DirEntry
 	// stat, if set, describes the file as merged with the disk.
@@ -196,12 +196,12 @@ type stagedFile struct {
 }
 
 func (f *stagedFile) Info() (fs.FileInfo, error) {
-	stands := f.onDisk == nil && !f.Entry.Base.IsFile()
+	stands := f.onDisk == nil && !f.entry.Base.IsFile()
 	if f.onDisk != nil {
 		info, err := f.onDisk.Info()
-		stands = err == nil && f.Entry.Base.Describes(info)
+		stands = err == nil && f.entry.Base.Describes(info)
 	}
-	if f.stat == nil || stands && f.Entry.From == "" {
+	if f.stat == nil || stands && f.entry.From == "" {
 		return f.DirEntry.Info()
 	}
 	return f.stat()

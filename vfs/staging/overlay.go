@@ -146,7 +146,7 @@ func (o overlay) ReadDir(name string) ([]fs.DirEntry, error) {
 	}
 	for child, n := range children {
 		if n.IsFile() {
-			entries = append(entries, &stagedFile{DirEntry: fs.FileInfoToDirEntry(describe(n, child)), Entry: n.Entry, onDisk: covered[child]})
+			entries = append(entries, &stagedFile{DirEntry: fs.FileInfoToDirEntry(describe(n, child)), entry: n.Entry, onDisk: covered[child]})
 		} else if n.IsFolder() {
 			entries = append(entries, fs.FileInfoToDirEntry(describe(n, child)))
 		}

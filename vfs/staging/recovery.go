@@ -64,20 +64,20 @@ func gitState(disk vfs.Backend) (string, error) {
 
 // catchUpWithDisk ends what was cut short, so that a review starts from the
 // truth. It returns the paths that an accept turns out to have written.
-func (t *transaction) catchUpWithDisk() ([]string, error) { return journal{t: t}.endUnfinished(false) }
+func (t *transaction) catchUpWithDisk() ([]string, error) { return t.journal().endUnfinished(false) }
 
 func (j journal) endUnfinished(starting bool) (written []string, err error) {
-	if folder, err := j.t.ws.trial.Recover(j.t.Ctx); err != nil {
+	if folder, err := j.ws.trial.Recover(j.Ctx); err != nil {
 		return nil, err
 	} else if folder != "" {
-		j.t.written = append(j.t.written, folder)
+		j.written = append(j.written, folder)
 	}
-	for _, id := range j.t.Index.Unfinished() {
-		s := j.t.Index.Snapshot(id)
+	for _, id := range j.Index.Unfinished() {
+		s := j.Index.Snapshot(id)
 		if s == nil || len(s.Pending) == 0 {
 			continue
 		}
-		steps, err := j.t.replan(s)
+		steps, err := j.replan(s)
 		if err != nil {
 			return nil, err
 		}
@@ -88,7 +88,7 @@ func (j journal) endUnfinished(starting bool) (written []string, err error) {
 		if err := j.resumeOrEnd(s, steps, starting || !s.IsAccept()); err != nil {
 			return nil, err
 		}
-		if err := j.t.Commit(); err != nil {
+		if err := j.Commit(); err != nil {
 			return nil, err
 		}
 		for _, st := range steps {
@@ -96,20 +96,20 @@ func (j journal) endUnfinished(starting bool) (written []string, err error) {
 				written = append(written, st.name)
 			}
 		}
-		j.t.ws.notices.noteEnded(s, j.t.Index.Snapshot(s.ID), steps)
+		j.ws.notices.noteEnded(s, j.Index.Snapshot(s.ID), steps)
 	}
 	return written, nil
 }
 
 // resumeOrEnd finishes a snapshot only if its tab died halfway, and the disk has not moved on since.
 func (j journal) resumeOrEnd(s *ledger.Snapshot, steps []*step, mayResume bool) error {
-	crashed, err := j.t.ws.ledger.Running(j.t.Ctx, s.ID)
+	crashed, err := j.ws.ledger.Running(j.Ctx, s.ID)
 	if err != nil {
 		return err
 	}
 	sameCheckout := true
 	if s.Checkout != "" {
-		now, err := gitState(j.t.ws.config.Workspace)
+		now, err := gitState(j.ws.config.Workspace)
 		if err != nil {
 			return err
 		}

@@ -31,7 +31,7 @@ func (d *Direct) Save(ctx context.Context, name string, compose func(old []byte)
 func (d *Direct) SaveWithoutUndo(ctx context.Context, name string, compose func(old []byte) ([]byte, error)) error {
 	return d.save(ctx, name, compose, func(t *transaction, name string, found ledger.Version, _, data []byte) error {
 		// Another program takes no lock, and merging may have taken a while.
-		if err := (journal{t: t}).writer().unchanged(name, found); err != nil {
+		if err := t.journal().writer().unchanged(name, found); err != nil {
 			return err
 		}
 		if err := d.config.Workspace.MkdirAll(path.Dir(name), vfs.FolderPerm); err != nil {
@@ -77,7 +77,7 @@ func (t *transaction) saveInHistory(name string, found ledger.Version, old, data
 		return err
 	}
 	s := &step{unit: unit{name: name, Entry: ledger.Entry{Base: found, Staged: saved}}, found: found, before: found}
-	err = journal{t: t}.carryOut([]*step{s}, ledger.Snapshot{Action: ledger.ActionSave}, &Accepted{})
+	err = t.journal().carryOut([]*step{s}, ledger.Snapshot{Action: ledger.ActionSave}, &Accepted{})
 	if !s.done {
 		return cmp.Or(err, vfs.ErrChanged)
 	}

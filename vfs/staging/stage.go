@@ -7,6 +7,7 @@ import (
 
 	"tabkeel/vfs"
 	"tabkeel/vfs/staging/ledger"
+	"tabkeel/vfs/text"
 )
 
 // clockTick is the usual most by which a file's time lags behind the clock.
@@ -99,7 +100,7 @@ func (w stagedWriter) checkSpelling(name string) error {
 // mayBeAlias is false for an ASCII name on a disk that tells cases apart. Disks
 // differ in how they fold other letters, so those cannot be probed.
 func (w stagedWriter) mayBeAlias(name string) bool {
-	if !vfs.IsASCII(name) {
+	if !text.IsASCII(name) {
 		return true
 	}
 	other := strings.ToUpper(name)
