@@ -28,14 +28,17 @@ func agentMethods(s *session.Session) table {
 		"followUp": answer(func(ctx context.Context, p TextParams) (bool, error) {
 			return s.Runs.Send(ctx, p.Text, conversation.FollowUp)
 		}),
-		"resume":            get(s.Runs.Resume),
-		"abort":             tell(func(Nothing) { s.Runs.Abort() }),
+		"resume": get(s.Runs.Resume),
+		"abort": tell(func(Nothing) {
+			s.Arrivals.Forgo()
+			s.Runs.Abort()
+		}),
 		"messages":          get(s.Runs.Messages),
 		"subagents.list":    get(s.Runs.Subagents),
 		"todos":             get(func(context.Context) ([]agenttools.Todo, error) { return s.Todos.List(), nil }),
 		"setMode":           do(func(ctx context.Context, p ModeParams) error { return s.Mode.Set(ctx, p.Mode) }),
 		"navigation.arrive": answer(s.Arrivals.Arrive),
-		"navigation.goOn":   answer(s.Arrivals.GoOn),
+		"navigation.goOn":   do(func(ctx context.Context, _ Nothing) error { return s.Arrivals.GoOn(ctx) }),
 
 		"setModel":         do(func(_ context.Context, p session.ModelOptions) error { return s.Model.Set(p) }),
 		"recording":        get(s.Model.Recording),

@@ -27,19 +27,21 @@ type Host interface {
 func hostMethods(host Host) (session.Host, map[string]Signature) {
 	t := hostTable{host, map[string]Signature{}}
 	persist := ask[Nothing, bool](t, "persist")
+	readiness := ask[Nothing, page.Readiness](t, "readiness")
 	return session.Host{
-		Emit:     func(event agent.Event) { emit(host, event) },
-		Approve:  ask[gate.ApprovalRequest, json.RawMessage](t, "approve"),
-		Answer:   ask[session.UserQuestion, string](t, "answer"),
-		Browser:  ask[web.BrowserRequest, json.RawMessage](t, "browser"),
-		Execute:  ask[session.HostToolCall, json.RawMessage](t, "execute"),
-		Generate: ask[session.Generation, session.Generated](t, "generate"),
-		Key:      ask[session.KeyRequest, string](t, "key"),
-		Page:     ask[pagetools.Request, json.RawMessage](t, "page"),
-		Persist:  func(ctx context.Context) (bool, error) { return persist(ctx, Nothing{}) },
-		Plugin:   ask[plugin.PluginCommand, json.RawMessage](t, "plugin"),
-		Step:     ask[page.Step, string](t, "step"),
-		Task:     ask[session.Task, tools.Envelope](t, "task"),
+		Emit:      func(event agent.Event) { emit(host, event) },
+		Approve:   ask[gate.ApprovalRequest, json.RawMessage](t, "approve"),
+		Answer:    ask[session.UserQuestion, string](t, "answer"),
+		Browser:   ask[web.BrowserRequest, json.RawMessage](t, "browser"),
+		Execute:   ask[session.HostToolCall, json.RawMessage](t, "execute"),
+		Generate:  ask[session.Generation, session.Generated](t, "generate"),
+		Key:       ask[session.KeyRequest, string](t, "key"),
+		Page:      ask[pagetools.Request, json.RawMessage](t, "page"),
+		Persist:   func(ctx context.Context) (bool, error) { return persist(ctx, Nothing{}) },
+		Plugin:    ask[plugin.PluginCommand, json.RawMessage](t, "plugin"),
+		Readiness: func(ctx context.Context) (page.Readiness, error) { return readiness(ctx, Nothing{}) },
+		Step:      ask[page.Step, string](t, "step"),
+		Task:      ask[session.Task, tools.Envelope](t, "task"),
 	}, t.signatures
 }
 

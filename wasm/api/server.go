@@ -3,6 +3,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 
 	"tabkeel/tools"
 	"tabkeel/wasm/agent"
+	"tabkeel/wasm/page"
 	"tabkeel/wasm/session"
 )
 
@@ -60,12 +62,16 @@ func (s *Server) dispatch(ctx context.Context, name string, params, attachment [
 }
 
 func (s *Server) create(ctx context.Context, params []byte) error {
-	var options session.Options
+	var options struct {
+		session.Options
+		Arrival page.Arrival `json:"arrival"`
+	}
 	if err := decode("Tabkeel.create", params, &options); err != nil {
 		return err
 	}
+	options.Conversation = cmp.Or(options.Conversation, options.Arrival.Conversation())
 	host, _ := hostMethods(s.host)
-	opened, err := session.Open(ctx, s.platform, host, options)
+	opened, err := session.Open(ctx, s.platform, host, options.Options)
 	if err == nil {
 		s.methods.Store(new(methodsOf(opened, s.attach)))
 	}

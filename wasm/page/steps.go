@@ -71,7 +71,7 @@ func (s Steps) Call(ctx context.Context, invocation tools.Invocation) tools.Enve
 }
 
 func runsInPage(tool *tools.Tool) bool {
-	return tool != nil && (tool.Source == "webmcp" || tool.Source == "host" || tool.Toolset == "page" || tool.Name == tools.Forwarder)
+	return tool != nil && (fromPage(tool) || tool.Toolset == "page" || tool.Name == tools.Forwarder)
 }
 
 // navigated adds the page's next address to a call's result.

@@ -45,18 +45,19 @@ type Ask[Params, Result any] = func(ctx context.Context, params Params) (Result,
 
 // Host is what an agent can tell and ask the page that holds it.
 type Host struct {
-	Emit     func(agent.Event)
-	Approve  Ask[gate.ApprovalRequest, json.RawMessage]
-	Answer   Ask[UserQuestion, string]
-	Browser  Browser
-	Execute  Ask[HostToolCall, json.RawMessage]
-	Generate Ask[Generation, Generated]
-	Key      Ask[KeyRequest, string]
-	Page     Ask[pagetools.Request, json.RawMessage]
-	Persist  func(context.Context) (bool, error)
-	Plugin   Ask[plugin.PluginCommand, json.RawMessage]
-	Step     Ask[page.Step, string]
-	Task     Ask[Task, tools.Envelope]
+	Emit      func(agent.Event)
+	Approve   Ask[gate.ApprovalRequest, json.RawMessage]
+	Answer    Ask[UserQuestion, string]
+	Browser   Browser
+	Execute   Ask[HostToolCall, json.RawMessage]
+	Generate  Ask[Generation, Generated]
+	Key       Ask[KeyRequest, string]
+	Page      Ask[pagetools.Request, json.RawMessage]
+	Persist   func(context.Context) (bool, error)
+	Plugin    Ask[plugin.PluginCommand, json.RawMessage]
+	Readiness func(context.Context) (page.Readiness, error)
+	Step      Ask[page.Step, string]
+	Task      Ask[Task, tools.Envelope]
 }
 
 // UserQuestion is a question for the user, from the agent or from an MCP server.

@@ -210,6 +210,7 @@ func (s *Session) buildLoop(ctx context.Context) {
 }
 
 func (s *Session) prepareRun(ctx context.Context) error {
+	s.Arrivals.Forgo()
 	// This tells the model of sub-agents that a reload cut short.
 	if _, err := s.team.List(ctx); err != nil {
 		return err
@@ -270,7 +271,10 @@ func (s *Session) addTools() error {
 // buildControls makes the parts through which a person drives the agent and works on its files.
 func (s *Session) buildControls() {
 	s.Player = &recipe.Player{Book: s.Recipes, Agent: s.agent, Registry: s.registry, Pages: s.pages, URLs: s.platform.URLs, Emit: s.host.Emit}
-	s.Arrivals = &page.Arrivals{Origin: s.platform.Origin, Conversation: s.conversation, Agent: s.agent, Emit: s.host.Emit, KeepPlan: s.Mode.keepPlan}
+	s.Arrivals = &page.Arrivals{
+		Origin: s.platform.Origin, Conversation: s.conversation, Agent: s.agent, Emit: s.host.Emit, KeepPlan: s.Mode.keepPlan,
+		Settling: page.Settling{Tools: s.Tools.current, Readiness: s.host.Readiness},
+	}
 	s.Uploads = &workspace.Uploads{FS: s.fs, Policy: s.Rules.policy}
 	s.Runs = &Runs{s.agent, s.team, s.conversation, s.readings, s.Uploads, s.Player}
 	s.Files = &workspace.Files{FS: s.fs, Index: s.index, Charsets: s.platform.Charsets, RunTask: s.Tasks.run}

@@ -90,11 +90,15 @@ func (t *Tools) Remove(id int) {
 	}
 }
 
+func (t *Tools) current(ctx context.Context) []*tools.Tool {
+	t.pages.Sync(ctx)
+	return t.exposure.Offered()
+}
+
 // List describes the tools of the present mode.
 func (t *Tools) List(ctx context.Context) ([]ToolInfo, error) {
-	t.pages.Sync(ctx)
 	infos := []ToolInfo{}
-	for _, tool := range t.exposure.Offered() {
+	for _, tool := range t.current(ctx) {
 		infos = append(infos, ToolInfo{tool.Name, tool.Description, tool.InputSchema, tool.Effect, tool.Toolset, tool.Origin, cmp.Or(tool.Source, "builtin"), tool.Label})
 	}
 	return infos, nil

@@ -29,7 +29,7 @@ export class Callbacks {
     base: string,
     closed: AbortSignal,
     runtime: () => Port,
-  ): Omit<Handlers, "step" | "task"> {
+  ): Omit<Handlers, "readiness" | "step" | "task"> {
     return {
       approve: (request, signal) => asking(signal, () => approve?.(request, { signal })),
       answer: async (question, signal) => {

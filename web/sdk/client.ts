@@ -6,9 +6,9 @@ import { failure } from "../platform/failure";
 import type { Agent, AgentEvent, CreateOptions } from "./agent";
 import { Callbacks, expect, isObject } from "./callbacks";
 import { agentOn, dispatch, type Listeners } from "./methods";
-import { Journey } from "./navigation";
+import { PageChanges } from "./navigation";
 import { checkWeb, refuseBlankFields, refuseFunctions, resolveServer } from "./options";
-import { Port } from "./port";
+import { type Handlers, Port } from "./port";
 import { spawnWorker, startOnPage } from "./spawn";
 import { Tasks } from "./tasks";
 import { watch } from "./watch";
@@ -30,10 +30,11 @@ export async function create(base: string, options: CreateOptions = {}): Promise
   refuseBlankFields(data.policy);
   checkWeb(web);
   const callbacks = new Callbacks();
-  const journey = new Journey(workspace, data.conversation);
+  const pageChanges = new PageChanges(workspace, data.conversation);
+  const { arrival, departure } = pageChanges;
   const params = {
     ...data,
-    conversation: journey.conversation,
+    arrival,
     model: model ? callbacks.model(model) : undefined,
     tools: tools.map((tool) => callbacks.addTool(tool)),
     mcp: Array.isArray(data.mcp) ? data.mcp.map(resolveServer) : data.mcp,
@@ -47,19 +48,30 @@ export async function create(base: string, options: CreateOptions = {}): Promise
   const channel = new MessageChannel();
   const tasks = new Tasks(base, options, () => port);
   closed.signal.addEventListener("abort", () => tasks.close());
-  const handlers = { ...callbacks.handlers(options, base, closed.signal, () => port), task: tasks.run.bind(tasks) };
+  const hosts = callbacks.handlers(options, base, closed.signal, () => port);
+  const handlers: Handlers = {
+    ...hosts,
+    approve: (request, signal) => departure.approving(() => hosts.approve(request, signal)),
+    execute: (call, signal) => departure.executing(call.callId, async () => hosts.execute(call, signal)),
+    step: (step, signal) => departure.step(step, signal),
+    // One pending call is that of the run which waits for this answer.
+    readiness: () => ({ loading: document.readyState !== "complete", calling: port.pending > 1 }),
+    task: (task, signal) => tasks.run(task, signal),
+  };
   const standIn = createStandIn({
     adapt(listed) {
       const tool = adaptForm(listed, (id, update) =>
         dispatch(listeners, { type: "tool_execution_update", id, tool: listed.name, update }),
       );
-      return tool && { ...tool, execute: (args, call) => journey.watch(call.callId, () => tool.execute(args, call)) };
+      return (
+        tool && { ...tool, execute: (args, call) => departure.executing(call.callId, () => tool.execute(args, call)) }
+      );
     },
     callExposed: (name, args, signal) => port.call("exposed.call", { name, args }, { signal }),
     closed: closed.signal,
   });
   const onEvent = (event: { type: string }): void => dispatch(listeners, event as AgentEvent);
-  const port: Port = new Port(channel.port1, journey.handlers(handlers), onEvent, standIn);
+  const port: Port = new Port(channel.port1, handlers, onEvent, standIn);
   const boot = { base, build, port: channel.port2, workspace };
   const endThread = thread === "page" ? await startOnPage(boot) : spawnWorker(boot, (error) => port.end(error));
   // A runtime that has died would otherwise keep its thread, its tools and the page's listeners.
@@ -79,6 +91,6 @@ export async function create(base: string, options: CreateOptions = {}): Promise
     throw thrown;
   }
   const agent = agentOn(base, port, callbacks, listeners, end, () => watch(port, workspace, closed.signal));
-  await journey.follow(agent, port, end, closed.signal);
+  await pageChanges.follow(agent, port, end, closed.signal);
   return agent;
 }

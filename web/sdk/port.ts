@@ -83,9 +83,9 @@ export class Port {
     }
   }
 
-  /** Whether a call awaits its answer. */
-  get busy(): boolean {
-    return this.#waiting.size > 0;
+  /** How many calls await their answers. */
+  get pending(): number {
+    return this.#waiting.size;
   }
 
   get ended(): boolean {
