@@ -89,6 +89,22 @@ test("a paired IDE fetches with the user's login, and its answer's links are che
   await ide.keyboard.press("Control+,");
   await ide.getByRole("button", { name: "Web", exact: true }).click();
   await expect(ide.getByText("Paired with the extension", { exact: true })).toBeVisible();
+
+  // The same IDE, as another build would speak.
+  const speakAs = (build?: string) =>
+    ide.evaluate((build) => {
+      const post = window.realPost ?? postMessage;
+      window.realPost = post;
+      window.postMessage = (data, ...rest) => post({ ...data, build }, ...rest);
+      post({ type: "tabkeel-pairing:changed" }, "/");
+    }, build);
+  await speakAs("v-000000000000");
+  await expect(ide.getByText(`is of build v-000000000000, and cannot work with build ${build}.`)).toBeVisible();
+  await expect(ide.getByText("Not paired with the extension")).toBeVisible();
+  expect(await call(ide, "fetch", { url: notes })).toBe("unavailable");
+  await speakAs(build);
+  await expect(ide.getByText("Paired with the extension", { exact: true })).toBeVisible();
+
   await panel.getByRole("button", { name: `Unpair ${dist.url}` }).click();
   await expect(ide.getByText("Not paired with the extension")).toBeVisible();
   expect(await call(ide, "fetch", { url: notes })).toBe("denied");

@@ -6,7 +6,7 @@ import { t } from "../../ui/i18n/language";
 import { problemFrom } from "../../ui/kit/problem";
 import type { Workspace } from "../workspace";
 import { appended, forAgent, type Line, type Place, placesIn } from "./output";
-import { type FromPage, type Level, maxText } from "./protocol";
+import { type Host, type Level, maxText } from "./protocol";
 
 type Built = Methods["preview.page"]["result"];
 
@@ -116,26 +116,30 @@ export class Previewing {
     });
   }
 
-  /** Takes a message from the page, which may be anything. */
-  async hear(run: Run, { data, ports: [answer] }: MessageEvent<FromPage | undefined>): Promise<void> {
-    if (this.stage.value !== run) return;
+  /** The page may pass anything, and may go on calling after its run has ended. */
+  hostOf(run: Run): Host {
+    const current = (): boolean => this.stage.value === run;
     const text = (value: unknown): string => (typeof value === "string" ? value.slice(0, maxText) : "");
-    if (data?.kind === "console") {
-      const level = data.level === "error" || data.level === "warn" ? data.level : "log";
-      this.#add(level, text(data.text), placesIn(text(data.stack), run.map));
-    } else if (data?.kind === "storage") {
-      if (typeof data.json === "string" && data.json.length <= maxStorage) this.storage = data.json;
-    } else if (data?.kind === "file") {
-      answer?.postMessage((await this.#file(run, text(data.address)))?.url);
-    } else if (data?.kind === "link") {
-      const file = await this.#file(run, text(data.address));
-      if (!file || this.stage.value !== run) return;
-      if (/\.html?$/i.test(file.path)) await this.#load(file.path);
-      else this.#add("warn", `Did not open ${file.path}: it is not an HTML file.`);
-    }
+    return {
+      console: (given, said, stack) => {
+        const level = given === "error" || given === "warn" ? given : "log";
+        if (current()) this.#add(level, text(said), placesIn(text(stack), run.map));
+      },
+      storage: (json) => {
+        if (current() && typeof json === "string" && json.length <= maxStorage) this.storage = json;
+      },
+      file: async (address) => (await this.#file(run, text(address)))?.url,
+      link: async (address) => {
+        const file = await this.#file(run, text(address));
+        if (!file || !current()) return;
+        if (/\.html?$/i.test(file.path)) await this.#load(file.path);
+        else this.#add("warn", `Did not open ${file.path}: it is not an HTML file.`);
+      },
+    };
   }
 
   async #file(run: Run, address: string): Promise<Methods["preview.file"]["result"] | undefined> {
+    if (this.stage.value !== run) return undefined;
     try {
       if (run.allowance-- <= 0) throw new Error("The page has asked for too many files. Reload it.");
       return await (await this.#workspace.agent()).preview.file(run.path, address);

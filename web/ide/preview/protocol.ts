@@ -14,11 +14,13 @@ export interface Opening {
 /** "unsealed" says that the page was not run, since it could have reached the network. */
 export type FromFence = "ready" | "left" | "unsealed";
 
-export type FromPage =
-  | { kind: "console"; level: Level; text: string; stack: string }
-  | { kind: "storage"; json: string }
-  | { kind: "link"; address: string }
-  /** Comes with a port for the answer: a data URL, or undefined. */
-  | { kind: "file"; address: string };
+/** All that the page can ask of the IDE. */
+export interface Host {
+  console(level: Level, text: string, stack: string): void;
+  storage(json: string): void;
+  link(address: string): Promise<void>;
+  /** Gives a data URL. */
+  file(address: string): Promise<string | undefined>;
+}
 
 export const maxText: number = 2000;

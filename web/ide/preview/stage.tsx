@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
+import { connect } from "../../platform/rpc";
 import { t } from "../../ui/i18n/language";
 import { visible } from "../../ui/i18n/words";
 import { Empty } from "../../ui/kit/empty";
@@ -16,7 +17,7 @@ function Frame({ workspace: { preview, ide }, run }: { workspace: Workspace; run
   const width = preview.width.value;
   const open = (frame: HTMLIFrameElement): void => {
     const [page, fence] = [new MessageChannel(), new MessageChannel()];
-    page.port1.onmessage = (event) => preview.hear(run, event);
+    connect(page.port1, preview.hostOf(run));
     const stop = (why: Halt): unknown => preview.stage.value === run && preview.stop(why);
     const deadline = setTimeout(() => stop("silent"), ANSWER_MS);
     fence.port1.onmessage = ({ data }: MessageEvent<FromFence>) =>

@@ -33,6 +33,8 @@ export class Settings {
   readonly waiting: Signal<Workspace[]> = signal([]);
   /** Whether the extension fetches for this page. */
   readonly paired: Signal<boolean> = signal(false);
+  /** Why an extension that is paired cannot be used. */
+  readonly pairingObstacle: Signal<string | undefined> = signal(undefined);
   /** The site that an agent last wanted and the extension has not granted. */
   readonly ungranted: Signal<{ origin: string } | undefined> = signal(undefined);
   readonly section: Signal<string> = signal("models");
@@ -59,7 +61,8 @@ export class Settings {
       if (key === STORAGE_KEY || key === null) this.#read();
     });
     onChange(this.paired, () => this.#take(this.chosen.value, this.damage.value));
-    watchPairing((paired) => {
+    watchPairing((paired, obstacle) => {
+      this.pairingObstacle.value = obstacle;
       this.paired.value = paired;
     });
   }

@@ -19,7 +19,7 @@ function Pairing({ workspace }: Props): JSX.Element {
           <Row
             key="state"
             name={paired ? t("Paired with the extension") : t("Not paired with the extension")}
-            about={state}
+            about={workspace.ide.settings.pairingObstacle.value ?? state}
           />,
         ]}
       </Rows>

@@ -1,4 +1,4 @@
-import { type FromPage, type Level, maxText } from "../protocol";
+import { type Host, type Level, maxText } from "../protocol";
 
 function describe(value: unknown): string {
   if (value instanceof Element) return `<${value.localName}>`;
@@ -22,14 +22,14 @@ function format([first, ...rest]: unknown[]): string {
 }
 
 /** Passes on what a developer would see in the browser's console. */
-export function reportConsole(send: (message: FromPage) => void): void {
+export function reportConsole(send: Host["console"]): void {
   // A page that logs in a loop must not drown the IDE's thread.
   let allowance = 200;
   setInterval(() => {
     allowance = 200;
   }, 1000);
   const say = (level: Level, text: string, stack: string = ""): void => {
-    if (allowance-- > 0) send({ kind: "console", level, text: text.slice(0, maxText), stack: stack.slice(0, maxText) });
+    if (allowance-- > 0) send(level, text.slice(0, maxText), stack.slice(0, maxText));
   };
   const levels = { debug: "log", log: "log", info: "log", table: "log", warn: "warn", error: "error" } as const;
   for (const [method, level] of Object.entries(levels) as [keyof typeof levels, Level][]) {

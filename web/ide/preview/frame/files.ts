@@ -1,23 +1,16 @@
-import type { FromPage } from "../protocol";
+import type { Host } from "../protocol";
 
 function isLocal(address: string): boolean {
   return address !== "" && !/^\s*([a-z][a-z\d+.-]*:|\/\/)/i.test(address);
 }
 
 /** Takes the place of a server for what a page asks for while it runs. */
-export function serveFiles(send: (message: FromPage, ports?: MessagePort[]) => void): void {
-  const ask = (address: string): Promise<string | undefined> =>
-    new Promise((resolve) => {
-      const { port1, port2 } = new MessageChannel();
-      port1.onmessage = ({ data }) => resolve(data);
-      send({ kind: "file", address }, [port2]);
-    });
-
+export function serveFiles(host: Host): void {
   const original = fetch;
   window.fetch = async (input: RequestInfo | URL, init?: RequestInit): Promise<Response> => {
     const reads = (init?.method ?? "GET").toUpperCase() === "GET";
     if (typeof input !== "string" || !isLocal(input) || !reads) return original(input, init);
-    const url = await ask(input);
+    const url = await host.file(input);
     return url ? original(url) : new Response("Not found", { status: 404 });
   };
 
@@ -27,7 +20,7 @@ export function serveFiles(send: (message: FromPage, ports?: MessagePort[]) => v
     const address = picture.getAttribute("src") ?? "";
     if (!isLocal(address)) return;
     event.stopImmediatePropagation();
-    const url = await ask(address);
+    const url = await host.file(address);
     if (picture.getAttribute("src") === address) picture.src = url ?? "data:,";
   };
   addEventListener("error", supplyPicture, true);
@@ -38,7 +31,7 @@ export function serveFiles(send: (message: FromPage, ports?: MessagePort[]) => v
     if (event.defaultPrevented || address == null || /^\s*javascript:/i.test(address)) return;
     event.preventDefault();
     if (address.startsWith("#")) location.hash = address;
-    else if (isLocal(address)) send({ kind: "link", address });
+    else if (isLocal(address)) void host.link(address);
     else if (address) console.warn(`Did not open ${address}: a preview opens only the project's pages.`);
   });
 }

@@ -1,6 +1,7 @@
 // The script of preview.html, which is loaded twice. Where a frame may navigate is up to its
 // parent's policy, so the first copy is only a fence around the second, which becomes the page.
-import type { FromFence, FromPage, Opening } from "../protocol";
+import { connect } from "../../../platform/rpc";
+import type { FromFence, Host, Opening } from "../protocol";
 import { reportConsole } from "./console";
 import { serveFiles } from "./files";
 import { isSealed, reportWebRTC, stillFrames } from "./seal";
@@ -29,17 +30,17 @@ function fence(opening: Opening, port: MessagePort, status: MessagePort): void {
 }
 
 function become({ html, storage, unsealed }: Opening, port: MessagePort): void {
-  const send = (message: FromPage, ports: MessagePort[] = []): void => port.postMessage(message, ports);
+  const host = connect<Host>(port);
   forbidFrames();
   // Opening keeps the policies and drops all listeners.
   document.open();
-  reportConsole(send);
+  reportConsole(host.console.asEvent);
   if (!unsealed) {
     reportWebRTC();
     stillFrames();
   }
-  standInForStorage(storage, send);
-  serveFiles(send);
+  standInForStorage(storage, host.storage.asEvent);
+  serveFiles(host);
   document.write(html);
   document.close();
 }

@@ -1,4 +1,4 @@
-import type { FromPage } from "../protocol";
+import type { Host } from "../protocol";
 
 function inMemory(items: Record<string, string>, changed: () => void): Storage {
   const methods = {
@@ -25,9 +25,9 @@ function inMemory(items: Record<string, string>, changed: () => void): Storage {
 }
 
 /** Under an opaque origin, even reading `localStorage` or `document.cookie` throws. */
-export function standInForStorage(json: string, send: (message: FromPage) => void): void {
+export function standInForStorage(json: string, send: Host["storage"]): void {
   const items: Record<string, string> = JSON.parse(json);
-  const local = inMemory(items, () => send({ kind: "storage", json: JSON.stringify(items) }));
+  const local = inMemory(items, () => send(JSON.stringify(items)));
   Object.defineProperty(window, "localStorage", { value: local });
   Object.defineProperty(window, "sessionStorage", { value: inMemory({}, () => {}) });
   Object.defineProperty(document, "cookie", { get: () => "", set: () => {} });
