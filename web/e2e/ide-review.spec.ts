@@ -58,10 +58,10 @@ test("changes are decided from the keyboard, commented on and undone", async ({ 
 
   const row = (text) => diff.locator(".ide-diff-row", { hasText: text });
   await button(page, "Show 11 unchanged lines").first().click();
-  await expect(row("line10 ").locator(".ide-line-number")).toHaveText(["10", "10"]);
-  await expect(row("line10 ").locator(".ide-line")).toHaveCount(2);
+  await expect(row("line10 ").locator(".diff-number")).toHaveText(["10", "10"]);
+  await expect(row("line10 ").locator(".diff-line")).toHaveCount(2);
   await page.keyboard.press("v");
-  await expect(row("line10 ").locator(".ide-line")).toHaveCount(1);
+  await expect(row("line10 ").locator(".diff-line")).toHaveCount(1);
 
   // Neither a script's key nor the repeats of a held one decide anything.
   await diff.dispatchEvent("keydown", { key: "a", bubbles: true });

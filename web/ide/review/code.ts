@@ -6,10 +6,8 @@ import { EditorState, type Extension } from "@codemirror/state";
 import { Decoration, EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
 import { highlightCode } from "@lezer/highlight";
 import type { Signal } from "@preact/signals";
+import type { Token } from "../../ui/review/views/diff-lines";
 import { appearance, languageFor } from "../editor/appearance";
-
-/** A run of a line: its length and its classes. */
-export type Token = [length: number, classes: string];
 
 /** A longer text stays plain. */
 const COLOUR_LIMIT = 500_000;

@@ -1,16 +1,56 @@
-import { Fragment, type JSX } from "preact";
+import { type ComponentChildren, Fragment, type JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Hunk } from "../../sdk/types.gen";
 import { plural, t } from "../../ui/i18n/language";
 import { Icon } from "../../ui/kit/icon";
+import { arrange, DiffRow, digits, type Row, type Sides, type Stretch } from "../../ui/review/views/diff-lines";
 import { Verdict } from "../../ui/review/views/verdict";
 import type { Workspace } from "../workspace";
 import { type Place, subjectOf } from "./reviewing";
-import { Near, Rows } from "./rows";
-import { type Sides, useSides } from "./sides";
+import { useSides } from "./sides";
 
 /** How many hunks are drawn at a time, as they come near the window. */
 const BATCH = 10;
+/** The same for the rows of one hunk. */
+const ROW_BATCH = 100;
+const ROW_HEIGHT = 20;
+
+function batches<T>(items: T[], size: number): T[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, n) => items.slice(n * size, (n + 1) * size));
+}
+
+/** Holds the room of `rows` rows, and draws them once they come near the window. */
+function Near({ rows, now, draw }: { rows: number; now: boolean; draw(): ComponentChildren }): JSX.Element {
+  const [seen, setSeen] = useState(now);
+  const room = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (now) setSeen(true);
+    if (seen || !room.current) return;
+    const watch = { root: room.current.closest(".scroller"), rootMargin: "800px" };
+    const observer = new IntersectionObserver((all) => all.some((one) => one.isIntersecting) && setSeen(true), watch);
+    observer.observe(room.current);
+    return () => observer.disconnect();
+  }, [seen, now]);
+  return seen || now ? <div>{draw()}</div> : <div ref={room} style={{ height: `${rows * ROW_HEIGHT}px` }} />;
+}
+
+function Rows({ lines, oldStart, newStart, split, sides }: Stretch & { split: boolean; sides: Sides }): JSX.Element {
+  return useMemo(() => {
+    const rows = arrange({ lines, oldStart, newStart }, split);
+    const draw = (row: Row, index: number): JSX.Element => (
+      <div key={index} class="ide-diff-row">
+        <DiffRow row={row} sides={sides} />
+      </div>
+    );
+    return (
+      <>
+        {batches(rows, ROW_BATCH).map((batch, n) => (
+          <Near key={n} rows={batch.length} now={n === 0} draw={() => batch.map(draw)} />
+        ))}
+      </>
+    );
+  }, [lines, oldStart, newStart, split, sides]);
+}
 
 interface GapProps {
   above?: Hunk;
@@ -34,7 +74,7 @@ function Gap({ above, below, all, sides, split, unfolded }: GapProps): JSX.Eleme
     [open, all, after, size],
   );
   if (size <= 0) return null;
-  if (lines) return <Rows {...{ lines, before, after, split, sides }} />;
+  if (lines) return <Rows oldStart={before} newStart={after} {...{ lines, split, sides }} />;
   const unfold = ({ currentTarget }: MouseEvent): void => {
     // The button goes away, and the keys must go on working.
     (currentTarget as Element).closest<HTMLElement>(".scroller")?.focus();
@@ -88,17 +128,15 @@ export function Hunks({
               <Verdict review={store.review} subject={subjectOf(change, n)} />
             </div>
           )}
-          <Rows lines={lines} before={oldStart} after={newStart} split={split} sides={sides} />
+          <Rows {...{ lines, oldStart, newStart, split, sides }} />
         </div>
       </Fragment>
     );
   };
   const last = hunks.at(-1);
-  const digits = String(Math.max(all?.length ?? 0, last ? last.oldStart + last.lines.length : 0)).length;
   return (
-    <div class="ide-hunks" ref={list} style={{ "--digits": Math.max(3, digits) }}>
-      {Array.from({ length: Math.ceil(hunks.length / BATCH) }, (_, n) => {
-        const batch = hunks.slice(n * BATCH, (n + 1) * BATCH);
+    <div class="ide-hunks" ref={list} style={{ "--digits": digits(hunks, all?.length) }}>
+      {batches(hunks, BATCH).map((batch, n) => {
         const rows = batch.reduce((sum, { lines }) => sum + lines.length + 3, 0);
         const now = Math.abs(n - Math.floor(place.hunk / BATCH)) <= 1;
         return (

@@ -1,19 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Change } from "../../sdk/types.gen";
+import type { Sides } from "../../ui/review/views/diff-lines";
 import type { Workspace } from "../workspace";
-import type { Token } from "./code";
 import { linesOf } from "./markers";
-
-/** The whole text of one side, for the colours that hunks do not carry. */
-export interface Text {
-  lines: string[];
-  tokens: Token[][];
-}
-
-export interface Sides {
-  base?: Text;
-  staged?: Text;
-}
 
 /**
  * Returns the colours, and the staged lines of this very revision. The colours of the one before stay until
