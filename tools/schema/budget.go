@@ -13,6 +13,8 @@ const (
 	maxSteps = 2_000_000
 	// bytesPerStep prices the text that the library quotes in an error.
 	bytesPerStep = 100
+	// freeDepth is how many copies of the one error that ends a check go uncounted.
+	freeDepth = 8
 	// namesPerStep prices its look for each property that a schema names.
 	namesPerStep = 10
 )
@@ -26,8 +28,9 @@ type budget struct {
 func (b *budget) exhausted() bool { return b.steps > maxSteps }
 
 // charge adds the work of checking value against node. In a trial the library
-// goes on after a misfit, so any step there may write an error.
-func (b *budget) charge(node, value any, depth int, trial bool) {
+// goes on after a misfit, so any step there may write an error, which each level
+// up to the outermost trial copies. copies counts those levels.
+func (b *budget) charge(node, value any, depth, copies int) {
 	keywords := asObject(node)
 	if b.steps++; depth >= maxDepth {
 		b.steps += maxSteps
@@ -37,14 +40,19 @@ func (b *budget) charge(node, value any, depth int, trial bool) {
 	for _, keyword := range []string{"properties", "patternProperties", "dependencies", "dependentSchemas"} {
 		b.steps += len(asObject(keywords[keyword])) / namesPerStep
 	}
-	if trial {
-		b.steps += len(fmt.Sprint(value, keywords["enum"], keywords["const"], keywords["required"], keywords["pattern"])) / bytesPerStep
+	if copies > 0 || depth > freeDepth {
+		quoted := fmt.Sprint(value, keywords["enum"], keywords["const"], keywords["required"], keywords["pattern"])
+		b.steps += max(copies, 1) * (2 + len(quoted)/bytesPerStep)
 	}
 	for _, p := range b.parts(keywords, value) {
 		if b.exhausted() {
 			return
 		}
-		b.charge(p.node, p.value, depth+1, trial || p.trial())
+		if copies > 0 || p.trial() {
+			b.charge(p.node, p.value, depth+1, copies+1)
+		} else {
+			b.charge(p.node, p.value, depth+1, 0)
+		}
 	}
 }
 

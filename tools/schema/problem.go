@@ -13,7 +13,7 @@ import (
 )
 
 // stepsPerSubschema prices making a subschema ready for the library.
-const stepsPerSubschema = 20
+const stepsPerSubschema = 200
 
 // check is one validation. The library's error names a place in the schema and
 // quotes the value, so the place in the value is found by asking it about each part.
@@ -22,9 +22,9 @@ type check struct {
 	resolved map[string]*jsonschema.Resolved
 }
 
-// verdict is the library's, or nil once the budget is spent.
+// verdict is the library's innermost error. It is nil once the budget is spent.
 func (c *check) verdict(node, value any) error {
-	if c.charge(node, value, 0, false); c.exhausted() {
+	if c.charge(node, value, 0, 0); c.exhausted() {
 		return nil
 	}
 	name := identity(node)
@@ -38,7 +38,13 @@ func (c *check) verdict(node, value any) error {
 			return err
 		}
 	}
-	return c.resolved[name].Validate(value)
+	err := c.resolved[name].Validate(value)
+	// Each level's error repeats the text of all below it.
+	for errors.Unwrap(err) != nil {
+		c.steps += len(err.Error()) / bytesPerStep
+		err = errors.Unwrap(err)
+	}
+	return err
 }
 
 // problem returns "", or a problem that starts with its path below value.
@@ -61,9 +67,6 @@ func (c *check) problem(node, value any) string {
 				return p.path + problem
 			}
 		}
-	}
-	for errors.Unwrap(err) != nil {
-		err = errors.Unwrap(err)
 	}
 	return c.word(keywords, value, err.Error())
 }
