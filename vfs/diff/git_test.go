@@ -86,7 +86,7 @@ func TestCleanMergesAgreeWithGit(t *testing.T) {
 		if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() > 127) {
 			t.Fatal(err)
 		}
-		merged, conflicts := mergeLines(lines[1], lines[0], lines[2], func() {})
+		merged, conflicts := mergeLines(lines[1], lines[0], lines[2], takeTheirs, func() {})
 		switch got := strings.Join(merged, ""); {
 		case len(conflicts) == 0 && got != string(want):
 			t.Errorf("seed %d: ours, base, theirs %q\n got %q\nwant %q", seed, texts, got, want)

@@ -10,10 +10,12 @@ type Conflict struct {
 	Base, Ours, Theirs []string
 }
 
+func takeTheirs(c Conflict) []string { return c.Theirs }
+
 // mergeLines merges what ours and theirs each did to base. Lines carry their ends.
 // As in git, different changes conflict unless an unchanged line parts them.
-// Where they conflict, merged holds their side.
-func mergeLines(base, ours, theirs []string, yield func()) (merged []string, conflicts []Conflict) {
+// Where they conflict, merged holds what settle gives.
+func mergeLines(base, ours, theirs []string, settle func(Conflict) []string, yield func()) (merged []string, conflicts []Conflict) {
 	inOurs, inTheirs := kept(base, ours, yield), kept(base, theirs, yield)
 	var b, o, t int // where the open stretch starts in each text
 	for i := 0; i <= len(base); i++ {
@@ -26,13 +28,13 @@ func mergeLines(base, ours, theirs []string, yield func()) (merged []string, con
 			continue
 		}
 		c := Conflict{Line: o + 1, Base: base[b:i:i], Ours: ours[o:oEnd:oEnd], Theirs: theirs[t:tEnd:tEnd]}
-		if slices.Equal(c.Theirs, c.Base) {
+		switch {
+		case slices.Equal(c.Theirs, c.Base):
 			merged = append(merged, c.Ours...)
-		} else {
+		case slices.Equal(c.Ours, c.Base), slices.Equal(c.Ours, c.Theirs):
 			merged = append(merged, c.Theirs...)
-			if !slices.Equal(c.Ours, c.Base) && !slices.Equal(c.Ours, c.Theirs) {
-				conflicts = append(conflicts, c)
-			}
+		default:
+			merged, conflicts = append(merged, settle(c)...), append(conflicts, c)
 		}
 		if i < len(base) {
 			merged = append(merged, base[i])

@@ -33,7 +33,7 @@ func TestLines(t *testing.T) {
 			conflicts: []Conflict{{1, []string{"x", "x", "x"}, []string{"x", "x"}, []string{"y", "x", "x"}}},
 		},
 	} {
-		got, conflicts := mergeLines(strings.Fields(c.base), strings.Fields(c.ours), strings.Fields(c.theirs), func() {})
+		got, conflicts := mergeLines(strings.Fields(c.base), strings.Fields(c.ours), strings.Fields(c.theirs), takeTheirs, func() {})
 		if strings.Join(got, " ") != c.want || !reflect.DeepEqual(conflicts, c.conflicts) {
 			t.Errorf("%s: got %q, %v", c.name, got, conflicts)
 		}
@@ -88,11 +88,11 @@ func TestLargeEdits(t *testing.T) {
 		edit(theirs[10 : len(base)-10])
 		want := slices.Clone(theirs)
 		ours[3], want[3], ours[len(base)-3], want[len(base)-3] = "head", "head", "tail", "tail"
-		if got, conflicts := mergeLines(base, ours, theirs, func() {}); len(conflicts) > 0 || !slices.Equal(got, want) {
+		if got, conflicts := mergeLines(base, ours, theirs, takeTheirs, func() {}); len(conflicts) > 0 || !slices.Equal(got, want) {
 			t.Errorf("%s: edits outside the rewrite do not merge", name)
 		}
 		ours[1000] = "inside"
-		if _, conflicts := mergeLines(base, ours, theirs, func() {}); len(conflicts) != 1 {
+		if _, conflicts := mergeLines(base, ours, theirs, takeTheirs, func() {}); len(conflicts) != 1 {
 			t.Errorf("%s: %d conflicts for one edit inside the rewrite", name, len(conflicts))
 		}
 	}

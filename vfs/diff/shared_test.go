@@ -53,8 +53,8 @@ func TestMergingByPiecesEqualsMergingAllLines(t *testing.T) {
 			base[i] = fresh()
 		}
 		ours, theirs := withEdits(t, base, fresh), withEdits(t, base, fresh)
-		want, wantConflicts := mergeLines(base, slices.Collect(strings.Lines(ours)), slices.Collect(strings.Lines(theirs)), func() {})
-		got, conflicts := fine().merge([3]string{strings.Join(base, ""), ours, theirs}, func() {})
+		want, wantConflicts := mergeLines(base, slices.Collect(strings.Lines(ours)), slices.Collect(strings.Lines(theirs)), takeTheirs, func() {})
+		got, conflicts := fine().merge([3]string{strings.Join(base, ""), ours, theirs}, takeTheirs, func() {})
 		if strings.Join(got, "") != strings.Join(want, "") || fmt.Sprint(conflicts) != fmt.Sprint(wantConflicts) {
 			t.Fatalf("got %q and %v, want %q and %v", got, conflicts, want, wantConflicts)
 		}
@@ -66,8 +66,8 @@ func TestRepeatedLinesDoNotPartTwoEdits(t *testing.T) {
 	// Which of the rows ours deleted cannot be told, so it may be the one that theirs changed.
 	texts := [3]string{"top\n" + rows + rows, "top\n" + rows + rows[5:], "top\nnew\n" + rows[5:] + rows}
 	lines := func(i int) []string { return slices.Collect(strings.Lines(texts[i])) }
-	want, wantConflicts := mergeLines(lines(0), lines(1), lines(2), func() {})
-	if got, conflicts := fine().merge(texts, func() {}); strings.Join(got, "") != strings.Join(want, "") || len(conflicts) != len(wantConflicts) {
+	want, wantConflicts := mergeLines(lines(0), lines(1), lines(2), takeTheirs, func() {})
+	if got, conflicts := fine().merge(texts, takeTheirs, func() {}); strings.Join(got, "") != strings.Join(want, "") || len(conflicts) != len(wantConflicts) {
 		t.Errorf("got %d conflicts and %q, want %d and %q", len(conflicts), got, len(wantConflicts), want)
 	}
 }

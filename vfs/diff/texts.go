@@ -6,9 +6,9 @@ import (
 )
 
 // MergeTexts is mergeLines for whole texts. It compares lines only near the edits, and
-// returns the result in parts to be joined.
+// returns the result in parts to be joined, with their side of each conflict.
 func MergeTexts(base, ours, theirs string, yield func()) (parts []string, conflicts []Conflict) {
-	return usualScale().merge([3]string{base, ours, theirs}, yield)
+	return usualScale().merge([3]string{base, ours, theirs}, takeTheirs, yield)
 }
 
 // untouched is whole lines that neither side changed, by their offset in base, ours and theirs.
@@ -19,7 +19,7 @@ type untouched struct {
 
 func (u untouched) end(text int) int { return u.at[text] + u.size }
 
-func (s scale) merge(texts [3]string, yield func()) (parts []string, conflicts []Conflict) {
+func (s scale) merge(texts [3]string, settle func(Conflict) []string, yield func()) (parts []string, conflicts []Conflict) {
 	all := append(s.untouched(texts, yield), untouched{at: [3]int{len(texts[0]), len(texts[1]), len(texts[2])}})
 	var done, previous untouched
 	counted, linesBefore := 0, 0
@@ -32,7 +32,7 @@ func (s scale) merge(texts [3]string, yield func()) (parts []string, conflicts [
 		for i, text := range texts {
 			lines[i] = slices.Collect(strings.Lines(text[done.end(i):next.at[i]]))
 		}
-		merged, found := mergeLines(lines[0], lines[1], lines[2], yield)
+		merged, found := mergeLines(lines[0], lines[1], lines[2], settle, yield)
 		if len(found) > 0 {
 			counted, linesBefore = done.end(1), linesBefore+strings.Count(texts[1][counted:done.end(1)], "\n")
 		}

@@ -69,3 +69,25 @@ func TestACommentOnAGuardedFileReachesTheModelWithoutItsLines(t *testing.T) {
 	p.modelHears("Keep the old port.")
 	wantInRequest(t, p.model.Last(), map[string]bool{"OLD LINE": false, "private/a": false})
 }
+
+func TestAMergeByHandStartsFromBothSides(t *testing.T) {
+	const want = "<<<<<<< mine\nmine\n=======\nagent\n>>>>>>> agent\n"
+	p := newPage(t, map[string]string{"edited": "base\r\n"})
+	p.do("create", `{}`)
+	for name, onDisk := range map[string]string{"edited": "mine\r\n", "created": "mine\n", "binary": "\x00\x01"} {
+		p.call("write", `{"path":"`+name+`","content":"agent\n"}`)
+		if err := p.Config.Workspace.WriteFile(name, []byte(onDisk), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for _, file := range []string{`{"path":"edited"}`, `{"path":"created"}`} {
+		got := p.do("changes.withMarkers", file)
+		if got.Get("text").Str != want || got.Get("disk").Raw != p.do("files.read", file).Raw {
+			t.Errorf("%s gives %s", file, got.Raw)
+		}
+	}
+	p.refuses("changes.withMarkers", `{"path":"binary"}`, "not text")
+	if !p.do("changes.hasMarkers", `{"text":"ours\n>>>>>>> agent\n"}`).Bool() || p.do("changes.hasMarkers", `{"text":"ours\n"}`).Bool() {
+		t.Error("a marker that is left is not told from none")
+	}
+}

@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 
+	"tabkeel/vfs/diff"
 	"tabkeel/vfs/staging"
 	"tabkeel/wasm/session"
 	"tabkeel/wasm/workspace"
@@ -41,8 +42,12 @@ func workspaceMethods(s *session.Session, attach Attach) table {
 		"changes.import": do(func(ctx context.Context, p ImportedChange) error {
 			return s.Review.Import(ctx, p.Change, p.data, p.BaseSize)
 		}),
-		"history.list": get(s.Review.Snapshots),
-		"history.undo": answer(func(ctx context.Context, p UndoParams) (staging.Accepted, error) { return s.Review.Undo(ctx, p.ID) }),
+		"changes.withMarkers": answer(func(ctx context.Context, p FilePath) (workspace.HandMerge, error) {
+			return s.Files.HandMerge(ctx, p.Path)
+		}),
+		"changes.hasMarkers": answer(func(_ context.Context, p MergedText) (bool, error) { return diff.HasMarkers(p.Text), nil }),
+		"history.list":       get(s.Review.Snapshots),
+		"history.undo":       answer(func(ctx context.Context, p UndoParams) (staging.Accepted, error) { return s.Review.Undo(ctx, p.ID) }),
 
 		"storage.use":       get(s.Space.Use),
 		"storage.clear":     do(func(ctx context.Context, p ClearParams) error { return s.Space.Clear(ctx, p.Kind) }),
@@ -106,6 +111,11 @@ type ImportedChange struct {
 	Change   staging.StagedPath `json:"change"`
 	BaseSize int                `json:"baseSize"`
 	withBytes
+}
+
+// MergedText is a merge by hand as it stands.
+type MergedText struct {
+	Text string `json:"text"`
 }
 
 // UndoParams names a snapshot.

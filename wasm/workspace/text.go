@@ -161,3 +161,28 @@ func (f *Files) Save(ctx context.Context, params SaveParams) (saved SavedFile, e
 func saveConflict(name, what string) error {
 	return tools.Fail(tools.Conflict, name+" "+what+", so nothing was saved.", "Compare the two versions, or overwrite the one on disk.")
 }
+
+// HandMerge is where the merge of a conflict by hand starts.
+type HandMerge struct {
+	// Text has every edit of the disk and of the staged change, with markers where they meet and differ.
+	Text string `json:"text"`
+	// Disk is the file that the merged text is to be saved over.
+	Disk FileText `json:"disk"`
+}
+
+// HandMerge sets the text that is staged at a path against the one on disk.
+func (f *Files) HandMerge(ctx context.Context, path string) (HandMerge, error) {
+	var sides [3]FileText
+	for i, side := range []staging.Side{staging.AsBase, staging.OnDisk, staging.AsStaged} {
+		var err error
+		sides[i], err = f.Read(ctx, ReadParams{Path: path, Side: side})
+		// A file that both sides have created has no base.
+		if err != nil && (side != staging.AsBase || tools.AsError(err).Code != tools.NotFound) {
+			return HandMerge{}, err
+		}
+		if sides[i].Binary {
+			return HandMerge{}, invalid(path+" is not text on every side, so it has no lines to merge.", "Keep one side or the other.")
+		}
+	}
+	return HandMerge{diff.WithMarkers(sides[0].Text, sides[1].Text, sides[2].Text, f.FS.View(ctx, nil).Yield), sides[1]}, nil
+}

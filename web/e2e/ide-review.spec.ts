@@ -1,4 +1,3 @@
-import { hasMarkers, withMarkers } from "../ide/review/markers.ts";
 import { colourRules, expectAccessible } from "./harness/accessible.ts";
 import { expect, openIde, readTree, test, writeTree } from "./harness/index.ts";
 
@@ -145,37 +144,4 @@ test("conflicts are merged by hand or settled for one side", async ({ page, dist
   await expect(files(page)).toHaveCount(0);
   const merged = lines({ 5: "ours;", 30: "onlyAgents();", 50: "onlyMine();" }, "\r\n");
   expect(await readTree(folder)).toEqual({ "a.js": merged, "b.txt": "agent\n", "c.txt": "mine\n" });
-});
-
-test("the text to merge holds every edit of both sides", () => {
-  let seed = 7;
-  const random = (below) => {
-    seed = (seed * 48271) % 2147483647;
-    return seed % below;
-  };
-  for (let round = 0; round < 100; round++) {
-    const base = Array.from({ length: 1 + random(12) }, (_, n) => `base${n}`);
-    const text = (signed, without) =>
-      signed.flatMap((line) => (line[0] === without ? [] : `${line.slice(1)}\n`)).join("");
-    const [disk, staged] = ["disk", "staged"].map((name) => {
-      const signed = base.flatMap(
-        (line, n) =>
-          [[`-${line}`], [`-${line}`, `+${name}${n}`], [`+${name}${n}`, ` ${line}`]][random(9)] ?? ` ${line}`,
-      );
-      signed.push(" end");
-      return { text: text(signed, "-"), hunks: [{ oldStart: 1, oldLines: base.length + 1, lines: signed }] };
-    });
-    const baseText = `${base.join("\n")}\nend\n`;
-    const merged = withMarkers(baseText, disk, staged);
-    for (const [side, own] of [
-      [disk, /disk\d+/g],
-      [staged, /staged\d+/g],
-    ]) {
-      expect(merged.match(own)).toEqual(side.text.match(own));
-      expect(withMarkers(baseText, side, { text: baseText, hunks: [] })).toBe(side.text);
-    }
-    const kept = base.filter((line) => [disk, staged].every(({ text }) => text.includes(`${line}\n`)));
-    expect(merged.split("\n")).toEqual(expect.arrayContaining(kept));
-    if (!hasMarkers(merged)) expect(merged.match(/base\d+/g) ?? []).toEqual(kept);
-  }
 });

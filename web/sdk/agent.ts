@@ -129,6 +129,10 @@ export interface Agent {
     accept(selection?: ChangeSelection): Promise<ResultOf<"changes.accept">>;
     /** Drops staged changes. The model is told which, with the comment. */
     reject(selection?: ChangeSelection, options?: { comment?: string }): Promise<void>;
+    /** The text of a conflict to merge by hand, and the file on disk that it is to be saved over. */
+    withMarkers(path: string): Promise<ResultOf<"changes.withMarkers">>;
+    /** Whether such a text still has a conflict's markers. */
+    hasMarkers(text: string): Promise<boolean>;
     /** Stages what `workspaces.exportChanges` gave, up to a path that has a change already. */
     import(changes: CarriedChange[]): Promise<void>;
   };

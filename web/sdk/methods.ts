@@ -112,6 +112,8 @@ export function agentOn(
     },
     changes: {
       list: () => port.call("changes.list"),
+      withMarkers: (path) => port.call("changes.withMarkers", { path }),
+      hasMarkers: (text) => port.call("changes.hasMarkers", { text }),
       import: (changes) => outlastClose(importChanges(port, changes)),
       accept: async (selection) => outlastClose(port.call("changes.accept", review(selection))),
       async reject(selection, options) {

@@ -1,15 +1,31 @@
 import type { JSX } from "preact";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { t } from "../../ui/i18n/language";
 import { trusted } from "../../ui/kit/trusted";
 import { confirm } from "../shell/confirm";
 import type { Workspace } from "../workspace";
-import { hasMarkers } from "./markers";
 import type { Merge } from "./merges";
+
+/** Asks the runtime after each edit. Its answer for the text before stands until the new one comes. */
+function useMarkersLeft(workspace: Workspace, text: string): boolean {
+  const [left, setLeft] = useState(true);
+  useEffect(() => {
+    let current = true;
+    void workspace
+      .agent()
+      .then(({ changes }) => changes.hasMarkers(text))
+      .catch(() => false) // Saving asks again, and shows the failure.
+      .then((found) => current && setLeft(found));
+    return () => {
+      current = false;
+    };
+  }, [text]);
+  return left;
+}
 
 export function MergeEditor({ workspace, merge }: { workspace: Workspace; merge: Merge }): JSX.Element {
   const { ide, reviewing } = workspace;
-  const unsettled = hasMarkers(merge.text.value);
+  const unsettled = useMarkersLeft(workspace, merge.text.value);
   const busy = workspace.store.review.busy.value;
   const host = useRef<HTMLDivElement>(null);
   useEffect(() => {

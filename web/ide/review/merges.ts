@@ -1,12 +1,10 @@
 import { type Signal, signal } from "@preact/signals";
-import type { Change } from "../../sdk/types.gen";
 import { t } from "../../ui/i18n/language";
 import { onChange } from "../../ui/kit/on-change";
 import { problemFrom } from "../../ui/kit/problem";
 import type { Subject } from "../../ui/review/review";
 import { Drafts, type MergeDraft } from "../editor/drafts";
 import type { Workspace } from "../workspace";
-import { withMarkers } from "./markers";
 
 /** A conflict that is being merged by hand. */
 export interface Merge extends Omit<MergeDraft, "text"> {
@@ -37,20 +35,20 @@ export class Merges {
     return this.open.value.map(({ path }) => path).filter((path) => staged.some((change) => change.path === path));
   }
 
-  async begin({ path, kind, hunks, diskHunks }: Change, subject: Subject): Promise<void> {
+  async begin(path: string, subject: Subject): Promise<void> {
     await this.#workspace.ide.jobs.run(t("Reading both sides"), t("This file cannot be merged by hand"), async () => {
-      const { files } = await this.#workspace.agent();
-      const base = kind === "create" ? "" : (await files.read(path, { side: "base" })).text;
-      const [disk, staged] = await Promise.all([files.read(path), files.read(path, { side: "staged" })]);
-      if (disk.binary) throw new Error(t("Not text, so there is no diff to show."));
-      const text = withMarkers(base, { ...disk, hunks: diskHunks ?? [] }, { ...staged, hunks: hunks ?? [] });
+      const { text, disk } = await (await this.#workspace.agent()).changes.withMarkers(path);
       this.#add({ subject, path, disk, text });
     });
   }
 
   save({ subject, path, disk, text }: Merge): Promise<void> {
-    return this.#workspace.store.review.settleByHand(subject, async ({ files }) => {
-      await files.save(path, text.value, { version: disk.version, base: disk.text });
+    return this.#workspace.store.review.settleByHand(subject, async ({ changes, files }) => {
+      // The button may not have heard of the last keys yet.
+      const merged = text.value;
+      if (await changes.hasMarkers(merged))
+        throw new Error(t("Keep what you want between the markers, and remove the markers."));
+      await files.save(path, merged, { version: disk.version, base: disk.text });
       this.discard(path);
     });
   }

@@ -102,7 +102,7 @@ function FileBody({ workspace, place, splits }: FileProps): JSX.Element {
       {change.conflict && (
         <Conflict change={change} review={store.review} subject={subject}>
           {mergeable && (
-            <button type="button" class="button" onClick={() => reviewing.merges.begin(change, subject)}>
+            <button type="button" class="button" onClick={() => reviewing.merges.begin(change.path, subject)}>
               {t("Merge by hand")}
             </button>
           )}

@@ -2,7 +2,6 @@ import { useEffect, useState } from "preact/hooks";
 import type { Change } from "../../sdk/types.gen";
 import type { Sides } from "../../ui/review/views/diff-lines";
 import type { Workspace } from "../workspace";
-import { linesOf } from "./markers";
 
 /**
  * Returns the colours, and the staged lines of this very revision. The colours of the one before stay until
@@ -16,7 +15,7 @@ export function useSides(workspace: Workspace, { path, from, revision }: Change)
     const load = async (side: keyof Sides, name: string): Promise<void> => {
       const { text } = await (await workspace.agent()).files.read(name, { side });
       if (left.signal.aborted) return;
-      const lines = linesOf(text);
+      const lines = text ? text.replace(/\n$/, "").split("\n") : [];
       if (side === "staged") setStaged({ revision, lines });
       const tokens = await (await import("./code")).colour(name, text, left.signal);
       if (!left.signal.aborted) setSides((sides) => ({ ...sides, [side]: { lines, tokens } }));
