@@ -1,14 +1,14 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { savedFiles } from "../../ide/start/transfer";
 import type { Agent } from "../../sdk/agent";
 import { t } from "../../ui/i18n/language";
 import { download } from "../../ui/kit/download";
 import { Icon } from "../../ui/kit/icon";
+import { savedFiles } from "../../ui/session/saved-files";
 import type { Parts } from "../../ui/store";
 
 async function saveZip(agent: Agent): Promise<void> {
-  const { pack } = await import("../../ide/start/zip");
+  const { pack } = await import("../../platform/zip");
   const files = await savedFiles(agent, () => {});
   const changes = await agent.workspaces.exportChanges((await agent.state()).workspace.id);
   if (files.length + changes.length === 0) throw new Error(t("It holds no files yet."));

@@ -1,13 +1,13 @@
 // The way out of the IDE: a workspace as a zip, with all that an import needs to give it back.
 
+import type { Pending } from "../../platform/zip";
 import { t } from "../../ui/i18n/language";
 import { visible } from "../../ui/i18n/words";
 import { download } from "../../ui/kit/download";
+import { savedFiles } from "../../ui/session/saved-files";
 import { Drafts } from "../editor/drafts";
 import { confirm } from "../shell/confirm";
 import type { Workspace } from "../workspace";
-import type { Pending } from "./pending";
-import { savedFiles } from "./transfer";
 
 /** The editor's drafts, and the merges that are being made by hand. */
 export async function unsavedText({ key, reviewing: { merges } }: Workspace): Promise<Pending["drafts"]> {
@@ -27,7 +27,7 @@ export async function exportZip(workspace: Workspace): Promise<void> {
     if (!(await confirm(ide, title, limit, t("Export")))) return;
   }
   await ide.jobs.run(t("Packing the zip"), t("The workspace was not exported"), async (progress) => {
-    const [{ pack }, agent] = await Promise.all([import("./zip"), workspace.agent()]);
+    const [{ pack }, agent] = await Promise.all([import("../../platform/zip"), workspace.agent()]);
     const files = await savedFiles(agent, progress);
     const changes = await agent.workspaces.exportChanges((await agent.state()).workspace.id);
     download(await pack(name, files, { changes, drafts: await unsavedText(workspace) }), `${name}.zip`);

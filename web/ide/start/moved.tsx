@@ -41,7 +41,7 @@ function exportPending(workspace: Workspace): Promise<void> {
     const changes = await withStored(workspace, async (all, stored) => (stored ? all.exportChanges(stored.id) : []));
     const drafts = await unsavedText(workspace);
     if (changes.length + drafts.length === 0) throw new Error(t("It has no staged changes and no unsaved text."));
-    const { pack } = await import("./zip");
+    const { pack } = await import("../../platform/zip");
     download(await pack(workspace.name, [], { changes, drafts }), `${workspace.name}.zip`);
   });
 }

@@ -65,7 +65,7 @@ export function copyFolder(ide: Ide): void {
 
 function importZip(ide: Ide, zip: File): Promise<void> {
   return create(ide, zip.name.replace(/\.zip$/i, ""), async (progress) =>
-    (await import("./zip")).unpack(zip, progress),
+    (await import("./unpack")).unpack(zip, progress),
   );
 }
 

@@ -1,3 +1,4 @@
+import type { Content, Pending } from "../../platform/zip";
 import type { Agent } from "../../sdk/agent";
 import { plural } from "../../ui/i18n/language";
 import { visible } from "../../ui/i18n/words";
@@ -5,11 +6,8 @@ import type { Problem } from "../../ui/kit/problem";
 import { Drafts } from "../editor/drafts";
 import type { Ide } from "../ide";
 import { namedKey } from "../shell/workspaces";
-import type { Pending } from "./pending";
 
 export type Progress = (share: number) => void;
-/** A path that ends in a slash is an empty folder. */
-export type Content = [path: string, data: Blob | string][];
 
 /** What a new workspace starts with. */
 export interface Start {
@@ -81,15 +79,4 @@ export async function fill(
     name,
     leftOut: { title, message: some.join(", ") + (refused.length > 5 ? "..." : ""), hint: refused[0][1] },
   };
-}
-
-/** All that is on disk, without staged changes. */
-export async function savedFiles({ files }: Agent, progress: Progress): Promise<Content> {
-  const paths = await files.saved();
-  const content: Content = [];
-  for (const path of paths) {
-    content.push([path, path.endsWith("/") ? "" : await files.blob(path)]);
-    progress(content.length / paths.length);
-  }
-  return content;
 }

@@ -1,21 +1,12 @@
-import { BlobReader, BlobWriter, configure, type Entry, ZipReader, ZipWriter } from "@zip.js/zip.js";
+import { BlobReader, BlobWriter, type Entry, ZipReader } from "@zip.js/zip.js";
+import { type Content, MANIFEST, MIB, mostBytes, PENDING } from "../../platform/zip";
 import { t } from "../../ui/i18n/language";
 import { visible } from "../../ui/i18n/words";
 import { failure } from "../../ui/kit/problem";
-import { MANIFEST, type Pending, pendingFiles, readPending } from "./pending";
-import type { Content, Progress, Start } from "./transfer";
+import { readPending } from "./pending";
+import type { Progress, Start } from "./transfer";
 
-configure({ useWebWorkers: false });
-
-/** Ends the name of the folder in an export that holds what is not on disk yet. */
-const PENDING = ".pending";
-
-const MIB: number = 1 << 20;
 const MOST_FILES = 50_000;
-const MOST_BYTES: number = 1024 * MIB;
-/** Source code shrinks about tenfold. A small zip may do better, up to ANY_RATIO_BYTES. */
-const MOST_RATIO = 100;
-const ANY_RATIO_BYTES: number = 32 * MIB;
 
 function isFolder({ directory, filename }: Entry): boolean {
   return directory || filename.endsWith("\\");
@@ -28,10 +19,6 @@ function partsOf({ filename }: Entry): string[] {
     t("The zip holds a path that leads outside it: {path}", { path: visible(filename) }),
     t("Zip the project's folder again, with relative paths."),
   );
-}
-
-function mostBytes(zip: Blob): number {
-  return Math.min(MOST_BYTES, Math.max(ANY_RATIO_BYTES, zip.size * MOST_RATIO));
 }
 
 function refuseUnfit(zip: Blob, entries: Entry[]): void {
@@ -82,25 +69,4 @@ export async function unpack(zip: Blob, progress: Progress): Promise<Start> {
     progress(at / all.length);
   }
   return { files, pending: await readPending(pending) };
-}
-
-async function write(entries: Content, level?: number): Promise<Blob> {
-  const writer = new ZipWriter(new BlobWriter("application/zip"), { level });
-  for (const [path, data] of entries) {
-    if (path.endsWith("/")) await writer.add(path, undefined, { directory: true });
-    else await writer.add(path, new BlobReader(new Blob([data])));
-  }
-  return writer.close();
-}
-
-/** Puts the files in one top folder, which an import takes off again, and what is pending in a folder beside it. */
-export async function pack(folder: string, files: Content, pending: Pending): Promise<Blob> {
-  const under = (top: string, content: Content): Content => content.map(([path, data]) => [`${top}/${path}`, data]);
-  const entries = [
-    ...under(folder, files.length > 0 ? files : [["", ""]]),
-    ...under(folder + PENDING, pendingFiles(pending)),
-  ];
-  const zip = await write(entries);
-  // An import refuses a zip that swells too much, and must take this one.
-  return new Blob(entries.map(([, data]) => data)).size > mostBytes(zip) ? write(entries, 0) : zip;
 }
