@@ -1,21 +1,19 @@
-import { readdirSync } from "node:fs";
 import type { Frame, Page } from "@playwright/test";
+import { PROTOCOL as protocol } from "../platform/pairing.ts";
 import { test } from "./harness/extension.ts";
 import { expect, openIde } from "./harness/index.ts";
-
-const build = readdirSync(new URL("../../dist/ide", import.meta.url)).find((name) => name.startsWith("v-"));
 
 /** Posts a call as the IDE does. Silence is "nothing". */
 function call(from: Page | Frame, method: string, argument?: unknown, patience = 15_000) {
   return from.evaluate(
-    ([method, argument, patience, build]) =>
+    ([method, argument, patience, protocol]) =>
       new Promise((resolve) => {
         const { port1, port2 } = new MessageChannel();
         port1.onmessage = ({ data }) => resolve(data.error?.code ?? data.result);
-        top?.postMessage({ type: "tabkeel-pairing:call", build, method, argument }, "*", [port2]);
+        top?.postMessage({ type: "tabkeel-pairing:call", protocol, method, argument }, "*", [port2]);
         setTimeout(resolve, patience, "nothing");
       }),
-    [method, argument, patience, build] as const,
+    [method, argument, patience, protocol] as const,
   );
 }
 
@@ -90,19 +88,19 @@ test("a paired IDE fetches with the user's login, and its answer's links are che
   await ide.getByRole("button", { name: "Web", exact: true }).click();
   await expect(ide.getByText("Paired with the extension", { exact: true })).toBeVisible();
 
-  // The same IDE, as another build would speak.
-  const speakAs = (build?: string) =>
-    ide.evaluate((build) => {
+  // The same IDE, as another release would speak.
+  const speakAs = (protocol: number) =>
+    ide.evaluate((protocol) => {
       const post = window.realPost ?? postMessage;
       window.realPost = post;
-      window.postMessage = (data, ...rest) => post({ ...data, build }, ...rest);
+      window.postMessage = (data, ...rest) => post({ ...data, protocol }, ...rest);
       post({ type: "tabkeel-pairing:changed" }, "/");
-    }, build);
-  await speakAs("v-000000000000");
-  await expect(ide.getByText(`is of build v-000000000000, and cannot work with build ${build}.`)).toBeVisible();
+    }, protocol);
+  await speakAs(99);
+  await expect(ide.getByText(`speaks pairing protocol 99, and cannot work with ${protocol}.`)).toBeVisible();
   await expect(ide.getByText("Not paired with the extension")).toBeVisible();
   expect(await call(ide, "fetch", { url: notes })).toBe("unavailable");
-  await speakAs(build);
+  await speakAs(protocol);
   await expect(ide.getByText("Paired with the extension", { exact: true })).toBeVisible();
 
   await panel.getByRole("button", { name: `Unpair ${dist.url}` }).click();

@@ -8,10 +8,10 @@ const reloadHint: string =
   "Reload the page. If that does not help, serve all of Tabkeel's files, and bundle its loader, from one release.";
 
 /** `found` is the stamp of `what`. */
-export function requireBuild(what: string, found: unknown, wanted: string = build, hint: string = reloadHint): void {
+export function requireBuild(what: string, found: unknown, wanted: string = build): void {
   if (found === wanted) return;
   const other = typeof found === "string" ? `build ${found.slice(0, 40)}` : "a build with no stamp";
-  throw failure("unavailable", `${what} is of ${other}, and cannot work with build ${wanted}.`, hint);
+  throw failure("unavailable", `${what} is of ${other}, and cannot work with build ${wanted}.`, reloadHint);
 }
 
 /** A Go program's stamp is a hash of itself alone. */

@@ -8,17 +8,31 @@ export const CALL = "tabkeel-pairing:call";
 /** The `type` of a message that tells a page to ask again whether it is paired. */
 export const CHANGED = "tabkeel-pairing:changed";
 
-export const updateHint: string = "Install the extension that was built with this IDE, and reload the page.";
+/** Rises when a call or an answer changes. An IDE and the extension are updated apart, so their builds need not match. */
+export const PROTOCOL = 2;
+
+export const updateHint: string = "Update both the extension and the IDE, and reload the page.";
+
+/** `found` is the protocol that `who` speaks. The first had no number. */
+export function requireProtocol(who: string, found: unknown): void {
+  if (found === PROTOCOL) return;
+  const other = typeof found === "number" ? found : 1;
+  throw failure(
+    "unavailable",
+    `${who} speaks pairing protocol ${other}, and cannot work with ${PROTOCOL}.`,
+    updateHint,
+  );
+}
 
 export interface Call {
   type: typeof CALL;
-  build: string;
+  protocol: number;
   method: "granted" | "revokedAt" | "fetch" | "searchTemplate";
   argument?: unknown;
 }
 
 /** With `null`, the service worker stopped before it answered, and the call may be made again. */
-export type Answer<Result = unknown> = (Outcome<Result> & { build: string }) | null;
+export type Answer<Result = unknown> = (Outcome<Result> & { protocol: number }) | null;
 
 const READ_TRIES = 3;
 

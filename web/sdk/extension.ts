@@ -1,7 +1,15 @@
 // The extension, as a page that is paired with it sees it. This uses none of Chrome's APIs.
-import { build, requireBuild } from "../platform/build";
 import { messageOf, resultOf } from "../platform/failure";
-import { type Answer, CALL, type Call, CHANGED, retried, updateHint } from "../platform/pairing";
+import {
+  type Answer,
+  CALL,
+  type Call,
+  CHANGED,
+  PROTOCOL,
+  requireProtocol,
+  retried,
+  updateHint,
+} from "../platform/pairing";
 import type { Fetched, WebBrowser } from "./web";
 
 /** `Fetched` as JSON. */
@@ -25,13 +33,13 @@ function ask<Result>(method: Call["method"], argument?: unknown, signal?: AbortS
     };
     signal?.addEventListener("abort", withdraw);
     port1.onmessage = resolve;
-    postMessage({ type: CALL, build, method, argument } satisfies Call, "/", [port2]);
+    postMessage({ type: CALL, protocol: PROTOCOL, method, argument } satisfies Call, "/", [port2]);
     const { data: answer } = await promise.finally(() => {
       signal?.removeEventListener("abort", withdraw);
       port1.close();
     });
     if (!answer) throw new Error("The service worker stopped.");
-    requireBuild("The extension", answer.build, build, updateHint);
+    requireProtocol("The extension", answer.protocol);
     return resultOf(answer);
   });
 }
@@ -46,7 +54,7 @@ export const pairedBrowser: WebBrowser = {
 
 /**
  * Tells `listener` once this page is found to be paired, and of every later change.
- * `obstacle` says why the extension cannot be used, if it is of another build.
+ * `obstacle` says why the extension cannot be used, if it speaks another protocol.
  */
 export function watchPairing(listener: (paired: boolean, obstacle?: string) => void): void {
   const check = (): Promise<void> =>

@@ -1,6 +1,5 @@
 // The content script of a paired page. It decides nothing: the service worker checks each call.
-import { build } from "../../platform/build";
-import { type Answer, CALL, type Call, CHANGED } from "../../platform/pairing";
+import { type Answer, CALL, type Call, CHANGED, PROTOCOL } from "../../platform/pairing";
 
 function relay({ source, data, ports: [page] }: MessageEvent<Call | undefined>): void {
   if (source !== window || data?.type !== CALL || !page) return;
@@ -16,7 +15,7 @@ function relay({ source, data, ports: [page] }: MessageEvent<Call | undefined>):
     worker.postMessage(data);
   } catch {
     const message = "The Tabkeel extension was turned off or updated.";
-    answer({ build, error: { code: "unavailable", message, hint: "Ask the user to reload this page." } });
+    answer({ protocol: PROTOCOL, error: { code: "unavailable", message, hint: "Ask the user to reload this page." } });
   }
 }
 

@@ -1,7 +1,6 @@
 // The service worker's part: it puts the relay into paired pages, and answers their calls.
-import { build, requireBuild } from "../../platform/build";
 import { failure, outcomeOf } from "../../platform/failure";
-import { type Answer, CALL, type Call, CHANGED, updateHint } from "../../platform/pairing";
+import { type Answer, CALL, type Call, CHANGED, PROTOCOL, requireProtocol } from "../../platform/pairing";
 import { browserService } from "../browser/service";
 import { patternOf } from "../browser/sites";
 import { onPairingChange, pairedOrigins } from "./origins";
@@ -35,14 +34,14 @@ function answerOn(port: chrome.runtime.Port): void {
   port.onMessage.addListener(async (call: Call) => {
     const outcome = await outcomeOf(async () => {
       await requirePairing(port.sender);
-      requireBuild("This page", call.build, build, updateHint);
+      requireProtocol("This page", call.protocol);
       if (withdrawn) return;
       const result = await carryOut(call, name);
       // A pairing that ended meanwhile withholds the result.
       await requirePairing(port.sender);
       return result;
     });
-    if (!withdrawn) port.postMessage({ ...outcome, build } satisfies Answer);
+    if (!withdrawn) port.postMessage({ ...outcome, protocol: PROTOCOL } satisfies Answer);
   });
 }
 
