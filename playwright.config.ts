@@ -8,10 +8,12 @@ export default defineConfig<object, SuiteOptions>({
     { name: "units", testDir: "web", testMatch: "*.test.ts", testIgnore: "web/ide/sample/**" },
     { name: "browser", testDir: "web/e2e", testMatch: "*.spec.ts" },
   ],
-  workers: 2,
+  // On two cores, the third runs while another waits for a frame, a timer or the disk.
+  workers: 3,
   timeout: 180_000,
   expect: { timeout: 30_000 },
   forbidOnly: Boolean(process.env.CI),
-  use: { suiteFlags: shortLived },
+  // With no GPU, each frame of a spinner is drawn by the CPU.
+  use: { suiteFlags: shortLived, sharedProcess: true, contextOptions: { reducedMotion: "reduce" } },
   reporter: "list",
 });

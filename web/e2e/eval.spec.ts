@@ -33,10 +33,10 @@ const settingsFor = (server, more) =>
 for (const kind of new Set(tasks.map(({ kind }) => kind))) {
   const own = tasks.filter((task) => task.kind === kind);
   const title = own[0].name.replace(/-.*/, own[0].split === "office" ? ` ${kind.name}` : "");
-  test(`${title} tasks fail when nothing is done, and pass when solved`, async ({ context, model, tempFolder }) => {
+  test(`${title} tasks fail when nothing is done, and pass when solved`, async ({ newPage, model, tempFolder }) => {
     const stage = await startStage(settingsFor(model, { EVAL_SECONDS: "60" }));
     for (const task of own) {
-      const page = await context.newPage();
+      const page = await newPage();
       const ask = await openTrial(page, await tempFolder(task.files), stage, task);
       model.reply("Done.");
       const idle = await ask();

@@ -3,10 +3,11 @@ import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { LLMock } from "@copilotkit/aimock";
-import { type BrowserContext, test as base } from "@playwright/test";
+import { type BrowserContext, test as base, type Page } from "@playwright/test";
 import { type Browser, launchBrowser } from "./browser.ts";
 import { type Files, writeTree } from "./folders.ts";
 import { type ScriptedModel, startModel } from "./model.ts";
+import { Opener } from "./opener.ts";
 import { distFolder, type Server, type Site, startSite } from "./servers.ts";
 import { validateRequests } from "./validate.ts";
 
@@ -19,6 +20,8 @@ export { listen } from "./servers.ts";
 export { crash, secondTab } from "./tabs.ts";
 
 interface Fixtures {
+  /** Opens a tab as `page` was opened. For a second tab beside it, in its own process, use `secondTab`. */
+  newPage(): Promise<Page>;
   /** Serves the built files. */
   dist: Site;
   /** Serves the test's own pages, on another origin than `dist`. */
@@ -37,12 +40,15 @@ interface Fixtures {
 export interface SuiteOptions {
   /** Flags for every Chromium of a suite, from its configuration. */
   suiteFlags: string[];
+  /** Whether the tests' tabs share one process and its compiled code. Not for timing. */
+  sharedProcess: boolean;
 }
 
 interface WorkerFixtures extends SuiteOptions {
   /** More flags for the shared Chromium: `test.use({ flags: [webMCP] })` at the top of a file. */
   flags: string[];
   sharedBrowser: Browser;
+  opener: Opener;
 }
 
 /** A fixture that starts a server, closes it afterwards, and validates the model requests that it got. */
@@ -60,6 +66,7 @@ function closing<T extends Server>(start: () => Promise<T>) {
 export const test = base.extend<Fixtures, WorkerFixtures>({
   flags: [[], { scope: "worker", option: true }],
   suiteFlags: [[], { scope: "worker", option: true }],
+  sharedProcess: [false, { scope: "worker", option: true }],
   sharedBrowser: [
     async ({ suiteFlags, flags }, use) => {
       const browser = await launchBrowser([...suiteFlags, ...flags]);
@@ -68,13 +75,23 @@ export const test = base.extend<Fixtures, WorkerFixtures>({
     },
     { scope: "worker" },
   ],
-  context: async ({ sharedBrowser: { context } }, use) => {
+  opener: [
+    async ({ sharedBrowser }, use) => {
+      const opener = new Opener(sharedBrowser.context);
+      await use(opener);
+      await opener.close();
+    },
+    { scope: "worker" },
+  ],
+  context: async ({ sharedBrowser: { context }, sharedProcess, opener }, use) => {
+    if (sharedProcess) await opener.prepare();
     const earlier = context.pages();
     await use(context);
     for (const page of context.pages()) if (!earlier.includes(page)) await page.close();
     await context.clearCookies(); // Cookies ignore ports.
   },
-  page: async ({ context }, use) => use(await context.newPage()),
+  newPage: async ({ context, sharedProcess, opener }, use) => use(() => (sharedProcess ? opener : context).newPage()),
+  page: async ({ newPage }, use) => use(await newPage()),
   dist: closing(() => startSite(distFolder)),
   site: closing(() => startSite()),
   model: closing(startModel),
