@@ -9,6 +9,9 @@ NODE_MODULES := node_modules/.package-lock.json
 # The build needs this flag. Set for every step, it lets them share compiled packages.
 export GOFLAGS += -trimpath
 
+# Findings are cached with their paths, so a cache shared with another checkout gives false ones.
+export GOLANGCI_LINT_CACHE ?= $(CURDIR)/.cache/lint
+
 # Property tests repeat exactly. `make test-go RAPID_SEED=0` draws a new seed.
 RAPID_SEED ?= 1
 export RAPID_SEED

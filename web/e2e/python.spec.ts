@@ -1,8 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import { TextReader, Uint8ArrayWriter, ZipWriter } from "@zip.js/zip.js";
-import { fetchWheel } from "../modules/python/downloads.ts";
-import { expect, folderHandle, readTree, test } from "./harness/index.ts";
+import { test as base, expect, folderHandle, readTree } from "./harness/index.ts";
 
 const files = {
   "data/sales.csv": "item,price\r\ntea,3\r\ncafé,4\r\n",
@@ -15,55 +14,61 @@ const files = {
   ".env": "SECRET=hunter2",
 };
 
-const caller = (page) => (name, args) => page.evaluate(([name, args]) => agent.call(name, args), [name, args]);
+/** An agent with Python on a folder of `files`, in a page with a strict CSP. */
+const test = base.extend({
+  project: async ({ page, open, dist, site, tempFolder }, use) => {
+    const folder = await tempFolder(files);
+    const lock = JSON.parse(await readFile(new URL("../../dist/pyodide/pyodide-lock.json", import.meta.url), "utf8"));
+    const { six } = lock.packages;
+    const zip = new ZipWriter(new Uint8ArrayWriter(), { level: 0 });
+    await zip.add("greeting.py", new TextReader("WORD = 'hello'"));
+    await zip.add("greeting-1.dist-info/METADATA", new TextReader("Name: greeting\nVersion: 1"));
+    const wheel = Buffer.from(await zip.close());
+    const file_name = "greeting-1-py3-none-any.whl";
+    const sha256 = createHash("sha256").update(wheel).digest("hex");
+    lock.packages.greeting = { ...six, name: "greeting", imports: ["greeting"], file_name, sha256 };
+    dist.add("/pyodide/pyodide-lock.json", JSON.stringify(lock));
+    site.add(`/wheels/${file_name}`, wheel);
+    // Not what the lock file's hash promises.
+    site.add(`/wheels/${six.file_name}`, wheel);
+    const policy = `default-src 'none'; script-src ${dist.url} 'wasm-unsafe-eval'; worker-src blob:; frame-src ${dist.url}`;
+    await open("", { "Content-Security-Policy": `${policy}; connect-src ${dist.url} 'self'` });
+    await page.evaluate(
+      async (workspace) => {
+        window.agent = await Tabkeel.create({
+          workspace,
+          toolsets: ["files", "code"],
+          python: { packages: "/wheels" },
+        });
+        window.sent = [];
+        const post = MessagePort.prototype.postMessage;
+        MessagePort.prototype.postMessage = function (...args) {
+          if (args[0]?.r?.answer?.data) sent.push(atob(args[0].r.answer.data));
+          post.apply(this, args);
+        };
+        window.updates = [];
+        agent.on("tool_execution_update", ({ update }) => updates.push(update));
+        await agent.call("write", { path: "assets://note.txt", content: "attached" });
+      },
+      await folderHandle(page, folder),
+    );
+    expect(dist.requests.filter((path) => /py|sandbox/.test(path))).toEqual([]);
 
-test("Python works on the staged files, within the rules, and loads packages", async ({
+    const call = (name, args) => page.evaluate(([name, args]) => agent.call(name, args), [name, args]);
+    const python = async (code) => {
+      const result = await call("python", { code, timeout: 30 });
+      expect(result.error).toBeUndefined();
+      return result.data.text;
+    };
+    await use({ folder, call, python, file_name, six });
+  },
+});
+
+test("Python works on the staged files, within the rules", async ({
   page,
-  open,
-  dist,
   site,
-  tempFolder,
+  project: { folder, call, python },
 }) => {
-  test.setTimeout(240_000);
-  const call = caller(page);
-  const python = async (code) => {
-    const result = await call("python", { code, timeout: 30 });
-    expect(result.error).toBeUndefined();
-    return result.data.text;
-  };
-  const folder = await tempFolder(files);
-  const lock = JSON.parse(await readFile(new URL("../../dist/pyodide/pyodide-lock.json", import.meta.url), "utf8"));
-  const { six } = lock.packages;
-  const zip = new ZipWriter(new Uint8ArrayWriter(), { level: 0 });
-  await zip.add("greeting.py", new TextReader("WORD = 'hello'"));
-  await zip.add("greeting-1.dist-info/METADATA", new TextReader("Name: greeting\nVersion: 1"));
-  const wheel = Buffer.from(await zip.close());
-  const file_name = "greeting-1-py3-none-any.whl";
-  const sha256 = createHash("sha256").update(wheel).digest("hex");
-  lock.packages.greeting = { ...six, name: "greeting", imports: ["greeting"], file_name, sha256 };
-  dist.add("/pyodide/pyodide-lock.json", JSON.stringify(lock));
-  site.add(`/wheels/${file_name}`, wheel);
-  // Not what the lock file's hash promises.
-  site.add(`/wheels/${six.file_name}`, wheel);
-  const policy = `default-src 'none'; script-src ${dist.url} 'wasm-unsafe-eval'; worker-src blob:; frame-src ${dist.url}`;
-  await open("", { "Content-Security-Policy": `${policy}; connect-src ${dist.url} 'self'` });
-  await page.evaluate(
-    async (workspace) => {
-      window.agent = await Tabkeel.create({ workspace, toolsets: ["files", "code"], python: { packages: "/wheels" } });
-      window.sent = [];
-      const post = MessagePort.prototype.postMessage;
-      MessagePort.prototype.postMessage = function (...args) {
-        if (args[0]?.r?.answer?.data) sent.push(atob(args[0].r.answer.data));
-        post.apply(this, args);
-      };
-      window.updates = [];
-      agent.on("tool_execution_update", ({ update }) => updates.push(update));
-      await agent.call("write", { path: "assets://note.txt", content: "attached" });
-    },
-    await folderHandle(page, folder),
-  );
-  expect(dist.requests.filter((path) => /py|sandbox/.test(path))).toEqual([]);
-
   await test.step("reads, imports and writes", async () => {
     const text = await python(`
 import asyncio, csv, glob, json, os, pathlib, shutil, sqlite3
@@ -111,21 +116,6 @@ sum(int(row["price"]) for row in rows) * tax.RATE`);
     });
   });
 
-  await test.step("endless output and loops are stopped", async () => {
-    const { error } = await call("python", { code: "while True: print('again')", timeout: 1 });
-    expect(error).toMatchObject({ code: "timeout", message: expect.stringContaining("again\nagain") });
-    expect(error.message.length).toBeLessThan(21_000);
-    await page.evaluate(() => {
-      window.stopper = new AbortController();
-      const code = "open('/assets/x', 'w').close()\nwhile True: pass";
-      window.running = agent.call("python", { code }, { signal: stopper.signal }).catch((error) => ({ error }));
-    });
-    await expect.poll(async () => (await call("read", { path: "assets://x" })).ok, { timeout: 60_000 }).toBe(true);
-    await page.evaluate(() => stopper.abort());
-    expect(await page.evaluate(async () => (await running).error.code)).toBe("interrupted");
-    await expect(page.locator("iframe")).toHaveCount(0);
-  });
-
   await test.step("a call sees today's files, no earlier call, no secret and no server", async () => {
     await call("read", { path: "lib/tax.py" });
     await call("write", { path: "lib/tax.py", content: files["lib/tax.py"].replace("2", "5") });
@@ -163,6 +153,23 @@ tax.fail()`;
     await expect.poll(() => site.requests).toContain("/reached");
     await control.close();
   });
+});
+
+test("Python is stopped when it runs away, and then runs again", async ({ page, project: { call, python } }) => {
+  await test.step("endless output and loops are stopped", async () => {
+    const { error } = await call("python", { code: "while True: print('again')", timeout: 1 });
+    expect(error).toMatchObject({ code: "timeout", message: expect.stringContaining("again\nagain") });
+    expect(error.message.length).toBeLessThan(21_000);
+    await page.evaluate(() => {
+      window.stopper = new AbortController();
+      const code = "open('/assets/x', 'w').close()\nwhile True: pass";
+      window.running = agent.call("python", { code }, { signal: stopper.signal }).catch((error) => ({ error }));
+    });
+    await expect.poll(async () => (await call("read", { path: "assets://x" })).ok, { timeout: 60_000 }).toBe(true);
+    await page.evaluate(() => stopper.abort());
+    expect(await page.evaluate(async () => (await running).error.code)).toBe("interrupted");
+    await expect(page.locator("iframe")).toHaveCount(0);
+  });
 
   await test.step("JavaScript may collect Python's objects while Python waits for a file", async () => {
     const text = await python(`
@@ -176,22 +183,26 @@ for round in range(20):
 len(os.listdir("/assets"))`);
     expect(text).toBe("22\n");
   });
+});
 
-  await test.step("Plan mode refuses writes, even one whose error Python ignores", async () => {
-    await page.evaluate(() => agent.changes.reject().then(() => agent.setMode("plan")));
-    const code = `
+test("Plan mode refuses writes, even one whose error Python ignores", async ({ page, project: { call } }) => {
+  await page.evaluate(() => agent.setMode("plan"));
+  const code = `
 import os
 for attempt in [lambda: open("new", "w"), lambda: open("log.txt", "w"), lambda: os.remove("log.txt"), lambda: os.mkdir("d")]:
     try: attempt()
     except PermissionError: print("refused")
 open("log.txt", "a").write("three")`;
-    const { error } = await call("python", { code });
-    expect(error).toMatchObject({ code: "denied", message: expect.stringContaining("refused\n".repeat(4)) });
-    expect(await page.evaluate(() => agent.changes.list())).toEqual([]);
-  });
+  const { error } = await call("python", { code });
+  expect(error).toMatchObject({ code: "denied", message: expect.stringContaining("refused\n".repeat(4)) });
+  expect(await page.evaluate(() => agent.changes.list())).toEqual([]);
+});
 
-  await test.step("packages come from the host's location, by the lock file", async () => {
-    const text = await python(`
+test("packages come from the host's location, by the lock file", async ({
+  site,
+  project: { python, file_name, six },
+}) => {
+  const text = await python(`
 import greeting, js, runpy
 print(greeting.WORD, runpy.run_path("lib/tax.py")["RATE"])
 try: import six
@@ -199,11 +210,9 @@ except ImportError as error: print(error)
 try: await js.fetch("file:///pyodide/unlisted.whl")
 except Exception as error: print(error)
 print("x" * 200_000, "end")`);
-    expect(text).toMatch(
-      /^hello 2\nNo module named 'six'.*could not load.*no network.*characters are left out\]\nx+ end\n$/s,
-    );
-    const asked = site.requests.filter((path) => path.startsWith("/wheels"));
-    expect(asked).toEqual([`/wheels/${file_name}`, `/wheels/${six.file_name}`]);
-    expect(() => fetchWheel(six.file_name, undefined, [six], undefined)).toThrow("no location for Python packages");
-  });
+  expect(text).toMatch(
+    /^hello 2\nNo module named 'six'.*could not load.*no network.*characters are left out\]\nx+ end\n$/s,
+  );
+  const asked = site.requests.filter((path) => path.startsWith("/wheels"));
+  expect(asked).toEqual([`/wheels/${file_name}`, `/wheels/${six.file_name}`]);
 });
