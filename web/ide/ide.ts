@@ -7,6 +7,7 @@ import { Settings } from "./settings/settings";
 import { Dialogs } from "./shell/dialogs";
 import { Jobs } from "./shell/jobs";
 import { Look } from "./shell/look";
+import { Recent } from "./shell/recent";
 import { Workspaces } from "./shell/workspaces";
 
 /** What all workspaces of the window share. */
@@ -23,12 +24,14 @@ export class Ide {
   readonly jobs: Jobs = new Jobs();
   readonly updates: Updates = new Updates();
   readonly settings: Settings;
+  readonly recent: Recent;
   readonly workspaces: Workspaces;
 
   constructor(base: string, create: Create) {
     this.base = base;
     this.settings = new Settings();
     this.create = this.settings.around(create);
+    this.recent = new Recent(create);
     this.workspaces = new Workspaces(this);
   }
 }

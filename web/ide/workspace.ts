@@ -11,6 +11,7 @@ import type { Ide } from "./ide";
 import { Previewing } from "./preview/previewing";
 import { Reviewing } from "./review/reviewing";
 import { followSettings } from "./settings/follow";
+import type { Known } from "./shell/recent";
 
 export type Source = FileSystemDirectoryHandle | string;
 export type ViewId = "files" | "search" | "review" | "preview" | "settings";
@@ -21,7 +22,8 @@ export const NARROW = "(width < 860px)";
 /** One open workspace. Its agent goes on while another workspace is in front. */
 export class Workspace {
   readonly ide: Ide;
-  /** Stays the same across visits, and differs for two folders of one name. */
+  readonly id: string;
+  /** What the IDE keeps for it is stored under this. */
   readonly key: string;
   readonly source: Source;
   readonly name: string;
@@ -38,11 +40,12 @@ export class Workspace {
   readonly preview: Previewing;
   readonly #closed: AbortController = new AbortController();
 
-  constructor(ide: Ide, key: string, source: Source) {
+  constructor(ide: Ide, { id, key, name, source }: Known) {
     this.ide = ide;
+    this.id = id;
     this.key = key;
     this.source = source;
-    this.name = typeof source === "string" ? source : source.name;
+    this.name = name;
     const host: Host = Object.assign(document.createElement("div"), { id: "ide" });
     host.setAttribute("relay", document.querySelector<HTMLMetaElement>("meta[name=tabkeel-relay]")?.content ?? "");
     const configure = (): void => {

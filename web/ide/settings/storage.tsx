@@ -5,6 +5,7 @@ import { t } from "../../ui/i18n/language";
 import { byteSize, visible } from "../../ui/i18n/words";
 import { failure } from "../../ui/kit/problem";
 import { confirm } from "../shell/confirm";
+import { EMPTY_WORKSPACE } from "../shell/recent";
 import { stagedLoss } from "../start/moved";
 import type { Workspace } from "../workspace";
 import { useRead } from "./hooks";
@@ -33,7 +34,8 @@ async function measure(agent: Agent): Promise<{
     navigator.storage.estimate(),
     navigator.storage.persisted(),
   ]);
-  return { use, others: all.filter(({ id }) => id !== workspace.id), site, persisted };
+  const others = all.filter(({ id, name, handle }) => id !== workspace.id && (handle || name !== EMPTY_WORKSPACE));
+  return { use, others, site, persisted };
 }
 
 async function clear(workspace: Workspace, kind: Kind, name: string, loss: string): Promise<void> {
@@ -71,7 +73,7 @@ async function drop(workspace: Workspace, { id, kind, missing, changes, ...known
     const { workspaces } = await workspace.agent();
     // Any other workspace can be opened, to review its staged changes first.
     await (kind === "folder" ? workspaces.forget(id, { discard: missing }) : workspaces.erase(id));
-    await ide.workspaces.forget(known.handle ?? known.name);
+    await ide.workspaces.refresh();
   });
 }
 

@@ -39,11 +39,11 @@ function windowRows(ide: Ide): Row[] {
   const translate = (): void => {
     look.language.value = chinese ? "en" : "zh-CN";
   };
-  const others = workspaces.known.value.filter(({ key }) => key !== workspaces.front.value?.key);
+  const others = ide.recent.known.value.filter(({ key }) => key !== workspaces.front.value?.key);
   return [
     ...others.map((known) => ({
       label: t("Switch to {name}", { name: known.name }),
-      value: () => workspaces.add(known.source),
+      value: () => workspaces.reopen(known.id),
     })),
     { label: t("Open a folder"), value: () => openFolder(ide) },
     { label: t("Import a zip"), value: () => pickZip(ide) },

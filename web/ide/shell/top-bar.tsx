@@ -80,7 +80,7 @@ export function TopBar({ ide }: { ide: Ide }): JSX.Element {
               <button
                 type="button"
                 title={t("Needs your permission again")}
-                onClick={() => workspaces.add(known.source)}
+                onClick={() => workspaces.reopen(known.id)}
               >
                 <Icon name="shield" />
                 <span class="clipped">{t("Reopen {name}", { name: workspaces.title(known) })}</span>

@@ -1,47 +1,20 @@
 import { type Signal, signal } from "@preact/signals";
-import { createStore, del, set, setMany, type UseStore, values } from "idb-keyval";
 import { t } from "../../ui/i18n/language";
 import { visible } from "../../ui/i18n/words";
 import { onChange } from "../../ui/kit/on-change";
 import { problemFrom } from "../../ui/kit/problem";
 import { askToEdit, hasLapsed } from "../../ui/session/folder-access";
-import { Drafts } from "../editor/drafts";
 import type { Ide } from "../ide";
 import { type Source, Workspace } from "../workspace";
 import { confirm } from "./confirm";
+import type { Known } from "./recent";
 import { remembered } from "./remembered";
 
-const DATABASE = "tabkeel-ide-workspaces";
-const KNOWN: UseStore = createStore(DATABASE, "workspaces");
-
-/**
- * A workspace that was opened on some visit. These are noted apart from the runtime's list so that the start
- * page and the tabs show before any runtime has loaded. Unsaved text is stored under `key`.
- */
-export interface Known {
-  key: string;
-  name: string;
-  source: Source;
-  /** When it was last opened. */
-  time: number;
-}
-
-/** The key of a workspace in the browser's storage. */
-export function namedKey(name: string): string {
-  return `opfs-${name}`;
-}
-
-async function same(a: Source, b: Source): Promise<boolean> {
-  return typeof a === "string" || typeof b === "string" ? a === b : a.isSameEntry(b).catch(() => false);
-}
-
-/** The workspaces that are open side by side, and those of earlier visits. */
+/** The workspaces that are open side by side. */
 export class Workspaces {
   readonly open: Signal<Workspace[]> = signal([]);
   /** Without one, the start page shows. */
   readonly front: Signal<Workspace | undefined> = signal(undefined);
-  /** The latest first. */
-  readonly known: Signal<Known[]> = signal([]);
   /** Folders that were open on the last visit, and need a click to open again. */
   readonly lapsed: Signal<Known[]> = signal([]);
   readonly restored: Signal<boolean> = signal(false);
@@ -55,9 +28,10 @@ export class Workspaces {
 
   /** Opens what was open on the last visit. */
   async restore(): Promise<void> {
-    await this.#read();
+    // Only tabs have to wait for the runtime. The start page adds the recent workspaces when they come.
+    const recent = this.#tabs.value.length > 0 ? await this.refresh() : [];
     for (const key of this.#tabs.value) {
-      const known = this.known.value.find((known) => known.key === key);
+      const known = recent.find((known) => known.key === key);
       if (!known) continue;
       const lapsed = typeof known.source !== "string" && (await hasLapsed(known.source));
       if (lapsed) this.lapsed.value = [...this.lapsed.value, known];
@@ -76,21 +50,31 @@ export class Workspaces {
     this.restored.value = true;
   }
 
-  /** Brings a workspace to the front, and opens it if need be. A failure is shown, and gives undefined. */
-  async add(source: Source): Promise<Workspace | undefined> {
-    const { problem } = this.#ide.jobs;
+  /** Catches up with the runtime's list, which other pages of the site can change. A failure is shown. */
+  async refresh(): Promise<Known[]> {
     try {
-      if (typeof source !== "string") await askToEdit(source);
-      // Two drops of one folder, in one tab or two, must not give it two keys.
-      const workspace = await navigator.locks.request(DATABASE, async () => this.#start(await this.#note(source)));
-      problem.value = undefined;
-      this.front.value = workspace;
-      return workspace;
+      const recent = await this.#ide.recent.read();
+      for (const { id, key } of this.lapsed.value) if (!recent.some((known) => known.id === id)) this.dismiss(key);
+      return recent;
     } catch (error) {
-      const actions = [{ label: t("Try again"), run: () => this.add(source) }];
-      problem.value = { ...problemFrom(t("The workspace was not opened"), error), actions };
-      return undefined;
+      this.#ide.jobs.problem.value = problemFrom(t("The agent could not start"), error);
+      return [];
     }
+  }
+
+  /** Brings a workspace to the front, and opens it if need be. A failure is shown, and gives undefined. */
+  add(source: Source): Promise<Workspace | undefined> {
+    return this.#show(async () => this.#ide.recent.enter(await allowed(source)));
+  }
+
+  /** Like `add`, for a recent workspace, with the folder that it has now. */
+  async reopen(id: string): Promise<void> {
+    await this.#show(async () => {
+      const wanted = (known: Known): boolean => known.id === id;
+      const known = this.open.value.find(wanted) ?? (await this.refresh()).find(wanted);
+      if (known) await allowed(known.source);
+      return known;
+    });
   }
 
   async close(workspace: Workspace): Promise<void> {
@@ -101,47 +85,20 @@ export class Workspaces {
     await this.#ide.jobs.run(t("Closing the workspace"), t("The workspace was not closed"), () => workspace.close());
   }
 
-  /** Gives a workspace the folder that `attach` gives it in the runtime. One that had that folder takes its old one. */
-  async relocate(
-    workspace: Workspace,
-    folder: FileSystemDirectoryHandle,
-    attach: () => Promise<unknown>,
-  ): Promise<void> {
-    const other = await this.#knownAs(folder);
-    for (const open of this.open.value.filter(({ key }) => key === other?.key || key === workspace.key)) {
+  /** Gives a workspace its folder's new place. The runtime does that only while neither is open. */
+  async relocate({ id }: Workspace, folder: FileSystemDirectoryHandle): Promise<void> {
+    const { recent } = this.#ide;
+    const [other] = await recent.ask(({ workspaces }) => workspaces.list(folder));
+    for (const open of this.open.value.filter((open) => open.id === other?.id || open.id === id)) {
       await this.close(open);
       if (this.open.value.includes(open)) return;
     }
-    try {
-      await attach();
-    } catch (error) {
-      await this.add(workspace.source);
-      throw error;
-    }
-    const { key, name, source } = workspace;
-    const moved: Known[] = [{ key, name: folder.name, source: folder, time: Date.now() }];
-    if (other) moved.unshift({ ...other, name, source });
-    await setMany(
-      moved.map((known) => [known.key, known]),
-      KNOWN,
-    );
-    await this.add(folder);
+    await recent.ask(({ workspaces }) => workspaces.attach(id, folder)).finally(() => this.reopen(id));
   }
 
   /** Stops offering a lapsed folder as a tab. It stays among the recent ones. */
   dismiss(key: string): void {
     this.lapsed.value = this.lapsed.value.filter((other) => other.key !== key);
-  }
-
-  /** Takes a workspace whose storage was removed off the recent ones. */
-  async forget(source: Source): Promise<void> {
-    for (const known of this.known.value) {
-      if (!(await same(known.source, source))) continue;
-      await del(known.key, KNOWN);
-      await new Drafts(known.key).erase();
-      this.dismiss(known.key);
-    }
-    await this.#read();
   }
 
   /** The name, and a number where an earlier tab has the same. */
@@ -164,33 +121,34 @@ export class Workspaces {
     return confirm(this.#ide, title, warnings.filter(Boolean).join(" "), action);
   }
 
-  async #read(): Promise<void> {
-    try {
-      this.known.value = (await values<Known>(KNOWN)).sort((a, b) => b.time - a.time);
-    } catch {
-      // Where the browser refuses storage, the list stays as it is.
-    }
+  #show(find: () => Promise<Known | undefined>): Promise<Workspace | undefined> {
+    const { jobs, recent } = this.#ide;
+    const failed = t("The workspace was not opened");
+    return jobs.run(t("Opening the workspace"), failed, async () => {
+      try {
+        const known = await find();
+        if (!known) return undefined;
+        await recent.putFirst(known);
+        jobs.problem.value = undefined;
+        this.front.value = this.#start(known);
+        return this.front.value;
+      } catch (error) {
+        const actions = [{ label: t("Try again"), run: () => this.#show(find) }];
+        jobs.problem.value = { ...problemFrom(failed, error), actions };
+        return undefined;
+      }
+    });
   }
 
-  async #knownAs(source: Source): Promise<Known | undefined> {
-    await this.#read();
-    const known = this.known.value;
-    return known[(await Promise.all(known.map((one) => same(one.source, source)))).indexOf(true)];
-  }
-
-  async #note(source: Source): Promise<Known> {
-    const named = typeof source === "string";
-    const key = (await this.#knownAs(source))?.key ?? (named ? namedKey(source) : crypto.randomUUID());
-    const known: Known = { key, name: named ? source : source.name, source, time: Date.now() };
-    await set(key, known, KNOWN);
-    await this.#read();
-    return known;
-  }
-
-  #start({ key, source }: Known): Workspace {
-    const workspace = this.open.value.find((open) => open.key === key) ?? new Workspace(this.#ide, key, source);
+  #start(known: Known): Workspace {
+    const workspace = this.open.value.find(({ id }) => id === known.id) ?? new Workspace(this.#ide, known);
     if (!this.open.value.includes(workspace)) this.open.value = [...this.open.value, workspace];
-    this.dismiss(key);
+    this.dismiss(known.key);
     return workspace;
   }
+}
+
+async function allowed(source: Source): Promise<Source> {
+  if (typeof source !== "string") await askToEdit(source);
+  return source;
 }

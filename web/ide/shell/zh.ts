@@ -26,6 +26,7 @@ export const shell: Phrases = {
   "One of the tests fails. Find out why and fix it.": "有一个测试失败了。请找出原因并修复。",
   "Discard and close": "放弃并关闭",
   "Stop and close": "停止并关闭",
+  "Opening the workspace": "正在打开工作区",
   "Closing the workspace": "正在关闭工作区",
   "The workspace was not closed": "未能关闭工作区",
   "This part of the window could not be drawn": "无法显示窗口的这一部分",

@@ -1,5 +1,4 @@
 import type { JSX } from "preact";
-import type { Agent } from "../../sdk/agent";
 import { plural, t } from "../../ui/i18n/language";
 import { visible } from "../../ui/i18n/words";
 import { download } from "../../ui/kit/download";
@@ -10,35 +9,19 @@ import type { Workspace } from "../workspace";
 import { unsavedText } from "./export";
 import { droppedFolder } from "./sources";
 
-/** No agent starts on a missing folder, so one on the default workspace reaches what is stored for it. */
-async function withStored<T>(
-  { ide, source }: Workspace,
-  use: (workspaces: Agent["workspaces"], stored?: { id: string; changes?: number }) => Promise<T>,
-): Promise<T> {
-  const agent = await ide.create({ webmcp: false });
-  try {
-    const [stored] = await agent.workspaces.list(source as FileSystemDirectoryHandle);
-    return await use(agent.workspaces, stored);
-  } finally {
-    await agent.close();
-  }
-}
-
 function attach(workspace: Workspace, place: Promise<FileSystemDirectoryHandle | null | undefined>): Promise<void> {
   const { ide } = workspace;
   return ide.jobs.run(t("Attaching the folder"), t("The folder was not attached"), async () => {
     const folder = await place;
     if (!folder) return;
     await askToEdit(folder);
-    await ide.workspaces.relocate(workspace, folder, () =>
-      withStored(workspace, async (workspaces, stored) => stored && workspaces.attach(stored.id, folder)),
-    );
+    await ide.workspaces.relocate(workspace, folder);
   });
 }
 
 function exportPending(workspace: Workspace): Promise<void> {
   return workspace.ide.jobs.run(t("Packing the zip"), t("The workspace was not exported"), async () => {
-    const changes = await withStored(workspace, async (all, stored) => (stored ? all.exportChanges(stored.id) : []));
+    const changes = await workspace.ide.recent.ask(({ workspaces }) => workspaces.exportChanges(workspace.id));
     const drafts = await unsavedText(workspace);
     if (changes.length + drafts.length === 0) throw new Error(t("It has no staged changes and no unsaved text."));
     const { pack } = await import("../../platform/zip");
@@ -47,15 +30,16 @@ function exportPending(workspace: Workspace): Promise<void> {
 }
 
 function forget(workspace: Workspace): Promise<void> {
-  const { ide, source } = workspace;
+  const { ide } = workspace;
   return ide.jobs.run(t("Deleting…"), t("The workspace was not removed"), () =>
-    withStored(workspace, async (workspaces, stored) => {
+    ide.recent.ask(async ({ workspaces }) => {
+      const stored = (await workspaces.list()).find(({ id }) => id === workspace.id);
       const title = t("Forget {name}?", { name: visible(workspace.name) });
       const loss = t("Its conversations, history, memory and unsaved text are deleted for good.");
       if (!(await confirm(ide, title, `${loss} ${stagedLoss(stored?.changes)}`, t("Forget")))) return;
       await ide.workspaces.close(workspace);
       if (stored) await workspaces.forget(stored.id, { discard: true });
-      await ide.workspaces.forget(source);
+      await ide.workspaces.refresh();
     }),
   );
 }

@@ -1,5 +1,6 @@
 import "./start.css";
 import type { JSX } from "preact";
+import { useEffect } from "preact/hooks";
 import { t } from "../../ui/i18n/language";
 import { moment, visible } from "../../ui/i18n/words";
 import { Icon, type IconName } from "../../ui/kit/icon";
@@ -21,13 +22,19 @@ function ways(): Way[] {
 }
 
 function Recent({ ide }: { ide: Ide }): JSX.Element | null {
-  const known = ide.workspaces.known.value;
+  const known = ide.recent.known.value;
+  useEffect(() => {
+    const refresh = (): void => void ide.workspaces.refresh();
+    refresh();
+    addEventListener("focus", refresh);
+    return () => removeEventListener("focus", refresh);
+  }, [ide]);
   if (known.length === 0) return null;
   return (
     <section class="ide-recent" aria-label={t("Recent")}>
       <h2>{t("Recent")}</h2>
-      {known.map(({ key, name, source, time }) => (
-        <button key={key} type="button" class="ide-known" onClick={() => ide.workspaces.add(source)}>
+      {known.map(({ id, name, source, time }) => (
+        <button key={id} type="button" class="ide-known" onClick={() => ide.workspaces.reopen(id)}>
           <Icon name={typeof source === "string" ? "archive" : "folder"} />
           <span class="clipped">{visible(name)}</span>
           <span class="clipped muted">

@@ -5,7 +5,7 @@ import { visible } from "../../ui/i18n/words";
 import type { Problem } from "../../ui/kit/problem";
 import { Drafts } from "../editor/drafts";
 import type { Ide } from "../ide";
-import { namedKey } from "../shell/workspaces";
+import { EMPTY_WORKSPACE } from "../shell/recent";
 
 export type Progress = (share: number) => void;
 
@@ -19,9 +19,10 @@ export interface Start {
 async function claim(ide: Ide, wanted: string): Promise<[string, Agent]> {
   const stem = [...wanted.replace(/[\p{C}/\\:*?"<>|~]/gu, " ")].slice(0, 50).join("");
   const base = stem.replace(/^[\s.]+|[\s.]+$/g, "") || "workspace";
+  const taken = [EMPTY_WORKSPACE, ...(await ide.recent.read()).map(({ source }) => source)];
   for (let number = 1; ; number++) {
     const name = number === 1 ? base : `${base} ${number}`;
-    if (ide.workspaces.known.value.some(({ source }) => source === name)) continue;
+    if (taken.includes(name)) continue;
     const agent = await ide.create({ workspace: name, webmcp: false });
     if ((await agent.files.list()).length === 0) return [name, agent];
     await agent.close();
@@ -65,8 +66,8 @@ export async function fill(
   for (const change of pending?.changes ?? []) {
     await agent.changes.import([change]).catch((error: Error) => refuse(String(change.path), error));
   }
+  const drafts = new Drafts((await agent.state()).workspace.id);
   await agent.close();
-  const drafts = new Drafts(namedKey(name));
   for (const draft of pending?.drafts ?? []) {
     const id = crypto.randomUUID();
     await drafts.keep({ ...draft, id, time: Date.now() });
