@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"tabkeel/vfs"
-	"tabkeel/vfs/records"
+	"tabkeel/vfs/records/recordstest"
 	"tabkeel/vfs/staging"
 )
 
@@ -43,7 +43,7 @@ func New(t testing.TB, files map[string]string) *Workspace {
 		}
 		return b
 	}
-	memory := records.NewMemory()
+	memory := recordstest.NewMemory()
 	w := &Workspace{Dir: filepath.Join(root, "workspace"), Config: vfs.Config{
 		ID: "test", Name: "workspace", Records: memory, Locks: memory, Normalize: norm.NFC.String, Decompose: norm.NFD.String,
 		Workspace: backend("workspace"), Agent: backend("agent"), Assets: backend("assets"), Blobs: backend("blobs"),

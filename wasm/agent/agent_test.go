@@ -14,7 +14,7 @@ import (
 
 	"tabkeel/tools"
 	"tabkeel/tools/policy"
-	"tabkeel/vfs/records"
+	"tabkeel/vfs/records/recordstest"
 	"tabkeel/wasm/agent"
 	"tabkeel/wasm/conversation"
 	"tabkeel/wasm/llm"
@@ -50,7 +50,7 @@ func newWorld(limits agent.Limits, replies ...string) *world {
 }
 
 func newConversation() *conversation.Conversation {
-	memory := records.NewMemory()
+	memory := recordstest.NewMemory()
 	c, err := (&conversation.Store{Records: memory, Locks: memory}).Open(context.Background(), "c")
 	if err != nil {
 		panic(err)

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"testing"
 
-	"tabkeel/vfs/records"
+	"tabkeel/vfs/records/recordstest"
 	"tabkeel/wasm/conversation"
 )
 
@@ -15,7 +15,7 @@ func FuzzImport(f *testing.F) {
 	f.Add([]byte("\ufeff" + start + `,{"id":"b","role":"assistant","content":[]}],"notes":{"baseline":{"at":9},"a/b":null},` +
 		`"children":{"c/d":{"messages":[{"id":"a","role":"tool","content":[]}],"notes":{"":1}}}}`))
 	f.Fuzz(func(t *testing.T, file []byte) {
-		memory := records.NewMemory()
+		memory := recordstest.NewMemory()
 		store := &conversation.Store{Workspace: "w", Records: memory, Locks: memory, OnChange: func(string) {}}
 		info, err := store.Import(t.Context(), file, "first")
 		if err != nil {

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"tabkeel/tools"
-	"tabkeel/vfs/records"
+	"tabkeel/vfs/records/recordstest"
 	"tabkeel/wasm/conversation"
 	"tabkeel/wasm/llm"
 )
@@ -39,7 +39,7 @@ func TestAStoredResultIsGivenAsItsEnvelope(t *testing.T) {
 }
 
 func TestFormat1IsShownWithItsStructure(t *testing.T) {
-	memory := records.NewMemory()
+	memory := recordstest.NewMemory()
 	store := &conversation.Store{Workspace: "w", Records: memory, Locks: memory, OnChange: func(string) {}}
 	_, err := store.Import(t.Context(), []byte(`{"type":"tabkeel-conversation","format":1,"messages":[
 		{"id":"1","role":"user","content":[{"type":"context","id":"p","text":"<context id=\"p\">\nThe page at https://a.example gives"}]},

@@ -13,7 +13,7 @@ import (
 
 	"tabkeel/tools"
 	"tabkeel/tools/policy"
-	"tabkeel/vfs/records"
+	"tabkeel/vfs/records/recordstest"
 	"tabkeel/wasm/conversation"
 	"tabkeel/wasm/llm"
 	"tabkeel/wasm/window"
@@ -36,7 +36,7 @@ type vendor struct {
 }
 
 func newConversation() *conversation.Conversation {
-	memory := records.NewMemory()
+	memory := recordstest.NewMemory()
 	c, err := (&conversation.Store{Records: memory, Locks: memory}).Open(context.Background(), "c")
 	if err != nil {
 		panic(err)

@@ -1,4 +1,4 @@
-// Package recordstest checks that a Store or Locks keeps its contract.
+// Package recordstest has a Store and Locks for tests, and checks that any keeps their contract.
 package recordstest
 
 import (

@@ -1,4 +1,4 @@
-package records
+package recordstest
 
 import (
 	"bytes"
@@ -8,9 +8,11 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"tabkeel/vfs/records"
 )
 
-// Memory is a Store and Locks that last as long as the process.
+// Memory is a records.Store and Locks that last as long as the process.
 type Memory struct {
 	mu     sync.Mutex
 	values map[string][]byte
@@ -22,7 +24,7 @@ func NewMemory() *Memory {
 	return &Memory{values: map[string][]byte{}, held: map[string]chan struct{}{}}
 }
 
-// Get implements Store.
+// Get implements records.Store.
 func (m *Memory) Get(ctx context.Context, key string) ([]byte, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
@@ -32,45 +34,45 @@ func (m *Memory) Get(ctx context.Context, key string) ([]byte, error) {
 	return bytes.Clone(m.values[key]), nil
 }
 
-// Scan implements Store.
-func (m *Memory) Scan(ctx context.Context, prefix string) ([]Record, error) {
+// Scan implements records.Store.
+func (m *Memory) Scan(ctx context.Context, prefix string) ([]records.Record, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	var found []Record
+	var found []records.Record
 	for key, value := range m.values {
 		if strings.HasPrefix(key, prefix) {
-			found = append(found, Record{key, bytes.Clone(value)})
+			found = append(found, records.Record{Key: key, Value: bytes.Clone(value)})
 		}
 	}
-	slices.SortFunc(found, func(a, b Record) int { return strings.Compare(a.Key, b.Key) })
+	slices.SortFunc(found, func(a, b records.Record) int { return strings.Compare(a.Key, b.Key) })
 	return found, nil
 }
 
-// Commit implements Store.
-func (m *Memory) Commit(ctx context.Context, ops ...Op) error {
+// Commit implements records.Store.
+func (m *Memory) Commit(ctx context.Context, ops ...records.Op) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	next := m.values
-	if slices.ContainsFunc(ops, func(op Op) bool { return op.Kind == OpExpect }) {
+	if slices.ContainsFunc(ops, func(op records.Op) bool { return op.Kind == records.OpExpect }) {
 		next = maps.Clone(next) // only an Expect can fail halfway
 	}
 	for _, op := range ops {
 		switch op.Kind {
-		case OpPut:
+		case records.OpPut:
 			next[op.Key] = append([]byte{}, op.Value...)
-		case OpDelete:
+		case records.OpDelete:
 			delete(next, op.Key)
-		case OpDeletePrefix:
+		case records.OpDeletePrefix:
 			maps.DeleteFunc(next, func(key string, _ []byte) bool { return strings.HasPrefix(key, op.Key) })
-		case OpExpect:
+		case records.OpExpect:
 			if !op.Holds(next[op.Key]) {
-				return fmt.Errorf("%s: %w", op.Key, ErrConflict)
+				return fmt.Errorf("%s: %w", op.Key, records.ErrConflict)
 			}
 		}
 	}
@@ -78,7 +80,7 @@ func (m *Memory) Commit(ctx context.Context, ops ...Op) error {
 	return nil
 }
 
-// Lock implements Locks.
+// Lock implements records.Locks.
 func (m *Memory) Lock(ctx context.Context, name string) (func(), error) {
 	for ctx.Err() == nil {
 		unlock, released := m.take(name)
@@ -93,14 +95,14 @@ func (m *Memory) Lock(ctx context.Context, name string) (func(), error) {
 	return nil, ctx.Err()
 }
 
-// TryLock implements Locks.
+// TryLock implements records.Locks.
 func (m *Memory) TryLock(ctx context.Context, name string) (func(), error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	unlock, _ := m.take(name)
 	if unlock == nil {
-		return nil, ErrHeld
+		return nil, records.ErrHeld
 	}
 	return unlock, nil
 }
