@@ -11,21 +11,6 @@ import (
 // Event is something that a host can listen to. Its name becomes its type field.
 type Event interface{ EventName() string }
 
-// Encode gives an event's fields as JSON, without encoding its message again.
-func Encode(event Event) (json.RawMessage, error) {
-	var message json.RawMessage
-	switch event := event.(type) {
-	case MessageStartEvent:
-		message = event.encoded
-	case MessageEndEvent:
-		message = event.encoded
-	}
-	if message == nil {
-		return tools.Encode(event)
-	}
-	return append(append([]byte(`{"message":`), message...), '}'), nil
-}
-
 // Events returns one event of each kind that an agent emits.
 func Events() []Event {
 	return []Event{
@@ -54,7 +39,6 @@ type TurnEndEvent struct {
 // MessageStartEvent announces a message. A reply is still empty then.
 type MessageStartEvent struct {
 	Message llm.Message `json:"message"`
-	encoded json.RawMessage
 }
 
 // MessageUpdateEvent carries the pieces of a reply that came since the last one.
@@ -66,7 +50,6 @@ type MessageUpdateEvent struct {
 // MessageEndEvent carries a message as it was recorded.
 type MessageEndEvent struct {
 	Message llm.Message `json:"message"`
-	encoded json.RawMessage
 }
 
 // RetryEvent says that the reply starts over: its deltas so far are void.

@@ -85,20 +85,15 @@ func (r *run) say(ctx context.Context, message llm.Message, sightings ...seen.Si
 		message.Content = append(message.Content, r.config.Window.Context(context.WithoutCancel(ctx))...)
 	}
 	message.ID, message.Time = cmp.Or(message.ID, NewID()), time.Now().UnixMilli()
-	encoded, err := conversation.Encode(message)
-	if err != nil {
-		return err
-	}
-	encoded.Sightings = sightings
-	r.config.Emit(MessageStartEvent{message, encoded.JSON})
-	return r.record(ctx, encoded)
+	r.config.Emit(MessageStartEvent{message})
+	return r.record(ctx, message, sightings...)
 }
 
 // record outlives an abort, so that no call is left without its result.
-func (r *run) record(ctx context.Context, message conversation.Encoded) error {
-	err := r.config.Conversation.Record(context.WithoutCancel(ctx), message)
+func (r *run) record(ctx context.Context, message llm.Message, sightings ...seen.Sighting) error {
+	err := r.config.Conversation.Append(context.WithoutCancel(ctx), message, sightings...)
 	if err == nil {
-		r.config.Emit(MessageEndEvent{message.Message, message.JSON})
+		r.config.Emit(MessageEndEvent{message})
 	}
 	return err
 }

@@ -7,7 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"tabkeel/wasm/conversation"
 	"tabkeel/wasm/llm"
 )
 
@@ -50,11 +49,7 @@ func (r *run) reply(ctx context.Context) (llm.Message, error) {
 	r.allowance.endStream(estimate)
 	r.spend(spent)
 	r.last = message
-	encoded, unsaved := conversation.Encode(message)
-	if unsaved == nil {
-		unsaved = r.record(ctx, encoded)
-	}
-	return message, cmp.Or(unsaved, err)
+	return message, cmp.Or(r.record(ctx, message), err)
 }
 
 // updates gathers deltas into one event a frame.

@@ -84,32 +84,14 @@ func (c *Conversation) messageKey(index int) string {
 	return fmt.Sprintf("%smessage/%09d", c.prefix, index)
 }
 
-// Encoded is a message with its JSON, which serves storage and events alike.
-type Encoded struct {
-	llm.Message
-	JSON json.RawMessage
-	// Sightings are what a call's result lets the model know of files.
-	Sightings []seen.Sighting
-}
-
-// Encode prepares a message for Record.
-func Encode(message llm.Message) (Encoded, error) {
-	encoded, err := tools.Encode(message)
-	return Encoded{Message: message, JSON: encoded}, err
-}
-
 // Append stores a message, and in the same commit takes the queued message of
-// its id out of the queue. The caller has called Begin.
-func (c *Conversation) Append(ctx context.Context, message llm.Message) error {
-	encoded, err := Encode(message)
+// its id out of the queue. The caller has called Begin. Sightings are what a
+// call's result lets the model know of files.
+func (c *Conversation) Append(ctx context.Context, message llm.Message, sightings ...seen.Sighting) error {
+	encoded, err := tools.Encode(message)
 	if err != nil {
 		return err
 	}
-	return c.Record(ctx, encoded)
-}
-
-// Record is Append for a message that is encoded already.
-func (c *Conversation) Record(ctx context.Context, message Encoded) error {
 	c.io.Lock()
 	defer c.io.Unlock()
 	now := time.Now().UnixMilli()
@@ -120,22 +102,22 @@ func (c *Conversation) Record(ctx context.Context, message Encoded) error {
 		next.Title = shorten(message.Text(), 60)
 	}
 	key := c.messageKey(len(c.messages))
-	ops := []records.Op{records.Expect(key, nil), records.Put(key, message.JSON), put(c.headKey, next)}
+	ops := []records.Op{records.Expect(key, nil), records.Put(key, encoded), put(c.headKey, next)}
 	if message.Role == llm.User {
 		ops = append(ops, records.Delete(c.queueKey(message.ID)))
 	}
-	sightings := put(c.noteKey(sightingsNote+message.ID), message.Sightings)
-	if len(message.Sightings) > 0 {
-		ops = append(ops, sightings)
+	note := put(c.noteKey(sightingsNote+message.ID), sightings)
+	if len(sightings) > 0 {
+		ops = append(ops, note)
 	}
 	if err := c.commit(ctx, ops...); err != nil {
 		return err
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.head, c.messages = next, append(c.messages, message.Message)
-	if len(message.Sightings) > 0 {
-		c.notes[sightingsNote+message.ID] = sightings.Value
+	c.head, c.messages = next, append(c.messages, message)
+	if len(sightings) > 0 {
+		c.notes[sightingsNote+message.ID] = note.Value
 	}
 	return nil
 }
