@@ -22,6 +22,10 @@ func (s *Site) Erase(ctx context.Context, id string, erase func(records.Store) e
 	if !strings.HasPrefix(id, namedPrefix) || strings.ContainsAny(id, `/\`) {
 		return fs.ErrNotExist
 	}
+	return s.remove(ctx, id, erase)
+}
+
+func (s *Site) remove(ctx context.Context, id string, erase func(records.Store) error) error {
 	release, err := s.locks.TryLock(ctx, inUse(id))
 	if err != nil {
 		return err

@@ -176,19 +176,7 @@ func (s *Site) Forget(ctx context.Context, id string, erase func(records.Store) 
 	if ids.Length() == 0 {
 		return fs.ErrNotExist
 	}
-	release, err := s.locks.TryLock(ctx, inUse(id))
-	if err != nil {
-		return err
-	}
-	defer release()
-	if err := erase(s.records); err != nil {
-		return err
-	}
-	top, err := openPrivateFolder(ctx)
-	if err == nil {
-		_, err = wait(top, "removeEntry", id, map[string]any{"recursive": true})
-	}
-	if err = explainFile(err); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := s.remove(ctx, id, erase); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return transact(ctx, s.records.db, folderStore, "readwrite", func(store js.Value) error {

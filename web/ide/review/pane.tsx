@@ -5,6 +5,7 @@ import { visible } from "../../ui/i18n/words";
 import { Empty } from "../../ui/kit/empty";
 import { Icon } from "../../ui/kit/icon";
 import { Notice } from "../../ui/kit/notice";
+import { useOnReturn } from "../../ui/kit/on-return";
 import { ignoreHeldKey, trusted } from "../../ui/kit/trusted";
 import { kindOf, Marks, NoLines, Tally } from "../../ui/review/views/change";
 import { Conflict } from "../../ui/review/views/conflict";
@@ -166,12 +167,7 @@ export function ReviewPane({ workspace }: { workspace: Workspace }): JSX.Element
     return () => observer.disconnect();
   }, []);
   // An edit in another program can put a change in conflict.
-  useEffect(() => {
-    const refresh = (): void => void review.refresh();
-    refresh();
-    addEventListener("focus", refresh);
-    return () => removeEventListener("focus", refresh);
-  }, [review]);
+  useOnReturn(() => review.refresh(), review);
   useEffect(() => {
     if (!review.commenting.value) body.current?.focus();
   }, [summons]);

@@ -1,8 +1,9 @@
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
 import { t } from "../../ui/i18n/language";
 import { visible } from "../../ui/i18n/words";
 import { Icon } from "../../ui/kit/icon";
+import { useOnReturn } from "../../ui/kit/on-return";
 import { hasLapsed } from "../../ui/session/folder-access";
 import type { Ide } from "../ide";
 import { exportZip } from "../start/export";
@@ -31,11 +32,7 @@ function JobProgress({ job }: { job: Job }): JSX.Element {
 function Permission({ ide, folder }: { ide: Ide; folder: FileSystemDirectoryHandle }): JSX.Element | null {
   const [lapsed, setLapsed] = useState(false);
   const recheck = (): void => void hasLapsed(folder).then(setLapsed);
-  useEffect(() => {
-    recheck();
-    addEventListener("focus", recheck);
-    return () => removeEventListener("focus", recheck);
-  }, [folder]);
+  useOnReturn(recheck, folder);
   if (!lapsed) return null;
   return (
     <button type="button" class="ide-renew" onClick={() => ide.workspaces.add(folder).then(recheck)}>

@@ -1,9 +1,9 @@
 import "./start.css";
 import type { JSX } from "preact";
-import { useEffect } from "preact/hooks";
 import { t } from "../../ui/i18n/language";
 import { moment, visible } from "../../ui/i18n/words";
 import { Icon, type IconName } from "../../ui/kit/icon";
+import { useOnReturn } from "../../ui/kit/on-return";
 import { canPickFolders } from "../../ui/session/folder-access";
 import type { Ide } from "../ide";
 import { copyFolder, openFolder, pickZip, startEmpty, startSample } from "./sources";
@@ -23,12 +23,7 @@ function ways(): Way[] {
 
 function Recent({ ide }: { ide: Ide }): JSX.Element | null {
   const known = ide.recent.known.value;
-  useEffect(() => {
-    const refresh = (): void => void ide.workspaces.refresh();
-    refresh();
-    addEventListener("focus", refresh);
-    return () => removeEventListener("focus", refresh);
-  }, [ide]);
+  useOnReturn(() => ide.workspaces.refresh(), ide);
   if (known.length === 0) return null;
   return (
     <section class="ide-recent" aria-label={t("Recent")}>

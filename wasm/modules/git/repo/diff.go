@@ -109,7 +109,7 @@ func (r *Repo) differences(q query) (_ *gitindex.Index, _ []pair, unchecked []st
 		return nil, nil, nil, err
 	}
 	if disk != nil {
-		unchecked = slices.DeleteFunc(disk.unchecked(idx), func(name string) bool { return !within(name, q.Path) })
+		unchecked = slices.DeleteFunc(disk.unchecked(idx), func(name string) bool { return !vfs.Within(name, q.Path) })
 	}
 	pairs := map[string]pair{}
 	for name, version := range before {

@@ -12,6 +12,7 @@ import (
 
 	"tabkeel/tools"
 	"tabkeel/tools/git"
+	"tabkeel/vfs"
 	"tabkeel/vfs/gitindex"
 	"tabkeel/vfs/staging/placement"
 	"tabkeel/wasm/modules/module"
@@ -71,7 +72,7 @@ func (p *planner) note(text string) { p.plan.Notes = append(p.plan.Notes, text) 
 // covers reports whether the job's paths reach a file.
 func (p *planner) covers(name string) bool {
 	key := p.Key(name)
-	return p.job.Paths == nil || slices.ContainsFunc(p.job.Paths, func(root string) bool { return within(key, p.Key(root)) })
+	return p.job.Paths == nil || slices.ContainsFunc(p.job.Paths, func(root string) bool { return vfs.Within(key, p.Key(root)) })
 }
 
 func (p *planner) choose() error {

@@ -29,7 +29,7 @@ type protected struct {
 // screen keeps the pairs at or under root that may be named, in order, and marks those that may not be read.
 func (r *Repo) screen(pairs []pair, idx *gitindex.Index, root string, files module.Files) ([]pair, *protected, error) {
 	kept := &protected{blobs: map[plumbing.Hash]bool{}, seed: maphash.MakeSeed(), lines: map[uint64]bool{}}
-	if !slices.ContainsFunc(pairs, func(p pair) bool { return within(p.name, root) }) {
+	if !slices.ContainsFunc(pairs, func(p pair) bool { return vfs.Within(p.name, root) }) {
 		return nil, kept, nil
 	}
 	slices.SortFunc(pairs, func(a, b pair) int { return strings.Compare(a.name, b.name) })
@@ -39,7 +39,7 @@ func (r *Repo) screen(pairs []pair, idx *gitindex.Index, root string, files modu
 	}
 	for _, p := range pairs {
 		// A rule may ask the user about a read, so outside root only what could be half of a rename is put to it.
-		if named = append(named, p.name); within(p.name, root) || !p.before.exists() || !p.after.exists() {
+		if named = append(named, p.name); vfs.Within(p.name, root) || !p.before.exists() || !p.after.exists() {
 			read = append(read, p.name)
 		}
 	}
@@ -64,9 +64,9 @@ func (r *Repo) screen(pairs []pair, idx *gitindex.Index, root string, files modu
 			}
 			p.remark = "Not shown: the path rules protect its contents."
 		}
-		if within(p.name, root) && hidden[p.name] {
+		if vfs.Within(p.name, root) && hidden[p.name] {
 			kept.hidden++
-		} else if within(p.name, root) {
+		} else if vfs.Within(p.name, root) {
 			shown = append(shown, p)
 		}
 	}

@@ -74,7 +74,7 @@ func (r *Repo) scanDisk(idx *gitindex.Index, written time.Time, root string) (*s
 // this browser refuses may well be there, and a commit must not delete it.
 func (s *scan) keepRefused(idx *gitindex.Index) error {
 	for entry := range entriesOf(idx) {
-		if !within(s.Key(entry.Name), s.root) || s.version(entry) != (Version{}) {
+		if !vfs.Within(s.Key(entry.Name), s.root) || s.version(entry) != (Version{}) {
 			continue
 		}
 		if _, err := s.Disk.Stat(entry.Name); errors.Is(err, vfs.ErrBadPath) {
@@ -143,12 +143,12 @@ func (s *scan) child(name string, child fs.DirEntry, rules listing.Rules, inIgno
 	entry := s.entries[key]
 	ignored := func() bool { return inIgnored || rules.Match(strings.Split(key, "/"), child.IsDir()) }
 	switch {
-	case child.Name() == ".git", !within(key, s.root) && !within(s.root, key):
+	case child.Name() == ".git", !vfs.Within(key, s.root) && !vfs.Within(s.root, key):
 	case child.IsDir():
 		if skip := ignored(); (!skip || s.folders[key]) && (entry == nil || versionOf(entry).Mode != filemode.Submodule) {
 			s.work.Go(func() { s.fail(s.folder(name, rules, skip)) })
 		}
-	case !child.Type().IsRegular(), !within(key, s.root):
+	case !child.Type().IsRegular(), !vfs.Within(key, s.root):
 	case entry != nil:
 		s.slots <- struct{}{}
 		s.work.Go(func() {
@@ -242,7 +242,7 @@ func (s *scan) outOfSight(entry *gitindex.Entry) bool {
 // unchecked lists the files that count as unchanged only because they are out of sight.
 func (s *scan) unchecked(idx *gitindex.Index) (names []string) {
 	for entry := range entriesOf(idx) {
-		if _, found := s.onDisk[entry.Name]; !found && !overlooked(entry) && within(s.Key(entry.Name), s.root) && s.outOfSight(entry) {
+		if _, found := s.onDisk[entry.Name]; !found && !overlooked(entry) && vfs.Within(s.Key(entry.Name), s.root) && s.outOfSight(entry) {
 			names = append(names, entry.Name)
 		}
 	}

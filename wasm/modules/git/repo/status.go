@@ -7,6 +7,7 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
+	"tabkeel/vfs"
 	"tabkeel/vfs/gitindex"
 	"tabkeel/wasm/modules/module"
 )
@@ -55,7 +56,7 @@ func (r *Repo) compare(root string) (*comparison, error) {
 			indexed = Version{}
 		}
 		switch code := letter(head[entry.Name], indexed) + letter(indexed, disk.version(entry)); {
-		case !within(entry.Name, root):
+		case !vfs.Within(entry.Name, root):
 		case entry.Stage() != 0:
 			codes[entry.Name] = []string{1: "DD", "AU", "UD", "UA", "DU", "AA", "UU"}[stages[entry.Name]]
 		case entry.IntentToAdd():

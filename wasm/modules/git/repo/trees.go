@@ -6,6 +6,8 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
+
+	"tabkeel/vfs"
 )
 
 // Version is a file as a tree or the index has it. The zero value is no file.
@@ -56,20 +58,16 @@ func (r *Repo) compareTrees(before, after plumbing.Hash, prefix, root string, vi
 		}
 	}
 	for name, pair := range files {
-		if pair[0] != pair[1] && within(name, root) {
+		if pair[0] != pair[1] && vfs.Within(name, root) {
 			visit(name, pair[0], pair[1])
 		}
 	}
 	for name, pair := range folders {
-		if within(name, root) || within(root, name) {
+		if vfs.Within(name, root) || vfs.Within(root, name) {
 			if err := r.compareTrees(pair[0].Hash, pair[1].Hash, name+"/", root, visit); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
-}
-
-func within(name, root string) bool {
-	return root == "." || name == root || strings.HasPrefix(name, root+"/")
 }
