@@ -23,7 +23,7 @@ var extensionScripts = map[string]string{
 
 // assembleExtension adds extension/, which Chrome loads unpacked.
 func assembleExtension(files site) error {
-	own, err := bundleApp(map[string]string{"host": "./web/extension/host/main", "side-panel": "./web/extension/panel/main"})
+	own, err := bundleApp(map[string]string{"host": "./web/extension/host/main", "side-panel": "./web/extension/side-panel/main"})
 	if err != nil {
 		return err
 	}

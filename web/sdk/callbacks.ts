@@ -1,22 +1,14 @@
 // Keeps the host's functions and keys in the page, and gives the runtime numbers for them.
 
-import { failure } from "../platform/failure";
 import { load } from "../platform/load";
 import type { ApiKey, CreateOptions, Model, ToolDefinition } from "./agent";
+import { expect, isObject } from "./expect";
 import { loadLocal, nameOf } from "./local";
 import { pluginHandler } from "./plugins";
 import type { Handlers, Port } from "./port";
 import { asking, betweenQuestions } from "./questions";
 import type { Methods } from "./types.gen";
 import { askBrowser } from "./web";
-
-export function expect(holds: boolean, name: string, what: string): void {
-  if (!holds) throw failure("invalid_arguments", `${name} must be ${what}.`, "Correct that value.");
-}
-
-export function isObject(value: unknown): boolean {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}
 
 export class Callbacks {
   #lastId: number = 0;

@@ -1,5 +1,5 @@
 import type { Agent } from "./agent";
-import { expect } from "./callbacks";
+import { expect } from "./expect";
 import type { Port } from "./port";
 
 const maxImport: number = 256 << 20;

@@ -2,7 +2,7 @@
 
 import { failure } from "../platform/failure";
 import type { Withdrawable } from "./agent";
-import { expect, isObject } from "./callbacks";
+import { expect, isObject } from "./expect";
 import type { Port } from "./port";
 import type { Methods } from "./types.gen";
 

@@ -2,7 +2,7 @@
 
 import { load } from "../platform/load";
 import type { Model } from "./agent";
-import { expect, isObject } from "./callbacks";
+import { expect, isObject } from "./expect";
 import type { Port } from "./port";
 import type { Methods } from "./types.gen";
 

@@ -1,7 +1,8 @@
 // The Agent that a page holds: each method is a call through the port.
 import type { Agent, AgentEvent, ChangeSelection, PromptOptions } from "./agent";
-import { type Callbacks, expect, isObject } from "./callbacks";
+import type { Callbacks } from "./callbacks";
 import { conversationsOn } from "./conversations";
+import { expect, isObject } from "./expect";
 import { filesOn, maxFileSize } from "./files";
 import { localOn } from "./local";
 import { checkWeb, refuseBlankFields, refuseFunctions, resolveServer } from "./options";

@@ -2,7 +2,7 @@
 
 import { failure } from "../platform/failure";
 import type { CreateOptions } from "./agent";
-import { expect, isObject } from "./callbacks";
+import { expect, isObject } from "./expect";
 
 /** A Worker would resolve a relative URL against its own script. The runtime refuses what is left unresolved. */
 export function resolveServer<Server extends { url: string }>(server: Server): Server {

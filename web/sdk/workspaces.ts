@@ -1,5 +1,5 @@
 import type { Agent } from "./agent";
-import { expect, isObject } from "./callbacks";
+import { expect, isObject } from "./expect";
 import type { Port } from "./port";
 
 /** What is staged at one path. A side is a file's bytes, a folder, or absent for nothing. A move has two of these. */
