@@ -45,7 +45,7 @@ test("make install puts the command, with the site inside, on the PATH", async (
   expect((await run(checkout, make, onPath)).stdout).not.toContain("not on your PATH");
   expect((await run(prefix, ["tabkeel", "help"], onPath)).stdout).toContain("tabkeel export");
   await serving(join(bin, "tabkeel"), async (url) => {
-    expect(await (await fetch(`${url}LICENCES.txt`)).text()).toContain("The Go Authors");
+    expect(await (await fetch(new URL("LICENCES.txt", url))).text()).toContain("The Go Authors");
     await page.goto(url);
     await expect(page.getByRole("button", { name: /sample/i })).toBeVisible();
   });
