@@ -28,7 +28,7 @@ test("a run of 200 turns", async () => {
     site.script(200);
     return page.evaluate(run);
   };
-  const [own, peer] = await compare({
+  const [own, , peer] = await compare({
     expected: { messages: 400, text: "Done." },
     contenders: {
       Tabkeel: scripted(async () => {
@@ -45,8 +45,8 @@ test("a run of 200 turns", async () => {
     },
   });
   report({
-    ...{ what: "A 200-turn run, saving as it goes", budget: "≤ 1.5×", figure: ms(own), peer: `${ms(peer)}, pi` },
-    ...{ ratio: own / peer, held: own / peer <= 1.5 },
+    ...{ what: "A 200-turn run", budget: "≤ 1.3×", figure: ms(own), peer: `${ms(peer)}, pi saving each message` },
+    ...{ ratio: own / peer, held: own / peer <= 1.3 },
   });
   await site.close();
 });

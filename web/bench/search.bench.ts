@@ -135,8 +135,8 @@ test("search over 30 MB", async ({ page, context, open, tempFolder }) => {
     for (const [i, place] of Object.keys(tabs).entries()) {
       const ratio = medians[2] / medians[i];
       report({
-        ...{ what: `Warm search, ${kind}, ${place}`, budget: "≥ 4× as fast", figure: ms(medians[i]) },
-        ...{ peer: `${ms(medians[2])}, ${peerName}`, ratio, held: ratio >= 4 },
+        ...{ what: `Warm search, ${kind}, ${place}`, budget: "≥ 10× as fast", figure: ms(medians[i]) },
+        ...{ peer: `${ms(medians[2])}, ${peerName}`, ratio, held: ratio >= 10 },
       });
     }
   }

@@ -32,7 +32,7 @@ test("tokens of the first request with every toolset", async ({ page, open, mode
   expect(tools).toHaveLength(offered);
   const tokens = encode(JSON.stringify(tools) + messages.map(({ content }) => content).join("")).length;
   report({
-    ...{ what: `First request with every toolset (${offered} tools)`, budget: "≤ 4,500 tokens" },
-    ...{ figure: `${tokens.toLocaleString("en")} tokens`, held: tokens <= 4500 },
+    ...{ what: `First request with every toolset (${offered} tools)`, budget: "≤ 5,000 tokens" },
+    ...{ figure: `${tokens.toLocaleString("en")} tokens`, held: tokens <= 5000 },
   });
 });

@@ -20,6 +20,8 @@ const fakeServer = sample("docs/testing.md llmtest.NewServer");
 const contribution = {
   tool: sample("CONTRIBUTING.md sizeArgs"),
   toolTest: sample("CONTRIBUTING.md TestSize"),
+  method: sample("CONTRIBUTING.md Todos) Open"),
+  methodRow: sample("CONTRIBUTING.md openTodos"),
   provider: sample("CONTRIBUTING.md ACME_API_KEY"),
   providerTest: sample("CONTRIBUTING.md acme/limit"),
 };
@@ -194,7 +196,7 @@ test("the Go samples run", async ({ tempFolder }) => {
   expect(run("go", "test", "-vet=off", join(folder, "sample_test.go"))).toMatch(/^ok/);
 });
 
-test("a contributor's tool and provider pass their tests", async ({ tempFolder }) => {
+test("a contributor's tool and provider pass their tests, and their API method compiles", async ({ tempFolder }) => {
   const inserted = (name, mark, code) => [
     name,
     readFileSync(join(checkout, name), "utf8").replace(mark, `$&\n${code}`),
@@ -202,14 +204,21 @@ test("a contributor's tool and provider pass their tests", async ({ tempFolder }
   const changed = [
     ["tools/files/size.go", contribution.tool.code],
     ["tools/files/size_test.go", contribution.toolTest.code],
-    inserted("tools/files/files.go", "deleteTool(),", "sizeTool(),"),
+    inserted("tools/files/files.go", "return []*tools.Tool{", "sizeTool(),"),
+    inserted("wasm/session/todos.go", /$/, contribution.method.code),
+    inserted("wasm/api/agent.go", "return table{", contribution.methodRow.code),
     inserted("wasm/llm/presets/presets.go", "return []Preset{", contribution.provider.code),
     inserted("wasm/llm/presets/quirks_test.go", /func TestRequestQuirks.*?\t\}\{/s, contribution.providerTest.code),
   ];
   const folder = await tempFolder(Object.fromEntries(changed));
   const Replace = Object.fromEntries(changed.map(([name]) => [name, join(folder, name)]));
   await writeTree(folder, { "overlay.json": JSON.stringify({ Replace }) });
-  const flags = ["-vet=off", "-v", "-overlay", join(folder, "overlay.json"), "-run", "^TestSize$|Quirks/acme"];
+  const overlay = ["-overlay", join(folder, "overlay.json")];
+  execFileSync("go", ["build", ...overlay, "-o", join(folder, "gen"), "./cmd/gen"], { cwd: checkout });
+  execFileSync(join(folder, "gen"), ["-schemas"], { cwd: folder });
+  expect(readFileSync(join(folder, "tools/schemas.go"), "utf8")).toMatch(/"size": .*"required":\["path"\]/);
+
+  const flags = ["-vet=off", "-v", ...overlay, "-run", "^TestSize$|Quirks/acme"];
   const output = execFileSync("go", ["test", ...flags, "./tools/files", "./wasm/llm/presets"], { cwd: checkout });
   expect(String(output)).toMatch(/PASS: TestSize\/a_file.*PASS: TestRequestQuirks\/acme/s);
 });
