@@ -39,9 +39,18 @@ linters:
           deny:
             - { pkg: "tabkeel/tools/gate", desc: "a tool gets all that it may use in its Call" }
         browser-only:
-          files: ["$all", "!${config-path}/wasm/{browser,page}/**", "!${config-path}/wasm/main.go", "!${config-path}/wasm/modules/{esbuild,git}/{main,fs}.go"]
+          files:
+            [
+              "$all",
+              "!${config-path}/wasm/{browser,page}/**",
+              "!${config-path}/wasm/main.go",
+              "!${config-path}/wasm/modules/{esbuild,git}/{main,fs}.go",
+            ]
           deny:
-            - { pkg: "syscall/js", desc: "the rest is tested natively; add what it needs to wasm/browser and pass it in" }
+            - {
+                pkg: "syscall/js",
+                desc: "the rest is tested natively; add what it needs to wasm/browser and pass it in",
+              }
   exclusions:
     presets: [std-error-handling]
 formatters:
