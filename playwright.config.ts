@@ -13,7 +13,6 @@ export default defineConfig<object, SuiteOptions>({
   timeout: 180_000,
   expect: { timeout: 30_000 },
   forbidOnly: Boolean(process.env.CI),
-  // With no GPU, each frame of a spinner is drawn by the CPU.
-  use: { suiteFlags: shortLived, sharedProcess: true, contextOptions: { reducedMotion: "reduce" } },
+  use: { suiteFlags: shortLived, sharedProcess: true },
   reporter: "list",
 });
