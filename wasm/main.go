@@ -30,6 +30,10 @@ func main() {
 		Charsets:     browser.Charsets{Loader: boot},
 		Normalize:    browser.Normalize,
 		URLs:         browser.OriginOf,
+		OpenList: func(ctx context.Context) (*workspace.List, error) {
+			store, err := site.OpenRecords(ctx)
+			return &workspace.List{Storage: site, Records: store}, err
+		},
 		OpenWorkspace: func(ctx context.Context) (vfs.Config, workspace.Workspace, error) {
 			chosen := boot.Get("workspace")
 			config, name, err := site.Open(ctx, chosen)

@@ -16,6 +16,7 @@ func methodsOf(s *session.Session, attach Attach) table {
 	all := agentMethods(s)
 	maps.Copy(all, toolMethods(s))
 	maps.Copy(all, workspaceMethods(s, attach))
+	maps.Copy(all, listMethods(s.Workspaces, attach))
 	return all
 }
 

@@ -15,7 +15,8 @@ import (
 	"tabkeel/wasm/session"
 )
 
-// Server answers the requests of one page-side agent. The first must be create.
+// Server answers the requests of one page-side agent. The first must be create, or
+// openList for a page that wants only the list of workspaces.
 type Server struct {
 	host     Host
 	attach   Attach
@@ -54,6 +55,13 @@ func (s *Server) dispatch(ctx context.Context, name string, params, attachment [
 	methods := s.methods.Load()
 	if methods == nil && name == "create" {
 		return nil, s.create(ctx, params)
+	}
+	if methods == nil && name == "openList" {
+		list, err := s.platform.OpenList(ctx)
+		if err == nil {
+			s.methods.Store(new(listMethods(list, s.attach)))
+		}
+		return nil, err
 	}
 	if methods == nil || (*methods)[name].call == nil {
 		return nil, tools.Fail(tools.NotFound, fmt.Sprintf("The runtime cannot answer %q.", name), "Serve all of Tabkeel's files from one version.")

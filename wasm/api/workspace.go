@@ -9,7 +9,7 @@ import (
 	"tabkeel/wasm/workspace"
 )
 
-// workspaceMethods are the person's own hand on files, changes and workspaces.
+// workspaceMethods are the person's own hand on files and changes.
 func workspaceMethods(s *session.Session, attach Attach) table {
 	return table{
 		"files.list": answer(func(ctx context.Context, p FilePath) ([]workspace.FolderEntry, error) {
@@ -49,16 +49,22 @@ func workspaceMethods(s *session.Session, attach Attach) table {
 		"history.list":       get(s.Review.Snapshots),
 		"history.undo":       answer(func(ctx context.Context, p UndoParams) (staging.Accepted, error) { return s.Review.Undo(ctx, p.ID) }),
 
-		"storage.use":       get(s.Space.Use),
-		"storage.clear":     do(func(ctx context.Context, p ClearParams) error { return s.Space.Clear(ctx, p.Kind) }),
-		"workspaces.list":   get(s.Workspaces.All),
-		"workspaces.attach": do(func(ctx context.Context, p WorkspaceParams) error { return s.Workspaces.Attach(ctx, p.ID) }),
-		"workspaces.forget": do(func(ctx context.Context, p DropParams) error { return s.Workspaces.Forget(ctx, p.ID, p.Discard) }),
-		"workspaces.erase":  do(func(ctx context.Context, p DropParams) error { return s.Workspaces.Erase(ctx, p.ID, p.Discard) }),
+		"storage.use":   get(s.Space.Use),
+		"storage.clear": do(func(ctx context.Context, p ClearParams) error { return s.Space.Clear(ctx, p.Kind) }),
+	}
+}
+
+// listMethods are those of the list of workspaces, which need no agent.
+func listMethods(list *workspace.List, attach Attach) table {
+	return table{
+		"workspaces.list":   get(list.All),
+		"workspaces.attach": do(func(ctx context.Context, p WorkspaceParams) error { return list.Attach(ctx, p.ID) }),
+		"workspaces.forget": do(func(ctx context.Context, p DropParams) error { return list.Forget(ctx, p.ID, p.Discard) }),
+		"workspaces.erase":  do(func(ctx context.Context, p DropParams) error { return list.Erase(ctx, p.ID, p.Discard) }),
 		"workspaces.changes": answer(func(ctx context.Context, p WorkspaceParams) ([]staging.StagedPath, error) {
-			return s.Workspaces.Changes(ctx, p.ID)
+			return list.Changes(ctx, p.ID)
 		}),
-		"workspaces.file": blob(attach, func(ctx context.Context, p StoredFile) ([]byte, error) { return s.Workspaces.File(ctx, p.ID, p.Hash) }),
+		"workspaces.file": blob(attach, func(ctx context.Context, p StoredFile) ([]byte, error) { return list.File(ctx, p.ID, p.Hash) }),
 	}
 }
 

@@ -3,6 +3,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -37,11 +38,25 @@ func (s *Site) Open(ctx context.Context, workspace js.Value) (vfs.Config, string
 	return config, name, err
 }
 
+// OpenRecords is Open for a caller that wants no workspace.
+func (s *Site) OpenRecords(ctx context.Context) (*Records, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, openLimit, noAnswer())
+	defer cancel()
+	store, err := OpenRecords(ctx, storageName)
+	if err != nil {
+		return nil, explainFile(cmp.Or(context.Cause(ctx), err))
+	}
+	s.records, s.locks = store, NewLocks()
+	return store, nil
+}
+
 // Close ends the database connection first, so that nothing is written without its lock.
 func (s *Site) Close() {
 	if s.records != nil {
 		s.records.Close()
 		s.locks.Close()
+	}
+	if s.files != nil {
 		s.files.unwatch()
 	}
 }

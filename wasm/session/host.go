@@ -34,7 +34,9 @@ type Platform struct {
 	ModelContext page.ModelContext
 	// OpenWorkspace opens the stores of the workspace that the page chose.
 	OpenWorkspace func(ctx context.Context) (vfs.Config, workspace.Workspace, error)
-	Charsets      text.Charsets
+	// OpenList opens the list of workspaces, and none of them.
+	OpenList func(ctx context.Context) (*workspace.List, error)
+	Charsets text.Charsets
 	// Normalize brings text to Unicode's form NFC.
 	Normalize func(string) string
 	URLs      policy.URLParser

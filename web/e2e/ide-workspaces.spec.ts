@@ -61,6 +61,14 @@ test("the IDE's own list of an earlier release opens whole", async ({ page, dist
   await dropFolder(page, folder, page.locator(".ide-mark"));
   await expect(page.locator(".cm-content")).toHaveText("unsaved");
   await expect(tabs(page)).toHaveCount(2);
+  const listed = await page.evaluate(
+    async (url) => (await (await import(url)).create({ workspace: "notes" })).workspaces.list(),
+    `${dist.url}/tabkeel.mjs`,
+  );
+  expect(
+    listed.map(({ name }) => name),
+    "reading the list made no workspace",
+  ).toEqual(["project", "notes"]);
 });
 
 test("the IDE follows what the API attaches, forgets and erases", async ({ page, dist, model, tempFolder }) => {

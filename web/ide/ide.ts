@@ -31,7 +31,7 @@ export class Ide {
     this.base = base;
     this.settings = new Settings();
     this.create = this.settings.around(create);
-    this.recent = new Recent(create);
+    this.recent = new Recent(base, create);
     this.workspaces = new Workspaces(this);
   }
 }

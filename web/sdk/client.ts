@@ -14,6 +14,7 @@ import { spawnWorker, startOnPage } from "./spawn";
 import { Tasks } from "./tasks";
 import { watch } from "./watch";
 import { webData } from "./web";
+import { workspacesOn } from "./workspaces";
 
 export async function create(base: string, options: CreateOptions = {}): Promise<Agent> {
   expect(isObject(options), "The options", "an object");
@@ -94,4 +95,19 @@ export async function create(base: string, options: CreateOptions = {}): Promise
   const agent = agentOn(base, port, callbacks, listeners, end, () => watch(port, workspace, closed.signal));
   await pageChanges.follow(agent, port, end, closed.signal);
   return agent;
+}
+
+/** Lends the list of workspaces from a runtime that has none of them open. */
+export async function withWorkspaces<T>(base: string, use: (list: Agent["workspaces"]) => Promise<T>): Promise<T> {
+  const { port1, port2 } = new MessageChannel();
+  // With no agent, the runtime asks the page nothing and has no events.
+  const port = new Port(port1, {} as Handlers, () => {});
+  port.onEnd = spawnWorker({ base, build, port: port2, workspace: "" }, (error) => port.end(error));
+  try {
+    await port.call("openList");
+    return await use(workspacesOn(port));
+  } finally {
+    await port.call("end").catch(() => {});
+    port.end(failure("unavailable", "The list of workspaces is closed.", "Open it again."));
+  }
 }

@@ -58,7 +58,7 @@ export class Port {
   }
 
   /** Ending the signal asks the runtime to stop; the call still gets its answer. */
-  async call<Name extends keyof Methods | "create" | "end">(
+  async call<Name extends keyof Methods | "create" | "openList" | "end">(
     method: Name,
     params?: Name extends keyof Methods ? Methods[Name]["params"] : unknown,
     { signal, bytes, folder }: { signal?: AbortSignal; bytes?: ArrayBuffer; folder?: FileSystemDirectoryHandle } = {},

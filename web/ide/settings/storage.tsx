@@ -5,7 +5,6 @@ import { t } from "../../ui/i18n/language";
 import { byteSize, visible } from "../../ui/i18n/words";
 import { failure } from "../../ui/kit/problem";
 import { confirm } from "../shell/confirm";
-import { EMPTY_WORKSPACE } from "../shell/recent";
 import { stagedLoss } from "../start/moved";
 import type { Workspace } from "../workspace";
 import { useRead } from "./hooks";
@@ -34,7 +33,7 @@ async function measure(agent: Agent): Promise<{
     navigator.storage.estimate(),
     navigator.storage.persisted(),
   ]);
-  const others = all.filter(({ id, name, handle }) => id !== workspace.id && (handle || name !== EMPTY_WORKSPACE));
+  const others = all.filter(({ id }) => id !== workspace.id);
   return { use, others, site, persisted };
 }
 

@@ -1,5 +1,6 @@
 import { type Signal, signal } from "@preact/signals";
 import { createStore, del, set, type UseStore, values } from "idb-keyval";
+import { load } from "../../platform/load";
 import type { Agent } from "../../sdk/agent";
 import type { Create } from "../../ui/session/session";
 import { Drafts } from "../editor/drafts";
@@ -7,8 +8,7 @@ import type { Source } from "../workspace";
 
 const NOTES: UseStore = createStore("tabkeel-ide-workspaces", "workspaces");
 
-/** Only an agent can read the runtime's list, and each has a workspace. This one stays empty. */
-export const EMPTY_WORKSPACE = "tabkeel-ide";
+type List = Agent["workspaces"];
 
 /** What the IDE adds to a workspace of the runtime's list. */
 interface Note {
@@ -31,36 +31,36 @@ export interface Known extends Omit<Note, "time"> {
 export class Recent {
   /** As last read, the latest first. */
   readonly known: Signal<(Known & Note)[]> = signal([]);
+  readonly #base: string;
   readonly #create: Create;
 
-  constructor(create: Create) {
+  constructor(base: string, create: Create) {
+    this.#base = base;
     this.#create = create;
   }
 
-  /** Lends an agent that holds none of the user's workspaces, unless one is given. */
-  async ask<T>(use: (agent: Agent) => Promise<T>, workspace: Source = EMPTY_WORKSPACE): Promise<T> {
-    const agent = await this.#create({ workspace, webmcp: false });
-    try {
-      return await use(agent);
-    } finally {
-      await agent.close();
-    }
+  /** Lends the runtime's list. */
+  async ask<T>(use: (workspaces: List) => Promise<T>): Promise<T> {
+    return (await load<typeof import("../../sdk/client")>(this.#base, "client.js")).withWorkspaces(this.#base, use);
   }
 
   /** A first visit has no notes, and so loads no runtime. */
   async read(): Promise<Known[]> {
     // Where the browser refuses storage, opening a workspace says so.
     const notes = await values(NOTES).catch(() => []);
-    return notes.length > 0 ? this.ask((agent) => this.#join(agent)) : [];
+    return notes.length > 0 ? this.ask((workspaces) => this.#join(workspaces)) : [];
   }
 
   /** The runtime tells which workspace a folder or name has, and makes one if it has none. */
-  enter(source: Source): Promise<Known> {
-    return this.ask(async (agent) => {
+  async enter(source: Source): Promise<Known> {
+    const agent = await this.#create({ workspace: source, webmcp: false });
+    try {
       const { id, name } = (await agent.state()).workspace;
-      const key = (await this.#join(agent)).find((known) => known.id === id)?.key ?? id;
+      const key = (await this.#join(agent.workspaces)).find((known) => known.id === id)?.key ?? id;
       return { id, key, name, source };
-    }, source);
+    } finally {
+      await agent.close();
+    }
   }
 
   async putFirst({ id, key, name, source }: Known): Promise<void> {
@@ -69,7 +69,7 @@ export class Recent {
     this.known.value = [{ id, key, name, source, time }, ...this.known.value.filter((other) => other.id !== id)];
   }
 
-  async #join({ workspaces }: Agent): Promise<Known[]> {
+  async #join(workspaces: List): Promise<Known[]> {
     // A note is written after its workspace exists. Read in this order, one without a workspace was removed.
     const notes = await values<Note | OldNote>(NOTES);
     const listed = await workspaces.list();
@@ -87,7 +87,7 @@ export class Recent {
 }
 
 /** A folder that the runtime does not recognise keeps its old note and its unsaved text, in case it is opened again. */
-async function upgrade({ key, time, source }: OldNote, workspaces: Agent["workspaces"]): Promise<Note | undefined> {
+async function upgrade({ key, time, source }: OldNote, workspaces: List): Promise<Note | undefined> {
   const id = typeof source === "string" ? key : (await workspaces.list(source))[0]?.id;
   if (!id) return undefined;
   await set(key, { id, key, time } satisfies Note, NOTES);

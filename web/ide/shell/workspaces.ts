@@ -88,12 +88,12 @@ export class Workspaces {
   /** Gives a workspace its folder's new place. The runtime does that only while neither is open. */
   async relocate({ id }: Workspace, folder: FileSystemDirectoryHandle): Promise<void> {
     const { recent } = this.#ide;
-    const [other] = await recent.ask(({ workspaces }) => workspaces.list(folder));
+    const [other] = await recent.ask((workspaces) => workspaces.list(folder));
     for (const open of this.open.value.filter((open) => open.id === other?.id || open.id === id)) {
       await this.close(open);
       if (this.open.value.includes(open)) return;
     }
-    await recent.ask(({ workspaces }) => workspaces.attach(id, folder)).finally(() => this.reopen(id));
+    await recent.ask((workspaces) => workspaces.attach(id, folder)).finally(() => this.reopen(id));
   }
 
   /** Stops offering a lapsed folder as a tab. It stays among the recent ones. */

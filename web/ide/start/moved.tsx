@@ -21,7 +21,7 @@ function attach(workspace: Workspace, place: Promise<FileSystemDirectoryHandle |
 
 function exportPending(workspace: Workspace): Promise<void> {
   return workspace.ide.jobs.run(t("Packing the zip"), t("The workspace was not exported"), async () => {
-    const changes = await workspace.ide.recent.ask(({ workspaces }) => workspaces.exportChanges(workspace.id));
+    const changes = await workspace.ide.recent.ask((workspaces) => workspaces.exportChanges(workspace.id));
     const drafts = await unsavedText(workspace);
     if (changes.length + drafts.length === 0) throw new Error(t("It has no staged changes and no unsaved text."));
     const { pack } = await import("../../platform/zip");
@@ -32,7 +32,7 @@ function exportPending(workspace: Workspace): Promise<void> {
 function forget(workspace: Workspace): Promise<void> {
   const { ide } = workspace;
   return ide.jobs.run(t("Deleting…"), t("The workspace was not removed"), () =>
-    ide.recent.ask(async ({ workspaces }) => {
+    ide.recent.ask(async (workspaces) => {
       const stored = (await workspaces.list()).find(({ id }) => id === workspace.id);
       const title = t("Forget {name}?", { name: visible(workspace.name) });
       const loss = t("Its conversations, history, memory and unsaved text are deleted for good.");

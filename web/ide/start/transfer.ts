@@ -5,7 +5,6 @@ import { visible } from "../../ui/i18n/words";
 import type { Problem } from "../../ui/kit/problem";
 import { Drafts } from "../editor/drafts";
 import type { Ide } from "../ide";
-import { EMPTY_WORKSPACE } from "../shell/recent";
 
 export type Progress = (share: number) => void;
 
@@ -19,7 +18,7 @@ export interface Start {
 async function claim(ide: Ide, wanted: string): Promise<[string, Agent]> {
   const stem = [...wanted.replace(/[\p{C}/\\:*?"<>|~]/gu, " ")].slice(0, 50).join("");
   const base = stem.replace(/^[\s.]+|[\s.]+$/g, "") || "workspace";
-  const taken = [EMPTY_WORKSPACE, ...(await ide.recent.read()).map(({ source }) => source)];
+  const taken = (await ide.recent.read()).map(({ source }) => source);
   for (let number = 1; ; number++) {
     const name = number === 1 ? base : `${base} ${number}`;
     if (taken.includes(name)) continue;
