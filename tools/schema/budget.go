@@ -48,9 +48,12 @@ func (b *budget) charge(node, value any, depth, copies int) {
 		if b.exhausted() {
 			return
 		}
-		if copies > 0 || p.trial() {
+		switch {
+		case p.keyword == "if" || p.keyword == "not":
+			b.charge(p.node, p.value, depth+1, 1) // These drop the error, so the levels above copy nothing.
+		case copies > 0 || p.trial():
 			b.charge(p.node, p.value, depth+1, copies+1)
-		} else {
+		default:
 			b.charge(p.node, p.value, depth+1, 0)
 		}
 	}
