@@ -1,7 +1,7 @@
 // Keeps the host's functions and keys in the page, and gives the runtime numbers for them.
 
 import { load } from "../platform/load";
-import type { ApiKey, CreateOptions, Model, ToolDefinition } from "./agent";
+import type { ApiKey, CreateOptions, Model, ToolDefinition } from "./create-options";
 import { expect, isObject } from "./expect";
 import { loadLocal, nameOf } from "./local";
 import { pluginHandler } from "./plugins";

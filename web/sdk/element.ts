@@ -2,7 +2,8 @@
 
 import { messageOf } from "../platform/failure";
 import { load } from "../platform/load";
-import type { Agent, CreateOptions } from "./agent";
+import type { Agent } from "./agent";
+import type { CreateOptions } from "./create-options";
 
 export interface Panel {
   agent(): Promise<Agent>;

@@ -1,7 +1,7 @@
 // agent.files: the person's own hand. It passes no gate, and no model is offered it.
 
 import { failure } from "../platform/failure";
-import type { Withdrawable } from "./agent";
+import type { Withdrawable } from "./create-options";
 import { expect, isObject } from "./expect";
 import type { Port } from "./port";
 import type { Methods } from "./types.gen";

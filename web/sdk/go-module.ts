@@ -2,7 +2,7 @@
 
 import { build } from "../platform/build";
 import { failure, type TabkeelError } from "../platform/failure";
-import type { CreateOptions } from "./agent";
+import type { CreateOptions } from "./create-options";
 import { type Handlers, Port } from "./port";
 import { spawnWorker, startOnPage } from "./spawn";
 import type { Job } from "./tasks";

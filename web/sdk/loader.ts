@@ -2,7 +2,8 @@
 import { watchPasswords } from "../page/dom/passwords";
 import { installModelContext } from "../page/webmcp/install";
 import { load } from "../platform/load";
-import type { Agent, CreateOptions } from "./agent";
+import type { Agent } from "./agent";
+import type { CreateOptions } from "./create-options";
 import { defineElement } from "./element";
 
 export interface Tabkeel {

@@ -1,7 +1,7 @@
 // The API's side of the on-device model. The work is in local.js, which loads on first use.
 
 import { load } from "../platform/load";
-import type { Model } from "./agent";
+import type { Model } from "./create-options";
 import { expect, isObject } from "./expect";
 import type { Port } from "./port";
 import type { Methods } from "./types.gen";

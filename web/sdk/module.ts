@@ -2,6 +2,7 @@ import { type Tabkeel as Api, install } from "./loader";
 
 export type { TabkeelError } from "../platform/failure";
 export type * from "./agent";
+export type * from "./create-options";
 export type { AgentElement } from "./element";
 export type { LocalModels, LocalName, StoredModel, Transfer } from "./local";
 export type * from "./types.gen";

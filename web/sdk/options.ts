@@ -1,7 +1,7 @@
 // Checks of the options that Go cannot make, because JSON would hide the mistake from it.
 
 import { failure } from "../platform/failure";
-import type { CreateOptions } from "./agent";
+import type { CreateOptions } from "./create-options";
 import { expect, isObject } from "./expect";
 
 /** A Worker would resolve a relative URL against its own script. The runtime refuses what is left unresolved. */

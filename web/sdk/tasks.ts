@@ -2,7 +2,7 @@
 
 import { messageOf, problemOf } from "../platform/failure";
 import { load } from "../platform/load";
-import type { CreateOptions } from "./agent";
+import type { CreateOptions } from "./create-options";
 import { GoModule } from "./go-module";
 import type { Port } from "./port";
 import { type Started, startWorker } from "./spawn";

@@ -1,5 +1,5 @@
 // The option `web`: how the web toolset reaches the internet.
-import type { Withdrawable } from "./agent";
+import type { Withdrawable } from "./create-options";
 import type { HostMethods, Options } from "./types.gen";
 
 export interface SearchResult {

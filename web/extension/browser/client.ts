@@ -2,7 +2,7 @@
 
 import { failure } from "../../platform/failure";
 import { isLost, retried } from "../../platform/pairing";
-import type { Withdrawable } from "../../sdk/agent";
+import type { Withdrawable } from "../../sdk/create-options";
 import { received } from "../../sdk/extension";
 import type { WebBrowser } from "../../sdk/web";
 import { remote } from "../worker-calls";

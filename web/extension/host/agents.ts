@@ -1,6 +1,7 @@
 // The agents of the offscreen document: one for each open conversation, however many panels show it.
 
-import type { Agent, CreateOptions } from "../../sdk/agent";
+import type { Agent } from "../../sdk/agent";
+import type { CreateOptions } from "../../sdk/create-options";
 import { isActive } from "../../ui/chat/progress";
 import { activityOf } from "./activity";
 import { type Attachment, Live, type Viewer } from "./live";

@@ -1,4 +1,4 @@
-import type { CreateOptions, Verdict, Withdrawable } from "../../sdk/agent";
+import type { CreateOptions, Verdict, Withdrawable } from "../../sdk/create-options";
 
 /** Whoever can answer for the user. */
 export type Answerer = Pick<CreateOptions, "approve" | "answer">;

@@ -1,5 +1,6 @@
 import { load } from "../../platform/load";
-import type { Agent, AgentEvent, CreateOptions } from "../../sdk/agent";
+import type { Agent, AgentEvent } from "../../sdk/agent";
+import type { CreateOptions } from "../../sdk/create-options";
 import type { Message } from "../../sdk/types.gen";
 import { extensionBrowser } from "../browser/client";
 import { type Place, report } from "./activity";

@@ -1,4 +1,4 @@
-import type { Model } from "../../sdk/agent";
+import type { Model } from "../../sdk/create-options";
 import { Preferences } from "../../ui/session/preferences";
 import { Keys } from "../../ui/settings/keys";
 import { addressOf, ModelChoice } from "../../ui/settings/model";

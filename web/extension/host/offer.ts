@@ -1,4 +1,4 @@
-import type { CreateOptions } from "../../sdk/agent";
+import type { CreateOptions } from "../../sdk/create-options";
 import type { KnownKey } from "../../ui/settings/keys";
 import { type Activity, activity } from "./activity";
 import { attach } from "./agents";

@@ -1,4 +1,4 @@
-import type { CreateOptions } from "../../sdk/agent";
+import type { CreateOptions } from "../../sdk/create-options";
 import { t } from "../../ui/i18n/language";
 import { failure, type Problems } from "../../ui/kit/problem";
 import type { Parts } from "../../ui/store";

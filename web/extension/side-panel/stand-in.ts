@@ -1,4 +1,5 @@
-import type { Agent, AgentEvent, CreateOptions } from "../../sdk/agent";
+import type { Agent, AgentEvent } from "../../sdk/agent";
+import type { CreateOptions } from "../../sdk/create-options";
 import type { Message } from "../../sdk/types.gen";
 import { type Connection, connect } from "../host/bridge";
 import type { Offer } from "../host/offer";

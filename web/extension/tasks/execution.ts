@@ -1,6 +1,6 @@
 // One run of a task, in the offscreen document.
 
-import type { Withdrawable } from "../../sdk/agent";
+import type { Withdrawable } from "../../sdk/create-options";
 import { t } from "../../ui/i18n/language";
 import { closed } from "../../ui/i18n/words";
 import { problemFrom } from "../../ui/kit/problem";

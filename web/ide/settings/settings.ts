@@ -1,6 +1,7 @@
 import { type Signal, signal } from "@preact/signals";
 import type { TabkeelError } from "../../platform/failure";
-import type { Agent, CreateOptions } from "../../sdk/agent";
+import type { Agent } from "../../sdk/agent";
+import type { CreateOptions } from "../../sdk/create-options";
 import { pairedBrowser, watchPairing } from "../../sdk/extension";
 import type { WebBrowser } from "../../sdk/web";
 import { t } from "../../ui/i18n/language";

@@ -1,4 +1,4 @@
-import type { CreateOptions } from "../../sdk/agent";
+import type { CreateOptions } from "../../sdk/create-options";
 
 export const STORAGE_KEY = "tabkeel-ide:settings";
 const VERSION = 1;

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import type { CreateOptions, Verdict } from "../../sdk/agent";
+import type { CreateOptions, Verdict } from "../../sdk/create-options";
 
 export type ApprovalRequest = Parameters<NonNullable<CreateOptions["approve"]>>[0];
 

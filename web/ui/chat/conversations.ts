@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
-import type { Agent, CreateOptions } from "../../sdk/agent";
+import type { Agent } from "../../sdk/agent";
+import type { CreateOptions } from "../../sdk/create-options";
 import type { Info, Message, State } from "../../sdk/types.gen";
 import { t } from "../i18n/language";
 import { coalesce } from "../kit/coalesce";

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import type { CreateOptions } from "../../sdk/agent";
+import type { CreateOptions } from "../../sdk/create-options";
 
 /** The `<tabkeel-agent>` element, as far as the panel reads it. */
 export type Host = HTMLElement & { options?: CreateOptions };

@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
-import type { Agent, CreateOptions } from "../../sdk/agent";
+import type { Agent } from "../../sdk/agent";
+import type { CreateOptions } from "../../sdk/create-options";
 import { t } from "../i18n/language";
 import type { Problems } from "../kit/problem";
 import { failure } from "../kit/problem";

@@ -1,4 +1,5 @@
-import type { Agent, CreateOptions } from "../../sdk/agent";
+import type { Agent } from "../../sdk/agent";
+import type { CreateOptions } from "../../sdk/create-options";
 import type { Approvals } from "../chat/approvals";
 import type { Conversations } from "../chat/conversations";
 import type { Gauge } from "../chat/gauge";

@@ -1,5 +1,5 @@
 import { signal } from "@preact/signals";
-import type { ApiKey } from "../../sdk/agent";
+import type { ApiKey } from "../../sdk/create-options";
 import { onChange } from "../kit/on-change";
 import type { ModelOption } from "../session/host";
 import type { ModelSettings, Preferences } from "../session/preferences";
