@@ -18,7 +18,12 @@ export async function readTree(folder: string, encoding: BufferEncoding = "utf8"
   for (const entry of await readdir(folder, { recursive: true, withFileTypes: true })) {
     if (!entry.isFile()) continue;
     const path = join(entry.parentPath, entry.name);
-    files[relative(folder, path).replaceAll(sep, "/")] = await readFile(path, encoding);
+    try {
+      files[relative(folder, path).replaceAll(sep, "/")] = await readFile(path, encoding);
+    } catch (error) {
+      // The page may remove a file after it was listed.
+      if (error.code !== "ENOENT") throw error;
+    }
   }
   return files;
 }
