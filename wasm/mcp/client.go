@@ -69,7 +69,7 @@ type Client struct {
 	running []*runningCall
 	// questions withdraws the server's open requests, by their id.
 	questions  map[string]context.CancelFunc
-	unanswered unansweredAct
+	unanswered map[string]unansweredAct
 }
 
 // New checks server and sends nothing yet. Ask is nil if there is nobody to ask.

@@ -1,20 +1,26 @@
 package mcp
 
-import "time"
+import (
+	"maps"
+	"time"
+)
 
 // repeatWithin is how long after a lost answer the same act is a second try, and not a new wish.
 const repeatWithin = 10 * time.Minute
 
-// unansweredAct is the latest act, if its answer was lost.
+// unansweredAct is an act whose answer was lost.
 type unansweredAct struct {
-	call, key string
-	at        time.Time
+	key string
+	at  time.Time
 }
 
 func (c *Client) noteUnanswered(call, key string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.unanswered = unansweredAct{call, key, time.Now()}
+	if c.unanswered == nil {
+		c.unanswered = map[string]unansweredAct{}
+	}
+	c.unanswered[call] = unansweredAct{key, time.Now()}
 }
 
 // keyFor gives an act its idempotency key. A caller that heard "unknown" tends to try again,
@@ -22,10 +28,10 @@ func (c *Client) noteUnanswered(call, key string) {
 func (c *Client) keyFor(call, own string) string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	last := c.unanswered
-	c.unanswered = unansweredAct{}
-	if last.call == call && time.Since(last.at) < repeatWithin {
-		return last.key
+	maps.DeleteFunc(c.unanswered, func(_ string, act unansweredAct) bool { return time.Since(act.at) >= repeatWithin })
+	if first, found := c.unanswered[call]; found {
+		delete(c.unanswered, call)
+		return first.key
 	}
 	return own
 }

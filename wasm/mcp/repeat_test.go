@@ -22,6 +22,7 @@ func TestASecondTryOfAnUnansweredActHasTheFirstKey(t *testing.T) {
 			{key: "c", args: `{"n":1}`, sent: "a", answered: true},
 			{key: "d", args: `{"n":1}`, sent: "d"},
 			{key: "e", args: `{"n":2}`, sent: "e"},
+			{key: "after another act", args: `{"n":1}`, sent: "d", answered: true},
 			{key: "f", args: `{"n":2}`, sent: "f", after: time.Hour},
 		} {
 			w.on("tools/call", func(x exchange) *fetch.Response {
