@@ -3,7 +3,6 @@ package staging
 import (
 	"errors"
 	"io/fs"
-	"path"
 	"slices"
 	"strings"
 
@@ -229,10 +228,8 @@ func (t *transaction) putBack(w ledger.Write) error {
 	if n := x.Nodes[p.Name]; n != nil && n.Live > 0 && (was.Staged.IsFile() || was == ledger.Entry{} && n.Entry != nil && n.Entry.Base.IsFile()) {
 		return vfs.ErrIsDir
 	}
-	for above := path.Dir(p.Name); above != "."; above = path.Dir(above) {
-		if e := x.Entries[above]; e != nil && e.Staged.IsFile() {
-			return vfs.ErrNotDir
-		}
+	if x.InsideFile(p.Name) {
+		return vfs.ErrNotDir
 	}
 	// The old base comes back too, so that the change merges with what the disk has had since.
 	restored := x.Entries[p.Name] != nil && x.Entries[p.Name].Base.Exists() && was == ledger.Entry{}

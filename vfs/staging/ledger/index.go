@@ -178,7 +178,12 @@ func (x *Index) Obstructs(name string, v Version) bool {
 	if n := x.Nodes[name]; n != nil && (n.Entry != nil || v.IsFile() && n.Live > 0) {
 		return true
 	}
-	for above := path.Dir(name); v.Exists() && above != "."; above = path.Dir(above) {
+	return v.Exists() && x.InsideFile(name)
+}
+
+// InsideFile reports whether a file is staged where name needs a folder.
+func (x *Index) InsideFile(name string) bool {
+	for above := path.Dir(name); above != "."; above = path.Dir(above) {
 		if n := x.Nodes[above]; n != nil && n.IsFile() {
 			return true
 		}
