@@ -38,6 +38,8 @@ type FileInfo struct {
 	Size   int64  `json:"size,omitempty"`
 	// Time is in milliseconds since 1970.
 	Time int64 `json:"time,omitempty"`
+	// Real is the path without links, if that is another. A listing gives it too.
+	Real string `json:"real,omitempty"`
 }
 
 // FileAnswer has the field that fits the request.
@@ -68,7 +70,7 @@ func Serve(view *vfs.View, request FileRequest) (answer FileAnswer, err error) {
 	case "stat":
 		var info fs.FileInfo
 		if info, err = view.Stat(path); err == nil {
-			answer.Info = &FileInfo{path.Base(), info.IsDir(), info.Size(), info.ModTime().UnixMilli()}
+			answer.Info = &FileInfo{Name: path.Base(), Folder: info.IsDir(), Size: info.Size(), Time: info.ModTime().UnixMilli()}
 		}
 	case "list":
 		var entries []fs.DirEntry
