@@ -51,7 +51,7 @@ func bundleScripts(files site) (err error) {
 			files[script.output] = append(files[script.output], stampExport...)
 		}
 	}
-	return nil
+	return bundleDrivers(files)
 }
 
 func bundleScript(source string, format esbuild.Format, defines map[string]string) ([]byte, error) {

@@ -1,0 +1,35 @@
+package main
+
+import (
+	"fmt"
+
+	esbuild "github.com/evanw/esbuild/pkg/api"
+)
+
+// drivers run on the sandbox's Node, and get its modules when they run. A launch names one by its output.
+var drivers = []struct {
+	source, output string
+	// adjust sets what only this bundle needs, such as aliases. It may be nil.
+	adjust func(*esbuild.BuildOptions)
+}{}
+
+// driverStamp does for CommonJS what stampExport does for a module.
+const driverStamp = `var tabkeelBuild="` + buildMark + `";` + "\n"
+
+func bundleDrivers(files site) error {
+	for _, driver := range drivers {
+		options := bundling(esbuild.FormatCommonJS)
+		options.EntryPoints, options.Platform = []string{driver.source}, esbuild.PlatformNode
+		// Packages print and compare the names of their classes, and the sandbox's own import() finds nothing.
+		options.KeepNames, options.Supported = true, map[string]bool{"dynamic-import": false}
+		if driver.adjust != nil {
+			driver.adjust(&options)
+		}
+		result := esbuild.Build(options)
+		if len(result.Errors) > 0 {
+			return fmt.Errorf("cannot bundle %s; the errors are above", driver.source)
+		}
+		files[driver.output] = append(result.OutputFiles[0].Contents, driverStamp...)
+	}
+	return nil
+}
