@@ -11,7 +11,10 @@ var drivers = []struct {
 	source, output string
 	// adjust sets what only this bundle needs, such as aliases. It may be nil.
 	adjust func(*esbuild.BuildOptions)
-}{}
+}{
+	{"./web/modules/code/testing/dom/jsdom", "dom-jsdom.js", adjustDOM},
+	{"./web/modules/code/testing/dom/happy-dom", "dom-happy-dom.js", adjustDOM},
+}
 
 // driverStamp does for CommonJS what stampExport does for a module.
 const driverStamp = `var tabkeelBuild="` + buildMark + `";` + "\n"

@@ -1,0 +1,36 @@
+// Chooses between the project's copy of a DOM and the shipped one. Their major versions give different verdicts.
+import { version as happyDomVersion } from "../../../../../node_modules/happy-dom/package.json";
+import { version as jsdomVersion } from "../../../../../node_modules/jsdom/package.json";
+import type { Node } from "../../runtime/node";
+import type { NotRun } from "../runner";
+import * as outerGlobals from "./outer-globals";
+
+export type DomName = "jsdom" | "happy-dom";
+
+export interface Library {
+  exports: unknown;
+  standIn?: NotRun;
+}
+
+const shippedVersions: Record<DomName, string> = { jsdom: jsdomVersion, "happy-dom": happyDomVersion };
+
+export async function loadLibrary(node: Node, name: DomName, root: string, through?: string): Promise<Library> {
+  const loader = node.loader({ preset: "node", root, scope: () => ({ ...outerGlobals }) });
+  const shipped = (): Promise<unknown> => node.shipped(`dom-${name}.js`);
+  const parent = through && (await loader.locate(through));
+  const manifest = await loader.locate(`${name}/package.json`, parent);
+  if (!manifest) return { exports: await shipped() };
+
+  const { version } = JSON.parse(await node.fs.promises.readFile(manifest, "utf8")) as { version: string };
+  // One bundle loads several times faster than a thousand files.
+  if (Number.parseInt(version, 10) === Number.parseInt(shippedVersions[name], 10)) return { exports: await shipped() };
+  try {
+    const namespace = await loader.import(name, parent);
+    return { exports: namespace.default ?? namespace };
+  } catch (error) {
+    if (node.isMiss(error)) throw error;
+    const cause = String(error).split("\n")[0];
+    const reason = `It does not load in the sandbox (${cause}), so ${name} ${shippedVersions[name]} stood in for it.`;
+    return { exports: await shipped(), standIn: { setting: `${name} ${version}`, reason } };
+  }
+}
