@@ -4,6 +4,8 @@ GOLANGCI_LINT_VERSION := 2.12.2
 GOLANGCI_LINT ?= .cache/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 WASM := GOOS=js GOARCH=wasm
 WASM_PACKAGES := ./wasm/... ./tools/... ./vfs/...
+# By its path, since the compiler that `check` ships has a command of the same name.
+TSC := node_modules/typescript/bin/tsc
 NODE_MODULES := node_modules/.package-lock.json
 
 # The build needs this flag. Set for every step, it lets them share compiled packages.
@@ -56,8 +58,8 @@ lint: lint-web lint-go
 
 lint-web: $(NODE_MODULES) types
 	npx biome ci --error-on-warnings .
-	npx tsc
-	npx tsc -p cmd/npm
+	$(TSC)
+	$(TSC) -p cmd/npm
 
 # golangci-lint includes go vet's checks.
 lint-go: $(GOLANGCI_LINT)
@@ -79,7 +81,7 @@ test-browser: build chromium
 
 # Apart from `test`: slow checks against npm, Vite and the MCP reference server.
 test-outside: build chromium web/e2e/outside/$(NODE_MODULES)
-	npx tsc -p web/e2e/outside/tsconfig.vite.json
+	$(TSC) -p web/e2e/outside/tsconfig.vite.json
 	npx playwright test -c web/e2e/outside
 
 # Apart from `test`: it builds a model server and downloads a model.

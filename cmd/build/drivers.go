@@ -12,6 +12,8 @@ var drivers = []struct {
 	// adjust sets what only this bundle needs, such as aliases. It may be nil.
 	adjust func(*esbuild.BuildOptions)
 }{
+	{"./web/modules/code/check/driver", "check.js", nil},
+	{"./web/modules/code/check/shipped", "typescript.js", adjustTypeScript},
 	{"./web/modules/code/testing/dom/jsdom", "dom-jsdom.js", adjustDOM},
 	{"./web/modules/code/testing/dom/happy-dom", "dom-happy-dom.js", adjustDOM},
 }

@@ -73,7 +73,7 @@ func bundling(format esbuild.Format) esbuild.BuildOptions {
 		MinifyIdentifiers: true,
 		MinifySyntax:      true,
 		Loader:            map[string]esbuild.Loader{".py": esbuild.LoaderText},
-		Plugins:           []esbuild.Plugin{{Name: "wasm_exec", Setup: resolveWasmExec}, {Name: "panel styles", Setup: loadPanelStyles}, {Name: "sample", Setup: resolveSample}, {Name: "licences", Setup: recordInputs}},
+		Plugins:           []esbuild.Plugin{{Name: "wasm_exec", Setup: resolveWasmExec}, {Name: "panel styles", Setup: loadPanelStyles}, textsAs("sample:project", "web/ide/sample/project", "*"), {Name: "licences", Setup: recordInputs}},
 		LogLevel:          esbuild.LogLevelWarning,
 	}
 }

@@ -14,6 +14,7 @@ func Tools(run task.Run) []*tools.Tool {
 		nearpath.Suggesting(buildTool(run)),
 		nearpath.Suggesting(runJS(run)),
 		nearpath.Suggesting(testTool(run)),
+		nearpath.Suggesting(checkTool(run)),
 		pythonTool(run),
 	}
 }

@@ -67,7 +67,7 @@ function typeErrors(bodies: Sample[]): Map<number, string> {
     types: [],
   };
   writeFileSync(join(folder, "tsconfig.json"), JSON.stringify({ compilerOptions, files: ["bodies.ts"] }));
-  const { stdout, stderr } = spawnSync("npx", ["tsc", "-p", folder, "--pretty", "false"], {
+  const { stdout, stderr } = spawnSync("node_modules/typescript/bin/tsc", ["-p", folder, "--pretty", "false"], {
     cwd: root,
     encoding: "utf8",
     maxBuffer: 1 << 28,

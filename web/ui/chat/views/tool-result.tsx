@@ -14,7 +14,7 @@ const words = (value: unknown): string => visible(String(value ?? ""));
 
 /** How a call that ran came out, in a few words. */
 export function outcome(tool: string, result: unknown): { text: string; bad?: boolean } | undefined {
-  const { passed, failed, built, errors, omitted, files, commits, commit, nextOffset } = Object(result) as Data;
+  const { passed, failed, built, errors, omitted, total, files, commits, commit, nextOffset } = Object(result) as Data;
   if (tool === "test" && typeof passed === "number") {
     if (typeof failed === "number" && failed > 0)
       return { text: t("{failed} failed, {passed} passed", { failed, passed }), bad: true };
@@ -23,6 +23,9 @@ export function outcome(tool: string, result: unknown): { text: string; bad?: bo
   if (tool === "build" && typeof built === "boolean") {
     if (built) return { text: t("Built") };
     return { text: plural(rowsOf(errors).length, "{n} error", "{n} errors") + (omitted ? "+" : ""), bad: true };
+  }
+  if (tool === "check" && typeof total === "number") {
+    return { text: plural(total, "{n} error", "{n} errors"), bad: total > 0 };
   }
   const more = nextOffset ? "+" : "";
   if (tool === "git_status") return { text: plural(rowsOf(files).length, "{n} file", "{n} files") + more };
@@ -51,6 +54,7 @@ function listed(tool: string, data: Data, open?: OpenFile): [string, JSX.Element
   ];
   switch (tool) {
     case "build":
+    case "check":
       return [
         ...rowsOf(data.errors).map((row) => place(t("Error"), row)),
         ...rowsOf(data.warnings).map((row) => place(t("Warning"), row)),
@@ -75,6 +79,7 @@ function listed(tool: string, data: Data, open?: OpenFile): [string, JSX.Element
 
 const LISTS: Record<string, string[]> = {
   build: ["built", "errors", "warnings", "outputs"],
+  check: ["errors", "total"],
   git_status: ["files"],
   git_log: ["commits"],
   git_commit: ["files"],
