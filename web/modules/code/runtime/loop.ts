@@ -1,45 +1,31 @@
-// Counts what would keep Node alive, since a Worker does not say when it has nothing left to do.
+// Node's event loop on a Worker's: ticks, immediates and timers, and a count of what would keep Node alive, since a
+// Worker does not say when it has nothing left to do.
+import { createTimers, type Timers } from "./builtins/timers";
 
-type Callback = (...values: unknown[]) => void;
+type Task = () => void;
 
-export interface Timer {
-  ref(): Timer;
-  unref(): Timer;
-  hasRef(): boolean;
-  refresh(): Timer;
-  [Symbol.toPrimitive](): number;
-}
-
-export interface Timers {
-  setTimeout(callback: Callback, delay?: number, ...values: unknown[]): Timer;
-  setInterval(callback: Callback, delay?: number, ...values: unknown[]): Timer;
-  setImmediate(callback: Callback, ...values: unknown[]): Timer;
-  clearTimeout(timer: unknown): void;
-  clearInterval(timer: unknown): void;
-  clearImmediate(timer: unknown): void;
-}
-
-const bodyReaders: string[] = ["text", "json", "arrayBuffer", "bytes", "blob"];
-const { setTimeout: later, clearTimeout: cancel } = globalThis;
+const bodyReaders: string[] = ["text", "json", "arrayBuffer", "bytes", "blob", "formData"];
+const later = globalThis.setTimeout.bind(globalThis);
 
 export class EventLoop {
-  readonly timers: Timers;
+  /** These stay real when a test fakes the global ones. */
+  readonly timers: Timers = createTimers(this);
+  /** Wraps a callback when it is scheduled. `AsyncLocalStorage` carries its stores that way. */
+  carry: (task: Task) => Task = (task) => task;
+  #uncaught: (error: unknown, rejected: boolean) => void;
   /** The promises and timers that are waited for. */
   #held: Set<unknown> = new Set();
-  /** The browser's id for each of ours that has yet to fire. */
-  #armed: Map<number, ReturnType<typeof setTimeout>> = new Map();
-  #lastId: number = 0;
+  #waiting: Task[] = [];
+  #ticks: Task[] = [];
+  /** The tasks in their order, of which `#taken` have run. */
+  #tasks: Task[] = [];
+  #taken: number = 0;
+  /** A message starts a task without the 4 ms that a browser adds to nested timers. */
+  #channel: MessageChannel = new MessageChannel();
 
   constructor(uncaught: (error: unknown, rejected: boolean) => void) {
-    const clear = (timer: unknown): void => this.#clear(Number(timer));
-    this.timers = {
-      setTimeout: (callback, delay, ...values) => this.#timer(() => callback(...values), delay, false),
-      setInterval: (callback, delay, ...values) => this.#timer(() => callback(...values), delay, true),
-      setImmediate: (callback, ...values) => this.#timer(() => callback(...values), 0, false),
-      clearTimeout: clear,
-      clearInterval: clear,
-      clearImmediate: clear,
-    };
+    this.#uncaught = uncaught;
+    this.#channel.port1.onmessage = () => this.#take();
     addEventListener("error", (event) => {
       event.preventDefault();
       uncaught(event.error ?? event.message, false);
@@ -49,30 +35,83 @@ export class EventLoop {
       uncaught(event.reason, true);
     });
     this.#watch(globalThis, ["fetch"]);
-    this.#watch(WebAssembly, ["compile", "instantiate"]);
-    this.#watch(Blob.prototype, bodyReaders);
-    this.#watch(Response.prototype, bodyReaders);
+    this.#watch(WebAssembly, ["compile", "instantiate", "compileStreaming", "instantiateStreaming"]);
+    for (const { prototype } of [Blob, Request, Response]) this.#watch(prototype, bodyReaders);
     if (crypto.subtle) this.#watch(SubtleCrypto.prototype, Object.keys(SubtleCrypto.prototype));
   }
 
+  /** Says whether the loop waits for something. */
+  count(thing: unknown, counts: boolean): void {
+    if (counts) this.#held.add(thing);
+    else if (this.#held.delete(thing) && this.#held.size === 0) for (const wake of this.#waiting.splice(0)) wake();
+  }
+
   async hold<Value>(work: Promise<Value>): Promise<Value> {
-    this.#held.add(work);
+    this.count(work, true);
     try {
       return await work;
     } finally {
-      this.#held.delete(work);
+      this.count(work, false);
     }
+  }
+
+  /** Runs a task of its own, after the promises and ticks that are due. The loop does not wait for it. */
+  post(task: Task): void {
+    this.#tasks.push(task);
+    this.#channel.port2.postMessage(0);
+  }
+
+  /** As in Node, a tick runs when the callback that asked for it returns, or else once no promise is left to run. */
+  nextTick(task: Task): void {
+    if (this.#ticks.push(this.carry(task)) > 1) return;
+    this.count(this.#ticks, true);
+    this.post(() => {});
+  }
+
+  /** Runs the ticks now, ahead of any promise, as Node does after a callback and after a CommonJS program. */
+  runTicks(): void {
+    while (this.#ticks.length > 0) for (const tick of this.#ticks.splice(0)) this.#guarded(tick);
+    this.count(this.#ticks, false);
   }
 
   /** Resolves when nothing is held, or with false after the limit. */
   async drained(limitMs: number = Number.POSITIVE_INFINITY): Promise<boolean> {
-    // Counted in ticks, as the program may have replaced the clock. A rejection is reported a task late.
-    const tickMs = 5;
-    for (let quiet = 0, waited = 0; quiet < 2 && waited < limitMs; waited += tickMs) {
-      await new Promise((resolve) => later(resolve, tickMs));
-      quiet = this.#held.size === 0 ? quiet + 1 : 0;
+    let late = false;
+    const limit = new Promise<void>((resolve) => {
+      if (Number.isFinite(limitMs)) later(resolve, limitMs);
+    }).then(() => {
+      late = true;
+    });
+    // A rejection is reported a task late, and what hears it may start more.
+    for (let quiet = 0; quiet < 2 && !late; quiet = this.#held.size === 0 ? quiet + 1 : 0) {
+      if (this.#held.size > 0) await Promise.race([limit, new Promise<void>((wake) => this.#waiting.push(wake))]);
+      await new Promise((resolve) => later(resolve, 1));
     }
     return this.#held.size === 0;
+  }
+
+  #take(): void {
+    // The promises that these ticks settle come before the task, and so do the ticks that those ask for.
+    if (this.#ticks.length > 0) {
+      this.runTicks();
+      this.#channel.port2.postMessage(0);
+      return;
+    }
+    const task = this.#tasks[this.#taken++];
+    if (this.#taken * 2 > this.#tasks.length) {
+      this.#tasks.splice(0, this.#taken);
+      this.#taken = 0;
+    }
+    this.#guarded(task);
+    this.runTicks();
+  }
+
+  #guarded(task: Task): void {
+    try {
+      task();
+    } catch (error) {
+      this.#uncaught(error, false);
+    }
   }
 
   #watch(owner: object, names: string[]): void {
@@ -84,39 +123,5 @@ export class EventLoop {
         return hold(original.apply(this, values));
       };
     }
-  }
-
-  #clear(id: number): void {
-    cancel(this.#armed.get(id));
-    this.#armed.delete(id);
-    this.#held.delete(id);
-  }
-
-  #timer(callback: () => void, delay: number | undefined, repeats: boolean): Timer {
-    const id = ++this.#lastId;
-    let counted = true;
-    const count = (counts: boolean): Timer => {
-      counted = counts;
-      if (counted && this.#armed.has(id)) this.#held.add(id);
-      else this.#held.delete(id);
-      return timer;
-    };
-    const fire = (): void => {
-      if (repeats) timer.refresh();
-      else this.#clear(id);
-      callback();
-    };
-    const timer: Timer = {
-      ref: () => count(true),
-      unref: () => count(false),
-      hasRef: () => counted,
-      refresh: () => {
-        this.#clear(id);
-        this.#armed.set(id, later(fire, delay));
-        return count(counted);
-      },
-      [Symbol.toPrimitive]: () => id,
-    };
-    return timer.refresh();
   }
 }

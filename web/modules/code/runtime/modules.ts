@@ -7,9 +7,9 @@ import paths from "path-browserify";
 import { callbackify, inherits, promisify, types } from "util/";
 import { bundleName, type Mode, type Program } from "../protocol";
 import { noted } from "../testing/lacking";
+import type { Timers } from "./builtins/timers";
 import type { Output } from "./console";
 import { constants } from "./files";
-import type { Timers } from "./loop";
 
 export interface Process {
   argv: string[];

@@ -1,5 +1,6 @@
 // The small Node that the sandbox is, as a driver sees it.
 /// <reference types="node" />
+import type { Limits } from "./builtins/limits";
 import type { Loader, Rules } from "./loader/rules";
 import type { EventLoop } from "./loop";
 
@@ -32,6 +33,8 @@ export interface Node {
   isMiss(error: unknown): boolean;
   /** One of Node's modules, named with or without "node:", or undefined if Node has none of that name. */
   builtin(name: string): unknown;
+  /** What the program asked for that the sandbox cannot do, such as `fetch` or `spawn`, even if it caught the error. */
+  limits: Limits;
   loader(rules: Rules): Loader;
   /** The exports of another bundle of the drivers' table, such as a DOM. It is evaluated once. */
   shipped<Exports>(name: string): Promise<Exports>;

@@ -1,0 +1,50 @@
+// Makes a Worker's global object look like Node's. Libraries choose their way by what they find on it.
+import type { EventLoop } from "../loop";
+import { Buffer } from "./buffer";
+import { lacking, limits, noNetwork } from "./limits";
+import { nodeVersion } from "./process";
+
+const workerOnly: string = `self importScripts postMessage close name location origin onmessage onmessageerror onerror
+  onunhandledrejection onrejectionhandled isSecureContext crossOriginIsolated indexedDB caches fonts scheduler reportError
+  requestAnimationFrame cancelAnimationFrame createImageBitmap trustedTypes WorkerGlobalScope DedicatedWorkerGlobalScope
+  WorkerLocation WorkerNavigator Worker XMLHttpRequest EventSource FileReader FileList ImageData OffscreenCanvas
+  Notification`;
+/** These come from EventTarget.prototype, which stays as it is, so they can only be covered. */
+const inherited: string[] = ["addEventListener", "removeEventListener", "dispatchEvent"];
+
+export function installGlobals(process: NodeJS.Process, console: object, loop: EventLoop): void {
+  const { fetch } = globalThis;
+  const navigator = {
+    userAgent: `Node.js/${Number.parseInt(nodeVersion, 10)}`,
+    platform: "linux",
+    language: "en-US",
+    languages: ["en-US"],
+    hardwareConcurrency: 1,
+  };
+  for (let owner = globalThis; owner !== Object.prototype; owner = Object.getPrototypeOf(owner)) {
+    for (const name of workerOnly.split(/\s+/)) Reflect.deleteProperty(owner, name);
+  }
+  const define = (values: object, enumerable: boolean): void => {
+    for (const [name, value] of Object.entries(values)) {
+      Object.defineProperty(globalThis, name, { value, enumerable, writable: true, configurable: true });
+    }
+  };
+  define(Object.fromEntries(inherited.map((name) => [name, undefined])), false);
+  define({ process, console, Buffer, ...lacking("globalThis", "WebSocket", noNetwork) }, false);
+  define({ ...loop.timers, global: globalThis, navigator, performance, crypto, fetch: closed(fetch) }, true);
+  // In Node these are the global object's own, and work whatever `this` is.
+  for (const name of ["queueMicrotask", "structuredClone", "atob", "btoa"] as const) {
+    define({ [name]: globalThis[name].bind(globalThis) }, true);
+  }
+  Object.defineProperty(globalThis, Symbol.toStringTag, { value: "global", configurable: true });
+}
+
+/** It is the frame's policy that refuses a request. This says why, and remembers it. */
+function closed(fetch: typeof globalThis.fetch): typeof globalThis.fetch {
+  return async (input, init) => {
+    const request = new Request(input, init);
+    request.signal.throwIfAborted();
+    const limit = limits.met("fetch", noNetwork);
+    return fetch(request).catch(() => Promise.reject(limit));
+  };
+}

@@ -1,0 +1,81 @@
+// node:vm. A Worker has one realm, so a context has variables of its own but shares Object, Array and the like.
+import { invalidType } from "./errors";
+import { lacking } from "./limits";
+
+type Options = string | { filename?: string };
+
+// biome-ignore lint/security/noGlobalEval: running code is this module's job.
+const evaluate: (code: string) => unknown = globalThis.eval;
+const contexts: WeakMap<object, object> = new WeakMap();
+/** The language's own globals are capitalised, but for these few. Those of Node that are capitalised do no harm. */
+const standard: RegExp =
+  /^(?!Buffer$)[A-Z]|^(undefined|eval|isNaN|isFinite|parse(Int|Float)|(de|en)codeURI(Component)?|(un)?escape|console)$/;
+const within = new Function("with (arguments[0]) return eval(arguments[1])");
+
+function named(code: string, options: Options = {}): string {
+  const filename = typeof options === "string" ? options : options.filename;
+  return `${code}\n//# sourceURL=${(filename ?? "evalmachine.<anonymous>").replace(/\s/g, "%20")}`;
+}
+
+function createContext(context: object = {}): object {
+  if (contexts.has(context)) return context;
+  const global: object = new Proxy(context, {
+    get(_, name): unknown {
+      if (name in context || typeof name === "symbol") return Reflect.get(context, name);
+      return name === "globalThis" ? global : standard.test(name) ? Reflect.get(globalThis, name) : undefined;
+    },
+  });
+  // Every name is the context's, so that an assignment to a new one lands there.
+  contexts.set(context, new Proxy(global, { has: (_, name) => name !== "arguments" && name !== "eval" }));
+  return context;
+}
+
+function runInContext(code: string, context: object, options?: Options): unknown {
+  const scope = contexts.get(context);
+  if (!scope) throw invalidType("contextifiedObject", "an vm.Context", context);
+  return within.call(scope, scope, named(code, options));
+}
+
+class Script {
+  #code: string;
+  #options: Options | undefined;
+
+  constructor(code: string, options?: Options) {
+    // Only for its syntax errors.
+    new Function(code.replace(/^#!/, "//"));
+    this.#code = code;
+    this.#options = options;
+  }
+
+  runInThisContext(): unknown {
+    return evaluate(named(this.#code, this.#options));
+  }
+
+  runInContext(context: object): unknown {
+    return runInContext(this.#code, context, this.#options);
+  }
+
+  runInNewContext(context?: object): unknown {
+    return this.runInContext(createContext(context));
+  }
+}
+
+export const vm: object = {
+  ...lacking("vm", "measureMemory"),
+  ...{ Script, createContext, runInContext },
+  constants: {},
+  isContext: (context: object) => contexts.has(context),
+  runInThisContext: (code: string, options?: Options) => evaluate(named(code, options)),
+  runInNewContext: (code: string, context?: object, options?: Options) =>
+    runInContext(code, createContext(context), options),
+  compileFunction(
+    code: string,
+    parameters: string[] = [],
+    options: { filename?: string; parsingContext?: object } = {},
+  ): unknown {
+    const source = `(function (${parameters.join(", ")}) {${code}\n})`;
+    return options.parsingContext
+      ? runInContext(source, options.parsingContext, options)
+      : evaluate(named(source, options));
+  },
+};
