@@ -27,7 +27,7 @@ var schemas = map[string]string{
 	"subagent_control": `{"properties":{"action":{"type":"string","enum":["status","send","stop","resume"]},"id":{"type":"string"},"message":{"type":"string"}},"additionalProperties":false,"type":"object","required":["action"]}`,
 	"build":            `{"properties":{"entry":{"type":"string"}},"additionalProperties":false,"type":"object","required":["entry"]}`,
 	"run_js":           `{"properties":{"code":{"type":"string"},"path":{"type":"string","description":"A file to run instead of code"},"timeout":{"type":"integer","maximum":300,"minimum":1,"description":"Seconds, default 30"}},"additionalProperties":false,"type":"object"}`,
-	"test":             `{"properties":{"path":{"type":"string","description":"A file or folder; default all"}},"additionalProperties":false,"type":"object"}`,
+	"test":             `{"properties":{"path":{"type":"string","description":"A file or folder; default all"},"name":{"type":"string","description":"Only tests whose name has this text"}},"additionalProperties":false,"type":"object"}`,
 	"check":            `{"properties":{"path":{"type":"string","description":"A file, folder or tsconfig; default all"}},"additionalProperties":false,"type":"object"}`,
 	"python":           `{"properties":{"code":{"type":"string"},"timeout":{"type":"integer","maximum":600,"minimum":1,"description":"Seconds, default 60"}},"additionalProperties":false,"type":"object","required":["code"]}`,
 	"git_status":       `{"properties":{"path":{"type":"string"},"offset":{"type":"integer","minimum":0}},"additionalProperties":false,"type":"object"}`,

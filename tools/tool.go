@@ -74,6 +74,8 @@ type Call struct {
 	Args json.RawMessage
 	// ByModel says that a model reads the result, so that a hint is worth some work.
 	ByModel bool
+	// ReadOnly says that the mode refuses every write.
+	ReadOnly bool
 	// Origin is the one that the gate let this call go to. It counts as read already.
 	Origin string
 	// Reach passes a second origin, such as a redirect's, through the rules and the

@@ -14,6 +14,9 @@ var drivers = []struct {
 }{
 	{"./web/modules/code/check/driver", "check.js", nil},
 	{"./web/modules/code/check/shipped", "typescript.js", adjustTypeScript},
+	{"./web/modules/code/testing/mocha/driver", "runner-mocha.js", adjustRunner},
+	{"./web/modules/code/testing/tape/driver", "runner-tape.js", adjustRunner},
+	{"./web/modules/code/testing/ava/driver", "runner-ava.js", adjustRunner},
 	{"./web/modules/code/testing/dom/jsdom", "dom-jsdom.js", adjustDOM},
 	{"./web/modules/code/testing/dom/happy-dom", "dom-happy-dom.js", adjustDOM},
 }
@@ -37,4 +40,12 @@ func bundleDrivers(files site) error {
 		files[driver.output] = append(result.OutputFiles[0].Contents, driverStamp...)
 	}
 	return nil
+}
+
+// adjustRunner lets packages ask where they are, and opens the folder that AVA does not export.
+func adjustRunner(options *esbuild.BuildOptions) {
+	options.Define = map[string]string{"import.meta.url": `"file:///node_modules/runner.js"`, "__dirname": `"/node_modules"`, "__filename": `"/node_modules/runner.js"`}
+	options.Alias = map[string]string{"ava-lib": "./node_modules/ava/lib"}
+	// Mocha loads this only to start other processes.
+	options.External = []string{"*/parallel-buffered-runner.cjs"}
 }

@@ -25,6 +25,7 @@ var scripts = []struct {
 	{"./web/modules/plugins/plugins", "plugins.js", esbuild.FormatESModule},
 	{"./web/modules/plugins/runner", "plugin-runner.js", esbuild.FormatESModule},
 	{"./web/modules/code/code", "code.js", esbuild.FormatESModule},
+	{"./web/modules/code/testing/tool", "test-tool.js", esbuild.FormatESModule},
 	{"./web/modules/code/runtime/main", "code-runtime.js", esbuild.FormatESModule},
 	{"./web/modules/python/python", "python.js", esbuild.FormatESModule},
 	{"./web/modules/python/runner", "python-runner.js", esbuild.FormatESModule},

@@ -38,12 +38,6 @@ var scriptLimits = append([]limit{
 		"The sandbox bundles a program before it runs, so it cannot load a module by a computed name. Import it by a literal one."},
 }, bundlerLimits...)
 
-var testLimits = []limit{
-	{"is not supported by this test runner|jest is not defined|Could not resolve \"@jest/",
-		"This runner has only a part of Vitest and node:test, and no Jest. Leave such tests as they are, and ask the user to run them."},
-	{"The code was stopped after", "Each file has a fixed time here. Look for an endless loop; if the tests are only slow, ask the user to run them."},
-}
-
 var pythonLimits = []limit{
 	{"does not support processes|can't start new thread|_multiprocessing|_posixshmem|_posixsubprocess",
 		"Python here cannot start programs or threads. Do the work in the script itself, one step after another."},

@@ -28,15 +28,3 @@ func TestOnlyTheErrorThatEndedAProgramChoosesTheHint(t *testing.T) {
 		t.Error(hint)
 	}
 }
-
-func TestAReportNamesEachLimitOnce(t *testing.T) {
-	failing := func(message string) testCase { return testCase{Status: "failed", Error: &testFault{Message: message}} }
-	noPage := failing("document is not defined")
-	text := reportTests([]testFile{{Tests: []testCase{noPage, noPage, failing("vi.mock is not supported by this test runner.")}}}).Text
-	if strings.Count(text, "no DOM") != 1 || !strings.Contains(text, "only a part of Vitest") {
-		t.Error(text)
-	}
-	if text := reportTests([]testFile{{Tests: []testCase{failing("expected 1 to be 2")}}}).Text; strings.Contains(text, "Not every") {
-		t.Error(text)
-	}
-}

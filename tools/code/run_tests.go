@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -16,78 +15,91 @@ import (
 	"tabkeel/vfs/listing"
 )
 
+// The page stops in time to report what it has.
 const (
-	testGlob     = "*.{test,spec}.{js,jsx,mjs,cjs,ts,tsx,mts,cts}"
-	maxTestFiles = 500
+	testTimeout = 10 * time.Minute
+	testSeconds = 9 * 60
 )
 
 type testArgs struct {
 	Path string `json:"path,omitempty" jsonschema_description:"A file or folder; default all"`
+	Name string `json:"name,omitempty" jsonschema_description:"Only tests whose name has this text"`
 }
 
 func testTool(run task.Run) *tools.Tool {
 	return tools.New(tools.Tool{
 		Name:        "test",
-		Description: "Run *.test.* and *.spec.* files in run_js's sandbox. Supports node:test, node:assert and basic Vitest.",
+		Description: "Run the project's tests: Vitest, Jest, Mocha, node:test, AVA or tape.",
 		Effect:      policy.Read,
 		Toolset:     "code",
-		// The page keeps each file's own clock. This one covers them all, and loading.
-		Timeout: 10 * time.Minute,
+		Timeout:     testTimeout,
 	}, func(ctx context.Context, call *tools.Call, args testArgs) (testReport, error) {
-		paths, unreadable, err := findTests(call.Files, args.Path)
+		root, err := call.Files.Locate(args.Path)
 		if err != nil {
 			return testReport{}, err
 		}
-		data, err := run(ctx, call, "code.js", map[string]any{"op": "test", "paths": paths})
+		info, err := call.Files.Stat(root)
 		if err != nil {
 			return testReport{}, err
 		}
-		var ran struct{ Files []testFile }
+		files, unlisted, err := projectFiles(call.Files, root, info.IsDir())
+		if err != nil {
+			return testReport{}, err
+		}
+		data, err := run(ctx, call, "test-tool.js", map[string]any{
+			"files": files, "path": root.String(), "named": !info.IsDir(), "name": args.Name,
+			"mayWrite": !call.ReadOnly, "seconds": testSeconds,
+		})
+		if err != nil {
+			return testReport{}, err
+		}
+		var ran testRun
 		if err := json.Unmarshal(data, &ran); err != nil {
 			return testReport{}, err
 		}
-		for _, folder := range unreadable {
-			fault := &testFault{Message: "This folder could not be listed, so any tests in it did not run."}
-			ran.Files = append(ran.Files, testFile{Path: folder.String(), Error: fault})
+		ran.NotRun = append(ran.NotRun, unlisted...)
+		if len(ran.Files)+len(ran.NotRun) == 0 {
+			return testReport{}, tools.Fail(tools.NotFound, "No test ran: no file here is a test."+ran.leftOut(),
+				"Write a test such as sum.test.js, or set path to a test file that has another name or is ignored by git.")
 		}
-		return reportTests(ran.Files), nil
+		return ran.report(args.Name, call.ReadOnly), nil
 	})
 }
 
-// findTests lists the test files under name. A file that is named is a test
-// file, whatever it is called.
-func findTests(view *vfs.View, name string) (paths []string, unreadable []vfs.Path, err error) {
-	root, err := view.Locate(name)
-	if err != nil {
-		return nil, nil, err
+// projectFiles lists the files that the runners choose from. Their rules count from a package's
+// folder, so that is the whole store, along with root in case git ignores it.
+func projectFiles(view *vfs.View, root vfs.Path, folder bool) (files []string, unlisted []notRun, err error) {
+	starts := []vfs.Path{{Store: root.Store, Name: "."}}
+	if !folder {
+		files = append(files, root.String())
+	} else if root != starts[0] {
+		starts = append(starts, root)
 	}
-	info, err := view.Stat(root)
-	if err != nil {
-		return nil, nil, err
-	}
-	if !info.IsDir() {
-		return []string{root.String()}, nil, nil
-	}
-	listed, err := listing.Files(view, root, listing.Options{Glob: testGlob})
-	if err != nil && !errors.Is(err, vfs.ErrTooLarge) {
-		return nil, nil, err
-	}
-	inPackage := func(path vfs.Path) bool {
-		below := strings.TrimPrefix(path.String(), root.String()+"/")
-		return slices.Contains(strings.Split(below, "/"), "node_modules")
-	}
-	for _, entry := range listed.Entries {
-		if !inPackage(entry.Path) {
-			paths = append(paths, entry.Path.String())
+	for i, start := range starts {
+		listed, err := listing.Files(view, start, listing.Options{})
+		if err != nil && !errors.Is(err, vfs.ErrTooLarge) {
+			return nil, nil, err
+		}
+		own := func(path vfs.Path) bool {
+			return !strings.Contains("/"+strings.TrimPrefix(path.Name, start.Name+"/")+"/", "/node_modules/")
+		}
+		for _, entry := range listed.Entries {
+			if own(entry.Path) {
+				files = append(files, entry.Path.String())
+			}
+		}
+		if !folder || i < len(starts)-1 {
+			continue
+		}
+		if err != nil {
+			unlisted = append(unlisted, notRun{File: start.String(), Reason: "It has too many files to list. Set path to a folder further down."})
+		}
+		for _, path := range listed.Unreadable {
+			if own(path) {
+				unlisted = append(unlisted, notRun{File: path.String(), Reason: "This folder could not be listed."})
+			}
 		}
 	}
-	switch {
-	case err != nil || len(paths) > maxTestFiles:
-		message := fmt.Sprintf("There is too much here for one run, which takes up to %d test files.", maxTestFiles)
-		return nil, nil, tools.Fail(tools.TooLarge, message, "Set path to a folder further down.")
-	case len(paths) == 0:
-		return nil, nil, tools.Fail(tools.NotFound, "No test ran: no file matches "+testGlob+".",
-			"Write a test, or set path to a test file that has another name or is ignored by git.")
-	}
-	return paths, slices.DeleteFunc(listed.Unreadable, inPackage), nil
+	slices.Sort(files)
+	return slices.Compact(append([]string{}, files...)), unlisted, nil
 }

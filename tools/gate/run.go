@@ -47,6 +47,7 @@ func (p *pendingCall) run(parent context.Context) (json.RawMessage, error) {
 	call.Key = hex.EncodeToString(key[:16])
 	call.Tools = func() []*tools.Tool { return p.gate.Tools(p.gate.Mode()) }
 	call.ByModel = p.ByModel()
+	call.ReadOnly = !p.gate.Mode().Permits(policy.Write)
 	call.OffClock = offClock
 	call.Approved = p.approved
 	call.Origin = p.subject.Origin
