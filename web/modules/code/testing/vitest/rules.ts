@@ -1,0 +1,61 @@
+// How a project's modules are found and compiled.
+import type { Loader, Plugin, Rules } from "../../runtime/loader/rules";
+import type { Node } from "../../runtime/node";
+import type { RunRequest } from "../runner";
+import { type Pattern, type Settings, toRegExp } from "./settings";
+import { loadStyles } from "./styles";
+
+export async function rulesOf(node: Node, request: RunRequest<Settings>, loader: () => Loader): Promise<Rules> {
+  const { settings } = request;
+  const { root, conditions, jsxInject } = settings;
+  const own = await ownPlugins(node, request, loader);
+  const asked = conditions.map((name) => (name === "development|production" ? "development" : name));
+  return {
+    preset: "vite",
+    root,
+    ...Object.fromEntries(Object.entries(settings.resolve).filter(([, value]) => value !== undefined)),
+    ...(asked.length > 0 && { conditions: ["node", "development", ...asked] }),
+    compilerOptions: settings.compilerOptions,
+    alias: aliasOf(settings),
+    inline(path) {
+      const matches = (pattern: Pattern): boolean =>
+        typeof pattern === "string" ? path.includes(`/node_modules/${pattern}`) : toRegExp(pattern).test(path);
+      if (settings.inline.some(matches)) return true;
+      return settings.external.some(matches) ? false : undefined;
+    },
+    hoist: { objects: ["vi", "vitest"], from: ["vitest"], calls: ["mock", "unmock"], values: ["hoisted"] },
+    plugin: {
+      resolve: own.resolve,
+      load: async (id) => (await own.load?.(id)) ?? loadStyles(node, settings, id),
+      async transform(code, id) {
+        const source = await own.transform?.(code, id);
+        if (!jsxInject || !/\.[jt]sx$/.test(id)) return source;
+        return { ...source, code: `${jsxInject};${source?.code ?? code}` };
+      },
+    },
+  };
+}
+
+async function ownPlugins(node: Node, request: RunRequest<Settings>, loader: () => Loader): Promise<Plugin> {
+  const { plugged, major } = request.settings;
+  if (!plugged) return {};
+  const [{ Projects }, { startPlugins }] = await Promise.all([import("./projects"), import("./plugins")]);
+  const { own, config } = await new Projects(node, request, major).load(plugged.origin);
+  return startPlugins(own, config, loader);
+}
+
+/** The first alias that fits is the only one used. A string fits the whole specifier, or its first folders. */
+function aliasOf({ aliases }: Settings): Rules["alias"] {
+  const compiled = aliases.map(({ find, replacement }) => ({
+    find: typeof find === "string" ? find : toRegExp(find),
+    replacement,
+  }));
+  return (specifier) => {
+    const alias = compiled.find(({ find }) =>
+      typeof find === "string"
+        ? specifier === find || specifier.startsWith(find.endsWith("/") ? find : `${find}/`)
+        : specifier.search(find) >= 0,
+    );
+    return alias && specifier.replace(alias.find, alias.replacement).replace(/^\/+/, "/");
+  };
+}
