@@ -14,8 +14,9 @@ import (
 	esbuild "github.com/evanw/esbuild/pkg/api"
 )
 
-// startFiles are the files of the runtime that the IDE needs before it can show a workspace.
-var startFiles = []string{"tabkeel.mjs", "client.js", "worker.js", "tabkeel.wasm"}
+// startFiles are the files of the runtime that the IDE needs before it can show a workspace, and the one
+// page among the rest, since the service worker keeps no HTML on first use.
+var startFiles = []string{"tabkeel.mjs", "client.js", "worker.js", "tabkeel.wasm", "preview.html"}
 
 // runtimeOf gives the files that tabkeel.js may load.
 func runtimeOf(files site) site {
@@ -35,9 +36,6 @@ func assembleIDE(files site) error {
 		return err
 	}
 	if own["icon.svg"], err = os.ReadFile("web/ide/icon.svg"); err != nil {
-		return err
-	}
-	if own["preview.html"], err = previewPage(); err != nil {
 		return err
 	}
 	versioned := runtimeOf(files)

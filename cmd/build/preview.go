@@ -7,12 +7,13 @@ import (
 	esbuild "github.com/evanw/esbuild/pkg/api"
 )
 
-// previewPage is the page of the preview's frame. Its script is inside it, since its policy allows no address.
-func previewPage() ([]byte, error) {
-	page, err := os.ReadFile("web/ide/preview/frame/preview.html")
+// addPreview adds the page of the preview's frame. Its script is inside it, since its policy allows no address.
+func addPreview(files site) error {
+	page, err := os.ReadFile("web/modules/preview/frame/preview.html")
 	if err != nil {
-		return nil, err
+		return err
 	}
-	script, err := bundleScript("./web/ide/preview/frame/main", esbuild.FormatIIFE, nil)
-	return bytes.Replace(page, []byte("/* SCRIPT */"), script, 1), err
+	script, err := bundleScript("./web/modules/preview/frame/main", esbuild.FormatIIFE, nil)
+	files["preview.html"] = bytes.Replace(page, []byte("/* SCRIPT */"), script, 1)
+	return err
 }

@@ -39,6 +39,7 @@ var arguments = map[string]string{
 	"build":       "entry entrypoint path" + file,
 	"run_js":      source + ",path" + file,
 	"python":      source,
+	"preview":     "path entry page" + file,
 	"test":        "path" + file + folder,
 	"git_diff":    "path" + file + ",cached staged",
 	"git_log":     "path" + file + "," + most,

@@ -58,6 +58,9 @@ type result struct {
 	Text       string `json:"text"`
 }
 
+// PreviewTab stands for the preview among tabs.
+const PreviewTab = -1
+
 // Document is the page that a call acts on.
 type Document struct {
 	// Tab is 0 for the page that the agent is in.
@@ -69,6 +72,9 @@ type Document struct {
 // Finder gives the document of a call. approved is the origin that the gate let
 // the call through to, or "" before it has.
 type Finder func(ctx context.Context, args json.RawMessage, approved string) (Document, error)
+
+// Destination gives the origin of the document that a call means.
+type Destination = func(args json.RawMessage) (string, error)
 
 // readingKey keeps a reading from being continued under another origin's approval.
 type readingKey struct {
@@ -83,27 +89,32 @@ type page struct {
 	last map[readingKey]result
 }
 
-// Tools returns page_read, page_click and page_fill for the page of an origin.
-func Tools(origin string, dom DOM) []*tools.Tool {
-	return toolsOn(origin, func(context.Context, json.RawMessage, string) (Document, error) {
-		return Document{Origin: origin, DOM: dom}, nil
-	})
-}
-
-// TabTools returns the same tools for tabs. destination gives the origin of a call's tab.
-func TabTools(find Finder, destination func(json.RawMessage) (string, error)) []*tools.Tool {
-	const properties = `"properties":{`
-	all := toolsOn("", find)
-	for _, tool := range all {
-		tool.Destination = destination
-		tool.Description = strings.Replace(tool.Description, "the user's page", "a tab", 1)
-		tool.InputSchema = json.RawMessage(strings.Replace(string(tool.InputSchema), properties,
-			properties+`"tab":{"type":"integer","description":"Default: the last used"},`, 1))
-	}
+// TabTools returns the tools for tabs. destination gives the origin of a call's tab.
+func TabTools(find Finder, destination Destination) []*tools.Tool {
+	all := On("", find)
+	Calling(all, "a tab")
+	Choosing(all, `"tab":{"type":"integer","description":"Default: the last used"}`, destination)
 	return all
 }
 
-func toolsOn(origin string, find Finder) []*tools.Tool {
+// Calling gives the user's page another name in the tools' descriptions.
+func Calling(all []*tools.Tool, name string) {
+	for _, tool := range all {
+		tool.Description = strings.Replace(tool.Description, "the user's page", name, 1)
+	}
+}
+
+// Choosing gives tools an argument that chooses among documents. destination gives the origin of the chosen one.
+func Choosing(all []*tools.Tool, property string, destination Destination) {
+	const properties = `"properties":{`
+	for _, tool := range all {
+		tool.Destination = destination
+		tool.InputSchema = json.RawMessage(strings.Replace(string(tool.InputSchema), properties, properties+property+",", 1))
+	}
+}
+
+// On returns page_read, page_click and page_fill for the documents that find gives.
+func On(origin string, find Finder) []*tools.Tool {
 	p := &page{find: find, last: map[readingKey]result{}}
 	return []*tools.Tool{
 		tools.New(tools.Tool{

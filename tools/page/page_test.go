@@ -19,8 +19,11 @@ func TestPartsFitAndJoinUpWhileThePageChanges(t *testing.T) {
 		pieces := rapid.SliceOfN(rapid.SampledFrom([]string{"word ", "\n", "请假", "😀", `"`}), 0, 30).Draw(t, "pieces")
 		whole := strings.Repeat(strings.Join(pieces, ""), rapid.IntRange(1, 200).Draw(t, "times"))
 		room, shown := rapid.IntRange(1000, 5000).Draw(t, "room"), whole
-		read := page.Tools("https://app.example", func(context.Context, page.Request) (json.RawMessage, error) {
+		dom := func(context.Context, page.Request) (json.RawMessage, error) {
 			return json.Marshal(map[string]string{"text": shown, "title": "Orders", "url": "https://app.example/"})
+		}
+		read := page.On("https://app.example", func(context.Context, json.RawMessage, string) (page.Document, error) {
+			return page.Document{Origin: "https://app.example", DOM: dom}, nil
 		})[0]
 		run := func(offset int) (any, error) {
 			return read.Run(context.Background(), &tools.Call{Room: room, Args: fmt.Appendf(nil, `{"offset":%d}`, offset)})

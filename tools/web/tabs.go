@@ -32,6 +32,8 @@ type Tabs struct {
 	Browser Browser
 	Log     Log
 	URLs    policy.URLParser
+	// OnUse, if set, hears that a tab was opened or used.
+	OnUse func()
 
 	mu sync.Mutex
 	// used has the tabs that this agent opened or used, the latest last.
@@ -86,6 +88,9 @@ func (t *Tabs) InUse(ctx context.Context) (tabs []Tab, err error) {
 
 // Use makes a tab the one that calls without a tab act on.
 func (t *Tabs) Use(id int) {
+	if t.OnUse != nil {
+		t.OnUse()
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.used = append(slices.DeleteFunc(t.used, func(other int) bool { return other == id }), id)

@@ -25,7 +25,8 @@ type Pages struct {
 	ModelContext ModelContext
 	Sources      *outside.Sources
 	// Tabs is nil unless the agent works in tabs.
-	Tabs *Tabs
+	Tabs    *Tabs
+	Preview *Preview
 
 	// own is set, and inTabs true, where tools and context reach the model.
 	own    *Page
@@ -60,18 +61,39 @@ func (p *Pages) Sync(ctx context.Context) {
 	}
 }
 
-// Tools returns the page toolset.
-func (p *Pages) Tools() []*tools.Tool {
+// Tools returns the page toolset. With previews, it also reaches the preview.
+func (p *Pages) Tools(previews bool) []*tools.Tool {
+	find, destination := p.outer, func(json.RawMessage) (string, error) { return p.Origin, nil }
 	if p.Tabs != nil {
-		return pagetools.TabTools(p.Tabs.Document, p.Tabs.Origin)
+		destination = p.Tabs.Origin
 	}
-	return pagetools.Tools(p.Origin, p.DOM)
+	if previews {
+		find, destination = p.Preview.beside(find, destination)
+	}
+	var all []*tools.Tool
+	if p.Tabs != nil {
+		all = pagetools.TabTools(find, destination)
+	} else {
+		all = pagetools.On(p.Origin, find)
+	}
+	if previews {
+		pagetools.Choosing(all, `"preview":{"type":"boolean"}`, destination)
+	}
+	return all
 }
 
 // Document is the page that a page tool's arguments mean.
 func (p *Pages) Document(ctx context.Context, args json.RawMessage) (pagetools.Document, error) {
+	if p.Preview.meant(args) {
+		return p.Preview.document(), nil
+	}
+	return p.outer(ctx, args, "")
+}
+
+// outer finds a document other than the preview.
+func (p *Pages) outer(ctx context.Context, args json.RawMessage, approved string) (pagetools.Document, error) {
 	if p.Tabs != nil {
-		return p.Tabs.Document(ctx, args, "")
+		return p.Tabs.Document(ctx, args, approved)
 	}
 	return pagetools.Document{Origin: p.Origin, DOM: p.DOM}, nil
 }

@@ -40,6 +40,9 @@ func (r *Recorder) Note(ctx context.Context, call string, tool *tools.Tool, args
 	}
 	if tool.Toolset == pagetools.Toolset {
 		document, err := r.Pages.Document(ctx, args)
+		if document.Tab == pagetools.PreviewTab {
+			return // A recipe starts no preview.
+		}
 		if ref := gjson.GetBytes(args, "ref"); err == nil && ref.Exists() {
 			// If the page cannot say, the step has no element, and saving it is refused.
 			if described, err := document.Ask(ctx, pagetools.Request{Action: "describe", Ref: ref.Str}); err == nil {

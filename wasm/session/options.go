@@ -40,6 +40,8 @@ type Options struct {
 	Git *git.Author `json:"git,omitempty"`
 	// Python configures the python tool.
 	Python *PythonOptions `json:"python,omitempty"`
+	// SealedPreview says that preview.html?page is served sealed, as the IDE does it, so that the preview tool only reads.
+	SealedPreview bool `json:"sealedPreview,omitempty"`
 	// Web configures the web toolset.
 	Web WebSettings `json:"web,omitempty"`
 	// Record keeps the model's replies for the method recording.

@@ -179,11 +179,14 @@ func (s *Session) buildGate() {
 }
 
 func (s *Session) buildPages() {
+	s.Tasks = &Tasks{fs: s.fs, ask: s.host.Task, running: map[int]runningTask{}}
+	s.Preview = &workspace.Preview{FS: s.fs, Policy: s.Rules.policy, RunTask: s.Tasks.run}
 	s.sources = &outside.Sources{Registry: s.registry, OnChange: func() { s.host.Emit(ToolsEvent{}) }}
 	s.pages = &page.Pages{Origin: s.platform.Origin, DOM: s.host.Page, ModelContext: s.platform.ModelContext, Sources: s.sources}
+	s.pages.Preview = &page.Preview{Run: s.Tasks.run, Unattended: s.Preview.Lend, Sealed: s.options.SealedPreview, Mode: s.Mode.Current, Sources: s.sources}
 	if s.options.Web.Tabs {
 		s.pages.Tabs = &page.Tabs{
-			Tabs:    web.Tabs{Browser: s.host.Browser.ask, Log: s.Visits.log, URLs: s.platform.URLs},
+			Tabs:    web.Tabs{Browser: s.host.Browser.ask, Log: s.Visits.log, URLs: s.platform.URLs, OnUse: s.pages.Preview.StepBack},
 			Sources: s.sources, Policy: s.Rules.policy, Trust: s.Trust, Readings: s.readings,
 		}
 	}
@@ -249,7 +252,6 @@ func (s *Session) prepareSubagent(ctx context.Context) error {
 }
 
 func (s *Session) addTools() error {
-	s.Tasks = &Tasks{fs: s.fs, ask: s.host.Task, running: map[int]runningTask{}}
 	kit := toolkit{
 		registry: s.registry, index: s.index, charsets: s.platform.Charsets, run: s.Tasks.run, team: s.team, pages: s.pages, author: s.options.Git,
 		agent: agenttools.Config{
@@ -297,7 +299,6 @@ func (s *Session) buildControls() {
 	s.Runs = &Runs{s.agent, s.team, s.conversation, s.readings, s.Uploads, s.Player}
 	s.Files = &workspace.Files{FS: s.fs, Index: s.index, Charsets: s.platform.Charsets, RunTask: s.Tasks.run}
 	s.Review = &workspace.Review{Changes: s.fs.Changes, History: s.fs.History, Policy: s.Rules.policy, Tell: s.Runs.tell}
-	s.Preview = &workspace.Preview{FS: s.fs, Policy: s.Rules.policy, RunTask: s.Tasks.run}
 	s.Space = &workspace.Space{
 		Workspace: s.workspace, FS: s.fs, Conversations: s.Conversations, Audit: s.Audit, Running: s.agent.Running,
 		Models: s.findings, ForgetModel: s.Model.findings.forget,

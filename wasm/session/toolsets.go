@@ -29,6 +29,8 @@ type toolkit struct {
 	team     *subagent.Team
 	pages    *page.Pages
 	author   *git.Author
+	// code says that the code toolset is on, so that there may be a preview.
+	code bool
 	agent    agenttools.Config
 	web      web.Config
 }
@@ -45,16 +47,16 @@ func toolsets() []toolset {
 		{"files", true, func(k toolkit) []*tools.Tool { return files.Tools(k.index, k.charsets, k.run) }},
 		{"history", true, func(toolkit) []*tools.Tool { return history.Tools() }},
 		{"agent", true, func(k toolkit) []*tools.Tool { return append(agenttools.Tools(k.agent), subagent.Tools(k.team)...) }},
-		{"code", false, func(k toolkit) []*tools.Tool { return code.Tools(k.run) }},
+		{"code", false, func(k toolkit) []*tools.Tool { return append(code.Tools(k.run), k.pages.Preview.Tool()) }},
 		{"git", false, func(k toolkit) []*tools.Tool { return git.Tools(k.run, k.author) }},
 		{"web", false, func(k toolkit) []*tools.Tool { return web.Tools(k.web) }},
-		{"page", false, func(k toolkit) []*tools.Tool { return k.pages.Tools() }},
+		{"page", false, func(k toolkit) []*tools.Tool { return k.pages.Tools(k.code) }},
 	}
 }
 
 // BuiltInTools describes every built-in tool. They are not for running.
 func BuiltInTools() (all []*tools.Tool) {
-	kit := toolkit{pages: &page.Pages{Tabs: &page.Tabs{}}, web: web.Config{Browser: Browser(nil).ask}}
+	kit := toolkit{pages: &page.Pages{Tabs: &page.Tabs{}, Preview: &page.Preview{}}, web: web.Config{Browser: Browser(nil).ask}}
 	for _, set := range toolsets() {
 		all = append(all, set.tools(kit)...)
 	}
@@ -77,6 +79,7 @@ func checkToolsets(chosen []string) error {
 // register adds the named toolsets, or the default ones for nil.
 func (k toolkit) register(chosen []string) error {
 	var all []*tools.Tool
+	k.code = slices.Contains(chosen, "code")
 	for _, set := range toolsets() {
 		if slices.Contains(chosen, set.name) || chosen == nil && set.byDefault {
 			all = append(all, set.tools(k)...)
@@ -88,7 +91,7 @@ func (k toolkit) register(chosen []string) error {
 		all = append(all, k.pages.Tabs.Tools()...)
 	}
 	for _, tool := range all {
-		if tool.Toolset == "files" && slices.Contains(chosen, "code") {
+		if tool.Toolset == "files" && k.code {
 			code.CheckSyntax(tool, k.run)
 		}
 		if err := k.registry.Add(tool); err != nil {

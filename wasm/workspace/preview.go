@@ -13,7 +13,7 @@ import (
 	"tabkeel/vfs"
 )
 
-// Preview builds a page of the workspace for the person to look at.
+// Preview builds a page of the workspace for the person to look at, and serves a running one.
 type Preview struct {
 	FS      gate.Files
 	Policy  *policy.Policy
@@ -46,19 +46,25 @@ func (p *Preview) run(ctx context.Context, op string, params PreviewParams, resu
 	if err != nil {
 		return err
 	}
-	call := &tools.Call{Files: p.FS.View(ctx, p.guard), Progress: func(any) {}}
-	data, err := p.RunTask(ctx, call, "esbuild.wasm", map[string]string{"op": op, "entry": page.Name, "address": params.Address})
+	data, err := p.RunTask(ctx, p.Lend(ctx), "esbuild.wasm", map[string]string{"op": op, "entry": page.Name, "address": params.Address})
 	if err != nil {
 		return err
 	}
 	return json.Unmarshal(data, result)
 }
 
-// guard lets in only the workspace's files that the build tool could read without asking.
+// Lend makes a call that has the files which a running page may have.
+func (p *Preview) Lend(ctx context.Context) *tools.Call {
+	return &tools.Call{Files: p.FS.View(ctx, p.guard), Progress: func(any) {}}
+}
+
+// guard lets in only the workspace's files that the tools build and preview could read without asking.
 // The model may have written the page, and what the page prints can be sent to it.
 func (p *Preview) guard(path vfs.Path, access vfs.Access) error {
-	build := policy.Subject{Tool: "build", Toolset: "code", Effect: policy.Read}
-	if access != vfs.Write && path.Store == vfs.Workspace && p.Policy.Path(build, path, policy.Read).Action == policy.Allow {
+	allows := func(tool string) bool {
+		return p.Policy.Path(policy.Subject{Tool: tool, Toolset: "code", Effect: policy.Read}, path, policy.Read).Action == policy.Allow
+	}
+	if access != vfs.Write && path.Store == vfs.Workspace && allows("build") && allows("preview") {
 		return nil
 	}
 	return tools.Fail(tools.Denied, fmt.Sprintf("A preview may not use %s.", path), "Use a file of the workspace that is not protected.")

@@ -29,6 +29,10 @@ export interface TaskHost {
   go(program: string): GoModule;
   /** Starts a script in dist/ as a Worker, under the one Trusted Types policy that a page allows. */
   worker(script: string): Started;
+  /** The agent's one instance of another module. */
+  script(name: string): Promise<TaskModule>;
+  /** Calls the runtime for work that goes on between tool calls, such as a previewed page's. */
+  runtime(): Port;
 }
 
 export interface TaskModule {
@@ -43,14 +47,14 @@ export type StartTasks = (host: TaskHost) => TaskModule;
 export class Tasks implements TaskHost {
   base: string;
   options: CreateOptions;
-  #runtime: () => Port;
+  runtime: () => Port;
   #modules: Map<string, TaskModule> = new Map();
   #programs: Map<string, GoModule> = new Map();
 
   constructor(base: string, options: CreateOptions, runtime: () => Port) {
     this.base = base;
     this.options = options;
-    this.#runtime = runtime;
+    this.runtime = runtime;
   }
 
   /** A module whose name ends in .wasm is a Go program; any other is a script. */
@@ -61,15 +65,15 @@ export class Tasks implements TaskHost {
     const job: Job = {
       taskId,
       signal,
-      file: (request) => this.#runtime().call("task.file", { ...request, taskId }),
+      file: (request) => this.runtime().call("task.file", { ...request, taskId }),
       // Progress that comes after the call has ended is dropped.
       progress: (update) =>
-        void this.#runtime()
+        void this.runtime()
           .call("task.progress", { taskId, update })
           .catch(() => {}),
     };
     try {
-      const runner = module.endsWith(".wasm") ? this.go(module) : await this.#script(module);
+      const runner = module.endsWith(".wasm") ? this.go(module) : await this.script(module);
       return { ok: true, data: await runner.run(params as never, job) };
     } catch (thrown) {
       const unforeseen = {
@@ -83,7 +87,7 @@ export class Tasks implements TaskHost {
   }
 
   go(program: string): GoModule {
-    const running = this.#programs.get(program) ?? new GoModule(this.base, program, this.options, this.#runtime);
+    const running = this.#programs.get(program) ?? new GoModule(this.base, program, this.options, this.runtime);
     this.#programs.set(program, running);
     return running;
   }
@@ -96,7 +100,7 @@ export class Tasks implements TaskHost {
     for (const module of [...this.#modules.values(), ...this.#programs.values()]) module.close?.();
   }
 
-  async #script(name: string): Promise<TaskModule> {
+  async script(name: string): Promise<TaskModule> {
     const start = (await load<{ default: StartTasks }>(this.base, name)).default;
     const module = this.#modules.get(name) ?? start(this);
     this.#modules.set(name, module);

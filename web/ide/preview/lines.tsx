@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
+import { type Line, spell } from "../../modules/preview/output";
 import { visible } from "../../ui/i18n/words";
 import { Icon } from "../../ui/kit/icon";
-import { type Line, spell } from "./output";
 import type { Previewing } from "./previewing";
 
 export function Lines({ preview, lines }: { preview: Previewing; lines: Line[] }): JSX.Element {

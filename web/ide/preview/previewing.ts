@@ -1,14 +1,11 @@
-import { TraceMap } from "@jridgewell/trace-mapping";
 import { type Signal, signal } from "@preact/signals";
+import { appended, type Built, type Line, linesOf, type Place } from "../../modules/preview/output";
+import { type Halt, runPage } from "../../modules/preview/running";
 import { messageOf } from "../../platform/failure";
-import type { Methods } from "../../sdk/types.gen";
 import { t } from "../../ui/i18n/language";
 import { problemFrom } from "../../ui/kit/problem";
 import type { Workspace } from "../workspace";
-import { appended, forAgent, type Line, type Place, placesIn } from "./output";
-import { type Host, type Level, maxText } from "./protocol";
-
-type Built = Methods["preview.page"]["result"];
+import { forAgent } from "./message";
 
 /** One load of one page. */
 export interface Run {
@@ -16,17 +13,11 @@ export interface Run {
   id: number;
   path: string;
   html: string;
-  map: TraceMap | undefined;
-  /** The files that it may still ask for. */
-  allowance: number;
+  map: string;
+  ended: AbortSignal;
 }
 
-/** "left" is a page that tried to navigate, and "unsealed" one that waits for the user's yes. */
-export type Halt = "left" | "silent" | "unsealed";
-
 export type Stage = Run | { state: "stopped" | "building" | "failed" | Halt };
-
-const maxStorage: number = 5 << 20;
 
 /** A workspace's preview. Nothing of it is stored, so no visit starts with a page running. */
 export class Previewing {
@@ -42,9 +33,10 @@ export class Previewing {
   /** In pixels, or 0 for the whole pane. */
   readonly width: Signal<number> = signal(0);
   /** The page's localStorage, which lasts until Stop. */
-  storage: string = "{}";
+  #storage: string = "{}";
   readonly #workspace: Workspace;
-  #latest: number = 0;
+  #loads: number = 0;
+  #life: AbortController = new AbortController();
   #settling: number | undefined;
 
   constructor(workspace: Workspace) {
@@ -76,11 +68,11 @@ export class Previewing {
   }
 
   stop(state: "stopped" | Halt = "stopped"): void {
-    this.#latest++;
+    this.#life.abort();
     this.stage.value = { state };
     this.stale.value = false;
     this.unsealed.value = false;
-    if (state === "stopped") this.storage = "{}";
+    if (state === "stopped") this.#storage = "{}";
   }
 
   /** The user's yes to a page that the browser cannot cut off from the network. */
@@ -116,57 +108,33 @@ export class Previewing {
     });
   }
 
-  /** The page may pass anything, and may go on calling after its run has ended. */
-  hostOf(run: Run): Host {
-    const current = (): boolean => this.stage.value === run;
-    const text = (value: unknown): string => (typeof value === "string" ? value.slice(0, maxText) : "");
-    return {
-      console: (given, said, stack) => {
-        const level = given === "error" || given === "warn" ? given : "log";
-        if (current()) this.#add(level, text(said), placesIn(text(stack), run.map));
+  runIn(frame: HTMLIFrameElement, { path, html, map, ended }: Run): void {
+    const opening = { html, storage: this.#storage, unsealed: this.unsealed.value };
+    runPage(frame, opening, map, {
+      ended,
+      file: async (address) => (await this.#workspace.agent()).preview.file(path, address),
+      say: (line) => this.#add(line),
+      store: (json) => {
+        this.#storage = json;
       },
-      storage: (json) => {
-        if (current() && typeof json === "string" && json.length <= maxStorage) this.storage = json;
-      },
-      file: async (address) => (await this.#file(run, text(address)))?.url,
-      link: async (address) => {
-        const file = await this.#file(run, text(address));
-        if (!file || !current()) return;
-        if (/\.html?$/i.test(file.path)) await this.#load(file.path);
-        else this.#add("warn", `Did not open ${file.path}: it is not an HTML file.`);
-      },
-    };
-  }
-
-  async #file(run: Run, address: string): Promise<Methods["preview.file"]["result"] | undefined> {
-    if (this.stage.value !== run) return undefined;
-    try {
-      if (run.allowance-- <= 0) throw new Error("The page has asked for too many files. Reload it.");
-      return await (await this.#workspace.agent()).preview.file(run.path, address);
-    } catch (thrown) {
-      if (this.stage.value === run) this.#add("warn", messageOf(thrown));
-      return undefined;
-    }
+      follow: (page) => this.#load(page),
+      halt: (why) => this.stop(why),
+    });
   }
 
   async #load(path: string): Promise<void> {
-    const id = ++this.#latest;
+    this.#life.abort();
+    this.#life = new AbortController();
+    const [id, ended] = [++this.#loads, this.#life.signal];
     this.path.value = path;
     this.stage.value = { state: "building" };
     this.stale.value = false;
     this.lines.value = [];
     const { html, map, errors, warnings } = await this.#build(path);
     await this.#workspace.ide.updates.installed();
-    if (id !== this.#latest) return;
-    const report = (level: Level, problems: Built["errors"]): void => {
-      for (const { message, file, line } of problems) this.#add(level, message, file ? [{ file, line }] : []);
-    };
-    report("error", errors);
-    report("warn", warnings);
-    this.stage.value =
-      errors.length > 0
-        ? { state: "failed" }
-        : { state: "running", id, path, html, map: map ? new TraceMap(map) : undefined, allowance: 1000 };
+    if (ended.aborted) return;
+    for (const line of linesOf({ errors, warnings })) this.#add(line);
+    this.stage.value = errors.length > 0 ? { state: "failed" } : { state: "running", id, path, html, map, ended };
   }
 
   async #build(path: string): Promise<Built> {
@@ -182,8 +150,8 @@ export class Previewing {
     }
   }
 
-  #add(level: Level, text: string, places: Place[] = []): void {
-    this.lines.value = appended(this.lines.value, { level, text, places, count: 1 });
+  #add(line: Line): void {
+    this.lines.value = appended(this.lines.value, line);
   }
 
   #changed(): void {

@@ -1,30 +1,15 @@
 import type { JSX } from "preact";
 import { useLayoutEffect } from "preact/hooks";
-import { connect } from "../../platform/rpc";
 import { t } from "../../ui/i18n/language";
 import { visible } from "../../ui/i18n/words";
 import { Empty } from "../../ui/kit/empty";
 import { Icon, type IconName } from "../../ui/kit/icon";
 import type { Workspace } from "../workspace";
 import { Lines } from "./lines";
-import type { Halt, Previewing, Run, Stage } from "./previewing";
-import type { FromFence, Opening } from "./protocol";
-
-/** A browser does not tell a frame's error page from its real one, but only the real one answers. */
-const ANSWER_MS = 5000;
+import type { Previewing, Run, Stage } from "./previewing";
 
 function Frame({ workspace: { preview, ide }, run }: { workspace: Workspace; run: Run }): JSX.Element {
   const width = preview.width.value;
-  const open = (frame: HTMLIFrameElement): void => {
-    const [page, fence] = [new MessageChannel(), new MessageChannel()];
-    connect(page.port1, preview.hostOf(run));
-    const stop = (why: Halt): unknown => preview.stage.value === run && preview.stop(why);
-    const deadline = setTimeout(() => stop("silent"), ANSWER_MS);
-    fence.port1.onmessage = ({ data }: MessageEvent<FromFence>) =>
-      data === "ready" ? clearTimeout(deadline) : stop(data);
-    const opening: Opening = { html: run.html, storage: preview.storage, unsealed: preview.unsealed.value };
-    frame.contentWindow?.postMessage(opening, "*", [page.port2, fence.port2]);
-  };
   return (
     <div class="ide-preview-stage">
       <iframe
@@ -32,7 +17,7 @@ function Frame({ workspace: { preview, ide }, run }: { workspace: Workspace; run
         src={new URL("preview.html", ide.base).href}
         style={{ width: width ? `${width}px` : "100%" }}
         data-tabkeel-private
-        onLoad={(event) => open(event.currentTarget)}
+        onLoad={(event) => preview.runIn(event.currentTarget, run)}
       />
     </div>
   );

@@ -113,7 +113,7 @@ export class Settings {
     const browser = this.paired.value ? this.#browser : undefined;
     const web = chosen.toolsets?.includes("web") ? { ...chosen.web, browser } : undefined;
     this.chosen.value = chosen;
-    this.options.value = { ...chosen, web, webmcp: false, storedPolicy: true };
+    this.options.value = { ...chosen, web, webmcp: false, storedPolicy: true, sealedPreview: true };
     this.damage.value = damage;
   }
 }

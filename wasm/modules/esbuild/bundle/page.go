@@ -27,6 +27,9 @@ type page struct {
 
 // Page puts all that an HTML file loads into it. A page with errors has no HTML.
 func (s Stores) Page(name string) (*preview.Page, error) {
+	if !isPage(name) {
+		return nil, tools.Fail(tools.InvalidArguments, name+" is not an HTML file.", "Name the page that loads it, such as index.html.")
+	}
 	text, err := os.ReadFile(path.Join(s.workspace(), name))
 	if err != nil {
 		return nil, tools.Fail(tools.NotFound, missing(name), "Name an HTML file of the workspace.")
@@ -41,6 +44,8 @@ func (s Stores) Page(name string) (*preview.Page, error) {
 	}
 	return built, nil
 }
+
+func isPage(name string) bool { return strings.HasPrefix(strings.ToLower(path.Ext(name)), ".htm") }
 
 func (p *page) rewrite(text string) string {
 	var out strings.Builder

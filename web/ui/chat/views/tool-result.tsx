@@ -84,7 +84,7 @@ const LISTS: Record<string, string[]> = {
   git_log: ["commits"],
   git_commit: ["files"],
 };
-const PRINTING = ["test", "run_js", "python", "git_diff"];
+const PRINTING = ["test", "run_js", "python", "preview", "git_diff"];
 
 /** What a call gave: output as it was printed, lists as rows, and the rest as fields. */
 export function ToolResult({ tool, result, open }: { tool: string; result: unknown; open?: OpenFile }): JSX.Element {

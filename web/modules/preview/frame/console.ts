@@ -23,7 +23,7 @@ function format([first, ...rest]: unknown[]): string {
 
 /** Passes on what a developer would see in the browser's console. */
 export function reportConsole(send: Host["console"]): void {
-  // A page that logs in a loop must not drown the IDE's thread.
+  // A page that logs in a loop must not drown the host's thread.
   let allowance = 200;
   setInterval(() => {
     allowance = 200;
@@ -46,11 +46,12 @@ export function reportConsole(send: Host["console"]): void {
     say("error", `Uncaught (in promise) ${describe(reason)}`, String(reason?.stack ?? ""));
   });
   addEventListener("securitypolicyviolation", ({ blockedURI, effectiveDirective }) => {
-    // The project's own pictures are refused at first, and then supplied.
-    if (effectiveDirective === "img-src" && blockedURI.startsWith(location.origin)) return;
+    // The project's own pictures are refused at first, and then supplied. Of an extension's, only the scheme is told.
+    const own = blockedURI.startsWith(new URL(document.baseURI).origin) || blockedURI === "chrome-extension";
+    if (effectiveDirective === "img-src" && own) return;
     say("warn", `Blocked ${blockedURI}: a preview loads only the project's files.`);
   });
-  // Real dialogs would cover the IDE, and a loop of them would keep the user from Stop.
+  // Real dialogs would cover the host's page, and a loop of them would keep the user from Stop.
   for (const [name, answer] of Object.entries({ alert: undefined, confirm: true, prompt: null })) {
     Reflect.set(window, name, (text: unknown): unknown => {
       say("log", `${name}: ${describe(text)}`, new Error().stack);

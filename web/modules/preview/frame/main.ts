@@ -1,7 +1,7 @@
 // The script of preview.html, which is loaded twice. Where a frame may navigate is up to its
 // parent's policy, so the first copy is only a fence around the second, which becomes the page.
 import { connect } from "../../../platform/rpc";
-import type { FromFence, Host, Opening } from "../protocol";
+import type { FromFence, Host, Opening, Operated } from "../protocol";
 import { reportConsole } from "./console";
 import { serveFiles } from "./files";
 import { isSealed, reportWebRTC, stillFrames } from "./seal";
@@ -15,7 +15,9 @@ function forbidFrames(): void {
 function fence(opening: Opening, port: MessagePort, status: MessagePort): void {
   const report = (news: FromFence): void => status.postMessage(news);
   report("ready");
-  const frame = Object.assign(document.createElement("iframe"), { src: "?page", title: document.title });
+  // An extension serves nothing to its own sandboxed pages, so there the second copy is made from the first.
+  const copy = origin === "null" ? { srcdoc: document.documentElement.outerHTML } : { src: "?page" };
+  const frame = Object.assign(document.createElement("iframe"), { ...copy, title: document.title });
   // Otherwise the sandbox comes from the service worker, with the seal.
   if (opening.unsealed) frame.setAttribute("sandbox", "allow-scripts allow-forms");
   const open = (): void => {
@@ -29,11 +31,31 @@ function fence(opening: Opening, port: MessagePort, status: MessagePort): void {
   document.body.append(frame);
 }
 
-function become({ html, storage, unsealed }: Opening, port: MessagePort): void {
-  const host = connect<Host>(port);
+/** Long enough for what a click sets off to reach the console before the answer. */
+const AFTERMATH_MS = 50;
+
+function operated(dom: string): Operated {
+  const module: Promise<typeof import("../../../page/dom/dom")> = import(
+    `data:text/javascript,${encodeURIComponent(dom)}`
+  );
+  const loaded = new Promise((resolve) => addEventListener("load", resolve));
+  // The page may replace the timers.
+  const later = setTimeout.bind(window);
+  return {
+    async serve(request) {
+      await loaded;
+      const answer = await (await module).serve(request, new AbortController().signal);
+      await new Promise((resolve) => later(resolve, AFTERMATH_MS));
+      return answer;
+    },
+  };
+}
+
+function become({ html, storage, unsealed, dom }: Opening, port: MessagePort): void {
   forbidFrames();
   // Opening keeps the policies and drops all listeners.
   document.open();
+  const host = connect<Host>(port, dom ? operated(dom) : {});
   reportConsole(host.console.asEvent);
   if (!unsealed) {
     reportWebRTC();
@@ -48,8 +70,8 @@ function become({ html, storage, unsealed }: Opening, port: MessagePort): void {
 async function start({ data, source, ports: [port, status] }: MessageEvent<Opening>): Promise<void> {
   if (source !== parent || !status) return;
   removeEventListener("message", start);
-  if (location.search !== "?page") return fence(data, port, status);
-  // Outside a sandbox, this page would run anyone's code under the IDE's origin.
+  if (location.search !== "?page" && location.href !== "about:srcdoc") return fence(data, port, status);
+  // Outside a sandbox, this page would run anyone's code under the origin that serves it.
   if (origin !== "null" || !(data.unsealed || (await isSealed().catch(() => false)))) return status.postMessage(null);
   // The page must not be able to bring up the question whether to run it unsealed.
   status.close();
