@@ -13,7 +13,7 @@ import (
 // Stores is the absolute path of a folder that holds a folder for each vfs.Store.
 type Stores string
 
-// Job is what a tool asks for. Op is "build", "bundle", "parse", "page" or "served".
+// Job is what a tool asks for. Op is "build", "bundle", "transpile", "parse", "page" or "served".
 type Job struct {
 	Op    string
 	Entry string
@@ -21,6 +21,8 @@ type Job struct {
 	Code string
 	// External names the modules that the sandbox provides.
 	External []string
+	// Units are the texts to transpile.
+	Units []Unit
 	// Paths are the files to parse.
 	Paths []string
 	// Address is what the page in Entry asks for.
@@ -38,6 +40,8 @@ func (s Stores) Do(params json.RawMessage) (any, error) {
 		return s.Build(job.Entry)
 	case "bundle":
 		return s.Bundle(job)
+	case "transpile":
+		return s.Transpile(job.Units)
 	case "page":
 		return s.Page(job.Entry)
 	case "served":

@@ -38,7 +38,10 @@ export interface Rules {
    */
   modules?: Record<string, (parent: string) => unknown>;
 
-  /** Under `vite`, whether a file is inlined. Undefined leaves the default: all but JavaScript in node_modules. */
+  /**
+   * Under `vite`, whether a file is inlined, and under `jest`, whether it is transformed. Undefined leaves the default:
+   * all but the JavaScript in node_modules.
+   */
   inline?(path: string): boolean | undefined;
   plugin?: Plugin;
   /** Laid over those of the nearest tsconfig.json, as `{ jsx: "react-jsx" }`. */
@@ -47,6 +50,9 @@ export interface Rules {
   tsconfig?: string;
   /** Expressions to replace, as esbuild's `define`: `{ __DEV__: "true" }`. */
   define?: Record<string, string>;
+
+  /** Where imports become `require`, they stay where they are written, as TypeScript leaves them. Babel lifts them. */
+  importsInPlace?: boolean;
 
   hoist?: Hoist;
   /** More variables for a module's code, as Jest's `jest`. The module may declare the same names itself. */

@@ -1,0 +1,101 @@
+// Lifts a runner's mock calls above the imports that they are to affect.
+import type { Scope } from "eslint-scope";
+import type MagicString from "magic-string";
+import type { ESTree } from "meriyah";
+import { end, type Landmarks, literalOf, type Node, nameOf, start } from "./syntax";
+import type { Unit } from "./unit";
+
+type Hoist = NonNullable<Unit["hoist"]>;
+
+export class Hoister {
+  #hoist: Hoist;
+  #text: MagicString;
+  #top: Scope;
+  /** Where the runner's object is named. */
+  #objects: Set<number>;
+  /** The `import()`s that only name the module to mock. */
+  unwrapped: Set<Node> = new Set();
+
+  constructor(hoist: Hoist, text: MagicString, top: Scope) {
+    this.#hoist = hoist;
+    this.#text = text;
+    this.#top = top;
+    const imported = top.variables.filter(({ defs: [def] }) => {
+      if (def?.type !== "ImportBinding" || def.node.type !== "ImportSpecifier") return false;
+      return (
+        hoist.from.includes(String(def.parent.source.value)) &&
+        hoist.objects.includes(nameOf(def.node.imported as Node))
+      );
+    });
+    const global = top.through.filter(({ identifier }) => hoist.objects.includes(identifier.name));
+    const references = [...global, ...imported.flatMap((variable) => variable.references)];
+    this.#objects = new Set(references.map(({ identifier }) => start(identifier as Node)));
+  }
+
+  /** Moves the statements, and gives the first one of the file that is not lifted. */
+  lift({ blocks: [file, ...inner] }: Landmarks): Node | undefined {
+    const isLifted = (statement: Node): boolean => this.#isLifted(statement);
+    const lifted = file.filter(isLifted);
+    if (this.#hoist.to === "block") {
+      for (const block of inner) this.#move(block.filter(isLifted), block);
+      return this.#move([...this.#constantsOf(lifted, file), ...lifted], file);
+    }
+    const calls = inner.flat().filter((statement) => statement.type === "ExpressionStatement" && isLifted(statement));
+    const outermost: Node[] = [];
+    for (const statement of [...lifted, ...calls].sort((a, b) => start(a) - start(b)))
+      if (start(statement) >= (outermost.at(-1)?.end ?? 0)) outermost.push(statement);
+    return this.#move(outermost, file);
+  }
+
+  #move(statements: Node[], block: Node[]): Node | undefined {
+    const lifted = new Set(statements);
+    const first = block.find((statement) => !lifted.has(statement) && !(statement as { directive?: string }).directive);
+    for (const statement of statements) {
+      this.#text.appendLeft(end(statement), ";");
+      if (first && start(statement) > start(first))
+        this.#text.appendLeft(start(statement), ";").move(start(statement), end(statement), start(first));
+    }
+    return first;
+  }
+
+  #isLifted(statement: Node): boolean {
+    const { calls, values = [] } = this.#hoist;
+    const awaited = (node: Node | null): Node | null => (node?.type === "AwaitExpression" ? node.argument : node);
+    if (statement.type === "ExportNamedDeclaration" && statement.declaration)
+      return this.#isLifted(statement.declaration);
+    if (statement.type === "VariableDeclaration")
+      return statement.declarations.some(({ init }) => this.#isCall(awaited(init), values));
+    if (statement.type !== "ExpressionStatement") return false;
+    const call = awaited(statement.expression);
+    if (!this.#isCall(call, calls)) return this.#isCall(call, values);
+    this.#unwrap(call.arguments[0]);
+    return true;
+  }
+
+  /** Jest's calls may be chained. */
+  #isCall(node: Node | null, methods: string[]): node is ESTree.CallExpression {
+    if (node?.type !== "CallExpression" || node.callee.type !== "MemberExpression") return false;
+    const { object, property } = node.callee;
+    if (!methods.includes(nameOf(property))) return false;
+    return object.type === "Identifier" ? this.#objects.has(start(object)) : this.#isCall(object, methods);
+  }
+
+  #unwrap(argument: Node | undefined): void {
+    const inner = argument?.type === "AwaitExpression" ? argument.argument : argument;
+    if (!argument || inner?.type !== "ImportExpression") return;
+    this.unwrapped.add(inner);
+    this.#text.remove(start(argument), start(inner) + "import".length);
+  }
+
+  /** Babel also lifts the constants that a factory uses, unless they are named as mocks. */
+  #constantsOf(calls: Node[], file: Node[]): Node[] {
+    const inCall = (at: number): boolean => calls.some((call) => start(call) <= at && at < end(call));
+    return file.filter((statement) => {
+      if (statement.type !== "VariableDeclaration" || statement.declarations.length !== 1) return false;
+      const [{ id, init }] = statement.declarations;
+      const pure = literalOf(init) !== undefined || init?.type.endsWith("FunctionExpression");
+      if (!pure || id.type !== "Identifier" || /^mock/i.test(id.name)) return false;
+      return this.#top.set.get(id.name)?.references.some(({ identifier }) => inCall(start(identifier as Node)));
+    });
+  }
+}

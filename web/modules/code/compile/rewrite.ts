@@ -1,0 +1,39 @@
+// Turns parsed JavaScript into the body of a function that the loader can call.
+import { analyze, type Scope } from "eslint-scope";
+import MagicString from "magic-string";
+import { Bindings } from "./bindings";
+import { Hoister } from "./hoist";
+import { end, landmarksOf, literalOf, start, type Tree } from "./syntax";
+import { type Script, type Unit, variables } from "./unit";
+
+export function rewritten(code: string, tree: Tree, unit: Unit): Omit<Script, "maps"> {
+  const text = new MagicString(code);
+  const landmarks = landmarksOf(tree.program);
+  const importsInPlace = unit.importsInPlace && !landmarks.awaits;
+  const bindings = tree.isModule ? new Bindings(text, { ...unit, importsInPlace }, tree.program) : undefined;
+  const top = bindings?.bindsNames || unit.hoist ? topScopeOf(tree) : undefined;
+  if (top) bindings?.rewriteUses(top, landmarks);
+  for (const meta of landmarks.metas) text.update(start(meta), end(meta), `${variables.link}.meta`);
+  const hoister = unit.hoist && top && new Hoister(unit.hoist, text, top);
+  const rest = hoister ? hoister.lift(landmarks) : tree.program.body[0];
+  for (const node of landmarks.dynamicImports)
+    if (!hoister?.unwrapped.has(node)) text.update(start(node), start(node) + "import".length, variables.dynamicImport);
+  if (bindings) {
+    if (rest) text.prependRight(start(rest), ";yield;");
+    else text.append("\n;yield;");
+    text.prepend(`"use strict";${bindings.header()}yield;`);
+  }
+  const globs = landmarks.globs.map((call) => call.arguments.map(literalOf));
+  return {
+    code: text.toString(),
+    module: bindings && { imports: bindings.imports, async: landmarks.awaits, importsInPlace, globs },
+    edits: text.generateMap().mappings,
+  };
+}
+
+function topScopeOf({ program, isModule }: Tree): Scope {
+  const sourceType = isModule ? "module" : "commonjs";
+  const { scopes } = analyze(program as never, { ecmaVersion: 2022, sourceType, ignoreEval: true });
+  // The first is the global one.
+  return scopes[1];
+}
