@@ -1,132 +1,5 @@
-import { spawnSync } from "node:child_process";
-import { expect, folderHandle, test } from "./harness/index.ts";
-
-/** Returns `call(name, args)` of an agent that works on folder. */
-async function agentOn(page, folder) {
-  await page.evaluate(
-    async (workspace) => {
-      window.agent = await Tabkeel.create({ workspace, toolsets: ["files", "code"] });
-    },
-    await folderHandle(page, folder),
-  );
-  return (name, args) => page.evaluate(([name, args]) => agent.call(name, args), [name, args]);
-}
-
-const header = `import test, { describe, it, before, after, beforeEach, afterEach, mock } from "node:test";
-import assert from "node:assert";
-import strict from "node:assert/strict";
-const pause = (ms = 5) => new Promise((done) => setTimeout(done, ms));
-`;
-
-const pairs = [
-  "NaN, NaN",
-  "0, -0",
-  "1, '1'",
-  "[NaN], [NaN]",
-  "{ a: undefined }, {}",
-  "[1, , 3], [1, undefined, 3]",
-  "new Map([[1, { a: 1 }]]), new Map([[1, { a: 1 }]])",
-  "new Map([[1, 2]]), new Map([[1, 3]])",
-  "new Map([[{}, 1], [2, 2]]), new Map([[2, 2], [{}, 1]])",
-  "new Set([1, { a: 1 }]), new Set([{ a: 1 }, 1])",
-  "new Set([1]), new Set(['1'])",
-  "new Date(1), new Date(1)",
-  "new Date(1), new Date(2)",
-  "/a/g, /a/i",
-  "new Error('a'), new Error('a')",
-  "new Error('a'), new Error('b')",
-  "new (class A {})(), {}",
-  "Object.create(null), {}",
-  "new Uint8Array([1]), new Uint8Array([2])",
-  "new Uint8Array([1]).buffer, new Uint8Array([1]).buffer",
-  "1n, 1n",
-  "new URL('a:b'), new URL('a:b')",
-];
-
-/** Bodies of tests, which Node judges. */
-const bodies = [
-  ...pairs.flatMap((pair) =>
-    ["equal", "deepEqual", "deepStrictEqual"].map((check) => `() => assert.${check}(${pair})`),
-  ),
-  "() => strict.deepEqual(new URL('a:b'), new URL('a:c'))",
-  "() => strict.notDeepEqual(new URL('a:b'), new URL('a:c'))",
-  "() => assert.deepEqual([new URL('a:b')], [new URL('a:c')])",
-  "() => assert.deepEqual({ a: [1] }, { a: ['1'] })",
-  "() => strict.equal(1, '1')",
-  "() => strict(0)",
-  "() => assert.match('abc', /d/)",
-  "() => assert.throws(() => {})",
-  "() => assert.throws(() => { throw new TypeError('x') }, { name: 'TypeError', message: /x/ })",
-  "() => assert.throws(() => { throw new TypeError('x') }, RangeError)",
-  "() => assert.rejects(async () => {})",
-  "() => assert.rejects(Promise.reject(new Error('x')), /x/)",
-  "() => { throw undefined }",
-  "(t, done) => { setTimeout(done, 1) }",
-  "(t, done) => { setTimeout(() => done(new Error('x')), 1) }",
-  "(t, done) => { setTimeout(() => { assert.fail(); done() }, 1) }",
-  "async (t, done) => { done() }",
-  "{ timeout: 20 }, () => pause(200)",
-  "{ skip: true }, () => assert.fail()",
-  "{ todo: true }, () => assert.fail()",
-  "(t) => { t.skip() }",
-  "(t) => { t.after(() => assert.fail()) }",
-  "async (t) => { await t.test('inner', () => assert.fail()) }",
-  "async (t) => { let n = 0; t.beforeEach(() => n++); await t.test('a'); await t.test('b'); assert.equal(n, 2) }",
-  "async () => { await pause(); await test('bare', () => {}) }",
-  "(t) => { t.plan(2); t.assert.ok(1) }",
-  "(t) => { t.plan(1); t.assert.equal(1, 1) }",
-  "() => { const f = mock.fn((a) => a + 1); f(1); assert.deepEqual([f.mock.callCount(), f.mock.calls[0].result], [1, 2]) }",
-  "(t) => { t.mock.method(Math, 'random', () => 4); assert.equal(Math.random(), 4) }",
-  "() => assert.ok(Math.random() < 1)",
-];
-
-/** Whole files, which Node judges. */
-const programs = [
-  `const log = [];
-   describe("s", async () => {
-     before(() => log.push("b")); after(() => log.push("a")); beforeEach(() => log.push("e")); afterEach(() => log.push("f"));
-     await pause();
-     it("1", () => { log.push(1) });
-     describe("t", () => { it("2", () => { log.push(2) }) });
-   });
-   test("order", () => assert.equal(log.join(""), "be1fe2fa"));`,
-  `await test("a", () => {}); await test("b", () => {});`,
-  `test.only("a", () => {}); test("b", () => assert.fail());`,
-  `describe("s", () => { it("a", () => {}); throw new Error("x") });`,
-  `describe("s", () => { before(() => assert.fail()); it("a", () => {}) });`,
-  `describe("s", () => { after(() => assert.fail()); it("a", () => {}) });`,
-  `test("a", () => { assert.rejects(pause()) });`,
-  `test("a", () => { pause(100).then(() => assert.fail()) });`,
-  `test("a", () => { setTimeout(() => assert.fail(), 50) });`,
-  `test("a", { timeout: 30 }, () => new Promise(() => {}));`,
-  `test("a", () => {}); throw new Error("x");`,
-  `test("a", () => {}); setTimeout(() => test("b", () => pause(50).then(assert.fail)), 20);`,
-];
-
-test("node:test gives the verdicts of Node", async ({ page, open, tempFolder }) => {
-  // In several files, since a report spells out only so many failures.
-  const tests = bodies.map((body, index) => `test("case ${index}.", ${body});\n`);
-  const tables = [0, 1, 2, 3].map((part) => tests.filter((_, index) => index % 4 === part).join(""));
-  const files = Object.fromEntries([...tables, ...programs].map((text, index) => [`${index}.test.mjs`, header + text]));
-  const folder = await tempFolder(files);
-  await open();
-  const call = await agentOn(page, folder);
-  const named = (text, pattern) => [...text.matchAll(pattern)].map(([, index]) => bodies[index]);
-  for (const [index, path] of Object.keys(files).entries()) {
-    // Run directly, a file gets the same verdict without a second process.
-    const node = spawnSync(process.execPath, ["--test-reporter=tap", path], {
-      cwd: folder,
-      encoding: "utf8",
-    });
-    const { data, error } = await call("test", { path });
-    expect(error).toBeUndefined();
-    expect.soft(data.failed === 0, `${files[path]}\n${data.text}`).toBe(node.status === 0);
-    if (index >= tables.length) continue;
-    const failures = named(node.stdout, /^not ok \d+ - case (\d+)\.$/gm);
-    expect(failures.length).toBeGreaterThan(0);
-    expect.soft(named(data.text, /^FAIL .* > case (\d+)\.$/gm)).toEqual(failures);
-  }
-});
+import { expect, test } from "./harness/index.ts";
+import { agentOn, expectVerdicts, manifest, type Project } from "./harness/projects.ts";
 
 const passing = `import { describe, it, expect, vi, beforeEach, afterAll } from "vitest";
 describe("all", () => {
@@ -161,16 +34,14 @@ describe("all", () => {
 
 /** Files that must fail, and what the report must say. */
 const failing = [
-  [`it("a", () => expect(1).toMatchSnapshot())`, "toMatchSnapshot is not supported"],
   [`it("a", () => expect(1).toBeShiny())`, "toBeShiny"],
-  [`vi.mock("./x"); it("a", () => {})`, "vi.mock is not supported"],
-  [`it.fails("a", () => { vi.useFakeTimers() })`, "vi.useFakeTimers is not supported"],
-  [`it("a", { retry: 2 }, () => {})`, 'The option "retry" is not supported'],
-  [`import { test } from "node:test"; test("a", (t) => t.mock.timers.enable())`, "mock.timers.enable is not supported"],
   [`it("a", () => { expect(Promise.resolve(1)).resolves.toBe(2) })`, "expected 1 to be 2"],
   [`it("a", () => new Promise(() => {}), 20)`, "Timed out after 20 ms"],
   [`it("a", () => { expect.hasAssertions() })`, "0 were made"],
-  [`import fs from "fs"; it("a", () => expect(() => fs.readFileSync("none")).toThrow())`, "lacks readFileSync"],
+  [
+    `import cp from "child_process"; it("a", () => expect(() => cp.execSync("none")).toThrow())`,
+    "lacks child_process.execSync",
+  ],
   [`it("a", () => { setTimeout(() => { throw new Error("too late") }, 20) })`, "too late"],
   [`export const nothing = 1`, "no tests"],
   [`it("a", () => {`, "Unexpected end of file"],
@@ -240,4 +111,142 @@ test("Vitest and CommonJS files run on the staged files, and what is lacking fai
   expect(bad.failed, bad.text).toBe(failing.length);
   for (const [, message] of failing) expect.soft(bad.text).toContain(message);
   expect((await call("test", { path: "docs" })).error.code).toBe("not_found");
+});
+
+const vitest = `import { expect, test } from "vitest";\n`;
+const nodeTest = `import assert from "node:assert";\nimport test from "node:test";\n`;
+const passes = `test("passes", () => {});`;
+const fails = `test("fails", () => { throw new Error("wrong") });`;
+const esm = { type: "module" };
+
+/** The project's own runner fails each of these, and a bundler with one set of rules for all would pass it. */
+const treacherous: Record<string, Project> = {
+  effects: {
+    files: {
+      ...manifest("vitest run", { sideEffects: false }),
+      "a.test.js": `${vitest}import "./cases.js";\n${passes}`,
+      "cases.js": vitest + fails,
+    },
+    counts: [1, 1, 0],
+  },
+  done: {
+    files: {
+      ...manifest("jest"),
+      "a.test.js": `test("cb", done => { setTimeout(() => done(new Error("late")), 1500) })`,
+    },
+    counts: [0, 1, 0],
+    says: ["late"],
+  },
+  folder: { files: { ...manifest("jest"), "a.test.js": passes, "__tests__/b.js": fails }, counts: [1, 1, 0] },
+  more: {
+    files: { ...manifest("node --test", esm), "a.test.js": nodeTest + passes, "test/more.js": nodeTest + fails },
+    counts: [1, 1, 0],
+  },
+  config: {
+    files: {
+      ...manifest("vitest run", esm),
+      "vitest.config.js": `export default { test: { includeSource: ["src/*.js"], setupFiles: ["./setup.js"] } }`,
+      "setup.js": "globalThis.prepared = true",
+      "a.test.js": `${vitest}test("bare", () => expect(globalThis.prepared).toBe(undefined))`,
+      "src/sum.js": `if (import.meta.vitest) { const { test } = import.meta.vitest; ${fails} }`,
+    },
+    counts: [0, 2, 0],
+  },
+  twins: {
+    files: {
+      ...manifest("vitest run", esm),
+      "a.test.js": `${vitest}import f from "./f";\ntest("ts", () => expect(f).toBe("ts"))`,
+      "f.ts": `export default "ts"`,
+      "f.js": `export default "js"`,
+    },
+    counts: [0, 1, 0],
+  },
+  module: {
+    files: {
+      ...manifest("node --test", esm),
+      "a.test.js": `${nodeTest}import "./f";\n${passes}`,
+      "b.test.js": `${nodeTest}test("here", () => assert.ok(__dirname))`,
+      "f.js": "",
+    },
+    counts: [0, 2, 0],
+  },
+  sloppy: {
+    files: {
+      ...manifest("node --test"),
+      "a.test.js": `require("node:test")("frozen", () => require("node:assert").throws(() => { Object.freeze({ a: 1 }).a = 2 }))`,
+    },
+    counts: [0, 1, 0],
+  },
+};
+
+test("what the project's own runner fails is not passed", async ({ page, open, tempFolder }) => {
+  await open();
+  await expectVerdicts(page, tempFolder, treacherous);
+});
+
+const mochaTest = (name: string): string => `it("${name}", () => {});`;
+
+const layouts: Record<string, Project> = {
+  steps: {
+    files: {
+      "package.json": JSON.stringify({
+        scripts: { test: "xo && npm run unit -- --shiny", unit: "cross-env WHO=me c8 mocha spec/*.js" },
+      }),
+      "spec/a.js": `it("env", () => require("assert").equal(process.env.WHO, "me"))`,
+      "b.test.js": "throw 1",
+    },
+    counts: [1, 0, 0],
+    notRun: ["xo", "--shiny"],
+    says: ["Incomplete: 1 passed", "leave out steps/b.test.js"],
+  },
+  named: {
+    files: { ...manifest("mocha"), "test/a.js": mochaTest("a"), "other/b.js": mochaTest("b") + mochaTest("c") },
+    path: "other/b.js",
+    counts: [2, 0, 0],
+  },
+  monorepo: {
+    files: {
+      ...manifest("pnpm -r test"),
+      "pnpm-workspace.yaml": "packages:\n  - packages/*\n",
+      "packages/a/package.json": JSON.stringify({ scripts: { test: "mocha" } }),
+      "packages/a/test/a.js": mochaTest("a"),
+      "packages/b/package.json": JSON.stringify({ scripts: { test: "ava" } }),
+      "packages/b/test.js": `require("ava")("b", (t) => t.fail())`,
+      "packages/c/package.json": JSON.stringify({ scripts: { test: "karma start" } }),
+    },
+    counts: [1, 1, 0],
+    notRun: ["karma start"],
+  },
+  mixed: {
+    files: {
+      "a.test.mjs": nodeTest + passes,
+      "b.test.ts": vitest + passes,
+      "c.spec.js": passes,
+      "d.spec.ts": `import { test } from "@playwright/test";`,
+    },
+    counts: [3, 0, 0],
+    notRun: ["mixed/d.spec.ts"],
+  },
+  unnamed: {
+    files: { ...manifest("mocha"), "test/a.js": mochaTest("a") },
+    name: "b",
+    counts: [0, 0, 0],
+    says: ['No test ran: none has "b"'],
+  },
+  uninstalled: {
+    files: { ...manifest("mocha"), "test/a.js": `require("chai")` },
+    counts: [0, 1, 0],
+    says: ["call install"],
+  },
+  broken: {
+    files: { ...manifest("mocha"), ".mocharc.json": "{", "test/a.js": mochaTest("a") },
+    counts: [0, 0, 0],
+    notRun: ["mocha"],
+    says: ["No test ran"],
+  },
+};
+
+test("each package gets its own runner, and what is not run is named", async ({ page, open, tempFolder }) => {
+  await open();
+  await expectVerdicts(page, tempFolder, layouts);
 });

@@ -5,6 +5,7 @@ import type { Node } from "../../runtime/node";
 import { failureIn, failureOf } from "../failure";
 import { absolute } from "../globs";
 import { preloadSpecifier } from "../preloads";
+import { reporterOf } from "../reporter";
 import type { Failure, Plan, RunnerRequest, RunRequest, TestEvent } from "../runner";
 import { plan, type Settings } from "./plan";
 
@@ -15,7 +16,7 @@ export default async function drive(node: Node, request: RunnerRequest<Settings>
 }
 
 async function run(node: Node, { root, files, settings, name, mayWrite }: RunRequest<Settings>): Promise<void> {
-  const report = (event: TestEvent): void => node.report(event);
+  const report = reporterOf(node);
   const { config, preset } = settings;
   const { env } = node.process;
   const [file = ""] = files;

@@ -4,10 +4,10 @@ import type { Node } from "../../runtime/node";
 import { failureOf } from "../failure";
 import { isWanted } from "../names";
 import { preloadSpecifier } from "../preloads";
-import type { Plan, RunnerRequest, RunRequest, TestEvent } from "../runner";
+import { type Report, reporterOf } from "../reporter";
+import type { Plan, RunnerRequest, RunRequest } from "../runner";
 import { plan, type Settings } from "./plan";
 
-type Report = (event: TestEvent) => void;
 type Fixture = (this: object) => unknown;
 
 /** Mocha waits for the event loop to empty, where an error may yet fail the run. A server left open must not hold us. */
@@ -21,7 +21,7 @@ export default async function drive(node: Node, request: RunnerRequest<Settings>
 
 async function run(node: Node, request: RunRequest<Settings>): Promise<void> {
   const { root, settings } = request;
-  const report: Report = (event) => node.report(event);
+  const report = reporterOf(node);
   const files = [...new Set([...settings.first, ...request.files])];
   const [main = ""] = request.files;
   const loader = node.loader({ preset: settings.preset, root, modules: { mocha: () => Mocha } });

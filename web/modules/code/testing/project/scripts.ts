@@ -24,6 +24,7 @@ const runners: Map<string, [RunnerName, ...string[]]> = new Map([
   ["ava", ["ava"]],
   ["tape", ["tape"]],
   ["node", ["node"]],
+  ["bnt", ["node", "--test", "**/*.test.{js,ts}"]],
   ["tsx", ["node", "--import", "tsx"]],
   ["ts-node", ["node", "--require", "ts-node/register"]],
   ["babel-node", ["node", "--require", "@babel/register"]],
@@ -101,6 +102,9 @@ class Trail {
         await this.#sequence(owner, commandsOf(text.replace(/^(npm|pnpm|yarn):/, "run-s "), env));
       return true;
     }
+    // The Jest runner finds the config that these give it.
+    if (/^(react-scripts|craco|react-app-rewired)$/.test(program) && values[0] === "test")
+      return this.#runner(owner, "jest", rest.slice(1), env);
     const calls = await callsOf(this.project, owner, program, rest).catch(() => undefined);
     let followed = calls !== undefined;
     for (const call of calls ?? []) {

@@ -6,7 +6,8 @@ import { readFlags } from "../flags";
 import { absolute, isGlob, matcher } from "../globs";
 import { isWanted } from "../names";
 import { harmlessNodeFlags, type Preloads, preloadSpecifier, preloadsOf } from "../preloads";
-import type { Plan, PlanRequest, RunnerRequest, RunRequest, TestEvent } from "../runner";
+import { reporterOf } from "../reporter";
+import type { Plan, PlanRequest, RunnerRequest, RunRequest } from "../runner";
 import { TapReader } from "./tap";
 
 type Test = EventEmitter & { name: string; _skip: unknown };
@@ -46,7 +47,7 @@ async function plan(node: Node, request: PlanRequest): Promise<Plan<Preloads>> {
 }
 
 async function run(node: Node, { root, files, settings, name }: RunRequest<Preloads>): Promise<void> {
-  const report = (event: TestEvent): void => node.report(event);
+  const report = reporterOf(node);
   let current = { file: files[0] ?? "", titles: [] as string[] };
   const tap = new TapReader((title, failure) => {
     const titles = [...current.titles, title];

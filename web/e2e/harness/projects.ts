@@ -1,0 +1,53 @@
+// Small projects, and the verdicts that the test tool must give on them.
+import { expect, type Page } from "@playwright/test";
+import { folderHandle } from "./folders.ts";
+
+type Texts = Record<string, string>;
+
+export interface Project {
+  files: Texts;
+  /** The call's arguments. `path` counts from the project's folder. */
+  path?: string;
+  name?: string;
+  counts: [passed: number, failed: number, skipped: number];
+  /** Parts of the text. */
+  says?: string[];
+  /** How each row of `notRun` starts, in order. */
+  notRun?: string[];
+}
+
+export function manifest(test: string, more: object = {}): Texts {
+  return { "package.json": JSON.stringify({ scripts: { test }, ...more }) };
+}
+
+/** Returns `call(name, args)` of an agent that works on folder. */
+export async function agentOn(page: Page, folder: string, options: object = {}) {
+  await page.evaluate(
+    async ([workspace, options]) => {
+      window.agent = await Tabkeel.create({ workspace, toolsets: ["files", "code"], ...options });
+    },
+    [await folderHandle(page, folder), options],
+  );
+  return (name: string, args: object) => page.evaluate(([name, args]) => agent.call(name, args), [name, args]);
+}
+
+/** Puts each project in a folder of its name, beside the `shared` files, and tests them with one agent. */
+export async function expectVerdicts(
+  page: Page,
+  tempFolder: (files: Texts) => Promise<string>,
+  projects: Record<string, Project>,
+  shared: Texts = {},
+): Promise<void> {
+  const files = Object.entries(projects).flatMap(([folder, { files }]) =>
+    Object.entries(files).map(([path, text]) => [`${folder}/${path}`, text]),
+  );
+  const call = await agentOn(page, await tempFolder({ ...shared, ...Object.fromEntries(files) }));
+  for (const [folder, { path = "", name, counts, says = [], notRun = [] }] of Object.entries(projects)) {
+    const { data, error } = await call("test", { path: `${folder}/${path}`, name });
+    const about = `${folder}: ${JSON.stringify(error ?? data.notRun)}\n${data?.text}`;
+    expect.soft([data?.passed, data?.failed, data?.skipped], about).toEqual(counts);
+    const rows = data?.notRun.map((row, at) => (row.file ?? row.setting).slice(0, notRun[at]?.length));
+    expect.soft(rows, about).toEqual(notRun);
+    for (const part of says) expect.soft(data?.text, about).toContain(part);
+  }
+}
