@@ -45,7 +45,7 @@ function siteInSource(site: Site): Site {
   const number = /^tabkeel-module-(\d+)$/.exec(site.getScriptNameOrSourceURL?.() ?? "")?.[1];
   const source = number && sourceOf(Number(number), site.getLineNumber() ?? 1, site.getColumnNumber() ?? 1);
   if (!source) return site;
-  const own: Partial<Site> = {
+  const own: Record<string, () => unknown> = {
     getFileName: () => source.path,
     getScriptNameOrSourceURL: () => source.path,
     getLineNumber: () => source.line,
