@@ -88,6 +88,8 @@ type Call struct {
 	Read func(origin string)
 	// Files is the only way to the user's files. It enforces the path rules.
 	Files *vfs.View
+	// Unasked gives Files for reading ahead: what needs a question fails with needs_approval, and leaves no trace.
+	Unasked func() *vfs.View
 	// Seen is what the model knows of files. It is nil for any other caller.
 	Seen *seen.Memory
 	// Approved is the Plan of the tool's Proposal, or nil if nobody was asked.

@@ -12,6 +12,7 @@ var drivers = []struct {
 	// adjust sets what only this bundle needs, such as aliases. It may be nil.
 	adjust func(*esbuild.BuildOptions)
 }{
+	{"./web/modules/code/script", "run-script.js", nil},
 	{"./web/modules/code/check/driver", "check.js", nil},
 	{"./web/modules/code/check/shipped", "typescript.js", adjustTypeScript},
 	{"./web/modules/code/testing/vitest/driver", "runner-vitest.js", adjustVitest},

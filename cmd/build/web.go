@@ -26,6 +26,7 @@ var scripts = []struct {
 	{"./web/modules/plugins/runner", "plugin-runner.js", esbuild.FormatESModule},
 	{"./web/modules/code/code", "code.js", esbuild.FormatESModule},
 	{"./web/modules/code/testing/tool", "test-tool.js", esbuild.FormatESModule},
+	{"./web/modules/code/compile/compiler", "code-compiler.js", esbuild.FormatESModule},
 	{"./web/modules/code/runtime/main", "code-runtime.js", esbuild.FormatESModule},
 	{"./web/modules/preview/preview", "preview.js", esbuild.FormatESModule},
 	{"./web/modules/python/python", "python.js", esbuild.FormatESModule},
@@ -75,7 +76,7 @@ func bundling(format esbuild.Format) esbuild.BuildOptions {
 		MinifyIdentifiers: true,
 		MinifySyntax:      true,
 		Loader:            map[string]esbuild.Loader{".py": esbuild.LoaderText},
-		Plugins:           []esbuild.Plugin{{Name: "wasm_exec", Setup: resolveWasmExec}, {Name: "panel styles", Setup: loadPanelStyles}, textsAs("sample:project", "web/ide/sample/project", "*"), {Name: "licences", Setup: recordInputs}},
+		Plugins:           []esbuild.Plugin{{Name: "wasm_exec", Setup: resolveWasmExec}, {Name: "panel styles", Setup: loadPanelStyles}, textsAs("sample:project", "web/ide/sample/project", "*"), {Name: "memfs", Setup: lendModulesToMemfs}, {Name: "licences", Setup: recordInputs}},
 		LogLevel:          esbuild.LogLevelWarning,
 	}
 }

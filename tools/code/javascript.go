@@ -16,15 +16,16 @@ import (
 const longestScript = 300
 
 type runJSArgs struct {
-	Code    string `json:"code,omitempty"`
-	Path    string `json:"path,omitempty" jsonschema_description:"A file to run instead of code"`
-	Timeout int    `json:"timeout,omitempty" jsonschema:"minimum=1,maximum=300" jsonschema_description:"Seconds, default 30"`
+	Code    string   `json:"code,omitempty"`
+	Path    string   `json:"path,omitempty" jsonschema_description:"A file to run instead of code"`
+	Args    []string `json:"args,omitempty"`
+	Timeout int      `json:"timeout,omitempty" jsonschema:"minimum=1,maximum=300" jsonschema_description:"Seconds, default 30"`
 }
 
 func runJS(run task.Run) *tools.Tool {
 	return tools.New(tools.Tool{
 		Name:        "run_js",
-		Description: "Run JS or TS in a sandbox and return what it prints. Has top-level await, workspace imports, node:fs/promises and node:path; no network or sync fs.",
+		Description: "Run JS or TS as a Node script in a sandbox and return what it prints. Has top-level await, workspace imports, fs and Node's usual modules; no network or processes.",
 		Effect:      policy.Read,
 		Toolset:     "code",
 		// The page keeps the program's own clock, so that a timeout keeps the output. This one also covers loading.
@@ -33,16 +34,18 @@ func runJS(run task.Run) *tools.Tool {
 		if (args.Code == "") == (args.Path == "") {
 			return nil, tools.Fail(tools.InvalidArguments, "run_js takes either code or path.", "Give exactly one of them.")
 		}
-		// The bundler would report a missing file as a fault in the code.
-		if path, err := call.Files.Locate(args.Path); err == nil && call.ByModel && args.Path != "" {
-			if _, err := call.Files.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		if args.Path != "" {
+			path, err := call.Files.Locate(args.Path)
+			if err != nil {
 				return nil, err
 			}
+			// The loader would report a missing file as a fault in the code.
+			if _, err := call.Files.Stat(path); call.ByModel && errors.Is(err, fs.ErrNotExist) {
+				return nil, err
+			}
+			args.Path = path.String()
 		}
-		data, err := run(ctx, call, "code.js", struct {
-			Op string `json:"op"`
-			runJSArgs
-		}{"run", args})
+		data, err := run(ctx, call, "code.js", args)
 		return data, namingLimit(err, scriptLimits, args.Timeout == longestScript)
 	})
 }

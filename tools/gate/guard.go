@@ -1,10 +1,12 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
 
+	"tabkeel/tools"
 	"tabkeel/tools/policy"
 	"tabkeel/vfs"
 )
@@ -58,6 +60,44 @@ func (p *pendingCall) guard(ctx context.Context, offClock func(func() error) err
 			return err
 		}
 		return p.checkMode(policy.Write)
+	}
+}
+
+// unasked is guard for what may never be needed. It knows the answers that this call has had, and puts no question.
+func (p *pendingCall) unasked(ctx context.Context) vfs.Guard {
+	withheld := tools.Fail(tools.NeedsApproval, "This needs a question.", "")
+	judge := func(decision policy.Decision, path vfs.Path) error {
+		if decision.Action != policy.Ask {
+			return p.enforce(ctx, decision, policy.Read, path.String())
+		}
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		if answer, asked := p.answers[decision.Reason]; asked {
+			return answer
+		}
+		return withheld
+	}
+	return func(path vfs.Path, access vfs.Access) error {
+		if access == vfs.Write {
+			writer := p.subject
+			writer.Effect = policy.Write
+			return cmp.Or(p.checkMode(policy.Write), judge(p.gate.Policy.Call(writer), path), judge(p.gate.Policy.Path(p.subject, path, policy.Write), path))
+		}
+		decision := p.gate.Policy.Path(p.subject, path, policy.Read)
+		if access == vfs.Read || decision.Action == policy.Deny {
+			if err := judge(decision, path); err != nil {
+				return err
+			}
+		}
+		// A fetched page's copy would count as a reading of its site.
+		if copyOf := p.gate.Sites.CopyOf; access == vfs.Read && copyOf != nil && copyOf(ctx, path) != "" {
+			return withheld
+		}
+		// The code that gets it may print it.
+		if access == vfs.Read || path.Store != vfs.Agent {
+			p.sawFiles.Store(true)
+		}
+		return nil
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"tabkeel/tools"
@@ -48,6 +49,7 @@ func (p *pendingCall) run(parent context.Context) (json.RawMessage, error) {
 	call.Tools = func() []*tools.Tool { return p.gate.Tools(p.gate.Mode()) }
 	call.ByModel = p.ByModel()
 	call.ReadOnly = !p.gate.Mode().Permits(policy.Write)
+	call.Unasked = sync.OnceValue(func() *vfs.View { return p.gate.Files.View(ctx, p.unasked(ctx)) })
 	call.OffClock = offClock
 	call.Approved = p.approved
 	call.Origin = p.subject.Origin

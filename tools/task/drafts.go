@@ -24,6 +24,7 @@ const maxNamed = 20
 //	revert  the last write of a file was not the whole of it
 //	keep    the program has ended well
 //	drop    it has not
+//	undo    it will run again, so the files that it wrote are put back
 type Drafts struct {
 	files *vfs.View
 	// unguarded reads what a permitted write replaces. The program never sees that.
@@ -32,6 +33,8 @@ type Drafts struct {
 	mu      sync.Mutex
 	drafts  map[vfs.Path]draft
 	earlier map[vfs.Path]earlier
+	// found puts each file back as the program found it.
+	found []vfs.Edit
 }
 
 // draft is a file that is being written.
@@ -60,7 +63,7 @@ func NewDrafts(files, unguarded *vfs.View) *Drafts {
 
 // Serve answers a request as if the drafts were in the stores.
 func (d *Drafts) Serve(request FileRequest) (answer FileAnswer, err error) {
-	if !slices.Contains([]string{"begin", "write", "extend", "revert", "remove", "move", "keep", "drop"}, request.Op) {
+	if !slices.Contains([]string{"begin", "write", "extend", "revert", "remove", "move", "keep", "drop", "undo"}, request.Op) {
 		return d.look(request)
 	}
 	path, err := locate(d.files, request.Path, request.Op == "begin" || request.Op == "write" || request.Op == "extend")
@@ -84,6 +87,8 @@ func (d *Drafts) Serve(request FileRequest) (answer FileAnswer, err error) {
 		err = d.keep(slices.Collect(maps.Keys(d.drafts)))
 	case "drop":
 		answer.Unkept = d.drop()
+	case "undo":
+		err = d.undo()
 	}
 	return answer, err
 }
@@ -102,6 +107,7 @@ func (d *Drafts) drop() string {
 	}
 	clear(d.drafts)
 	clear(d.earlier)
+	d.found = nil
 	if len(names) == 0 {
 		return ""
 	}
@@ -109,6 +115,16 @@ func (d *Drafts) drop() string {
 		names = append(names[:maxNamed], fmt.Sprintf("and %d more", len(names)-maxNamed))
 	}
 	return "What the code had half written was not kept, so these are as they were before: " + strings.Join(names, ", ") + "."
+}
+
+// undo serves a program that has only written: a removed or moved folder would not come back.
+func (d *Drafts) undo() error {
+	edits := slices.DeleteFunc(d.found, func(edit vfs.Edit) bool {
+		_, err := d.unguarded.Stat(edit.Path)
+		return edit.Delete && err != nil
+	})
+	d.drop()
+	return d.files.Apply(edits...)
 }
 
 // look holds no lock while it reads, since a bundler asks for many files at once.
@@ -185,6 +201,9 @@ func (d *Drafts) change(path vfs.Path, replaces bool, apply func() error) error 
 	data, unread := d.unguarded.ReadFile(path)
 	if err := apply(); err != nil {
 		return err
+	}
+	if missing := errors.Is(unread, fs.ErrNotExist); !touched && (missing || unread == nil) {
+		d.found = append(d.found, vfs.Edit{Path: path, Data: data, Delete: missing})
 	}
 	switch {
 	case unread == nil:

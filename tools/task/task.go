@@ -20,8 +20,10 @@ type Run func(ctx context.Context, call *tools.Call, module string, params any) 
 // FileRequest is one thing that a module asks of the files that it was lent.
 type FileRequest struct {
 	TaskID int `json:"taskId"`
+	// Program tells apart the drafts of programs that run side by side.
+	Program int `json:"program,omitempty"`
 	// Op is served by Serve or, from begin on, by Drafts.
-	Op   string `json:"op" jsonschema:"enum=read,enum=stat,enum=list,enum=write,enum=mkdir,enum=remove,enum=move,enum=copy,enum=nameable,enum=listable,enum=readable,enum=begin,enum=extend,enum=revert,enum=keep,enum=drop"`
+	Op   string `json:"op" jsonschema:"enum=read,enum=stat,enum=list,enum=write,enum=mkdir,enum=remove,enum=move,enum=copy,enum=nameable,enum=listable,enum=readable,enum=begin,enum=extend,enum=revert,enum=keep,enum=drop,enum=undo"`
 	Path string `json:"path"`
 	// To is the target of a move or a copy.
 	To string `json:"to,omitempty"`
@@ -70,14 +72,12 @@ func Serve(view *vfs.View, request FileRequest) (answer FileAnswer, err error) {
 	case "stat":
 		var info fs.FileInfo
 		if info, err = view.Stat(path); err == nil {
-			answer.Info = &FileInfo{Name: path.Base(), Folder: info.IsDir(), Size: info.Size(), Time: info.ModTime().UnixMilli()}
+			answer.Info = describe(view, path, info)
 		}
 	case "list":
 		var entries []fs.DirEntry
 		entries, err = view.ReadDir(path)
-		for _, entry := range entries {
-			answer.Entries = append(answer.Entries, FileInfo{Name: entry.Name(), Folder: entry.IsDir()})
-		}
+		answer.Entries = describeEntries(view, path, entries)
 	case "write":
 		err = view.Apply(vfs.Edit{Path: path, Data: request.Data})
 	case "mkdir":
@@ -102,6 +102,17 @@ func Serve(view *vfs.View, request FileRequest) (answer FileAnswer, err error) {
 		err = tools.Fail(tools.InvalidArguments, "Files cannot do "+request.Op+".", "Use another way.")
 	}
 	return answer, err
+}
+
+func describe(_ *vfs.View, path vfs.Path, info fs.FileInfo) *FileInfo {
+	return &FileInfo{Name: path.Base(), Folder: info.IsDir(), Size: info.Size(), Time: info.ModTime().UnixMilli()}
+}
+
+func describeEntries(_ *vfs.View, _ vfs.Path, entries []fs.DirEntry) (infos []FileInfo) {
+	for _, entry := range entries {
+		infos = append(infos, FileInfo{Name: entry.Name(), Folder: entry.IsDir()})
+	}
+	return infos
 }
 
 // locate is less strict than for a tool's path, since "/" is the working

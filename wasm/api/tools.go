@@ -12,7 +12,7 @@ import (
 )
 
 // toolMethods are those of tools, the rules over them, and recipes.
-func toolMethods(s *session.Session) table {
+func toolMethods(s *session.Session, attach Attach) table {
 	return table{
 		"tools":        get(s.Tools.List),
 		"tools.add":    do(func(_ context.Context, p session.HostTool) error { return s.Tools.Add(p) }),
@@ -25,6 +25,7 @@ func toolMethods(s *session.Session) table {
 			return s.Tools.CallExposed(ctx, p.Name, p.Args)
 		}),
 		"task.file":     answer(s.Tasks.File),
+		"task.gather":   blob(attach, s.Tasks.Gather),
 		"task.progress": do(s.Tasks.Progress),
 		"web.fetched":   get(s.Visits.List),
 		"audit": answer(func(ctx context.Context, p AuditParams) ([]gate.AuditEntry, error) {

@@ -36,12 +36,12 @@ type Tasks struct {
 
 type runningTask struct {
 	*tools.Call
-	files *task.Drafts
+	files *task.Lent
 }
 
 // run is a task.Run.
 func (t *Tasks) run(ctx context.Context, call *tools.Call, module string, params any) (json.RawMessage, error) {
-	files := task.NewDrafts(call.Files, t.fs.View(ctx, nil))
+	files := task.Lend(call, t.fs.View(ctx, nil))
 	taskID := t.open(runningTask{call, files})
 	defer t.close(taskID)
 	result, err := t.ask(ctx, Task{module, params, taskID})
@@ -61,6 +61,15 @@ func (t *Tasks) File(_ context.Context, request task.FileRequest) (task.FileAnsw
 		return task.FileAnswer{}, err
 	}
 	return call.files.Serve(request)
+}
+
+// Gather serves a module's request for many files.
+func (t *Tasks) Gather(_ context.Context, request task.GatherRequest) ([]byte, error) {
+	call, err := t.get(request.TaskID)
+	if err != nil {
+		return nil, err
+	}
+	return call.files.Gather(request)
 }
 
 // Progress passes on a module's report.

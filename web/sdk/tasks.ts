@@ -10,6 +10,7 @@ import type { HostMethods, Methods } from "./types.gen";
 
 export type FileRequest = Omit<Methods["task.file"]["params"], "taskId">;
 export type FileAnswer = Methods["task.file"]["result"];
+export type GatherRequest = Omit<Methods["task.gather"]["params"], "taskId">;
 
 /** One tool call, as a module sees it. */
 export interface Job {
@@ -18,6 +19,8 @@ export interface Job {
   signal: AbortSignal;
   /** Goes through the call's guarded view. Rejects with the envelope's code. */
   file(request: FileRequest): Promise<FileAnswer>;
+  /** Many reads at once, in the form that tools/task/gather.go gives. */
+  gather(request: GatherRequest): Promise<ArrayBuffer>;
   progress(update: unknown): void;
 }
 
@@ -66,6 +69,7 @@ export class Tasks implements TaskHost {
       taskId,
       signal,
       file: (request) => this.runtime().call("task.file", { ...request, taskId }),
+      gather: (request) => this.runtime().call("task.gather", { ...request, taskId }) as Promise<ArrayBuffer>,
       // Progress that comes after the call has ended is dropped.
       progress: (update) =>
         void this.runtime()

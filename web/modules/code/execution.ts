@@ -1,131 +1,219 @@
-// One program in one sandbox, seen from the page. Nothing that the sandbox says is trusted.
-
-import type { TabkeelError } from "../../platform/failure";
-import type { FileRequest, Job } from "../../sdk/tasks";
+// One start of a driver in a sandbox, seen from the page. Nothing that the sandbox says is trusted.
 import type { Sandbox } from "../sandbox/sandbox";
-import {
-  type Ending,
-  type FileReply,
-  headChars,
-  type Page,
-  type Program,
-  type Runner,
-  type TestResult,
-  tailChars,
-} from "./protocol";
+import type { Change, Fact, Facts, Key } from "./files/facts";
+import { Guesses } from "./files/guesses";
+import { Journal, journalLimits } from "./files/journal";
+import type { Source } from "./files/source";
+import { withPlainFrames } from "./frames";
+import type { Outcome, Terms } from "./launch";
+import { clipped, type Ending, headChars, type Page, type Runner, type Start, tailChars } from "./protocol";
 
-export interface Outcome {
-  output: string;
-  tests?: TestResult[];
-  thrown?: string;
-  exitCode?: number;
-  /** Why the page ended the program. */
-  stopped?: "timeout" | "protocol";
-  /** Names the files that it left half written, in a sentence. */
-  unkept?: string;
+/** A sandbox, with the facts that its mirror holds. */
+export interface Mirrored {
+  sandbox: Sandbox;
+  told: Facts;
 }
 
-export const strayHint: string =
-  "The sandbox keeps its message port for itself. Print results instead of posting them.";
+/** Either the start counts, or it is given up for a miss or a wrong guess. */
+export type Result = { outcome: Outcome; returned?: boolean } | { missed: Key | null } | { wrong: [Key, Fact] };
 
-/** A file request that takes longer has waited for the user's approval, which is not the program's time. */
-const patientMs: number = 1000;
-const maxTests: number = 100_000;
+/** What the launch does for each of its starts. */
+export type Services = Pick<Page, "shipped" | "compile" | "foresee">;
 
-/** What the program was still writing is staged only if it ends well. */
-export async function execute(sandbox: Sandbox, program: Program, seconds: number, job: Job): Promise<Outcome> {
-  const outcome = await follow(sandbox, program, seconds, job);
-  sandbox.stop();
-  if (!outcome.stopped && outcome.thrown === undefined && !outcome.exitCode) await job.file({ op: "keep", path: "" });
-  return { ...outcome, unkept: (await job.file({ op: "drop", path: "" })).unkept };
-}
+type Ended = Omit<Outcome, "output" | "reports"> & { returned?: boolean; missed?: Key | null };
 
-/** The message of a program's failure. */
-export function explained(cause: string, { unkept, output }: Pick<Outcome, "unkept" | "output">): string {
-  return [cause, unkept, output && `Output until then:\n${output}`].filter(Boolean).join("\n\n");
-}
+const tickMs: number = 100;
+/** A program that runs longer has its writes staged as it goes. */
+const earlyMs: number = 1000;
+const maxReports: number = 500_000;
 
-async function follow(sandbox: Sandbox, program: Program, seconds: number, job: Job): Promise<Outcome> {
-  const { promise, resolve } = Promise.withResolvers<Outcome>();
-  let output = "";
-  let serving = false;
-  let deadline = performance.now() + seconds * 1000;
-  const end = (outcome: Omit<Outcome, "output">): void => {
-    sandbox.port.onmessage = null;
-    resolve({ ...outcome, output });
-  };
-  const checkClock = (): void => {
-    if (serving || performance.now() < deadline) return;
-    if (output.length >= headChars) output += "\n[later output is left out]\n";
-    end({ stopped: "timeout" });
-  };
-  const stray = (): void => end({ stopped: "protocol" });
-  const page: Page = {
-    output(text) {
-      if (fits(text, headChars - output.length)) output += text;
-      else stray();
-    },
-    async file(request) {
-      if (serving) {
-        stray();
-        return {};
-      }
-      const start = performance.now();
-      serving = true;
-      const reply = await answer(Object(request), job);
-      serving = false;
-      const took = performance.now() - start;
-      if (took > patientMs) deadline += took;
-      checkClock();
-      return reply;
-    },
-    end(ending) {
-      output += text(ending?.tail, tailChars + 100);
-      end(checked(Object(ending)));
-    },
-  };
-  const clock = setInterval(checkClock, 100);
-  try {
-    void sandbox.connect<Runner<unknown>>(page, stray).run.asEvent(program);
-    return await Promise.race([promise, sandbox.ended]);
-  } finally {
-    clearInterval(clock);
+export class Execution {
+  #mirrored: Mirrored;
+  #source: Source;
+  #terms: Terms;
+  #journal: Journal;
+  #guesses: Guesses;
+  #ended: PromiseWithResolvers<Ended> = Promise.withResolvers();
+  #output: string = "";
+  #reports: unknown[] = [];
+  #deadline: number;
+  /** How many requests stop the clock now, and since when. */
+  #pauses: number = 0;
+  #pausedAt: number = 0;
+  #staging: Promise<void> | undefined;
+  /** Why staging as it went has failed. */
+  #failure: unknown;
+  #stagedAt: number = performance.now();
+
+  constructor(mirrored: Mirrored, source: Source, terms: Terms) {
+    this.#mirrored = mirrored;
+    this.#source = source;
+    this.#terms = terms;
+    this.#journal = new Journal(terms.job);
+    this.#guesses = new Guesses(source, (work) => this.#offClock(work));
+    this.#deadline = performance.now() + terms.seconds * 1000;
+  }
+
+  async run(start: Omit<Start, "facts">, services: Services): Promise<Result> {
+    const { sandbox } = this.#mirrored;
+    const clock = setInterval(() => this.#tick(), tickMs);
+    try {
+      const runner = sandbox.connect<Runner>(this.#page(services), () => this.#stray());
+      void runner.run.asEvent({ ...start, facts: this.#news() });
+      const ended = await Promise.race([this.#ended.promise, sandbox.ended]).catch(async (thrown: unknown) => {
+        // A crash, too, leaves the finished files. After an abort nothing can be staged.
+        await this.#conclude({ thrown: "" }).catch(() => {});
+        throw thrown;
+      });
+      if (!ended.returned || !this.#terms.keep) sandbox.stop();
+      return await this.#conclude(ended);
+    } finally {
+      clearInterval(clock);
+    }
+  }
+
+  async #conclude({ returned, missed, ...ending }: Ended): Promise<Result> {
+    this.#end({});
+    await this.#staging;
+    const right = await this.#guesses.right();
+    if (missed !== undefined || !right) {
+      await this.#journal.undo();
+      return this.#guesses.wrong ? { wrong: this.#guesses.wrong } : { missed: missed ?? null };
+    }
+    const outcome: Outcome = {
+      ...ending,
+      thrown: ending.thrown && withPlainFrames(ending.thrown),
+      output: withPlainFrames(this.#output),
+      reports: this.#reports,
+    };
+    try {
+      if (this.#failure) throw this.#failure;
+      outcome.unkept = await this.#journal.finish(!ending.stopped && ending.thrown === undefined && !ending.exitCode);
+    } catch (thrown) {
+      this.#terms.job.signal.throwIfAborted();
+      outcome.thrown = [outcome.thrown, unstaged(thrown)].filter(Boolean).join("\n");
+    }
+    this.#source.forget(this.#journal.changed);
+    return { outcome, returned };
+  }
+
+  #page({ shipped, compile, foresee }: Services): Page {
+    const fits = (sound: boolean): boolean => sound || Boolean(this.#stray());
+    return {
+      output: (text) => {
+        if (fits(typeof text === "string" && text.length > 0 && text.length <= headChars - this.#output.length))
+          this.#output += text;
+      },
+      report: (event) => {
+        if (!fits(this.#reports.push(event) <= maxReports)) return;
+        const seconds = this.#terms.heard?.(event);
+        if (seconds !== undefined)
+          this.#deadline = (this.#pauses ? this.#pausedAt : performance.now()) + seconds * 1000;
+      },
+      fetch: async (keys, ahead) => {
+        if (!fits(Array.isArray(keys) && keys.every(isKey))) return new Map();
+        await this.#offClock(this.#fetch(keys, ahead === true));
+        return this.#news();
+      },
+      shipped: async (name) => (fits(/^[\w-]+\.js$/.test(name)) ? this.#offClock(shipped(String(name))) : ""),
+      compile: async (units) => (fits(Array.isArray(units)) ? this.#offClock(compile(units)) : []),
+      foresee,
+      guess: (guess) => {
+        if (fits(isKey(guess?.key) && /^(write|stat):/.test(guess.key)))
+          this.#guesses.add({ key: guess.key, refused: guess.refused === true });
+      },
+      change: (change) => {
+        if (fits(isChange(Object(change)) && this.#journal.add(change)) && this.#journal.full)
+          this.#end({ thrown: `The sandbox lacks room for more than ${journalLimits}, in one run.` });
+      },
+      miss: (key) => void (fits(key === undefined || isKey(key)) && this.#end({ missed: key ?? null })),
+      end: (ending) => this.#hearEnd(Object(ending)),
+    };
+  }
+
+  async #fetch(keys: Key[], ahead: boolean): Promise<void> {
+    // Nobody is asked about a file that the program wants only because it guessed wrong.
+    if (!ahead && !(await this.#guesses.right())) return this.#end({});
+    await Promise.all(keys.map((key) => this.#source.reach(key, { ahead })));
+  }
+
+  #hearEnd({ tail, used, returned, result, thrown, exitCode }: Ending): void {
+    this.#output += clipped(tail, tailChars + 100);
+    for (const key of Array.isArray(used) ? used : []) if (this.#mirrored.told.has(key)) this.#source.used.add(key);
+    this.#end({
+      returned: returned === true,
+      result,
+      thrown: thrown === undefined ? undefined : clipped(thrown, tailChars),
+      exitCode: typeof exitCode === "number" ? exitCode : undefined,
+    });
+  }
+
+  #news(): Facts {
+    const { told } = this.#mirrored;
+    const news: Facts = new Map();
+    for (const [key, fact] of this.#source.facts) if (!told.has(key)) news.set(key, fact);
+    for (const [key, fact] of news) told.set(key, fact);
+    return news;
+  }
+
+  #tick(): void {
+    const now = performance.now();
+    if (this.#guesses.wrong) this.#end({});
+    if (this.#pauses > 0 || !this.#mirrored.sandbox.port.onmessage) return;
+    if (now >= this.#deadline) {
+      if (this.#output.length >= headChars) this.#output += "\n[later output is left out]\n";
+      this.#end({ stopped: "timeout" });
+    } else if (now - this.#stagedAt > earlyMs) {
+      this.#stagedAt = Number.POSITIVE_INFINITY;
+      this.#staging = this.#journal
+        .stageEarly(() => this.#guesses.right())
+        .then(
+          () => {
+            this.#stagedAt = performance.now();
+          },
+          (thrown) => {
+            this.#failure = thrown;
+            this.#end({});
+          },
+        );
+    }
+  }
+
+  async #offClock<Value>(work: Promise<Value>): Promise<Value> {
+    if (this.#pauses++ === 0) this.#pausedAt = performance.now();
+    try {
+      return await work;
+    } finally {
+      if (--this.#pauses === 0) this.#deadline += performance.now() - this.#pausedAt;
+    }
+  }
+
+  #stray(): undefined {
+    this.#end({ stopped: "protocol" });
+  }
+
+  #end(ended: Ended): void {
+    this.#mirrored.sandbox.port.onmessage = null;
+    this.#ended.resolve(ended);
   }
 }
 
-async function answer({ op, path, to, data }: FileRequest, job: Job): Promise<FileReply> {
-  if (![op, path, to ?? "", data ?? ""].every((field) => typeof field === "string")) {
-    return { error: { code: "invalid_arguments", message: "A file request holds only text." } };
-  }
-  try {
-    return { answer: await job.file({ op, path, to, data }) };
-  } catch (thrown) {
-    const { code, message } = thrown as TabkeelError;
-    return { error: { code, message } };
-  }
+function unstaged(thrown: unknown): string {
+  return `A change to a file could not be staged, nor any after it: ${(thrown as Error).message}`;
 }
 
-function checked({ thrown, exitCode, tests }: Ending): Omit<Outcome, "output"> {
-  if (tests !== undefined && (!Array.isArray(tests) || tests.length > maxTests)) return { stopped: "protocol" };
-  return {
-    thrown: thrown === undefined ? undefined : text(thrown, tailChars),
-    exitCode: typeof exitCode === "number" ? exitCode : undefined,
-    tests: tests && Array.from(tests, (test) => checkedTest(Object(test))),
-  };
+function isPath(path: unknown): boolean {
+  return typeof path === "string" && path.startsWith("/") && path.length <= 4096;
 }
 
-function checkedTest({ name, status, error }: TestResult): TestResult {
-  return {
-    name: text(name, 1000),
-    status: status === "passed" || status === "skipped" ? status : "failed",
-    error: error ? { message: text(error.message, tailChars), stack: text(error.stack, headChars) } : undefined,
-  };
+function isKey(key: unknown): key is Key {
+  return typeof key === "string" && /^(list|stat|read|write):\//.test(key) && key.length <= 4102;
 }
 
-function fits(value: unknown, room: number): boolean {
-  return typeof value === "string" && value.length > 0 && value.length <= room;
-}
-
-function text(value: unknown, limit: number): string {
-  return typeof value === "string" ? value.slice(0, limit) : "";
+function isChange(change: Change): boolean {
+  if (!isPath(change.path)) return false;
+  if (change.op === "write" || change.op === "extend") return change.data instanceof Uint8Array;
+  return change.op === "move"
+    ? isPath(change.to)
+    : ["begin", "mkdir", "remove"].includes(change.op) && !("to" in change);
 }

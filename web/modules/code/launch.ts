@@ -1,6 +1,15 @@
 // Runs drivers in sandboxes. Nothing that a sandbox says is trusted.
-import { failure } from "../../platform/failure";
+import { downloadScript } from "../../platform/download";
+import { load } from "../../platform/load";
 import type { Job, TaskHost } from "../../sdk/tasks";
+import type { Compiler, Transpiled } from "./compile/compiler";
+import type { Compiled, Unit } from "./compile/unit";
+import { Execution, type Mirrored, type Result, type Services } from "./execution";
+import { type Key, type Problem, split } from "./files/facts";
+import { Shelf } from "./files/shelf";
+import type { Source } from "./files/source";
+import { Spread } from "./files/spread";
+import { runtimeName, type Start } from "./protocol";
 
 export interface Terms {
   job: Job;
@@ -11,6 +20,8 @@ export interface Terms {
   /** The working directory, "/" unless set. */
   cwd?: string;
   env?: Record<string, string>;
+  /** The temporary folder is agent://tmp itself. Otherwise it starts empty, and goes with the sandbox. */
+  keepsTemp?: boolean;
   /**
    * Leaves the sandbox alive if the driver returns. The next kept launch of that driver calls it again there, with
    * the mirror brought up to date and `node.changed` set. The driver must still expect a fresh start at any call.
@@ -34,14 +45,157 @@ export interface Outcome {
   unkept?: string;
 }
 
+export const strayHint: string =
+  "The sandbox keeps its message port for itself. Print results instead of posting them.";
+
+const maxStarts: number = 40;
+const maxForeseen: number = 10_000;
+/** A kept sandbox that is not called for so long gives its memory back. */
+const idleMs: number = 10 * 60_000;
+
+/** Why a launch failed, or undefined if it did not. */
+export function causeOf({ stopped, thrown, exitCode }: Outcome, seconds: number): string | undefined {
+  if (stopped === "timeout") return `The code was stopped after ${seconds} s.`;
+  if (stopped) return "The code was stopped for sending the page a message that it does not take.";
+  return thrown ?? (exitCode ? `The code exited with code ${exitCode}.` : undefined);
+}
+
+/** The message of a program's failure. */
+export function explained(cause: string, { unkept, output }: Pick<Outcome, "unkept" | "output">): string {
+  return [cause, unkept, output && `Output until then:\n${output}`].filter(Boolean).join("\n\n");
+}
+
 /** A task module has one, which keeps the files that its launches have fetched. */
 export class Launcher {
-  constructor(readonly host: TaskHost) {}
+  #host: TaskHost;
+  #compiler: Compiler | undefined;
+  #scripts: Map<string, string> = new Map();
+  #shelves: Map<string, Shelf> = new Map();
+  #kept: Map<string, Mirrored & { expiry: ReturnType<typeof setTimeout> }> = new Map();
 
-  /** `driver` is an output of the drivers' table in cmd/build. Several launches may be open at once. */
-  async launch(driver: string, _input: unknown, _terms: Terms): Promise<Outcome> {
-    throw failure("unavailable", `${driver} cannot be launched.`, "");
+  constructor(host: TaskHost) {
+    this.#host = host;
   }
 
-  close(): void {}
+  /** `driver` is an output of the drivers' table in cmd/build. Several launches may be open at once. */
+  async launch(driver: string, input: unknown, terms: Terms): Promise<Outcome> {
+    const { job, cwd = "/", env = {}, keepsTemp = false } = terms;
+    const shelf = this.#shelves.get(driver) ?? new Shelf();
+    this.#shelves.set(driver, shelf);
+    const opening = shelf.open(job);
+    opening.catch(() => {}); // It is awaited once the sandbox is on its way.
+    let refusals: Problem[] = [];
+    const foreseen: Start["foreseen"] = [];
+    let spread: Spread | undefined;
+    for (let starts = 1; ; starts++) {
+      const refusal = refusals.length > 1 ? refusals.at(-1) : undefined;
+      const result = await this.#start(driver, { input, cwd, env, keepsTemp, refusal, foreseen }, opening, terms);
+      const source = await opening;
+      if ("outcome" in result) {
+        shelf.keep(source);
+        return result.outcome;
+      }
+      if (starts === maxStarts) return restless("missed" in result ? result.missed : result.wrong[0]);
+      spread ??= new Spread(source);
+      if ("missed" in result) {
+        if (result.missed) await spread.around(result.missed);
+      } else if (result.wrong[0].startsWith("write:")) {
+        const { error } = result.wrong[1];
+        refusals = error ? [...refusals, error] : [];
+      }
+    }
+  }
+
+  close(): void {
+    for (const driver of this.#kept.keys()) this.#take(driver)?.sandbox.stop();
+  }
+
+  async #start(
+    driver: string,
+    start: Omit<Start, "facts" | "outdated">,
+    opening: Promise<Source>,
+    terms: Terms,
+  ): Promise<Result> {
+    const { signal } = terms.job;
+    const mirrored = (terms.keep && (await this.#resume(driver, opening))) || (await this.#fresh(driver, signal));
+    const stop = (): void => mirrored.sandbox.stop();
+    let result: Result | undefined;
+    signal.addEventListener("abort", stop);
+    try {
+      const source = await opening;
+      signal.throwIfAborted();
+      const outdated = [...mirrored.told].flatMap(([key, fact]) => (source.facts.get(key) === fact ? [] : [key]));
+      for (const key of outdated) mirrored.told.delete(key);
+      const services: Services = {
+        shipped: (name) => this.#script(name, signal),
+        compile: (units) => this.#compile(units, terms.job),
+        foresee: (module) => void (start.foreseen.length < maxForeseen && start.foreseen.push(module)),
+      };
+      result = await new Execution(mirrored, source, terms).run({ ...start, outdated }, services);
+      return result;
+    } finally {
+      signal.removeEventListener("abort", stop);
+      if (terms.keep && result && "returned" in result && result.returned) this.#keep(driver, mirrored);
+      else stop();
+    }
+  }
+
+  async #fresh(driver: string, signal: AbortSignal): Promise<Mirrored> {
+    const { base } = this.#host;
+    const [{ startSandbox }, runtime, input] = await Promise.all([
+      load<typeof import("../sandbox/sandbox")>(base, "sandbox.js"),
+      this.#script("code-runtime.js", signal),
+      this.#script(driver, signal),
+    ]);
+    return {
+      sandbox: startSandbox({ base, script: `${runtime}\n//# sourceURL=${runtimeName}`, input }),
+      told: new Map(),
+    };
+  }
+
+  /** The kept sandbox, unless it has read a file that is not allowed any more, which its driver may remember. */
+  async #resume(driver: string, opening: Promise<Source>): Promise<Mirrored | undefined> {
+    const { facts } = await opening;
+    const kept = this.#take(driver);
+    const barred = (key: Key): boolean =>
+      facts.get(key)?.error?.code === "denied" || (!facts.has(key) && facts.has(`stat:${split(key)[1]}`));
+    if (!kept || ![...kept.told].some(([key, { data }]) => data && barred(key))) return kept;
+    kept.sandbox.stop();
+    return undefined;
+  }
+
+  #keep(driver: string, mirrored: Mirrored): void {
+    this.#take(driver)?.sandbox.stop();
+    const kept = { ...mirrored, expiry: setTimeout(() => mirrored.sandbox.stop(), idleMs) };
+    this.#kept.set(driver, kept);
+    mirrored.sandbox.ended.catch(() => this.#kept.get(driver) === kept && this.#take(driver));
+  }
+
+  #take(driver: string): Mirrored | undefined {
+    const kept = this.#kept.get(driver);
+    this.#kept.delete(driver);
+    clearTimeout(kept?.expiry);
+    return kept;
+  }
+
+  async #compile(units: Unit[], job: Job): Promise<Compiled[]> {
+    const { Compiler } = await load<typeof import("./compile/compiler")>(this.#host.base, "code-compiler.js");
+    this.#compiler ??= new Compiler();
+    const esbuild = this.#host.go("esbuild.wasm");
+    return this.#compiler.compile(
+      units,
+      (units) => esbuild.run({ op: "transpile", units }, job) as Promise<Transpiled[]>,
+    );
+  }
+
+  async #script(name: string, signal: AbortSignal): Promise<string> {
+    const script = this.#scripts.get(name) ?? (await downloadScript(this.#host.base, name, signal));
+    this.#scripts.set(name, script);
+    return script;
+  }
+}
+
+function restless(key: Key | null): Outcome {
+  const thrown = `The sandbox lacks a way to wait for files in a synchronous call, and gave up after fetching more ${maxStarts} times, last for ${key ? split(key)[1] : "a module"}. Use node:fs/promises and import().`;
+  return { reports: [], output: "", thrown };
 }

@@ -1,54 +1,68 @@
 // What the page and a sandbox that runs JavaScript say to each other.
-import type { FileAnswer, FileRequest } from "../../sdk/tasks";
+import type { Compiled, Unit } from "./compile/unit";
+import type { Change, Facts, Key, Problem } from "./files/facts";
+import type { Guess } from "./files/guesses";
+import type { Unforeseen } from "./runtime/loader/host";
 
-/** The names that scripts have in stack traces. */
-export const bundleName: string = "tabkeel-bundle";
+/** The name that the runtime and the drivers have in stack traces. */
 export const runtimeName: string = "tabkeel-runtime";
 
 /** Output keeps this many characters of its start, and of its end. */
 export const headChars: number = 20_000;
 export const tailChars: number = 10_000;
 
-export type Mode = "run" | "test";
-
-export interface Program {
-  code: string;
-  entry: string;
-  /** The source of each line of `code` that asks where it is, as with `import.meta.url`. */
-  sources: Record<number, string>;
-}
-
-export interface TestResult {
-  name: string;
-  status: "passed" | "failed" | "skipped";
-  error?: { message: string; stack?: string };
-}
-
-export interface FileReply {
-  answer?: FileAnswer;
-  error?: { code: string; message: string };
+/** One call of a sandbox's driver. */
+export interface Start {
+  input: unknown;
+  cwd: string;
+  env: Record<string, string>;
+  /** Whether the temporary folder is the agent's own, and not one in memory. */
+  keepsTemp: boolean;
+  /** Those that the mirror has and must give up, and then those that it lacks. */
+  outdated: Key[];
+  facts: Facts;
+  /** Writes have been refused so often that the next are guessed to be. */
+  refusal?: Problem;
+  /** What earlier starts of this launch gave `foresee`. */
+  foreseen: Unforeseen[];
 }
 
 export interface Ending {
   /** The output that was held back. */
   tail: string;
+  /** The facts that the mirror was asked for. */
+  used: Key[];
+  /** Whether the driver returned, and so can be called again. */
+  returned?: boolean;
+  result?: unknown;
   /** What was thrown and not caught. */
   thrown?: string;
   exitCode?: number;
-  tests?: TestResult[];
 }
 
 /** What the sandbox offers. */
-export interface Runner<Ready> {
-  /** Answers before it has seen any of the user's code. */
-  ready(): Ready | Promise<Ready>;
-  run(program: Program): void;
+export interface Runner {
+  run(start: Start): void;
 }
 
-/** What the page offers, once it has given the program. */
+/** What the page offers while the driver runs. */
 export interface Page {
   output(text: string): void;
-  /** One request is open at a time. */
-  file(request: FileRequest): Promise<FileReply>;
+  report(event: unknown): void;
+  /** Gives the facts that the mirror lacks, once it has fetched these. Their paths may have links. */
+  fetch(keys: Key[], ahead: boolean): Promise<Facts>;
+  /** The source of a bundle of the drivers' table. */
+  shipped(name: string): Promise<string>;
+  compile(units: Unit[]): Promise<Compiled[]>;
+  foresee(module: Unforeseen): void;
+  guess(guess: Guess): void;
+  change(change: Change): void;
+  /** Ends this start. Without a key, what it lacks is a module that it has foreseen. */
+  miss(key?: Key): void;
   end(ending: Ending): void;
+}
+
+/** Text from a sandbox, which may have sent anything. */
+export function clipped(value: unknown, limit: number): string {
+  return typeof value === "string" ? value.slice(0, limit) : "";
 }

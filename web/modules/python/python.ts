@@ -3,10 +3,10 @@
 import { failure, type TabkeelError } from "../../platform/failure";
 import { load } from "../../platform/load";
 import type { FileAnswer, FileRequest, Job, TaskHost, TaskModule } from "../../sdk/tasks";
-import { execute, explained, type Outcome, strayHint } from "../code/execution";
-import type { Runner } from "../code/protocol";
+import { explained, strayHint } from "../code/launch";
 import { type Distribution, fetchDistribution, fetchWheel } from "./downloads";
-import { home, type Input, type Started } from "./protocol";
+import { execute, type Outcome } from "./execution";
+import { home, type Input, type Runner } from "./protocol";
 
 interface Params {
   code: string;
@@ -58,9 +58,9 @@ class Python implements TaskModule {
     if (!this.#snapshot) job.progress({ message: "Starting Python" });
     const sandbox = startSandbox({ base, script, input: { files, snapshot: this.#snapshot } satisfies Input, signal });
     try {
-      const { snapshot } = await sandbox.connect<Runner<Started>>().ready();
+      const { snapshot } = await sandbox.connect<Runner>().ready();
       this.#snapshot ??= snapshot;
-      const outcome = await execute(sandbox, { code, entry: "", sources: {} }, timeout, { ...job, file });
+      const outcome = await execute(sandbox, code, timeout, { ...job, file });
       return resultOf(outcome, timeout, writeError);
     } finally {
       sandbox.stop();

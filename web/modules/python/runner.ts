@@ -1,12 +1,11 @@
 // The sandbox's side of the python tool: starts Pyodide from the files that were posted in, and runs one call.
 import type { PyodideAPI } from "pyodide";
 import { connect } from "../../platform/rpc";
-import type { Page, Program, Runner } from "../code/protocol";
-import { Output } from "../code/runtime/console";
+import { Output } from "../code/runtime/output";
 import driver from "./driver.py";
 import type { FileSystem } from "./emscripten";
 import { Mounts } from "./mounts";
-import { type Ask, home, type Input, type Started } from "./protocol";
+import { type Ask, home, type Input, type Page, type Runner, type Started } from "./protocol";
 import { type Import, Syscalls } from "./syscalls";
 
 /** Emscripten's imports that may touch a mount. */
@@ -23,8 +22,8 @@ interface Internals {
 type Imports = { env: Record<string, Import> };
 
 export default async function run(port: MessagePort, input: Input): Promise<void> {
-  const [started, given] = [Promise.withResolvers<Started>(), Promise.withResolvers<Program>()];
-  const page = connect<Page>(port, { ready: () => started.promise, run: given.resolve } satisfies Runner<Started>);
+  const [started, given] = [Promise.withResolvers<Started>(), Promise.withResolvers<string>()];
+  const page = connect<Page>(port, { ready: () => started.promise, run: given.resolve } satisfies Runner);
   const ask = inTurn(page.file);
   const syscalls = new Syscalls(ask);
   let mounts: Mounts | undefined;
@@ -66,13 +65,13 @@ export default async function run(port: MessagePort, input: Input): Promise<void
     pyodide._api.on_fatal = reject;
   });
   started.resolve({ snapshot });
-  const { code } = await given.promise;
+  const code = await given.promise;
   const exitCode = await Promise.race([pyodide.globals.get("start")(code, host), crashed]);
   const unsaved = await mounts.saving.finish(ask);
   for (const path of mounts.madeExecutable) {
     output.write(`[A browser cannot make a file executable, so ${path.replace("workspace://", "")} keeps its mode.]\n`);
   }
-  await page.end.asEvent({ tail: output.tail(), exitCode, thrown: unsaved.join("; ") || undefined });
+  await page.end.asEvent({ tail: output.end(), exitCode, thrown: unsaved.join("; ") || undefined });
 }
 
 /** The page takes one request at a time, while Pyodide asks for a package and its dependencies at once. */

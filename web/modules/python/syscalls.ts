@@ -2,8 +2,7 @@
 // an answer is abandoned, the interpreter is suspended by JSPI until the answer is there, and the call is repeated.
 
 import type { FileRequest } from "../../sdk/tasks";
-import type { FileReply } from "../code/protocol";
-import type { Ask } from "./protocol";
+import type { Ask, FileReply } from "./protocol";
 import { Turns } from "./turns";
 
 export type Import = ((...args: unknown[]) => number) & { sig: string };

@@ -1,79 +1,117 @@
-// Runs inside the sandbox: gives a bundle the parts of Node that it may use, and says how it ended.
-import { Buffer } from "buffer/";
+// Runs inside the sandbox: puts a small Node together, runs a driver on it, and says how that ended.
 import { inspect } from "node-inspect-extracted";
 import { connect } from "../../../platform/rpc";
-import { bundleName, type Ending, type Mode, type Page, type Program, type Runner } from "../protocol";
-import { installGlobals, runTests, testModules } from "../testing/index";
-import { createConsole, Output } from "./console";
-import { createFiles } from "./files";
+import { type Ending, type Page, type Runner, runtimeName, type Start } from "../protocol";
+import { createBuiltins } from "./builtins/index";
+import { limits } from "./builtins/limits";
+import { lendModules } from "./files/borrowed";
+import { Mirror, Miss } from "./files/mirror";
+import { createLoader } from "./loader/loader";
 import { EventLoop } from "./loop";
-import { createModules, createProcess, locate } from "./modules";
+import type { Driver, Node } from "./node";
+import { Output } from "./output";
 import { adoptV8Stacks } from "./stacks";
 
-/** How long a test file's leftover timers and file operations have to end. A live interval must not hang it. */
-const leftoverMs: number = 1000;
-
-export default function main(port: MessagePort, mode: Mode): void {
-  // Not returned, so that the sandbox's own frames stay out of stack traces.
-  void serve(port, mode);
-}
-
-async function serve(port: MessagePort, mode: Mode): Promise<void> {
-  const given = Promise.withResolvers<Program>();
-  const runner: Runner<string[]> = { ready: () => Object.keys(modules), run: given.resolve };
+export default function main(port: MessagePort, driverSource: string): void {
+  const runner: Runner = { run: (start) => void run(start) };
   const page = connect<Page>(port, runner);
   const output = new Output(page.output.asEvent);
-  const end = (how: Partial<Ending>): void => void page.end.asEvent({ tail: output.tail(), ...how });
-  const worded = (error: unknown): string => `Uncaught ${inspect(error, { maxStringLength: 2000 })}`;
-  const uncaught = (error: unknown): void => end({ thrown: worded(error) });
-  let stray: string | undefined;
-
-  const process = createProcess(output, (exitCode) => end({ exitCode }));
   const loop = new EventLoop((error, rejected) => {
     try {
-      const heard = (rejected && process.emit("unhandledRejection", error)) || process.emit("uncaughtException", error);
-      if (heard) return;
-      // It fails a test file too, but the other tests go on.
-      if (mode === "test") stray ??= worded(error);
-      else uncaught(error);
+      const events: NodeJS.EventEmitter = process;
+      if (rejected && events.emit("unhandledRejection", error, Promise.resolve())) return;
+      if (!events.emit("uncaughtException", error, rejected ? "unhandledRejection" : "uncaughtException")) crash(error);
     } catch (again) {
-      uncaught(again);
+      crash(again);
     }
   });
-  const files = createFiles((request) => loop.hold(page.file(request)));
-  const console = createConsole(output);
-  Object.assign(globalThis, loop.timers, { console, process, Buffer, global: globalThis });
+  const builtins = createBuiltins({
+    output,
+    loop,
+    exit: (exitCode) => end({ exitCode }),
+    given: { fs: () => fs, module: () => node.loader({ preset: "node" }).require("node:module") },
+  });
+  const { process, get: builtin } = builtins;
   Object.assign(Error, { stackTraceLimit: 30 });
   adoptV8Stacks();
-  const modules = createModules({ mode, files, process, console, timers: loop.timers, testModules });
-  const program = await given.promise;
-  process.argv.push(`/${program.entry}`);
-  const viteEnv = mode === "test" ? { MODE: "test", DEV: true, PROD: false, SSR: true, BASE_URL: "/" } : undefined;
-  Object.assign(globalThis, {
-    __tabkeel_require: (name: string) => modules[name](),
-    __tabkeel_meta: locate(program, viteEnv),
-  });
 
-  try {
-    if (mode === "test") {
-      installGlobals();
-      process.env.NODE_ENV = "test";
+  const mirror = new Mirror(page, (work) => loop.hold(work));
+  lendModules(builtin);
+  const { ChangingTree } = require("./files/changes") as typeof import("./files/changes");
+  const { createFs } = require("./files/fs") as typeof import("./files/fs");
+  // Tests replace process.cwd, which moves nothing in Node.
+  const { cwd, chdir } = process;
+  const tree = new ChangingTree(mirror, cwd);
+  const fs = createFs(tree, { defer: loop.timers.setImmediate, print: (data) => process.stdout.write(data) });
+
+  const bundles = new Map<string, Promise<unknown>>();
+  const node: Node = {
+    fs,
+    process,
+    loop,
+    settled: (work, options) => mirror.settled(work, options),
+    isMiss: (error) => error instanceof Miss,
+    builtin,
+    limits,
+    loader: (rules) =>
+      createLoader(
+        {
+          ...node,
+          builtinNames: builtins.names,
+          compile: (units) => loop.hold(page.compile(units)),
+          foreseen,
+          foresee: (module) => void page.foresee.asEvent(module),
+          startAgain: () => mirror.startAgain(),
+        },
+        rules,
+      ),
+    shipped<Exports>(name: string): Promise<Exports> {
+      if (!bundles.has(name)) bundles.set(name, loop.hold(page.shipped(name)).then(evaluate));
+      return bundles.get(name) as Promise<Exports>;
+    },
+    report: (event) => void page.report.asEvent(event),
+    changed: [],
+  };
+  let foreseen: Start["foreseen"] = [];
+  let driver: Driver<unknown> | undefined;
+
+  async function run(start: Start): Promise<void> {
+    try {
+      node.changed = mirror.update(start);
+      foreseen = start.foreseen;
+      tree.regrow(start.keepsTemp);
+      Object.assign(process.env, start.env);
+      await mirror.settled(() => chdir(start.cwd));
+      driver ??= (evaluate(driverSource) as { default: Driver<unknown> }).default;
+      const result = await driver(node, start.input);
+      end({ returned: true, result, exitCode: Number(process.exitCode ?? 0) || undefined });
+    } catch (error) {
+      crash(error);
     }
-    await import(URL.createObjectURL(new Blob([prepared(program.code)], { type: "text/javascript" })));
-    const settle = async (): Promise<void> => {
-      if (await loop.drained(leftoverMs)) return;
-      output.write("[A timer or a file operation was still pending after the tests, and was stopped.]\n");
-    };
-    const tests = mode === "test" ? await runTests(settle) : undefined;
-    if (!tests) await loop.drained();
-    process.emit("exit", process.exitCode ?? 0);
-    end({ tests, thrown: stray, exitCode: Number(process.exitCode ?? 0) });
-  } catch (error) {
-    uncaught(error);
   }
-}
 
-/** Keeps every line's number. The first is the bundler's own, a comment or a hashbang. */
-function prepared(code: string): string {
-  return `__tabkeel_meta(import.meta);${code.replace(/^#!/, "//")}\n//# sourceURL=${bundleName}`;
+  function evaluate(source: string): unknown {
+    const module = { exports: {} };
+    const required = (name: string): unknown => {
+      const found = builtin(name);
+      if (found) return found;
+      throw Object.assign(new Error(`Cannot find module '${name}'`), { code: "MODULE_NOT_FOUND" });
+    };
+    new Function("module", "exports", "require", `${source}\n//# sourceURL=${runtimeName}`)(
+      module,
+      module.exports,
+      required,
+    );
+    return module.exports;
+  }
+
+  function crash(error: unknown): void {
+    end({ thrown: `Uncaught ${inspect(error, { maxStringLength: 2000 })}` });
+  }
+
+  function end(how: Partial<Ending>): void {
+    if (how.thrown === undefined && !how.exitCode) tree.closeAll();
+    // A result that cannot be cloned must not leave the page waiting.
+    page.end.asEvent({ tail: output.end(), used: [...mirror.used], ...how }).catch(crash);
+  }
 }

@@ -1,6 +1,6 @@
 // Node's own modules. Each is made on first use, since every test file starts a sandbox: `require` leaves a file of
 // the bundle unevaluated until it is called.
-import type { Output } from "../console";
+import type { Output } from "../output";
 import type { EventLoop } from "../loop";
 import { buffer } from "./buffer";
 import { createConsole } from "./console";

@@ -1,0 +1,12 @@
+// memfs is written for Node, and the build points its imports of Node's modules here.
+
+let source: (name: string) => unknown;
+
+/** Comes before memfs is evaluated. */
+export function lendModules(builtin: (name: string) => unknown): void {
+  source = builtin;
+}
+
+export function borrow(name: string): unknown {
+  return source(name);
+}

@@ -1,0 +1,229 @@
+// node:fs: memfs's, on the mirror. Each asynchronous call that takes a path is its synchronous twin, settled.
+import { pathToFilename } from "@jsonjoy.com/fs-core";
+import { type Dirent, Volume } from "@jsonjoy.com/fs-node";
+import { createFsFromVolume } from "memfs";
+import type { Fs } from "../node";
+import type { ChangingTree } from "./changes";
+import { nodeError } from "./errors";
+import { Refusal } from "./mirror";
+
+// biome-ignore lint/suspicious/noExplicitAny: the wrappers pass on whatever a program gives.
+type Method = (...values: any[]) => any;
+type Methods = Record<string, Method>;
+
+interface Surroundings {
+  /** Runs a callback in a later turn of the event loop, which waits for it. */
+  defer(callback: () => void): void;
+  print(data: string | Uint8Array): void;
+}
+
+const twoPaths: string[] = ["copyFile", "cp", "link", "rename", "symlink"];
+const onePath: string[] = [
+  ...["access", "appendFile", "chmod", "chown", "lchmod", "lchown", "lstat", "lutimes", "mkdir", "mkdtemp", "open"],
+  ...["opendir", "readdir", "readFile", "readlink", "realpath", "rm", "rmdir", "stat", "statfs", "truncate", "unlink"],
+  ...["utimes", "writeFile", "exists", "glob"],
+];
+
+export function createFs(tree: ChangingTree, surroundings: Surroundings): Fs {
+  const volume = new Volume(tree);
+  const methods = volume as unknown as Methods;
+  Object.assign(methods, fetching(tree, { ...methods, statSync: volume.statSync.bind(volume) }));
+  Object.assign(methods, withStandardStreams({ ...methods }, surroundings));
+  const copy = methods.cp;
+  for (const name of [...onePath, ...twoPaths]) {
+    const sync = guarded(tree, name, methods[`${name}Sync`].bind(volume));
+    methods[`${name}Sync`] = sync;
+    methods[name] = withCallback((...values) => tree.mirror.settled(() => sync(...values)), surroundings);
+  }
+  // It is many steps, and its filter may be asynchronous, so it is not run again: what it needs is fetched first.
+  methods.cp = withCallback(async (from, to, options) => {
+    await tree.mirror.settled(
+      guarded(tree, "cp", () => prepareCopy(tree, spelled(from), spelled(to))).bind(null, from),
+    );
+    await new Promise((resolve, reject) =>
+      copy(spelled(from), spelled(to), options, (error: unknown) => (error ? reject(error) : resolve(undefined))),
+    );
+  }, surroundings);
+  const { exists, openAsBlob } = methods;
+  methods.exists = (path, callback) => exists(path, (_: unknown, found: boolean) => callback(found === true));
+  methods.openAsBlob = async (path, options) =>
+    (await volume.promises.readFile(path)) && openAsBlob(spelled(path), options);
+  for (const name of ["realpath", "realpathSync"]) Object.assign(methods[name], { native: methods[name] });
+
+  const fs = createFsFromVolume(volume) as unknown as Methods;
+  const promisified = Symbol.for("nodejs.util.promisify.custom");
+  Object.assign(fs.exists, { [promisified]: (path: string) => new Promise((resolve) => fs.exists(path, resolve)) });
+  Object.assign(fs, { promises: promisesOf(volume) });
+  delete fs.__vol;
+  return fs as unknown as Fs;
+}
+
+/** The calls that need more of the mirror than a walk to their path brings. */
+function fetching(tree: ChangingTree, plain: Methods): Methods {
+  const stat =
+    (name: string, follow: boolean): Method =>
+    (path, options) => {
+      const found = tree.walk(pathToFilename(path), follow, true, true);
+      if (found.ok && found.value) tree.describe(found.value.getNode());
+      else if (options?.throwIfNoEntry === false) return undefined;
+      return plain[name](path, options);
+    };
+  const list = (path: string, syscall: string, recursive?: boolean): void => {
+    const link = tree.getResolvedLinkOrThrow(path, syscall);
+    if (recursive) tree.subtree(link);
+    else tree.entries(link);
+  };
+  const readdirSync: Method = (given, options) => {
+    const path = pathToFilename(given);
+    const { recursive, withFileTypes, encoding } =
+      typeof options === "string" ? { encoding: options } : Object(options);
+    list(path, "scandir", recursive);
+    const [found, folders]: [unknown[], string[]] = [[], [""]];
+    for (const folder of folders) {
+      const parentPath = folder
+        ? `${path.replace(/^\.\/?$|\/$/, "") || (path.startsWith("/") ? "" : ".")}/${folder}`.replace(/^\.\//, "")
+        : path;
+      for (const entry of plain.readdirSync(parentPath, { withFileTypes: true }) as Dirent[]) {
+        const name = folder ? `${folder}/${entry.name}` : String(entry.name);
+        if (recursive && entry.isDirectory()) folders.push(name);
+        Object.assign(entry, { parentPath, path: parentPath });
+        found.push(withFileTypes ? entry : encoding === "buffer" ? Buffer.from(name) : name);
+      }
+    }
+    return found;
+  };
+  return {
+    statSync: stat("statSync", true),
+    lstatSync: stat("lstatSync", false),
+    readdirSync,
+    opendirSync(path, options) {
+      list(pathToFilename(path), "opendir", options?.recursive);
+      return plain.opendirSync(path, options);
+    },
+    existsSync(path) {
+      try {
+        return tree.getResolvedLinkResult(pathToFilename(spelled(path))).ok;
+      } catch {
+        return false;
+      }
+    },
+    cpSync(from, to, options) {
+      if (!options?.filter) prepareCopy(tree, from, to);
+      return plain.cpSync(from, to, options);
+    },
+  };
+}
+
+/** Misses all that a copy would, at once. */
+function prepareCopy(tree: ChangingTree, from: string, to: string): void {
+  const links = [from, to].flatMap((path) => {
+    const found = tree.getResolvedLinkResult(pathToFilename(path));
+    return found.ok ? tree.subtree(found.value).map((link) => ({ link, copied: path === from })) : [];
+  });
+  for (const { link, copied } of links) {
+    try {
+      if (copied) tree.load(link.getNode());
+      else tree.describe(link.getNode());
+    } catch {
+      // A miss is counted, and the copy itself meets a refusal.
+    }
+  }
+}
+
+/** Descriptor 0 is empty, and 1 and 2 are the output. */
+function withStandardStreams(plain: Methods, { print, defer }: Surroundings): Methods {
+  const isOutput = (file: unknown): boolean => [1, 2, "/dev/stdout", "/dev/stderr"].includes(file as number);
+  const writing =
+    (name: string): Method =>
+    (file, data, ...rest) => {
+      if (!isOutput(file)) return plain[name](file, data, ...rest);
+      const [offset, length] = typeof data !== "string" && typeof rest[0] === "number" ? rest : [0];
+      const part =
+        typeof data === "string"
+          ? data
+          : data.subarray(offset, typeof length === "number" ? offset + length : undefined);
+      print(part);
+      if (name === "write") defer(() => rest.at(-1)(null, Buffer.byteLength(part), data));
+      return name === "writeSync" ? Buffer.byteLength(part) : undefined;
+    };
+  return {
+    ...Object.fromEntries(["write", "writeSync", "writeFileSync"].map((name) => [name, writing(name)])),
+    readFileSync(file, options) {
+      if (file !== 0 && file !== "/dev/stdin") return plain.readFileSync(file, options);
+      return (typeof options === "string" ? options : options?.encoding) ? "" : Buffer.alloc(0);
+    },
+  };
+}
+
+/** Lets no miss be swallowed, and no refusal out but as Node's error. */
+function guarded({ mirror, process }: ChangingTree, name: string, method: Method): Method {
+  const paths = name === "glob" || name === "exists" ? 0 : twoPaths.includes(name) ? 2 : 1;
+  return (...values) => {
+    const misses = mirror.misses;
+    try {
+      const given = values.map((value, index) => (index < paths ? spelled(value) : value));
+      if (name !== "symlink") for (const path of given.slice(0, paths)) keepInside(path, process.cwd());
+      const result = method(...given);
+      if (mirror.misses === misses) return result;
+    } catch (thrown) {
+      if (mirror.misses === misses) throw thrown instanceof Refusal ? nodeError(thrown, name, values[0]) : thrown;
+    }
+    throw mirror.miss();
+  };
+}
+
+/** node:path turns "assets://a" into "assets:/a" or "/src/assets:/a", which mean the same. */
+function spelled<Path>(path: Path): Path | string {
+  const name = path instanceof URL ? pathToFilename(path) : path;
+  return typeof name === "string" && name.includes(":")
+    ? name.replace(/^(?:.*\/)?(agent|assets):(\/+|$)/, "/$1:/")
+    : name;
+}
+
+/** Node would stop at "/", and so quietly take another file for the one that was meant. */
+function keepInside(path: unknown, cwd: string): void {
+  if (typeof path !== "string" || path.startsWith("/") || !path.includes("..")) return;
+  let depth = 0;
+  for (const step of `${cwd}/${path}`.split("/")) {
+    depth += step === ".." ? -1 : Number(step !== "" && step !== ".");
+    if (depth < 0) throw new Refusal({ code: "invalid_arguments", message: "It is outside the workspace." });
+  }
+}
+
+function withCallback(method: Method, { defer }: Surroundings): Method {
+  return (...values) => {
+    const callback = values.pop();
+    if (typeof callback !== "function")
+      throw Object.assign(new TypeError('The "cb" argument must be of type function.'), {
+        code: "ERR_INVALID_ARG_TYPE",
+      });
+    method(...values).then(
+      (result: unknown) => defer(() => (result === undefined ? callback(null) : callback(null, result))),
+      (error: unknown) => defer(() => callback(error)),
+    );
+  };
+}
+
+function promisesOf(volume: Volume): object {
+  const promises = { ...volume.promises } as unknown as Methods;
+  for (const name of [...onePath, ...twoPaths].filter((name) => name in promises)) {
+    const method = promises[name];
+    // As in Node, the error gets the stack of whoever awaits it.
+    promises[name] = async (...values) => {
+      try {
+        return await method(...values);
+      } catch (thrown) {
+        if (thrown instanceof Error) Error.captureStackTrace?.(thrown);
+        throw thrown;
+      }
+    };
+  }
+  promises.glob = async function* (pattern, options) {
+    yield* await new Promise<unknown[]>((resolve, reject) =>
+      (volume.glob as Method)(pattern, options, (error: unknown, found: unknown[]) =>
+        error ? reject(error) : resolve(found),
+      ),
+    );
+  };
+  return promises;
+}
