@@ -29,6 +29,8 @@ const runners: Map<string, [RunnerName, ...string[]]> = new Map([
   ["ts-node", ["node", "--require", "ts-node/register"]],
   ["babel-node", ["node", "--require", "@babel/register"]],
 ]);
+/** These give Jest a config of their own. */
+const jestStarters: RegExp = /^(react-scripts|craco|react-app-rewired)$/;
 const wrappers: RegExp = /^(npx|pnpx|bunx|env|cross-env|time|exec)$/;
 const coverage: RegExp = /^(c8|nyc|istanbul)$/;
 const formatters: RegExp = /^(tap-[\w-]+|faucet|colortape|tnyan|tee|cat)$/;
@@ -115,6 +117,8 @@ class Trail {
   }
 
   async #runner(owner: Package, program: string, words: ShellWord[], env: Env): Promise<boolean> {
+    if (jestStarters.test(program) && words[0]?.value === "test")
+      return this.#runner(owner, "jest", [literal(`--starter=${program}`), ...words.slice(1)], env);
     const [runner, ...implied] = runners.get(program) ?? [];
     if (!runner) return false;
     const { root } = owner;
