@@ -1,5 +1,5 @@
 // Vite's `import.meta.glob`.
-import picomatch from "picomatch/posix";
+import picomatch from "picomatch/posix.js";
 import type { Disk } from "./disk";
 import type { Namespace } from "./namespaces";
 import { folderOf, isRelative, join } from "./paths";

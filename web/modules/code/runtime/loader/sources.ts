@@ -7,7 +7,7 @@ import { syntaxError } from "./errors";
 import type { Globbed } from "./glob";
 import type { Host } from "./host";
 import { extensionOf, folderOf, isInstalled, split } from "./paths";
-import type { Rules, Source } from "./rules";
+import type { Awaitable, Rules, Source } from "./rules";
 import { isCommonjs, withOwnImports } from "./scan";
 import type { Tsconfigs } from "./tsconfig";
 
@@ -36,6 +36,8 @@ export type Prepared =
 
 /** Code that waits for the compiler. */
 type Draft = { form: "draft"; unit: Unit; maps: string[]; declared: boolean };
+
+type Hooked = Source | Prepared | undefined;
 
 const usedOptions: RegExp =
   /^(jsx.*|target|experimentalDecorators|useDefineForClassFields|verbatimModuleSyntax|preserveValueImports|importsNotUsedAsValues|strict|alwaysStrict)$/;
@@ -67,15 +69,16 @@ export class Sources {
     return this.#kept.get(id)?.prepared;
   }
 
-  /** Undefined if the module needs a plugin or the compiler, which cannot be waited for. */
+  /** Undefined if the module needs the compiler or a plugin's promise, which cannot be waited for. */
   now(id: string): Prepared | undefined {
     const kept = this.#current(id);
-    if (kept || this.#rules.plugin) return kept;
-    const asset = assetOf(id, this.#disk, this.#rules);
-    if (asset) return this.#keep(id, { form: "data", exports: asset });
-    const text = this.#disk.text(split(id)[0]);
-    const draft = this.#draft(id, { code: text }, false);
-    return draft.form === "draft" ? undefined : this.#keep(id, draft, text);
+    if (kept) return kept;
+    const steps = this.#steps(id, (work) => work());
+    let step = steps.next();
+    while (!step.done && !(step.value instanceof Promise)) step = steps.next(step.value);
+    if (!step.done) return void (step.value as Promise<unknown>).catch(() => {});
+    const { made, text } = step.value;
+    return made.form === "draft" ? undefined : this.#keep(id, made, text);
   }
 
   /** Rejects only for want of a file, which is not remembered. */
@@ -105,23 +108,46 @@ export class Sources {
     const settled = <Value>(work: () => Value): Promise<Value> => this.#host.settled(work, { ahead });
     const kept = this.#kept.has(id) && (await settled(() => this.#current(id)));
     if (kept) return kept;
-    const { plugin } = this.#rules;
-    const given = this.#given.get(id) ?? (id.startsWith("data:") ? inUrl(id) : undefined);
-    const loaded = given ?? (await attempt(() => plugin?.load?.(id)));
-    if (loaded && "form" in loaded) return this.#keep(id, loaded);
-    const read = loaded
-      ? undefined
-      : await settled(() => assetOf(id, this.#disk, this.#rules) ?? this.#disk.text(split(id)[0]));
-    if (typeof read === "object") return this.#keep(id, { form: "data", exports: read });
-    const source = loaded ?? { code: read ?? "" };
-    const changed = await attempt(() => plugin?.transform?.(source.code, id));
-    if (changed && "form" in changed) return this.#keep(id, changed, read);
-    const draft = await settled(() => this.#draft(id, changed ?? source, Boolean(changed ?? loaded)));
+    const steps = this.#steps(id, settled);
+    let step = steps.next();
+    while (!step.done) step = steps.next(step.value instanceof Promise ? await step.value : step.value);
+    const { made, text } = step.value;
     return this.#keep(
       id,
-      draft.form === "draft" ? this.#finished(id, draft, await this.#compile(draft.unit)) : draft,
-      read,
+      made.form === "draft" ? this.#finished(id, made, await this.#compile(made.unit)) : made,
+      text,
     );
+  }
+
+  /** Yields what may be a promise, and is given its value. */
+  *#steps(
+    id: string,
+    settled: (work: () => unknown) => unknown,
+  ): Generator<unknown, { made: Prepared | Draft; text?: string }> {
+    const { plugin } = this.#rules;
+    const given = this.#given.get(id) ?? (id.startsWith("data:") ? inUrl(id) : undefined);
+    const loaded = given ?? ((yield this.#attempt(() => plugin?.load?.(id))) as Hooked);
+    if (loaded && "form" in loaded) return { made: loaded };
+    const read = (): object | string => assetOf(id, this.#disk, this.#rules) ?? this.#disk.text(split(id)[0]);
+    const text = loaded ? undefined : ((yield settled(read)) as object | string);
+    if (typeof text === "object") return { made: { form: "data", exports: text } };
+    const source = loaded ?? { code: text ?? "" };
+    const changed = (yield this.#attempt(() => plugin?.transform?.(source.code, id))) as Hooked;
+    if (changed && "form" in changed) return { made: changed, text };
+    const made = yield settled(() => this.#draft(id, changed ?? source, Boolean(changed ?? loaded)));
+    return { made: made as Prepared | Draft, text };
+  }
+
+  /** A plugin's failure is the module's, and waits until that is loaded. */
+  #attempt(hook: () => Awaitable<Source | undefined>): Awaitable<Hooked> {
+    const fault = (error: unknown): Prepared => ({ form: "fault", error });
+    try {
+      const result = hook();
+      return result instanceof Promise ? result.catch(fault) : result;
+    } catch (error) {
+      if (this.#host.isMiss(error)) throw error;
+      return fault(error);
+    }
   }
 
   /** `made` code is JavaScript whatever its file's name, unless it is the styles of a component. */
@@ -223,16 +249,6 @@ export class Sources {
 }
 
 const withoutHashbang = (code: string): string => code.replace(/^#!/, "//");
-
-async function attempt(
-  hook: () => Source | undefined | Promise<Source | undefined>,
-): Promise<Source | Prepared | undefined> {
-  try {
-    return (await hook()) ?? undefined;
-  } catch (error) {
-    return { form: "fault", error };
-  }
-}
 
 function inUrl(url: string): Source {
   const comma = url.indexOf(",");

@@ -1,5 +1,5 @@
 // Finds the compiler options that hold for a file.
-import picomatch from "picomatch/posix";
+import picomatch from "picomatch/posix.js";
 import stripComments from "strip-json-comments";
 import type { Disk } from "./disk";
 import { folderOf, isInstalled, isRelative, join, upwardsFrom } from "./paths";
