@@ -76,7 +76,7 @@ export class Tree extends Superblock {
   #stores: Map<string, Link> = new Map();
 
   constructor(mirror: Mirror, cwd: () => string) {
-    super({ process: { cwd, platform: "linux", env: {}, emitWarning() {} } });
+    super({ process: { ...process, cwd } });
     this.mirror = mirror;
   }
 
