@@ -10,14 +10,19 @@ export class Disk {
   #fs: Pick<Fs, "statSync" | "readFileSync" | "realpathSync" | "readdirSync">;
   #manifests: Map<string, Manifest | undefined> = new Map();
 
+  /** Only what exists, since a program may yet write the rest. */
+  #kinds: Map<string, "file" | "folder"> = new Map();
+  #reals: Map<string, string> = new Map();
+
   constructor({ statSync, readFileSync, realpathSync, readdirSync }: Fs) {
     this.#fs = { statSync, readFileSync, realpathSync, readdirSync };
   }
 
   kindOf(path: string): "file" | "folder" | undefined {
     try {
-      const stats = this.#fs.statSync(path, { throwIfNoEntry: false });
-      return stats && (stats.isDirectory() ? "folder" : "file");
+      const stats = !this.#kinds.has(path) && this.#fs.statSync(path, { throwIfNoEntry: false });
+      if (stats) this.#kinds.set(path, stats.isDirectory() ? "folder" : "file");
+      return this.#kinds.get(path);
     } catch (error) {
       if (/^(ENOENT|ENOTDIR|EINVAL|ENAMETOOLONG|ELOOP|ERR_INVALID_ARG_VALUE)$/.test(codeOf(error) ?? ""))
         return undefined;
@@ -26,7 +31,9 @@ export class Disk {
   }
 
   real(path: string): string {
-    return this.#fs.realpathSync(path);
+    const real = this.#reals.get(path) ?? this.#fs.realpathSync(path);
+    this.#reals.set(path, real);
+    return real;
   }
 
   text(path: string): string {

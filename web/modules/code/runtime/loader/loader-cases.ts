@@ -199,6 +199,10 @@ export const nodeCases: Record<string, Case> = {
     },
     says: [false, false, 4, 5, "fs", true],
   },
+  "types are only erased": {
+    files: { "a.mjs": attempts("import", "./b.ts", "p/c.ts"), "b.ts": "enum B {}", "node_modules/p/c.ts": "" },
+    says: ["ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX", "ERR_UNSUPPORTED_NODE_MODULES_TYPE_STRIPPING"],
+  },
   "a module knows where it is": {
     files: {
       "é #/a.mjs": `import { createRequire } from "node:module"; import j from "./j.json" with { type: "json" }

@@ -3,7 +3,7 @@ import type { Compiled, Language, Script, Unit } from "../../compile/unit";
 import { originOf } from "../origins";
 import { assetOf, stylesOf } from "./assets";
 import type { Disk } from "./disk";
-import { syntaxError } from "./errors";
+import { coded, syntaxError } from "./errors";
 import type { Globbed } from "./glob";
 import type { Host } from "./host";
 import { extensionOf, folderOf, isInstalled, split } from "./paths";
@@ -161,6 +161,8 @@ export class Sources {
     const maps = source.map ? [(typeof source.map === "string" ? JSON.parse(source.map) : source.map).mappings] : [];
     const installed = isInstalled(path);
     const language = source.language ?? this.#languageOf(path);
+    const unerasable = preset === "node" && language === "ts" && refusalOfTypes(path, code);
+    if (unerasable) return { form: "fault", error: unerasable };
     const own = this.#kindOf(path);
     const declared = own === "module";
     // Jest runs a file that it does not transform as it stands.
@@ -249,6 +251,14 @@ export class Sources {
 }
 
 const withoutHashbang = (code: string): string => code.replace(/^#!/, "//");
+
+/** Node only erases types, and only in the project's own files. */
+function refusalOfTypes(path: string, code: string): Error | undefined {
+  if (isInstalled(path))
+    return coded("ERR_UNSUPPORTED_NODE_MODULES_TYPE_STRIPPING", `Node strips no types under node_modules: ${path}`);
+  if (!/^(export )?(const )?enum \w+ \{/m.test(code)) return undefined;
+  return coded("ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX", `Node only strips types, and ${path} has an enum.`, SyntaxError);
+}
 
 function inUrl(url: string): Source {
   const comma = url.indexOf(",");
