@@ -171,7 +171,9 @@ func (r *testReport) verdict(name string, unrun int) string {
 	}
 	var names []string
 	for _, row := range r.NotRun {
-		if name := row.File + row.Setting; !slices.Contains(names, name) {
+		// A command's first words are enough to know it by.
+		words := strings.Fields(row.Setting)
+		if name := row.File + strings.Join(words[:min(len(words), 3)], " "); !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}

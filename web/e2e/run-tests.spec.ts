@@ -217,6 +217,14 @@ const layouts: Record<string, Project> = {
     counts: [1, 1, 0],
     notRun: ["karma start"],
   },
+  hoisted: {
+    files: {
+      "package.json": JSON.stringify({ workspaces: ["a"], devDependencies: { vitest: "5" } }),
+      "a/package.json": JSON.stringify({ scripts: { test: "mocha a.test.js" } }),
+      "a/a.test.js": mochaTest("a"),
+    },
+    counts: [1, 0, 0],
+  },
   mixed: {
     files: {
       "a.test.mjs": nodeTest + passes,

@@ -6,6 +6,7 @@ import type { Compiler, Transpiled } from "./compile/compiler";
 import type { Compiled, Unit } from "./compile/unit";
 import { Execution, type Mirrored, type Result, type Services } from "./execution";
 import { type Key, type Problem, split } from "./files/facts";
+import { Memo } from "./files/memo";
 import { Shelf } from "./files/shelf";
 import type { Source } from "./files/source";
 import { Spread } from "./files/spread";
@@ -27,6 +28,8 @@ export interface Terms {
    * the mirror brought up to date and `node.changed` set. The driver must still expect a fresh start at any call.
    */
   keep?: boolean;
+  /** The driver only reads, so what it last returned stands until the input or a file that it looked at changes. */
+  pure?: boolean;
 }
 
 export interface Outcome {
@@ -71,6 +74,7 @@ export class Launcher {
   #compiler: Compiler | undefined;
   #scripts: Map<string, string> = new Map();
   #shelves: Map<string, Shelf> = new Map();
+  #memos: Map<string, Memo> = new Map();
   #kept: Map<string, Mirrored & { expiry: ReturnType<typeof setTimeout> }> = new Map();
 
   constructor(host: TaskHost) {
@@ -80,10 +84,15 @@ export class Launcher {
   /** `driver` is an output of the drivers' table in cmd/build. Several launches may be open at once. */
   async launch(driver: string, input: unknown, terms: Terms): Promise<Outcome> {
     const { job, cwd = "/", env = {}, keepsTemp = false } = terms;
-    const shelf = this.#shelves.get(driver) ?? new Shelf();
-    this.#shelves.set(driver, shelf);
+    // On a shelf of its own, a pure launch does not depend on what the driver's other launches read.
+    const place = terms.pure ? `${driver} ${cwd}` : driver;
+    const shelf = this.#shelves.get(place) ?? new Shelf();
+    this.#shelves.set(place, shelf);
     const opening = shelf.open(job);
     opening.catch(() => {}); // It is awaited once the sandbox is on its way.
+    const request = terms.pure ? JSON.stringify([input, env]) : "";
+    const recalled = await this.#memos.get(place)?.recall(request, await opening);
+    if (recalled) return recalled;
     let refusals: Problem[] = [];
     const foreseen: Start["foreseen"] = [];
     let spread: Spread | undefined;
@@ -93,6 +102,7 @@ export class Launcher {
       const source = await opening;
       if ("outcome" in result) {
         shelf.keep(source);
+        if (terms.pure && result.returned) this.#memos.set(place, new Memo(request, result.outcome, source));
         return result.outcome;
       }
       if (starts === maxStarts) return restless("missed" in result ? result.missed : result.wrong[0]);

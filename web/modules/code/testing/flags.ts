@@ -26,7 +26,9 @@ export interface CommandLine {
 export function readFlags(args: string[], flags: Flags): CommandLine {
   const { boolean = [], string = [], number = [], array = [], harmless = [], alias = {} } = flags;
   const known = [...boolean, ...string, ...number, ...array];
-  const aliases: Record<string, string[]> = Object.fromEntries(known.map((name) => [name, [dashed(name)]]));
+  const aliases: Record<string, string[]> = {};
+  // A name among its own aliases would lose its place to the last of them.
+  for (const name of known) aliases[name] = [dashed(name)].filter((other) => other !== name);
   for (const [short, name] of Object.entries(alias)) aliases[name] = [...(aliases[name] ?? []), short];
   const { _, ...given } = parse(args, {
     boolean,

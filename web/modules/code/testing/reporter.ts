@@ -10,8 +10,10 @@ export function reporterOf(node: Node): Report {
   let loading = true;
   return (event) => {
     // Packages try what they may not have as they load.
-    if (event.type === "start" && loading) node.limits.take();
-    loading &&= event.type !== "start";
+    if (loading && event.type === "start" && event.titles.length) {
+      node.limits.take();
+      loading = false;
+    }
     if (event.type !== "test" || event.status === "skipped") return node.report(event);
     const limit = node.limits.take();
     node.report(limit ? { ...event, status: "failed", failure: failureOf(limit) } : event);

@@ -56,7 +56,7 @@ export class Results {
       else if (isWanted(this.name, titles)) this.#file(file).tests.push({ name, status: event.status });
       if (event.type === "test" && name === open?.name) open = undefined;
       if (event.type !== "notRun" || event.file) last = file;
-      heard.add(last);
+      if (event.type !== "start" || name) heard.add(last);
     }
     this.#file(open?.file ?? last).output += output;
     if (reports.length > maxEvents) this.skip({ file: last, reason: "It has more tests than one run takes." });

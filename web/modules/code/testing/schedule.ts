@@ -2,7 +2,7 @@
 import { absolute, isWithin } from "./globs";
 import { type Package, type Project, sourceFile, testFile } from "./project/project";
 import type { Suite } from "./project/scripts";
-import { configured, depended, guess, hasTestScript, suitesOf } from "./project/suites";
+import { configured, depended, guess, hasTestScript, mayBeTest, suitesOf } from "./project/suites";
 import type { NotRun, Plan } from "./runner";
 
 export interface Group {
@@ -76,12 +76,17 @@ export class Schedule {
 
   async #add(owner: Package): Promise<void> {
     const { path } = this.scope;
-    const { suites, notRun } = await suitesOf(this.project, owner);
+    const { suites, notRun, unscripted } = await suitesOf(this.project, owner);
     this.notRun.push(...notRun);
     if (suites.length) this.#ruled.push(owner.root);
     const near = suites.filter(({ root }) => root === owner.root || isWithin(root, path) || isWithin(path, root));
     this.#suites.push(...near);
-    for (const suite of near) await this.#plan(suite, this.#sources(suite.root));
+    // A monorepo's root often only holds the runner for members that start it in their own ways.
+    const apart = unscripted ? (await this.project.members(owner.root)).filter(hasTestScript) : [];
+    for (const suite of near) {
+      const candidates = this.#sources(suite.root).filter((file) => !apart.some(({ root }) => isWithin(root, file)));
+      if (!apart.length || candidates.some(mayBeTest)) await this.#plan(suite, candidates);
+    }
   }
 
   #sources(root: string): string[] {

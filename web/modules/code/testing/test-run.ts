@@ -1,6 +1,6 @@
 // One call of `test`: plans with each runner, and runs the groups side by side.
 import type { Job } from "../../../sdk/tasks";
-import type { Launcher, Outcome, Terms } from "../launch";
+import { causeOf, type Launcher, type Outcome, type Terms } from "../launch";
 import { absolute } from "./globs";
 import { Project } from "./project/project";
 import type { Suite } from "./project/scripts";
@@ -23,6 +23,7 @@ export interface Params {
 const quietSeconds: number = 30;
 /** Each sandbox holds a runner, and often a DOM. */
 const maxSandboxes: number = 8;
+const exited: string = "The code exited before its tests had ended.";
 
 export class TestRun {
   readonly #results: Results;
@@ -79,11 +80,11 @@ export class TestRun {
 
   async #plan(suite: Suite, candidates: string[], named?: string): Promise<Plan & { broken?: boolean }> {
     const request: Partial<PlanRequest> = { step: "plan", candidates, named };
-    const outcome = await this.#launch(suite, request, {});
+    const outcome = await this.#launch(suite, request, { pure: true });
     const plan = checkedPlan(outcome.result);
     const setting = [suite.runner, ...(suite.root === "/" ? [] : [`(in ${shown(suite.root)})`])].join(" ");
     if (!plan) {
-      const reason = `Its settings could not be read, so none of its tests ran: ${causeOf(outcome, quietSeconds)}`;
+      const reason = `Its settings could not be read, so none of its tests ran: ${causeOf(outcome, quietSeconds) ?? exited}`;
       return { groups: [], notRun: [{ setting, reason }], broken: true };
     }
     const lenient = suite.args.some((arg) => /^--pass-?with-?no-?tests$/i.test(arg));
@@ -112,15 +113,7 @@ export class TestRun {
     const failed = outcome.reports.some((event) => Object(event).failure);
     const { stopped, thrown, exitCode } = outcome;
     const whole = !stopped && thrown === undefined && (exitCode === undefined || (exitCode !== 0 && failed));
-    this.#results.add(files, outcome, whole || cut ? undefined : causeOf(outcome, seconds));
+    this.#results.add(files, outcome, whole || cut ? undefined : (causeOf(outcome, seconds) ?? exited));
     if (cut) late();
   }
-}
-
-function causeOf({ stopped, thrown, exitCode }: Outcome, seconds: number): string {
-  if (stopped === "timeout") return `The code was stopped after ${seconds} s.`;
-  if (stopped) return "The code was stopped for sending the page a message that it does not take.";
-  return (
-    thrown ?? (exitCode ? `The code exited with code ${exitCode}.` : "The code exited before its tests had ended.")
-  );
 }

@@ -36,6 +36,7 @@ async function run(node: Node, request: RunRequest<Settings>): Promise<void> {
   for (const { mochaHooks } of plugins)
     if (mochaHooks) mocha.rootHooks(typeof mochaHooks === "function" ? await mochaHooks() : mochaHooks);
   for (const file of files) {
+    report({ type: "start", file, titles: [] });
     try {
       mocha.suite.emit("pre-require", globalThis, file, mocha);
       const exported = await loader.import(file);

@@ -24,7 +24,6 @@ const runners: Map<string, [RunnerName, ...string[]]> = new Map([
   ["ava", ["ava"]],
   ["tape", ["tape"]],
   ["node", ["node"]],
-  ["bnt", ["node", "--test", "**/*.test.{js,ts}"]],
   ["tsx", ["node", "--import", "tsx"]],
   ["ts-node", ["node", "--require", "ts-node/register"]],
   ["babel-node", ["node", "--require", "@babel/register"]],
@@ -107,6 +106,11 @@ class Trail {
     // The Jest runner finds the config that these give it.
     if (/^(react-scripts|craco|react-app-rewired)$/.test(program) && values[0] === "test")
       return this.#runner(owner, "jest", rest.slice(1), env);
+    // This is better-node-test, which only finds the files.
+    if (program === "bnt" && !rest.length) {
+      const args = ["--test", "**/*.{test,spec}.{js,ts}"].map(literal);
+      return this.#runner(owner, "tsx", args, { ...env, NODE_ENV: "test" });
+    }
     const calls = await callsOf(this.project, owner, program, rest).catch(() => undefined);
     let followed = calls !== undefined;
     for (const call of calls ?? []) {

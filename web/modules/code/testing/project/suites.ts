@@ -39,11 +39,16 @@ export function depended(owner: Package): RunnerName[] {
 }
 
 /** With no suites, the package leaves its runner to be inferred. */
-export async function suitesOf(project: Project, owner: Package): Promise<Steps> {
+export async function suitesOf(project: Project, owner: Package): Promise<Steps & { unscripted?: boolean }> {
   const steps: Steps = hasTestScript(owner) ? await stepsOf(project, owner) : { suites: [], notRun: [] };
   if (steps.suites.length) return steps;
   const runners = [configured(project, owner), depended(owner)].find(({ length }) => length) ?? [];
-  return { ...steps, suites: runners.map((runner) => ({ runner, root: owner.root, args: [], env: {} })) };
+  const suites = runners.map((runner) => ({ runner, root: owner.root, args: [], env: {} }));
+  return { ...steps, suites, unscripted: true };
+}
+
+export function mayBeTest(path: string): boolean {
+  return testFile.test(path) || (sourceFile.test(path) && testPlace.test(path));
 }
 
 export interface Guess {
@@ -57,7 +62,7 @@ export interface Guess {
 /** What a file's own text says of its runner. Nothing, if it is not a test and not `named` as one. */
 export async function guess(project: Project, path: string, named: boolean): Promise<Guess> {
   const certain = named || testFile.test(path);
-  if (!certain && !(sourceFile.test(path) && testPlace.test(path))) return {};
+  if (!named && !mayBeTest(path)) return {};
   // Its runner will say why a file cannot be read.
   const text = await project.read(path).catch(() => "");
   if (!certain && !/^\s*(await )?(test|it|describe|suite|tape)[.(]/m.test(text)) return {};

@@ -79,6 +79,7 @@ async function run(node: Node, { root, files, settings, name }: RunRequest<Prelo
   const { _tests: tests, _results: results } = tape.getHarness();
   for (const file of files) {
     const before = tests.length;
+    report({ type: "start", file, titles: [] });
     try {
       // Without `wait`, a pause between two files would end the run after the first.
       if (tape.wait) await loader.import(file);
