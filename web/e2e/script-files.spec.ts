@@ -61,6 +61,8 @@ process.chdir("src"); console.log(fs.readFileSync("b.txt", "utf8"), fs.readFileS
 fs.readFile("late/one.txt", "utf8", async (error, text) => {
   console.log(error, text);
   await pipeline(fs.createReadStream("late/two.txt"), fs.createWriteStream("piped"));
+  const heir = Object.create(fs.ReadStream.prototype); fs.ReadStream.call(heir, "piped", "utf8");
+  for await (const piece of heir) console.log(piece);
   for await (const entry of await fs.promises.opendir("late")) console.log(entry.isFile());
   const handle = await fs.promises.open("piped", "a"); await handle.write("!"); await handle.close();
   console.log(await fs.promises.readFile("piped", "utf8"), await require("util").promisify(fs.exists)("piped"));

@@ -6,7 +6,7 @@ import { Journal, journalLimits } from "./files/journal";
 import type { Source } from "./files/source";
 import { withPlainFrames } from "./frames";
 import type { Outcome, Terms } from "./launch";
-import { clipped, type Ending, headChars, type Page, type Runner, type Start, tailChars } from "./protocol";
+import { clipped, type Ending, headChars, type Lack, type Page, type Runner, type Start, tailChars } from "./protocol";
 
 /** A sandbox, with the facts that its mirror holds. */
 export interface Mirrored {
@@ -20,7 +20,7 @@ export type Result = { outcome: Outcome; returned?: boolean } | { missed: Key | 
 /** What the launch does for each of its starts. */
 export type Services = Pick<Page, "shipped" | "compile" | "foresee">;
 
-type Ended = Omit<Outcome, "output" | "reports"> & { returned?: boolean; missed?: Key | null };
+type Ended = Omit<Outcome, "output" | "reports"> & { returned?: boolean; missed?: Lack | null };
 
 const tickMs: number = 100;
 /** A program that runs longer has its writes staged as it goes. */
@@ -36,6 +36,8 @@ export class Execution {
   #ended: PromiseWithResolvers<Ended> = Promise.withResolvers();
   #output: string = "";
   #reports: unknown[] = [];
+  /** How many of the source's facts have been looked through. */
+  #arrivals: number = 0;
   #deadline: number;
   /** How many requests stop the clock now, and since when. */
   #pauses: number = 0;
@@ -78,7 +80,9 @@ export class Execution {
     const right = await this.#guesses.right();
     if (missed !== undefined || !right) {
       await this.#journal.undo();
-      return this.#guesses.wrong ? { wrong: this.#guesses.wrong } : { missed: missed ?? null };
+      if (this.#guesses.wrong) return { wrong: this.#guesses.wrong };
+      if (missed) await this.#source.supply(missed, false);
+      return { missed: missed?.[1] ?? null };
     }
     const outcome: Outcome = {
       ...ending,
@@ -110,9 +114,9 @@ export class Execution {
         if (seconds !== undefined)
           this.#deadline = (this.#pauses ? this.#pausedAt : performance.now()) + seconds * 1000;
       },
-      fetch: async (keys, ahead) => {
-        if (!fits(Array.isArray(keys) && keys.every(isKey))) return new Map();
-        await this.#offClock(this.#fetch(keys, ahead === true));
+      fetch: async (lacks, ahead) => {
+        if (!fits(Array.isArray(lacks) && lacks.every(isLack))) return new Map();
+        await this.#offClock(this.#fetch(lacks, ahead === true));
         return this.#news();
       },
       shipped: async (name) => (fits(/^[\w-]+\.js$/.test(name)) ? this.#offClock(shipped(String(name))) : ""),
@@ -126,15 +130,15 @@ export class Execution {
         if (fits(isChange(Object(change)) && this.#journal.add(change)) && this.#journal.full)
           this.#end({ thrown: `The sandbox lacks room for more than ${journalLimits}, in one run.` });
       },
-      miss: (key) => void (fits(key === undefined || isKey(key)) && this.#end({ missed: key ?? null })),
+      miss: (lack) => void (fits(lack === undefined || isLack(lack)) && this.#end({ missed: lack ?? null })),
       end: (ending) => this.#hearEnd(Object(ending)),
     };
   }
 
-  async #fetch(keys: Key[], ahead: boolean): Promise<void> {
+  async #fetch(lacks: Lack[], ahead: boolean): Promise<void> {
     // Nobody is asked about a file that the program wants only because it guessed wrong.
     if (!ahead && !(await this.#guesses.right())) return this.#end({});
-    await Promise.all(keys.map((key) => this.#source.reach(key, { ahead })));
+    await Promise.all(lacks.map((lack) => this.#source.supply(lack, ahead)));
   }
 
   #hearEnd({ tail, used, returned, result, thrown, exitCode }: Ending): void {
@@ -151,8 +155,14 @@ export class Execution {
   #news(): Facts {
     const { told } = this.#mirrored;
     const news: Facts = new Map();
-    for (const [key, fact] of this.#source.facts) if (!told.has(key)) news.set(key, fact);
-    for (const [key, fact] of news) told.set(key, fact);
+    const { arrived, facts } = this.#source;
+    for (const key of arrived.slice(this.#arrivals)) {
+      const fact = facts.get(key);
+      if (!fact || told.has(key)) continue;
+      news.set(key, fact);
+      told.set(key, fact);
+    }
+    this.#arrivals = arrived.length;
     return news;
   }
 
@@ -208,6 +218,10 @@ function isPath(path: unknown): boolean {
 
 function isKey(key: unknown): key is Key {
   return typeof key === "string" && /^(list|stat|read|write):\//.test(key) && key.length <= 4102;
+}
+
+function isLack(lack: unknown): boolean {
+  return Array.isArray(lack) && isKey(lack[0]) && isKey(lack[1]);
 }
 
 function isChange(change: Change): boolean {

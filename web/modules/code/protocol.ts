@@ -27,6 +27,9 @@ export interface Start {
   foreseen: Unforeseen[];
 }
 
+/** A fact that the mirror lacks, and what the program is after in the end, whose path may have links. */
+export type Lack = [key: Key, goal: Key];
+
 export interface Ending {
   /** The output that was held back. */
   tail: string;
@@ -49,16 +52,16 @@ export interface Runner {
 export interface Page {
   output(text: string): void;
   report(event: unknown): void;
-  /** Gives the facts that the mirror lacks, once it has fetched these. Their paths may have links. */
-  fetch(keys: Key[], ahead: boolean): Promise<Facts>;
+  /** Gives the facts that the mirror lacks, once it has fetched these. */
+  fetch(lacks: Lack[], ahead: boolean): Promise<Facts>;
   /** The source of a bundle of the drivers' table. */
   shipped(name: string): Promise<string>;
   compile(units: Unit[]): Promise<Compiled[]>;
   foresee(module: Unforeseen): void;
   guess(guess: Guess): void;
   change(change: Change): void;
-  /** Ends this start. Without a key, what it lacks is a module that it has foreseen. */
-  miss(key?: Key): void;
+  /** Ends this start. With no argument, what it lacks is a module that it has foreseen. */
+  miss(lack?: Lack): void;
   end(ending: Ending): void;
 }
 

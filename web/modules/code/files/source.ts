@@ -1,5 +1,6 @@
 // Fetches facts through one call's guard, many at a time, and keeps them for that call's launches.
 import type { GatherRequest, Job } from "../../../sdk/tasks";
+import type { Lack } from "../protocol";
 import {
   child,
   type Fact,
@@ -37,9 +38,11 @@ const full: Fact = {
 
 export class Source {
   readonly facts: Facts = new Map();
+  /** Their keys, in the order of their coming. */
+  readonly arrived: Key[] = [];
   /** Those that a program has looked at, which the next call is likely to need. */
   readonly used: Set<Key> = new Set();
-  readonly job: Job;
+  #job: Job;
   /** An earlier call's. None is served until the runtime has confirmed it. */
   #earlier: Facts;
   #bytes: number = 0;
@@ -48,7 +51,7 @@ export class Source {
   #names: WeakMap<Fact, Map<string, Info>> = new WeakMap();
 
   constructor(job: Job, earlier: Facts) {
-    this.job = job;
+    this.#job = job;
     this.#earlier = earlier;
   }
 
@@ -59,6 +62,13 @@ export class Source {
     this.#open.set(id, open);
     await open;
     return this.facts.get(key);
+  }
+
+  /** Gets what a mirror lacks, and spares it the misses that would follow on the way to its goal. */
+  async supply([key, goal]: Lack, ahead: boolean): Promise<void> {
+    await this.reach(goal, { ahead });
+    const [op, path] = split(key);
+    if (op !== "stat" || !this.facts.get(`read:${path}`)?.info) await this.get(key, { ahead });
   }
 
   /** Gets a key whose path may have links, with the listings on the way. It gives the real path, if that exists. */
@@ -130,15 +140,15 @@ export class Source {
   async #gather(batch: Waiting[], ahead: boolean): Promise<Found[]> {
     const wants: GatherRequest["wants"] = batch.map(({ key, most }) => {
       const [op, path] = split(key);
-      // Once there is no room, a file is not worth its bytes.
+      // What is only a guess may take half of the room.
       return {
         op,
         path: toolPath(path),
         have: this.#earlier.get(key)?.version,
-        most: this.#bytes > maxBytes ? 1 : most,
+        most: this.#bytes > (most ? maxBytes / 2 : maxBytes) ? 1 : most,
       };
     });
-    const answer = await this.job.gather({ wants, ahead });
+    const answer = await this.#job.gather({ wants, ahead });
     let at = 4 + new DataView(answer).getUint32(0, true);
     const found: Found[] = JSON.parse(new TextDecoder().decode(new Uint8Array(answer, 4, at - 4)));
     found.forEach((one, index) => {
@@ -154,14 +164,19 @@ export class Source {
     const earlier = this.#earlier.get(key);
     if (status === "withheld") {
       if (fact.info) this.#keep(`stat:${split(key)[1]}`, { info: fact.info }, ahead);
-      if (!ahead) this.facts.set(key, full);
+      if (!ahead) this.#add(key, full);
       return;
     }
     // A kept sandbox knows what has changed by a fact's identity.
     const kept = earlier && (status === "same" || alike(earlier, fact)) ? earlier : fact;
     if (kept.data) Object.assign(kept, { version: fact.version, info: fact.info });
-    this.facts.set(key, kept);
-    this.#bytes += kept.data?.length ?? 0;
+    this.#add(key, kept);
+  }
+
+  #add(key: Key, fact: Fact): void {
+    this.facts.set(key, fact);
+    this.arrived.push(key);
+    this.#bytes += fact.data?.length ?? 0;
   }
 }
 

@@ -37,9 +37,8 @@ export function createFs(tree: ChangingTree, surroundings: Surroundings): Fs {
   }
   // It is many steps, and its filter may be asynchronous, so it is not run again: what it needs is fetched first.
   methods.cp = withCallback(async (from, to, options) => {
-    await tree.mirror.settled(
-      guarded(tree, "cp", () => prepareCopy(tree, spelled(from), spelled(to))).bind(null, from),
-    );
+    const prepare = guarded(tree, "cp", (from, to) => options?.filter || prepareCopy(tree, from, to));
+    await tree.mirror.settled(() => prepare(from, to));
     await new Promise((resolve, reject) =>
       copy(spelled(from), spelled(to), options, (error: unknown) => (error ? reject(error) : resolve(undefined))),
     );
@@ -49,6 +48,8 @@ export function createFs(tree: ChangingTree, surroundings: Surroundings): Fs {
   methods.openAsBlob = async (path, options) =>
     (await volume.promises.readFile(path)) && openAsBlob(spelled(path), options);
   for (const name of ["realpath", "realpathSync"]) Object.assign(methods[name], { native: methods[name] });
+
+  for (const name of ["ReadStream", "WriteStream"]) methods[name] = callable(methods[name], volume);
 
   const fs = createFsFromVolume(volume) as unknown as Methods;
   const promisified = Symbol.for("nodejs.util.promisify.custom");
@@ -204,8 +205,18 @@ function withCallback(method: Method, { defer }: Surroundings): Method {
   };
 }
 
+/** graceful-fs applies a stream's constructor to an object of its own, which memfs's classes do not allow. */
+function callable(bound: Method, volume: Volume): Method {
+  const base = Object.getPrototypeOf(bound);
+  function Stream(this: unknown, ...values: unknown[]): unknown {
+    return this instanceof Stream ? base.call(this, volume, ...values) : Reflect.construct(Stream, values);
+  }
+  return Object.assign(Stream, { prototype: base.prototype });
+}
+
 function promisesOf(volume: Volume): object {
   const promises = { ...volume.promises } as unknown as Methods;
+  delete promises.fs;
   for (const name of [...onePath, ...twoPaths].filter((name) => name in promises)) {
     const method = promises[name];
     // As in Node, the error gets the stack of whoever awaits it.

@@ -1,7 +1,7 @@
 // The facts that the page has given this sandbox, and what happens when one is lacking.
 import type { Remote } from "../../../../platform/rpc";
 import { type Change, type Fact, type Facts, type Key, type Problem, split } from "../../files/facts";
-import type { Page, Start } from "../../protocol";
+import type { Lack, Page, Start } from "../../protocol";
 
 /** It has a code so that a search, such as a glob, passes over it and gathers the other misses too. */
 export class Miss extends Error {
@@ -21,11 +21,11 @@ export class Refusal extends Error {
 /** One run of a settled function. */
 interface Round {
   ahead: boolean;
-  missed: Set<Key>;
+  missed: Lack[];
 }
 
 interface Request {
-  keys: Set<Key>;
+  lacks: Map<string, Lack>;
   done: Promise<void>;
 }
 
@@ -74,8 +74,8 @@ export class Mirror {
     if (fact?.error) throw new Refusal(fact.error);
     if (fact) return fact;
     this.misses++;
-    if (round) round.missed.add(key).add(goal);
-    else void this.#page.miss.asEvent(goal);
+    if (round) round.missed.push([key, goal]);
+    else void this.#page.miss.asEvent([key, goal]);
     throw this.miss();
   }
 
@@ -107,14 +107,14 @@ export class Mirror {
 
   async settled<Value>(work: () => Value, { ahead = false }: { ahead?: boolean } = {}): Promise<Value> {
     for (;;) {
-      const [outer, round]: [Round | undefined, Round] = [this.#round, { ahead, missed: new Set() }];
+      const [outer, round]: [Round | undefined, Round] = [this.#round, { ahead, missed: [] }];
       const misses = this.misses;
       this.#round = round;
       try {
         const value = work();
-        if (round.missed.size === 0) return value;
+        if (round.missed.length === 0) return value;
       } catch (thrown) {
-        if (round.missed.size === 0) throw thrown;
+        if (round.missed.length === 0) throw thrown;
       } finally {
         this.#round = outer;
         this.misses = misses;
@@ -129,17 +129,17 @@ export class Mirror {
   }
 
   #fetch({ ahead, missed }: Round): Promise<void> {
-    const send = async (keys: Set<Key>): Promise<void> => {
+    const send = async (lacks: Request["lacks"]): Promise<void> => {
       // The others that one answer has woken get to ask too.
       for (let turn = 0; turn < 8; turn++) await undefined;
       this.#requests.delete(ahead);
-      for (const [key, fact] of await this.#page.fetch([...keys], ahead)) this.#facts.set(key, fact);
-      if (ahead) for (const key of keys) this.#tried.add(key);
+      for (const [key, fact] of await this.#page.fetch([...lacks.values()], ahead)) this.#facts.set(key, fact);
+      if (ahead) for (const [key] of lacks.values()) this.#tried.add(key);
     };
-    const keys = this.#requests.get(ahead)?.keys ?? new Set();
-    const request = this.#requests.get(ahead) ?? { keys, done: this.#hold(send(keys)) };
+    const lacks = this.#requests.get(ahead)?.lacks ?? new Map();
+    const request = this.#requests.get(ahead) ?? { lacks, done: this.#hold(send(lacks)) };
     this.#requests.set(ahead, request);
-    for (const key of missed) keys.add(key);
+    for (const lack of missed) lacks.set(lack.join(), lack);
     return request.done;
   }
 }
