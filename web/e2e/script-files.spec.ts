@@ -86,6 +86,34 @@ test("a script's fs does what Node's does", async ({ page, open, tempFolder }) =
   expect(await readTree(folder)).toEqual(await readTree(cwd));
 });
 
+// Each seed has a folder of its own, with the same files.
+const atRandom = (seeds) => `
+for (let seed = 0; seed < ${seeds}; seed++) {
+  let state = seed + 1;
+  const pick = (list) => list[(state = (state * 48271) % 2147483647) % list.length];
+  const path = () => seed + "/" + pick(["a", "b", "d", "d/a", "d/e", "d/e/a", "n", "n/a"]);
+  for (let step = 0; step < 25; step++) {
+    const [name, ...values] = pick([
+      () => ["writeFileSync", path(), "w" + step], () => ["appendFileSync", path(), "+" + step], () => ["readFileSync", path(), "utf8"],
+      () => ["renameSync", path(), path()], () => ["renameSync", path(), path()], () => ["rmSync", path(), { recursive: true }],
+      () => ["mkdirSync", path()], () => ["rmdirSync", path()], () => ["readdirSync", path()], () => ["truncateSync", path(), 1],
+    ])();
+    try { console.log(name, ...values, fs[name](...values)) } catch { console.log(name, ...values, "fails") }
+  }
+}`;
+
+test("changes at random leave the files that Node leaves", async ({ page, open, tempFolder }) => {
+  const seeds = 12;
+  const tree = (seed) => ["a", "b", "d/a", "d/e/a"].map((name) => [`${seed}/${name}`, `found ${name}`]);
+  const files = Object.fromEntries(Array.from({ length: seeds }, (_, seed) => tree(seed)).flat());
+  const { folder, printed } = await start({ page, open, tempFolder }, files);
+  const cwd = await tempFolder(files);
+  const input = `const fs = require("fs");\n${atRandom(seeds)}`;
+  expect(await printed(atRandom(seeds))).toBe(String(execFileSync(process.execPath, { cwd, input, env: {} })));
+  await page.evaluate(() => agent.changes.accept());
+  expect(await readTree(folder)).toEqual(await readTree(cwd));
+});
+
 test("a script that misses files starts again a few times, and counts once", async ({ page, open, tempFolder }) => {
   const many = Array.from({ length: 2000 }, (_, n) => [`data/${n % 40}/${n}.txt`, "1"]);
   const files = { ...Object.fromEntries(many), "log.txt": "", "far/away.txt": "far", "node_modules/a/i.js": "" };

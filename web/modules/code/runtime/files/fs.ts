@@ -208,8 +208,11 @@ function withCallback(method: Method, { defer }: Surroundings): Method {
 /** graceful-fs applies a stream's constructor to an object of its own, which memfs's classes do not allow. */
 function callable(bound: Method, volume: Volume): Method {
   const base = Object.getPrototypeOf(bound);
-  function Stream(this: unknown, ...values: unknown[]): unknown {
-    return this instanceof Stream ? base.call(this, volume, ...values) : Reflect.construct(Stream, values);
+  function Stream(this: unknown, path: unknown, given: unknown): unknown {
+    const options = typeof given === "string" ? { encoding: given } : given;
+    return this instanceof Stream
+      ? base.call(this, volume, path ?? "", options)
+      : Reflect.construct(Stream, [path, given]);
   }
   return Object.assign(Stream, { prototype: base.prototype });
 }
