@@ -2,7 +2,7 @@
 import { resolve } from "node:path";
 import { parse } from "dotenv";
 import type { Node } from "../../runtime/node";
-import { listOf } from "./config";
+import { listOf } from "./config.ts";
 
 /** As Vite's `loadEnv`. A file that the guard keeps back is passed over, and added to `withheld`. */
 export function loadEnv(

@@ -34,6 +34,7 @@ export class Projects {
   #root: string;
   #loader: Loader;
   #env: ConfigEnv;
+  #main?: Project;
 
   constructor(node: Node, { root, args, inferred }: Invocation, major: number) {
     this.line = readCommandLine(inferred ? [] : args);
@@ -47,7 +48,10 @@ export class Projects {
 
   /** The package's own config, or the project that comes from `origin`. */
   async load(origin?: Origin): Promise<Project> {
-    if (origin === undefined) return this.#finish(await this.#own(), this.#root);
+    if (origin === undefined) {
+      this.#main ??= await this.#finish(await this.#own(), this.#root);
+      return this.#main;
+    }
     if (typeof origin === "string") {
       const isFile = (await this.#node.fs.promises.stat(origin)).isFile();
       const config = isFile ? await this.#evaluate<Config>(origin) : {};

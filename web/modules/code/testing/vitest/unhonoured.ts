@@ -7,7 +7,7 @@ import { runtimeKeys } from "./settings";
 const honoured: string =
   "include exclude includeSource dir root name projects workspace setupFiles globalSetup provide environment environmentOptions environmentMatchGlobs alias env css deps server update testNamePattern snapshotFormat snapshotSerializers resolveSnapshotPath coverage typecheck browser";
 const harmless: string =
-  "reporters outputFile silent watch watchExclude watchTriggerPatterns forceRerunTriggers ui open api uiBase cache pool poolOptions poolMatchGlobs isolate threads singleThread maxThreads minThreads useAtomics maxWorkers minWorkers fileParallelism vmMemoryLimit bail teardownTimeout slowTestThreshold logHeapUsage hideSkippedTests disableConsoleIntercept printConsoleTrace onConsoleLog onStackTrace diff expandSnapshotDiff includeTaskLocation benchmark attachmentsDir transformMode testTransformMode fsModuleCache detectAsyncLeaks experimental mode";
+  "reporters outputFile silent watch watchExclude watchTriggerPatterns forceRerunTriggers ui open api uiBase cache pool poolOptions poolMatchGlobs isolate threads singleThread maxThreads minThreads useAtomics maxWorkers minWorkers fileParallelism vmMemoryLimit bail teardownTimeout slowTestThreshold logHeapUsage hideSkippedTests disableConsoleIntercept printConsoleTrace onConsoleLog onStackTrace diff expandSnapshotDiff includeTaskLocation benchmark attachmentsDir transformMode testTransformMode fsModuleCache detectAsyncLeaks experimental";
 const known: Set<string> = new Set([...honoured.split(" "), ...harmless.split(" "), ...runtimeKeys]);
 const thresholds: string[] = ["thresholds", "lines", "functions", "branches", "statements", "100"];
 
