@@ -25,7 +25,7 @@ for (const [subject, part] of Object.entries(parts)) {
     const call = await agentOn(page, folder);
     for (const [index, [name, { counts, errors = 0, says = [], notRun = [] }]] of part.entries()) {
       const { data, error } = await call("test", { path: `p${index}` });
-      const report = `${name}\n${data?.text ?? error.message}`;
+      const report = `${name}\n${data?.text ?? error.message}\n${JSON.stringify(data?.notRun)}`;
       const [passed, failed, skipped] = counts;
       expect.soft(data, report).toMatchObject({ passed, failed: failed + errors, skipped });
       expect.soft(data?.notRun.map((row) => row.setting ?? row.file).sort(), report).toEqual(notRun.toSorted());

@@ -1,8 +1,8 @@
 // Vitest's own runner, which tells the page of each test.
 import { type RunnerTask, type RunnerTestCase, TestRunner } from "vitest";
-import type { Node } from "../../runtime/node";
 import { failureIn } from "../failure";
-import type { Failure, TestEvent } from "../runner";
+import type { Report } from "../reporter";
+import type { Failure } from "../runner";
 
 interface Processed {
   name?: string;
@@ -13,12 +13,12 @@ interface Processed {
 }
 
 export class ReportingRunner extends TestRunner {
-  #node: Node;
+  #report: Report;
   #reported: Set<RunnerTask> = new Set();
 
-  constructor(node: Node, config: ConstructorParameters<typeof TestRunner>[0]) {
+  constructor(report: Report, config: ConstructorParameters<typeof TestRunner>[0]) {
     super(config);
-    this.#node = node;
+    this.#report = report;
   }
 
   override onBeforeTryTask(...[test, options]: Parameters<TestRunner["onBeforeTryTask"]>): void {
@@ -46,10 +46,6 @@ export class ReportingRunner extends TestRunner {
     } else {
       this.#report({ type: "test", ...place, status: state === "pass" ? "passed" : "skipped" });
     }
-  }
-
-  #report(event: TestEvent): void {
-    this.#node.report(event);
   }
 }
 

@@ -1,9 +1,9 @@
 // How a project's modules are found and compiled.
-import type { Loader, Plugin, Rules } from "../../runtime/loader/rules";
+import type { Awaitable, Loader, Plugin, Rules } from "../../runtime/loader/rules";
 import type { Node } from "../../runtime/node";
 import type { RunRequest } from "../runner";
 import { type Pattern, type Settings, toRegExp } from "./settings";
-import { loadStyles } from "./styles";
+import { isStylesheet, loadStyles } from "./styles";
 
 export async function rulesOf(node: Node, request: RunRequest<Settings>, loader: () => Loader): Promise<Rules> {
   const { settings } = request;
@@ -26,14 +26,19 @@ export async function rulesOf(node: Node, request: RunRequest<Settings>, loader:
     hoist: { objects: ["vi", "vitest"], from: ["vitest"], calls: ["mock", "unmock"], values: ["hoisted"] },
     plugin: {
       resolve: own.resolve,
-      load: async (id) => (await own.load?.(id)) ?? loadStyles(node, settings, id),
-      async transform(code, id) {
-        const source = await own.transform?.(code, id);
-        if (!jsxInject || !/\.[jt]sx$/.test(id)) return source;
-        return { ...source, code: `${jsxInject};${source?.code ?? code}` };
-      },
+      load: (id) =>
+        after(own.load?.(id), (source) => source ?? (isStylesheet(id) ? loadStyles(node, settings, id) : undefined)),
+      transform: (code, id) =>
+        after(own.transform?.(code, id), (source) =>
+          jsxInject && /\.[jt]sx$/.test(id) ? { ...source, code: `${jsxInject};${source?.code ?? code}` } : source,
+        ),
     },
   };
+}
+
+/** Waits only where it must, since `require` cannot. */
+function after<T>(value: Awaitable<T>, next: (value: T) => Awaitable<T>): Awaitable<T> {
+  return value instanceof Promise ? value.then(next) : next(value);
 }
 
 async function ownPlugins(node: Node, request: RunRequest<Settings>, loader: () => Loader): Promise<Plugin> {

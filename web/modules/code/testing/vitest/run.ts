@@ -10,6 +10,7 @@ import type { Loader } from "../../runtime/loader/rules";
 import type { Node } from "../../runtime/node";
 import { failureOf } from "../failure";
 import { namePattern } from "../names";
+import { reporterOf } from "../reporter";
 import type { RunRequest } from "../runner";
 import { installDefines, installEnv, installEnvironment, setUpGlobally } from "./environment";
 import { type CreateMock, Mocker } from "./mocker";
@@ -107,7 +108,7 @@ export async function run(node: Node, request: RunRequest<Settings>): Promise<vo
   };
   vitest.vi.dynamicImportSettled = () => nextTurn().then(() => loader.importsSettled());
 
-  const runner = Object.assign(new ReportingRunner(node, config), {
+  const runner = Object.assign(new ReportingRunner(reporterOf(node), config), {
     importFile: (path: string) => loader.import(path),
     trace: (_name: string, ...rest: unknown[]) => (rest.at(-1) as () => unknown)(),
     onTestAnnotate: async (_test: unknown, annotation: unknown) => annotation,

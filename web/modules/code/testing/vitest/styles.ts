@@ -9,8 +9,11 @@ const stylesheet: RegExp = /\.(css|less|sass|scss|styl|stylus|pcss|postcss|sss)(
 /** Cuts a sheet into selectors, which end in "{", and declarations. */
 const pieces: RegExp = /[^{};]+[{};]?/g;
 
-export async function loadStyles(node: Node, { css, root }: Settings, id: string): Promise<Source | undefined> {
-  if (!stylesheet.test(id)) return undefined;
+export function isStylesheet(id: string): boolean {
+  return stylesheet.test(id);
+}
+
+export async function loadStyles(node: Node, { css, root }: Settings, id: string): Promise<Source> {
   const [path, query] = id.split("?");
   const isModule = /\.module\.\w+$/.test(path) && query !== "inline";
   const hash = (): string => createHash("sha1").update(relative(root, id)).digest("hex").slice(0, 6);
