@@ -36,14 +36,14 @@ describe("all", () => {
 const failing = [
   [`it("a", () => expect(1).toBeShiny())`, "toBeShiny"],
   [`it("a", () => { expect(Promise.resolve(1)).resolves.toBe(2) })`, "expected 1 to be 2"],
-  [`it("a", () => new Promise(() => {}), 20)`, "Timed out after 20 ms"],
-  [`it("a", () => { expect.hasAssertions() })`, "0 were made"],
+  [`it("a", () => new Promise(() => {}), 20)`, "timed out in 20ms"],
+  [`it("a", () => { expect.hasAssertions() })`, "but got none"],
   [
     `import cp from "child_process"; it("a", () => expect(() => cp.execSync("none")).toThrow())`,
     "lacks child_process.execSync",
   ],
   [`it("a", () => { setTimeout(() => { throw new Error("too late") }, 20) })`, "too late"],
-  [`export const nothing = 1`, "no tests"],
+  [`export const nothing = 1`, "No test suite found"],
   [`it("a", () => {`, "Unexpected end of file"],
 ];
 

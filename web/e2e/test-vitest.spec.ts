@@ -1,38 +1,29 @@
-import { filesOf, projects } from "./fixtures/vitest-projects.ts";
-import { expect, folderHandle, test } from "./harness/index.ts";
+import { filesOf, projects, testingLibrary } from "./fixtures/vitest-projects.ts";
+import { expect, test } from "./harness/index.ts";
+import { agentOn, copyPackages, expectVerdicts } from "./harness/projects.ts";
 
-/** Returns `call(name, args)` of an agent that works on folder. */
-async function agentOn(page, folder) {
-  await page.evaluate(
-    async (workspace) => {
-      window.agent = await Tabkeel.create({ workspace, toolsets: ["files", "code"] });
-    },
-    await folderHandle(page, folder),
-  );
-  return (name, args) => page.evaluate(([name, args]) => agent.call(name, args), [name, args]);
-}
-
-const rows = Object.entries(projects);
+const rows = Object.entries(projects).map(([name, project]) => {
+  const [passed, failed, skipped] = project.counts;
+  const counts = [passed, failed + (project.errors ?? 0), skipped];
+  return [name.replace(/\W+/g, "-"), { ...project, files: filesOf(project), counts }];
+});
 const parts = { configs: rows.slice(0, 5), APIs: rows.slice(5, 10), versions: rows.slice(10) };
 
 for (const [subject, part] of Object.entries(parts)) {
   test(`Vitest gives its own verdicts: ${subject}`, async ({ page, open, tempFolder }) => {
-    const files = part.flatMap(([, project], index) =>
-      Object.entries(filesOf(project)).map(([path, text]) => [`p${index}/${path}`, text]),
-    );
-    const folder = await tempFolder(Object.fromEntries(files));
     await open();
-    const call = await agentOn(page, folder);
-    for (const [index, [name, { counts, errors = 0, says = [], notRun = [] }]] of part.entries()) {
-      const { data, error } = await call("test", { path: `p${index}` });
-      const report = `${name}\n${data?.text ?? error.message}\n${JSON.stringify(data?.notRun)}`;
-      const [passed, failed, skipped] = counts;
-      expect.soft(data, report).toMatchObject({ passed, failed: failed + errors, skipped });
-      expect.soft(data?.notRun.map((row) => row.setting ?? row.file).sort(), report).toEqual(notRun.toSorted());
-      for (const words of says) expect.soft(data?.text, name).toContain(words);
-    }
+    await expectVerdicts(page, tempFolder, Object.fromEntries(part));
   });
 }
+
+test("Vitest runs Testing Library on React, and cleans up between tests", async ({ page, open, tempFolder }) => {
+  const folder = await tempFolder(filesOf(testingLibrary));
+  const libraries = ["dom", "react", "user-event", "jest-dom"].map((name) => `@testing-library/${name}`);
+  await copyPackages(folder, [...libraries, "react", "react-dom"]);
+  await open();
+  const { data } = await (await agentOn(page, folder))("test", {});
+  expect([data.passed, data.failed, data.skipped, data.notRun], data.text).toEqual([...testingLibrary.counts, []]);
+});
 
 test("Vitest runs one test by name, and stages new snapshots", async ({ page, open, tempFolder }) => {
   const source = `import { describe, expect, test } from "vitest";

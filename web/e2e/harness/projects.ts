@@ -1,4 +1,5 @@
 // Small projects, and the verdicts that the test tool must give on them.
+import { cp, readFile } from "node:fs/promises";
 import { expect, type Page } from "@playwright/test";
 import { folderHandle } from "./folders.ts";
 
@@ -49,5 +50,16 @@ export async function expectVerdicts(
     const rows = data?.notRun.map((row, at) => (row.file ?? row.setting).slice(0, notRun[at]?.length));
     expect.soft(rows, about).toEqual(notRun);
     for (const part of says) expect.soft(data?.text, about).toContain(part);
+  }
+}
+
+/** Installs packages of this repository in a project, with those that they depend on. */
+export async function copyPackages(folder: string, wanted: string[]): Promise<void> {
+  const names = new Set(wanted);
+  for (const name of names) {
+    const from = new URL(`../../../node_modules/${name}/`, import.meta.url);
+    const { dependencies = {} } = JSON.parse(await readFile(new URL("package.json", from), "utf8"));
+    for (const dependency of Object.keys(dependencies)) names.add(dependency);
+    await cp(from, `${folder}/node_modules/${name}`, { recursive: true, filter: (path) => !/\.(map|ts)$/.test(path) });
   }
 }
