@@ -6,7 +6,9 @@ const ownFrames: RegExp = new RegExp(
   "g",
 );
 
+const pathStarts: RegExp = /(\n[ \t]+at (?:async |[^\n(]{0,300}\()?)\/(?:(assets|agent):\/)?/g;
+
 /** Leaves out the frames of the runtime and the engine, and gives paths as the tools take them. */
 export function withPlainFrames(text: string): string {
-  return text.replace(ownFrames, "").replace(/(\n[ \t]+at (?:async |[^\n(]{0,300}\()?)\//g, "$1");
+  return text.replace(ownFrames, "").replace(pathStarts, (_, lead, store) => lead + (store ? `${store}://` : ""));
 }

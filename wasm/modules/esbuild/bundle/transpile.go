@@ -2,6 +2,8 @@ package bundle
 
 import (
 	"encoding/json"
+	"regexp"
+	"strings"
 
 	"github.com/evanw/esbuild/pkg/api"
 )
@@ -20,6 +22,22 @@ type Transpiled struct {
 	// Mappings is that field of a source map.
 	Mappings string    `json:"mappings"`
 	Errors   []Problem `json:"errors,omitempty"`
+}
+
+// numbered matches a function or a class whose name ends in a digit.
+var numbered = regexp.MustCompile(`(?:class|function\*?) (\w+\d)\b`)
+
+// renamed says whether esbuild may have numbered one that shadows another, which code that reads names would notice.
+// KeepNames is not always on, since its calls show in a function's text and break one that is evaluated elsewhere.
+func renamed(source string, code []byte) bool {
+	const mostLooks = 20
+	found := numbered.FindAllSubmatch(code, mostLooks)
+	for _, match := range found {
+		if !strings.Contains(source, string(match[1])) {
+			return true
+		}
+	}
+	return len(found) == mostLooks
 }
 
 // Transpile takes out the types and JSX of each unit. It reads no file.
@@ -41,6 +59,10 @@ func (s Stores) Transpile(units []Unit) ([]Transpiled, error) {
 			options.TsconfigRaw = `{"compilerOptions":` + string(unit.CompilerOptions) + "}"
 		}
 		result := api.Transform(unit.Code, options)
+		if renamed(unit.Code, result.Code) {
+			options.KeepNames = true
+			result = api.Transform(unit.Code, options)
+		}
 		if len(result.Errors) > 0 {
 			results[i].Errors = s.problems(result.Errors, 1)
 			continue

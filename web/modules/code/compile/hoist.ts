@@ -7,6 +7,17 @@ import type { Unit } from "./unit";
 
 type Hoist = NonNullable<Unit["hoist"]>;
 
+const isDirective = (statement: Node): boolean => Boolean((statement as { directive?: string }).directive);
+
+/** A file from esbuild opens with variables such as `__name`, which a factory may use. */
+function isEsbuildsOwn(statement: Node): boolean {
+  return (
+    statement.type === "VariableDeclaration" &&
+    statement.kind === "var" &&
+    /^__[a-z]/.test(nameOf(statement.declarations[0].id))
+  );
+}
+
 export class Hoister {
   #hoist: Hoist;
   #text: MagicString;
@@ -35,7 +46,8 @@ export class Hoister {
   /** Moves the statements, and gives the first one of the file that is not lifted. */
   lift({ blocks: [file, ...inner] }: Landmarks): Node | undefined {
     const isLifted = (statement: Node): boolean => this.#isLifted(statement);
-    const lifted = file.filter(isLifted);
+    const opening = file.findIndex((statement) => !isEsbuildsOwn(statement) && !isDirective(statement));
+    const lifted = file.filter((statement, index) => (index < opening ? !isDirective(statement) : isLifted(statement)));
     if (this.#hoist.to === "block") {
       for (const block of inner) this.#move(block.filter(isLifted), block);
       return this.#move([...this.#constantsOf(lifted, file), ...lifted], file);
@@ -49,7 +61,7 @@ export class Hoister {
 
   #move(statements: Node[], block: Node[]): Node | undefined {
     const lifted = new Set(statements);
-    const first = block.find((statement) => !lifted.has(statement) && !(statement as { directive?: string }).directive);
+    const first = block.find((statement) => !lifted.has(statement) && !isDirective(statement));
     for (const statement of statements) {
       this.#text.appendLeft(end(statement), ";");
       if (first && start(statement) > start(first))

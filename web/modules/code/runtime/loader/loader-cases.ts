@@ -242,7 +242,8 @@ export const viteCases: Record<string, Case> = {
   },
   "a package follows Node's rules, with its default unwrapped": {
     files: {
-      "a.js": `import d, { made } from "old"; import own from "./own.cjs"; say(d, made, own); ${attempts("import", "loose", "strict")}`,
+      "a.js": `import d, { made } from "old"; import own from "./own.cjs"; import { none } from "bare"; say(d, made, own, none); ${attempts("import", "loose", "strict")}`,
+      "node_modules/bare/index.js": "exports.none = null",
       "own.cjs": "module.exports = 3",
       "node_modules/old/index.js": `Object.assign(exports, { __esModule: true, default: 1, made: 2 })`,
       "node_modules/loose/index.js": `export { default } from "./b"`,
@@ -250,15 +251,16 @@ export const viteCases: Record<string, Case> = {
       "node_modules/strict/package.json": { type: "module" },
       "node_modules/strict/index.js": `import "./index"`,
     },
-    says: [1, 2, 3, 4, "ERR_MODULE_NOT_FOUND"],
+    says: [1, 2, 3, null, 4, "ERR_MODULE_NOT_FOUND"],
   },
   "mocks come before imports, from any depth": {
     files: {
-      "a.js": `import { b, c } from "./b"
+      "a.js": `var __name = (value) => value
+        import { b, c } from "./b"
         import { vi as v } from "vitest"
         import d from "./d"
         say(b, c, d)
-        const { two } = await v.hoisted(async () => ({ two: 2 }))
+        const { two } = await v.hoisted(async () => ({ two: __name(2) }))
         v.mock(import("./b"), async () => ({ ...(await v.actual("./b")), b: two }))
         function never() { v.mock("./d", () => ({ default: 4 })) }`,
       "b.js": `import "./a"; export const b = 1, c = 3`,

@@ -43,7 +43,8 @@ export function inlinedView(namespace: Namespace): Namespace {
   if (!isObject(outer)) return namespace;
   const [named, inner] =
     "__esModule" in outer ? [outer, "default" in outer ? outer.default : outer] : [namespace, outer];
-  const get = (name: string): unknown => (name === "default" ? inner : (named[name] ?? Object(inner)[name]));
+  const get = (name: string): unknown =>
+    name === "default" ? inner : name in named ? named[name] : Object(inner)[name];
   return new Proxy(named, {
     get: (_, name) => get(name as string),
     has: (_, name) => name === "default" || name in named || name in Object(inner),
