@@ -36,16 +36,14 @@ export function readFlags(args: string[], flags: Flags): CommandLine {
     number,
     array,
     alias: aliases,
-    configuration: {
-      "greedy-arrays": false,
-      "parse-positional-numbers": false,
-      "strip-aliased": true,
-      "strip-dashed": true,
-    },
+    configuration: { "greedy-arrays": false, "parse-positional-numbers": false, "strip-dashed": true },
   });
+  // The parser's own stripping of aliases would take "testOnly" away with "test-only".
+  const shortNames = Object.keys(alias).map((short) => parse.camelCase(short));
   const line: CommandLine = { options: {}, positionals: _.map(String), notRun: [] };
   for (const [name, value] of Object.entries(given)) {
-    if (harmless.includes(name)) continue;
+    if (harmless.includes(name) || (!known.includes(name) && (Object.hasOwn(alias, name) || shortNames.includes(name))))
+      continue;
     const last = Array.isArray(value) && !array.includes(name) ? value.at(-1) : value;
     if (known.includes(name)) line.options[name] = last;
     else line.notRun.push({ setting: `--${dashed(name)}`, reason: "This flag is not honoured here." });
