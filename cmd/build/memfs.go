@@ -7,7 +7,7 @@ import (
 	esbuild "github.com/evanw/esbuild/pkg/api"
 )
 
-// lendModulesToMemfs gives memfs, which is part of the sandbox's Node, that Node's own modules.
+// lendModulesToMemfs gives memfs and unenv, which are parts of the sandbox's Node, that Node's own modules.
 func lendModulesToMemfs(build esbuild.PluginBuild) {
 	build.OnLoad(esbuild.OnLoadOptions{Filter: `.`, Namespace: "borrowed"},
 		func(args esbuild.OnLoadArgs) (esbuild.OnLoadResult, error) {
@@ -16,7 +16,8 @@ func lendModulesToMemfs(build esbuild.PluginBuild) {
 		})
 	build.OnResolve(esbuild.OnResolveOptions{Filter: `^node:`},
 		func(args esbuild.OnResolveArgs) (esbuild.OnResolveResult, error) {
-			if !strings.Contains(args.Importer, "@jsonjoy.com") || build.InitialOptions.Platform == esbuild.PlatformNode {
+			borrows := strings.Contains(args.Importer, "@jsonjoy.com") || strings.Contains(args.Importer, "unenv")
+			if !borrows || build.InitialOptions.Platform == esbuild.PlatformNode {
 				return esbuild.OnResolveResult{}, nil
 			}
 			return esbuild.OnResolveResult{Path: args.Path, Namespace: "borrowed"}, nil

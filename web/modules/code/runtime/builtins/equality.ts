@@ -88,7 +88,7 @@ export function isDeepEqual(actual: unknown, expected: unknown, strictness: Stri
         return false;
       default:
         // Node keeps these in properties that it compares. A browser hides them.
-        if (a instanceof URLSearchParams || a instanceof Headers) return same(list(a), list(b));
+        if (a instanceof Headers) return same(list(a), list(b));
         return !(a instanceof Blob) || sameAt("size", "type");
     }
   }

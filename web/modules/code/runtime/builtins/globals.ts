@@ -36,6 +36,14 @@ export function installGlobals(process: NodeJS.Process, console: object, loop: E
   for (const name of ["queueMicrotask", "structuredClone", "atob", "btoa"] as const) {
     define({ [name]: globalThis[name].bind(globalThis) }, true);
   }
+  // The loop sees `arrayBuffer` at work, and nothing of the browser's own stream.
+  Blob.prototype.stream = function stream(): ReadableStream<Uint8Array<ArrayBuffer>> {
+    const start = async (controller: ReadableByteStreamController): Promise<void> => {
+      if (this.size > 0) controller.enqueue(new Uint8Array(await this.arrayBuffer()));
+      controller.close();
+    };
+    return new ReadableStream({ type: "bytes", start });
+  };
   Object.defineProperty(globalThis, Symbol.toStringTag, { value: "global", configurable: true });
 }
 

@@ -1,7 +1,8 @@
 // Node's own modules. Each is made on first use, since every test file starts a sandbox: `require` leaves a file of
 // the bundle unevaluated until it is called.
-import type { Output } from "../output";
+
 import type { EventLoop } from "../loop";
+import type { Output } from "../output";
 import { buffer } from "./buffer";
 import { createConsole } from "./console";
 import { EventEmitter } from "./events";
@@ -15,7 +16,7 @@ export interface Parts {
   loop: EventLoop;
   /** Ends the launch. The listeners of "exit" have run. */
   exit(code: number): void;
-  /** The modules that are made elsewhere: `fs`, `module` and "node:test". */
+  /** The modules that are made elsewhere: `fs` and `module`. */
   given: Record<string, () => unknown>;
 }
 
@@ -28,7 +29,7 @@ export interface Builtins {
 }
 
 const unavailable: string = `child_process cluster dgram dns dns/promises domain http http2 https inspector
-  inspector/promises net repl tls trace_events wasi worker_threads node:sea node:sqlite node:test/reporters`;
+  inspector/promises net repl tls trace_events wasi worker_threads node:sea node:sqlite node:test node:test/reporters`;
 const oldStreams: string[] = ["Duplex", "PassThrough", "Readable", "Transform", "Writable"];
 const webStreams: RegExp = /^(Readable|Writable|Transform).*Stream|Stream$|QueuingStrategy$|^TransformStream/;
 
@@ -84,7 +85,7 @@ export function createBuiltins({ output, loop, exit, given }: Parts): Builtins {
     timers: () => ({ ...loop.timers, promises: get("timers/promises") }),
     "timers/promises": () => timerPromises(loop.timers),
     tty: () => require("./machine").tty,
-    url: () => ({ URL, URLSearchParams }),
+    url: () => require("./url").url,
     util: () => require("./util").util,
     "util/types": member("util", "types"),
     v8: () => require("./machine").v8,

@@ -1,6 +1,7 @@
 // The `process` of a program. Its streams are made on first use, as they need the stream package.
-import type { Output } from "../output";
+
 import type { EventLoop } from "../loop";
+import type { Output } from "../output";
 import { type Callable, checkFunction, coded, invalidType } from "./errors";
 import { EventEmitter } from "./events";
 import { lacking, noPrograms } from "./limits";

@@ -11,7 +11,7 @@ export interface Timers {
   clearImmediate(timer: unknown): void;
 }
 
-type Callback = (...values: never[]) => unknown;
+export type Callback = (...values: never[]) => unknown;
 type Options = { signal?: AbortSignal; ref?: boolean };
 
 const later = globalThis.setTimeout.bind(globalThis);

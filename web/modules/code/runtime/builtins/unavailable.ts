@@ -40,6 +40,13 @@ const resolvers: string = `lookup lookupService Resolver reverse getServers setS
 const dns: object = offline("dns", resolvers);
 const inspector: object = { ...lacking("inspector", "Session open close waitForDebugger"), url: () => undefined };
 
+/** The runner of node:test gives its own. Under another, tests that are declared and never run would look like a pass. */
+const tests = lacking(
+  "node:test",
+  "test it describe suite before after beforeEach afterEach run",
+  "Another runner has this file.",
+);
+
 export const unavailable: Record<string, object> = {
   child_process: lacking(
     "child_process",
@@ -101,5 +108,6 @@ export const unavailable: Record<string, object> = {
   wasi: lacking("wasi", "WASI"),
   "node:sqlite": lacking("sqlite", "DatabaseSync StatementSync backup", "Python has sqlite3."),
   "node:sea": { ...lacking("sea", "getAsset getAssetAsBlob getRawAsset"), isSea: () => false },
+  "node:test": Object.assign(tests.test, tests),
   "node:test/reporters": lacking("test/reporters", "spec tap dot junit lcov"),
 };

@@ -6,7 +6,12 @@ import { lacking } from "./limits";
 import { types } from "./types";
 
 type Values = Record<string, unknown>;
-type Parsing = { args?: string[]; options?: Record<string, { type: string }>; allowNegative?: boolean };
+type Parsing = {
+  args?: string[];
+  options?: Record<string, { type: string }>;
+  allowNegative?: boolean;
+  tokens?: boolean;
+};
 
 const custom: symbol = Symbol.for("nodejs.util.promisify.custom");
 
@@ -92,19 +97,28 @@ function parseEnv(text: string): Record<string, string> {
   return Object.fromEntries(pairs);
 }
 
+function parsed(config: object): { values: Values; tokens?: Values[] } {
+  try {
+    return require("@pkgjs/parseargs").parseArgs(config);
+  } catch (error) {
+    throw Object.setPrototypeOf(error, TypeError.prototype);
+  }
+}
+
 /** The package is Node's own parser, from before `allowNegative`. */
 function parseArgs(config: Parsing = {}): unknown {
-  const parse: (config: object) => { values: Values; tokens?: Values[] } = require("@pkgjs/parseargs").parseArgs;
-  if (!config.allowNegative) return parse(config);
+  if (!config.allowNegative) return parsed(config);
   const flags = Object.entries(config.options ?? {}).filter(([, { type }]) => type === "boolean");
   const negatives = Object.fromEntries(flags.map(([name]) => [`no-${name}`, { type: "boolean" }]));
-  const { tokens = [], ...parsed } = parse({ ...config, options: { ...negatives, ...config.options }, tokens: true });
-  for (const [name] of flags) {
-    const last = tokens.findLast((token) => token.name === name || token.name === `no-${name}`);
-    if (last) parsed.values[name] = last.name === name && parsed.values[name];
-    delete parsed.values[`no-${name}`];
+  const { tokens = [], ...result } = parsed({ ...config, options: { ...negatives, ...config.options }, tokens: true });
+  const values: Values = Object.create(null);
+  for (const { kind, name } of tokens as { kind: string; name: string }[]) {
+    if (Object.hasOwn(negatives, name)) values[name.slice(3)] = false;
+    else if (kind === "option") values[name] = result.values[name];
   }
-  return "tokens" in config && config.tokens ? { ...parsed, tokens } : parsed;
+  for (const [name, value] of Object.entries(result.values))
+    if (!Object.hasOwn(negatives, name)) values[name] ??= value;
+  return { ...result, values, ...(config.tokens && { tokens }) };
 }
 
 /** Deprecated, and still in Node 22, where old packages use them. */

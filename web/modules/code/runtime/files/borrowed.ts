@@ -1,4 +1,4 @@
-// memfs is written for Node, and the build points its imports of Node's modules here.
+// memfs and unenv are written for Node, and the build points their imports of Node's modules here.
 
 let source: (name: string) => unknown;
 

@@ -17,7 +17,7 @@ export interface Asked extends Unforeseen, Options, Pick<Import, "type"> {
   marked: boolean;
 }
 
-export interface Host extends Pick<Node, "fs" | "settled" | "isMiss" | "builtin"> {
+export interface Host extends Pick<Node, "fs" | "settled" | "isMiss" | "builtin" | "loop"> {
   builtinNames: string[];
   compile(units: Unit[]): Promise<Compiled[]>;
   /** What earlier starts of this launch gave `foresee`. */

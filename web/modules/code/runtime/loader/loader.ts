@@ -36,7 +36,9 @@ export function createLoader(host: Host, rules: Rules): Loader {
         code === undefined ? await graph.locate({ specifier: path, parent: inRoot, kind: "require" }, false) : path;
       registry.mainId = id;
       await graph.readFrom(id);
-      await registry.dependOn(id, { kind, marked: false }).evaluate();
+      const evaluated = registry.dependOn(id, { kind, marked: false }).evaluate();
+      if (id in builtin._cache) host.loop.runTicks();
+      await evaluated;
     },
 
     reset(keep) {
