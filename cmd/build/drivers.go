@@ -17,6 +17,7 @@ var drivers = []struct {
 	{"./web/modules/code/check/shipped", "typescript.js", adjustTypeScript},
 	{"./web/modules/code/testing/vitest/driver", "runner-vitest.js", adjustVitest},
 	{"./web/modules/code/testing/jest/driver", "runner-jest.js", adjustJest},
+	{"./web/modules/code/testing/node/driver", "runner-node.js", adjustRunner},
 	{"./web/modules/code/testing/mocha/driver", "runner-mocha.js", adjustRunner},
 	{"./web/modules/code/testing/tape/driver", "runner-tape.js", adjustRunner},
 	{"./web/modules/code/testing/ava/driver", "runner-ava.js", adjustRunner},

@@ -1,5 +1,6 @@
 // The driver of run_js: runs a program as `node` does, until nothing is left for it to wait for.
 import type { Driver } from "./runtime/node";
+import type { PrintedTests } from "./testing/node/printed";
 
 export interface Script {
   /** Absolute. With `code`, the name that the code goes by. */
@@ -11,8 +12,13 @@ export interface Script {
 const run: Driver<Script, void> = async (node, { path, code, args }) => {
   const { process, loop } = node;
   process.argv.push(path, ...args);
-  await node.loader({ preset: "script" }).main(path, code);
-  await loop.drained();
+  let tests: PrintedTests | undefined;
+  const testModule = (): object => {
+    tests ??= (require("./testing/node/printed") as typeof import("./testing/node/printed")).printedTests(node, path);
+    return tests.module;
+  };
+  await node.loader({ preset: "script", modules: { "node:test": testModule } }).main(path, code);
+  await (tests ? tests.finish() : loop.drained());
   if (process.emit("beforeExit", Number(process.exitCode ?? 0))) await loop.drained();
   process.emit("exit", Number(process.exitCode ?? 0));
 };

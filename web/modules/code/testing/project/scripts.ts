@@ -24,6 +24,8 @@ const runners: Map<string, [RunnerName, ...string[]]> = new Map([
   ["ava", ["ava"]],
   ["tape", ["tape"]],
   ["node", ["node"]],
+  ["bnt", ["node", "--test", "--starter=bnt"]],
+  ["borp", ["node", "--test", "--starter=borp"]],
   ["tsx", ["node", "--import", "tsx"]],
   ["ts-node", ["node", "--require", "ts-node/register"]],
   ["babel-node", ["node", "--require", "@babel/register"]],
@@ -107,10 +109,6 @@ class Trail {
     if (/^(react-scripts|craco|react-app-rewired)$/.test(program) && values[0] === "test")
       return this.#runner(owner, "jest", rest.slice(1), env);
     // This is better-node-test, which only finds the files.
-    if (program === "bnt" && !rest.length) {
-      const args = ["--test", "**/*.{test,spec}.{js,ts}"].map(literal);
-      return this.#runner(owner, "tsx", args, { ...env, NODE_ENV: "test" });
-    }
     const calls = await callsOf(this.project, owner, program, rest).catch(() => undefined);
     let followed = calls !== undefined;
     for (const call of calls ?? []) {
@@ -123,6 +121,12 @@ class Trail {
   async #runner(owner: Package, program: string, words: ShellWord[], env: Env): Promise<boolean> {
     if (jestStarters.test(program) && words[0]?.value === "test")
       return this.#runner(owner, "jest", [literal(`--starter=${program}`), ...words.slice(1)], env);
+    const flag = program === "glob" ? words.findIndex(({ value }) => /^(-c|--cmd)$/.test(value)) : -1;
+    if (flag >= 0) {
+      const [command] = commandsOf(words[flag + 1]?.value ?? "", env);
+      const files = words.toSpliced(flag, 2).flatMap(({ value }) => (value.startsWith("-") ? [] : [literal(value)]));
+      return !!command?.words && this.#command(owner, [...command.words, ...files], command.env);
+    }
     const [runner, ...implied] = runners.get(program) ?? [];
     if (!runner) return false;
     const { root } = owner;
