@@ -99,6 +99,11 @@ func projectFiles(view *vfs.View, root vfs.Path, folder bool) (files []string, u
 				unlisted = append(unlisted, notRun{File: path.String(), Reason: "This folder could not be listed."})
 			}
 		}
+		for _, path := range listed.Unusable {
+			if own(path) && (strings.Contains(path.Name, "test") || strings.Contains(path.Name, "spec")) {
+				unlisted = append(unlisted, notRun{File: path.String(), Reason: "The browser cannot open it, and it may be a test."})
+			}
+		}
 	}
 	slices.Sort(files)
 	return slices.Compact(append([]string{}, files...)), unlisted, nil

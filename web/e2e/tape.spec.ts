@@ -38,6 +38,12 @@ const projects: Record<string, Project> = {
     counts: [1, 1, 0],
     says: ["plan != count"],
   },
+  code: {
+    files: { ...manifest("tape test.js"), "test.js": `${tape}process.exitCode = 3; test("a", async (t) => t.ok(1))` },
+    counts: [1, 1, 0],
+    notRun: ["code/test.js"],
+    says: ["exited with code 3"],
+  },
   name: { files: { ...manifest("tape test.js"), "test.js": both }, name: "good", counts: [1, 0, 0] },
 };
 

@@ -32,7 +32,9 @@ async function run(node: Node, request: RunRequest<Settings>): Promise<void> {
     const exported = await loader.import(name);
     plugins.push({ ...Object(exported.default), ...exported });
   }
-  const mocha = new Mocha({ ...settings.options, reporter: class {} as unknown as Mocha.ReporterConstructor });
+  const reporter = class {} as unknown as Mocha.ReporterConstructor;
+  // Mocha would shorten the paths in a trace, which give a failure its place.
+  const mocha = new Mocha({ ...settings.options, reporter, fullTrace: true });
   for (const { mochaHooks } of plugins)
     if (mochaHooks) mocha.rootHooks(typeof mochaHooks === "function" ? await mochaHooks() : mochaHooks);
   for (const file of files) {

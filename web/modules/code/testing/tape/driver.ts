@@ -98,9 +98,9 @@ async function run(node: Node, { root, files, settings, name }: RunRequest<Prelo
   // tape ends its report as the process exits, and then exits itself.
   const { process } = node;
   process.exit = ((code?: number) => {
-    process.exitCode = code;
+    process.exitCode = code || process.exitCode;
   }) as never;
-  process.emit("exit", 0);
+  process.emit("exit", Number(process.exitCode ?? 0));
   tap.flush();
   if (name) process.exitCode = 0;
   if (!tap.closed) report({ type: "notRun", file: current.file, reason: "tape did not finish its report." });
