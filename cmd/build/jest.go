@@ -6,8 +6,9 @@ const jestFolder = "./web/modules/code/testing/jest/"
 
 // adjustJest fits Jest's packages to a sandbox in which they share one global object with the tests.
 func adjustJest(options *esbuild.BuildOptions) {
+	adjustRunner(options)
 	// They look up their own files only to tidy stack traces, and Babel and Prettier only to write inline snapshots.
-	options.Define = map[string]string{"require.resolve": "String"}
+	options.Define["require.resolve"] = "String"
 	options.Alias = map[string]string{
 		"jest-circus-adapter": "./node_modules/jest-circus/build/jestAdapterInit.js",
 		"node:async_hooks":    jestFolder + "running-step.ts",

@@ -42,7 +42,8 @@ for (const [subject, part] of Object.entries(parts)) {
     const folder = await tempFolder(Object.fromEntries(files));
     await open();
     const call = await agentOn(page, folder);
-    for (const [index, [name, project]] of part.entries()) check(name, project, await call("test", { path: `p${index}` }));
+    for (const [index, [name, project]] of part.entries())
+      check(name, project, await call("test", { path: `p${index}` }));
   });
 }
 
@@ -55,7 +56,11 @@ test("Jest runs Testing Library on React", async ({ page, open, tempFolder }) =>
   check("Testing Library", testingLibrary, await call("test", {}));
 });
 
-test("Jest runs one test by name, stages new snapshots and names what it leaves out", async ({ page, open, tempFolder }) => {
+test("Jest runs one test by name, stages new snapshots and names what it leaves out", async ({
+  page,
+  open,
+  tempFolder,
+}) => {
   const files = {
     ".babelrc": `{ "plugins": ["macros"] }`,
     "jest.config.ts": `const resolver: string = "./resolver.js"; export default { resolver };`,

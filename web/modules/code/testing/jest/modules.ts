@@ -45,6 +45,7 @@ export async function openModules(
     ...(await transformRules(node, settings)),
     compilerOptions: settings.compilerOptions,
     tsconfig: settings.tsconfig,
+    importsInPlace: settings.importsInPlace,
     hoist,
     scope: (path) => (isEsm(path) ? { ...notInEsm } : settings.injectGlobals ? { jest: jestOf(path) } : {}),
     meta: (path) => {

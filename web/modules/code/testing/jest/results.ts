@@ -3,12 +3,13 @@ import type { Circus } from "@jest/types";
 import type { Node } from "../../runtime/node";
 import { failureIn, failureOf } from "../failure";
 import { isWanted } from "../names";
-import type { Failure, TestEvent } from "../runner";
+import { type Report, reporterOf } from "../reporter";
+import type { Failure } from "../runner";
 
 type Entry = Circus.TestEntry | Circus.DescribeBlock;
 
 export class Results {
-  #report: (event: TestEvent) => void;
+  #report: Report;
   #file: string;
   #name: string | undefined;
   #state: Circus.State | undefined;
@@ -16,7 +17,7 @@ export class Results {
   #reported: Map<Circus.TestEntry, number> = new Map();
 
   constructor(node: Node, file: string, name: string | undefined) {
-    this.#report = (event) => node.report(event);
+    this.#report = reporterOf(node);
     this.#file = file;
     this.#name = name;
   }

@@ -27,6 +27,8 @@ export interface Transforms {
   transformers: Transformer[];
   ignored: string[];
   tsconfig?: string;
+  /** TypeScript leaves an import where it is written, and Babel lifts it. */
+  importsInPlace?: boolean;
   compilerOptions: Record<string, unknown>;
 }
 

@@ -15,7 +15,12 @@ export async function readTransformers(
   files: ProjectFiles,
   config: Rooted,
 ): Promise<Omit<Transforms, "ignored"> & { notRun: NotRun[] }> {
-  const found = { transformers: [] as Transformer[], compilerOptions: {}, tsconfig: undefined as string | undefined };
+  const found = {
+    transformers: [] as Transformer[],
+    compilerOptions: {},
+    tsconfig: undefined as string | undefined,
+    importsInPlace: false,
+  };
   const notRun: NotRun[] = [];
   for (const [pattern, entry] of Object.entries(config.transform ?? { "\\.[jt]sx?$": "babel-jest" })) {
     const [module, options = {}] = (Array.isArray(entry) ? entry : [entry]) as [string, Given?];
@@ -24,6 +29,7 @@ export async function readTransformers(
     if (reading) {
       found.transformers.push({ pattern, kind: "loader", syntax: reading.syntax });
       Object.assign(found.compilerOptions, reading.compilerOptions);
+      found.importsInPlace ||= name.startsWith("ts-jest");
       found.tsconfig ??= reading.tsconfig;
       notRun.push(...reading.notRun);
     } else if (name === "react-scripts/style") found.transformers.push({ pattern, kind: "style" });
