@@ -21,6 +21,7 @@ var drivers = []struct {
 	{"./web/modules/code/testing/mocha/driver", "runner-mocha.js", adjustRunner},
 	{"./web/modules/code/testing/tape/driver", "runner-tape.js", adjustRunner},
 	{"./web/modules/code/testing/ava/driver", "runner-ava.js", adjustRunner},
+	{"./web/modules/code/frameworks/driver", "compilers.js", nil},
 	{"./web/modules/code/testing/dom/jsdom", "dom-jsdom.js", adjustDOM},
 	{"./web/modules/code/testing/dom/happy-dom", "dom-happy-dom.js", adjustDOM},
 }

@@ -28,6 +28,7 @@ var scripts = []struct {
 	{"./web/modules/code/testing/tool", "test-tool.js", esbuild.FormatESModule},
 	{"./web/modules/code/compile/compiler", "code-compiler.js", esbuild.FormatESModule},
 	{"./web/modules/code/runtime/main", "code-runtime.js", esbuild.FormatESModule},
+	{"./web/modules/code/frameworks/build", "build.js", esbuild.FormatESModule},
 	{"./web/modules/preview/preview", "preview.js", esbuild.FormatESModule},
 	{"./web/modules/python/python", "python.js", esbuild.FormatESModule},
 	{"./web/modules/python/runner", "python-runner.js", esbuild.FormatESModule},

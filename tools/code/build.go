@@ -22,7 +22,7 @@ type buildArgs struct {
 func buildTool(run task.Run) *tools.Tool {
 	return tools.New(tools.Tool{
 		Name:        "build",
-		Description: "Bundle a JS, TS or CSS file with its imports, and report errors. Writes nothing. Does not check types.",
+		Description: "Bundle an HTML, JS, TS or CSS file with its imports, and report errors. Writes nothing. Does not check types.",
 		Effect:      policy.Read,
 		Toolset:     "code",
 		// The first call also downloads esbuild.
@@ -37,9 +37,9 @@ func buildTool(run task.Run) *tools.Tool {
 			return nil, err
 		}
 		if info.IsDir() {
-			return nil, tools.Fail(tools.InvalidArguments, entry.String()+" is a folder.", "Name the file that the program starts from, such as src/main.ts.")
+			return nil, tools.Fail(tools.InvalidArguments, entry.String()+" is a folder.", "Name the file that the program starts from, such as index.html or src/main.ts.")
 		}
-		report, err := run(ctx, call, esbuildModule, map[string]string{"op": "build", "entry": entry.String()})
+		report, err := run(ctx, call, "build.js", map[string]string{"op": "build", "entry": entry.String()})
 		if hint := limitIn(strings.ReplaceAll(gjson.GetBytes(report, "errors.#.message").Raw, `\"`, `"`), bundlerLimits); hint != "" && call.ByModel {
 			quoted, _ := tools.Encode(hint) // A string always encodes.
 			report = json.RawMessage(`{"hint":` + string(quoted) + "," + string(report[1:]))

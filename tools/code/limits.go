@@ -20,7 +20,7 @@ const (
 )
 
 var bundlerLimits = []limit{
-	{"No loader is configured|Could not resolve \"tailwindcss",
+	{"No loader is configured|No compiler runs here|compiler failed in the sandbox",
 		"The bundler here runs no plugins, so it cannot read this kind of file, and the code may be right. Leave it, and ask the user to run the project's own build."},
 	{"does not have this module of Node|The sandbox lacks",
 		"The sandbox has only a part of Node, so the code may be right. In a script of your own, do as the message says or use standard JavaScript. Leave the project's code, and ask the user to run it."},

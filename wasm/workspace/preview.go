@@ -28,17 +28,17 @@ type PreviewParams struct {
 
 // Page builds an HTML file.
 func (p *Preview) Page(ctx context.Context, params PreviewParams) (page preview.Page, err error) {
-	err = p.run(ctx, "page", params, &page)
+	err = p.run(ctx, "build.js", "page", params, &page)
 	return page, err
 }
 
 // File serves an address that the page asks for.
 func (p *Preview) File(ctx context.Context, params PreviewParams) (file preview.Served, err error) {
-	err = p.run(ctx, "served", params, &file)
+	err = p.run(ctx, "esbuild.wasm", "served", params, &file)
 	return file, err
 }
 
-func (p *Preview) run(ctx context.Context, op string, params PreviewParams, result any) error {
+func (p *Preview) run(ctx context.Context, module, op string, params PreviewParams, result any) error {
 	page, err := vfs.ParsePath(params.Page)
 	if err == nil {
 		err = p.guard(page, vfs.Read)
@@ -46,7 +46,7 @@ func (p *Preview) run(ctx context.Context, op string, params PreviewParams, resu
 	if err != nil {
 		return err
 	}
-	data, err := p.RunTask(ctx, p.Lend(ctx), "esbuild.wasm", map[string]string{"op": op, "entry": page.Name, "address": params.Address})
+	data, err := p.RunTask(ctx, p.Lend(ctx), module, map[string]string{"op": op, "entry": page.Name, "address": params.Address})
 	if err != nil {
 		return err
 	}

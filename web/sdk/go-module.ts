@@ -11,7 +11,10 @@ import type { Methods } from "./types.gen";
 /** How long a program has to notice that a job was stopped. */
 const graceMs = 2000;
 
+type Answerer = (question: unknown) => Promise<object>;
+
 export class GoModule {
+  #answerers: Map<number, Answerer> = new Map();
   #start: () => Port;
   #port: Port | undefined;
   #endThread: (() => void) | undefined;
@@ -21,9 +24,11 @@ export class GoModule {
       runtime()
         .call("task.file", request)
         .catch(({ code, message }: TabkeelError) => ({ error: { code, message } }));
+    const ask = ({ taskId, question }: { taskId: number; question: unknown }): Promise<object> | undefined =>
+      this.#answerers.get(taskId)?.(question);
     this.#start = (): Port => {
       const { port1, port2 } = new MessageChannel();
-      const port = new Port(port1, { file } as unknown as Handlers, () => {});
+      const port = new Port(port1, { file, ask } as unknown as Handlers, () => {});
       const boot = { base, build, program, port: port2, workspace: options.workspace ?? "default" };
       if (options.thread === "page") startOnPage(boot).catch((error: Error) => port.end(error));
       else this.#endThread = spawnWorker(boot, (error) => port.end(error));
@@ -31,7 +36,8 @@ export class GoModule {
     };
   }
 
-  async run(params: unknown, { taskId, signal, progress }: Job): Promise<unknown> {
+  /** `answer` takes the questions that the program asks during this job. */
+  async run(params: unknown, { taskId, signal, progress }: Job, answer?: Answerer): Promise<unknown> {
     if (!this.#port || this.#port.ended) {
       this.close();
       progress({ message: "Loading…" });
@@ -42,12 +48,14 @@ export class GoModule {
       stuck = setTimeout(() => this.close(), graceMs);
     };
     signal.addEventListener("abort", onAbort);
+    if (answer) this.#answerers.set(taskId, answer);
     try {
       // The runtime's first call has no fixed type, so a program takes all of its jobs under that name.
       return await this.#port.call("create", { taskId, params }, { signal });
     } finally {
       signal.removeEventListener("abort", onAbort);
       clearTimeout(stuck);
+      if (answer) this.#answerers.delete(taskId);
     }
   }
 

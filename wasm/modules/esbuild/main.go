@@ -19,10 +19,13 @@ func main() {
 	disk := lent.NewDisk()
 	serveFS(js.Global().Get("fs"), disk)
 	port := browser.NewPort(js.Global().Get("tabkeel").Get("port"))
-	port.Serve(module.Handler(port, func(_ context.Context, params json.RawMessage, files module.Files) (any, error) {
+	port.Serve(module.Handler(port, func(ctx context.Context, params json.RawMessage, files module.Files) (any, error) {
 		root, unmount := disk.Mount(files)
 		defer unmount()
-		return bundle.Stores(root).Do(params)
+		return bundle.Stores(root).Do(params, func(question bundle.Question) (reply bundle.Reply, err error) {
+			err = module.Ask(ctx, question, &reply)
+			return reply, err
+		})
 	}), func() {})
 	select {}
 }

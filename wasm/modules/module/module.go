@@ -47,7 +47,7 @@ func do(ctx context.Context, page Page, work Work, body []byte) (result json.Raw
 	if err := json.Unmarshal(body, &job); err != nil {
 		return nil, err
 	}
-	data, err := work(ctx, job.Params, func(request task.FileRequest) (task.FileAnswer, error) {
+	data, err := work(context.WithValue(ctx, askerKey{}, asker{page, job.TaskID}), job.Params, func(request task.FileRequest) (task.FileAnswer, error) {
 		request.TaskID = job.TaskID
 		return ask(ctx, page, request)
 	})
@@ -55,6 +55,26 @@ func do(ctx context.Context, page Page, work Work, body []byte) (result json.Raw
 		return nil, err
 	}
 	return tools.Encode(data)
+}
+
+type askerKey struct{}
+
+type asker struct {
+	page   Page
+	taskID int
+}
+
+// Ask puts a question to the script that gave the job whose context ctx is.
+func Ask(ctx context.Context, question, answer any) error {
+	job, _ := ctx.Value(askerKey{}).(asker)
+	encoded, err := json.Marshal(map[string]any{"taskId": job.taskID, "question": question})
+	if err == nil {
+		encoded, err = job.page.Call(ctx, "ask", encoded)
+	}
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(encoded, answer)
 }
 
 func ask(ctx context.Context, page Page, request task.FileRequest) (task.FileAnswer, error) {

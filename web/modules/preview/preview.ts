@@ -50,7 +50,8 @@ class Preview implements TaskModule {
     this.close();
     [this.#unsealed, this.#storage, this.#lines] = [unsealed, "{}", []];
     this.#dom ??= await downloadScript(this.#host.base, "dom.js", job.signal);
-    const built = (await this.#host.go("esbuild.wasm").run({ op: "page", entry: path }, job)) as Built;
+    const builder = await this.#host.script("build.js");
+    const built = (await builder.run({ op: "page", entry: path } as never, job)) as Built;
     if (built.errors.length > 0) return { running: false, errors: built.errors, text: "The page could not be built." };
     if (!unsealed) {
       await Promise.race([navigator.serviceWorker?.ready, new Promise((resolve) => setTimeout(resolve, installMs))]);

@@ -21,17 +21,29 @@ type Output struct {
 }
 
 // Build bundles entry to see what is wrong with it.
-func (s Stores) Build(entry string) (*Built, error) {
+func (s Stores) Build(entry string, compilers Compilers) (*Built, error) {
 	absolute, err := s.absolute(entry)
 	if err != nil {
 		return nil, err
 	}
-	options := s.options(api.LoaderFile)
+	if name, inWorkspace := strings.CutPrefix(absolute, s.workspace()+"/"); inWorkspace && isPage(name) {
+		p, _, err := s.buildPage(name, compilers)
+		if err != nil {
+			return nil, err
+		}
+		built := &Built{Built: len(p.errors) == 0, Report: s.report(p.errors, p.warnings)}
+		if built.Built {
+			built.Outputs = p.outputs
+		}
+		return built, nil
+	}
+	project, options := s.projectOf(absolute, compilers), s.options(api.LoaderFile)
+	project.configure(&options, absolute)
 	options.EntryPoints = []string{absolute}
 	// Code for Node builds as well as code for a page.
 	options.External = append(nodeModules(), "node:*")
 	result := api.Build(options)
-	built := &Built{Built: len(result.Errors) == 0, Report: s.report(result.Errors, result.Warnings)}
+	built := &Built{Built: len(result.Errors) == 0, Report: s.report(result.Errors, append(project.doubts, result.Warnings...))}
 	for _, file := range result.OutputFiles {
 		if extension := path.Ext(file.Path); extension == ".js" || extension == ".css" {
 			built.Outputs = append(built.Outputs, Output{path.Base(file.Path), len(file.Contents)})

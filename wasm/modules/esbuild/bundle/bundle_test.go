@@ -97,14 +97,14 @@ func TestBuild(t *testing.T) {
 		"a.module.css": `.a { background: url(./logo.png), url(/served.png), url(https://example.com/a.png) }`,
 		"many.js":      many.String(),
 	}.write(t)
-	built, err := stores.Build("app.js")
+	built, err := stores.Build("app.js", nil)
 	if err != nil || !built.Built || len(built.Outputs) != 2 || len(built.Warnings) != 1 {
 		t.Errorf("got %+v, %v", built, err)
 	}
 	if written, _ := os.ReadDir(stores.workspace()); len(written) != 4 {
 		t.Errorf("the build wrote: %v", written)
 	}
-	built, err = stores.Build("many.js")
+	built, err = stores.Build("many.js", nil)
 	if err != nil || built.Built || len(built.Errors) != maxErrors || built.Omitted != 50-maxErrors {
 		t.Errorf("got %+v, %v", built, err)
 	}

@@ -17,32 +17,43 @@ import (
 
 // page is an HTML file on its way to needing no other.
 type page struct {
-	Stores
+	*project
 	name string
 	// line is where the token in hand starts.
 	line             int
 	modules          []source
 	errors, warnings []api.Message
+	outputs          []Output
 }
 
 // Page puts all that an HTML file loads into it. A page with errors has no HTML.
-func (s Stores) Page(name string) (*preview.Page, error) {
-	if !isPage(name) {
-		return nil, tools.Fail(tools.InvalidArguments, name+" is not an HTML file.", "Name the page that loads it, such as index.html.")
-	}
-	text, err := os.ReadFile(path.Join(s.workspace(), name))
+func (s Stores) Page(name string, compilers Compilers) (*preview.Page, error) {
+	p, built, err := s.buildPage(name, compilers)
 	if err != nil {
-		return nil, tools.Fail(tools.NotFound, missing(name), "Name an HTML file of the workspace.")
+		return nil, err
 	}
-	p := &page{Stores: s, name: name, line: 1}
+	if len(p.errors) > 0 {
+		built = &preview.Page{}
+	}
+	report := s.report(p.errors, p.warnings)
+	built.Errors, built.Warnings = report.Errors, report.Warnings
+	return built, nil
+}
+
+func (s Stores) buildPage(name string, compilers Compilers) (*page, *preview.Page, error) {
+	if !isPage(name) {
+		return nil, nil, tools.Fail(tools.InvalidArguments, name+" is not an HTML file.", "Name the page that loads it, such as index.html.")
+	}
+	file := path.Join(s.workspace(), name)
+	text, err := os.ReadFile(file)
+	if err != nil {
+		return nil, nil, tools.Fail(tools.NotFound, missing(name), "Name an HTML file of the workspace.")
+	}
+	p := &page{project: s.projectOf(file, compilers), name: name, line: 1}
+	p.warnings = p.doubts
 	markup := p.rewrite(string(text))
 	scripts, sourceMap := p.bundleModules()
-	report := s.report(p.errors, p.warnings)
-	built := &preview.Page{Errors: report.Errors, Warnings: report.Warnings}
-	if len(p.errors) == 0 {
-		built.HTML, built.Map = markup+scripts, sourceMap
-	}
-	return built, nil
+	return p, &preview.Page{HTML: markup + scripts, Map: sourceMap}, nil
 }
 
 func isPage(name string) bool { return strings.HasPrefix(strings.ToLower(path.Ext(name)), ".htm") }

@@ -2,7 +2,6 @@ package bundle
 
 import (
 	"fmt"
-	"os"
 	"path"
 	"strconv"
 	"strings"
@@ -63,10 +62,15 @@ func (p *page) build(sources []source, loader api.Loader, keyword string) []api.
 		options.Sourcemap, options.SourcesContent = api.SourceMapExternal, api.SourcesContentExclude
 	}
 	options.JSX = api.JSXAutomatic
-	options.Define = map[string]string{"import.meta.env": `{"MODE":"development","DEV":true,"PROD":false,"SSR":false,"BASE_URL":"/"}`}
-	options.Plugins = []api.Plugin{p.pageSources(sources, loader), {Name: "served", Setup: p.resolveServed}}
+	options.Plugins = []api.Plugin{{Name: "served", Setup: p.resolveServed}}
+	p.configure(&options, path.Join(p.workspace(), sources[0].name), p.pageSources(sources, loader))
 	result := api.Build(options)
 	p.errors, p.warnings = append(p.errors, result.Errors...), append(p.warnings, result.Warnings...)
+	for _, file := range result.OutputFiles {
+		if extension, name := path.Ext(file.Path), path.Base(sources[0].name); extension != ".map" {
+			p.outputs = append(p.outputs, Output{strings.TrimSuffix(name, path.Ext(name)) + extension, len(file.Contents)})
+		}
+	}
 	return result.OutputFiles
 }
 
@@ -82,23 +86,9 @@ func (p *page) pageSources(sources []source, loader api.Loader) api.Plugin {
 			}
 			result := api.OnResolveResult{Path: path.Join(p.workspace(), sources[index].name)}
 			if sources[index].inline {
-				result.Suffix, result.PluginData = inlineSuffix+strconv.Itoa(index), sources[index].text
+				result.Suffix, result.PluginData = inlineSuffix+strconv.Itoa(index), inlineText{text: sources[index].text, loader: loader}
 			}
 			return result, nil
-		})
-		build.OnLoad(api.OnLoadOptions{Filter: ".", Namespace: "file"}, func(args api.OnLoadArgs) (api.OnLoadResult, error) {
-			if text, inline := args.PluginData.(string); inline {
-				return api.OnLoadResult{Contents: &text, Loader: loader}, nil
-			}
-			as, special := map[string]api.Loader{"?raw": api.LoaderText, "?url": api.LoaderDataURL}[args.Suffix]
-			if !special {
-				return api.OnLoadResult{}, nil
-			}
-			data, err := os.ReadFile(args.Path)
-			if err != nil {
-				return api.OnLoadResult{Errors: []api.Message{{Text: missing(path.Base(args.Path))}}}, nil //nolint:nilerr // Reported as a build error.
-			}
-			return api.OnLoadResult{Contents: new(string(data)), Loader: as}, nil
 		})
 	}}
 }
@@ -107,7 +97,7 @@ func (p *page) pageSources(sources []source, loader api.Loader) api.Plugin {
 func (p *page) resolveServed(build api.PluginBuild) {
 	build.OnResolve(api.OnResolveOptions{Filter: "."}, func(args api.OnResolveArgs) (api.OnResolveResult, error) {
 		picture, rooted := args.Kind == api.ResolveCSSURLToken, strings.HasPrefix(args.Path, "/")
-		if !isLocal(args.Path) || !picture && !rooted {
+		if !isLocal(args.Path) || !picture && !rooted || args.PluginData == (aliased{}) || args.Kind == api.ResolveEntryPoint {
 			return api.OnResolveResult{}, nil
 		}
 		folder := strings.TrimPrefix(args.ResolveDir, p.workspace())
@@ -115,9 +105,20 @@ func (p *page) resolveServed(build api.PluginBuild) {
 			folder = path.Dir(p.name)
 		}
 		problem := []api.Message{{Text: missing(args.Path)}}
+		if rooted && !picture {
+			// An import may leave out its extension.
+			options := api.ResolveOptions{Importer: args.Importer, ResolveDir: p.root, Kind: args.Kind}
+			if found := build.Resolve("."+args.Path, options); len(found.Errors) == 0 && path.Join(p.workspace(), folder) == p.root {
+				return api.OnResolveResult{Path: found.Path, Suffix: found.Suffix}, nil
+			}
+		}
 		switch name, found := p.locate(folder, args.Path); {
 		case found:
-			return api.OnResolveResult{Path: path.Join(p.workspace(), name)}, nil
+			result := api.OnResolveResult{Path: path.Join(p.workspace(), name)}
+			if _, query, has := strings.Cut(args.Path, "?"); has && !picture {
+				result.Suffix = "?" + query
+			}
+			return result, nil
 		case picture:
 			return api.OnResolveResult{Path: "data:,", External: true, Warnings: problem}, nil
 		}

@@ -33,7 +33,7 @@ func TestPageHoldsAllThatItLoads(t *testing.T) {
 		"app/src/m.css":                     `i { color: plum }`,
 		"app/src/n.md":                      `a note`,
 		"node_modules/react/jsx-runtime.js": `export const jsx = () => "from react"`,
-	}.write(t).Page("app/index.html")
+	}.write(t).Page("app/index.html", nil)
 	if err != nil || len(page.Errors) > 0 || len(page.Warnings) != 2 {
 		t.Fatalf("got %+v, %v", page, err)
 	}
@@ -51,7 +51,7 @@ func TestPageHoldsAllThatItLoads(t *testing.T) {
 func TestPageErrorsNameTheirLines(t *testing.T) {
 	page, err := tree{
 		"index.html": "<p>\r\n<script src=gone.js></script>\r\n<script\r\ntype=module>\r\nlet = = 1</script>",
-	}.write(t).Page("index.html")
+	}.write(t).Page("index.html", nil)
 	if err != nil || page.HTML != "" || len(page.Errors) != 2 {
 		t.Fatalf("got %+v, %v", page, err)
 	}

@@ -41,7 +41,9 @@ func (s Stores) problems(messages []api.Message, limit int) []Problem {
 		if runes := []rune(problem.Message); len(runes) > maxMessageRunes {
 			problem.Message = string(runes[:maxMessageRunes]) + "…"
 		}
-		if at := message.Location; at != nil {
+		if given, compiled := message.Detail.(Problem); compiled {
+			problem.File, problem.Line, problem.Column = given.File, given.Line, given.Column
+		} else if at := message.Location; at != nil {
 			// esbuild counts bytes.
 			before := at.LineText[:min(at.Column, len(at.LineText))]
 			problem.File, problem.Line, problem.Column = spelled(at.File), at.Line, utf8.RuneCountInString(before)+1

@@ -30,20 +30,20 @@ type Job struct {
 }
 
 // Do does the Job in params.
-func (s Stores) Do(params json.RawMessage) (any, error) {
+func (s Stores) Do(params json.RawMessage, compilers Compilers) (any, error) {
 	var job Job
 	if err := json.Unmarshal(params, &job); err != nil {
 		return nil, err
 	}
 	switch job.Op {
 	case "build":
-		return s.Build(job.Entry)
+		return s.Build(job.Entry, compilers)
 	case "bundle":
 		return s.Bundle(job)
 	case "transpile":
 		return s.Transpile(job.Units)
 	case "page":
-		return s.Page(job.Entry)
+		return s.Page(job.Entry, compilers)
 	case "served":
 		return s.Served(job.Entry, job.Address)
 	case "parse":

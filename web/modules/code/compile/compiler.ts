@@ -49,7 +49,8 @@ function withoutEsbuild(unit: Unit): Compiled | undefined {
 }
 
 function afterEsbuild(unit: Unit, { code, mappings, errors }: Transpiled): Compiled {
-  return errors?.length ? { fault: errors[0], maps: [] } : fromJavaScript(code, unit, [mappings]);
+  if (errors?.length) return { fault: errors[0], maps: [] };
+  return unit.typesOnly ? { code, maps: [mappings] } : fromJavaScript(code, unit, [mappings]);
 }
 
 function fromJavaScript(code: string, unit: Unit, maps: string[]): Compiled {

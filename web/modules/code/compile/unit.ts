@@ -14,6 +14,8 @@ export interface Unit {
   define?: Record<string, string>;
   hoist?: Hoist & { to: "file" | "block" };
   importsInPlace?: boolean;
+  /** Only its types are taken out, for another compiler to read it. */
+  typesOnly?: boolean;
 }
 
 export interface Import {

@@ -15,9 +15,10 @@ function forbidFrames(): void {
 function fence(opening: Opening, port: MessagePort, status: MessagePort): void {
   const report = (news: FromFence): void => status.postMessage(news);
   report("ready");
+  const frame = Object.assign(document.createElement("iframe"), { title: document.title });
   // An extension serves nothing to its own sandboxed pages, so there the second copy is made from the first.
-  const copy = origin === "null" ? { srcdoc: document.documentElement.outerHTML } : { src: "?page" };
-  const frame = Object.assign(document.createElement("iframe"), { ...copy, title: document.title });
+  if (origin === "null") frame.srcdoc = document.documentElement.outerHTML;
+  else frame.src = "?page";
   // Otherwise the sandbox comes from the service worker, with the seal.
   if (opening.unsealed) frame.setAttribute("sandbox", "allow-scripts allow-forms");
   const open = (): void => {

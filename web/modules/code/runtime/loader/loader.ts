@@ -41,6 +41,11 @@ export function createLoader(host: Host, rules: Rules): Loader {
       await evaluated;
     },
 
+    async stripTypes(code) {
+      const compilerOptions = { verbatimModuleSyntax: true };
+      return (await host.compile([{ code, language: "ts", kind: "module", compilerOptions, typesOnly: true }]))[0];
+    },
+
     reset(keep) {
       for (const key of registry.imported.keys()) if (!keep?.(key.split("\0")[0])) registry.imported.delete(key);
       if (!outside) for (const id of Object.keys(builtin._cache)) if (!keep?.(id)) delete builtin._cache[id];

@@ -1,5 +1,6 @@
 // What a driver may ask of the module loader. Paths are absolute, and "/" is the workspace's root.
 // A module's id is its real path with any "?query", or the name of a module of Node's as "node:fs".
+import type { Compiled } from "../../compile/unit";
 
 /**
  * Whose way of finding and running modules is followed.
@@ -130,6 +131,8 @@ export interface Loader {
   readAhead(specifiers: string[], parent?: string): Promise<void>;
   /** Runs a file as the program, so that it is `require.main`. With `code`, the file need not exist. */
   main(path: string, code?: string): Promise<void>;
+  /** TypeScript as JavaScript, with all of its imports of values, for another compiler to read. */
+  stripTypes(code: string): Promise<Compiled>;
 
   /** Forgets the modules that have run, but for those to `keep`. Under `vite`, those that are not inlined stay. */
   reset(keep?: (id: string) => boolean): void;
