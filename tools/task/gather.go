@@ -59,23 +59,14 @@ type Found struct {
 
 // Gather gives the length of a JSON list of Found in four bytes, that list, and then the bytes of each file that was read.
 func Gather(view *vfs.View, request GatherRequest) ([]byte, error) {
-	all := make([]Found, len(request.Wants))
-	var next, size atomic.Int64
-	var workers sync.WaitGroup
-	for range min(inFlight, len(all)) {
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < len(all); i = int(next.Add(1)) - 1 {
-				view.Yield()
-				if err := all[i].find(view, request.Wants[i], &size); err != nil {
-					all[i].Error = tools.AsError(err)
-				}
-				if request.Ahead && all[i].Error != nil && all[i].Error.Code == tools.NeedsApproval {
-					all[i].Status, all[i].Error = "withheld", nil
-				}
-			}
+	var all []Found
+	if worthRemembering(request.Wants) {
+		view.WithListings(vfs.Path{Store: vfs.Workspace, Name: "."}, true, func(remembering *vfs.View) {
+			all = findAll(view, &listings{view: remembering}, request)
 		})
+	} else {
+		all = findAll(view, nil, request)
 	}
-	workers.Wait()
 	head, err := tools.Encode(all)
 	if err != nil {
 		return nil, err
@@ -87,7 +78,32 @@ func Gather(view *vfs.View, request GatherRequest) ([]byte, error) {
 	return bytes.Join(parts, nil), view.Context().Err()
 }
 
-func (f *Found) find(view *vfs.View, want Want, size *atomic.Int64) error {
+func findAll(view *vfs.View, remembered *listings, request GatherRequest) []Found {
+	all := make([]Found, len(request.Wants))
+	var next, size atomic.Int64
+	var workers sync.WaitGroup
+	for range min(inFlight, len(all)) {
+		workers.Go(func() {
+			for i := int(next.Add(1)) - 1; i < len(all); i = int(next.Add(1)) - 1 {
+				view.Yield()
+				if err := all[i].find(view, remembered, request.Wants[i], &size); err != nil {
+					all[i].Error = tools.AsError(err)
+				}
+				if request.Ahead && all[i].Error != nil && all[i].Error.Code == tools.NeedsApproval {
+					all[i].Status, all[i].Error = "withheld", nil
+				}
+			}
+		})
+	}
+	workers.Wait()
+	return all
+}
+
+func (f *Found) find(view *vfs.View, remembered *listings, want Want, size *atomic.Int64) error {
+	stat := view.Stat
+	if remembered != nil && inPackage(want.Path) {
+		view, stat = remembered.view, remembered.stat
+	}
 	path, err := locate(view, want.Path, want.Op == "write")
 	if err != nil {
 		return err
@@ -101,7 +117,7 @@ func (f *Found) find(view *vfs.View, want Want, size *atomic.Int64) error {
 		f.Hides = left.Protected > 0 || left.Repository && !view.Shows(path.Child(".git"))
 		return err
 	}
-	info, err := view.Stat(path)
+	info, err := stat(path)
 	if err != nil {
 		return err
 	}

@@ -29,7 +29,7 @@ interface Waiting extends PromiseWithResolvers<void> {
   most?: number;
 }
 
-const batchSize: number = 512;
+const batchSize: number = 4096;
 const maxBytes: number = 512 << 20;
 const maxLinks: number = 40;
 const full: Fact = {
