@@ -36,7 +36,7 @@ for (const work of [() => spawn("ls"), () => new (class extends Server {})(), ov
 }
 new Blob(["last"]).stream().getReader().read().then(({ value }) => process.stdout.write(value));`,
   });
-  expect(loaded.data?.text ?? loaded.error.message).toBe(`ERR_SANDBOX_LIMIT The sandbox lacks child_process.spawn
+  expect(loaded.data?.text ?? loaded.error.message).toBe(`ERR_SANDBOX_LIMIT The sandbox lacks node:child_process.spawn
 ERR_SANDBOX_LIMIT The sandbox lacks http.Server
 ERR_SANDBOX_LIMIT The sandbox lacks AsyncLocalStorage across an await while several runs overlap
 last`);
@@ -69,7 +69,7 @@ test("caught", () => { try { execSync("ls") } catch {} });`;
   expect((await call("test", { name: "cart > total" })).data).toMatchObject({ passed: 1, failed: 0 });
   const { data } = await call("test", { name: "caught" });
   expect(data).toMatchObject({ passed: 0, failed: 1 });
-  expect(data.text).toContain("The sandbox lacks child_process.execSync");
+  expect(data.text).toContain("The sandbox lacks node:child_process.execSync");
   const { error } = await call("run_js", { path: "a.test.js" });
   expect(error.message).toContain("✔ cart > total\n✖ cart > other\n  Error: wrong");
 });

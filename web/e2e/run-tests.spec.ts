@@ -40,7 +40,7 @@ const failing = [
   [`it("a", () => { expect.hasAssertions() })`, "but got none"],
   [
     `import cp from "child_process"; it("a", () => expect(() => cp.execSync("none")).toThrow())`,
-    "lacks child_process.execSync",
+    "lacks node:child_process.execSync",
   ],
   [`it("a", () => { setTimeout(() => { throw new Error("too late") }, 20) })`, "too late"],
   [`export const nothing = 1`, "No test suite found"],

@@ -17,7 +17,13 @@ const run: Driver<Script, void> = async (node, { path, code, args }) => {
     tests ??= (require("./testing/node/printed") as typeof import("./testing/node/printed")).printedTests(node, path);
     return tests.module;
   };
-  await node.loader({ preset: "script", modules: { "node:test": testModule } }).main(path, code);
+  const modules: Record<string, () => unknown> = { "node:test": testModule };
+  for (const runner of ["vitest", "@jest/globals"]) {
+    modules[runner] = () => {
+      throw node.limits.met(`${runner} in run_js`, "Run the file with the test tool.");
+    };
+  }
+  await node.loader({ preset: "script", modules }).main(path, code);
   await (tests ? tests.finish() : loop.drained());
   if (process.emit("beforeExit", Number(process.exitCode ?? 0))) await loop.drained();
   process.emit("exit", Number(process.exitCode ?? 0));

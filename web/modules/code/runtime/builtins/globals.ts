@@ -4,7 +4,7 @@ import { Buffer } from "./buffer";
 import { lacking, limits, noNetwork } from "./limits";
 import { nodeVersion } from "./process";
 
-const workerOnly: string = `self importScripts postMessage close name location origin onmessage onmessageerror onerror
+const workerOnly: string = `self importScripts postMessage close name location onmessage onmessageerror onerror
   onunhandledrejection onrejectionhandled isSecureContext crossOriginIsolated indexedDB caches fonts scheduler reportError
   requestAnimationFrame cancelAnimationFrame createImageBitmap trustedTypes WorkerGlobalScope DedicatedWorkerGlobalScope
   WorkerLocation WorkerNavigator Worker XMLHttpRequest EventSource FileReader FileList ImageData OffscreenCanvas

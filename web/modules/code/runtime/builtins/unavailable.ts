@@ -49,7 +49,7 @@ const tests = lacking(
 
 export const unavailable: Record<string, object> = {
   child_process: lacking(
-    "child_process",
+    "node:child_process",
     "ChildProcess exec execFile execFileSync execSync fork spawn spawnSync",
     noPrograms,
   ),
