@@ -3,7 +3,7 @@ import legacy from "unenv/node/url";
 
 const { warn } = console;
 console.warn = () => {};
-legacy.parse("");
+(legacy as typeof import("node:url")).parse("");
 console.warn = warn;
 
 export const url: object = legacy;

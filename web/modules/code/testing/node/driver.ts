@@ -55,7 +55,7 @@ async function run(node: Node, { root, files: [file], settings, name, inferred }
   process.on("uncaughtException", stray).on("unhandledRejection", stray);
   process.argv.splice(1, Number.POSITIVE_INFINITY, file);
   process.env.NODE_TEST_CONTEXT = "child-v8";
-  if (inferred) process.env.NODE_ENV ??= "test";
+  if (settings.setsMode) process.env.NODE_ENV ??= "test";
 
   const load = async (): Promise<void> => {
     const reading = [...settings.envFiles, `${file}.snapshot`];

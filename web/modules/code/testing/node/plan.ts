@@ -14,6 +14,8 @@ export interface Settings extends Preloads {
   forcesExit: boolean;
   envFiles: string[];
   conditions: string[];
+  /** Whether NODE_ENV is "test", which Node itself does not set. */
+  setsMode: boolean;
 }
 
 const usualFiles: string = "**/{test,test/**/*,test-*,*[._-]test}.{js,mjs,cjs,ts,mts,cts}";
@@ -78,6 +80,7 @@ export async function plan(node: Node, request: PlanRequest): Promise<Plan<Setti
     mocksModules: inferred || options.experimentalTestModuleMocks === true,
     forcesExit: options.testForceExit === true,
     envFiles: [...(lists.envFile ?? []), ...optional],
+    setsMode: inferred || request.args.includes("--starter=bnt"),
     conditions: lists.conditions ?? [],
   };
 
