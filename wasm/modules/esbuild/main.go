@@ -1,6 +1,6 @@
 //go:build js && wasm
 
-// Command esbuild is dist/esbuild.wasm: it builds, bundles and parses the files
+// Command esbuild is dist/esbuild.wasm: it builds, transpiles and parses the files
 // that a tool call lends it.
 package main
 

@@ -52,7 +52,7 @@ func (s Stores) Build(entry string, compilers Compilers) (*Built, error) {
 	return built, nil
 }
 
-// options are those that Build and Bundle share. media loads pictures, fonts and the like.
+// options are those that Build and Page share. media loads pictures, fonts and the like.
 func (s Stores) options(media api.Loader) api.BuildOptions {
 	loaders := map[string]api.Loader{".js": api.LoaderJSX}
 	for extension := range strings.FieldsSeq("png jpg jpeg gif webp avif svg ico bmp woff woff2 ttf otf eot mp3 mp4 ogg wav webm pdf wasm") {

@@ -1,11 +1,9 @@
 package bundle
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -33,7 +31,7 @@ func (files tree) write(t *testing.T) Stores {
 	return Stores(root)
 }
 
-func TestBundle(t *testing.T) {
+func TestBuildResolves(t *testing.T) {
 	stores := tree{
 		"tsconfig.json":                 `{"compilerOptions": {"paths": {"@/*": ["./my src/*"]}}}`,
 		"my src/é 100%.ts":              `import "./a.css"; export const sep: string = require("path").sep`,
@@ -41,48 +39,22 @@ func TestBundle(t *testing.T) {
 		"node_modules/pkg/package.json": `{"exports": {".": {"import": "./esm.js", "default": "./other.js"}}}`,
 		"node_modules/pkg/esm.js":       `export default () => "from esm"`,
 		"assets://b.js":                 `import pkg from "../workspace/node_modules/pkg/esm.js"; pkg()`,
+		"main.ts":                       `import {sep} from "@/é 100%"; import pkg from "pkg"; await pkg(sep as string)`,
+		"inside.js":                     `import "pkg/esm.js"`,
+		"wide.js":                       "f\x00(\x00)\x00",
 	}.write(t)
-	for _, c := range []struct {
-		job     Job
-		code    []string
-		sources []string
-	}{
-		{
-			Job{Code: `import {sep} from "@/é 100%"; import pkg from "pkg"; await pkg(sep as string)`, External: []string{"path"}},
-			[]string{`__tabkeel_require("path")`, "from esm", "\nawait "},
-			[]string{"my src/é 100%.ts", "node_modules/pkg/esm.js", codeName},
-		},
-		{Job{Entry: "assets://b.js"}, []string{"from esm"}, []string{"assets://b.js"}},
-	} {
-		bundled, err := stores.Bundle(c.job)
-		if err != nil || len(bundled.Errors) > 0 {
-			t.Fatal(bundled, err)
-		}
-		var sourceMap struct{ Sources []string }
-		if err := json.Unmarshal([]byte(bundled.Map), &sourceMap); err != nil {
-			t.Fatal(err)
-		}
-		for _, want := range c.code {
-			if !strings.Contains(bundled.Code, want) {
-				t.Errorf("no %q in %s", want, bundled.Code)
-			}
-		}
-		for _, want := range c.sources {
-			if !slices.Contains(sourceMap.Sources, want) {
-				t.Errorf("no %q in %q", want, sourceMap.Sources)
-			}
+	for entry, want := range map[string]string{"main.ts": "", "assets://b.js": "", "inside.js": `"pkg/esm.js": no package`, "wide.js": "UTF-16"} {
+		built, err := stores.Build(entry, nil)
+		if err != nil || len(built.Errors) != min(len(want), 1) || want != "" && !strings.Contains(built.Errors[0].Message, want) {
+			t.Errorf("%s: want %q, got %+v, %v", entry, want, built, err)
 		}
 	}
-	for want, job := range map[string]Job{
-		`"node:http": the sandbox`: {Code: `import "node:http"`},
-		`"fs": the sandbox`:        {Code: `import "fs"`},
-		`"pkg/esm.js": no package`: {Code: `import "pkg/esm.js"`},
-		"UTF-16":                   {Code: "f\x00(\x00)\x00"},
-		"not a script":             {Entry: "my src/a.css"},
-	} {
-		if bundled, err := stores.Bundle(job); err != nil || len(bundled.Errors) != 1 || !strings.Contains(bundled.Errors[0].Message, want) {
-			t.Errorf("want %s, got %v, %v", want, bundled, err)
-		}
+}
+
+func TestSourcesAreToolPaths(t *testing.T) {
+	got, err := withToolPaths([]byte(`{"sources": ["my%20src/%C3%A9%20100%25.ts", "../assets/b.js"]}`))
+	if err != nil || !strings.Contains(got, `["my src/é 100%.ts","assets://b.js"]`) {
+		t.Errorf("got %s, %v", got, err)
 	}
 }
 

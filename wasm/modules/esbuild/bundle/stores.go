@@ -13,14 +13,10 @@ import (
 // Stores is the absolute path of a folder that holds a folder for each vfs.Store.
 type Stores string
 
-// Job is what a tool asks for. Op is "build", "bundle", "transpile", "parse", "page" or "served".
+// Job is what a tool asks for. Op is "build", "transpile", "parse", "page" or "served".
 type Job struct {
 	Op    string
 	Entry string
-	// Code is bundled when there is no Entry. It is TypeScript, resolved from the workspace's root.
-	Code string
-	// External names the modules that the sandbox provides.
-	External []string
 	// Units are the texts to transpile.
 	Units []Unit
 	// Paths are the files to parse.
@@ -38,8 +34,6 @@ func (s Stores) Do(params json.RawMessage, compilers Compilers) (any, error) {
 	switch job.Op {
 	case "build":
 		return s.Build(job.Entry, compilers)
-	case "bundle":
-		return s.Bundle(job)
 	case "transpile":
 		return s.Transpile(job.Units)
 	case "page":
