@@ -1,6 +1,6 @@
-import { cp, readFile } from "node:fs/promises";
 import { filesOf, type Project, projects, testingLibrary } from "./fixtures/jest-projects.ts";
 import { expect, folderHandle, test } from "./harness/index.ts";
+import { copyPackages } from "./harness/projects.ts";
 
 /** Returns `call(name, args)` of an agent that works on folder. */
 async function agentOn(page, folder) {
@@ -19,16 +19,6 @@ function check(name: string, { counts, errors = 0, says = [], notRun = [] }: Pro
   expect.soft(data, report).toMatchObject({ passed, failed: failed + errors, skipped });
   expect.soft(data?.notRun.map((row) => row.setting ?? row.file).sort(), report).toEqual(notRun);
   for (const words of says) expect.soft(data?.text, name).toContain(words);
-}
-
-/** Copies packages of this repository into a project, with those that they depend on. */
-async function install(folder: string, names: Set<string>): Promise<void> {
-  for (const name of names) {
-    const from = new URL(`../../node_modules/${name}/`, import.meta.url);
-    const { dependencies = {} } = JSON.parse(await readFile(new URL("package.json", from), "utf8"));
-    for (const dependency of Object.keys(dependencies)) names.add(dependency);
-    await cp(from, `${folder}/node_modules/${name}`, { recursive: true, filter: (path) => !/\.(map|ts)$/.test(path) });
-  }
 }
 
 const rows = Object.entries(projects);
@@ -50,7 +40,7 @@ for (const [subject, part] of Object.entries(parts)) {
 test("Jest runs Testing Library on React", async ({ page, open, tempFolder }) => {
   const folder = await tempFolder(filesOf(testingLibrary));
   const libraries = ["dom", "react", "user-event", "jest-dom"].map((name) => `@testing-library/${name}`);
-  await install(folder, new Set([...libraries, "react", "react-dom"]));
+  await copyPackages(folder, [...libraries, "react", "react-dom"]);
   await open();
   const call = await agentOn(page, folder);
   check("Testing Library", testingLibrary, await call("test", {}));

@@ -54,12 +54,17 @@ export async function expectVerdicts(
 }
 
 /** Installs packages of this repository in a project, with those that they depend on. */
-export async function copyPackages(folder: string, wanted: string[]): Promise<void> {
-  const names = new Set(wanted);
-  for (const name of names) {
-    const from = new URL(`../../../node_modules/${name}/`, import.meta.url);
-    const { dependencies = {} } = JSON.parse(await readFile(new URL("package.json", from), "utf8"));
-    for (const dependency of Object.keys(dependencies)) names.add(dependency);
-    await cp(from, `${folder}/node_modules/${name}`, { recursive: true, filter: (path) => !/\.(map|ts)$/.test(path) });
+export async function copyPackages(folder: string, names: string[]): Promise<void> {
+  const repository = new URL("../../../", import.meta.url);
+  const { packages } = JSON.parse(await readFile(new URL("package-lock.json", repository), "utf8"));
+  const nearest = (from: string, name: string): string =>
+    !from || packages[`${from}/node_modules/${name}`]
+      ? `${from && `${from}/`}node_modules/${name}`
+      : nearest(from.replace(/\/?node_modules\/(@[^/]+\/)?[^/]+$/, ""), name);
+  const paths = new Set(names.map((name) => nearest("", name)));
+  for (const path of paths) {
+    for (const name of Object.keys(packages[path].dependencies ?? {})) paths.add(nearest(path, name));
+    const filter = (file: string): boolean => !/\.(map|ts)$/.test(file);
+    await cp(new URL(path, repository), `${folder}/${path}`, { recursive: true, filter });
   }
 }
