@@ -2,7 +2,7 @@
 import { initSync, parse } from "cjs-module-lexer";
 import type { Dependency } from "./es-module";
 import type { Graph } from "./graph";
-import { defaultOf, emptyNamespace, isObject, type Namespace } from "./namespaces";
+import { defaultOf, defineReplaceable, emptyNamespace, isObject, type Namespace } from "./namespaces";
 import type { Code } from "./sources";
 
 export function ready(namespace: Namespace, checked?: Dependency["checked"]): Dependency {
@@ -11,12 +11,18 @@ export function ready(namespace: Namespace, checked?: Dependency["checked"]): De
 
 /** Has the namespace that `give` makes when the import is reached. */
 export function reached(give: () => unknown, view: (given: unknown) => Namespace): Dependency {
+  // A linked module holds this one, since it was linked before an async mock had settled.
+  const early = emptyNamespace();
   const dependency: Dependency = {
-    namespace: emptyNamespace(),
+    namespace: early,
     evaluate() {
       const take = (given: unknown): undefined => void Object.assign(dependency, { namespace: view(given) });
       const given = give();
-      return dependency.mocked && given instanceof Promise ? given.then(take) : take(given);
+      if (!dependency.mocked || !(given instanceof Promise)) return take(given);
+      return given.then(take).then(() => {
+        const { namespace } = dependency;
+        for (const name of Object.keys(namespace)) defineReplaceable(early, name, () => namespace[name]);
+      });
     },
   };
   return dependency;

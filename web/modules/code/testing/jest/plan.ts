@@ -1,30 +1,16 @@
 // Which files Jest would run, and with what settings.
-import { globsToMatcher } from "jest-util";
 import type { Node } from "../../runtime/node";
 import { isWithin } from "../globs";
 import { preloadsOf } from "../preloads";
 import type { NotRun, Plan, PlanRequest } from "../runner";
 import { readCommand } from "./command";
 import { moduleIn, pathIn, projectsOf, type Rooted, readConfig, withPreset } from "./config";
-import { defaultsOf, escaped } from "./presets";
+import { defaultsOf } from "./presets";
 import { ProjectFiles } from "./project-files";
 import { reactScripts } from "./react-scripts";
 import type { Options, Settings } from "./settings";
+import { type Choices, chooser, isTestOf, type Project, patternsIn, visibleTo } from "./test-files";
 import { readTransformers } from "./transformers";
-
-type Project = Rooted & ReturnType<typeof defaultsOf>;
-
-/** The flags that choose among configs and files, and are no setting of a config. */
-interface Choices {
-  config?: string;
-  /** The program that starts Jest, such as react-scripts. */
-  starter?: string;
-  runTestsByPath?: boolean;
-  selectProjects?: string[];
-  ignoreProjects?: string[];
-  testPathPattern?: string[];
-  testPathPatterns?: string[];
-}
 
 const notHonoured: Record<string, string> = {
   browser: "The browser field of packages is not followed.",
@@ -94,57 +80,6 @@ function defined(config: Rooted): Rooted {
 function isSelected({ displayName }: Rooted, { selectProjects, ignoreProjects }: Choices): boolean {
   const name = (typeof displayName === "object" ? displayName.name : displayName) ?? "";
   return (selectProjects?.includes(name) ?? true) && !ignoreProjects?.includes(name);
-}
-
-function chooser(root: string, flags: Choices, positionals: string[]): (file: string) => boolean {
-  const words = [...positionals, ...(flags.testPathPattern ?? []), ...(flags.testPathPatterns ?? [])];
-  if (words.length === 0) return () => true;
-  if (flags.runTestsByPath) return (file) => words.some((word) => pathIn(root, word) === file);
-  const pattern = new RegExp(words.map((word) => word.replace(/^\.\//, "/")).join("|"), "i");
-  return (file) => pattern.test(file);
-}
-
-/** On a disk the root's long path anchors a pattern. Here the root may be "/", which would match at any depth. */
-function patternsIn(rootDir: string, patterns: string[] = []): string[] {
-  const prefix = rootDir === "/" ? "" : escaped(rootDir);
-  return patterns.map((pattern) =>
-    pattern.replace(/^\/\//, "<rootDir>/").replace(/<rootDir>\/?/g, () => `^${prefix}/`),
-  );
-}
-
-function anyOf(rootDir: string, patterns: string[]): (file: string) => boolean {
-  const expressions = patternsIn(rootDir, patterns).map((pattern) => new RegExp(pattern));
-  return (file) => expressions.some((expression) => expression.test(file));
-}
-
-function visibleTo({
-  rootDir,
-  roots,
-  moduleFileExtensions,
-  modulePathIgnorePatterns,
-}: Project): (file: string) => boolean {
-  const folders = roots.map((folder) => pathIn(rootDir, folder));
-  const isIgnored = anyOf(rootDir, modulePathIgnorePatterns);
-  return (file) =>
-    folders.some((folder) => isWithin(folder, file)) &&
-    moduleFileExtensions.some((extension) => file.endsWith(`.${extension}`)) &&
-    !isIgnored(file);
-}
-
-function isTestOf({ rootDir, testMatch, testRegex = [], testPathIgnorePatterns }: Project): (file: string) => boolean {
-  const [globs, expressions] = [[testMatch].flat(), [testRegex].flat().filter(Boolean)];
-  if (globs.length > 0 && expressions.length > 0) throw new Error("testMatch and testRegex cannot be used together.");
-  // A glob such as "**/*/a.js" counts on there being a folder above the project.
-  const above = "/workspace";
-  const anchored = (glob: string): string =>
-    /^(<rootDir>|\/)/.test(glob) ? above + pathIn(rootDir.replace(/[$()*+?[\]^{}!]/g, "\\$&"), glob) : glob;
-  const matchesGlob = globsToMatcher(
-    globs.map((glob) => glob.replace(/^(!?)(.*)/, (_, not, rest) => not + anchored(rest))),
-  );
-  const matchesExpression = anyOf(rootDir, expressions);
-  const isIgnored = anyOf(rootDir, testPathIgnorePatterns);
-  const matchesAll = globs.length + expressions.length === 0;
-  return (file) => (matchesAll || matchesGlob(above + file) || matchesExpression(file)) && !isIgnored(file);
 }
 
 function unhonoured(project: Project): NotRun[] {

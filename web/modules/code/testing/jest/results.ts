@@ -90,7 +90,8 @@ function worded(errors: unknown[]): Failure {
     const [thrown, declared] = Array.isArray(entry) ? entry : [entry];
     const text = typeof thrown === "string" ? thrown : Object(thrown).stack ? undefined : Object(thrown).message;
     const failure = failureOf(thrown, declared);
-    if (typeof text !== "string") return failure;
+    // toThrow puts the frames of the error that it caught into its message.
+    if (typeof text !== "string") return { ...failure, message: failureIn(failure.message).message };
     const { message, stack } = failureIn(text);
     return { message, stack: stack || failure.stack };
   });
