@@ -61,6 +61,7 @@ export class Execution {
     const clock = setInterval(() => this.#tick(), tickMs);
     try {
       const runner = sandbox.connect<Runner>(this.#page(services), () => this.#stray());
+      await this.#offClock(runner.ready());
       void runner.run.asEvent({ ...start, facts: this.#news() });
       const ended = await Promise.race([this.#ended.promise, sandbox.ended]).catch(async (thrown: unknown) => {
         // A crash, too, leaves the finished files. After an abort nothing can be staged.

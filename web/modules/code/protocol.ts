@@ -45,6 +45,8 @@ export interface Ending {
 
 /** What the sandbox offers. */
 export interface Runner {
+  /** Answers once Node is put together, which is not the program's time. */
+  ready(): void;
   run(start: Start): void;
 }
 

@@ -13,7 +13,7 @@ import { Output } from "./output";
 import { adoptV8Stacks } from "./stacks";
 
 export default function main(port: MessagePort, driverSource: string): void {
-  const runner: Runner = { run: (start) => void run(start) };
+  const runner: Runner = { ready() {}, run: (start) => void run(start) };
   const page = connect<Page>(port, runner);
   const output = new Output(page.output.asEvent);
   const loop = new EventLoop((error, rejected) => {
