@@ -1,7 +1,7 @@
 // One start of a driver in a sandbox, seen from the page. Nothing that the sandbox says is trusted.
 import type { Sandbox } from "../sandbox/sandbox";
 import type { Change, Fact, Facts, Key } from "./files/facts";
-import { Guesses } from "./files/guesses";
+import { Guesses, maxGuesses } from "./files/guesses";
 import { Journal, journalLimits } from "./files/journal";
 import type { Source } from "./files/source";
 import { withPlainFrames } from "./frames";
@@ -126,6 +126,8 @@ export class Execution {
       guess: (guess) => {
         if (fits(isKey(guess?.key) && /^(write|stat):/.test(guess.key)))
           this.#guesses.add({ key: guess.key, refused: guess.refused === true });
+        if (this.#guesses.count > maxGuesses)
+          this.#end({ thrown: `The sandbox lacks room for more than ${maxGuesses} new paths in one run.` });
       },
       change: (change) => {
         if (fits(isChange(Object(change)) && this.#journal.add(change)) && this.#journal.full)

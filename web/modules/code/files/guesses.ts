@@ -9,7 +9,11 @@ export interface Guess {
   refused: boolean;
 }
 
+/** Each must be judged before a result is given, even that of an endless loop. */
+export const maxGuesses: number = 100_000;
+
 export class Guesses {
+  count: number = 0;
   /** The guard's answer to the first guess that was wrong. */
   wrong: [Key, Fact] | undefined;
   #source: Source;
@@ -23,6 +27,7 @@ export class Guesses {
   }
 
   add(guess: Guess): void {
+    this.count++;
     if (this.#waiting.push(guess) > 1) return;
     this.#judged = this.#judged.then(() => this.#judge(this.#waiting.splice(0)));
     this.#judged.catch(() => {}); // Whoever asks `right` hears of it.

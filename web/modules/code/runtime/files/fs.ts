@@ -1,15 +1,12 @@
 // node:fs: memfs's, on the mirror. Each asynchronous call that takes a path is its synchronous twin, settled.
-import { pathToFilename } from "@jsonjoy.com/fs-core";
-import { type Dirent, Volume } from "@jsonjoy.com/fs-node";
+import { Volume } from "@jsonjoy.com/fs-node";
 import { createFsFromVolume } from "memfs";
 import type { Fs } from "../node";
 import type { ChangingTree } from "./changes";
 import { nodeError } from "./errors";
+import { fetching, type Method, type Methods, prepareCopy } from "./fetching";
 import { Refusal } from "./mirror";
-
-// biome-ignore lint/suspicious/noExplicitAny: the wrappers pass on whatever a program gives.
-type Method = (...values: any[]) => any;
-type Methods = Record<string, Method>;
+import { keepInside, spelled } from "./paths";
 
 interface Surroundings {
   /** Runs a callback in a later turn of the event loop, which waits for it. */
@@ -59,78 +56,6 @@ export function createFs(tree: ChangingTree, surroundings: Surroundings): Fs {
   return fs as unknown as Fs;
 }
 
-/** The calls that need more of the mirror than a walk to their path brings. */
-function fetching(tree: ChangingTree, plain: Methods): Methods {
-  const stat =
-    (name: string, follow: boolean): Method =>
-    (path, options) => {
-      const found = tree.walk(pathToFilename(path), follow, true, true);
-      if (found.ok && found.value) tree.describe(found.value.getNode());
-      else if (options?.throwIfNoEntry === false) return undefined;
-      return plain[name](path, options);
-    };
-  const list = (path: string, syscall: string, recursive?: boolean): void => {
-    const link = tree.getResolvedLinkOrThrow(path, syscall);
-    if (recursive) tree.subtree(link);
-    else tree.entries(link);
-  };
-  const readdirSync: Method = (given, options) => {
-    const path = pathToFilename(given);
-    const { recursive, withFileTypes, encoding } =
-      typeof options === "string" ? { encoding: options } : Object(options);
-    list(path, "scandir", recursive);
-    const [found, folders]: [unknown[], string[]] = [[], [""]];
-    for (const folder of folders) {
-      const parentPath = folder
-        ? `${path.replace(/^\.\/?$|\/$/, "") || (path.startsWith("/") ? "" : ".")}/${folder}`.replace(/^\.\//, "")
-        : path;
-      for (const entry of plain.readdirSync(parentPath, { withFileTypes: true }) as Dirent[]) {
-        const name = folder ? `${folder}/${entry.name}` : String(entry.name);
-        if (recursive && entry.isDirectory()) folders.push(name);
-        Object.assign(entry, { parentPath, path: parentPath });
-        found.push(withFileTypes ? entry : encoding === "buffer" ? Buffer.from(name) : name);
-      }
-    }
-    return found;
-  };
-  return {
-    statSync: stat("statSync", true),
-    lstatSync: stat("lstatSync", false),
-    readdirSync,
-    opendirSync(path, options) {
-      list(pathToFilename(path), "opendir", options?.recursive);
-      return plain.opendirSync(path, options);
-    },
-    existsSync(path) {
-      try {
-        return tree.getResolvedLinkResult(pathToFilename(spelled(path))).ok;
-      } catch {
-        return false;
-      }
-    },
-    cpSync(from, to, options) {
-      if (!options?.filter) prepareCopy(tree, from, to);
-      return plain.cpSync(from, to, options);
-    },
-  };
-}
-
-/** Misses all that a copy would, at once. */
-function prepareCopy(tree: ChangingTree, from: string, to: string): void {
-  const links = [from, to].flatMap((path) => {
-    const found = tree.getResolvedLinkResult(pathToFilename(path));
-    return found.ok ? tree.subtree(found.value).map((link) => ({ link, copied: path === from })) : [];
-  });
-  for (const { link, copied } of links) {
-    try {
-      if (copied) tree.load(link.getNode());
-      else tree.describe(link.getNode());
-    } catch {
-      // A miss is counted, and the copy itself meets a refusal.
-    }
-  }
-}
-
 /** Descriptor 0 is empty, and 1 and 2 are the output. */
 function withStandardStreams(plain: Methods, { print, defer }: Surroundings): Methods {
   const isOutput = (file: unknown): boolean => [1, 2, "/dev/stdout", "/dev/stderr"].includes(file as number);
@@ -171,24 +96,6 @@ function guarded({ mirror, process }: ChangingTree, name: string, method: Method
     }
     throw mirror.miss();
   };
-}
-
-/** node:path turns "assets://a" into "assets:/a" or "/src/assets:/a", which mean the same. */
-function spelled<Path>(path: Path): Path | string {
-  const name = path instanceof URL ? pathToFilename(path) : path;
-  return typeof name === "string" && name.includes(":")
-    ? name.replace(/^(?:.*\/)?(agent|assets):(\/+|$)/, "/$1:/")
-    : name;
-}
-
-/** Node would stop at "/", and so quietly take another file for the one that was meant. */
-function keepInside(path: unknown, cwd: string): void {
-  if (typeof path !== "string" || path.startsWith("/") || !path.includes("..")) return;
-  let depth = 0;
-  for (const step of `${cwd}/${path}`.split("/")) {
-    depth += step === ".." ? -1 : Number(step !== "" && step !== ".");
-    if (depth < 0) throw new Refusal({ code: "invalid_arguments", message: "It is outside the workspace." });
-  }
 }
 
 function withCallback(method: Method, { defer }: Surroundings): Method {
