@@ -5,7 +5,6 @@ package gate
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -92,7 +91,7 @@ func (g *Gate) Call(ctx context.Context, invocation tools.Invocation) tools.Enve
 func (g *Gate) Glance(ctx context.Context, tool, args string) tools.Envelope {
 	quiet := *g
 	quiet.Approvals = NewApprovals(nil, g.Approvals.trust)
-	return quiet.Call(ctx, tools.Invocation{ID: rand.Text(), Tool: tool, Args: json.RawMessage(args), Caller: tools.ByModel})
+	return quiet.Call(ctx, tools.Invocation{ID: tools.NewID(), Tool: tool, Args: json.RawMessage(args), Caller: tools.ByModel})
 }
 
 func (p *pendingCall) admitAndRun(ctx context.Context) tools.Envelope {

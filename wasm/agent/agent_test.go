@@ -82,7 +82,7 @@ func (w *world) Reply(ctx context.Context, listener llm.Listener) (llm.Message, 
 		listener.Delta(llm.Delta{Type: llm.Text, Text: string(letter)})
 	}
 	for name := range strings.FieldsSeq(calls) {
-		message.Content = append(message.Content, llm.Block{Type: llm.ToolCall, ID: agent.NewID(), Name: name, Arguments: "{}"})
+		message.Content = append(message.Content, llm.Block{Type: llm.ToolCall, ID: tools.NewID(), Name: name, Arguments: "{}"})
 	}
 	return message, *message.Usage, errors.Join(sleep(ctx, 1), w.failure)
 }

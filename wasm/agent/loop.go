@@ -3,9 +3,9 @@ package agent
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"time"
 
+	"tabkeel/tools"
 	"tabkeel/tools/seen"
 	"tabkeel/wasm/conversation"
 	"tabkeel/wasm/llm"
@@ -89,7 +89,7 @@ func (r *run) say(ctx context.Context, message llm.Message, sightings ...seen.Si
 	if message.Role == llm.User {
 		message.Content = append(message.Content, r.config.Window.Context(context.WithoutCancel(ctx), message)...)
 	}
-	message.ID, message.Time = cmp.Or(message.ID, NewID()), time.Now().UnixMilli()
+	message.ID, message.Time = cmp.Or(message.ID, tools.NewID()), time.Now().UnixMilli()
 	r.config.Emit(MessageStartEvent{message})
 	return r.record(ctx, message, sightings...)
 }
@@ -102,6 +102,3 @@ func (r *run) record(ctx context.Context, message llm.Message, sightings ...seen
 	}
 	return err
 }
-
-// NewID returns an id for a message, a call or a conversation.
-func NewID() string { return rand.Text()[:16] }

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"tabkeel/tools"
 	"tabkeel/wasm/llm"
 )
 
@@ -15,7 +16,7 @@ const frame = 16 * time.Millisecond
 
 // reply streams one message from the model and records it, even a broken one.
 func (r *run) reply(ctx context.Context) (llm.Message, error) {
-	id, started := NewID(), time.Now().UnixMilli()
+	id, started := tools.NewID(), time.Now().UnixMilli()
 	r.config.Emit(MessageStartEvent{Message: llm.Message{ID: id, Role: llm.Assistant, Content: []llm.Block{}, Time: started}})
 	updates := &updates{id: id, emit: r.config.Emit}
 	streaming, cut := context.WithCancelCause(ctx)

@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 
+	"tabkeel/tools"
 	agenttools "tabkeel/tools/agent"
 	"tabkeel/tools/policy"
 	"tabkeel/wasm/agent"
@@ -52,13 +53,13 @@ func agentMethods(s *session.Session) table {
 		"conversations.rename": do(func(ctx context.Context, p RenameParams) error { return s.Conversations.Rename(ctx, p.ID, p.Title) }),
 		"conversations.delete": do(func(ctx context.Context, p ConversationParams) error { return s.Conversations.Delete(ctx, p.ID) }),
 		"conversations.fork": answer(func(ctx context.Context, p ForkParams) (conversation.Info, error) {
-			return s.Conversations.Fork(ctx, p.ID, p.At, agent.NewID(), session.Rewind)
+			return s.Conversations.Fork(ctx, p.ID, p.At, tools.NewID(), session.Rewind)
 		}),
 		"conversations.export": answer(func(ctx context.Context, p ConversationParams) (conversation.Export, error) {
 			return s.Conversations.Export(ctx, p.ID)
 		}),
 		"conversations.import": answer(func(ctx context.Context, p ImportParams) (conversation.Info, error) {
-			return s.Conversations.Import(ctx, p.data, agent.NewID())
+			return s.Conversations.Import(ctx, p.data, tools.NewID())
 		}),
 
 		"skills":           get(func(ctx context.Context) ([]agenttools.Skill, error) { return s.Instructions.Skills(ctx), ctx.Err() }),

@@ -135,7 +135,7 @@ func (p replay) take(ctx context.Context, step RecipeStep) tools.Envelope {
 		return tools.Failure(err)
 	}
 	result := p.Agent.Call(ctx, tools.Invocation{
-		ID: agent.NewID(), Tool: tool.Name, Args: args, Caller: tools.ByHost,
+		ID: tools.NewID(), Tool: tool.Name, Args: args, Caller: tools.ByHost,
 		// The page may have changed since the step was fitted.
 		Admitted: func(admitted *tools.Tool, _ json.RawMessage, origin string) error {
 			if admitted != tool {

@@ -12,7 +12,6 @@ import (
 
 	"tabkeel/tools"
 	pagetools "tabkeel/tools/page"
-	"tabkeel/wasm/agent"
 	"tabkeel/wasm/conversation"
 	"tabkeel/wasm/llm"
 	"tabkeel/wasm/page"
@@ -126,7 +125,7 @@ func (b Book) Add(ctx context.Context, draft RecipeDraft) (Recipe, error) {
 	now := time.Now().UnixMilli()
 	saved := Recipe{
 		// The id sorts by age.
-		Format: Format, ID: strconv.FormatInt(now, 36) + agent.NewID()[:8], Name: strings.TrimSpace(draft.Name), Created: now,
+		Format: Format, ID: strconv.FormatInt(now, 36) + tools.NewID()[:8], Name: strings.TrimSpace(draft.Name), Created: now,
 		Parameters: append([]RecipeParameter{}, draft.Parameters...), Steps: draft.Steps,
 	}
 	return saved, b.Save(ctx, saved)

@@ -138,7 +138,7 @@ func (s *Session) openStorage(ctx context.Context) error {
 		return err
 	}
 	s.Conversations = &conversation.Store{Workspace: opened.ID, Records: config.Records, Locks: config.Locks, OnChange: s.News.Said}
-	if s.conversation, err = s.Conversations.Open(ctx, cmp.Or(s.options.Conversation, agent.NewID())); err != nil {
+	if s.conversation, err = s.Conversations.Open(ctx, cmp.Or(s.options.Conversation, tools.NewID())); err != nil {
 		return err
 	}
 	s.Audit = audit.New(config.Records, opened.ID, s.conversation.ID(), func(loss audit.Loss) { s.host.Emit(NoticeEvent{auditNotice(loss)}) })

@@ -115,7 +115,7 @@ func (t *Tools) Call(ctx context.Context, name string, args json.RawMessage) (to
 	if tool := t.sources.Registry.Get(name); tool == nil || tool.Source == "webmcp" || tool.Toolset == tools.Catalog {
 		t.pages.Sync(ctx)
 	}
-	return t.agent.Call(ctx, tools.Invocation{ID: agent.NewID(), Tool: name, Args: args, Caller: tools.ByHost}), nil
+	return t.agent.Call(ctx, tools.Invocation{ID: tools.NewID(), Tool: name, Args: args, Caller: tools.ByHost}), nil
 }
 
 // CallExposed makes a call for another agent.
@@ -123,5 +123,5 @@ func (t *Tools) CallExposed(ctx context.Context, name string, args json.RawMessa
 	if !t.exposure.Has(t.sources.Registry.Get(name)) {
 		return tools.Failure(tools.Fail(tools.NotFound, name+" is not exposed.", "Call one of the tools that modelContext lists.")), nil
 	}
-	return t.agent.Call(ctx, tools.Invocation{ID: agent.NewID(), Tool: name, Args: args, Caller: tools.ByOutside}), nil
+	return t.agent.Call(ctx, tools.Invocation{ID: tools.NewID(), Tool: name, Args: args, Caller: tools.ByOutside}), nil
 }

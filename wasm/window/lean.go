@@ -68,7 +68,7 @@ var onCue = []struct {
 }
 
 // leanRequest is the stable layer for a small window: a short prompt, a few
-// tools, and the names of the others. It changes only with what the user has asked.
+// tools, and the names of the others. It changes with what the user has asked, and once a skill is listed.
 func (c Config) leanRequest(mode policy.Mode, asked string, told []llm.Block) llm.Request {
 	offered := c.AllTools(mode)
 	listed := leanList(offered, asked)

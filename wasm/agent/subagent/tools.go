@@ -8,7 +8,6 @@ import (
 
 	"tabkeel/tools"
 	"tabkeel/tools/policy"
-	"tabkeel/wasm/agent"
 )
 
 const (
@@ -57,7 +56,7 @@ func (t *Team) start(ctx context.Context, callID string, args startArgs) (any, e
 	if len(args.Task) > maxTask {
 		return nil, tools.Fail(tools.TooLarge, fmt.Sprintf("The task is over the limit of %d bytes.", maxTask), "Put the material in a file, and give its path.")
 	}
-	r := record{Subagent: Subagent{ID: agent.NewID()[:8], Task: args.Task, Mode: t.config.Gate.Mode(), CallID: callID}, Background: args.Background}
+	r := record{Subagent: Subagent{ID: tools.NewID()[:8], Task: args.Task, Mode: t.config.Gate.Mode(), CallID: callID}, Background: args.Background}
 	if args.Mode == policy.PlanMode {
 		r.Mode = args.Mode
 	}

@@ -4,13 +4,13 @@ package markup
 
 import (
 	"cmp"
-	"crypto/rand"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/tidwall/gjson"
 
+	"tabkeel/tools"
 	"tabkeel/wasm/llm"
 )
 
@@ -154,7 +154,7 @@ func (r *Reader) Finish(reply llm.Message) llm.Message {
 			} else if slices.ContainsFunc(native, func(call llm.Block) bool { return sameCall(call, found.Block) }) {
 				continue // The server read it, and left it in the text too.
 			} else {
-				found.ID = rand.Text()[:9] // Nine alphanumerics are the one form that every vendor accepts.
+				found.ID = tools.NewID()[:9] // Nine alphanumerics are the one form that every vendor accepts.
 			}
 			if found.Type != llm.Thinking {
 				found.Signature, block.Signature = block.Signature, ""
