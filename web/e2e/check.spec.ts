@@ -108,6 +108,6 @@ test("check runs the project's own compiler, and keeps to the path rules", async
     const policy = [{ path: ".aws/**", action: "deny" }];
     return (await Tabkeel.create({ workspace, toolsets: ["code"], policy })).call("check", {});
   });
-  expect(data.errors.map(({ line, code }) => `${line} ${code}`)).toEqual(["1 2307", "3 2551"]);
+  expect(data.errors.map(({ line, code }) => `${line} ${code}`)).toEqual(["1 2307", "3 2339"]);
   expect(json(data)).not.toContain("hunter2");
 });
