@@ -47,6 +47,8 @@ export function createBuiltins({ output, loop, exit, given }: Parts): Builtins {
   const console = createConsole(process);
   installGlobals(process, console, loop);
 
+  const streamNames = Object.getOwnPropertyNames(globalThis).filter((name) => webStreams.test(name));
+  const streamClasses = streamNames.map((name) => [name, Reflect.get(globalThis, name)]);
   const table: Record<string, () => unknown> = {
     ...Object.fromEntries(
       unavailable.split(/\s+/).map((name) => [name, () => require("./unavailable").unavailable[name]]),
@@ -76,10 +78,7 @@ export function createBuiltins({ output, loop, exit, given }: Parts): Builtins {
     stream: () => require("./stream").stream,
     "stream/consumers": () => require("./stream").consumers,
     "stream/promises": member("stream", "promises"),
-    "stream/web": () => {
-      const names = Object.getOwnPropertyNames(globalThis).filter((name) => webStreams.test(name));
-      return Object.fromEntries(names.map((name) => [name, Reflect.get(globalThis, name)]));
-    },
+    "stream/web": () => Object.fromEntries(streamClasses),
     string_decoder: () => require("string_decoder/"),
     sys: () => get("util"),
     timers: () => ({ ...loop.timers, promises: get("timers/promises") }),

@@ -3,6 +3,7 @@ import { parse, stringify } from "@ungap/structured-clone/json";
 import * as constants from "unenv/node/internal/os/constants";
 import { Buffer, bytesOf } from "./buffer";
 import { lacking } from "./limits";
+import { structuredClone } from "./web-globals";
 
 const memory: number = 2 ** 31;
 const user = { uid: 1000, gid: 1000, username: "user", homedir: "/", shell: null };

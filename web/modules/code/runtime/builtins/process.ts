@@ -5,6 +5,7 @@ import type { Output } from "../output";
 import { type Callable, checkFunction, coded, invalidType } from "./errors";
 import { EventEmitter } from "./events";
 import { lacking, noPrograms } from "./limits";
+import { TextDecoder } from "./web-globals";
 
 export const nodeVersion: string = "22.22.0";
 
@@ -45,6 +46,7 @@ export function createProcess({ output, loop, exit, builtin }: ProcessParts): No
     allowedNodeEnvironmentFlags: new Set(),
     exitCode: undefined,
     _exiting: false,
+    report: lacking("process.report", "getReport writeReport"),
     ...lacking("process", "kill abort execve", noPrograms),
     ...lacking("process", "binding dlopen setuid setgid resourceUsage getActiveResourcesInfo"),
     cwd: () => folder,

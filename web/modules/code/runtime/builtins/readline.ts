@@ -3,6 +3,7 @@ import type { Readable, Writable } from "node:stream";
 import { type Callable, coded } from "./errors";
 import { EventEmitter } from "./events";
 import { limits } from "./limits";
+import { TextDecoder } from "./web-globals";
 
 type Options = { input: Readable; output?: Writable; prompt?: string; signal?: AbortSignal };
 

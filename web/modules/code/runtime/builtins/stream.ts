@@ -2,6 +2,7 @@
 import type * as Streams from "node:stream";
 import { Buffer, bytesOf } from "./buffer";
 import "./events";
+import { ReadableStream, TextDecoder } from "./web-globals";
 
 type Options = Streams.DuplexOptions;
 type Source = AsyncIterable<unknown>;

@@ -4,6 +4,7 @@ import { isDeepEqual } from "./equality";
 import { type Callable, checkFunction, coded, invalidType, invalidValue } from "./errors";
 import { lacking } from "./limits";
 import { types } from "./types";
+import { TextDecoder, TextEncoder } from "./web-globals";
 
 type Values = Record<string, unknown>;
 type Parsing = {

@@ -106,8 +106,6 @@ class Trail {
       return true;
     }
     // The Jest runner finds the config that these give it.
-    if (/^(react-scripts|craco|react-app-rewired)$/.test(program) && values[0] === "test")
-      return this.#runner(owner, "jest", rest.slice(1), env);
     // This is better-node-test, which only finds the files.
     const calls = await callsOf(this.project, owner, program, rest).catch(() => undefined);
     let followed = calls !== undefined;
