@@ -65,11 +65,12 @@ test("Vue, with scoped Sass", async ({ page, open, tempFolder }) => {
   const { counts, fault, shown, call } = await start(
     { page, open, tempFolder },
     "vue-ts",
-    ["vue", "@vue/tsconfig", "sass"],
+    ["vue", "@vue/tsconfig", "sass", ["../../../../node_modules/typescript6", "typescript"]],
     {
+      "tsconfig.json": JSON.stringify({ compilerOptions: { paths: { "@/*": ["./src/*"] } }, include: ["src"] }),
       "src/_colors.scss": "$loud: rgb(1, 2, 3);",
       "src/props.ts": "export interface Props { label: string }",
-      "src/Tag.vue": `<script setup lang="ts">import type { Props } from "./props"; defineProps<Props>()</script>
+      "src/Tag.vue": `<script setup lang="ts">import type { Props } from "@/props"; defineProps<Props>()</script>
 <template><b :class="$style.wide">{{ label }}</b><img id="logo" src="./assets/vue.svg"></template>
 <style scoped lang="scss">@use "colors"; b { color: colors.$loud }</style><style module>.wide { width: 7px }</style>`,
       "src/App.vue": `<script setup lang="ts">import Hello from "./components/HelloWorld.vue"; import Tag from "./Tag.vue"</script>
@@ -116,6 +117,38 @@ test("Svelte, with runes in TypeScript", async ({ page, open, tempFolder }) => {
     column: 7,
   });
 });
+
+for (const [template, packages, plugin, mounting] of [
+  [
+    "vue",
+    ["vue"],
+    'import plugin from "@vitejs/plugin-vue"',
+    'import { createApp, nextTick as tick } from "vue"; import App from "./App.vue"; createApp(App).mount(document.body)',
+  ],
+  [
+    "svelte",
+    ["svelte"],
+    'import { svelte as plugin } from "@sveltejs/vite-plugin-svelte"',
+    'import { mount, tick } from "svelte"; import App from "./App.svelte"; mount(App, { target: document.body })',
+  ],
+]) {
+  test(`Vitest compiles the components of ${template}`, async ({ page, open, tempFolder }) => {
+    const { call } = await start({ page, open, tempFolder }, template, packages, {
+      "package.json": JSON.stringify({ type: "module", scripts: { test: "vitest" }, devDependencies: { vitest: "*" } }),
+      "vite.config.js": `${plugin};
+        export default { plugins: [plugin()], resolve: { conditions: ["browser"] }, test: { environment: "jsdom" } };`,
+      "src/app.test.js": `import { expect, test } from "vitest"; ${mounting};
+        test("counts", async () => {
+          document.querySelector("button").click();
+          await tick();
+          expect(document.body.textContent).toMatch(/count is 1/i);
+        });`,
+    });
+    const result = await call("test");
+    expect(result, result.text).toMatchObject({ passed: 1, failed: 0 });
+    expect(result.notRun ?? []).toEqual([]);
+  });
+}
 
 const styled = {
   "vite.config.ts": `import path from "path"; import tailwindcss from "@tailwindcss/vite"; import react from "@vitejs/plugin-react";

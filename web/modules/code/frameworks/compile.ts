@@ -23,15 +23,13 @@ export async function compile(tools: Toolchain, path: string, code: string): Pro
   );
 }
 
-/** A loader's transform for Vue's and Svelte's files. Their styles are left out. */
-export function componentTransform(node: Node, root: string): NonNullable<Plugin["transform"]> {
-  let tools: Toolchain | undefined;
-  return async (source, id) => {
-    if (!/\.(vue|svelte)\b[^/?]*$/.test(id)) return undefined;
-    tools ??= new Toolchain(node, root, false);
-    const compiled = await compileComponent(tools, id, source);
-    if (!compiled || compiled.language === "css") return undefined;
-    const { code, language, mappings } = compiled;
-    return { code, language, map: mappings ? { mappings } : null };
-  };
+/** A loader's transform for Vue's and Svelte's files. Their styles are left out. `server` says that there is no DOM. */
+export function componentTransform(node: Node, root: string, server: boolean): NonNullable<Plugin["transform"]> {
+  const tools = new Toolchain(node, root, server ? "server" : "test");
+  return (source, id) =>
+    compileComponent(tools, id, source)?.then(({ code, language, mappings }) => ({
+      code,
+      language: language === "css" ? undefined : language,
+      map: mappings ? { mappings } : null,
+    }));
 }

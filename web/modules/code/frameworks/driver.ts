@@ -40,7 +40,7 @@ async function replyTo(node: Node, question: Question): Promise<Reply> {
   }
   const kept = replies.get(path);
   if (kept?.code === question.code) return kept.reply;
-  const tools = toolchains.get(root) ?? new Toolchain(node, root, true, (name) => aliasIn(settings.get(root), name));
+  const tools = toolchains.get(root) ?? new Toolchain(node, root, "page", (name) => aliasIn(settings.get(root), name));
   toolchains.set(root, tools);
   const { readings } = tools;
   const reply = await compile(tools, path, question.code);

@@ -34,16 +34,23 @@ export async function compileSvelte(tools: Toolchain, path: string, source: stri
       return { code: (await tools.stripTypes(path, content, lineOf(markup, content))).code };
     },
     async style({ content, attributes, markup }: Block): Promise<{ code: string } | undefined> {
-      if (!tools.styled && attributes.lang) return { code: "" };
-      const css = tools.styled
-        ? await compileStyles(tools, path, content, attributes.lang, lineOf(markup, content))
-        : content;
+      if (tools.target !== "page" && attributes.lang) return { code: "" };
+      const css =
+        tools.target === "page"
+          ? await compileStyles(tools, path, content, attributes.lang, lineOf(markup, content))
+          : content;
       return css.trim() === content.trim() ? undefined : { code: css };
     },
   };
   const { code, map } = await svelte.preprocess(source, steps, { filename: path });
   const sourcemap = code === source ? undefined : map;
-  return outputOf(path, () => svelte.compile(code, { filename: path, css: "external", dev: true, sourcemap }));
+  return outputOf(path, () => svelte.compile(code, { ...optionsFor(tools, svelte, path), css: "external", sourcemap }));
+}
+
+function optionsFor({ target }: Toolchain, { compileModule }: Compiler, path: string): object {
+  // Version 4 has no modules with runes, and another word for the server.
+  const server = compileModule ? "server" : "ssr";
+  return { filename: path, dev: true, ...(target === "server" && { generate: server }) };
 }
 
 function lineOf(markup: string, block: string): number {
@@ -51,11 +58,12 @@ function lineOf(markup: string, block: string): number {
 }
 
 export async function compileSvelteModule(tools: Toolchain, path: string, source: string): Promise<Compiled> {
-  const { compileModule } = await tools.need<Compiler>("svelte/compiler", path);
+  const svelte = await tools.need<Compiler>("svelte/compiler", path);
+  const { compileModule } = svelte;
   const typed = path.endsWith(".ts");
   if (!compileModule) return { code: source, language: typed ? "ts" : "js" };
   const { code, mappings } = typed ? await tools.stripTypes(path, source) : { code: source, mappings: "" };
-  return outputOf(path, () => compileModule(code, { filename: path, dev: true }), mappings);
+  return outputOf(path, () => compileModule(code, optionsFor(tools, svelte, path)), mappings);
 }
 
 /** `earlier` maps what the compiler is given to the file, if that differs. */

@@ -26,8 +26,8 @@ export class Toolchain {
   constructor(
     readonly node: Node,
     readonly root: string,
-    /** Whether components' styles are wanted. */
-    readonly styled: boolean,
+    /** Only a page wants styles. "server" is a test with no DOM. */
+    readonly target: "page" | "test" | "server",
     readonly alias?: (specifier: string) => string | undefined,
   ) {
     this.packages = node.loader({ preset: "node", root });

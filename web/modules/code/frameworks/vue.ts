@@ -26,6 +26,8 @@ type StyleFault = Error & { reason?: string; line?: number; column?: number };
 interface Compiler {
   parse(source: string, options: object): { descriptor: Descriptor; errors: Fault[] };
   compileScript(descriptor: Descriptor, options: object): { content: string; map?: object; bindings?: object };
+  invalidateTypeCache(file: string): void;
+  registerTS(load: () => unknown): void;
   compileTemplate(options: object): { code: string; map?: object; errors: Fault[] };
   compileStyleAsync(options: object): Promise<{ code: string; modules?: object; errors: StyleFault[] }>;
 }
@@ -71,20 +73,36 @@ async function scriptOf({ tools, vue, path, descriptor, id }: Component): Promis
   if (!block) return { code: `const ${main} = {};` };
   if (block.src) return { code: `import ${main} from ${JSON.stringify(block.src)};` };
   const { node } = tools;
+  const read = new Set<string>();
   // For the types of props that other files declare.
   const fs = {
     fileExists: (file: string): boolean => node.fs.statSync(file, { throwIfNoEntry: false })?.isFile() ?? false,
+    realpath: (file: string): string => node.fs.realpathSync(file),
     readFile(file: string): string {
       tools.readings++;
+      read.add(file);
       return node.fs.readFileSync(file, "utf8");
     },
   };
+  const compile = (): Part & { bindings?: object } => {
+    try {
+      const { content, map, bindings } = vue.compileScript(descriptor, { id, genDefaultAs: main, sourceMap: true, fs });
+      return { code: content, map, bindings };
+    } catch (thrown) {
+      throw node.isMiss(thrown) ? thrown : scriptFault(path, block, thrown as Exclude<Fault, string>);
+    } finally {
+      // It would go on using them after they have changed.
+      for (const file of read) vue.invalidateTypeCache(file);
+    }
+  };
   try {
-    const options = { id, genDefaultAs: main, sourceMap: true, fs };
-    const { content, map, bindings } = vue.compileScript(descriptor, options);
-    return { code: content, map, bindings };
+    return await node.settled(compile);
   } catch (thrown) {
-    throw node.isMiss(thrown) ? thrown : scriptFault(path, block, thrown as Exclude<Fault, string>);
+    // Only types from an alias or a package need it, and it is large.
+    if (!/typescript is required/i.test(String(thrown))) throw thrown;
+    const typescript = await tools.need("typescript", path);
+    vue.registerTS(() => typescript);
+    return node.settled(compile);
   }
 }
 
@@ -120,7 +138,7 @@ async function stylesOf(component: Component): Promise<{ css: string; modules: R
   const { tools, vue, path, descriptor, id } = component;
   const sheets: string[] = [];
   const modules: Record<string, unknown> = {};
-  for (const block of descriptor.styles.filter(({ module }) => module || tools.styled)) {
+  for (const block of descriptor.styles.filter(({ module }) => module || tools.target === "page")) {
     const { scoped, module, lang = block.src?.split(".").at(-1), loc } = block;
     const source = await compileStyles(tools, path, await contentOf(component, block), lang, loc.start.line);
     const style = await vue.compileStyleAsync({

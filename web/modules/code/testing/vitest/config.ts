@@ -48,6 +48,8 @@ export interface Config {
   envPrefix?: string | string[];
   define?: Record<string, unknown>;
   plugins?: unknown[];
+  /** Not Vite's: a plugin for Vue or Svelte asks for their files to be compiled. */
+  components?: boolean;
   resolve?: {
     alias?: Aliases;
     conditions?: string[];

@@ -12,6 +12,8 @@ const preactAliases: Record<string, string> = {
   "react/jsx-runtime": "preact/jsx-runtime",
   react: "preact/compat",
 };
+/** Those that are made for Svelte ship their components uncompiled. */
+const sveltePackages: RegExp = /\/node_modules\/(@[^/]+\/svelte[^/]*|@[^/]*svelte[^/]*|svelte-[^/]+|[^/.]+-svelte)\//;
 
 /** What the plugins of these packages come to in a test. Undefined when the options ask for more than that. */
 const understood: [RegExp, (options: Options) => Config | undefined][] = [
@@ -23,6 +25,21 @@ const understood: [RegExp, (options: Options) => Config | undefined][] = [
     },
   ],
   [/^@preact\/preset-vite$/, () => ({ ...automaticJsx("preact"), resolve: { alias: preactAliases } })],
+  [/^@vitejs\/plugin-vue$/, (options) => (Object.keys(options).length > 0 ? undefined : { components: true })],
+  [
+    /^@sveltejs\/vite-plugin-svelte$/,
+    ({ hot: _hot, ...options }) =>
+      Object.keys(options).length > 0
+        ? undefined
+        : { components: true, resolve: { conditions: ["svelte"] }, ssr: { noExternal: sveltePackages } },
+  ],
+  [
+    /^svelteTesting$/,
+    ({ resolveBrowser = true, autoCleanup = true }) => ({
+      resolve: { conditions: resolveBrowser ? ["browser"] : [] },
+      test: { setupFiles: autoCleanup ? ["@testing-library/svelte/vitest"] : [] },
+    }),
+  ],
   [/^vite-tsconfig-paths$/, () => ({ resolve: { tsconfigPaths: true } })],
   // These work on a build's output, its styles or the development server.
   [

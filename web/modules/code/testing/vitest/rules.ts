@@ -1,4 +1,5 @@
 // How a project's modules are found and compiled.
+import { componentTransform } from "../../frameworks/compile";
 import type { Awaitable, Loader, Plugin, Rules } from "../../runtime/loader/rules";
 import type { Node } from "../../runtime/node";
 import type { RunRequest } from "../runner";
@@ -9,6 +10,7 @@ export async function rulesOf(node: Node, request: RunRequest<Settings>, loader:
   const { settings } = request;
   const { root, conditions, jsxInject } = settings;
   const own = await ownPlugins(node, request, loader);
+  const components = settings.components && componentTransform(node, root, settings.environment.name === "node");
   const asked = conditions.map((name) => (name === "development|production" ? "development" : name));
   return {
     preset: "vite",
@@ -29,9 +31,11 @@ export async function rulesOf(node: Node, request: RunRequest<Settings>, loader:
       load: (id) =>
         after(own.load?.(id), (source) => source ?? (isStylesheet(id) ? loadStyles(node, settings, id) : undefined)),
       transform: (code, id) =>
-        after(own.transform?.(code, id), (source) =>
-          jsxInject && /\.[jt]sx$/.test(id) ? { ...source, code: `${jsxInject};${source?.code ?? code}` } : source,
-        ),
+        after(own.transform?.(code, id), (source) => {
+          const text = source?.code ?? code;
+          if (jsxInject && /\.[jt]sx$/.test(id)) return { ...source, code: `${jsxInject};${text}` };
+          return (components ? components(text, id) : undefined) ?? source;
+        }),
     },
   };
 }

@@ -53,6 +53,7 @@ export interface Settings {
   resolve: Pick<NonNullable<Config["resolve"]>, "extensions" | "mainFields" | "tsconfigPaths">;
   compilerOptions: Record<string, unknown>;
   jsxInject?: string;
+  components?: boolean;
   css: { include: Pattern[]; exclude: Pattern[]; scoped: boolean };
   /** Set when the project has plugins of its own. Functions do not travel, so the config is evaluated again. */
   plugged?: { origin?: Origin };
@@ -121,6 +122,7 @@ export function settingsOf(project: Project, name: string, major: number, env: R
     },
     compilerOptions: compilerOptionsOf(esbuild, Object(oxc.jsx)),
     jsxInject: (esbuild.jsxInject ?? oxc.jsxInject) as string | undefined,
+    components: config.components,
     css: {
       include: patternsOf(css.include),
       exclude: patternsOf(css.exclude),
