@@ -82,8 +82,15 @@ func (v *View) Move(from, to Path) (files int, err error) {
 
 // Copy is like Move, but leaves the source.
 func (v *View) Copy(from, to Path) (files int, err error) {
-	return v.onTree(from, []need{{from, Read}, {to, Write}}, nil, func(t Transaction, items []Item) error {
-		return t.Transfer(from, to, items, false)
+	if err := v.Check(from, Read); err != nil {
+		return 0, err
+	}
+	if v.kept(from) {
+		return v.copyKept(from, to)
+	}
+	source := v.Real(from)
+	return v.onTree(source, []need{{source, Read}, {from, Read}, {to, Write}}, nil, func(t Transaction, items []Item) error {
+		return t.Transfer(source, to, items, false)
 	})
 }
 

@@ -55,9 +55,17 @@ type Stores struct {
 }
 
 // View returns the stores behind guard, with layer as the workspace. A nil guard allows everything.
+// It is for the product's own work on the user's files, which has no use for additions to node_modules.
 func (s *Stores) View(ctx context.Context, layer Layer, guard Guard) *View {
-	return (&View{ctx: ctx, stores: s, layer: layer, guard: guard}).reading(layer)
+	view := &View{ctx: ctx, stores: s, layer: layer, guard: guard}
+	if guard != nil && s.Config.OpenPackages != nil {
+		view.packages = s.Config.OpenPackages(view.Plain())
+	}
+	return view.reading(layer)
 }
+
+// Plain returns the same stores with no guard, and no additions to node_modules.
+func (v *View) Plain() *View { return v.stores.View(v.ctx, v.layer, nil) }
 
 // reading returns the view with another way to read the workspace.
 func (v *View) reading(workspace Reader) *View {
@@ -79,7 +87,7 @@ type mountedWorkspace struct {
 // Unstaged returns a view, for reading only, of the workspace as it is on disk.
 // The guard and the other stores are the same.
 func (v *View) Unstaged() *View {
-	view := v.reading(v.layer.Unstaged())
+	view := v.WithPackages(nil).reading(v.layer.Unstaged())
 	view.guard = func(p Path, access Access) error {
 		if access == Write {
 			return PathError("write", p.String(), fs.ErrPermission)

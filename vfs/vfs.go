@@ -35,6 +35,11 @@ type Config struct {
 	Blobs   Backend
 	Records records.Store
 	Locks   records.Locks
+	// Packages holds what the install tool keeps. PackagesAt is its path in the browser's private file system.
+	Packages   Backend
+	PackagesAt string
+	// OpenPackages gives a guarded view its additions to node_modules. It may be nil.
+	OpenPackages func(plain *View) Packages
 	// Overlaps are the ids of workspaces that share files with this one. A write to the disk takes their locks too.
 	Overlaps []string
 	// Yield lets the event loop run. Long loops call it often. It may be nil.

@@ -34,6 +34,8 @@ type View struct {
 	layer  Layer
 	guard  Guard
 	mounts mounts
+	// packages may be nil.
+	packages Packages
 	// spellings holds what Locate has listed, by folder.
 	spellings *sync.Map
 	// actor is nil for the product's own reads and writes.
@@ -51,8 +53,15 @@ func (v *View) Layer() Layer { return v.layer }
 // Yield lets the event loop run. It is cheap: call it often in long loops.
 func (v *View) Yield() { v.stores.Config.Yield() }
 
-// Check asks the guard alone.
+// Check asks the guard, about p and about where its links lead. It refuses a write through a link.
 func (v *View) Check(p Path, access Access) error {
+	if err := v.checkName(p, access); err != nil {
+		return err
+	}
+	return v.checkReal(p, access)
+}
+
+func (v *View) checkName(p Path, access Access) error {
 	if err := v.ctx.Err(); err != nil {
 		return err
 	}
@@ -77,14 +86,14 @@ func (v *View) Stat(p Path) (fs.FileInfo, error) {
 	if err := v.Check(p, List); err != nil {
 		return nil, err
 	}
-	info, err := v.mounts.store(p.Store).Stat(p.Name)
+	info, err := v.reader(p.Store).Stat(p.Name)
 	return info, PathError("stat", p.String(), err)
 }
 
 // ReadDir lists a folder by name, without what the guard hides.
 func (v *View) ReadDir(p Path) ([]fs.DirEntry, error) {
 	entries, _, err := v.List(p)
-	return entries, err
+	return v.Complete(p, entries), err
 }
 
 // LeftOut is what a listing does not show.
@@ -97,12 +106,12 @@ type LeftOut struct {
 	Repository bool
 }
 
-// List is ReadDir, and also says what it leaves out.
+// List is ReadDir for a walk. It also says what it leaves out, and does not Complete the entries.
 func (v *View) List(p Path) (entries []fs.DirEntry, left LeftOut, err error) {
 	if err := v.Check(p, List); err != nil {
 		return nil, left, err
 	}
-	entries, err = v.mounts.store(p.Store).ReadDir(p.Name)
+	entries, err = v.reader(p.Store).ReadDir(p.Name)
 	if err != nil {
 		return nil, left, PathError("open", p.String(), err)
 	}
@@ -133,7 +142,7 @@ func (v *View) ReadFile(p Path) (data []byte, err error) {
 	if err := v.Check(p, Read); err != nil {
 		return nil, err
 	}
-	if store := v.mounts.store(p.Store); p.Store == Workspace {
+	if store := v.reader(p.Store); p.Store == Workspace {
 		data, err = store.ReadFile(p.Name) // The staging layer applies the limit itself.
 	} else {
 		data, _, err = ReadLimited(store, p.Name)
@@ -164,7 +173,7 @@ func (v *View) Stream(p Path) (io.Reader, error) {
 		return nil, err
 	}
 	// Remembered listings hold no files to read from.
-	s := &stream{view: v.stores.View(v.ctx, v.layer, nil), path: p}
+	s := &stream{view: v.Plain(), path: v.Real(p)}
 	if size, ok := s.open(); ok {
 		return io.NewSectionReader(s, 0, size), nil
 	}

@@ -38,6 +38,7 @@ var scripts = []struct {
 	{"./web/modules/documents/pdf", "read-pdf.js", esbuild.FormatESModule},
 	{"./web/modules/documents/docx", "read-docx.js", esbuild.FormatESModule},
 	{"./web/modules/documents/xlsx", "read-xlsx.js", esbuild.FormatESModule},
+	{"./web/modules/packages/packages", "packages.js", esbuild.FormatESModule},
 	{"./web/modules/fetch/web", "web.js", esbuild.FormatESModule},
 	{"./web/modules/fetch/read", "web-read.js", esbuild.FormatESModule},
 	{"./web/modules/fetch/worker", "web-worker.js", esbuild.FormatIIFE},

@@ -104,15 +104,23 @@ func Serve(view *vfs.View, request FileRequest) (answer FileAnswer, err error) {
 	return answer, err
 }
 
-func describe(_ *vfs.View, path vfs.Path, info fs.FileInfo) *FileInfo {
-	return &FileInfo{Name: path.Base(), Folder: info.IsDir(), Size: info.Size(), Time: info.ModTime().UnixMilli()}
+func describe(view *vfs.View, path vfs.Path, info fs.FileInfo) *FileInfo {
+	return &FileInfo{Name: path.Base(), Folder: info.IsDir(), Size: info.Size(), Time: info.ModTime().UnixMilli(), Real: realPath(view, path)}
 }
 
-func describeEntries(_ *vfs.View, _ vfs.Path, entries []fs.DirEntry) (infos []FileInfo) {
+func describeEntries(view *vfs.View, folder vfs.Path, entries []fs.DirEntry) (infos []FileInfo) {
 	for _, entry := range entries {
-		infos = append(infos, FileInfo{Name: entry.Name(), Folder: entry.IsDir()})
+		infos = append(infos, FileInfo{Name: entry.Name(), Folder: entry.IsDir(), Real: realPath(view, folder.Child(entry.Name()))})
 	}
 	return infos
+}
+
+// realPath is "" for a path that has no links.
+func realPath(view *vfs.View, path vfs.Path) string {
+	if linked := view.Real(path); linked != path {
+		return linked.String()
+	}
+	return ""
 }
 
 // locate is less strict than for a tool's path, since "/" is the working

@@ -186,6 +186,9 @@ func (w *walker) recall(f folder) (contents, bool) {
 func (w *walker) list(f folder) (c contents, gitignore, repository bool) {
 	var left vfs.LeftOut
 	c.entries, left, c.err = w.view.List(f.path)
+	if w.folders && w.all {
+		c.entries = w.view.Complete(f.path, c.entries)
+	}
 	c.unusable, c.protected = left.Unusable, left.Protected
 	return c, c.has(ignoreFile), left.Repository
 }
@@ -226,7 +229,8 @@ func (w *walker) visit(f folder, c contents) error {
 		}
 		parts[len(f.parts)] = entry.Name()
 		below := parts[w.depth:]
-		enter := entry.IsDir() && len(below) < w.filter.depth
+		_, added := entry.(vfs.AddedEntry)
+		enter := entry.IsDir() && !added && len(below) < w.filter.depth
 		list := (w.folders || !entry.IsDir()) && w.filter.match(below)
 		if !enter && !list || entry.Name() == ".git" {
 			continue

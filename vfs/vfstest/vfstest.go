@@ -47,6 +47,7 @@ func New(t testing.TB, files map[string]string) *Workspace {
 	w := &Workspace{Dir: filepath.Join(root, "workspace"), Config: vfs.Config{
 		ID: "test", Name: "workspace", Records: memory, Locks: memory, Normalize: norm.NFC.String, Decompose: norm.NFD.String,
 		Workspace: backend("workspace"), Agent: backend("agent"), Assets: backend("assets"), Blobs: backend("blobs"),
+		Packages: backend("packages"), PackagesAt: "test/packages",
 	}}
 	for name, content := range files {
 		p, err := vfs.ParsePath(name)

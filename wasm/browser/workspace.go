@@ -83,7 +83,7 @@ func openStorage(ctx context.Context, workspace js.Value) (config vfs.Config, er
 		}
 	}()
 	config = vfs.Config{Records: store, Locks: locks}
-	folders := map[string]*vfs.Backend{"agent": &config.Agent, "assets": &config.Assets, "blobs": &config.Blobs}
+	folders := map[string]*vfs.Backend{"agent": &config.Agent, "assets": &config.Assets, "blobs": &config.Blobs, "packages": &config.Packages}
 	if workspace.Type() == js.TypeString {
 		config.ID, folders["files"] = namedPrefix+workspace.String(), &config.Workspace
 	} else {
@@ -110,6 +110,7 @@ func openStorage(ctx context.Context, workspace js.Value) (config vfs.Config, er
 		}
 		*backend = &Folder{root: handle, private: true}
 	}
+	config.PackagesAt = storageName + "/" + config.ID + "/packages"
 	config.Watcher, _ = config.Workspace.(vfs.Watcher)
 	return config, nil
 }

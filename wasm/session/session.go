@@ -15,6 +15,7 @@ import (
 	"tabkeel/tools/policy"
 	"tabkeel/tools/web"
 	"tabkeel/vfs"
+	"tabkeel/vfs/packages"
 	"tabkeel/vfs/search"
 	"tabkeel/vfs/staging"
 	"tabkeel/wasm/agent"
@@ -67,6 +68,7 @@ type Session struct {
 
 	workspace    workspace.Workspace
 	fs           *staging.Workspace
+	packages     *packages.Store
 	index        *search.Index
 	conversation *conversation.Conversation
 	persistence  *persistence
@@ -134,6 +136,8 @@ func (s *Session) openStorage(ctx context.Context) error {
 	s.persistence = &persistence{storage: s.platform.Storage, ask: s.host.Persist}
 	s.News = workspace.NewNews(opened.ID, s.platform.Tabs, s.host.Emit, s.persistence.keep)
 	config.OnChange, config.OnWrite, config.Normalize = s.News.Staged, s.News.Wrote, s.platform.Normalize
+	s.packages = &packages.Store{Files: config.Packages, Location: config.PackagesAt, Locks: config.Locks}
+	config.OpenPackages = s.packages.Open
 	if s.fs, err = staging.Open(ctx, config); err != nil {
 		return err
 	}
@@ -252,6 +256,7 @@ func (s *Session) prepareSubagent(ctx context.Context) error {
 }
 
 func (s *Session) addTools() error {
+	s.packages.Links = s.Tasks.links
 	kit := toolkit{
 		registry: s.registry, index: s.index, charsets: s.platform.Charsets, run: s.Tasks.run, team: s.team, pages: s.pages, author: s.options.Git,
 		agent: agenttools.Config{

@@ -8,6 +8,7 @@ import (
 	"tabkeel/tools"
 	"tabkeel/tools/gate"
 	"tabkeel/tools/task"
+	"tabkeel/vfs"
 )
 
 // Task asks the page to run one of the modules that load on first use.
@@ -52,6 +53,16 @@ func (t *Tasks) run(ctx context.Context, call *tools.Call, module string, params
 		return nil, tools.Leaving(err, files.Drop())
 	}
 	return result.Data, nil
+}
+
+// links has a module work out the links of a project.
+func (t *Tasks) links(plain *vfs.View, project string) (links map[string]string, err error) {
+	call := &tools.Call{Files: plain, Progress: func(any) {}}
+	answer, err := t.run(plain.Context(), call, "packages.js", map[string]string{"op": "links", "project": project})
+	if err == nil {
+		err = json.Unmarshal(answer, &links)
+	}
+	return links, err
 }
 
 // File serves a module's request for a file.

@@ -21,10 +21,18 @@ func serveFS(object js.Value, disk *lent.Disk) {
 		return stats(folder, 0), err
 	}
 	for name, method := range map[string]func(args []js.Value) (any, error){
-		"stat":  stat,
-		"lstat": stat,
-		"open":  func(args []js.Value) (any, error) { return disk.Open(args[0].String()) },
-		"fstat": func(args []js.Value) (any, error) { return stats(disk.Describe(args[0].Int())), nil },
+		"stat": stat,
+		"lstat": func(args []js.Value) (any, error) {
+			folder, err := disk.IsFolder(args[0].String())
+			described := stats(folder, 0)
+			if disk.Link(args[0].String()) != "" {
+				described["mode"] = syscall.S_IFLNK | 0o444
+			}
+			return described, err
+		},
+		"readlink": func(args []js.Value) (any, error) { return disk.Link(args[0].String()), nil },
+		"open":     func(args []js.Value) (any, error) { return disk.Open(args[0].String()) },
+		"fstat":    func(args []js.Value) (any, error) { return stats(disk.Describe(args[0].Int())), nil },
 		"close": func(args []js.Value) (any, error) {
 			disk.Close(args[0].Int())
 			return nil, nil

@@ -31,6 +31,8 @@ type mount struct {
 	files module.Files
 	// Resolving asks about the same few folders over and over.
 	listings map[string]func() (Entries, error)
+	// links holds the real path of each name that was seen to have another.
+	links sync.Map
 }
 
 type openFile struct {
@@ -51,7 +53,7 @@ func (d *Disk) Mount(files module.Files) (root string, unmount func()) {
 	defer d.mu.Unlock()
 	d.last++
 	name := strconv.Itoa(d.last)
-	d.mounts[name] = &mount{files, map[string]func() (Entries, error){}}
+	d.mounts[name] = &mount{files: files, listings: map[string]func() (Entries, error){}}
 	return "/" + name, func() {
 		d.mu.Lock()
 		defer d.mu.Unlock()
@@ -100,6 +102,7 @@ func (d *Disk) List(name string) (Entries, error) {
 			entries := Entries{}
 			for _, entry := range answer.Entries {
 				entries[entry.Name] = entry.Folder
+				m.note(path.Join(name, entry.Name), entry)
 			}
 			return entries, err
 		})
@@ -123,7 +126,27 @@ func (d *Disk) IsFolder(name string) (bool, error) {
 		return folder, nil
 	}
 	answer, err := m.files(task.FileRequest{Op: "stat", Path: lentPath})
-	return err == nil && answer.Info.Folder, err
+	if err != nil {
+		return false, err
+	}
+	m.note(path.Clean(name), *answer.Info)
+	return answer.Info.Folder, nil
+}
+
+func (m *mount) note(name string, info task.FileInfo) {
+	if info.Real != "" {
+		first, _, _ := strings.Cut(name[1:], "/")
+		m.links.Store(name, path.Join("/", first, string(vfs.Workspace), info.Real))
+	}
+}
+
+// Link gives the real path of a name that IsFolder has found, or "" if that is the name itself.
+func (d *Disk) Link(name string) (target string) {
+	if m, _, err := d.locate(name); err == nil {
+		found, _ := m.links.Load(path.Clean(name))
+		target, _ = found.(string)
+	}
+	return target
 }
 
 // Open returns a descriptor. Text is read as UTF-8 with no BOM, which is all that esbuild knows.
