@@ -30,6 +30,7 @@ var schemas = map[string]string{
 	"test":             `{"properties":{"path":{"type":"string","description":"A file or folder; default all"},"name":{"type":"string","description":"Only tests whose name has this text"}},"additionalProperties":false,"type":"object"}`,
 	"check":            `{"properties":{"path":{"type":"string","description":"A file, folder or tsconfig; default all"}},"additionalProperties":false,"type":"object"}`,
 	"python":           `{"properties":{"code":{"type":"string"},"timeout":{"type":"integer","maximum":600,"minimum":1,"description":"Seconds, default 60"}},"additionalProperties":false,"type":"object","required":["code"]}`,
+	"install":          `{"properties":{"packages":{"items":{"type":"string"},"type":"array","maxItems":200},"dev":{"type":"boolean"},"path":{"type":"string"}},"additionalProperties":false,"type":"object"}`,
 	"preview":          `{"properties":{"path":{"type":"string"}},"additionalProperties":false,"type":"object"}`,
 	"git_status":       `{"properties":{"path":{"type":"string"},"offset":{"type":"integer","minimum":0}},"additionalProperties":false,"type":"object"}`,
 	"git_diff":         `{"properties":{"path":{"type":"string"},"rev":{"type":"string"},"to":{"type":"string"},"cached":{"type":"boolean"},"offset":{"type":"integer","minimum":0}},"additionalProperties":false,"type":"object"}`,

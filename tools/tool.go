@@ -123,6 +123,8 @@ type Proposal struct {
 	// Target says it in words.
 	Target string
 	Commit *CommitFiles
+	// Packages are those that an install would bring.
+	Packages []string
 	// Plan is the tool's own.
 	Plan any
 }

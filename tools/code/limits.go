@@ -25,7 +25,7 @@ var bundlerLimits = []limit{
 	{"does not have this module of Node|The sandbox lacks",
 		"The sandbox has only a part of Node, so the code may be right. In a script of your own, do as the message says or use standard JavaScript. Leave the project's code, and ask the user to run it."},
 	{"no package in node_modules exports it",
-		"Packages cannot be installed here, and linked ones, as pnpm makes, cannot be read. If the name is right, do without the package or ask the user to install it or to run the code."},
+		"If the name is right, the package is not installed. Call install with its name, or with none for all that package.json lists."},
 }
 
 var scriptLimits = append([]limit{

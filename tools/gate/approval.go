@@ -26,6 +26,8 @@ type ApprovalRequest struct {
 	Target string `json:"target,omitempty"`
 	// Commit lists the files of a git commit, which will hold these and no others.
 	Commit *tools.CommitFiles `json:"commit,omitempty"`
+	// Packages names what an install would bring, beside what those depend on.
+	Packages []string `json:"packages,omitempty"`
 	// Agent is the id of the sub-agent that asks.
 	Agent string `json:"agent,omitempty"`
 	// Trustable says that the answer "always" would be remembered: for the pairs if there is From, or else for the tool.

@@ -89,7 +89,7 @@ func (p *pendingCall) askIfNeeded(ctx context.Context, prepare func() (question,
 		}
 		// The answer to the question before this one may have settled it, or added to it.
 		q, err = prepare()
-		q.Target, q.Commit = about.Target, about.Commit
+		q.Target, q.Commit, q.Packages = about.Target, about.Commit, about.Packages
 	}
 	if err != nil {
 		return err

@@ -98,7 +98,7 @@ func (p *pendingCall) admitTo(ctx context.Context, to destination) error {
 		case claim:
 			// It asks as an act, so that a host which waves reads through does not answer for the user.
 			q.Effect, q.once = policy.Act, fmt.Sprintf("%q %q %q", to.Origin, p.tool.Name, p.tool.Fingerprint)
-		case decision.Default && to.Effect == policy.Net:
+		case decision.Default && to.Effect == policy.Net && !p.proposes(to):
 			q.once = "net " + to.Origin
 		}
 		q.Trustable = q.Trustable && to.url == ""
@@ -109,6 +109,9 @@ func (p *pendingCall) admitTo(ctx context.Context, to destination) error {
 		return q, p.checkFlows(ctx, to, &q)
 	}, func() error { return p.countAsRead(ctx, to.Origin) })
 }
+
+// proposes reports a question about what a call would do, which no yes to its origin answers.
+func (p *pendingCall) proposes(to destination) bool { return p.tool.Propose != nil && to.url == "" }
 
 // checkGrant asks the browser each time, so that a revocation holds at once.
 func (p *pendingCall) checkGrant(ctx context.Context, to destination, q *question) error {
@@ -125,7 +128,7 @@ func (p *pendingCall) checkGrant(ctx context.Context, to destination, q *questio
 			return err
 		}
 	}
-	if q.Site = !granted; to.Effect == policy.Net && q.decision.Default {
+	if q.Site = !granted; to.Effect == policy.Net && q.decision.Default && !p.proposes(to) {
 		q.once, q.open = "", !granted
 		if granted {
 			q.decision.Reason = "the site " + to.Origin + " is granted"

@@ -113,7 +113,7 @@ func (f *Found) find(view *vfs.View, remembered *listings, want Want, size *atom
 		return view.Check(path, vfs.Write)
 	case "list":
 		entries, left, err := view.List(path)
-		f.Entries = describeEntries(view, path, entries)
+		f.Entries = describeEntries(view, path, view.Complete(path, entries))
 		f.Hides = left.Protected > 0 || left.Repository && !view.Shows(path.Child(".git"))
 		return err
 	}

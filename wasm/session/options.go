@@ -42,6 +42,8 @@ type Options struct {
 	Python *PythonOptions `json:"python,omitempty"`
 	// SealedPreview says that preview.html?page is served sealed, as the IDE does it, so that the preview tool only reads.
 	SealedPreview bool `json:"sealedPreview,omitempty"`
+	// Registry is the address of the npm registry that install uses.
+	Registry string `json:"registry,omitempty"`
 	// Web configures the web toolset.
 	Web WebSettings `json:"web,omitempty"`
 	// Record keeps the model's replies for the method recording.
@@ -86,6 +88,9 @@ func readSettings(platform Platform, host Host, options Options, registry *tools
 	}
 	if _, err := platform.URLs.Origin(options.Web.SearXNG); err != nil && options.Web.SearXNG != "" {
 		return nil, nil, invalid("web.searxng is not an http or https address.", "Give the address of the instance, such as https://search.example.com.")
+	}
+	if _, err := platform.URLs.Origin(options.Registry); err != nil && options.Registry != "" {
+		return nil, nil, invalid("registry is not an http or https address without credentials.", "Give one such as https://npm.example.com/.")
 	}
 	rules := &Rules{registry: registry, normalize: platform.Normalize, urls: platform.URLs, hostTools: options.Tools, plugins: len(options.Plugins) > 0, stored: options.StoredPolicy}
 	if rules.policy, err = rules.read(options.Policy); err != nil {

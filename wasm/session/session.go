@@ -10,6 +10,7 @@ import (
 
 	"tabkeel/tools"
 	agenttools "tabkeel/tools/agent"
+	"tabkeel/tools/code"
 	"tabkeel/tools/gate"
 	"tabkeel/tools/outside"
 	"tabkeel/tools/policy"
@@ -259,6 +260,7 @@ func (s *Session) addTools() error {
 	s.packages.Links = s.Tasks.links
 	kit := toolkit{
 		registry: s.registry, index: s.index, charsets: s.platform.Charsets, run: s.Tasks.run, team: s.team, pages: s.pages, author: s.options.Git,
+		install: code.Installer{Run: s.Tasks.run, Store: s.packages, URLs: s.platform.URLs, Registry: s.options.Registry},
 		agent: agenttools.Config{
 			SetTodos: s.Todos.set, Skills: s.Instructions.Skills,
 			Started: func(skill string) bool { return instructions.Started(s.conversation.Messages(), skill) },
@@ -306,7 +308,7 @@ func (s *Session) buildControls() {
 	s.Review = &workspace.Review{Changes: s.fs.Changes, History: s.fs.History, Policy: s.Rules.policy, Tell: s.Runs.tell}
 	s.Space = &workspace.Space{
 		Workspace: s.workspace, FS: s.fs, Conversations: s.Conversations, Audit: s.Audit, Running: s.agent.Running,
-		Models: s.findings, ForgetModel: s.Model.findings.forget,
+		Packages: s.packages, Models: s.findings, ForgetModel: s.Model.findings.forget,
 	}
 	s.Editor = &instructions.Editor{Files: s.fs, OnPersona: s.Instructions.ReadPersona}
 }

@@ -26,13 +26,14 @@ type toolkit struct {
 	index    *search.Index
 	charsets text.Charsets
 	run      task.Run
+	install  code.Installer
 	team     *subagent.Team
 	pages    *page.Pages
 	author   *git.Author
 	// code says that the code toolset is on, so that there may be a preview.
-	code bool
-	agent    agenttools.Config
-	web      web.Config
+	code  bool
+	agent agenttools.Config
+	web   web.Config
 }
 
 type toolset struct {
@@ -47,7 +48,9 @@ func toolsets() []toolset {
 		{"files", true, func(k toolkit) []*tools.Tool { return files.Tools(k.index, k.charsets, k.run) }},
 		{"history", true, func(toolkit) []*tools.Tool { return history.Tools() }},
 		{"agent", true, func(k toolkit) []*tools.Tool { return append(agenttools.Tools(k.agent), subagent.Tools(k.team)...) }},
-		{"code", false, func(k toolkit) []*tools.Tool { return append(code.Tools(k.run), k.pages.Preview.Tool()) }},
+		{"code", false, func(k toolkit) []*tools.Tool {
+			return append(code.Tools(k.run), k.install.Tool(), k.pages.Preview.Tool())
+		}},
 		{"git", false, func(k toolkit) []*tools.Tool { return git.Tools(k.run, k.author) }},
 		{"web", false, func(k toolkit) []*tools.Tool { return web.Tools(k.web) }},
 		{"page", false, func(k toolkit) []*tools.Tool { return k.pages.Tools(k.code) }},

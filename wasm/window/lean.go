@@ -64,6 +64,7 @@ var onCue = []struct {
 	{shortTool{"git_diff", "Show what has changed since the last commit.", ""}, "git commit diff"},
 	{shortTool{"git_log", "List the latest commits.", ""}, "git commit"},
 	{shortTool{"git_commit", "Commit the changes.", "message"}, "commit"},
+	{shortTool{"install", "Install npm packages.", "packages"}, "install npm 安装"},
 	{shortTool{"python", "Run Python and see what it prints.", "code"}, "python"},
 }
 

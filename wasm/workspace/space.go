@@ -6,6 +6,7 @@ import (
 
 	"tabkeel/tools"
 	"tabkeel/vfs"
+	"tabkeel/vfs/packages"
 	"tabkeel/vfs/staging"
 	"tabkeel/wasm/audit"
 	"tabkeel/wasm/conversation"
@@ -19,6 +20,7 @@ type Space struct {
 	FS            *staging.Workspace
 	Conversations *conversation.Store
 	Audit         *audit.Log
+	Packages      *packages.Store
 	Models        findings.Store
 	// ForgetModel gives up what is held in memory of the model in use.
 	ForgetModel func()
@@ -39,6 +41,8 @@ type StorageUse struct {
 	Instructions int64 `json:"instructions"`
 	// Scratch is the rest of agent://.
 	Scratch int64 `json:"scratch"`
+	// Packages is what install has brought.
+	Packages int64 `json:"packages"`
 	// Models is what servers have told of their models, which all workspaces share.
 	Models int64 `json:"models"`
 }
@@ -55,6 +59,9 @@ func (s *Space) Use(ctx context.Context) (use StorageUse, err error) {
 		return use, err
 	}
 	if use.Models, err = s.Models.Size(ctx); err != nil {
+		return use, err
+	}
+	if use.Packages, err = s.Packages.Size(); err != nil {
 		return use, err
 	}
 	stores := map[vfs.Store]*int64{vfs.Assets: &use.Assets, vfs.Agent: &use.Scratch}
@@ -98,12 +105,14 @@ func (s *Space) Clear(ctx context.Context, kind string) error {
 	case "models":
 		s.ForgetModel()
 		return s.Models.Clear(ctx)
+	case "packages":
+		return s.Packages.Clear(ctx)
 	case "assets":
 		return s.clearStore(ctx, vfs.Assets)
 	case "scratch":
 		return s.clearStore(ctx, vfs.Agent)
 	}
-	return invalid(fmt.Sprintf("%q cannot be cleared.", kind), "Use history, audit, assets, scratch or models.")
+	return invalid(fmt.Sprintf("%q cannot be cleared.", kind), "Use history, audit, assets, scratch, packages or models.")
 }
 
 func (s *Space) clearStore(ctx context.Context, store vfs.Store) error {

@@ -62,6 +62,10 @@ test("pnpm's and workspaces' links are read and built through", async ({ page, o
   expect(built.data).toMatchObject({ built: true, warnings: [{ file: "lib/index.js" }] });
   expect((await call("build", { entry: "yarn/packages/a/index.js" })).data).toMatchObject({ built: true });
 
+  const code =
+    'import * as a from "count"; import * as b from "@app/lib"; import { seen } from "view"; console.log(a.count, b.count, seen)';
+  expect((await call("run_js", { code })).data.text).toBe("false false false\n");
+
   await call("write", { path: `${store}/lock.yaml`, content: lock("2.0.0") });
   expect((await call("read", { path: "node_modules/count/index.js" })).data.text).toContain("count = 2");
 });

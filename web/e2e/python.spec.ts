@@ -79,7 +79,7 @@ test("a hint names the sandbox's limit, and blames the code only for its own fau
     ["run_js", "await fetch('http://127.0.0.1:9/')", "no network"],
     ["run_js", "import 'node:stream'", "only a part of Node"],
     ["run_js", "import fs from 'fs'; fs.readFileSync('log.txt')", "only a part of Node"],
-    ["run_js", "import 'left-pad'", "cannot be installed"],
+    ["run_js", "import 'left-pad'", "Call install"],
     ["run_js", "'x'.repeat(2 ** 30)", "memory"],
     ["run_js", "null.x", "Mend the code"],
   ]) {

@@ -4,6 +4,9 @@ import { failure } from "./failure";
 /** A hash of all that was built. cmd/build/stamp.go fills it in. */
 export const build: string = "TABKEEL-BUILD";
 
+/** The npm registry of whoever built this. cmd/build/registry.go fills it in. */
+export const defaultRegistry: string = "TABKEEL-REGISTRY";
+
 const reloadHint: string =
   "Reload the page. If that does not help, serve all of Tabkeel's files, and bundle its loader, from one release.";
 

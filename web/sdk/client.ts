@@ -1,7 +1,7 @@
 // Tabkeel.create: starts a runtime and gives the page its Agent.
 import { adaptForm } from "../page/forms/adapt";
 import { createStandIn } from "../page/webmcp/standin";
-import { build } from "../platform/build";
+import { build, defaultRegistry } from "../platform/build";
 import { failure } from "../platform/failure";
 import type { Agent, AgentEvent } from "./agent";
 import { agentOn, dispatch, type Listeners } from "./agent";
@@ -41,6 +41,7 @@ export async function create(base: string, options: CreateOptions = {}): Promise
     model: model ? callbacks.model(model) : undefined,
     tools: tools.map((tool) => callbacks.addTool(tool)),
     mcp: Array.isArray(data.mcp) ? data.mcp.map(resolveServer) : data.mcp,
+    registry: resolveServer({ url: data.registry ?? defaultRegistry }).url,
     web: webData(web),
     approve: approve !== undefined,
     answer: answer !== undefined,

@@ -146,6 +146,11 @@ export function Storage({ workspace }: Props): JSX.Element {
             t("Everything under assets:// is deleted. The agent can no longer read what you attached."),
           ),
           clearable(
+            "packages",
+            t("Packages"),
+            t("The packages that the agent installed are deleted. Those on disk stay."),
+          ),
+          clearable(
             "scratch",
             t("Scratch files"),
             t("The agent's notes and stored tool results are deleted. Its persona, memory and skills stay."),

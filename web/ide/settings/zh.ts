@@ -103,6 +103,9 @@ export const settings: Phrases = {
   "Model limits": "模型限制",
   "What servers have told of their models is deleted, and is learned again as you use them.":
     "服务器告知的模型信息将被删除，并在使用时重新获取。",
+  Packages: "软件包",
+  "The packages that the agent installed are deleted. Those on disk stay.":
+    "将删除智能体安装的软件包。磁盘上的不受影响。",
   "Scratch files": "临时文件",
   "Sends a request over the network.": "通过网络发送请求。",
   "Servers whose tools the agent may use, over HTTP. A server must allow this site's origin (CORS).":

@@ -4,7 +4,6 @@ import type { Fetched } from "../../sdk/web";
 import { fencedFetch } from "./fence";
 
 const maxBytes: number = 20 << 20;
-const seconds: number = 30;
 const anonymous: RequestInit = { credentials: "omit", referrerPolicy: "no-referrer" };
 
 export function checkSize(url: string, size: number, limit: number = maxBytes): void {
@@ -23,21 +22,29 @@ export interface Following {
   within?: string[];
 }
 
+/** How much may arrive, how slowly, and in what form. */
+export interface Terms {
+  maxBytes: number;
+  seconds: number;
+  accept?: string;
+}
+
 /** `hidden` says that the address redirects to another origin, which was not asked. */
 export async function fetchFromPage(
   url: string,
   following: Following,
   stopped: AbortSignal,
+  { seconds, accept, ...terms }: Terms = { maxBytes, seconds: 30 },
 ): Promise<Fetched | { hidden: true }> {
   const deadline = AbortSignal.timeout(seconds * 1000);
   const done = new AbortController();
   const signal = AbortSignal.any([stopped, deadline, done.signal]);
   let response: Response | undefined;
   try {
-    response = await request(url, following, signal);
+    response = await request(url, following, { signal, headers: accept ? { accept } : {} });
     if (!response) return { hidden: true };
     if (new URL(response.url).origin !== new URL(url).origin) return { redirect: response.url };
-    const body = response.ok ? await bodyOf(response) : undefined;
+    const body = response.ok ? await bodyOf(response, terms.maxBytes) : undefined;
     return { url: response.url, status: response.status, headers: Object.fromEntries(response.headers), body };
   } catch (thrown) {
     if (deadline.aborted) {
@@ -57,9 +64,13 @@ export async function fetchFromPage(
 }
 
 /** Gives nothing for a redirect that leaves the origins which may be asked. */
-async function request(url: string, { follow, within }: Following, signal: AbortSignal): Promise<Response | undefined> {
+async function request(
+  url: string,
+  { follow, within }: Following,
+  { signal, headers }: RequestInit & { signal: AbortSignal },
+): Promise<Response | undefined> {
   // With no-cache the browser revalidates its own copy. If-None-Match set here would need a preflight.
-  const options: RequestInit = { ...anonymous, cache: "no-cache", signal };
+  const options: RequestInit = { ...anonymous, cache: "no-cache", signal, headers };
   if (follow && !within) return fetch(url, options);
   if (!follow) {
     const response = await fetch(url, { ...options, redirect: "manual" });
@@ -71,14 +82,14 @@ async function request(url: string, { follow, within }: Following, signal: Abort
   return response;
 }
 
-async function bodyOf({ url, headers, body }: Response): Promise<Blob> {
-  checkSize(url, Number(headers.get("content-length")));
+async function bodyOf({ url, headers, body }: Response, limit: number): Promise<Blob> {
+  checkSize(url, Number(headers.get("content-length")), limit);
   const chunks: Uint8Array<ArrayBuffer>[] = [];
   const reader = body?.getReader();
   let size = 0;
   for (let part = await reader?.read(); part?.value; part = await reader?.read()) {
     size += part.value.length;
-    checkSize(url, size);
+    checkSize(url, size, limit);
     chunks.push(part.value);
   }
   return new Blob(chunks);

@@ -1,6 +1,7 @@
 // Reads pnpm's lock file, in its versions 5.4, 6 and 9.
 import { strings } from "./files";
 import { listed, type Manifest, splitName } from "./manifest";
+import { isNative, type Lock, type Need, type Release } from "./release";
 
 type References = Record<string, string | { specifier?: string; version?: string }>;
 
@@ -29,7 +30,7 @@ export function importersOf(lock: PnpmLock): Record<string, Importer> {
 }
 
 /** Each dependency's name, what it was resolved to, and the range that asked for it. */
-export function referencesOf(importer: Importer): [name: string, reference: string, range?: string][] {
+export function referencesOf(importer: Importer = {}): [name: string, reference: string, range?: string][] {
   return Object.entries(listed(Object(importer) as Importer)).map(([name, given]) =>
     typeof given === "string"
       ? [name, given, importer.specifiers?.[name]]
@@ -61,4 +62,35 @@ export function spelled(key: string): string {
 export function identityOf(lock: PnpmLock, key: string): [name: string, version: string] {
   const [name, version] = splitName(spelled(key));
   return [nodesOf(lock)[key]?.name ?? name, version.replace(/[_(].*/, "")];
+}
+
+export function pnpmLock(lock: PnpmLock): Lock {
+  const find = (alias: string, reference: string): Release | undefined => {
+    const key = keyOf(lock, alias, reference);
+    if (!key) return undefined;
+    const node = nodesOf(lock)[key];
+    const facts = lock.packages?.[key] ?? lock.packages?.[key.replace(/\(.*/, "")] ?? {};
+    const references = new Map(dependenciesOf(node));
+    const needs = [...references].map(([name, reference]): Need => {
+      const other = keyOf(lock, name, reference);
+      const peerRange = facts.peerDependencies?.[name];
+      const range = peerRange ?? (other ? `npm:${identityOf(lock, other).join("@")}` : reference);
+      return {
+        name,
+        range,
+        peer: peerRange !== undefined,
+        optional: !peerRange && name in Object(node.optionalDependencies),
+      };
+    });
+    const [name, version] = identityOf(lock, key);
+    const pinned = (need: Need): Release | undefined => find(need.name, `${references.get(need.name)}`);
+    const { integrity, tarball } = facts.resolution ?? {};
+    return { name, version, needs, integrity, tarball, native: isNative(facts), pinned };
+  };
+  return (folder, need) => {
+    const [, reference, range] =
+      referencesOf(importersOf(lock)[folder || "."]).find(([name]) => name === need.name) ?? [];
+    const release = reference === undefined ? undefined : find(need.name, reference);
+    return release && { release, sameRange: range === need.range };
+  };
 }

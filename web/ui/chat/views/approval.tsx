@@ -7,6 +7,7 @@ import { Icon } from "../../kit/icon";
 import { trusted } from "../../kit/trusted";
 import type { Parts } from "../../store";
 import { CommitFiles } from "./commit-files";
+import { Packages } from "./packages";
 import { Plan } from "./plan";
 import { reasonInWords } from "./rule-words";
 import { aboutSites, Concerns, MOST_NAMED, pairNames, Sent, sourceName, yesLabel } from "./site-question";
@@ -44,6 +45,8 @@ export function Approval({ approvals, progress }: Parts<"approvals" | "progress"
     );
   }
   const asker = agent && (children.find(({ id }) => id === agent)?.task.slice(0, 120) ?? agent);
+  // A list says more than the target's words do.
+  const target = request.commit || request.packages ? "" : request.target;
   const ofSites = aboutSites(request);
   const [before, after] = t("Allow {tool}?").split("{tool}");
   const facts = {
@@ -51,7 +54,7 @@ export function Approval({ approvals, progress }: Parts<"approvals" | "progress"
     [t("Origin")]: origin,
     [t("Read so far")]: from && from.length > MOST_NAMED ? from.map(sourceName).join(", ") : "",
     [t("Path")]: path,
-    [t("Target")]: request.target,
+    [t("Target")]: target,
     [t("Effect")]: ofSites && effect === "net" ? "" : EFFECTS[effect],
     [t("Reason")]: reasonInWords(request),
   };
@@ -69,15 +72,17 @@ export function Approval({ approvals, progress }: Parts<"approvals" | "progress"
         </div>
         {ofSites ? (
           <div class="site-question">
+            {request.packages && <Packages names={request.packages} />}
             <Concerns request={request} />
-            <Facts facts={{ [t("Target")]: request.target }} />
+            <Facts facts={{ [t("Target")]: target }} />
             <Sent request={request} />
             <Facts facts={{ ...facts, [t("Target")]: "" }} />
           </div>
         ) : (
           <>
             {request.commit && <CommitFiles commit={request.commit} />}
-            <Facts facts={request.commit ? { ...facts, [t("Target")]: "" } : facts} />
+            {request.packages && <Packages names={request.packages} />}
+            <Facts facts={facts} />
             {effect === "net" ? <Sent request={request} /> : <Fields label={t("Arguments")} value={args} />}
           </>
         )}

@@ -12,7 +12,7 @@ export function CommitFiles({ commit }: { commit: Files }): JSX.Element {
     { kind: "changed", paths: changed, title: plural(changed.length, "Changes {n} file", "Changes {n} files") },
   ].filter(({ paths }) => paths.length > 0);
   return (
-    <div class="commit-files">
+    <div class="approved-lists">
       <p class="small muted">
         {branch
           ? t("Commits to {branch}. Git's hooks will not run.", { branch: visible(branch) })
