@@ -8,7 +8,7 @@ export function Packages({ names }: { names: string[] }): JSX.Element {
   return (
     <div class="approved-lists">
       <p class="small muted">
-        {t("With what they depend on, into this browser's storage. No install script will run.")}
+        {t("These packages and their dependencies go into this browser's storage. No install script will run.")}
       </p>
       <section aria-label={title}>
         <strong class="small">{title}</strong>

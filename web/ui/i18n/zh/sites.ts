@@ -2,8 +2,8 @@ import type { Phrases } from "../language";
 
 export const sites: Phrases = {
   "Installs {n} packages": "安装 {n} 个包",
-  "With what they depend on, into this browser's storage. No install script will run.":
-    "连同其依赖一起存入此浏览器。不会运行任何安装脚本。",
+  "These packages and their dependencies go into this browser's storage. No install script will run.":
+    "这些包及其依赖将存入此浏览器。不会运行任何安装脚本。",
   "the search service": "搜索服务",
   "Allow this site": "允许此网站",
   "Allow this site, send once": "允许此网站，仅发送一次",
