@@ -22,7 +22,7 @@ function check(name: string, { counts, errors = 0, says = [], notRun = [] }: Pro
 }
 
 const rows = Object.entries(projects);
-const parts = { APIs: rows.slice(0, 4), configs: rows.slice(4, 7), versions: rows.slice(7) };
+const parts = { APIs: rows.slice(0, 3), mocks: rows.slice(3, 5), configs: rows.slice(5, 8), versions: rows.slice(8) };
 
 for (const [subject, part] of Object.entries(parts)) {
   test(`Jest gives its own verdicts: ${subject}`, async ({ page, open, tempFolder }) => {
@@ -62,10 +62,10 @@ test("Jest runs one test by name, stages new snapshots and names what it leaves 
   test("other", () => expect(1).toBe(2));
 });`,
   };
-  const folder = await tempFolder(filesOf({ jest: 28, files }));
+  const folder = await tempFolder(filesOf({ jest: 28, script: "TZ=Pacific/Chatham jest", files }));
   await open();
   const call = await agentOn(page, folder);
-  const notRun = ["Babel: macros", "resolver", "toMatchInlineSnapshot"];
+  const notRun = ["Babel: macros", "TZ", "resolver", "toMatchInlineSnapshot"];
   check("by name", { files, counts: [1, 0, 0], notRun }, await call("test", { name: "cart > total (net)" }));
   const { text } = (await call("read", { path: "__snapshots__/a.test.js.snap" })).data;
   for (const words of ["goo.gl/fbAQLP", "exports[`cart total (net) 1`]", "Object {"]) expect(text).toContain(words);

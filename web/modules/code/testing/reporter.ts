@@ -5,6 +5,9 @@ import type { TestEvent } from "./runner";
 
 export type Report = (event: TestEvent) => void;
 
+const otherZone: string = "The tests ran in the browser's time zone, which a program cannot change.";
+const { DateTimeFormat } = Intl;
+
 /** A test that met a limit of the sandbox fails by it, since a `catch` or a `throws` may have taken it for the code's. */
 export function reporterOf(node: Node): Report {
   let loading = true;
@@ -13,9 +16,24 @@ export function reporterOf(node: Node): Report {
     if (loading && event.type === "start" && event.titles.length) {
       node.limits.take();
       loading = false;
+      const zone = node.process.env.TZ;
+      if (zone && !keepsTimeOf(zone)) node.report({ type: "notRun", setting: "TZ", reason: otherZone });
     }
     if (event.type !== "test" || event.status === "skipped") return node.report(event);
     const limit = node.limits.take();
     node.report(limit ? { ...event, status: "failed", failure: failureOf(limit) } : event);
   };
+}
+
+function keepsTimeOf(zone: string): boolean {
+  const hours = (timeZone?: string): string => {
+    const format = new DateTimeFormat("en", { timeZone, dateStyle: "short", timeStyle: "short" });
+    return ["2024-01-15", "2024-07-15"].map((day) => format.format(Date.parse(day))).join();
+  };
+  try {
+    return hours(zone) === hours();
+  } catch {
+    // Node also takes POSIX's forms, such as "UTC+3".
+    return false;
+  }
 }

@@ -108,9 +108,18 @@ async function runFile(node: Node, request: RunRequest<Settings>, results: Resul
   await load(testPath);
   await runAndTransformResultsToJestFormat({ config, globalConfig, testPath });
   results.finish();
+  await hearLastRejections(node, results);
   timers.real();
   await saveSnapshots(node, request, circus.snapshotState);
   await environment.teardown();
+}
+
+/** A rejection that the last tests left unhandled ends Jest's process, and a browser tells of it a task late. */
+async function hearLastRejections({ process, loop }: Node, results: Results): Promise<void> {
+  process.on("unhandledRejection", (reason) => results.error(reason));
+  // Jest is gone by the time that a leftover timer fires.
+  process.on("uncaughtException", () => {});
+  for (let turn = 0; turn < 2; turn++) await new Promise((resolve) => loop.timers.setTimeout(resolve, 1));
 }
 
 function resetBetweenTests(settings: Settings, { mocker, mocks, timers }: Parts): void {
