@@ -15,8 +15,9 @@ type limit struct {
 }
 
 const (
-	noNetwork = "The sandbox has no network, so the code may be right. Run it on data that is saved in a file, or ask the user to run it."
-	noMemory  = "The sandbox has too little memory for this. Work on the data in smaller parts."
+	noNetwork    = "The sandbox has no network, so the code may be right. Run it on data that is saved in a file, or ask the user to run it."
+	notInstalled = "If the name is right, the package is not installed. Call install with its name, or with none for all that package.json lists."
+	noMemory     = "The sandbox has too little memory for this. Work on the data in smaller parts."
 )
 
 var bundlerLimits = []limit{
@@ -24,18 +25,21 @@ var bundlerLimits = []limit{
 		"The bundler here runs no plugins, so it cannot read this kind of file, and the code may be right. Leave it, and ask the user to run the project's own build."},
 	{"does not have this module of Node|The sandbox lacks",
 		"The sandbox has only a part of Node, so the code may be right. In a script of your own, do as the message says or use standard JavaScript. Leave the project's code, and ask the user to run it."},
-	{"no package in node_modules exports it",
-		"If the name is right, the package is not installed. Call install with its name, or with none for all that package.json lists."},
+	{"no package in node_modules exports it", notInstalled},
 }
 
 var scriptLimits = append([]limit{
-	{"node:test in run_js|vitest in run_js", "Run the file with the test tool."},
+	{"vitest in run_js|@jest/globals in run_js", "Run the file with the test tool."},
 	{undefined("document window navigator localStorage sessionStorage HTMLElement DOMParser customElements"),
 		"The sandbox has no DOM or browser storage, so the code may be right. Run only the parts that need no page, or ask the user to try it in a browser."},
-	{"Failed to fetch|NetworkError|Failed to construct 'WebSocket'|It has no network", noNetwork},
-	{"allocation failed|out of memory|Invalid string length", noMemory},
-	{"Dynamic require of|Failed to resolve module specifier",
-		"The sandbox bundles a program before it runs, so it cannot load a module by a computed name. Import it by a literal one."},
+	{"Failed to fetch|NetworkError|Failed to construct 'WebSocket'|It has no network|the sandbox has no network", noNetwork},
+	{"allocation failed|out of memory|Invalid string length|ENOMEM|EFBIG|lacks room for", noMemory},
+	{"Cannot find module '.|Cannot find module '/", "Mend the code: no file has that path."},
+	{"Cannot find module|Cannot find package", notInstalled},
+	{"EACCES", "A rule, Plan mode or the user keeps the code from that file, so the code may be right. Go on without the file, or tell the user."},
+	{"could not be staged", "The code ran, but the workspace refused one of its changes. Check which files changed before you run it again."},
+	{"The sandbox cannot|The sandbox does not have|ERR_UNKNOWN_FILE_EXTENSION",
+		"The sandbox cannot load this as the project's own tools would, so the code may be right. Do as the message says, or ask the user to run it."},
 }, bundlerLimits...)
 
 var pythonLimits = []limit{

@@ -17,6 +17,10 @@ func TestOnlyTheErrorThatEndedAProgramChoosesTheHint(t *testing.T) {
 		{scriptLimits, "Uncaught ReferenceError: total is not defined\n\nOutput until then:\nFailed to fetch", "Mend"},
 		{scriptLimits, exited + "TypeError: Failed to fetch", "no network"},
 		{scriptLimits, `a.js:1:8: No loader is configured for ".vue" files`, "no plugins"},
+		{scriptLimits, "Uncaught Error: Cannot find module './a'", "Mend"},
+		{scriptLimits, "Uncaught Error: Cannot find module 'left-pad'", "Call install"},
+		{scriptLimits, "Uncaught Error: EACCES: permission denied, open '.env'", "may be right"},
+		{scriptLimits, "Uncaught Error: The sandbox cannot load the native addon /a.node.", "may be right"},
 		{pythonLimits, exited + traceback + "MemoryError", "memory"},
 		{pythonLimits, exited + traceback + "ModuleNotFoundError\n" + traceback + "KeyError", "Mend"},
 	} {

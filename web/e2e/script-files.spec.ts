@@ -114,6 +114,23 @@ test("changes at random leave the files that Node leaves", async ({ page, open, 
   expect(await readTree(folder)).toEqual(await readTree(cwd));
 });
 
+test("a script sees a workspace's links as links", async ({ page, open, tempFolder }) => {
+  const { printed, staged } = await start(
+    { page, open, tempFolder },
+    {
+      "package.json": JSON.stringify({ workspaces: ["packages/*"], dependencies: { a: "*" } }),
+      "packages/a/package.json": JSON.stringify({ name: "a", version: "1.0.0" }),
+      "packages/a/note.txt": "note",
+    },
+  );
+  const code = `const link = "node_modules/a";
+    console.log(fs.lstatSync(link).isSymbolicLink(), fs.statSync(link).isDirectory(), fs.readlinkSync(link));
+    console.log(fs.realpathSync(link + "/note.txt"), fs.readFileSync(link + "/note.txt", "utf8"));
+    fs.writeFileSync(link + "/new.txt", "");`;
+  expect(await printed(code)).toBe("true true /packages/a\n/packages/a/note.txt note\n");
+  expect(await staged()).toEqual(["packages/a/new.txt"]);
+});
+
 test("a script that misses files starts again a few times, and counts once", async ({ page, open, tempFolder }) => {
   const many = Array.from({ length: 2000 }, (_, n) => [`data/${n % 40}/${n}.txt`, "1"]);
   const files = { ...Object.fromEntries(many), "log.txt": "", "far/away.txt": "far", "node_modules/a/i.js": "" };
