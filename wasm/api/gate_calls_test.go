@@ -42,7 +42,7 @@ func (g *gateWorld) filler(tool, argument string) (value any, known bool) {
 		"query": "MARK", "json_query query": "@this", "old_text": "MARK", "new_text": "new", "replacement": "new", "content": "new",
 		"restore id": g.snapshot, "skill name": "open", "question": "Which?", "plan": "A plan", "text": "A note", "task": "Report",
 		"todos": []any{}, "action": "status", "code": "PROBE", "message": "A message", "url": gateOrigin + "/", "ref": "e1", "value": "v", "tab": 1,
-		"args": nil, "packages": []string{"a"},
+		"args": nil, "test name": nil, "packages": []string{"a"},
 		"id": nil, "git_diff to": nil, "rev": nil, "encoding": nil, "line_ends": nil, "mode": nil, "options": nil, "subagent_control message": nil,
 	}
 	if value, known = values[tool+" "+argument]; !known {

@@ -95,7 +95,7 @@ func TestEveryToolFromEveryCallerPassesOneGate(t *testing.T) {
 // mayFail names the calls that do not end in ok though no path is protected.
 func mayFail(caller, mode string, call aimed, outcome string) bool {
 	switch {
-	case mode == "plan" && changes(call), call.tool == "propose_plan":
+	case mode == "plan" && (changes(call) || call.tool == "install"), call.tool == "propose_plan":
 		return true
 	case caller == "sub-agent" && outcome == "not_found":
 		return slices.Contains([]string{"subagent", "subagent_control", "todo", "ask_user", "remember"}, call.tool)

@@ -99,7 +99,7 @@ func newGateWorld(t *testing.T, mode string) *gateWorld {
 		}
 	}
 	g.do("create", `{"model":{"baseURL":"http://127.0.0.1:1/v1","id":"m","contextWindow":9000000},"approve":true,"answer":true,
-		"toolsets":[`+strings.Join(toolsets, ",")+`],"expose":[`+strings.Join(toolsets, ",")+`],"web":{"browser":true,"tabs":true,"search":true},
+		"toolsets":[`+strings.Join(toolsets, ",")+`],"expose":[`+strings.Join(toolsets, ",")+`],"registry":"`+gateOrigin+`","web":{"browser":true,"tabs":true,"search":true},
 		"tools":[{"id":1,"name":"of_host",`+pathSchema+`}],"mcp":[{"name":"crm","url":"https://crm.example/mcp"}]}`)
 	t.Cleanup(func() { g.server.Handle(context.WithoutCancel(t.Context()), "close", nil, nil) })
 	g.delegate(childSays())
@@ -153,6 +153,11 @@ func (g *gateWorld) module(job gjson.Result) string {
 		if data, err := g.fileRequest(taskID, "read", value.Str, ""); err == nil {
 			text += value.Str + data
 		}
+	}
+	if job.Get("module").Str == "packages.js" && job.Get("params.op").Str == "plan" {
+		return `{"ok":true,"data":["a"]}`
+	} else if job.Get("module").Str == "packages.js" {
+		return fmt.Sprintf(`{"ok":true,"data":{"result":{"text":%q}}}`, text)
 	}
 	return fmt.Sprintf(`{"ok":true,"data":{"text":%q,"files":[{"path":"a.test.js","error":{"message":%[1]q}}]}}`, text)
 }

@@ -1,5 +1,5 @@
 import type { Page } from "@playwright/test";
-import { test as base, expect, folderHandle, readTree, secondTab } from "./harness/index.ts";
+import { test as base, crash, expect, folderHandle, listen, readTree, secondTab } from "./harness/index.ts";
 import { type Registry, startRegistry, tarball, tarFile } from "./harness/registry.ts";
 
 const test = base.extend<{ registry: Registry }>({
@@ -263,6 +263,28 @@ test("an abort ends the requests, and two tabs install in turn", async ({ page, 
   ]);
   expect(results).toMatchObject([{ ok: true }, { ok: true }]);
   expect([await first.version("node_modules/b"), await second.version("node_modules/a")]).toEqual(["1.0.0", "1.0.0"]);
+});
+
+test("an install survives a crash, and asks before it follows a redirect", async ({ page, open, registry }) => {
+  const bytes = await tarball([tarFile("package/package.json", '{"version":"1.0.0"}')]);
+  await registry.publish({ name: "far", version: "1.0.0" }, bytes);
+  const path = "/far/-/far-1.0.0.tgz";
+  registry.route(path, () => {});
+  await open();
+  const dying = await start(page, { registry: registry.url });
+  dying.call("install", { packages: ["far"] }).catch(() => {});
+  await expect.poll(() => registry.requests.at(-1)?.path).toBe(path);
+  const { call, asked, staged, version } = await start(await crash(page), { registry: registry.url });
+  expect([await staged(), await version("node_modules/far")]).toEqual([[], "not_found"]);
+
+  const mirror = await listen((_, response) =>
+    response.writeHead(200, { "Access-Control-Allow-Origin": "*" }).end(bytes),
+  );
+  registry.route(path, (_, response) => response.writeHead(302, { Location: mirror.url }).end());
+  expect(await call("install", { packages: ["far"] })).toMatchObject({ ok: true });
+  expect(await asked()).toMatchObject([{ packages: ["far"] }, { hidden: true }, { origin: mirror.url }]);
+  expect(await version("node_modules/far")).toBe("1.0.0");
+  await mirror.close();
 });
 
 test("the approval card names the packages", async ({ page, open, registry, model }) => {

@@ -66,6 +66,10 @@ export class Resolver {
       const fresh = project.asked.includes(need) && wanted.tag;
       const pins = fresh ? [] : member ? project.pinsFor(from, need) : [from.release.pinned?.(need)];
       const pin = pins.find((release) => release && valid(release.version, true) && fits(release, wanted));
+      // A lock file has settled a conflict of peers already.
+      const settled = need.peer && !member && !pin && pins[0] && valid(pins[0].version, true) ? pins[0] : undefined;
+      if (settled && !need.optional)
+        return [{ from, need, wanted: { ...wanted, range: settled.version }, pin: settled, fresh }];
       // A lock file that has no entry for it was made without it.
       const omitted = !member && from.release.pinned && !pins[0] && (need.peer || need.optional);
       return omitted || (need.peer && need.optional) ? [] : [{ from, need, wanted, pin, fresh }];
