@@ -2,7 +2,8 @@
 import { downloadScript } from "../../platform/download";
 import { load } from "../../platform/load";
 import type { Job, TaskHost } from "../../sdk/tasks";
-import type { Compiler, Transpiled } from "./compile/compiler";
+import { Compiler, type Transpiled } from "./compile/compiler";
+import { RewritingThread } from "./compile/thread";
 import type { Compiled, Unit } from "./compile/unit";
 import { Execution, type Mirrored, type Result, type Services } from "./execution";
 import { type Key, type Problem, split } from "./files/facts";
@@ -71,7 +72,8 @@ export function explained(cause: string, { unkept, output }: Pick<Outcome, "unke
 /** A task module has one, which keeps the files that its launches have fetched. */
 export class Launcher {
   #host: TaskHost;
-  #compiler: Compiler | undefined;
+  #compiler: Compiler = new Compiler();
+  #rewriting: RewritingThread;
   #scripts: Map<string, string> = new Map();
   #shelves: Map<string, Shelf> = new Map();
   #memos: Map<string, Memo> = new Map();
@@ -79,6 +81,7 @@ export class Launcher {
 
   constructor(host: TaskHost) {
     this.#host = host;
+    this.#rewriting = new RewritingThread(host);
   }
 
   /** `driver` is an output of the drivers' table in cmd/build. Several launches may be open at once. */
@@ -117,6 +120,7 @@ export class Launcher {
   }
 
   close(): void {
+    this.#rewriting.close();
     for (const driver of this.#kept.keys()) this.#take(driver)?.sandbox.stop();
   }
 
@@ -188,14 +192,11 @@ export class Launcher {
     return kept;
   }
 
-  async #compile(units: Unit[], job: Job): Promise<Compiled[]> {
-    const { Compiler } = await load<typeof import("./compile/compiler")>(this.#host.base, "code-compiler.js");
-    this.#compiler ??= new Compiler();
-    const esbuild = this.#host.go("esbuild.wasm");
-    return this.#compiler.compile(
-      units,
-      (units) => esbuild.run({ op: "transpile", units }, job) as Promise<Transpiled[]>,
-    );
+  #compile(units: Unit[], job: Job): Promise<Compiled[]> {
+    return this.#compiler.compile(units, {
+      transpile: (units) => this.#host.go("esbuild.wasm").run({ op: "transpile", units }, job) as Promise<Transpiled[]>,
+      rewrite: (pieces) => this.#rewriting.rewrite(pieces),
+    });
   }
 
   async #script(name: string, signal: AbortSignal): Promise<string> {

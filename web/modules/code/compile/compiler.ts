@@ -1,14 +1,15 @@
 // Compiles the units that sandboxes ask for, and keeps the results between files and calls. It runs outside the
 // sandbox that asks, so that no program can change what a later one is given.
-import { rewritten } from "./rewrite";
-import { parsed } from "./syntax";
+import type { Piece } from "./rewrite";
 import type { Compiled, Fault, Unit } from "./unit";
 
 export type Transpiled = { code: string; mappings: string; errors?: Fault[] };
-/** The "transpile" job of esbuild.wasm. */
-export type Transpile = (
-  units: Pick<Unit, "code" | "language" | "compilerOptions" | "define">[],
-) => Promise<Transpiled[]>;
+
+export interface Passes {
+  /** The "transpile" job of esbuild.wasm. */
+  transpile(units: Unit[]): Promise<Transpiled[]>;
+  rewrite(pieces: Piece[]): Promise<Compiled[]>;
+}
 
 /** The characters of source whose results are kept. */
 const room: number = 32 << 20;
@@ -18,15 +19,35 @@ export class Compiler {
   #kept: Map<string, Compiled> = new Map();
   #size: number = 0;
 
-  async compile(units: Unit[], transpile: Transpile): Promise<Compiled[]> {
+  async compile(units: Unit[], passes: Passes): Promise<Compiled[]> {
     const keys = units.map((unit) => JSON.stringify(unit));
-    const results = units.map((unit, index) => this.#kept.get(keys[index]) ?? withoutEsbuild(unit));
-    const left = units.filter((_, index) => !results[index]);
-    const transpiled = left.length > 0 ? await transpile(left) : [];
-    let next = 0;
-    return units.map((unit, index) =>
-      this.#keep(keys[index], results[index] ?? afterEsbuild(unit, transpiled[next++])),
-    );
+    const results = new Map(units.map((unit, index) => [unit, this.#kept.get(keys[index])]));
+    const rewrite = async (pieces: Piece[]): Promise<void> => {
+      const compiled = pieces.length > 0 ? await passes.rewrite(pieces) : [];
+      for (const [index, { unit }] of pieces.entries()) results.set(unit, compiled[index]);
+    };
+    const transpile = async (some: Unit[]): Promise<void> => {
+      const pieces: Piece[] = [];
+      for (const [index, { code, mappings, errors }] of (some.length > 0
+        ? await passes.transpile(some)
+        : []
+      ).entries()) {
+        if (errors?.length) results.set(some[index], { fault: errors[0], maps: [] });
+        else if (some[index].typesOnly) results.set(some[index], { code, maps: [mappings] });
+        else pieces.push({ unit: some[index], code, maps: [mappings] });
+      }
+      await rewrite(pieces);
+    };
+    // Plain JavaScript does not wait for esbuild's download.
+    const isPlain = (unit: Unit): boolean => !unit.language.startsWith("ts") && !unit.define;
+    const fresh = units.filter((unit) => !results.get(unit));
+    const plain = fresh.filter(isPlain);
+    await Promise.all([
+      rewrite(plain.map((unit) => ({ unit, code: unit.code, maps: [] }))),
+      transpile(fresh.filter((unit) => !isPlain(unit))),
+    ]);
+    await transpile(plain.filter((unit) => unit.language === "jsx" && "fault" in (results.get(unit) as Compiled)));
+    return units.map((unit, index) => this.#keep(keys[index], results.get(unit) as Compiled));
   }
 
   #keep(key: string, compiled: Compiled): Compiled {
@@ -38,27 +59,5 @@ export class Compiler {
       this.#size -= oldest.length;
     }
     return compiled;
-  }
-}
-
-/** Plain JavaScript does not wait for esbuild's download. */
-function withoutEsbuild(unit: Unit): Compiled | undefined {
-  if (unit.language.startsWith("ts") || unit.define) return undefined;
-  const compiled = fromJavaScript(unit.code, unit, []);
-  return "fault" in compiled && unit.language === "jsx" ? undefined : compiled;
-}
-
-function afterEsbuild(unit: Unit, { code, mappings, errors }: Transpiled): Compiled {
-  if (errors?.length) return { fault: errors[0], maps: [] };
-  return unit.typesOnly ? { code, maps: [mappings] } : fromJavaScript(code, unit, [mappings]);
-}
-
-function fromJavaScript(code: string, unit: Unit, maps: string[]): Compiled {
-  try {
-    const tree = parsed(code, unit.kind);
-    return "program" in tree ? { ...rewritten(code, tree, unit), maps } : { fault: tree, maps };
-  } catch (error) {
-    // One file that nests too deeply must not fail the others of its batch.
-    return { fault: { message: `The file cannot be compiled: ${error}`, line: 1, column: 1 }, maps: [] };
   }
 }

@@ -1,12 +1,31 @@
-// Turns parsed JavaScript into the body of a function that the loader can call.
+// Turns JavaScript into the body of a function that the loader can call.
 import { analyze, type Scope } from "eslint-scope";
 import MagicString from "magic-string";
 import { Bindings } from "./bindings";
 import { Hoister } from "./hoist";
-import { end, landmarksOf, literalOf, start, type Tree } from "./syntax";
-import { type Script, type Unit, variables } from "./unit";
+import { end, landmarksOf, literalOf, parsed, start, type Tree } from "./syntax";
+import { type Compiled, type Script, type Unit, variables } from "./unit";
 
-export function rewritten(code: string, tree: Tree, unit: Unit): Omit<Script, "maps"> {
+/** A unit's code as plain JavaScript, and the mappings that lead back from that. */
+export interface Piece {
+  unit: Unit;
+  code: string;
+  maps: string[];
+}
+
+export function rewriteAll(pieces: Piece[]): Compiled[] {
+  return pieces.map(({ unit, code, maps }) => {
+    try {
+      const tree = parsed(code, unit.kind);
+      return "program" in tree ? { ...rewritten(code, tree, unit), maps } : { fault: tree, maps };
+    } catch (error) {
+      // One file that nests too deeply must not fail the others of its batch.
+      return { fault: { message: `The file cannot be compiled: ${error}`, line: 1, column: 1 }, maps: [] };
+    }
+  });
+}
+
+function rewritten(code: string, tree: Tree, unit: Unit): Omit<Script, "maps"> {
   const text = new MagicString(code);
   const landmarks = landmarksOf(tree.program);
   const importsInPlace = unit.importsInPlace && !landmarks.awaits;

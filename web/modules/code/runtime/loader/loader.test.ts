@@ -3,6 +3,7 @@ import { builtinModules, createRequire, isBuiltin } from "node:module";
 import { expect, test } from "@playwright/test";
 import { createFsFromVolume, Volume } from "memfs";
 import { Compiler } from "../../compile/compiler.ts";
+import { rewriteAll } from "../../compile/rewrite.ts";
 import type { Host } from "./host.ts";
 import { createLoader } from "./loader.ts";
 import { type Case, jestCases, nodeCases, viteCases } from "./loader-cases.ts";
@@ -30,7 +31,10 @@ function open(files: Case["files"], rules: Rules): { loader: Loader; batches: nu
     builtinNames: [...builtinModules],
     compile(units) {
       batches.push(units.length);
-      return new Compiler().compile(units, () => Promise.reject(new Error("It needed esbuild.")));
+      return new Compiler().compile(units, {
+        transpile: () => Promise.reject(new Error("It needed esbuild.")),
+        rewrite: async (pieces) => rewriteAll(pieces),
+      });
     },
     foreseen: [],
     foresee() {},
