@@ -1,5 +1,5 @@
 // Where an older Vitest would give another verdict than the shipped one, this makes it give the older one's.
-import { chai, describe, expect, type RunnerTestCase, type TestRunner, test } from "vitest";
+import { chai, describe, expect, type TestRunner, test } from "vitest";
 
 type Declare = ((...args: unknown[]) => unknown) & Record<string, unknown>;
 
@@ -7,7 +7,7 @@ type Declare = ((...args: unknown[]) => unknown) & Record<string, unknown>;
 export function useOlderApi(major: number, runner: TestRunner): object {
   if (major < 1) snapshotErrorsByMessage();
   if (major < 3) expect.addEqualityTesters([compareErrorsByMessage]);
-  awaitForgottenAssertions(runner);
+  forgiveUnawaitedAssertions(runner);
   const [olderTest, olderSuite] = [test, describe].map((api) => declarer(api as unknown as Declare, major, {}));
   return { test: olderTest, it: olderTest, describe: olderSuite, suite: olderSuite };
 }
@@ -66,12 +66,11 @@ function titleOf(template: string, row: unknown, index: number): string {
   });
 }
 
-function awaitForgottenAssertions(runner: TestRunner): void {
+/** Vitest still waits for such an assertion, but now fails the test for it too. */
+function forgiveUnawaitedAssertions(runner: TestRunner): void {
   const isComplaint = (error: unknown): boolean =>
     /^Promise returned by .* was not awaited/.test(Object(error).message);
-  const check = runner.onAfterTryTask.bind(runner);
-  runner.onAfterTryTask = async (task): Promise<void> => {
-    const test = task as RunnerTestCase & { onFinished?: ((context: unknown) => unknown)[] };
+  const onTaskFinished = (test: { onFinished?: ((context: unknown) => unknown)[] }): void => {
     test.onFinished = test.onFinished?.map((hook) => async (context) => {
       try {
         await hook(context);
@@ -79,9 +78,8 @@ function awaitForgottenAssertions(runner: TestRunner): void {
         if (!isComplaint(error)) throw error;
       }
     });
-    await Promise.all(test.promises ?? []);
-    check(test);
   };
+  Object.assign(runner, { onTaskFinished });
 }
 
 function compareErrorsByMessage(a: unknown, b: unknown): boolean | undefined {

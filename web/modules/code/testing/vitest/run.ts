@@ -44,7 +44,12 @@ export async function run(node: Node, request: RunRequest<Settings>): Promise<vo
   const meta = { env: metaEnv };
   const loader: Loader = node.loader({
     ...rules,
-    modules: { vitest: () => api, "vitest/globals": () => ({}), "vitest/suite": () => ({ ...vitest.TestRunner }) },
+    modules: {
+      vitest: () => api,
+      "node:test": () => withPlainSuites(node),
+      "vitest/globals": () => ({}),
+      "vitest/suite": () => ({ ...vitest.TestRunner }),
+    },
     meta: (path) => ({ ...meta, vitest: path === file ? api : undefined }),
     mock: (asked) => mocker.standIn(asked),
   });
@@ -124,6 +129,12 @@ export async function run(node: Node, request: RunRequest<Settings>): Promise<vo
   for (const teardown of [...cleanups, ...teardowns.reverse()]) await teardown();
   // A rejection is found unhandled only in the next turn. Where no runner is set up, a timer's error counts too.
   await (inferred ? node.loop.drained(2000) : nextTurn());
+}
+
+/** Editors import `describe` from node:test by mistake. Node runs its body at once, so Vitest gets the tests in it. */
+function withPlainSuites(node: Node): object {
+  const describe = (...args: unknown[]): unknown => args.find((arg) => typeof arg === "function")?.();
+  return { ...(node.builtin("node:test") as object), describe, suite: describe };
 }
 
 function nextTurn(): Promise<void> {
