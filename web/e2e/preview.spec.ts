@@ -105,7 +105,7 @@ test("a model sees and operates its page, and reaches no other", async ({ page, 
 
 test("beside the user's page, the tools go to the one used last", async ({ page, open, tempFolder, model }) => {
   const options = { toolsets: ["code", "page"], model: { api: "openai-chat", baseURL: `${model.url}/v1`, id: "m" } };
-  const files = { ...counter, "loop.html": "<script>for (;;);</script>" };
+  const files = { ...counter, "loop.html": "<script>for (;;);</script>", "App.vue": "<template />" };
   const call = await start({ page, open, tempFolder }, files, options, "<h1>The host</h1>");
   const read = async (args) => (await call("page_read", args)).data.text;
   expect(await read()).toContain("The host");
@@ -117,11 +117,14 @@ test("beside the user's page, the tools go to the one used last", async ({ page,
   expect(await read()).toContain("The host");
   expect(await read({ preview: true })).toContain("Count is 0");
 
+  // This leaves the compilers' sandbox alive, in the process that is about to hang.
+  expect((await call("build", { entry: "App.vue" })).data.errors[0].message).toMatch(/"vue".*install/);
   expect((await call("preview", { path: "loop.html" })).error).toMatchObject({
     code: "timeout",
     hint: expect.stringContaining("endless loop"),
   });
   expect((await call("preview")).data.text).toContain("Count is 0");
+  expect((await call("build", { entry: "App.vue" })).data.errors[0].message).toMatch(/"vue".*install/);
 });
 
 test("a frame that is not sealed after all runs nothing unasked", async ({ page, open, tempFolder }) => {

@@ -12,10 +12,12 @@ export class Backstage {
   /** Why the page never ran or was stopped. */
   halted: Halt | undefined;
   readonly #life: AbortController = new AbortController();
+  readonly #url: URL;
   readonly #page: Promise<Remote<Operated>>;
   #asked: Promise<void> = Promise.resolve();
 
   constructor(url: URL, opening: Opening, map: string, owner: Omit<Owner, "ended" | "halt">) {
+    this.#url = url;
     const ended = this.#life.signal;
     const frame = unseenFrame(url, ended);
     const halt = (why: Halt): void => {
@@ -45,7 +47,10 @@ export class Backstage {
 
   async #answer(request: Request): Promise<Answer> {
     const page = await this.#page;
-    const deadline = setTimeout(() => this.stop(hanging()), patienceSeconds * 1000);
+    const deadline = setTimeout(() => {
+      this.stop(hanging());
+      freeProcess(this.#url);
+    }, patienceSeconds * 1000);
     try {
       return Object(await page.serve(request));
     } catch (thrown) {
@@ -86,6 +91,15 @@ function keepFocusFrom(frame: HTMLIFrameElement, signal: AbortSignal): void {
     if (left instanceof HTMLElement) setTimeout(() => document.activeElement === frame && left.focus());
   };
   addEventListener("focusout", giveBack, { capture: true, signal });
+}
+
+/**
+ * The sandboxes' frames share the page's process, which goes on hanging for as long as one of them is left.
+ * A sandbox ends when its frame is removed.
+ */
+function freeProcess(preview: URL): void {
+  const { href } = new URL("sandbox.html", preview);
+  for (const frame of document.querySelectorAll("iframe")) if (frame.src === href) frame.remove();
 }
 
 function hanging(): Error {
