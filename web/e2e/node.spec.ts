@@ -1,5 +1,6 @@
+import { execFileSync } from "node:child_process";
 import { builtinModules } from "node:module";
-import { answers, programOf } from "./fixtures/node-modules.ts";
+import { answers, comparisons, programOf } from "./fixtures/node-modules.ts";
 import { filesOf, projects } from "./fixtures/node-test-projects.ts";
 import { expect, folderHandle, test } from "./harness/index.ts";
 
@@ -22,6 +23,9 @@ test("the sandbox's modules answer as Node's do", async ({ page, open, tempFolde
   expect(error).toBeUndefined();
   const lines = data.text.split("\n");
   for (const [index, [code, printed]] of answers.entries()) expect.soft(lines[index], code).toBe(printed);
+
+  const compared = await call("run_js", { code: comparisons });
+  expect.soft(compared.data?.text).toBe(execFileSync(process.execPath, ["-e", comparisons], { encoding: "utf8" }));
 
   const names = builtinModules.filter((name) => !name.startsWith("_"));
   const loaded = await call("run_js", {

@@ -2,6 +2,7 @@
 import { diffArrays } from "diff";
 import { inspect } from "node-inspect-extracted";
 import { invalidType } from "./errors";
+import { keepNames } from "./names";
 
 export interface Comparison {
   actual?: unknown;
@@ -48,8 +49,7 @@ export class AssertionError extends Error {
     return `${this.name} [${this.code}]: ${this.message}`;
   }
 }
-// The build shortens names.
-Object.defineProperty(AssertionError, "name", { value: "AssertionError" });
+keepNames({ AssertionError });
 
 function shown(value: unknown): string {
   const all = { depth: 1000, maxArrayLength: null, maxStringLength: null };

@@ -1,9 +1,11 @@
 // node:buffer. The package lacks base64url, and its UTF-8 is slow and mends bad bytes otherwise than Node's.
 import { type Callable, invalidType } from "./errors";
 import { lacking } from "./limits";
+import { keepNames } from "./names";
 
 const packaged: typeof import("node:buffer") = require("buffer/");
 export const Buffer: BufferConstructor = packaged.Buffer;
+keepNames({ Buffer });
 
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 const encoder = new TextEncoder();

@@ -1,6 +1,7 @@
 // node:events. The package is Node 14's class, which the stream package shares; this adds what came later.
 import type { EventEmitter as Emitter } from "node:events";
 import { aborted, type Callable, invalidType } from "./errors";
+import { keepNames } from "./names";
 
 type Source = Emitter | EventTarget;
 type Options = { signal?: AbortSignal; close?: string[] };
@@ -19,6 +20,7 @@ Object.defineProperty(EventEmitter, "defaultMaxListeners", {
   ...Object.getOwnPropertyDescriptor(Packaged, "defaultMaxListeners"),
 });
 Object.assign(EventEmitter, { prototype: Packaged.prototype, EventEmitter });
+keepNames({ EventEmitter });
 
 Object.defineProperty(Packaged.prototype, "constructor", { value: EventEmitter });
 

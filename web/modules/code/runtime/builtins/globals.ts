@@ -8,7 +8,8 @@ const workerOnly: string = `self importScripts postMessage close name location o
   onunhandledrejection onrejectionhandled isSecureContext crossOriginIsolated indexedDB caches fonts scheduler reportError
   requestAnimationFrame cancelAnimationFrame createImageBitmap trustedTypes WorkerGlobalScope DedicatedWorkerGlobalScope
   WorkerLocation WorkerNavigator Worker XMLHttpRequest EventSource FileReader FileList ImageData OffscreenCanvas
-  Notification`;
+  Notification onrtctransform webkitRequestFileSystem webkitRequestFileSystemSync webkitResolveLocalFileSystemURL
+  webkitResolveLocalFileSystemSyncURL`;
 /** These come from EventTarget.prototype, which stays as it is, so they can only be covered. */
 const inherited: string[] = ["addEventListener", "removeEventListener", "dispatchEvent"];
 

@@ -2,13 +2,15 @@
 import type * as Streams from "node:stream";
 import { Buffer, bytesOf } from "./buffer";
 import "./events";
+import { keepNames } from "./names";
 import { ReadableStream, TextDecoder } from "./web-globals";
 
 type Options = Streams.DuplexOptions;
 type Source = AsyncIterable<unknown>;
 
 export const stream: typeof Streams = require("readable-stream/lib/stream.js");
-const { Readable, Writable, Duplex } = stream;
+const { Stream, Readable, Writable, Duplex, Transform, PassThrough } = stream;
+keepNames({ Stream, Readable, Writable, Duplex, Transform, PassThrough });
 
 function readableFrom(web: ReadableStream, options?: Options): Streams.Readable {
   return Readable.from(web as Source, { objectMode: false, ...options } as Streams.ReadableOptions);

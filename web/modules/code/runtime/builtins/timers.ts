@@ -1,6 +1,7 @@
 // node:timers and node:timers/promises.
 import type { EventLoop } from "../loop";
 import { aborted, type Callable, checkFunction } from "./errors";
+import { keepNames } from "./names";
 
 export interface Timers {
   setTimeout(callback: Callback, delay?: number, ...values: unknown[]): Timeout;
@@ -133,6 +134,8 @@ export class Timeout extends Scheduled {
     return this.setPending(false);
   }
 }
+
+keepNames({ Immediate, Timeout });
 
 export function createTimers(loop: EventLoop): Timers {
   const checked = (callback: unknown): Callable => {
