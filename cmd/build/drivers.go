@@ -20,7 +20,7 @@ var drivers = []struct {
 	{"./web/modules/code/testing/node/driver", "runner-node.js", adjustRunner},
 	{"./web/modules/code/testing/mocha/driver", "runner-mocha.js", adjustRunner},
 	{"./web/modules/code/testing/tape/driver", "runner-tape.js", adjustRunner},
-	{"./web/modules/code/testing/ava/driver", "runner-ava.js", adjustRunner},
+	{"./web/modules/code/testing/ava/driver", "runner-ava.js", adjustAVA},
 	{"./web/modules/code/frameworks/driver", "compilers.js", nil},
 	{"./web/modules/code/testing/dom/jsdom", "dom-jsdom.js", adjustDOM},
 	{"./web/modules/code/testing/dom/happy-dom", "dom-happy-dom.js", adjustDOM},
@@ -47,10 +47,10 @@ func bundleDrivers(files site) error {
 	return nil
 }
 
-// adjustRunner lets packages ask where they are, and opens the folder that AVA does not export.
+// adjustRunner lets packages ask where they are.
 func adjustRunner(options *esbuild.BuildOptions) {
 	options.Define = map[string]string{"import.meta.url": `"file:///node_modules/runner.js"`, "__dirname": `"/node_modules"`, "__filename": `"/node_modules/runner.js"`}
-	options.Alias = map[string]string{"ava-lib": "./node_modules/ava/lib"}
+	options.Alias = map[string]string{}
 	// Mocha loads this only to start other processes.
 	options.External = []string{"*/parallel-buffered-runner.cjs"}
 }

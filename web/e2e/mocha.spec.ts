@@ -48,7 +48,7 @@ describe("empty", () => {});`,
   },
   leaks: {
     files: { ...manifest("mocha --check-leaks"), "test/a.js": `it("leaks", () => { leaked = 1 })` },
-    counts: [0, 1, 0],
+    counts: [1, 1, 0],
     says: ["leaked"],
   },
   bail: { files: { ...manifest("mocha -b"), "test/a.js": fails + passes }, counts: [0, 1, 0], notRun: ["bail"] },

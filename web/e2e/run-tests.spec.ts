@@ -44,7 +44,7 @@ const failing = [
   ],
   [`it("a", () => { setTimeout(() => { throw new Error("too late") }, 20) })`, "too late"],
   [`export const nothing = 1`, "No test suite found"],
-  [`it("a", () => {`, "Unexpected end of file"],
+  [`it("a", () => {`, "7.test.js:1:15: Unexpected token"],
 ];
 
 /** A CommonJS project as Notepad saves it. */
@@ -103,7 +103,7 @@ test("Vitest and CommonJS files run on the staged files, and what is lacking fai
   const win = (await call("test", { path: "win" })).data;
   expect.soft(win, win.text).toMatchObject({ passed: 3, failed: 1 });
   expect.soft(win.text).toContain("FAIL win/cli.test.js > fails\n  at win/cli.test.js:8:10\n");
-  expect.soft(win.text).toContain('+   "a" => 1');
+  expect.soft(win.text).toContain("+   'a' => 1");
   expect.soft(win.text).not.toContain("started");
   expect.soft((await call("run_js", { path: "win/cli.js" })).data).toEqual({ text: "started\n" });
 

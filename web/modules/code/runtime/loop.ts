@@ -12,7 +12,7 @@ export class EventLoop {
   readonly timers: Timers = createTimers(this);
   /** Wraps a callback when it is scheduled. `AsyncLocalStorage` carries its stores that way. */
   carry: (task: Task) => Task = (task) => task;
-  #uncaught: (error: unknown, rejected: boolean) => void;
+  #uncaught: (error: unknown, rejected: boolean, promise?: Promise<unknown>) => void;
   /** The promises and timers that are waited for. */
   #held: Set<unknown> = new Set();
   #waiting: Task[] = [];
@@ -23,7 +23,7 @@ export class EventLoop {
   /** A message starts a task without the 4 ms that a browser adds to nested timers. */
   #channel: MessageChannel = new MessageChannel();
 
-  constructor(uncaught: (error: unknown, rejected: boolean) => void) {
+  constructor(uncaught: (error: unknown, rejected: boolean, promise?: Promise<unknown>) => void) {
     this.#uncaught = uncaught;
     this.#channel.port1.onmessage = () => this.#take();
     addEventListener("error", (event) => {
@@ -32,7 +32,7 @@ export class EventLoop {
     });
     addEventListener("unhandledrejection", (event) => {
       event.preventDefault();
-      uncaught(event.reason, true);
+      uncaught(event.reason, true, event.promise);
     });
     this.#watch(globalThis, ["fetch"]);
     this.#watch(WebAssembly, ["compile", "instantiate", "compileStreaming", "instantiateStreaming"]);

@@ -16,15 +16,16 @@ export default function main(port: MessagePort, driverSource: string): void {
   const runner: Runner = { ready() {}, run: (start) => void run(start) };
   const page = connect<Page>(port, runner);
   const output = new Output(page.output.asEvent);
-  const loop = new EventLoop((error, rejected) => {
+  const loop = new EventLoop((error, rejected, promise) => {
     try {
       const events: NodeJS.EventEmitter = process;
-      if (rejected && events.emit("unhandledRejection", error, Promise.resolve())) return;
+      if (rejected && events.emit("unhandledRejection", error, promise)) return;
       if (!events.emit("uncaughtException", error, rejected ? "unhandledRejection" : "uncaughtException")) crash(error);
     } catch (again) {
       crash(again);
     }
   });
+  addEventListener("rejectionhandled", ({ promise }) => process.emit("rejectionHandled", promise));
   const builtins = createBuiltins({
     output,
     loop,

@@ -9,7 +9,7 @@ const otherZone: string = "The tests ran in the browser's time zone, which a pro
 const { DateTimeFormat } = Intl;
 
 /** A test that met a limit of the sandbox fails by it, since a `catch` or a `throws` may have taken it for the code's. */
-export function reporterOf(node: Node): Report {
+export function reporterOf(node: Node, { overlapping }: { overlapping?: boolean } = {}): Report {
   let loading = true;
   return (event) => {
     // Packages try what they may not have as they load.
@@ -21,7 +21,9 @@ export function reporterOf(node: Node): Report {
     }
     if (event.type !== "test" || event.status === "skipped") return node.report(event);
     const limit = node.limits.take();
-    node.report(limit ? { ...event, status: "failed", failure: failureOf(limit) } : event);
+    // Of tests that run at once, any may have met it.
+    if (limit && overlapping) node.report({ type: "notRun", file: event.file, reason: limit.message });
+    node.report(limit && !overlapping ? { ...event, status: "failed", failure: failureOf(limit) } : event);
   };
 }
 

@@ -16,7 +16,7 @@ export default async function drive(node: Node, request: RunnerRequest<Settings>
 }
 
 async function run(node: Node, { root, files, settings, name, mayWrite }: RunRequest<Settings>): Promise<void> {
-  const report = reporterOf(node);
+  const report = reporterOf(node, { overlapping: true });
   const { config, preset } = settings;
   const { env } = node.process;
   const [file = ""] = files;
@@ -48,6 +48,11 @@ async function run(node: Node, { root, files, settings, name, mayWrite }: RunReq
     if (event) report(event);
   });
 
+  // AVA lets the tests go on, and fails the file at its end.
+  const rejections = new Map<unknown, unknown>();
+  node.process.on("unhandledRejection", (reason, promise) => rejections.set(promise, reason));
+  node.process.on("rejectionHandled", (promise) => rejections.delete(promise));
+
   const loader = node.loader({ preset, root, modules: { ava: () => runner.chain } });
   const modules = await Promise.all(settings.modules.map((name) => preloadSpecifier(node, root, name)));
   await loader.readAhead([...modules, file]);
@@ -75,6 +80,7 @@ async function run(node: Node, { root, files, settings, name, mayWrite }: RunReq
   }
   // An error that comes before the event loop empties still fails the file.
   await node.loop.drained(timeout);
+  for (const reason of rejections.values()) report({ type: "error", file, failure: failureOf(reason) });
 }
 
 function eventOf({ type, title, skip, todo, err }: StateChange, file: string, timeout: number): TestEvent | undefined {

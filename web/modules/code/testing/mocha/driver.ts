@@ -37,6 +37,7 @@ async function run(node: Node, request: RunRequest<Settings>): Promise<void> {
   const mocha = new Mocha({ ...settings.options, reporter, fullTrace: true });
   for (const { mochaHooks } of plugins)
     if (mochaHooks) mocha.rootHooks(typeof mochaHooks === "function" ? await mochaHooks() : mochaHooks);
+  let loaded = true;
   for (const file of files) {
     report({ type: "start", file, titles: [] });
     try {
@@ -46,6 +47,7 @@ async function run(node: Node, request: RunRequest<Settings>): Promise<void> {
       mocha.suite.emit("post-require", globalThis, file, mocha);
     } catch (thrown) {
       // Mocha would stop here. The run has failed either way, and the other files' results are worth having.
+      loaded = false;
       report({ type: "error", file, failure: failureOf(thrown) });
     }
   }
@@ -60,7 +62,7 @@ async function run(node: Node, request: RunRequest<Settings>): Promise<void> {
   await fixtures("mochaGlobalTeardown");
   if (failures && settings.options.bail) report({ type: "notRun", setting: "bail", reason: "It stops at a failure." });
   if (!settings.options.exit) await node.loop.drained(lingerMs);
-  if (!failures && !mocha.suite.total() && !request.name)
+  if (loaded && !failures && !mocha.suite.total() && !request.name)
     report({ type: "notRun", file: main, reason: "Mocha found no tests." });
 }
 
