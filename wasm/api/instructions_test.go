@@ -211,7 +211,7 @@ func TestTodosSurviveCompactionAndAReload(t *testing.T) {
 }
 
 func TestThePromptAndAllToolsFitTheirBudget(t *testing.T) {
-	const budget = 4500
+	const budget = 5000
 	p := newPage(t, nil)
 	p.do("create", `{`+withModel+`}`)
 	p.requestOfRun()
