@@ -154,12 +154,16 @@ func (g *gateWorld) module(job gjson.Result) string {
 			text += value.Str + data
 		}
 	}
-	if job.Get("module").Str == "packages.js" && job.Get("params.op").Str == "plan" {
+	data := `{"text":%q,"files":[{"path":"a.test.js","tests":[{"status":"failed","message":%[1]q}]}]}`
+	switch module, op := job.Get("module").Str, job.Get("params.op").Str; {
+	case module == "packages.js" && op == "plan":
 		return `{"ok":true,"data":["a"]}`
-	} else if job.Get("module").Str == "packages.js" {
-		return fmt.Sprintf(`{"ok":true,"data":{"result":{"text":%q}}}`, text)
+	case module == "packages.js":
+		data = `{"result":{"text":%q}}`
+	case op == "check":
+		data = `{"errors":[{"message":%q}]}`
 	}
-	return fmt.Sprintf(`{"ok":true,"data":{"text":%q,"files":[{"path":"a.test.js","error":{"message":%[1]q}}]}}`, text)
+	return fmt.Sprintf(`{"ok":true,"data":`+data+`}`, text)
 }
 
 func (g *gateWorld) fileRequest(taskID int64, op, path, to string) (string, error) {
