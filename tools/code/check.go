@@ -107,11 +107,9 @@ func nearestConfig(view *vfs.View, folder vfs.Path) string {
 
 // filesUnder leaves out what git ignores, and packages.
 func filesUnder(view *vfs.View, folder vfs.Path, glob string) (names []string, err error) {
-	listed, err := listing.Files(view, folder, listing.Options{Glob: glob})
+	listed, err := listing.Files(view, folder, listing.Options{Glob: glob, NoPackages: true})
 	for _, entry := range listed.Entries {
-		if !strings.Contains("/"+entry.Path.Name, "/node_modules/") {
-			names = append(names, entry.Path.Name)
-		}
+		names = append(names, entry.Path.Name)
 	}
 	return names, err
 }

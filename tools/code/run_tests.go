@@ -76,17 +76,12 @@ func projectFiles(view *vfs.View, root vfs.Path, folder bool) (files []string, u
 		starts = append(starts, root)
 	}
 	for i, start := range starts {
-		listed, err := listing.Files(view, start, listing.Options{})
+		listed, err := listing.Files(view, start, listing.Options{NoPackages: true})
 		if err != nil && !errors.Is(err, vfs.ErrTooLarge) {
 			return nil, nil, err
 		}
-		own := func(path vfs.Path) bool {
-			return !strings.Contains("/"+strings.TrimPrefix(path.Name, start.Name+"/")+"/", "/node_modules/")
-		}
 		for _, entry := range listed.Entries {
-			if own(entry.Path) {
-				files = append(files, entry.Path.String())
-			}
+			files = append(files, entry.Path.String())
 		}
 		if !folder || i < len(starts)-1 {
 			continue
@@ -95,12 +90,10 @@ func projectFiles(view *vfs.View, root vfs.Path, folder bool) (files []string, u
 			unlisted = append(unlisted, notRun{File: start.String(), Reason: "It has too many files to list. Set path to a folder further down."})
 		}
 		for _, path := range listed.Unreadable {
-			if own(path) {
-				unlisted = append(unlisted, notRun{File: path.String(), Reason: "This folder could not be listed."})
-			}
+			unlisted = append(unlisted, notRun{File: path.String(), Reason: "This folder could not be listed."})
 		}
 		for _, path := range listed.Unusable {
-			if own(path) && (strings.Contains(path.Name, "test") || strings.Contains(path.Name, "spec")) {
+			if strings.Contains(path.Name, "test") || strings.Contains(path.Name, "spec") {
 				unlisted = append(unlisted, notRun{File: path.String(), Reason: "The browser cannot open it, and it may be a test."})
 			}
 		}

@@ -24,6 +24,8 @@ type Options struct {
 	Anchored bool
 	// Ignored includes what the ignore rules leave out.
 	Ignored bool
+	// NoPackages stays out of each node_modules below the root, whatever the ignore rules say.
+	NoPackages bool
 }
 
 // Entry is a file or folder that a walk found.
@@ -63,7 +65,7 @@ func Files(view *vfs.View, root vfs.Path, options Options) (Result, error) {
 	if !info.IsDir() {
 		return Result{Entries: []Entry{{fs.FileInfoToDirEntry(info), root}}}, nil
 	}
-	w := walker{view: view, filter: filter, all: options.Ignored}
+	w := walker{view: view, filter: filter, all: options.Ignored, noPackages: options.NoPackages}
 	listing, err := w.run(start)
 	if start != root && (errors.Is(err, fs.ErrNotExist) || errors.Is(err, vfs.ErrNotDir)) {
 		return Result{}, nil // The glob starts with a folder that is not there.
@@ -99,6 +101,8 @@ type walker struct {
 	filter  glob
 	all     bool
 	folders bool // list folders too
+
+	noPackages bool
 
 	depth   int // of the start
 	seen    int
@@ -232,7 +236,7 @@ func (w *walker) visit(f folder, c contents) error {
 		_, added := entry.(vfs.AddedEntry)
 		enter := entry.IsDir() && !added && len(below) < w.filter.depth
 		list := (w.folders || !entry.IsDir()) && w.filter.match(below)
-		if !enter && !list || entry.Name() == ".git" {
+		if !enter && !list || entry.Name() == ".git" || w.noPackages && entry.Name() == "node_modules" {
 			continue
 		}
 		at.turnTo(entry.Name())
