@@ -7,7 +7,15 @@ import (
 
 const notTheCode = "Not every failure is the code's. "
 
-// testLimits fail a test that the project's own runner might pass. A missing DOM is not among them: that is the config's choice.
+// testSetup fails a test under the project's own runner too, and is mended in its config.
+var testSetup = []limit{
+	{undefined("document window"),
+		`The test has no DOM. To give it one, set "jsdom" as test.environment in Vitest's config, or as testEnvironment in Jest's.`},
+	{"Invalid Chai property: toBeInTheDocument|Invalid Chai property: toHaveTextContent",
+		`Import "@testing-library/jest-dom/vitest" in the test or in a setup file.`},
+}
+
+// testLimits fail a test that the project's own runner might pass.
 var testLimits = []limit{
 	{"Failed to fetch|NetworkError|Failed to construct 'WebSocket'|It has no network",
 		notTheCode + "The sandbox has no network. Leave such tests as they are, and ask the user to run them."},
@@ -20,7 +28,7 @@ var testLimits = []limit{
 func testHints(causes []cause, rows []notRun) string {
 	var hints []string
 	consider := func(text string) {
-		hint := limitIn(text, testLimits)
+		hint := limitIn(text, slices.Concat(testLimits, testSetup))
 		if lacksPackage(text) {
 			hint = "A package is missing. If its name is right, call install, and test again."
 		} else if strings.Contains(text, "The code was stopped after") {

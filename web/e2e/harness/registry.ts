@@ -96,10 +96,18 @@ export async function startRegistry(): Promise<Registry> {
         if (packuments.has(name)) continue;
         const files = await filesIn(join(ownModules, name));
         const manifest = JSON.parse(String(files["package.json"]));
-        // A dependency that is nested there goes into the tarball with the rest.
-        const needed = Object.keys(manifest.dependencies ?? {});
+        // A dependency that is nested there goes into the tarball with the rest, and its needs become the package's.
+        const nested = Object.keys(files).filter((path) =>
+          /^node_modules\/(@[^/]+\/)?[^/]+\/package\.json$/.test(path),
+        );
+        const dependencies = Object.assign(
+          {},
+          ...nested.map((path) => JSON.parse(String(files[path])).dependencies),
+          manifest.dependencies,
+        );
+        const needed = Object.keys(dependencies);
         const bundleDependencies = needed.filter((other) => `node_modules/${other}/package.json` in files);
-        await registry.publish({ ...manifest, bundleDependencies }, files);
+        await registry.publish({ ...manifest, dependencies, bundleDependencies }, files);
         await registry.publishOwn(...needed.filter((other) => !bundleDependencies.includes(other)));
       }
     },

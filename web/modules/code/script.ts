@@ -23,7 +23,7 @@ const run: Driver<Script, void> = async (node, { path, code, args }) => {
       throw node.limits.met(`${runner} in run_js`, "Run the file with the test tool.");
     };
   }
-  await node.loader({ preset: "script", modules }).main(path, code);
+  await node.loader({ preset: "script", modules, defaultJsx: "react-jsx" }).main(path, code);
   await (tests ? tests.finish() : loop.drained());
   if (process.emit("beforeExit", Number(process.exitCode ?? 0))) await loop.drained();
   process.emit("exit", Number(process.exitCode ?? 0));

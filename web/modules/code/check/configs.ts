@@ -33,6 +33,8 @@ export function looseConfig({ ts, adapt }: Compiler, files: string[], nearest?: 
     jsx: "preserve",
     skipLibCheck: true,
     allowImportingTsExtensions: true,
+    // A stylesheet is the bundler's to find.
+    noUncheckedSideEffectImports: false,
     types: Number.parseInt(ts.version, 10) < 6 ? undefined : ["*"],
   };
   const base = nearest?.options ?? ts.convertCompilerOptionsFromJson(compilerOptions, dirname(files[0])).options;

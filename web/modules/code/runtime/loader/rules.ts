@@ -47,6 +47,8 @@ export interface Rules {
   plugin?: Plugin;
   /** Laid over those of the nearest tsconfig.json, as `{ jsx: "react-jsx" }`. */
   compilerOptions?: Record<string, unknown>;
+  /** The `jsx` option of a file for which nothing else says how JSX is compiled. */
+  defaultJsx?: string;
   /** The tsconfig.json to use in place of the nearest. */
   tsconfig?: string;
   /** Expressions to replace, as esbuild's `define`: `{ __DEV__: "true" }`. */

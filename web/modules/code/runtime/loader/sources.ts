@@ -245,7 +245,9 @@ export class Sources {
     // Node reads no tsconfig.json, and keeps every import that is not marked as a type's.
     if (this.#rules.preset === "node") return { verbatimModuleSyntax: true };
     const found = path.startsWith("/") ? this.#tsconfigs.optionsFor(path) : {};
-    const options = Object.entries({ ...found, ...this.#rules.compilerOptions });
+    const given = { ...found, ...this.#rules.compilerOptions };
+    const jsx = given.jsxFactory ? undefined : this.#rules.defaultJsx;
+    const options = Object.entries({ ...(jsx && { jsx }), ...given });
     return Object.fromEntries(options.filter(([name]) => usedOptions.test(name)));
   }
 }

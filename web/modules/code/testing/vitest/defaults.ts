@@ -1,5 +1,5 @@
 // What Vitest assumes where a config is silent, by its major version.
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import type { Node } from "../../runtime/node";
 import type { Invocation } from "../runner";
 import type { TestConfig } from "./config";
@@ -46,6 +46,21 @@ export async function majorOf(node: Node, { root, inferred }: Invocation): Promi
   const version = [...installed.map((manifest) => manifest?.version), ...declared].find(Boolean);
   if (!version && inferred) return LENIENT_MAJOR;
   return Number(/^[\^~=v\s]*(\d+)/.exec(String(version))?.[1] ?? SHIPPED_MAJOR);
+}
+
+/** Vite 8 imports React's JSX runtime unasked, where earlier ones call `React.createElement`. Vitest 4 brings it. */
+export async function defaultJsxOf(node: Node, root: string, major: number): Promise<string | undefined> {
+  const installed = (name: string, from: string): string | undefined => {
+    const paths = foldersUpFrom(from).map((folder) => join(folder, "node_modules", name, "package.json"));
+    const found = paths.find((path) => node.fs.existsSync(path));
+    return found && String(node.fs.realpathSync(found));
+  };
+  const version = await node.settled(() => {
+    const vitest = installed("vitest", root);
+    const vite = installed("vite", vitest ? dirname(vitest) : root);
+    return vite && JSON.parse(String(node.fs.readFileSync(vite, "utf8"))).version;
+  });
+  return (version ? Number.parseInt(version, 10) >= 8 : major >= 4) ? "react-jsx" : undefined;
 }
 
 export function foldersUpFrom(folder: string): string[] {

@@ -6,6 +6,8 @@ import type { Settings } from "./settings";
 
 export type Teardown = () => unknown;
 
+const usesDom: RegExp = /["'](@testing-library\/|@vue\/test-utils|react-dom\/client)|(?<![\w./-])document\.[a-z]/;
+
 /** Gives `import.meta.env`, which is the process's with three of its variables as booleans. */
 export function installEnv({ process }: Node, { env, define }: Settings): Record<string, unknown> {
   const isProduction = env.NODE_ENV === "production";
@@ -75,7 +77,8 @@ export async function installEnvironment(
   source: string,
   teardowns: Teardown[],
 ): Promise<string> {
-  const name = /@(?:vitest|jest)-environment\s+([\w-]+)\b/.exec(source)?.[1] ?? environment.name;
+  const needsDom = environment.guessed && environment.name === "node" && usesDom.test(source);
+  const name = /@(?:vitest|jest)-environment\s+([\w-]+)\b/.exec(source)?.[1] ?? (needsDom ? "jsdom" : environment.name);
   const written = /@(?:vitest|jest)-environment-options\s+(.+)/.exec(source)?.[1].replace(/\*\/\s*$/, "");
   const key = name === "happy-dom" ? "happyDOM" : name;
   const options = written ? { [key]: JSON.parse(written) } : environment.options;

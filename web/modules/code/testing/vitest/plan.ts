@@ -5,7 +5,7 @@ import { isWithin, matcher } from "../globs";
 import type { NotRun, Plan, PlanRequest } from "../runner";
 import type { CommandLine } from "./command-line";
 import { listOf } from "./config";
-import { defaultsOf, majorOf } from "./defaults";
+import { defaultJsxOf, defaultsOf, majorOf } from "./defaults";
 import { loadEnv } from "./env-files";
 import { type Project, Projects } from "./projects";
 import { type Settings, settingsOf } from "./settings";
@@ -42,7 +42,11 @@ export async function plan(node: Node, request: PlanRequest): Promise<Plan<Setti
     const folder = envDir !== false && resolve(root, envDir);
     const loaded = await node.settled(() => loadEnv(node, withheld, line.mode, folder, envPrefix), { ahead: true });
     const settings = settingsOf(project, name, major, { ...loaded, ...(node.process.env as Record<string, string>) });
-    if (inferred) settings.runtime.globals = true;
+    settings.defaultJsx = await defaultJsxOf(node, root, major);
+    if (inferred) {
+      settings.runtime.globals = true;
+      settings.environment.guessed = true;
+    }
     if (project !== main) settings.globalSetup = [...new Set([...setupOf(main), ...settings.globalSetup])];
     groups.push(...files.map((file) => ({ files: [file], settings: forFile(settings, project, main, file) })));
   }

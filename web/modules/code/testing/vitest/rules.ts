@@ -18,6 +18,7 @@ export async function rulesOf(node: Node, request: RunRequest<Settings>, loader:
     ...Object.fromEntries(Object.entries(settings.resolve).filter(([, value]) => value !== undefined)),
     ...(asked.length > 0 && { conditions: ["node", "development", ...asked] }),
     compilerOptions: settings.compilerOptions,
+    defaultJsx: settings.defaultJsx,
     alias: aliasOf(settings),
     inline(path) {
       const matches = (pattern: Pattern): boolean =>

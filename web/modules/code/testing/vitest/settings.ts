@@ -37,7 +37,8 @@ export interface Settings {
   root: string;
   name: string;
   runtime: Pick<TestConfig, (typeof runtimeKeys)[number]>;
-  environment: { name: string; options: Record<string, object> };
+  /** With `guessed`, the project names no runner, and a file that uses a DOM gets one. */
+  environment: { name: string; options: Record<string, object>; guessed?: boolean };
   env: Record<string, string>;
   /** Expressions, by the name that they replace. */
   define: Record<string, string>;
@@ -52,6 +53,7 @@ export interface Settings {
   conditions: string[];
   resolve: Pick<NonNullable<Config["resolve"]>, "extensions" | "mainFields" | "tsconfigPaths">;
   compilerOptions: Record<string, unknown>;
+  defaultJsx?: string;
   jsxInject?: string;
   components?: boolean;
   css: { include: Pattern[]; exclude: Pattern[]; scoped: boolean };
