@@ -163,3 +163,20 @@ test("2,000 messages keep the DOM bounded, and a long reply is drawn whole", asy
   expect(await reply.locator("td").allTextContents()).toEqual(lines);
   expect(await reply.locator("pre").textContent()).toBe(`${lines.join("\n")}\n`);
 });
+
+test("a test card reads as a pass only after a whole run", async ({ page, dist, model, tempFolder }) => {
+  const whole = 'test("holds", () => expect(1).toBe(1));\n';
+  const folder = await tempFolder({
+    "whole/a.test.js": whole,
+    "skipped/a.test.js": 'test.skip("waits", () => {});\n',
+    "part/package.json": JSON.stringify({ scripts: { test: "mocha && karma start" } }),
+    "part/test/a.js": 'it("holds", () => {});\n',
+  });
+  await openIde(page, dist, model, folder);
+  model.reply({ calls: ["whole", "skipped", "part"].map((path) => ({ name: "test", args: { path } })) }, "Ran");
+  await say(page, "Run them");
+  const cards = log(page).locator(".tool-card");
+  await expect(cards.locator(".danger")).toHaveText(["No test ran", "Incomplete: 1 passed"]);
+  await expect(cards.filter({ has: page.getByRole("img", { name: "done" }) })).toContainText(["1 passed"]);
+  await expect(cards.getByRole("img", { name: "done" })).toHaveCount(1);
+});

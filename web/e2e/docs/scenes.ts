@@ -29,6 +29,9 @@ export const scenes: Record<string, Scene> = {
   'docs/code.md "build"': {
     before: `await fill({ "src/main.tsx": 'import "./sum";', "src/sum.ts": "\\n\\nconst sum = +;" })`,
   },
+  'docs/code.md "check"': {
+    before: `await fill({ "src/main.tsx": 'import "./sum";', "src/sum.ts": "\\n\\nconst sum: string = 1;" })`,
+  },
   'docs/code.md "preview"': { before: `await fill({ "index.html": "<button>Count</button>" })` },
   'docs/code.md "run_js"': { before: `await fill({ "src/main.tsx": "", "src/sum.ts": "" })` },
   'docs/code.md "test"': { before: `await fill({ "src/sum.test.ts": ${JSON.stringify(tests)} })` },

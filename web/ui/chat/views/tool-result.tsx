@@ -7,19 +7,25 @@ import type { OpenFile } from "../chat";
 const MOST_ROWS = 100;
 
 type Data = Record<string, unknown>;
+type Outcome = { text: string; bad?: boolean };
 
 /** An imported conversation may hold anything where a list is expected. */
 const rowsOf = (list: unknown): Data[] => (Array.isArray(list) ? list.map((row) => Object(row)) : []);
 const words = (value: unknown): string => visible(String(value ?? ""));
 
+/** Only a whole run, in which some test ran, reads as a pass. */
+function testOutcome(passed: number, { failed, notRun }: Data): Outcome {
+  if (typeof failed === "number" && failed > 0)
+    return { text: t("{failed} failed, {passed} passed", { failed, passed }), bad: true };
+  if (passed === 0) return { text: t("No test ran"), bad: true };
+  if (rowsOf(notRun).length > 0) return { text: t("Incomplete: {passed} passed", { passed }), bad: true };
+  return { text: t("{passed} passed", { passed }) };
+}
+
 /** How a call that ran came out, in a few words. */
-export function outcome(tool: string, result: unknown): { text: string; bad?: boolean } | undefined {
-  const { passed, failed, built, errors, omitted, total, files, commits, commit, nextOffset } = Object(result) as Data;
-  if (tool === "test" && typeof passed === "number") {
-    if (typeof failed === "number" && failed > 0)
-      return { text: t("{failed} failed, {passed} passed", { failed, passed }), bad: true };
-    return { text: t("{passed} passed", { passed }) };
-  }
+export function outcome(tool: string, result: unknown): Outcome | undefined {
+  const { passed, built, errors, omitted, total, files, commits, commit, nextOffset } = Object(result) as Data;
+  if (tool === "test" && typeof passed === "number") return testOutcome(passed, Object(result));
   if (tool === "build" && typeof built === "boolean") {
     if (built) return { text: t("Built") };
     return { text: plural(rowsOf(errors).length, "{n} error", "{n} errors") + (omitted ? "+" : ""), bad: true };

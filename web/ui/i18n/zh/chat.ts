@@ -35,6 +35,8 @@ export const chat: Phrases = {
   "It applies to {origin}.": "该规则适用于 {origin}。",
   "{failed} failed, {passed} passed": "{failed} 个失败，{passed} 个通过",
   "{passed} passed": "{passed} 个通过",
+  "Incomplete: {passed} passed": "未全部运行：{passed} 个通过",
+  "No test ran": "没有运行任何测试",
   Built: "构建成功",
   "{n} errors": "{n} 个错误",
   "{n} files": "{n} 个文件",
