@@ -5,6 +5,7 @@ package tools
 import (
 	"context"
 	"encoding/json"
+	"reflect"
 	"time"
 
 	"tabkeel/tools/lines"
@@ -149,10 +150,15 @@ type Image struct {
 // Args: one without omitempty is required, and jsonschema_description tags
 // describe them. "make docs" derives it into schemas.go.
 func New[Args, Data any](tool Tool, run func(context.Context, *Call, Args) (Data, error)) *Tool {
-	tool.Args, tool.InputSchema = new(Args), json.RawMessage(schemas[tool.Name])
+	return complete(tool, new(Args), func(ctx context.Context, call *Call, args any) (any, error) { return run(ctx, call, *args.(*Args)) })
+}
+
+// complete is the part of New that is not compiled again for each tool. Its arguments are pointers of blank's type.
+func complete(tool Tool, blank any, run func(context.Context, *Call, any) (any, error)) *Tool {
+	tool.Args, tool.InputSchema = blank, json.RawMessage(schemas[tool.Name])
 	tool.Run = func(ctx context.Context, call *Call) (any, error) {
-		var args Args
-		if err := json.Unmarshal(call.Args, &args); err != nil {
+		args := reflect.New(reflect.TypeOf(blank).Elem()).Interface()
+		if err := json.Unmarshal(call.Args, args); err != nil {
 			return nil, Fail(InvalidArguments, err.Error(), "Send arguments that fit the tool's schema.")
 		}
 		return run(ctx, call, args)

@@ -7,7 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"slices"
-	"strings"
+	"sort"
 	"sync"
 )
 
@@ -133,7 +133,7 @@ func (v *View) List(p Path) (entries []fs.DirEntry, left LeftOut, err error) {
 	if err := v.ctx.Err(); err != nil {
 		return nil, LeftOut{}, err
 	}
-	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	sort.Slice(entries, func(i, j int) bool { return entries[i].Name() < entries[j].Name() })
 	return entries, left, nil
 }
 

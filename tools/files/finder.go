@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -137,7 +138,7 @@ func literalChanges(view *vfs.View, path vfs.Path, doc *text.Document, old, with
 		}
 	}
 	if len(tried) > 1 {
-		slices.SortStableFunc(changes, func(a, b text.Change) int { return a.Start - b.Start })
+		sort.SliceStable(changes, func(i, j int) bool { return changes[i].Start < changes[j].Start })
 	}
 	end := 0
 	return slices.DeleteFunc(changes, func(change text.Change) bool {

@@ -3,6 +3,7 @@ package files
 import (
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 	"unicode"
 
@@ -15,7 +16,7 @@ import (
 // took search for a search engine. It tries the query's longest words.
 func suggestWords(index *search.Index, view *vfs.View, files listing.Result, query string) string {
 	words := strings.FieldsFunc(query, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	slices.SortStableFunc(words, func(a, b string) int { return len(b) - len(a) })
+	sort.SliceStable(words, func(i, j int) bool { return len(words[i]) > len(words[j]) })
 	for _, word := range words[:min(len(words), 3)] {
 		pattern, err := search.Compile(search.Query{Text: word, IgnoreCase: true})
 		if err != nil || len(word) < 3 {

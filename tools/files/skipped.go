@@ -2,7 +2,7 @@ package files
 
 import (
 	"fmt"
-	"slices"
+	"sort"
 
 	"tabkeel/vfs"
 	"tabkeel/vfs/filetype"
@@ -38,7 +38,7 @@ func describeSkipped(skipped map[search.Reason][]vfs.Path) map[search.Reason]ski
 	described := map[search.Reason]skippedGroup{}
 	for reason, paths := range skipped {
 		// A hundred pictures must not crowd out the one file that may hold the text.
-		slices.SortStableFunc(paths, func(a, b vfs.Path) int { return textRank(a) - textRank(b) })
+		sort.SliceStable(paths, func(i, j int) bool { return textRank(paths[i]) < textRank(paths[j]) })
 		group := skippedGroup{Count: len(paths), Hint: hints[reason]}
 		for _, path := range paths[:min(len(paths), maxNamedSkips)] {
 			group.Paths = append(group.Paths, path.String())

@@ -2,13 +2,12 @@
 package nearpath
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path"
-	"slices"
+	"sort"
 	"strings"
 	"unicode"
 
@@ -82,7 +81,7 @@ func nearest(view *vfs.View, missed vfs.Path, listed listing.Result) (names []st
 	elsewhere := func(at vfs.Path) int {
 		return distance([]rune(missed.Dir().Base()), []rune(at.Dir().Base()), mostTypos)
 	}
-	slices.SortStableFunc(alike, func(a, b vfs.Path) int { return cmp.Compare(elsewhere(a), elsewhere(b)) })
+	sort.SliceStable(alike, func(i, j int) bool { return elsewhere(alike[i]) < elsewhere(alike[j]) })
 	for _, at := range alike[:min(len(alike), mostAlike)] {
 		names = append(names, at.String()+oddCharacters(at.Name))
 	}

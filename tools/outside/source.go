@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 
@@ -86,7 +87,7 @@ func (s *Source) Replace(offers []Offer) {
 	s.registry.Remove(gone...)
 	changed := len(gone) > 0
 	// Tools whose own names will do go first, so that no mapped name takes one of theirs.
-	slices.SortStableFunc(fresh, func(a, b Offer) int { return cmp.Compare(a.mapped(), b.mapped()) })
+	sort.SliceStable(fresh, func(i, j int) bool { return fresh[i].mapped() < fresh[j].mapped() })
 	for _, offer := range fresh {
 		if next[offer.key()] != nil {
 			refused = append(refused, fmt.Sprintf("%q is listed twice; the first is used.", offer.Definition.Name))

@@ -2,7 +2,6 @@ package web
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -10,6 +9,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 	"time"
@@ -107,7 +107,7 @@ func (c *checkpoints) save(ctx context.Context, kept page, kind string) error {
 	view := c.files(ctx)
 	if c.stored == nil {
 		c.stored = filesUnder(view, vfs.Path{Store: vfs.Agent, Name: checkpointFolder})
-		slices.SortFunc(c.stored, func(a, b storedFile) int { return cmp.Compare(a.time.UnixNano(), b.time.UnixNano()) })
+		sort.Slice(c.stored, func(i, j int) bool { return c.stored[i].time.UnixNano() < c.stored[j].time.UnixNano() })
 	}
 	c.stored = slices.DeleteFunc(c.stored, func(file storedFile) bool { return file.path == path })
 	c.stored = append(c.stored, storedFile{path, int64(len(data)), time.Now()})

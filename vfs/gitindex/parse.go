@@ -5,8 +5,7 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
-	"slices"
-	"strings"
+	"sort"
 )
 
 // ErrDamaged reports bytes that are no index of a known version.
@@ -119,7 +118,7 @@ func join(shared, own []Entry, bitmaps []byte) ([]Entry, error) {
 		}
 	}
 	all = append(all, own...)
-	slices.SortStableFunc(all, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
+	sort.SliceStable(all, func(i, j int) bool { return all[i].Name < all[j].Name })
 	return all, nil
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"sort"
 	"strings"
 
 	"tabkeel/vfs"
@@ -143,7 +144,7 @@ func (w *walker) run(start vfs.Path) (Result, error) {
 		}
 	}
 	w.listing.Entries = first.found.appendTo(slices.Grow(w.listing.Entries, w.listed))
-	slices.SortFunc(w.listing.Unusable, func(a, b vfs.Path) int { return strings.Compare(a.Name, b.Name) })
+	sort.Slice(w.listing.Unusable, func(i, j int) bool { return w.listing.Unusable[i].Name < w.listing.Unusable[j].Name })
 	w.listing.Unusable = slices.Compact(w.listing.Unusable) // The index and a listing may both give a name.
 	return w.listing, nil
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
+	"sort"
 
 	"tabkeel/vfs"
 	"tabkeel/vfs/staging/ledger"
@@ -143,7 +143,7 @@ func (j journal) reverse(id string, writes []ledger.Write, result *Accepted) err
 	for _, w := range writes {
 		units = append(units, reversed(w))
 	}
-	slices.SortFunc(units, func(a, b unit) int { return strings.Compare(a.name, b.name) })
+	sort.Slice(units, func(i, j int) bool { return units[i].name < units[j].name })
 	steps, err := j.prepare(j.ws.overlayOf(units), units)
 	if err != nil {
 		return err

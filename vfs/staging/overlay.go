@@ -3,7 +3,7 @@ package staging
 import (
 	"io/fs"
 	"path"
-	"slices"
+	"sort"
 	"strings"
 	"time"
 
@@ -152,7 +152,7 @@ func (o overlay) ReadDir(name string) ([]fs.DirEntry, error) {
 		}
 	}
 	if len(children) > 0 {
-		slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+		sort.Slice(entries, func(i, j int) bool { return entries[i].Name() < entries[j].Name() })
 	}
 	return entries, nil
 }

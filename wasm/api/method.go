@@ -28,7 +28,23 @@ type Signature struct{ Params, Result reflect.Type }
 
 type method struct {
 	Signature
-	call func(ctx context.Context, name string, params, attachment []byte) (any, error)
+	// run takes a pointer to the parameters.
+	run func(ctx context.Context, params any) (any, error)
+}
+
+func (m method) call(ctx context.Context, name string, encoded, attachment []byte) (any, error) {
+	params := reflect.New(m.Params).Interface()
+	if err := decode(name, encoded, params); err != nil {
+		return nil, err
+	}
+	if receiver, ok := params.(interface{ attach([]byte) }); ok {
+		receiver.attach(attachment)
+	}
+	result, err := m.run(ctx, params)
+	if list := reflect.ValueOf(result); list.Kind() == reflect.Slice && list.IsNil() {
+		return []Nothing{}, err // JSON would make it null.
+	}
+	return result, err
 }
 
 // withBytes is embedded in parameters that come with raw bytes.
@@ -37,24 +53,14 @@ type withBytes struct{ data []byte }
 func (w *withBytes) attach(data []byte) { w.data = data }
 
 // answer makes a method of a function with parameters and a result.
+// It is compiled once for each method, so it holds only what needs the types.
 func answer[Params, Result any](run func(context.Context, Params) (Result, error)) method {
-	return method{
-		Signature{reflect.TypeFor[Params](), reflect.TypeFor[Result]()},
-		func(ctx context.Context, name string, encoded, attachment []byte) (any, error) {
-			var params Params
-			if err := decode(name, encoded, &params); err != nil {
-				return nil, err
-			}
-			if receiver, ok := any(&params).(interface{ attach([]byte) }); ok {
-				receiver.attach(attachment)
-			}
-			result, err := run(ctx, params)
-			if list := reflect.ValueOf(result); list.Kind() == reflect.Slice && list.IsNil() {
-				return []Nothing{}, err // JSON would make it null.
-			}
-			return result, err
-		},
-	}
+	return method{signatureOf(run), func(ctx context.Context, params any) (any, error) { return run(ctx, *params.(*Params)) }}
+}
+
+func signatureOf(run any) Signature {
+	kind := reflect.TypeOf(run)
+	return Signature{kind.In(1), kind.Out(0)}
 }
 
 // get makes a method without parameters.

@@ -63,7 +63,7 @@ func (s *Server) dispatch(ctx context.Context, name string, params, attachment [
 		}
 		return nil, err
 	}
-	if methods == nil || (*methods)[name].call == nil {
+	if methods == nil || (*methods)[name].run == nil {
 		return nil, tools.Fail(tools.NotFound, fmt.Sprintf("The runtime cannot answer %q.", name), "Serve all of Tabkeel's files from one version.")
 	}
 	return (*methods)[name].call(ctx, name, params, attachment)

@@ -6,7 +6,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
-	"slices"
+	"sort"
 	"strings"
 	"syscall/js"
 	"time"
@@ -95,7 +95,7 @@ func (f *Folder) ReadDir(name string) ([]fs.DirEntry, error) {
 		}
 		return true
 	})
-	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	sort.Slice(entries, func(i, j int) bool { return entries[i].Name() < entries[j].Name() })
 	return entries, nil
 }
 

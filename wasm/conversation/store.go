@@ -2,12 +2,11 @@
 package conversation
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"net/url"
-	"slices"
+	"sort"
 	"strings"
 
 	"tabkeel/tools"
@@ -113,7 +112,7 @@ func (s *Store) List(ctx context.Context) ([]Info, error) {
 			infos = append(infos, h.Info)
 		}
 	}
-	slices.SortFunc(infos, func(a, b Info) int { return cmp.Compare(b.Updated, a.Updated) })
+	sort.Slice(infos, func(i, j int) bool { return infos[i].Updated > infos[j].Updated })
 	return infos, nil
 }
 

@@ -1,11 +1,10 @@
 package session
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"slices"
+	"sort"
 
 	"tabkeel/tools/web"
 	"tabkeel/wasm/conversation"
@@ -31,6 +30,6 @@ func (v *Visits) List(ctx context.Context) ([]web.Visit, error) {
 			visits = append(visits, visit)
 		}
 	}
-	slices.SortStableFunc(visits, func(a, b web.Visit) int { return cmp.Compare(a.Time, b.Time) })
+	sort.SliceStable(visits, func(i, j int) bool { return visits[i].Time < visits[j].Time })
 	return visits, err
 }

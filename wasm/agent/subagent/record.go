@@ -1,11 +1,11 @@
 package subagent
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"slices"
+	"sort"
 	"strings"
 
 	"tabkeel/tools"
@@ -159,7 +159,7 @@ func (t *Team) records(ctx context.Context) ([]record, error) {
 		}
 		all = append(all, r)
 	}
-	slices.SortFunc(all, func(a, b record) int { return cmp.Compare(a.Number, b.Number) })
+	sort.Slice(all, func(i, j int) bool { return all[i].Number < all[j].Number })
 	return all, nil
 }
 

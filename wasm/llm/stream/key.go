@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/url"
 	"slices"
+	"sort"
 	"strings"
 
 	"tabkeel/wasm/llm"
@@ -60,7 +61,7 @@ func (x *exchange) redact(text string) string {
 	for _, secret := range secrets { // as it looks inside a URL or JSON
 		secrets = append(secrets, url.QueryEscape(secret), strings.ReplaceAll(secret, "/", `\/`))
 	}
-	slices.SortFunc(secrets, func(a, b string) int { return len(b) - len(a) })
+	sort.Slice(secrets, func(i, j int) bool { return len(secrets[i]) > len(secrets[j]) })
 	return hide(text, secrets)
 }
 

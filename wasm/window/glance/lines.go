@@ -1,9 +1,9 @@
 package glance
 
 import (
-	"cmp"
 	"context"
 	"slices"
+	"sort"
 	"strings"
 	"unicode"
 
@@ -36,7 +36,7 @@ func (call Caller) bestLines(ctx context.Context, request string) (best []gjson.
 			}
 		}
 	}
-	slices.SortStableFunc(matches, func(a, b gjson.Result) int { return cmp.Compare(scores[b.Raw], scores[a.Raw]) })
+	sort.SliceStable(matches, func(i, j int) bool { return scores[matches[i].Raw] > scores[matches[j].Raw] })
 	for _, match := range matches {
 		if len(best) < mostLines && scores[match.Raw] >= scores[matches[0].Raw]/3 {
 			best = append(best, match)
