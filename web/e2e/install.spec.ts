@@ -301,6 +301,9 @@ test("the approval card names the packages", async ({ page, open, registry, mode
   await expect(page.getByRole("region", { name: "Installs 1 package" }).getByRole("listitem")).toHaveText([
     "react@>=18",
   ]);
+  await expect(page.getByRole("region", { name: "Approval" }).getByText(registry.url)).toBeInViewport();
+  await expect(page.getByText("What would be sent")).toHaveCount(0);
+  await expect(page.locator(".tool-subject")).toHaveText("react@>=18");
   expect(registry.requests).toEqual([]);
   await page.getByRole("button", { name: "Allow", exact: true }).click();
   await expect(page.getByRole("log")).toContainText("Done.");

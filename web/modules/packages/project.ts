@@ -96,7 +96,7 @@ export class Project {
       return had ? [] : [`${need.name}@${range}`];
     };
     const names = this.members.flatMap((member) => member.release.needs.map((need) => lacks(member, need)));
-    return [...new Set((await Promise.all(names)).flat())];
+    return [...new Set((await Promise.all(names)).flat())].sort();
   }
 
   /** A need's range after pnpm's catalogs and the project's overrides. */

@@ -47,6 +47,8 @@ export function Approval({ approvals, progress }: Parts<"approvals" | "progress"
   const asker = agent && (children.find(({ id }) => id === agent)?.task.slice(0, 120) ?? agent);
   // A list says more than the target's words do.
   const target = request.commit || request.packages ? "" : request.target;
+  // The same names again would push the registry out of sight.
+  const showsSent = !request.packages || Boolean(from || request.url);
   const ofSites = aboutSites(request);
   const [before, after] = t("Allow {tool}?").split("{tool}");
   const facts = {
@@ -75,7 +77,7 @@ export function Approval({ approvals, progress }: Parts<"approvals" | "progress"
             {request.packages && <Packages names={request.packages} />}
             <Concerns request={request} />
             <Facts facts={{ [t("Target")]: target }} />
-            <Sent request={request} />
+            {showsSent && <Sent request={request} />}
             <Facts facts={{ ...facts, [t("Target")]: "" }} />
           </div>
         ) : (
@@ -83,7 +85,11 @@ export function Approval({ approvals, progress }: Parts<"approvals" | "progress"
             {request.commit && <CommitFiles commit={request.commit} />}
             {request.packages && <Packages names={request.packages} />}
             <Facts facts={facts} />
-            {effect === "net" ? <Sent request={request} /> : <Fields label={t("Arguments")} value={args} />}
+            {effect === "net" ? (
+              showsSent && <Sent request={request} />
+            ) : (
+              <Fields label={t("Arguments")} value={args} />
+            )}
           </>
         )}
         <div class="actions">

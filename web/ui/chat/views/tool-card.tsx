@@ -28,7 +28,8 @@ const SUBJECTS = [
 
 export function subject(args: unknown): string {
   const fields = Object(args) as Record<string, unknown>;
-  const found = SUBJECTS.map((name) => fields[name]).find((value) => typeof value === "string");
+  const packages = Array.isArray(fields.packages) ? fields.packages.join(" ") : undefined;
+  const found = [packages, ...SUBJECTS.map((name) => fields[name])].find((value) => typeof value === "string");
   return visible(
     String(found ?? "")
       .trimStart()
