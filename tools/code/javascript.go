@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"strings"
 	"time"
 
 	"tabkeel/tools"
@@ -39,8 +40,10 @@ func runJS(run task.Run) *tools.Tool {
 			if err != nil {
 				return nil, err
 			}
+			// A package's command is no file here. The sandbox finds its script.
+			command := strings.HasSuffix("/"+path.Dir().Name, "/node_modules/.bin")
 			// The loader would report a missing file as a fault in the code.
-			if _, err := call.Files.Stat(path); call.ByModel && errors.Is(err, fs.ErrNotExist) {
+			if _, err := call.Files.Stat(path); call.ByModel && !command && errors.Is(err, fs.ErrNotExist) {
 				return nil, err
 			}
 			args.Path = path.String()

@@ -16,7 +16,8 @@ type limit struct {
 
 const (
 	noNetwork    = "The sandbox has no network, so the code may be right. Run it on data that is saved in a file, or ask the user to run it."
-	notInstalled = "If the name is right, the package is not installed. Call install with its name, or with none for all that package.json lists."
+	notInstalled = "If the name is right, the package is not installed. Call install with its name, or with none for all that package.json lists." + notBuilt
+	notBuilt     = " A package of this workspace is linked already, and may need to be built."
 	noMemory     = "The sandbox has too little memory for this. Work on the data in smaller parts."
 )
 

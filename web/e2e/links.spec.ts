@@ -20,7 +20,10 @@ snapshots:
 
 test("pnpm's and workspaces' links are read and built through", async ({ page, open, tempFolder, dist }) => {
   const folder = await tempFolder({
-    "package.json": "{}",
+    "package.json": '{"dependencies": {"view": "*"}}',
+    "node_modules/.bin/show": '#!/bin/sh\nbasedir=$(dirname "$0")',
+    [`${store}/view@1.0.0_count@1.0.0/node_modules/view/package.json`]: '{"bin": {"show": "cli.js", "tell": "cli.js"}}',
+    [`${store}/view@1.0.0_count@1.0.0/node_modules/view/cli.js`]: 'require("count"); console.log(process.argv[2]);',
     ".gitignore": "node_modules",
     [`${store}/lock.yaml`]: lock("1.0.0"),
     [`${store}/count@1.0.0/node_modules/count/index.js`]: "export const count = 1 === -0;",
@@ -52,7 +55,7 @@ test("pnpm's and workspaces' links are read and built through", async ({ page, o
   expect(dist.requests).not.toContain("/packages.js");
 
   const listed = await call("ls", { path: "node_modules" });
-  expect(listed.data.entries.map(({ name }) => name)).toEqual([".pnpm", "@app", "count", "view"]);
+  expect(listed.data.entries.map(({ name }) => name)).toEqual([".bin", ".pnpm", "@app", "count", "view"]);
   expect((await call("read", { path: "node_modules/count/index.js" })).data.text).toContain("count = 1");
   expect((await call("read", { path: "node_modules/keys/config" })).error.code).toBe("denied");
   const written = await call("write", { path: "node_modules/@app/lib/new.js", content: "" });
@@ -65,6 +68,9 @@ test("pnpm's and workspaces' links are read and built through", async ({ page, o
   const code =
     'import * as a from "count"; import * as b from "@app/lib"; import { seen } from "view"; console.log(a.count, b.count, seen)';
   expect((await call("run_js", { code })).data.text).toBe("false false false\n");
+  const command = (name) => call("run_js", { path: `node_modules/.bin/${name}`, args: [name] });
+  for (const name of ["show", "tell"]) expect((await command(name)).data.text).toBe(`${name}\n`);
+  expect((await command("none")).error.hint).toContain("Call install");
 
   await call("write", { path: `${store}/lock.yaml`, content: lock("2.0.0") });
   expect((await call("read", { path: "node_modules/count/index.js" })).data.text).toContain("count = 2");

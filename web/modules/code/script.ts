@@ -1,4 +1,5 @@
 // The driver of run_js: runs a program as `node` does, until nothing is left for it to wait for.
+import { scriptAt } from "./commands";
 import type { Driver } from "./runtime/node";
 import type { PrintedTests } from "./testing/node/printed";
 
@@ -9,7 +10,8 @@ export interface Script {
   args: string[];
 }
 
-const run: Driver<Script, void> = async (node, { path, code, args }) => {
+const run: Driver<Script, void> = async (node, { path: named, code, args }) => {
+  const path = await scriptAt(node, named);
   const { process, loop } = node;
   process.argv.push(path, ...args);
   let tests: PrintedTests | undefined;
