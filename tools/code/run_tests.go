@@ -46,8 +46,14 @@ func testTool(run task.Run) *tools.Tool {
 		if err != nil {
 			return testReport{}, err
 		}
+		ignored, err := ignoredSources(call.Files, root, files)
+		if errors.Is(err, vfs.ErrTooLarge) {
+			unlisted = append(unlisted, notRun{Setting: ".gitignore", Reason: "What git ignores is too much to search for tests."})
+		} else if err != nil {
+			return testReport{}, err
+		}
 		data, err := run(ctx, call, "test-tool.js", map[string]any{
-			"files": files, "path": root.String(), "named": !info.IsDir(), "name": args.Name,
+			"files": files, "ignored": ignored, "path": root.String(), "named": !info.IsDir(), "name": args.Name,
 			"mayWrite": !call.ReadOnly, "seconds": testSeconds,
 		})
 		if err != nil {
@@ -64,6 +70,19 @@ func testTool(run task.Run) *tools.Tool {
 		}
 		return ran.report(args.Name, call.ReadOnly), nil
 	})
+}
+
+// ignoredSources lists the scripts that are not among the sorted files. A runner finds tests without asking git.
+func ignoredSources(view *vfs.View, root vfs.Path, files []string) ([]string, error) {
+	options := listing.Options{Glob: "*.{js,cjs,mjs,jsx,ts,cts,mts,tsx}", Ignored: true, NoPackages: true}
+	listed, err := listing.Files(view, vfs.Path{Store: root.Store, Name: "."}, options)
+	ignored := []string{}
+	for _, entry := range listed.Entries {
+		if _, found := slices.BinarySearch(files, entry.Path.String()); !found {
+			ignored = append(ignored, entry.Path.String())
+		}
+	}
+	return ignored, err
 }
 
 // projectFiles lists the files that the runners choose from. Their rules count from a package's

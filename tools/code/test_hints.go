@@ -31,6 +31,8 @@ func testHints(causes []cause, rows []notRun) string {
 		hint := limitIn(text, slices.Concat(testLimits, testSetup))
 		if lacksPackage(text) {
 			hint = "A package is missing. If its name is right, call install, and test again."
+		} else if strings.Contains(text, "Call check") {
+			hint = "The project's runner also fails on type errors, which were not looked for. Call check."
 		} else if strings.Contains(text, "The code was stopped after") {
 			hint = "Look for an endless loop. If the test is only slow, give it a longer timeout."
 		}

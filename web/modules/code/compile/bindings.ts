@@ -3,7 +3,7 @@ import type { Scope } from "eslint-scope";
 import type MagicString from "magic-string";
 import type { ESTree } from "meriyah";
 import { end, type Landmarks, type Node, nameOf, start } from "./syntax";
-import { type Import, type Unit, variables } from "./unit";
+import { type Import, type Shape, type Unit, variables } from "./unit";
 
 type From = ESTree.ImportDeclaration | ESTree.ExportAllDeclaration | ESTree.ExportNamedDeclaration;
 
@@ -19,6 +19,9 @@ export class Bindings {
   /** The expression that reads each imported name, and each exported one. */
   #imported: Map<string, string> = new Map();
   #exported: Map<string, () => string> = new Map();
+  /** Where each imported name comes from, and the variable or the import's name behind an export. */
+  #origins: Map<string, [name: string, from: number]> = new Map();
+  #sources: Shape["sources"] = [];
   /** Stretches that are gone, by where their identifiers start. */
   #dropped: Set<number> = new Set();
   #naming: string = "";
@@ -39,6 +42,15 @@ export class Bindings {
 
   get bindsNames(): boolean {
     return this.#imported.size > 0;
+  }
+
+  sources(): Shape["sources"] {
+    return this.#sources
+      .map(([exported, name, from]): Shape["sources"][0] => [
+        exported,
+        ...((from === undefined && this.#origins.get(name)) || ([name, from] as const)),
+      ])
+      .filter(([exported, name, from]) => exported !== name || from !== undefined);
   }
 
   /** The statement that gives the loader the exports. */
@@ -97,6 +109,7 @@ export class Bindings {
       const name = part.type === "ImportSpecifier" ? nameOf(part.imported) : "default";
       const whole = part.type === "ImportNamespaceSpecifier";
       if (!whole) names.push(name);
+      if (!whole) this.#origins.set(part.local.name, [name, this.imports.length - 1]);
       this.#imported.set(part.local.name, whole ? read() : read(name));
     }
   }
@@ -116,12 +129,14 @@ export class Bindings {
       const [{ forwarded }, read] = this.#from(statement);
       for (const { local, exported } of specifiers) {
         forwarded.push(nameOf(local));
+        this.#sources.push([nameOf(exported), nameOf(local), this.imports.length - 1]);
         this.#exported.set(nameOf(exported), () => read(nameOf(local)));
       }
     } else {
       this.#text.update(start(statement), end(statement), ";");
       for (const { local, exported } of specifiers) {
         this.#dropped.add(start(local));
+        this.#sources.push([nameOf(exported), nameOf(local)]);
         this.#exported.set(nameOf(exported), () => this.#imported.get(nameOf(local)) ?? nameOf(local));
       }
     }
@@ -132,6 +147,7 @@ export class Bindings {
     const isFunction = declaration.type === "FunctionDeclaration";
     const own = isFunction || declaration.type === "ClassDeclaration" ? declaration.id?.name : undefined;
     this.#exported.set("default", () => own ?? defaultName);
+    if (own) this.#sources.push(["default", own]);
     const keywords = this.#past(exportDefault, start(statement));
     if (own || isFunction) {
       this.#text.update(start(statement), keywords, ";");

@@ -2,7 +2,8 @@
 import type { Scope } from "eslint-scope";
 import type MagicString from "magic-string";
 import type { ESTree } from "meriyah";
-import { end, type Landmarks, literalOf, type Node, nameOf, start } from "./syntax";
+import { Factories } from "./factories";
+import { end, type Landmarks, type Node, nameOf, start } from "./syntax";
 import type { Unit } from "./unit";
 
 type Hoist = NonNullable<Unit["hoist"]>;
@@ -49,8 +50,13 @@ export class Hoister {
     const opening = file.findIndex((statement) => !isEsbuildsOwn(statement) && !isDirective(statement));
     const lifted = file.filter((statement, index) => (index < opening ? !isDirective(statement) : isLifted(statement)));
     if (this.#hoist.to === "block") {
-      for (const block of inner) this.#move(block.filter(isLifted), block);
-      return this.#move([...this.#constantsOf(lifted, file), ...lifted], file);
+      const calls = inner.map((block) => block.filter(isLifted));
+      const constants = this.#constantsOf([...lifted, ...calls.flat()]);
+      // Of several in one statement, another might need what has not run yet.
+      const constantsIn = (block: Node[]): Node[] =>
+        block.filter((own) => constants.has(own) && (own as ESTree.VariableDeclaration).declarations.length === 1);
+      for (const [index, block] of inner.entries()) this.#move([...constantsIn(block), ...calls[index]], block);
+      return this.#move([...constantsIn(file), ...lifted], file);
     }
     const calls = inner.flat().filter((statement) => statement.type === "ExpressionStatement" && isLifted(statement));
     const outermost: Node[] = [];
@@ -99,15 +105,20 @@ export class Hoister {
     this.#text.remove(start(argument), start(inner) + "import".length);
   }
 
-  /** Babel also lifts the constants that a factory uses, unless they are named as mocks. */
-  #constantsOf(calls: Node[], file: Node[]): Node[] {
-    const inCall = (at: number): boolean => calls.some((call) => start(call) <= at && at < end(call));
-    return file.filter((statement) => {
-      if (statement.type !== "VariableDeclaration" || statement.declarations.length !== 1) return false;
-      const [{ id, init }] = statement.declarations;
-      const pure = literalOf(init) !== undefined || init?.type.endsWith("FunctionExpression");
-      if (!pure || id.type !== "Identifier" || /^mock/i.test(id.name)) return false;
-      return this.#top.set.get(id.name)?.references.some(({ identifier }) => inCall(start(identifier as Node)));
-    });
+  /** The declarations that Babel lifts for the factories of these calls. */
+  #constantsOf(statements: Node[]): Set<Node> {
+    const { factoryGlobals, calls } = this.#hoist;
+    const factories = factoryGlobals && new Factories(this.#text.original, this.#top, factoryGlobals);
+    const constants = new Set<Node>();
+    for (const statement of statements) {
+      let call = statement.type === "ExpressionStatement" ? (statement.expression as Node) : null;
+      while (factories && this.#isCall(call, calls)) {
+        const [, factory] = call.arguments;
+        const used = factory ? factories.constantsOf(factory, (name) => this.#objects.has(start(name))) : [];
+        for (const declaration of used) constants.add(declaration);
+        call = (call.callee as ESTree.MemberExpression).object;
+      }
+    }
+    return constants;
   }
 }

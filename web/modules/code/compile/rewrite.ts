@@ -2,6 +2,7 @@
 import { analyze, type Scope } from "eslint-scope";
 import MagicString from "magic-string";
 import { Bindings } from "./bindings";
+import { Refusal } from "./factories";
 import { Hoister } from "./hoist";
 import { end, landmarksOf, literalOf, parsed, start, type Tree } from "./syntax";
 import { type Compiled, type Script, type Unit, variables } from "./unit";
@@ -19,6 +20,7 @@ export function rewriteAll(pieces: Piece[]): Compiled[] {
       const tree = parsed(code, unit.kind);
       return "program" in tree ? { ...rewritten(code, tree, unit), maps } : { fault: tree, maps };
     } catch (error) {
+      if (error instanceof Refusal) return { fault: error.faultIn(code), maps };
       // One file that nests too deeply must not fail the others of its batch.
       return { fault: { message: `The file cannot be compiled: ${error}`, line: 1, column: 1 }, maps: [] };
     }
@@ -45,7 +47,13 @@ function rewritten(code: string, tree: Tree, unit: Unit): Omit<Script, "maps"> {
   const globs = landmarks.globs.map((call) => call.arguments.map(literalOf));
   return {
     code: text.toString(),
-    module: bindings && { imports: bindings.imports, async: landmarks.awaits, importsInPlace, globs },
+    module: bindings && {
+      imports: bindings.imports,
+      sources: bindings.sources(),
+      async: landmarks.awaits,
+      importsInPlace,
+      globs,
+    },
     edits: text.generateMap().mappings,
   };
 }

@@ -35,6 +35,8 @@ export interface Import {
 
 export interface Shape {
   imports: Import[];
+  /** Each export whose value is not a variable of the same name: another variable, or a name of the nth import. */
+  sources: [exported: string, name: string, from?: number][];
   /** It has a top-level await. */
   async: boolean;
   /** The code loads each import itself. */

@@ -3,10 +3,13 @@ import type { Preset } from "../runtime/loader/rules";
 import type { Node } from "../runtime/node";
 import { readFlags } from "./flags";
 import { absolute } from "./globs";
+import { readBabel } from "./jest/babel";
+import { ProjectFiles } from "./jest/project-files";
 import type { NotRun } from "./runner";
 
 export interface Preloads {
   preset: Preset;
+  transformsTypes: boolean;
   modules: string[];
 }
 
@@ -27,13 +30,14 @@ export const harmlessNodeFlags: string[] = [
 ];
 
 /** `nodeArgs` are Node's own flags, beyond NODE_OPTIONS. */
-export function preloadsOf(
+export async function preloadsOf(
+  node: Node,
   { root, env }: { root: string; env: Record<string, string> },
   required: string[],
   nodeArgs: string[] = [],
-): Preloads & { notRun: NotRun[] } {
+): Promise<Preloads & { notRun: NotRun[] }> {
   const { options, notRun } = readFlags([...(env.NODE_OPTIONS ?? "").split(/\s+/).filter(Boolean), ...nodeArgs], {
-    boolean: harmlessNodeFlags,
+    boolean: [...harmlessNodeFlags, "experimentalTransformTypes"],
     array: ["require", "import", "loader"],
     harmless: [...harmlessNodeFlags, "maxOldSpaceSize", "disableWarning"],
     alias: { r: "require", "experimental-loader": "loader" },
@@ -45,9 +49,12 @@ export function preloadsOf(
   const hooks = [...modules, ...loader].filter((name) => compilers.test(name));
   const checking = hooks.find((name) => /^ts-node(?!.*transpile-only)/.test(name));
   if (checking && !env.TS_NODE_TRANSPILE_ONLY)
-    notRun.push({ setting: checking, reason: `It may also check types, which \`check\` does for ${root}.` });
+    notRun.push({ setting: checking, reason: "It may also fail a file for a type error. Call check for those." });
+  if (hooks.some((name) => name.includes("babel")))
+    notRun.push(...(await readBabel(new ProjectFiles(node, root), root, {})).notRun);
   return {
     preset: hooks.length ? "tsx" : "node",
+    transformsTypes: options.experimentalTransformTypes === true,
     modules: modules.filter((name) => !compilers.test(name) && !needless.test(name)),
     notRun,
   };

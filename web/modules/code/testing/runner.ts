@@ -21,7 +21,7 @@ export interface Invocation {
 /** Evaluates the config. A config that cannot be read is thrown. */
 export interface PlanRequest extends Invocation {
   step: "plan";
-  /** The files under `root` that could be tests, sorted: all sources outside node_modules and what git ignores. */
+  /** The files under `root` that could be tests, sorted: all sources outside node_modules. */
   candidates: string[];
   /** A file that the user named. Plan it, with the settings that fit best, even if the runner's rules leave it out. */
   named?: string;

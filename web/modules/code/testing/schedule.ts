@@ -84,13 +84,11 @@ export class Schedule {
     // A monorepo's root often only holds the runner for members that start it in their own ways.
     const apart = unscripted ? (await this.project.members(owner.root)).filter(hasTestScript) : [];
     for (const suite of near) {
-      const candidates = this.#sources(suite.root).filter((file) => !apart.some(({ root }) => isWithin(root, file)));
+      const candidates = this.project
+        .sources(suite.root)
+        .filter((file) => !apart.some(({ root }) => isWithin(root, file)));
       if (!apart.length || candidates.some(mayBeTest)) await this.#plan(suite, candidates);
     }
-  }
-
-  #sources(root: string): string[] {
-    return this.project.under(root).filter((file) => sourceFile.test(file));
   }
 
   async #plan(suite: Suite, candidates: string[], named?: string): Promise<void> {
@@ -116,12 +114,14 @@ export class Schedule {
     const { runner, global } = await guess(this.project, path, true);
     const fits = (suite: Suite): boolean => suite.runner === runner || !!global;
     const suite = this.#suites.find(fits);
-    if (suite) await this.#plan(suite, [...new Set([...this.#sources(suite.root), path])].sort(), path);
+    if (suite) await this.#plan(suite, [...new Set([...this.project.sources(suite.root), path])].sort(), path);
     else await this.#inferFor(root, [path]);
   }
 
   async #infer(): Promise<void> {
-    const free = this.#sources(this.scope.path).filter((file) => !this.#isRuled(file) && !this.#claimed.has(file));
+    const free = this.project
+      .under(this.scope.path)
+      .filter((file) => sourceFile.test(file) && !this.#isRuled(file) && !this.#claimed.has(file));
     const byRoot = Map.groupBy(free, (file) => this.project.roots.findLast((root) => isWithin(root, file)) ?? "/");
     for (const [root, files] of byRoot) await this.#inferFor(root, files);
   }

@@ -11,6 +11,8 @@ import { type Group, Schedule } from "./schedule";
 export interface Params {
   /** Every file outside node_modules that git does not ignore. */
   files: string[];
+  /** The sources outside node_modules that it does ignore. */
+  ignored: string[];
   path: string;
   named: boolean;
   name?: string;
@@ -39,8 +41,9 @@ export class TestRun {
   }
 
   async run(): Promise<object> {
-    const { files, path, named } = this.params;
-    const project = new Project(files.map((file) => absolute("/", file)).sort(), (file) => this.#read(file));
+    const { files, ignored, path, named } = this.params;
+    const rooted = (paths: string[]): string[] => paths.map((file) => absolute("/", file)).sort();
+    const project = new Project(rooted(files), (file) => this.#read(file), rooted(ignored));
     const schedule = new Schedule(project, { path: absolute("/", path), named }, this.#plan.bind(this));
     await schedule.fill();
     for (const row of schedule.notRun) this.#results.skip(row);

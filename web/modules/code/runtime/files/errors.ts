@@ -30,6 +30,9 @@ const syscalls: Record<string, string> = {
   readdir: "scandir",
 };
 
+/** Marks an error as one that Node's own code made, which a runner with contexts of its own must tell apart. */
+export const madeByNode: symbol = Symbol.for("tabkeel.madeByNode");
+
 export function nodeError(refusal: Refusal, method: string, path: unknown): Error {
   const code = codes[refusal.code] ?? "EIO";
   const [[errno, words], syscall] = [faults[code], syscalls[method] ?? method.toLowerCase()];

@@ -3,7 +3,7 @@ import { Volume } from "@jsonjoy.com/fs-node";
 import { createFsFromVolume } from "memfs";
 import type { Fs } from "../node";
 import type { ChangingTree } from "./changes";
-import { nodeError } from "./errors";
+import { madeByNode, nodeError } from "./errors";
 import { fetching, type Method, type Methods, prepareCopy } from "./fetching";
 import { Refusal } from "./mirror";
 import { keepInside, spelled } from "./paths";
@@ -92,7 +92,8 @@ function guarded({ mirror, process }: ChangingTree, name: string, method: Method
       const result = method(...given);
       if (mirror.misses === misses) return result;
     } catch (thrown) {
-      if (mirror.misses === misses) throw thrown instanceof Refusal ? nodeError(thrown, name, values[0]) : thrown;
+      const error = thrown instanceof Refusal ? nodeError(thrown, name, values[0]) : thrown;
+      if (mirror.misses === misses) throw Object.defineProperty(error, madeByNode, { value: true });
     }
     throw mirror.miss();
   };
@@ -134,7 +135,7 @@ function promisesOf(volume: Volume): object {
       try {
         return await method(...values);
       } catch (thrown) {
-        if (thrown instanceof Error) Error.captureStackTrace?.(thrown);
+        Error.captureStackTrace?.(Object(thrown));
         throw thrown;
       }
     };

@@ -177,7 +177,10 @@ export class EsModule implements Dependency {
         module.#imports[index] = namespace;
       });
       if (Object.isSealed(module.namespace)) continue;
-      const exports = [...module.#exports(new Set())].sort(([a], [b]) => (a < b ? -1 : 1));
+      const repeated = new Set<string>();
+      const exports = [...module.#exports(new Set(), repeated)]
+        .filter(([name]) => !repeated.has(name) || !module.#isAmbiguous(name))
+        .sort(([a], [b]) => (a < b ? -1 : 1));
       for (const [name, get] of exports) Object.defineProperty(module.namespace, name, { enumerable: true, get });
       Object.seal(module.namespace);
     }
@@ -185,18 +188,43 @@ export class EsModule implements Dependency {
     for (const module of modules) module.#linked = true;
   }
 
-  #exports(seen: Set<EsModule>): Map<string, () => unknown> {
+  /** Adds to `repeated` the names that are given more than once. */
+  #exports(seen: Set<EsModule>, repeated: Set<string>): Map<string, () => unknown> {
     const exports = new Map(this.#getters);
     seen.add(this);
     for (const [index, from] of this.#dependencies?.entries() ?? []) {
       if (!this.#shape.imports[index].star || seen.has(from as EsModule)) continue;
       const theirs =
         from instanceof EsModule && from.checked
-          ? from.#exports(seen)
+          ? from.#exports(seen, repeated)
           : Object.keys(from.namespace).map((name) => [name, () => from.namespace[name]] as const);
-      for (const [name, get] of theirs) if (name !== "default" && !exports.has(name)) exports.set(name, get);
+      for (const [name, get] of theirs) {
+        if (exports.has(name)) repeated.add(name);
+        else if (name !== "default") exports.set(name, get);
+      }
     }
     return exports;
+  }
+
+  /** Whether `export *` leads to several variables by this name, which then is no export. */
+  #isAmbiguous(name: string): boolean {
+    const [first, ...others] = this.#variablesOf(name, new Map());
+    return others.some(([owner, variable]) => owner !== first[0] || variable !== first[1]);
+  }
+
+  #variablesOf(name: string, asked: Map<EsModule, Set<string>>): [owner: Dependency, variable: string][] {
+    const names = asked.get(this) ?? new Set();
+    if (names.has(name)) return [];
+    asked.set(this, names.add(name));
+    const inside = (from: Dependency, name: string): [Dependency, string][] => {
+      if (from instanceof EsModule && from.checked) return from.#variablesOf(name, asked);
+      return name in from.namespace ? [[from, name]] : [];
+    };
+    const dependencies = this.#dependencies ?? [];
+    if (!this.#getters.has(name))
+      return dependencies.flatMap((from, index) => (this.#shape.imports[index].star ? inside(from, name) : []));
+    const [, variable = name, from] = this.#shape.sources.find(([exported]) => exported === name) ?? [];
+    return from === undefined ? [[this, variable]] : inside(dependencies[from], variable);
   }
 
   #check(): void {
@@ -205,9 +233,14 @@ export class EsModule implements Dependency {
       const wanted = this.#code.forwardsTypes ? names : [...names, ...forwarded];
       const missing = checked && wanted.find((name) => !(name in namespace));
       if (!missing) continue;
+      const from = this.#dependencies?.[index];
+      const fault =
+        from instanceof EsModule && from.#isAmbiguous(missing)
+          ? "contains conflicting star exports for name"
+          : "does not provide an export named";
       const error = new SyntaxError(
         checked === "module"
-          ? `The requested module '${specifier}' does not provide an export named '${missing}'`
+          ? `The requested module '${specifier}' ${fault} '${missing}'`
           : `Named export '${missing}' not found. The requested module '${specifier}' is a CommonJS module, which may not support all module.exports as named exports.`,
       );
       const { line, column } = originOf({ maps: this.#code.script.maps }, this.#shape.imports[index]);

@@ -140,6 +140,20 @@ export const nodeCases: Record<string, Case> = {
     },
     says: [{ n: 1 }, 1, ["n", "rest", "up", "y"], 5, "", undefined, "TypeError"],
   },
+  "a name that two stars give is an export only if it is one variable": {
+    files: {
+      "a.mjs": `import * as all from "./b.mjs"; say(Object.keys(all)); await import("./f.mjs").catch((e) => say(e.message))`,
+      "b.mjs": `export * from "./c.mjs"; export * from "./d.mjs"; export * from "./e.mjs"; export const own = 0`,
+      "c.mjs": `export const two = 1, own = 1, same = 1, renamed = 1; export { renamed as default }`,
+      "d.mjs": `export const two = 1, own = 2; import { same } from "./c.mjs"; export { same }; export * from "./b.mjs"`,
+      "e.mjs": `export { default as renamed } from "./c.mjs"`,
+      "f.mjs": `import { two } from "./b.mjs"`,
+    },
+    says: [
+      ["own", "renamed", "same"],
+      "The requested module './b.mjs' contains conflicting star exports for name 'two'",
+    ],
+  },
   "each form of a default export": {
     files: {
       "a.mjs": `for (const name of "bcdefg") { const m = await import(\`./\${name}.mjs\`); say(m.default.name ?? m["a b"].default.name) }`,
@@ -199,9 +213,9 @@ export const nodeCases: Record<string, Case> = {
     },
     says: [false, false, 4, 5, "fs", true],
   },
-  "types are only erased": {
-    files: { "a.mjs": attempts("import", "./b.ts", "p/c.ts"), "b.ts": "enum B {}", "node_modules/p/c.ts": "" },
-    says: ["ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX", "ERR_UNSUPPORTED_NODE_MODULES_TYPE_STRIPPING"],
+  "a package's types are not stripped": {
+    files: { "a.mjs": attempts("import", "p/c.ts"), "node_modules/p/c.ts": "" },
+    says: ["ERR_UNSUPPORTED_NODE_MODULES_TYPE_STRIPPING"],
   },
   "a module knows where it is": {
     files: {
@@ -324,6 +338,21 @@ export const jestCases: Record<string, Case> = {
         ;(() => { say(require("./d")); jest.mock("./d", () => 2) })()`,
     },
     says: [1, undefined, 2, 6],
+  },
+  "a factory may use mocks, constants and globals, and no other variable": {
+    files: {
+      "a.js": attempts("require", "./fine", "./call", "./changed", "./imported", "./global", "./named"),
+      "fine.js": `import b from "./b"; const K = { a: [-1, \`x\`] }, mockLate = say; const L = [1 + 1]; let set
+        jest.mock("./b", () => (function own(n) { return [L, () => [K, mockLate, own, n, say, set = 1]][0] })())
+        module.exports = b`,
+      "call.js": `const made = Object(); jest.mock("./b", () => () => made)`,
+      "changed.js": `let n = 0; function later() { jest.mock("./c").mock("./b", () => n++) }`,
+      "imported.js": `import c from "./c"; jest.mock("./b", () => c)`,
+      "global.js": `jest.mock("./b", () => document)`,
+      "named.js": `const make = () => 1; jest.mock("./b", make)`,
+      ...giving("b.js", "c.js"),
+    },
+    says: [[2], ...Array(5).fill("SyntaxError")],
   },
   "modules can be isolated and reset": {
     files: {

@@ -36,6 +36,7 @@ function open(files: Case["files"], rules: Rules): { loader: Loader; batches: nu
         rewrite: async (pieces) => rewriteAll(pieces),
       });
     },
+    loop: { runTicks() {} },
     foreseen: [],
     foresee() {},
     startAgain() {
@@ -74,7 +75,7 @@ function withMocks(files: Case["files"], preset: "vite" | "jest"): Loader {
   };
   const { loader } = open(files, {
     preset,
-    hoist: { objects: ["vi", "jest"], from: ["vitest"], calls: ["mock"], values: ["hoisted"] },
+    hoist: { objects: ["vi", "jest"], from: ["vitest"], calls: ["mock"], values: ["hoisted"], factoryGlobals: ["say"] },
     modules: { vitest: (parent) => ({ vi: object(parent) }) },
     scope: (path) => (preset === "jest" ? { jest: object(path) } : {}),
     alias: (specifier) =>
@@ -83,8 +84,11 @@ function withMocks(files: Case["files"], preset: "vite" | "jest"): Loader {
     plugin: {
       resolve: (specifier) => (specifier === "virtual:a" ? "\0a" : undefined),
       load: (id) => (id === "\0a" ? { code: "export { default } from '@/a'" } : undefined),
-      transform: (code, id) =>
-        id.endsWith(".up") ? Promise.resolve({ code: `export default "${code.toUpperCase()}"` }) : undefined,
+      transform(code, id) {
+        // A fault in what might be JSX is put to esbuild.
+        if (preset === "jest") return id.endsWith(".js") ? { code, language: "js" } : undefined;
+        return id.endsWith(".up") ? Promise.resolve({ code: `export default "${code.toUpperCase()}"` }) : undefined;
+      },
     },
   });
   return loader;

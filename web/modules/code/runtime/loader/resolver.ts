@@ -108,7 +108,8 @@ export class Resolver {
   }
 
   #named(specifier: string, folder: string, asking: Asking): string | undefined {
-    const scope = this.#disk.scopeOf(folder);
+    const { ignoresMaps } = this.#rules;
+    const scope = ignoresMaps ? undefined : this.#disk.scopeOf(folder);
     if (specifier.startsWith("#") && (scope?.imports || asking.kind === "import"))
       return this.#mapped(scope ?? { folder }, "imports", specifier, asking);
     const [, name, subpath = ""] = /^((?:@[^/]*\/)?[^/]*)(?:\/(.*))?$/s.exec(specifier) ?? [];
@@ -118,7 +119,7 @@ export class Resolver {
       if (this.#disk.kindOf(packages) !== "folder") return undefined;
       const root = join(packages, name);
       const manifest = this.#disk.manifest(root);
-      if (manifest?.exports) return this.#mapped(manifest, "exports", subpath, asking);
+      if (manifest?.exports && !ignoresMaps) return this.#mapped(manifest, "exports", subpath, asking);
       if (subpath) return this.#at(join(root, subpath), asking);
       return asking.exact || specifier.endsWith("/") ? this.#inFolder(root, asking) : this.#at(root, asking);
     });

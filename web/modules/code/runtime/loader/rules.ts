@@ -21,7 +21,11 @@ export interface Rules {
   preset: Preset;
   /** The project's folder, "/" by default. Under `vite`, "/src/a" is looked for in it first. */
   root?: string;
+  /** Under `node`, enums and the like are compiled, as with --experimental-transform-types. */
+  transformsTypes?: boolean;
 
+  /** A package's `exports` and `imports` are not read. */
+  ignoresMaps?: boolean;
   /** Conditions of `exports` and `imports`, in place of the preset's. "import" or "require", and "default", are added. */
   conditions?: string[];
   /** With their dots and in order, in place of the preset's. */
@@ -87,6 +91,8 @@ export interface Source {
   map?: string | { mappings: string } | null;
   /** What `code` is written in. The default goes by the file's extension, and is "js" for an unknown one. */
   language?: "js" | "jsx" | "ts" | "tsx";
+  /** Laid over the rules' `hoist` for this file. */
+  hoist?: Pick<Hoist, "factoryGlobals">;
 }
 
 /**
@@ -112,6 +118,8 @@ export interface Hoist {
   calls: string[];
   /** As "hoisted": lifted with the declaration that takes its value, awaited or not. */
   values?: string[];
+  /** Turns on Babel's rule: beyond these globals, a factory may use only mocks and constants, which are lifted too. */
+  factoryGlobals?: string[];
 }
 
 export interface Options {

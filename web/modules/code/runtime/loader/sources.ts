@@ -3,6 +3,7 @@ import type { Compiled, Language, Script, Unit } from "../../compile/unit";
 import { originOf } from "../origins";
 import { assetOf, stylesOf } from "./assets";
 import type { Disk } from "./disk";
+import { refusalOfSyntax } from "./erasing";
 import { coded, syntaxError } from "./errors";
 import type { Globbed } from "./glob";
 import type { Host } from "./host";
@@ -161,8 +162,10 @@ export class Sources {
     const maps = source.map ? [(typeof source.map === "string" ? JSON.parse(source.map) : source.map).mappings] : [];
     const installed = isInstalled(path);
     const language = source.language ?? this.#languageOf(path);
-    const unerasable = preset === "node" && language === "ts" && refusalOfTypes(path, code);
-    if (unerasable) return { form: "fault", error: unerasable };
+    if (preset === "node" && language === "ts" && installed) {
+      const message = `Node strips no types under node_modules: ${path}`;
+      return { form: "fault", error: coded("ERR_UNSUPPORTED_NODE_MODULES_TYPE_STRIPPING", message) };
+    }
     const own = this.#kindOf(path);
     const declared = own === "module";
     // Jest runs a file that it does not transform as it stands.
@@ -180,7 +183,7 @@ export class Sources {
       kind,
       compilerOptions: language === "js" ? undefined : this.#compilerOptions(path),
       define: defines.length > 0 ? Object.fromEntries(defines) : undefined,
-      hoist: hoists ? { ...hoist, to: preset === "jest" ? "block" : "file" } : undefined,
+      hoist: hoists ? { ...hoist, ...source.hoist, to: preset === "jest" ? "block" : "file" } : undefined,
       importsInPlace: this.#rules.importsInPlace && this.#lowers(path, declared),
     };
     return { form: "draft", unit, maps, declared };
@@ -193,7 +196,10 @@ export class Sources {
         form: "fault",
         error: syntaxError(split(id)[0], { ...compiled.fault, ...originOf({ maps }, compiled.fault) }),
       };
-    const { preset } = this.#rules;
+    const { preset, transformsTypes } = this.#rules;
+    const erases = preset === "node" && unit.language === "ts" && !transformsTypes;
+    const error = erases && refusalOfSyntax(split(id)[0], unit.code, compiled.maps[0]);
+    if (error) return { form: "fault", error };
     const forwardsTypes = preset !== "node" && unit.language.startsWith("ts");
     const lowers = this.#lowers(id, declared);
     const style = lowers && !compiled.module?.async ? "lowered" : lowers || preset === "vite" ? "inlined" : "linked";
@@ -253,14 +259,6 @@ export class Sources {
 }
 
 const withoutHashbang = (code: string): string => code.replace(/^#!/, "//");
-
-/** Node only erases types, and only in the project's own files. */
-function refusalOfTypes(path: string, code: string): Error | undefined {
-  if (isInstalled(path))
-    return coded("ERR_UNSUPPORTED_NODE_MODULES_TYPE_STRIPPING", `Node strips no types under node_modules: ${path}`);
-  if (!/^(export )?(const )?enum \w+ \{/m.test(code)) return undefined;
-  return coded("ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX", `Node only strips types, and ${path} has an enum.`, SyntaxError);
-}
 
 function inUrl(url: string): Source {
   const comma = url.indexOf(",");

@@ -4,6 +4,7 @@ import { set as setOptions } from "ava-lib/worker/options.js";
 import type { Node } from "../../runtime/node";
 import { failureIn, failureOf } from "../failure";
 import { absolute } from "../globs";
+import { awaitLeftovers } from "../leftovers";
 import { preloadSpecifier } from "../preloads";
 import { reporterOf } from "../reporter";
 import type { Failure, Plan, RunnerRequest, RunRequest, TestEvent } from "../runner";
@@ -17,7 +18,7 @@ export default async function drive(node: Node, request: RunnerRequest<Settings>
 
 async function run(node: Node, { root, files, settings, name, mayWrite }: RunRequest<Settings>): Promise<void> {
   const report = reporterOf(node, { overlapping: true });
-  const { config, preset } = settings;
+  const { config, preset, transformsTypes } = settings;
   const { env } = node.process;
   const [file = ""] = files;
   Object.assign(env, { NODE_ENV: env.NODE_ENV ?? "test" }, config.environmentVariables);
@@ -53,7 +54,7 @@ async function run(node: Node, { root, files, settings, name, mayWrite }: RunReq
   node.process.on("unhandledRejection", (reason, promise) => rejections.set(promise, reason));
   node.process.on("rejectionHandled", (promise) => rejections.delete(promise));
 
-  const loader = node.loader({ preset, root, modules: { ava: () => runner.chain } });
+  const loader = node.loader({ preset, transformsTypes, root, modules: { ava: () => runner.chain } });
   const modules = await Promise.all(settings.modules.map((name) => preloadSpecifier(node, root, name)));
   await loader.readAhead([...modules, file]);
   try {
@@ -79,7 +80,7 @@ async function run(node: Node, { root, files, settings, name, mayWrite }: RunReq
     report({ type: "snapshot", file, count: blocks.flatMap(({ snapshots }) => snapshots).length });
   }
   // An error that comes before the event loop empties still fails the file.
-  await node.loop.drained(timeout);
+  await awaitLeftovers(node, file, timeout);
   for (const reason of rejections.values()) report({ type: "error", file, failure: failureOf(reason) });
 }
 

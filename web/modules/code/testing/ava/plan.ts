@@ -52,7 +52,7 @@ export async function plan(node: Node, request: PlanRequest): Promise<Plan<Setti
     notRun.push({ setting: `ava.${setting}`, reason: "This setting is not honoured here." });
   const required = [config.require ?? []].flat().map((entry) => (Array.isArray(entry) ? entry[0] : entry));
   const nodeArgs = [config.nodeArguments ?? []].flat().flatMap((words) => words.split(/\s+/));
-  const { notRun: unloaded, ...preloads } = preloadsOf(request, required, nodeArgs);
+  const { notRun: unloaded, ...preloads } = await preloadsOf(node, request, required, nodeArgs);
   if (config.typescript || inferred) preloads.preset = "tsx";
 
   const { extensions = ["js", "cjs", "mjs"], typescript } = config;

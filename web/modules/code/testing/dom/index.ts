@@ -10,6 +10,8 @@ export interface DomRequest {
   root: string;
   /** The package that depends on the DOM, if the project itself does not: "jest-environment-jsdom". */
   through?: string;
+  /** The runner, if it does not bring the DOM's package along. */
+  runner?: string;
   /** For the DOM's constructor, with `html` and `userAgent` for jsdom. `url` is "http://localhost:3000" by default. */
   options?: DomOptions;
   /** The window is the global object, as under Jest. Otherwise it is laid over Node's globals, as under Vitest. */
@@ -30,8 +32,8 @@ const nodesUnderVitest: RegExp = /^(performance|crypto|atob|btoa|structuredClone
 const ofFetch: RegExp = /^(Headers|AbortController|AbortSignal|URL|URLSearchParams)$/;
 
 export async function installDom(node: Node, request: DomRequest): Promise<Dom> {
-  const { name, root, through, isGlobal } = request;
-  const { exports, standIn } = await loadLibrary(node, name, root, through);
+  const { name, isGlobal } = request;
+  const { exports, standIn } = await loadLibrary(node, request);
   const open = name === "jsdom" ? openJsdom : openHappyDom;
   const { window, jsdom } = open(exports, { url: "http://localhost:3000", ...request.options });
 

@@ -41,7 +41,11 @@ export async function readBabel(files: ProjectFiles, rootDir: string, inline: Ba
     configs.push(typeof value === "function" ? value(apiFor(mode)) : value);
   }
 
-  const compiler: Compiler = { syntax: { modules: false, types: false, jsx: false }, compilerOptions: {}, notRun: [] };
+  const compiler: Compiler = {
+    syntax: { modules: false, types: false, jsx: false, babel: true },
+    compilerOptions: {},
+    notRun: [],
+  };
   const take = (config: BabelConfig): void => {
     for (const entry of [...(config.presets ?? []), ...(config.plugins ?? [])]) takeEntry(compiler, entry);
     if (config.extends) takeEntry(compiler, config.extends);

@@ -10,23 +10,24 @@ const lists: string[] = words(`
 const harmlessLists: string[] = words("reporters coverageReporters coveragePathIgnorePatterns watchPathIgnorePatterns");
 const json: string[] = words("coverageThreshold globals moduleNameMapper testEnvironmentOptions transform");
 const harmlessSwitches: string[] = words(`
-  cache color colors debug detectOpenHandles expand forceExit json logHeapUsage noStackTrace notify passWithNoTests
-  runInBand showSeed silent stackTrace testLocationInResults useStderr verbose watch watchAll watchman workerThreads`);
+  cache color colors debug expand json logHeapUsage noStackTrace notify passWithNoTests
+  showSeed silent stackTrace testLocationInResults useStderr verbose watch watchAll watchman workerThreads`);
 const harmlessValues: string[] = words(`
-  bail cacheDirectory collectCoverageFrom coverageDirectory coverageProvider maxWorkers openHandlesTimeout outputFile
+  bail cacheDirectory collectCoverageFrom coverageDirectory coverageProvider openHandlesTimeout outputFile
   testResultsProcessor workerIdleMemoryLimit`);
 
 export function readCommand(args: string[]): CommandLine {
   const line = readFlags(spreadLists(args), {
     boolean: [
       ...words("automock ci clearMocks collectCoverage injectGlobals resetMocks resetModules restoreMocks"),
-      ...words("runTestsByPath updateSnapshot waitForUnhandledRejections"),
+      ...words("detectOpenHandles forceExit runInBand runTestsByPath updateSnapshot waitForUnhandledRejections"),
       ...harmlessSwitches,
     ],
     string: [
       ...words(
         "config globalSetup globalTeardown preset rootDir starter testEnvironment testNamePattern testURL timers",
       ),
+      "maxWorkers",
       ...json,
     ],
     number: ["maxConcurrency", "testTimeout"],

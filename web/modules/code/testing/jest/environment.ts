@@ -1,5 +1,6 @@
 // Sets the global object up as a test environment of Jest's does.
 import type { Circus } from "@jest/types";
+import { madeByNode } from "../../runtime/files/errors";
 import type { Node } from "../../runtime/node";
 import { installDom } from "../dom/index";
 import type { DomName } from "../dom/library";
@@ -81,11 +82,13 @@ export async function openEnvironment(
       name: dom,
       root: rootDir,
       through,
+      runner: known && major >= 28 ? "jest" : undefined,
       isGlobal: true,
       options: { url: "http://localhost/", ...domOptions },
     }));
   if (opened?.standIn) node.report({ type: "notRun", ...opened.standIn });
   if (opened?.jsdom) leaveOnlyWindow(opened.window, major);
+  estrangeNodeErrors();
   Object.assign(globalThis, settings.globals);
   const projectConfig = { ...settings, testEnvironmentOptions: options };
   const environment = new Chosen(
@@ -128,6 +131,18 @@ async function loadOwn(
 }
 
 export class UnknownEnvironment extends Error {}
+
+/** A test's context has an `Error` of its own, of which the errors of `fs` are no instances. */
+function estrangeNodeErrors(): void {
+  const inherits = Function.prototype[Symbol.hasInstance];
+  Object.defineProperty(Error, Symbol.hasInstance, {
+    configurable: true,
+    writable: true,
+    value(this: unknown, value: object): boolean {
+      return inherits.call(this, value) && !Object.hasOwn(value, madeByNode);
+    },
+  });
+}
 
 function leaveOnlyWindow(window: object, major: number): void {
   for (const name of notInJsdom) {

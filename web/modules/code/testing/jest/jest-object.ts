@@ -11,6 +11,8 @@ export interface Parts {
   mocker: ModuleMocker;
   mocks: ModuleMocks;
   timers: Timers;
+  /** Hears each `require` and import. */
+  onLoad?(): void;
 }
 
 interface Retry {

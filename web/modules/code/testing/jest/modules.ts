@@ -36,6 +36,7 @@ export async function openModules(
     // There modules are linked as the language says, and are still found without their extensions.
     preset: (await node.settled(() => isEsm(testPath))) ? "script" : "jest",
     root: settings.rootDir,
+    ignoresMaps: settings.major < 28,
     conditions: environment.exportConditions(),
     extensions: settings.extensions,
     moduleDirectories: settings.moduleDirectories,
@@ -52,10 +53,13 @@ export async function openModules(
       if (isEsm(path)) return { jest: jestOf(path) };
       throw new SyntaxError("Cannot use 'import.meta' outside a module");
     },
-    mock: (request) => mocks.standIn(request),
+    mock: (request) => {
+      parts.onLoad?.();
+      return mocks.standIn(request);
+    },
     companions: (request) => mocks.doublesOf(request),
   });
-  const parts = {
+  const parts: Parts = {
     major: settings.major,
     loader,
     mocker,

@@ -34,7 +34,7 @@ export async function plan(node: Node, request: PlanRequest): Promise<Plan<Setti
   const top: Rooted = { ...written, ...flags, rootDir: pathIn(root, flags.rootDir ?? written.rootDir) };
   const shared = { major, installed: Boolean(await files.installed("jest", root)), env: app?.env ?? {} };
   const isChosen = chooser(root, flags, positionals);
-  const preloads = preloadsOf(request, []);
+  const preloads = await preloadsOf(node, request, []);
   notRun.push(...(app?.notRun ?? []), ...preloads.notRun);
   for (const name of preloads.modules) notRun.push({ setting: `--require ${name}`, reason: "It was not loaded." });
   if (top.collectCoverage && top.coverageThreshold) {
@@ -60,7 +60,7 @@ export async function plan(node: Node, request: PlanRequest): Promise<Plan<Setti
     // Nothing says how such a project is compiled, so whatever it is written in is taken.
     if (request.inferred)
       settings.transformers = [
-        { pattern: "\\.[cm]?[jt]sx?$", kind: "loader", syntax: { modules: true, types: true, jsx: true } },
+        { pattern: "\\.[cm]?[jt]sx?$", kind: "loader", syntax: { modules: true, types: true, jsx: true, babel: true } },
       ];
     const holdsNamed = named !== undefined && isWithin(project.rootDir, named);
     if (holdsNamed && project.rootDir.length >= (nearest?.rootDir.length ?? 0)) nearest = settings;
@@ -69,6 +69,10 @@ export async function plan(node: Node, request: PlanRequest): Promise<Plan<Setti
   }
   if (named && nearest && !groups.some((group) => group.files[0] === named)) {
     groups.push({ files: [named], settings: nearest });
+  }
+  for (const { settings } of groups) {
+    settings.several = groups.length > 1 && !named;
+    if (!settings.several && settings.leftovers === "may run") settings.leftovers = "run";
   }
   return { groups, notRun: [...new Map(notRun.map((row) => [row.file ?? row.setting, row])).values()] };
 }
@@ -97,8 +101,10 @@ function settingsOf(project: Project, top: Rooted, major: number, env: Record<st
   const ci = top.ci ?? (Boolean(env.CI) && env.CI !== "false");
   const legacy = timers === "legacy" || (major < 27 && timers !== "modern");
   const oldTimers = { enableGlobally: Boolean(timers) && timers !== "real", legacyFakeTimers: legacy };
+  const inBand = (top as { runInBand?: boolean }).runInBand || top.detectOpenHandles || Number(top.maxWorkers) === 1;
   return {
     rootDir,
+    leftovers: (top.forceExit ? "dropped" : inBand ? "run" : "may run") as Settings["leftovers"],
     jasmine: project.testRunner ? project.testRunner.includes("jasmine2") : major < 27,
     esmExtensions: env.NODE_OPTIONS?.includes("--experimental-vm-modules")
       ? [".mjs", ...(project.extensionsToTreatAsEsm ?? [])]

@@ -4,9 +4,11 @@ import { initialize, runAndTransformResultsToJestFormat } from "jest-circus-adap
 import { extract, parse } from "jest-docblock";
 import { buildSnapshotResolver } from "jest-snapshot";
 import type { Node } from "../../runtime/node";
+import { watchingSetup } from "../global-setup";
 import type { RunRequest } from "../runner";
 import { openEnvironment, UnknownEnvironment } from "./environment";
 import type { Parts } from "./jest-object";
+import { hearLastRejections, hearLeftovers } from "./leftovers";
 import { openModules } from "./modules";
 import { adaptToJasmine, addJasmine, addMatcherAliases } from "./older";
 import { defaultOf } from "./project-files";
@@ -21,20 +23,26 @@ export async function run(node: Node, request: RunRequest<Settings>): Promise<vo
   Object.assign(env, { ...settings.env, ...env, JEST_WORKER_ID: "1" });
   try {
     await runGlobalHook(node, settings, settings.globalSetup);
-    await runFile(node, request, results);
+    const { exitCode } = node.process;
+    await runFile(node, request, results).finally(() => {
+      // Under Jest a test has a copy of `process`, and the global hooks have the real one.
+      node.process.exitCode = exitCode;
+    });
     await runGlobalHook(node, settings, settings.globalTeardown);
   } catch (error) {
     if (error instanceof UnknownEnvironment) node.report({ type: "notRun", file: files[0], reason: error.message });
     else results.error(error);
   }
-  // Under Jest a test has a copy of `process`.
-  node.process.exitCode = undefined;
 }
 
-/** Files share no process here, so each gets the setup and the teardown. */
 async function runGlobalHook(node: Node, settings: Settings, module: string | undefined): Promise<void> {
   if (!module) return;
-  const hook = defaultOf(defaultOf(await node.loader({ preset: "tsx", root: settings.rootDir }).import(module)));
+  const loader = node.loader({
+    preset: "tsx",
+    root: settings.rootDir,
+    ...watchingSetup(node, Boolean(settings.several)),
+  });
+  const hook = defaultOf(defaultOf(await loader.import(module)));
   if (typeof hook !== "function") throw new TypeError(`${module} must export a function.`);
   await hook(settings, settings);
 }
@@ -112,14 +120,8 @@ async function runFile(node: Node, request: RunRequest<Settings>, results: Resul
   timers.real();
   await saveSnapshots(node, request, circus.snapshotState);
   await environment.teardown();
-}
-
-/** A rejection that the last tests left unhandled ends Jest's process, and a browser tells of it a task late. */
-async function hearLastRejections({ process, loop }: Node, results: Results): Promise<void> {
-  process.on("unhandledRejection", (reason) => results.error(reason));
-  // Jest is gone by the time that a leftover timer fires.
-  process.on("uncaughtException", () => {});
-  for (let turn = 0; turn < 2; turn++) await new Promise((resolve) => loop.timers.setTimeout(resolve, 1));
+  // A window's timers end with it.
+  await hearLeftovers(node, testPath, environment.hasDom ? "dropped" : settings.leftovers, results, parts);
 }
 
 function resetBetweenTests(settings: Settings, { mocker, mocks, timers }: Parts): void {

@@ -14,6 +14,8 @@ export interface Syntax {
   modules: boolean;
   types: boolean;
   jsx: boolean;
+  /** It is Babel, which checks the factories of mocks. */
+  babel?: boolean;
 }
 
 export type Transformer = { pattern: string } & (
@@ -38,6 +40,10 @@ export interface Settings extends Transforms {
   installed: boolean;
   /** Whether tests run under Jasmine, as they do by default before Jest 27. */
   jasmine: boolean;
+  /** Whether the run has several files. */
+  several?: boolean;
+  /** What becomes of the timers that tests leave: they run in Jest's own process, perhaps in a worker's, or not at all. */
+  leftovers: "run" | "may run" | "dropped";
   rootDir: string;
   env: Record<string, string>;
   /** Extensions that are always ES modules. Undefined without --experimental-vm-modules, when no file is one. */

@@ -16,6 +16,11 @@ interface Own {
 type Transform = (code: string, path: string) => Source | Promise<Source>;
 
 const plain: Syntax = { modules: false, types: false, jsx: false };
+/** Babel runs outside the test's environment, so these are taken before one is set up. */
+const factoryGlobals: string[] = [
+  ...Object.getOwnPropertyNames(globalThis),
+  ..."arguments expect jest exports require module __filename __dirname".split(" "),
+];
 const moduleSyntax: RegExp = /^[ \t]*(import\s*[\w{*"']|export\s*[\w{*])|[;}]export\s*[{*]/m;
 
 /** Says whether Jest runs a file as an ES module. */
@@ -62,7 +67,8 @@ export async function transformRules(node: Node, settings: Settings): Promise<Pi
 function limited(code: string, path: string, syntax: Syntax): Source {
   const typed = syntax.types && /\.[cm]?tsx?$/.test(path);
   const language = typed ? (path.endsWith("x") ? "tsx" : "ts") : syntax.jsx ? "jsx" : "js";
-  if (syntax.modules || !moduleSyntax.test(code) || isScript(code)) return { code, language };
+  if (syntax.modules || !moduleSyntax.test(code) || isScript(code))
+    return { code, language, hoist: syntax.babel ? { factoryGlobals } : undefined };
   const message =
     `Cannot use import or export outside a module: Jest has no transform that makes CommonJS of ${path}. ` +
     "See transform, transformIgnorePatterns and the Babel config.";

@@ -54,7 +54,7 @@ async function readCompiler(
     case "@swc/jest":
       return readSwc(files, config.rootDir, given);
     case "react-scripts/babel":
-      return { syntax: everything, compilerOptions: jsxOptions(given), notRun: [] };
+      return { syntax: { ...everything, babel: true }, compilerOptions: jsxOptions(given), notRun: [] };
     case "next/jest": {
       const notRun = [{ setting: name, reason: "next.config, its .env files and Next's own transforms are left out." }];
       return { syntax: everything, compilerOptions: jsxOptions({ runtime: "automatic" }), notRun };
@@ -80,7 +80,7 @@ async function readTsJest(files: ProjectFiles, rootDir: string, given: Given): P
   if (!lenient && !given.isolatedModules && !all.isolatedModules) {
     notRun.push({
       setting: "ts-jest diagnostics",
-      reason: "ts-jest also fails a file for a type error. Use check for those.",
+      reason: "ts-jest also fails a file for a type error. Call check for those.",
     });
   }
   for (const setting of ["astTransformers", "babelConfig", "stringifyContentPathRegex"]) {

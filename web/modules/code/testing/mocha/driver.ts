@@ -2,6 +2,7 @@
 import Mocha from "mocha";
 import type { Node } from "../../runtime/node";
 import { failureOf } from "../failure";
+import { awaitLeftovers } from "../leftovers";
 import { isWanted } from "../names";
 import { preloadSpecifier } from "../preloads";
 import { type Report, reporterOf } from "../reporter";
@@ -9,9 +10,6 @@ import type { Plan, RunnerRequest, RunRequest } from "../runner";
 import { plan, type Settings } from "./plan";
 
 type Fixture = (this: object) => unknown;
-
-/** Mocha waits for the event loop to empty, where an error may yet fail the run. A server left open must not hold us. */
-const lingerMs: number = 1000;
 
 export default async function drive(node: Node, request: RunnerRequest<Settings>): Promise<Plan | undefined> {
   if (request.step === "plan") return plan(node, request);
@@ -24,7 +22,8 @@ async function run(node: Node, request: RunRequest<Settings>): Promise<void> {
   const report = reporterOf(node);
   const files = [...new Set([...settings.first, ...request.files])];
   const [main = ""] = request.files;
-  const loader = node.loader({ preset: settings.preset, root, modules: { mocha: () => Mocha } });
+  const { preset, transformsTypes } = settings;
+  const loader = node.loader({ preset, transformsTypes, root, modules: { mocha: () => Mocha } });
   const modules = await Promise.all(settings.modules.map((name) => preloadSpecifier(node, root, name)));
   await loader.readAhead([...modules, ...files]);
   const plugins: Record<string, unknown>[] = [];
@@ -61,7 +60,11 @@ async function run(node: Node, request: RunRequest<Settings>): Promise<void> {
   const failures = await new Promise<number>((ended) => follow(mocha.run(ended), request, report));
   await fixtures("mochaGlobalTeardown");
   if (failures && settings.options.bail) report({ type: "notRun", setting: "bail", reason: "It stops at a failure." });
-  if (!settings.options.exit) await node.loop.drained(lingerMs);
+  if (!settings.options.exit) await awaitLeftovers(node, main);
+  // Mocha sets the exit code itself: before the "exit" listeners with --exit, and else after them.
+  node.process.exitCode = undefined;
+  node.process.emit("exit", 0);
+  if (!settings.options.exit) node.process.exitCode = undefined;
   if (loaded && !failures && !mocha.suite.total() && !request.name)
     report({ type: "notRun", file: main, reason: "Mocha found no tests." });
 }

@@ -18,7 +18,7 @@ const looks: string[] = ["color", "diff", "fullTrace", "growl", "inlineDiffs", "
 const flags: Flags = {
   boolean: [
     ...["allowUncaught", "asyncOnly", "bail", "checkLeaks", "delay", "exit", "failHookAffectedTests", "failZero"],
-    ...["forbidOnly", "forbidPending", "invert", "recursive", "sort"],
+    ...["forbidOnly", "forbidPending", "invert", "recursive", "sort", "experimentalTransformTypes"],
     ...looks,
     ...harmlessNodeFlags,
   ],
@@ -48,10 +48,11 @@ export async function plan(node: Node, request: PlanRequest): Promise<Plan<Setti
   const split = (value: unknown): string[] => list(value).flatMap((item) => item.split(/ *, */));
   const nodeArgs = [
     ...list(nodeOption).map((option) => `--${option}`),
+    ...(options.experimentalTransformTypes ? ["--experimental-transform-types"] : []),
     ...list(imports).map((name) => `--import=${name}`),
     ...list(loader).map((name) => `--loader=${name}`),
   ];
-  const { notRun: unloaded, ...preloads } = preloadsOf(request, list(require), nodeArgs);
+  const { notRun: unloaded, ...preloads } = await preloadsOf(node, request, list(require), nodeArgs);
   const endings = (extension ? split(extension) : ["js", "cjs", "mjs"]).map((end) => end.replace(/^\.?/, "."));
   const specs = [...positionals, ...list(spec)];
   const ignored = matcher(root, list(ignore));

@@ -2,6 +2,7 @@
 import type { Loader } from "../../runtime/loader/rules";
 import type { Node } from "../../runtime/node";
 import { failureOf } from "../failure";
+import { awaitLeftovers } from "../leftovers";
 import { preloadSpecifier } from "../preloads";
 import { reporterOf } from "../reporter";
 import type { Plan, RunnerRequest, RunRequest, TestEvent } from "../runner";
@@ -9,9 +10,6 @@ import { Harness } from "./harness";
 import { ModuleMocks } from "./module-mocks";
 import { plan, type Settings } from "./plan";
 import type { Test } from "./tree";
-
-/** Node would wait for ever for a live interval. */
-const leftoverMs: number = 5000;
 
 export default async function drive(node: Node, request: RunnerRequest<Settings>): Promise<Plan | undefined> {
   if (request.step === "plan") return plan(node, request);
@@ -46,6 +44,7 @@ async function run(node: Node, { root, files: [file], settings, name, inferred }
   });
   const loader: Loader = node.loader({
     preset: settings.preset,
+    transformsTypes: settings.transformsTypes,
     root,
     conditions: settings.conditions.length > 0 ? ["node", "module-sync", ...settings.conditions] : undefined,
     modules: { "node:test": () => harness.module },
@@ -71,15 +70,9 @@ async function run(node: Node, { root, files: [file], settings, name, inferred }
   };
   await Promise.race([load(), loop.drained().then(stalled)]).catch(failFile);
   await harness.finish();
-  const drained = settings.forcesExit || (await loop.drained(leftoverMs));
+  if (!settings.forcesExit) await awaitLeftovers(node, file);
   // What was left may have declared more.
   await harness.finish();
-  if (!drained)
-    report({
-      type: "notRun",
-      file,
-      reason: `A timer was still pending ${leftoverMs / 1000} s after the tests, and was stopped.`,
-    });
   if (
     harness.root.failure &&
     !harness.root.children.some((test) => test.failure?.error === harness.root.failure?.error)

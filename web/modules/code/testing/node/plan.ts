@@ -61,7 +61,8 @@ export async function plan(node: Node, request: PlanRequest): Promise<Plan<Setti
   });
   const lists = options as Record<string, string[] | undefined>;
   const loaders = (lists.loader ?? []).map((name) => `--loader=${name}`);
-  const { notRun: unloaded, ...preloads } = preloadsOf(
+  const { notRun: unloaded, ...preloads } = await preloadsOf(
+    node,
     request,
     [...(lists.require ?? []), ...(lists.import ?? [])],
     loaders,
@@ -70,7 +71,8 @@ export async function plan(node: Node, request: PlanRequest): Promise<Plan<Setti
   const settings: Settings = {
     ...preloads,
     // With nothing to say how the project compiles its tests, they may be written for any of the usual ways.
-    ...((inferred || options.experimentalTransformTypes === true) && { preset: inferred ? "script" : "tsx" }),
+    ...(inferred && { preset: "script" }),
+    ...(options.experimentalTransformTypes === true && { transformsTypes: true }),
     filter: {
       only: options.testOnly === true,
       namePatterns: lists.testNamePattern,
@@ -92,11 +94,11 @@ export async function plan(node: Node, request: PlanRequest): Promise<Plan<Setti
     // Node 20 takes a folder, which later versions refuse.
     const inside = candidates.filter((file) => isWithin(path, file)).filter(matcher(root, [usualFiles]));
     if (inside.length > 0) return inside;
-    // What git ignores, such as compiled tests, is no candidate.
+    // A file in node_modules or with no extension is no candidate.
     const file = await node.settled(() =>
       [path, `${path}.js`].find((file) => node.fs.statSync(file, { throwIfNoEntry: false })?.isFile()),
     );
-    if (!file) unfound.push({ setting: pattern, reason: "No file matches this, leaving out those that git ignores." });
+    if (!file) unfound.push({ setting: pattern, reason: "No file matches this." });
     return file ? [file] : [];
   };
   // Without --test, Node runs one file, and the words after it are that file's.

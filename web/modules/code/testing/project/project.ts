@@ -22,10 +22,11 @@ export class Project {
   /** The folders that have a package.json, each before those within it. */
   readonly roots: string[];
 
-  /** `files` are absolute and sorted. */
+  /** Paths are absolute and sorted. The sources that git ignores count only for what a runner or a shell finds. */
   constructor(
     readonly files: string[],
     readonly read: (path: string) => Promise<string>,
+    readonly ignored: string[] = [],
   ) {
     this.#names = new Set(files);
     const manifests = files.filter((path) => path.endsWith("/package.json"));
@@ -38,6 +39,12 @@ export class Project {
 
   under(folder: string): string[] {
     return this.files.filter((path) => isWithin(folder, path));
+  }
+
+  /** What a runner in `folder` chooses its tests from. */
+  sources(folder: string): string[] {
+    const all = [...this.files, ...this.ignored];
+    return all.filter((path) => isWithin(folder, path) && sourceFile.test(path)).sort();
   }
 
   /** The packages that hold `path`, the nearest first. */
@@ -73,7 +80,7 @@ export class Project {
     const matches = matcher(folder, [pattern], { noglobstar: true });
     const found = new Set<string>();
     const seen = new Set<string>();
-    for (let path of this.files) {
+    for (let path of [...this.files, ...this.ignored]) {
       for (; path && !seen.has(path); path = path.slice(0, path.lastIndexOf("/"))) {
         seen.add(path);
         if (matches(path)) found.add(path);

@@ -34,7 +34,7 @@ async function plan(node: Node, request: PlanRequest): Promise<Plan<Preloads>> {
     alias: { r: "require" },
   });
   const required = [options.require ?? [], options.import ?? []].flat() as string[];
-  const { notRun: unloaded, ...settings } = preloadsOf(request, required);
+  const { notRun: unloaded, ...settings } = await preloadsOf(node, request, required);
   notRun.push(...unloaded);
   if (inferred) return { groups: candidates.map((file) => ({ files: [file], settings })), notRun };
   const loader = node.loader({ preset: settings.preset, root });
@@ -70,7 +70,7 @@ async function run(node: Node, { root, files, settings, name }: RunRequest<Prelo
     test.on("test", (inner: Test) => watch(inner, file, titles));
   };
 
-  const loader = node.loader({ preset: settings.preset, root });
+  const loader = node.loader({ preset: settings.preset, transformsTypes: settings.transformsTypes, root });
   const modules = await Promise.all(settings.modules.map((name) => preloadSpecifier(node, root, name)));
   await loader.readAhead(["tape", ...modules, ...files]);
   for (const specifier of modules) await loader.import(specifier);

@@ -18,19 +18,21 @@ export interface CommandLine {
 
 const words = (text: string): string[] => text.split(" ");
 const switches: string[] = words(
-  "run watch silent color ui open isolate threads cache fileParallelism logHeapUsage hideSkippedTests clearScreen singleThread disableConsoleIntercept printConsoleTrace expandSnapshotDiff includeTaskLocation",
+  "run watch silent color ui open threads cache fileParallelism logHeapUsage hideSkippedTests clearScreen singleThread disableConsoleIntercept printConsoleTrace expandSnapshotDiff includeTaskLocation",
 );
 const harmless: string[] = words(
-  "reporter outputFile pool poolOptions maxWorkers minWorkers bail slowTestThreshold teardownTimeout api configLoader segfaultRetry diff",
+  "reporter outputFile pool maxWorkers minWorkers bail slowTestThreshold teardownTimeout api configLoader segfaultRetry diff",
 );
 
 export function readCommandLine(args: string[]): CommandLine {
   const { options, positionals, notRun } = readFlags(args, {
     boolean: [
       ...switches,
-      ...words("globals dom update passWithNoTests allowOnly coverage typecheck dangerouslyIgnoreUnhandledErrors"),
+      ...words(
+        "globals dom isolate update passWithNoTests allowOnly coverage typecheck dangerouslyIgnoreUnhandledErrors",
+      ),
     ],
-    string: words("config root dir mode environment workspace testNamePattern"),
+    string: words("poolOptions config root dir mode environment workspace testNamePattern"),
     number: words("testTimeout hookTimeout retry maxConcurrency"),
     array: words("project exclude"),
     harmless: [...switches, ...harmless],

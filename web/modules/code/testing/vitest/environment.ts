@@ -49,7 +49,7 @@ export function installDefines({ define }: Settings): object {
 }
 
 /** Runs the `globalSetup` files, which may add to `settings.provide`. */
-export async function setUpGlobally(loader: Loader, settings: Settings): Promise<Teardown[]> {
+export async function setUpGlobally({ process }: Node, loader: Loader, settings: Settings): Promise<Teardown[]> {
   const { provide, root, name } = settings;
   const project = {
     name,
@@ -59,6 +59,7 @@ export async function setUpGlobally(loader: Loader, settings: Settings): Promise
     onTestsRerun(): void {},
   };
   const teardowns: Teardown[] = [];
+  const before = new Set(Object.getOwnPropertyNames(globalThis));
   for (const file of settings.globalSetup) {
     const exports = await loader.import(file);
     const [setup, teardown] = [exports.default ?? exports.setup, exports.teardown];
@@ -66,7 +67,15 @@ export async function setUpGlobally(loader: Loader, settings: Settings): Promise
     const returned = typeof setup === "function" ? await setup(project) : undefined;
     teardowns.push(...[teardown, returned].filter((value): value is Teardown => typeof value === "function"));
   }
-  return teardowns;
+  // The setup's process is not the tests', so its globals and its exit code are kept apart until the teardown.
+  const added = Object.entries(Object.getOwnPropertyDescriptors(globalThis)).filter(([name]) => !before.has(name));
+  const { exitCode } = process;
+  for (const [name] of added) Reflect.deleteProperty(globalThis, name);
+  const resume = (): void => {
+    for (const [name, descriptor] of added) Reflect.defineProperty(globalThis, name, descriptor);
+    process.exitCode = exitCode;
+  };
+  return [...teardowns, resume];
 }
 
 /** Sets up the environment that the file's comment or else the config names, and gives that name. */
@@ -83,7 +92,7 @@ export async function installEnvironment(
   const key = name === "happy-dom" ? "happyDOM" : name;
   const options = written ? { [key]: JSON.parse(written) } : environment.options;
   if (name === "jsdom" || name === "happy-dom") {
-    const { jsdom, standIn } = await installDom(node, { name, root, options: options[key] });
+    const { jsdom, standIn } = await installDom(node, { name, root, runner: "vitest", options: options[key] });
     if (jsdom) Object.assign(globalThis, { jsdom });
     if (standIn) node.report({ type: "notRun", ...standIn });
     node.process.env.SSR = "";

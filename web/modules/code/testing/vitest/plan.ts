@@ -9,7 +9,7 @@ import { defaultJsxOf, defaultsOf, majorOf } from "./defaults";
 import { loadEnv } from "./env-files";
 import { type Project, Projects } from "./projects";
 import { type Settings, settingsOf } from "./settings";
-import { unhonoured } from "./unhonoured";
+import { unhonoured, unshared } from "./unhonoured";
 
 export async function plan(node: Node, request: PlanRequest): Promise<Plan<Settings>> {
   const { candidates, named, inferred } = request;
@@ -42,6 +42,7 @@ export async function plan(node: Node, request: PlanRequest): Promise<Plan<Setti
     const folder = envDir !== false && resolve(root, envDir);
     const loaded = await node.settled(() => loadEnv(node, withheld, line.mode, folder, envPrefix), { ahead: true });
     const settings = settingsOf(project, name, major, { ...loaded, ...(node.process.env as Record<string, string>) });
+    settings.several = !named && chosen.flatMap((each) => each.files).length > 1;
     settings.defaultJsx = await defaultJsxOf(node, root, major);
     if (inferred) {
       settings.runtime.globals = true;
@@ -54,6 +55,7 @@ export async function plan(node: Node, request: PlanRequest): Promise<Plan<Setti
   const rows: NotRun[] = [
     ...line.notRun,
     ...[main, ...chosen.map(({ project }) => project)].flatMap(unhonoured),
+    ...chosen.flatMap(({ project, files }) => (files.length > 1 && !named ? unshared(project) : [])),
     ...[...(inferred ? [] : withheld)].map((path) => ({ setting: relative(request.root, path), reason })),
   ];
   return { groups, notRun: [...new Map(rows.map((row) => [row.setting, row])).values()] };

@@ -9,6 +9,7 @@ import { loadSnapshotSerializers, SpyModule, setSafeTimers, startTests } from "v
 import type { Loader } from "../../runtime/loader/rules";
 import type { Node } from "../../runtime/node";
 import { failureOf } from "../failure";
+import { watchingSetup } from "../global-setup";
 import { namePattern } from "../names";
 import { reporterOf } from "../reporter";
 import type { RunRequest } from "../runner";
@@ -60,7 +61,8 @@ export async function run(node: Node, request: RunRequest<Settings>): Promise<vo
     Promise.all(settings.setupFiles.map(locate)),
     Promise.all(settings.snapshots.serializers.map(locate)),
   ]);
-  const teardowns = await setUpGlobally(node.loader({ ...rules, meta: () => meta }), settings);
+  const setupLoader = node.loader({ ...rules, meta: () => meta, ...watchingSetup(node, Boolean(settings.several)) });
+  const teardowns = await setUpGlobally(node, setupLoader, settings);
   const environment = await installEnvironment(node, loader, settings, source, teardowns);
   Object.assign(meta, installDefines(settings));
 

@@ -45,6 +45,8 @@ export interface Settings {
   provide: Record<string, unknown>;
   setupFiles: string[];
   globalSetup: string[];
+  /** Whether the run has several files. */
+  several?: boolean;
   testNamePattern?: Pattern;
   snapshots: { path?: string; update: string; format: object; serializers: string[] };
   aliases: { find: Pattern; replacement: string }[];

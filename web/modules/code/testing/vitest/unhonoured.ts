@@ -11,6 +11,15 @@ const harmless: string =
 const known: Set<string> = new Set([...honoured.split(" "), ...harmless.split(" "), ...runtimeKeys]);
 const thresholds: string[] = ["thresholds", "lines", "functions", "branches", "statements", "100"];
 
+/** For a project of several files. What they would share depends on which worker takes which. */
+export function unshared({ config: { test } }: Project): NotRun[] {
+  const pools: unknown[] = Object.values(Object(Reflect.get(test, "poolOptions")));
+  if (![test, ...pools].some((options) => String(Object(options).isolate) === "false")) return [];
+  return [
+    { setting: "test.isolate", reason: "Each file had a sandbox of its own, so none saw what another left behind." },
+  ];
+}
+
 export function unhonoured({ config, unrun }: Project): NotRun[] {
   const { test } = config;
   const { coverage = {}, typecheck, experimental } = test;
