@@ -169,11 +169,16 @@ export class Launcher {
 
   /** The kept sandbox, unless it has read a file that is not allowed any more, which its driver may remember. */
   async #resume(driver: string, opening: Promise<Source>): Promise<Mirrored | undefined> {
-    const { facts } = await opening;
+    const source = await opening;
+    const { facts } = source;
+    const withheld = (key: Key): boolean => !facts.has(key) && facts.has(`stat:${split(key)[1]}`);
+    const read = ({ told }: Mirrored): Key[] => [...told].flatMap(([key, { data }]) => (data ? [key] : []));
+    // A file that was read ahead and never used looks withheld, since this call has not asked for it yet.
+    const waiting = this.#kept.get(driver);
+    const doubtful = waiting ? read(waiting).filter(withheld) : [];
+    await Promise.all(doubtful.map((key) => source.get(key, { ahead: true })));
     const kept = this.#take(driver);
-    const barred = (key: Key): boolean =>
-      facts.get(key)?.error?.code === "denied" || (!facts.has(key) && facts.has(`stat:${split(key)[1]}`));
-    if (!kept || ![...kept.told].some(([key, { data }]) => data && barred(key))) return kept;
+    if (!kept || !read(kept).some((key) => facts.get(key)?.error?.code === "denied" || withheld(key))) return kept;
     kept.sandbox.stop();
     return undefined;
   }

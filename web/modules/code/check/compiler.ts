@@ -49,9 +49,20 @@ function versionFor({ fs }: Node, folder: string): { home?: string; version?: st
   }
 }
 
+/** It is one script that needs only Node's modules. The loader would go through its megabytes four times to learn that. */
 async function load(node: Node, libraries: string): Promise<Compiler> {
-  const loaded = await node.loader({ preset: "node" }).import(join(libraries, "typescript.js"));
-  const ts = loaded.default as typeof TypeScript;
+  const path = join(libraries, "typescript.js");
+  const module = { exports: {} };
+  const run = new Function(
+    "module",
+    "exports",
+    "require",
+    "__filename",
+    "__dirname",
+    await node.fs.promises.readFile(path, "utf8"),
+  );
+  run(module, module.exports, node.builtin, path, libraries);
+  const ts = module.exports as typeof TypeScript;
   return { ts, libraries, read: ts.sys.readFile, adapt: (options) => options };
 }
 

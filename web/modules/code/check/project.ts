@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type TypeScript from "typescript6";
 import type { Node } from "../runtime/node";
 import type { Compiler } from "./compiler";
+import { rememberedLookups } from "./lookups";
 
 type Config = TypeScript.ParsedCommandLine;
 type Source = TypeScript.SourceFile & { version?: string };
@@ -27,11 +28,13 @@ export class Project {
   async check(node: Node, compiler: Compiler, config: Config): Promise<Verdict> {
     const { ts } = compiler;
     const { options, fileNames: rootNames, projectReferences } = config;
-    const host = this.#host(compiler, options);
+    const host = Object.assign(this.#host(compiler, options), rememberedLookups(node));
     const configFileParsingDiagnostics = ts.getConfigFileParsingDiagnostics(config);
-    const program = await node.settled(() =>
-      ts.createProgram({ rootNames, options, projectReferences, host, configFileParsingDiagnostics }),
-    );
+    const create = (): TypeScript.Program =>
+      ts.createProgram({ rootNames, options, projectReferences, host, configFileParsingDiagnostics });
+    // Looking ahead brings a file's text with its size, which spares a round for each level of imports.
+    if (!this.#builder) await node.settled(create, { ahead: true });
+    const program = await node.settled(create);
     const builder = ts.createEmitAndSemanticDiagnosticsBuilderProgram(program, host, this.#builder);
     this.#builder = builder;
     let found: readonly TypeScript.Diagnostic[] = [];
