@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"io/fs"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -60,9 +61,11 @@ type Found struct {
 // Gather gives the length of a JSON list of Found in four bytes, that list, and then the bytes of each file that was read.
 func Gather(view *vfs.View, request GatherRequest) ([]byte, error) {
 	var all []Found
-	if worthRemembering(request.Wants) {
-		view.WithListings(vfs.Path{Store: vfs.Workspace, Name: "."}, true, func(remembering *vfs.View) {
-			all = findAll(view, &listings{view: remembering}, request)
+	if slices.ContainsFunc(request.Wants, func(want Want) bool { return inPackage(want.Path) }) {
+		// A shallow look reads the disk, and leaves what it has found for a later deep one.
+		deep := worthRemembering(request.Wants)
+		view.WithListings(vfs.Path{Store: vfs.Workspace, Name: "."}, deep, func(remembering *vfs.View) {
+			all = findAll(view, &listings{view: remembering, byFolder: deep}, request)
 		})
 	} else {
 		all = findAll(view, nil, request)
@@ -100,9 +103,9 @@ func findAll(view *vfs.View, remembered *listings, request GatherRequest) []Foun
 }
 
 func (f *Found) find(view *vfs.View, remembered *listings, want Want, size *atomic.Int64) error {
-	stat := view.Stat
+	stat, list := view.Stat, view.List
 	if remembered != nil && inPackage(want.Path) {
-		view, stat = remembered.view, remembered.stat
+		view, stat, list = remembered.view, remembered.stat, remembered.list
 	}
 	path, err := locate(view, want.Path, want.Op == "write")
 	if err != nil {
@@ -112,7 +115,7 @@ func (f *Found) find(view *vfs.View, remembered *listings, want Want, size *atom
 	case "write":
 		return view.Check(path, vfs.Write)
 	case "list":
-		entries, left, err := view.List(path)
+		entries, left, err := list(path)
 		f.Entries = describeEntries(view, path, view.Complete(path, entries))
 		f.Hides = left.Protected > 0 || left.Repository && !view.Shows(path.Child(".git"))
 		return err

@@ -30,22 +30,37 @@ func worthRemembering(wants []Want) bool {
 
 // listings describes files by their folders' entries, which a view that lists from memory has at hand.
 type listings struct {
-	view    *vfs.View
-	folders sync.Map
+	view *vfs.View
+	// byFolder is false for a few files, which are not worth the listing of their folders.
+	byFolder bool
+	folders  sync.Map
+}
+
+type listed struct {
+	once    sync.Once
+	entries []fs.DirEntry
+	left    vfs.LeftOut
+	err     error
+}
+
+// list is the view's List, done once for each folder.
+func (l *listings) list(folder vfs.Path) ([]fs.DirEntry, vfs.LeftOut, error) {
+	stored, _ := l.folders.LoadOrStore(folder, new(listed))
+	one, _ := stored.(*listed)
+	one.once.Do(func() { one.entries, one.left, one.err = l.view.List(folder) })
+	return one.entries, one.left, one.err
 }
 
 func (l *listings) stat(file vfs.Path) (fs.FileInfo, error) {
-	folder := vfs.Path{Store: file.Store, Name: path.Dir(file.Name)}
-	stored, _ := l.folders.LoadOrStore(folder, sync.OnceValue(func() []fs.DirEntry {
-		entries, _, _ := l.view.List(folder) // Stat reports what is wrong.
-		return entries
-	}))
-	list, _ := stored.(func() []fs.DirEntry)
-	at, found := slices.BinarySearchFunc(list(), file.Base(), func(entry fs.DirEntry, name string) int {
+	if !l.byFolder {
+		return l.view.Stat(file)
+	}
+	entries, _, _ := l.list(vfs.Path{Store: file.Store, Name: path.Dir(file.Name)}) // Stat reports what is wrong.
+	at, found := slices.BinarySearchFunc(entries, file.Base(), func(entry fs.DirEntry, name string) int {
 		return strings.Compare(entry.Name(), name)
 	})
 	if found {
-		return list()[at].Info()
+		return entries[at].Info()
 	}
 	return l.view.Stat(file)
 }

@@ -136,6 +136,49 @@ func TestACachedListingEqualsTheDisk(t *testing.T) {
 	check("once the watcher is lost")
 }
 
+func TestAStatIsRecalledUntilItsFileChanges(t *testing.T) {
+	const files = 300
+	tree := map[string]string{}
+	for i := range files {
+		tree[fmt.Sprint("lib/", i)] = ""
+	}
+	w, watcher := vfstest.New(t, tree), &lateWatcher{}
+	config := w.Config
+	config.Watcher = watcher
+	watched, err := staging.Open(t.Context(), config)
+	must(t, err)
+	view := watched.View(t.Context(), nil)
+	view.WithListings(at("."), false, func(v *vfs.View) {
+		_, err := v.ReadDir(at("lib"))
+		must(t, err)
+		for name := range tree {
+			_, err = v.Stat(at(name))
+			must(t, err)
+		}
+	})
+	must(t, os.WriteFile(filepath.Join(w.Dir, "lib/299"), []byte("grown"), 0o600))
+	watcher.pending = []string{"lib/299"}
+
+	recalled, found := 0, map[string]int64{}
+	view.WithListings(at("."), true, func(v *vfs.View) {
+		entries, err := v.ReadDir(at("lib"))
+		must(t, err)
+		known := 0
+		for _, entry := range entries {
+			if _, _, ok := listing.Recall(entry); ok {
+				known++
+			}
+		}
+		if recalled == 0 {
+			recalled = known
+		}
+		must(t, sizes(v, at("lib"), found))
+	})
+	if recalled < files*3/4 || found["lib/299"] != 5 {
+		t.Errorf("%d of %d files were recalled, and the changed one has %d bytes", recalled, files, found["lib/299"])
+	}
+}
+
 func must(t *testing.T, err error) {
 	t.Helper()
 	if err != nil {

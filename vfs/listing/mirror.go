@@ -155,6 +155,20 @@ func (m *mirror) rank(file newFile) bool {
 	return true
 }
 
+// note remembers a file's size and time. live may be nil.
+func (m *mirror) note(file newFile, info fs.FileInfo, live fs.DirEntry) {
+	n := file.node
+	if n.folder || info.IsDir() {
+		return
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	n.size, n.modified = info.Size(), info.ModTime().UnixNano()
+	if n.known = !m.rank(file); !n.known {
+		n.live = live
+	}
+}
+
 // mirroredDisk is the disk as one pass of a look lists it.
 type mirroredDisk struct {
 	vfs.Backend
@@ -163,6 +177,18 @@ type mirroredDisk struct {
 	trusting bool
 	// recalled says that it has answered from memory. The mirror's mu guards it.
 	recalled bool
+}
+
+// Stat always asks the disk, and keeps the answer for a later listing.
+func (d *mirroredDisk) Stat(name string) (fs.FileInfo, error) {
+	d.mu.Lock()
+	n := d.find(name)
+	d.mu.Unlock()
+	info, err := d.Backend.Stat(name)
+	if err == nil && n != nil {
+		d.note(newFile{name, n}, info, nil)
+	}
+	return info, err
 }
 
 func (d *mirroredDisk) ReadDir(name string) ([]fs.DirEntry, error) {
@@ -273,15 +299,10 @@ func (e *mirroredEntry) Info() (info fs.FileInfo, err error) {
 	if live != nil {
 		info, err = live.Info()
 	} else {
-		info, err = e.disk.Stat(name)
+		info, err = e.disk.Backend.Stat(name)
 	}
-	if err == nil && !e.node.folder && !info.IsDir() {
-		e.disk.mu.Lock()
-		defer e.disk.mu.Unlock()
-		e.node.size, e.node.modified = info.Size(), info.ModTime().UnixNano()
-		if e.node.known = !e.disk.rank(newFile{name, e.node}); !e.node.known {
-			e.node.live = live
-		}
+	if err == nil {
+		e.disk.note(newFile{name, e.node}, info, live)
 	}
 	return info, err
 }

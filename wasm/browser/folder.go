@@ -40,12 +40,15 @@ type Folder struct {
 	naming sync.RWMutex
 
 	mu      sync.Mutex
-	recent  map[string]js.Value // handles of folders, by path
+	recent  map[string]lookup // of folders, by path
 	expires time.Time
 	// observer and changed are set by Watch.
 	observer js.Value
 	changed  func(name string)
 }
+
+// lookup gives the handle of a folder. Those who ask at once share one request.
+type lookup func() (js.Value, error)
 
 // NewFolder returns the file system under a directory handle.
 func NewFolder(handle js.Value) *Folder { return &Folder{root: handle} }
@@ -119,15 +122,37 @@ func (f *Folder) descend(name string, create bool) (dir js.Value, err error) {
 func (f *Folder) remember(name string, dir js.Value) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.recentFolders()[name] = dir
+	f.recentFolders()[name] = func() (js.Value, error) { return dir, nil }
 }
 
 // recentFolders needs f.mu.
-func (f *Folder) recentFolders() map[string]js.Value {
+func (f *Folder) recentFolders() map[string]lookup {
 	if now := time.Now(); now.After(f.expires) {
-		f.recent, f.expires = map[string]js.Value{}, now.Add(handleLifetime)
+		f.recent, f.expires = map[string]lookup{}, now.Add(handleLifetime)
 	}
 	return f.recent
+}
+
+// recentFolder walks to a folder from the nearest one above it whose handle is recent.
+func (f *Folder) recentFolder(name string) (js.Value, error) {
+	if name == "." {
+		return f.root, nil
+	}
+	f.mu.Lock()
+	recent := f.recentFolders()
+	look := recent[name]
+	if look == nil {
+		look = sync.OnceValues(func() (js.Value, error) {
+			above, err := f.recentFolder(path.Dir(name))
+			if err != nil {
+				return above, err
+			}
+			return subfolder(above, path.Base(name), false)
+		})
+		recent[name] = look
+	}
+	f.mu.Unlock()
+	return look()
 }
 
 // parent returns the folder in which name is to be changed.
@@ -145,10 +170,7 @@ func (f *Folder) find(name string) (js.Value, error) {
 	if err := checkName(name); err != nil || name == "." {
 		return f.root, err
 	}
-	f.mu.Lock()
-	dir, ok := f.recentFolders()[path.Dir(name)]
-	f.mu.Unlock()
-	if ok {
+	if dir, err := f.recentFolder(path.Dir(name)); err == nil {
 		if handle, err := child(dir, path.Base(name)); err == nil {
 			return handle, nil
 		}
