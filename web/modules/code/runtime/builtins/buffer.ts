@@ -6,6 +6,8 @@ import { keepNames } from "./names";
 const packaged: typeof import("node:buffer") = require("buffer/");
 export const Buffer: BufferConstructor = packaged.Buffer;
 keepNames({ Buffer });
+// Packages take this mark for a sign that Buffer is not Node's, and some then refuse to load.
+Reflect.deleteProperty(Buffer, "TYPED_ARRAY_SUPPORT");
 
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 const encoder = new TextEncoder();

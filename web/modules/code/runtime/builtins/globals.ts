@@ -33,6 +33,9 @@ export function installGlobals(process: NodeJS.Process, console: object, loop: E
   define(Object.fromEntries(inherited.map((name) => [name, undefined])), false);
   define({ process, console, Buffer, ...lacking("globalThis", "WebSocket", noNetwork) }, false);
   define({ ...loop.timers, global: globalThis, navigator, performance, crypto, fetch: closed(fetch) }, true);
+  // A page that is not isolated lacks only the name, which packages use as they load.
+  const shared = new WebAssembly.Memory({ shared: true, initial: 0, maximum: 0 });
+  define({ SharedArrayBuffer: shared.buffer.constructor }, false);
   // In Node these are the global object's own, and work whatever `this` is.
   for (const name of ["queueMicrotask", "structuredClone", "atob", "btoa"] as const) {
     define({ [name]: globalThis[name].bind(globalThis) }, true);

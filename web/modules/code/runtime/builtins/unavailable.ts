@@ -72,6 +72,8 @@ export const unavailable: Record<string, object> = {
     },
     SHARE_ENV: Symbol.for("nodejs.worker_threads.SHARE_ENV"),
     getEnvironmentData: () => undefined,
+    // undici marks its objects as it loads. A browser has no such mark, and copies them as plain objects.
+    markAsUncloneable: () => undefined,
   },
   http: {
     ...offline("http", "createServer request get Server ClientRequest IncomingMessage OutgoingMessage ServerResponse"),

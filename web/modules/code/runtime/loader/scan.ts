@@ -6,7 +6,9 @@ export const commonjsVariables: string[] = ["exports", "require", "module", "__f
 
 const required: RegExp = /require\w{0,10}(?:\.resolve)?\(\s*(["'`])([^"'`\n$]{1,300})\1\s*[,)]/g;
 const mocked: RegExp = /(?:[mM]ock\w{0,20}|Actual)\(\s*\(?\s*(["'`])([^"'`\n$]{1,300})\1\s*[,)]/g;
-const moduleSyntax: RegExp = /(?:^|[;}/])[ \t]{0,40}(?:import\b\s*[\w$*{"']|export\b\s*[\w*{])|import\.meta|\bawait\b/m;
+/** Each branch starts with its word, so that the engine can skip through the text. */
+const moduleSyntax: RegExp =
+  /(?:import|export)(?<=(?:^|[;}/])[ \t]{0,40}\w{6})\b\s*[\w$*{"']|import\.meta|await\b(?<!\wawait)/m;
 
 /** What the code seems to require. A match in a comment only reads a file too many. */
 export function requiredBy(code: string): string[] {
