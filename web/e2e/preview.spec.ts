@@ -45,6 +45,11 @@ test("a model sees and operates its page, and reaches no other", async ({ page, 
       fetch(".env").then((answer) => console.log("env", answer.status));
       document.querySelector("input").focus();
     </script>`,
+    "routes.html": `<button>Next</button><h1></h1><script>
+      const show = () => (document.querySelector("h1").textContent = "At " + location.pathname + location.search);
+      document.querySelector("button").onclick = () => show(history.pushState(null, "", "/next"));
+      show();
+    </script>`,
     "leave.html": "<script>location = 'about.html'</script>",
   };
   const host = "<h1>The host</h1><input id=own><script>localStorage.host = 1; document.cookie = 'host=1'</script>";
@@ -88,6 +93,11 @@ test("a model sees and operates its page, and reaches no other", async ({ page, 
   expect(reach).not.toContain("got");
   await expect(page.locator("#own")).toBeFocused();
   await expect(frames).toHaveCount(1);
+
+  const routed = (await call("preview", { path: "routes.html" })).data.text;
+  expect(routed).toContain('"At /"');
+  await call("page_click", { ref: refOf(routed, "Next") });
+  expect((await call("page_read")).data.text).toContain("At /next");
 
   expect((await call("preview", { path: "leave.html" })).error.message).toContain("tried to go to an address");
   expect((await call("preview", { path: "src/main.ts" })).error.code).toBe("invalid_arguments");

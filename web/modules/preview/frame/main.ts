@@ -52,10 +52,20 @@ function operated(dom: string): Operated {
   };
 }
 
+/** A router finds no route for this frame's own address. */
+function standAtRoot(): void {
+  try {
+    history.replaceState(null, "", "/");
+  } catch {
+    // An extension's frame has no address to change, and WebKit lets no sandbox change its path.
+  }
+}
+
 function become({ html, storage, unsealed, dom }: Opening, port: MessagePort): void {
   forbidFrames();
   // Opening keeps the policies and drops all listeners.
   document.open();
+  standAtRoot();
   const host = connect<Host>(port, dom ? operated(dom) : {});
   reportConsole(host.console.asEvent);
   if (!unsealed) {
