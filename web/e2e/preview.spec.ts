@@ -154,6 +154,10 @@ test("in the IDE nothing can leave the page, so nobody is asked", async ({ page,
   };
   const ref = refOf(await turn("preview", {}), "Count is 0");
   expect(await turn("page_click", { ref })).toContain("counted 1");
+
+  const card = page.locator(".tool-card").first();
+  await card.locator("summary").getByText("1 error").click();
+  await expect(card.getByRole("button", { name: "src/main.ts:8" })).toBeVisible();
 });
 
 withExtension("the extension previews too", async ({ extension, model }) => {

@@ -30,6 +30,9 @@ export function outcome(tool: string, result: unknown): Outcome | undefined {
     if (built) return { text: t("Built") };
     return { text: plural(rowsOf(errors).length, "{n} error", "{n} errors") + (omitted ? "+" : ""), bad: true };
   }
+  if (tool === "preview" && rowsOf(errors).length > 0) {
+    return { text: plural(rowsOf(errors).length, "{n} error", "{n} errors"), bad: true };
+  }
   if (tool === "check" && typeof total === "number") {
     return { text: plural(total, "{n} error", "{n} errors"), bad: total > 0 };
   }
@@ -59,6 +62,9 @@ function listed(tool: string, data: Data, open?: OpenFile): [string, JSX.Element
     </>,
   ];
   switch (tool) {
+    case "test":
+      return rowsOf(data.failures).map((row) => place(t("Error"), { ...row, text: row.name || row.message }));
+    case "preview":
     case "build":
     case "check":
       return [
@@ -86,6 +92,8 @@ function listed(tool: string, data: Data, open?: OpenFile): [string, JSX.Element
 const LISTS: Record<string, string[]> = {
   build: ["built", "errors", "warnings", "outputs"],
   check: ["errors", "total"],
+  test: ["passed", "failed", "failures"],
+  preview: ["running", "errors"],
   git_status: ["files"],
   git_log: ["commits"],
   git_commit: ["files"],
@@ -99,17 +107,16 @@ export function ToolResult({ tool, result, open }: { tool: string; result: unkno
   const key = tool === "git_diff" ? "diff" : "text";
   const printed = PRINTING.includes(tool) && typeof data[key] === "string";
   if (!printed && (rows.length === 0 || rows.length > MOST_ROWS)) return <Fields label={t("Result")} value={result} />;
-  const drawn = printed ? [key, "passed", "failed", "files"] : (LISTS[tool] ?? []);
+  const drawn = [...(printed ? [key, "files"] : []), ...(LISTS[tool] ?? [])];
   const rest = Object.entries(data)
     .filter(([name, value]) => !drawn.includes(name) && value && String(value))
     .map(([name, value]) => [name, name === "notes" && Array.isArray(value) ? value.join("\n") : value]);
   return (
     <>
-      {printed ? (
-        <Fields label={t("Result")} value={data[key] || t("Nothing was printed.")} />
-      ) : (
+      {printed && <Fields label={t("Result")} value={data[key] || t("Nothing was printed.")} />}
+      {rows.length > 0 && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must be reachable by keyboard
-        <figure class="fields" aria-label={t("Result")} tabIndex={0}>
+        <figure class="fields" aria-label={printed ? t("Error") : t("Result")} tabIndex={0}>
           <dl>
             {rows.map(([mark, row], index) => (
               <div key={index}>
