@@ -30,7 +30,7 @@ func testHints(causes []cause, rows []notRun) string {
 	consider := func(text string) {
 		hint := limitIn(text, slices.Concat(testLimits, testSetup))
 		if lacksPackage(text) {
-			hint = "A package is missing. If its name is right, call install, and test again."
+			hint = "A package is missing. If its name is right, call install, and test again." + notBuilt
 		} else if strings.Contains(text, "Call check") {
 			hint = "The project's runner also fails on type errors, which were not looked for. Call check."
 		} else if strings.Contains(text, "The code was stopped after") {
