@@ -103,5 +103,7 @@ async function run(node: Node, { root, files, settings, name }: RunRequest<Prelo
   process.emit("exit", Number(process.exitCode ?? 0));
   tap.flush();
   if (name) process.exitCode = 0;
-  if (!tap.closed) report({ type: "notRun", file: current.file, reason: "tape did not finish its report." });
+  // Given an exit code, tape leaves its report open, and the code fails the run.
+  if (!tap.closed && !process.exitCode)
+    report({ type: "notRun", file: current.file, reason: "tape did not finish its report." });
 }
