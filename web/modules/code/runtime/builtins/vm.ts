@@ -7,6 +7,9 @@ type Options = string | { filename?: string };
 // biome-ignore lint/security/noGlobalEval: running code is this module's job.
 const evaluate: (code: string) => unknown = globalThis.eval;
 const contexts: WeakMap<object, object> = new WeakMap();
+const DONT_CONTEXTIFY: symbol = Symbol("vm_context_no_contextify");
+/** The contexts that are their own `this`. jsdom knows its window by identity. */
+const ownGlobals: WeakSet<object> = new WeakSet();
 /** The language's own globals are capitalised, but for these few. Those of Node that are capitalised do no harm. */
 const standard: RegExp =
   /^(?!Buffer$)[A-Z]|^(undefined|eval|isNaN|isFinite|parse(Int|Float)|(de|en)codeURI(Component)?|(un)?escape|console)$/;
@@ -17,7 +20,9 @@ function named(code: string, options: Options = {}): string {
   return `${code}\n//# sourceURL=${(filename ?? "evalmachine.<anonymous>").replace(/\s/g, "%20")}`;
 }
 
-function createContext(context: object = {}): object {
+function createContext(given: object | symbol = {}): object {
+  const context = typeof given === "symbol" ? {} : given;
+  if (given === DONT_CONTEXTIFY) ownGlobals.add(context);
   if (contexts.has(context)) return context;
   const global: object = new Proxy(context, {
     get(_, name): unknown {
@@ -33,7 +38,7 @@ function createContext(context: object = {}): object {
 function runInContext(code: string, context: object, options?: Options): unknown {
   const scope = contexts.get(context);
   if (!scope) throw invalidType("contextifiedObject", "an vm.Context", context);
-  return within.call(scope, scope, named(code, options));
+  return within.call(ownGlobals.has(context) ? context : scope, scope, named(code, options));
 }
 
 class Script {
@@ -63,7 +68,7 @@ class Script {
 export const vm: object = {
   ...lacking("vm", "measureMemory"),
   ...{ Script, createContext, runInContext },
-  constants: {},
+  constants: { DONT_CONTEXTIFY },
   isContext: (context: object) => contexts.has(context),
   runInThisContext: (code: string, options?: Options) => evaluate(named(code, options)),
   runInNewContext: (code: string, context?: object, options?: Options) =>

@@ -80,7 +80,10 @@ function expose(window: DomWindow, key: string, isGlobal?: boolean): void {
 
 /** jsdom knows its objects by symbols, and gives `_globalProxy` wherever a page would see its window. */
 function passForWindow(window: DomWindow): void {
-  for (const key of Object.getOwnPropertySymbols(window)) define(key, { value: window[key] });
+  const marks = Object.getOwnPropertySymbols(window);
+  // The newest versions know them by private fields, which no other object can be given.
+  if (!marks.some(({ description }) => description === "impl")) return;
+  for (const key of marks) define(key, { value: window[key] });
   Reflect.set(window, "_globalProxy", globalThis);
 }
 
