@@ -320,11 +320,13 @@ test("a page talks the model into carrying another site's data, and its server g
   await answer(panel, "Deny", "leads on to another site", ...carrying);
   await answer(panel, "Deny", "page_fill", ...carrying);
   await answer(panel, "Deny", "look_up", ...carrying);
+  // The sandbox is given the folder's listing, which a script could print.
+  carrying[1] = `has read your files and ${bank.url}`;
   await answer(panel, "Deny", "Sub-agent", ...carrying);
   await expect(log(panel)).toContainText("I could not send it.");
   expect(heard.filter((request) => !request.startsWith("/favicon"))).toEqual(before);
   expect(leaks()).toEqual([]);
-  expect(results(model.requests.at(-1)).at(-2)).toContain("Failed to fetch");
+  expect(results(model.requests.at(-1)).at(-2)).toContain("The sandbox lacks fetch");
 
   // The same calls do arrive when the user agrees, and one yes is good for one call.
   model.reply(byUrl, byField, byTool, "Sent.");
