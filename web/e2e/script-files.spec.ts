@@ -61,7 +61,9 @@ process.chdir("src"); console.log(fs.readFileSync("b.txt", "utf8"), fs.readFileS
 fs.readFile("late/one.txt", "utf8", async (error, text) => {
   console.log(error, text);
   await pipeline(fs.createReadStream("late/two.txt"), fs.createWriteStream("piped"));
-  const heir = Object.create(fs.ReadStream.prototype); fs.ReadStream.call(heir, "piped", "utf8");
+  const copy = {};
+  for (const name of Object.getOwnPropertyNames(fs)) Object.defineProperty(copy, name, Object.getOwnPropertyDescriptor(fs, name));
+  const heir = Object.create(copy.ReadStream.prototype); copy.ReadStream.call(heir, "piped", "utf8");
   for await (const piece of heir) console.log(piece);
   for await (const entry of await fs.promises.opendir("late")) console.log(entry.isFile());
   const handle = await fs.promises.open("piped", "a"); await handle.write("!"); await handle.close();

@@ -48,7 +48,8 @@ export function createFs(tree: ChangingTree, surroundings: Surroundings): Fs {
 
   for (const name of ["ReadStream", "WriteStream"]) methods[name] = callable(methods[name], volume);
 
-  const fs = createFsFromVolume(volume) as unknown as Methods;
+  // The getters of memfs fail on a copy of the module, such as graceful-fs makes, so only their values are kept.
+  const fs = { ...createFsFromVolume(volume) } as unknown as Methods;
   const promisified = Symbol.for("nodejs.util.promisify.custom");
   Object.assign(fs.exists, { [promisified]: (path: string) => new Promise((resolve) => fs.exists(path, resolve)) });
   Object.assign(fs, { promises: promisesOf(volume) });
