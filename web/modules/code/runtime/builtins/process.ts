@@ -4,7 +4,7 @@ import type { EventLoop } from "../loop";
 import type { Output } from "../output";
 import { type Callable, checkFunction, coded, invalidType } from "./errors";
 import { EventEmitter } from "./events";
-import { lacking, noPrograms } from "./limits";
+import { lacking, limits, noPrograms } from "./limits";
 import { TextDecoder } from "./web-globals";
 
 export const nodeVersion: string = "22.22.0";
@@ -48,7 +48,12 @@ export function createProcess({ output, loop, exit, builtin }: ProcessParts): No
     _exiting: false,
     report: lacking("process.report", "getReport writeReport"),
     ...lacking("process", "kill abort execve", noPrograms),
-    ...lacking("process", "binding dlopen setuid setgid resourceUsage getActiveResourcesInfo"),
+    ...lacking("process", "dlopen setuid setgid resourceUsage getActiveResourcesInfo"),
+    binding(name: string): unknown {
+      // A bundled lodash, such as AVA's, takes its type checks from here.
+      if (name === "util") return builtin("util/types");
+      throw limits.met("process.binding");
+    },
     cwd: () => folder,
     chdir(to: string): void {
       const path = (builtin("path") as typeof import("node:path")).resolve(folder, to);
