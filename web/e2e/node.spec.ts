@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { builtinModules } from "node:module";
 import { answers, comparisons, programOf } from "./fixtures/node-modules.ts";
 import { filesOf, projects } from "./fixtures/node-test-projects.ts";
+import { storeFiles } from "./fixtures/stores.ts";
 import { expect, folderHandle, test } from "./harness/index.ts";
 
 /** Returns `call(name, args)` of an agent that works on the files. */
@@ -31,19 +32,22 @@ test("the sandbox's modules answer as Node's do", async ({ page, open, tempFolde
   const loaded = await call("run_js", {
     code: `for (const name of ${JSON.stringify(names)}) await import(name);
 import { spawn } from "node:child_process";
-import { AsyncLocalStorage } from "node:async_hooks";
 import { Server } from "node:http";
-const store = new AsyncLocalStorage();
-const overlapping = () => Promise.all([1, 2].map((n) => store.run(n, async () => (await 0, store.getStore()))));
-for (const work of [() => spawn("ls"), () => new (class extends Server {})(), overlapping]) {
+for (const work of [() => spawn("ls"), () => new (class extends Server {})()]) {
   try { console.log(await work()) } catch (error) { console.log(error.code, error.message.split(". ")[0]) }
 }
 new Blob(["last"]).stream().getReader().read().then(({ value }) => process.stdout.write(value));`,
   });
   expect(loaded.data?.text ?? loaded.error.message).toBe(`ERR_SANDBOX_LIMIT The sandbox lacks node:child_process.spawn
 ERR_SANDBOX_LIMIT The sandbox lacks http.Server
-ERR_SANDBOX_LIMIT The sandbox lacks AsyncLocalStorage across an await while several runs overlap
 last`);
+});
+
+test("a store follows each way of waiting, in Node's order", async ({ page, open, tempFolder }) => {
+  const call = await agentOn({ page, open, tempFolder }, storeFiles);
+  const { data, error } = await call("run_js", { path: "main.mjs" });
+  const native = execFileSync(process.execPath, ["main.mjs"], { cwd: await tempFolder(storeFiles), encoding: "utf8" });
+  expect(data?.text ?? error.message).toBe(native);
 });
 
 test("node:test counts as Node does", async ({ page, open, tempFolder }) => {

@@ -5,7 +5,7 @@ import { Bindings } from "./bindings";
 import { Refusal } from "./factories";
 import { Hoister } from "./hoist";
 import { end, landmarksOf, literalOf, parsed, start, type Tree } from "./syntax";
-import { type Compiled, type Script, type Unit, variables } from "./unit";
+import { awaitMarks, type Compiled, type Script, type Unit, variables } from "./unit";
 
 /** A unit's code as plain JavaScript, and the mappings that lead back from that. */
 export interface Piece {
@@ -39,6 +39,9 @@ function rewritten(code: string, tree: Tree, unit: Unit): Omit<Script, "maps"> {
   const rest = hoister ? hoister.lift(landmarks) : tree.program.body[0];
   for (const node of landmarks.dynamicImports)
     if (!hoister?.unwrapped.has(node)) text.update(start(node), start(node) + "import".length, variables.dynamicImport);
+  for (const [node, mark] of unit.marksAwaits ? landmarks.awaited : [])
+    if (!hoister?.unwrapped.has(node))
+      text.prependRight(start(node), ` ${awaitMarks}.${mark}((`).prependLeft(end(node), "))");
   if (bindings) {
     if (rest) text.prependRight(start(rest), ";yield;");
     else text.append("\n;yield;");

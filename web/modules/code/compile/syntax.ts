@@ -44,6 +44,8 @@ export interface Landmarks {
   /** Each list of statements, outer ones first. */
   blocks: Node[][];
   awaits: boolean;
+  /** The expressions whose value, or each of whose items, is waited for. */
+  awaited: [Node, "value" | "each"][];
 }
 
 export function landmarksOf(program: ESTree.Program): Landmarks {
@@ -55,15 +57,15 @@ export function landmarksOf(program: ESTree.Program): Landmarks {
     shorthands: new Set(),
     blocks: [],
     awaits: false,
+    awaited: [],
   };
-  let functions = 0;
-  const visit = (node: Node): void => {
+  const visit = (node: Node, owner?: Node): void => {
     note(node, found);
-    found.awaits ||= functions === 0 && awaits(node);
-    const isFunction = Number(node.type.includes("Function"));
-    functions += isFunction;
-    for (const child of childrenOf(node)) visit(child);
-    functions -= isFunction;
+    found.awaits ||= !owner && awaits(node);
+    if (node.type === "YieldExpression" && node.argument && (owner as ESTree.FunctionExpression).async)
+      found.awaited.push([node.argument, node.delegate ? "each" : "value"]);
+    const inner = node.type.includes("Function") ? node : owner;
+    for (const child of childrenOf(node)) visit(child, inner);
   };
   visit(program);
   return found;
@@ -82,6 +84,12 @@ function note(node: Node, found: Landmarks): void {
   switch (node.type) {
     case "ImportExpression":
       found.dynamicImports.push(node);
+      break;
+    case "AwaitExpression":
+      found.awaited.push([node.argument, "value"]);
+      break;
+    case "ForOfStatement":
+      if (node.await) found.awaited.push([node.right, "each"]);
       break;
     case "MetaProperty":
       if (node.meta.name === "import") found.metas.push(node);

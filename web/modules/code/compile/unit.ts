@@ -14,6 +14,8 @@ export interface Unit {
   define?: Record<string, string>;
   hoist?: Hoist & { to: "file" | "block" };
   importsInPlace?: boolean;
+  /** What it waits for is first given to `awaitMarks`. */
+  marksAwaits?: boolean;
   /** Only its types are taken out, for another compiler to read it. */
   typesOnly?: boolean;
 }
@@ -50,6 +52,9 @@ export interface Shape {
  * yields, and runs the rest. It reads `imports[n].name`, and uses `link.meta`, `link.load(n)` and `dynamicImport`.
  */
 export const variables = { link: "__link", imports: "__imports", dynamicImport: "$mport" } as const;
+
+/** A global, whose `value` takes what is awaited, and whose `each` takes what is iterated with waits. */
+export const awaitMarks: string = "__awaits";
 
 export interface Script {
   code: string;

@@ -6,11 +6,16 @@ import { createBuiltins } from "./builtins/index";
 import { limits } from "./builtins/limits";
 import { lendModules } from "./files/borrowed";
 import { Mirror, Miss } from "./files/mirror";
+import { carryFrames } from "./frames";
+import type { Unforeseen } from "./loader/host";
 import { createLoader } from "./loader/loader";
 import { EventLoop } from "./loop";
 import type { Driver, Node } from "./node";
 import { Output } from "./output";
 import { adoptV8Stacks } from "./stacks";
+
+/** Tells the next start that the program sets a store. The loader never foresees a builtin by its bare name. */
+const stores: Unforeseen = { specifier: "async_hooks", parent: "/", kind: "require" };
 
 export default function main(port: MessagePort, driverSource: string): void {
   const runner: Runner = { ready() {}, run: (start) => void run(start) };
@@ -30,7 +35,11 @@ export default function main(port: MessagePort, driverSource: string): void {
     output,
     loop,
     exit: (exitCode) => end({ exitCode }),
-    given: { fs: () => fs, module: () => node.loader({ preset: "node" }).require("node:module") },
+    given: {
+      fs: () => fs,
+      module: () => node.loader({ preset: "node" }).require("node:module"),
+      async_hooks: () => require("./builtins/async-hooks").createAsyncHooks(needMarks),
+    },
   });
   const { process, get: builtin } = builtins;
   Object.assign(Error, { stackTraceLimit: 30 });
@@ -60,6 +69,7 @@ export default function main(port: MessagePort, driverSource: string): void {
           ...node,
           builtinNames: builtins.names,
           compile: (units) => loop.hold(page.compile(units)),
+          marksAwaits,
           foreseen,
           foresee: (module) => void page.foresee.asEvent(module),
           startAgain: () => mirror.startAgain(),
@@ -74,12 +84,17 @@ export default function main(port: MessagePort, driverSource: string): void {
     changed: [],
   };
   let foreseen: Start["foreseen"] = [];
+  let marksAwaits = false;
   let driver: Driver<unknown> | undefined;
 
   async function run(start: Start): Promise<void> {
     try {
       node.changed = mirror.update(start);
       foreseen = start.foreseen;
+      if (!marksAwaits && foreseen.some(({ specifier }) => specifier === stores.specifier)) {
+        marksAwaits = true;
+        carryFrames(loop);
+      }
       tree.regrow(start.keepsTemp);
       Object.assign(process.env, start.env);
       await mirror.settled(() => chdir(start.cwd));
@@ -89,6 +104,12 @@ export default function main(port: MessagePort, driverSource: string): void {
     } catch (error) {
       crash(error);
     }
+  }
+
+  function needMarks(): void {
+    if (marksAwaits) return;
+    void page.foresee.asEvent(stores);
+    mirror.startAgain();
   }
 
   function evaluate(source: string): unknown {

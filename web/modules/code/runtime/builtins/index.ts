@@ -16,7 +16,7 @@ export interface Parts {
   loop: EventLoop;
   /** Ends the launch. The listeners of "exit" have run. */
   exit(code: number): void;
-  /** The modules that are made elsewhere: `fs` and `module`. */
+  /** The modules that are made elsewhere: `fs`, `module` and `async_hooks`. */
   given: Record<string, () => unknown>;
 }
 
@@ -57,7 +57,6 @@ export function createBuiltins({ output, loop, exit, given }: Parts): Builtins {
     ...given,
     assert: () => require("./assert").assert,
     "assert/strict": member("assert", "strict"),
-    async_hooks: () => require("./async-hooks").createAsyncHooks(loop),
     buffer: () => buffer,
     console: () => console,
     constants: () => ({ ...require("unenv/node/constants").default }),

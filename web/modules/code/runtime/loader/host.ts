@@ -19,6 +19,8 @@ export interface Asked extends Unforeseen, Options, Pick<Import, "type"> {
 
 export interface Host extends Pick<Node, "fs" | "settled" | "isMiss" | "builtin" | "loop"> {
   builtinNames: string[];
+  /** The program uses `AsyncLocalStorage`. */
+  marksAwaits?: boolean;
   compile(units: Unit[]): Promise<Compiled[]>;
   /** What earlier starts of this launch gave `foresee`. */
   foreseen: Unforeseen[];

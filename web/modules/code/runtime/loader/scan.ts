@@ -19,6 +19,10 @@ export function mockedBy(code: string): string[] {
   return [...new Set(Array.from(code.matchAll(mocked), (match) => match[2]))];
 }
 
+export function mayAwait(code: string): boolean {
+  return /\bawait\b|\basync\s*(?:function\s*)?\*/.test(code);
+}
+
 /** Asks the engine. A package is taken on trust unless it has a word of a module's. */
 export function isCommonjs(code: string, installed: boolean): boolean {
   if (installed && !moduleSyntax.test(code)) return true;

@@ -9,7 +9,7 @@ import type { Globbed } from "./glob";
 import type { Host } from "./host";
 import { extensionOf, folderOf, isInstalled, split } from "./paths";
 import type { Awaitable, Rules, Source } from "./rules";
-import { isCommonjs, withOwnImports } from "./scan";
+import { isCommonjs, mayAwait, withOwnImports } from "./scan";
 import type { Tsconfigs } from "./tsconfig";
 
 /**
@@ -174,7 +174,8 @@ export class Sources {
     const hoists =
       !untouched && hoist && [...hoist.calls, ...(hoist.values ?? [])].some((name) => code.includes(`.${name}`));
     const defines = Object.entries(define ?? {}).filter(([name]) => code.includes(name));
-    const plain = !hoists && defines.length === 0 && kind !== "module" && !language.startsWith("ts");
+    const marksAwaits = this.#host.marksAwaits && mayAwait(code);
+    const plain = !hoists && !marksAwaits && defines.length === 0 && kind !== "module" && !language.startsWith("ts");
     if (plain && isCommonjs(code, installed))
       return { form: "code", id, script: { code: withOwnImports(code), maps }, style: "lowered", declared };
     const unit: Unit = {
@@ -184,6 +185,7 @@ export class Sources {
       compilerOptions: language === "js" ? undefined : this.#compilerOptions(path),
       define: defines.length > 0 ? Object.fromEntries(defines) : undefined,
       hoist: hoists ? { ...hoist, ...source.hoist, to: preset === "jest" ? "block" : "file" } : undefined,
+      marksAwaits,
       importsInPlace: this.#rules.importsInPlace && this.#lowers(path, declared),
     };
     return { form: "draft", unit, maps, declared };
