@@ -1,49 +1,10 @@
-// Clicks and fills with the events that a person would cause, which is what frameworks listen to.
-import { isDisabled, isToggle, optionsOf, quote } from "./outline";
-import { isField, isPrivate } from "./reach";
-import type { Target } from "./refs";
-import { isEditor, oneLine, type Snapshot } from "./snapshot";
-
-export class Refusal extends Error {
-  constructor(
-    readonly code: "conflict" | "denied" | "invalid_arguments" | "failed",
-    message: string,
-    readonly hint: string,
-  ) {
-    super(message);
-  }
-}
-
-/** Throws if the agent may not operate the target at all. */
-export function check({ element, secret }: Target): void {
-  const reached = element.closest("label")?.control ?? element;
-  if (secret || isPrivate(reached) || reached.matches("input:is([type=file], [type=password])")) {
-    throw new Refusal("denied", "Only the user can use this field.", "Ask the user to fill it in on the page.");
-  }
-  if (isDisabled(element)) {
-    throw new Refusal("conflict", "The element is disabled.", "Read the page again to see what it needs first.");
-  }
-}
-
-/** Gives the fields for which the browser then refused to send a form. */
-export function click({ element }: Target): HTMLInputElement[] {
-  const invalid: HTMLInputElement[] = [];
-  const root = element.getRootNode();
-  const note = (event: Event): void => void invalid.push(event.target as HTMLInputElement);
-  root.addEventListener("invalid", note, true);
-  element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
-  const { x, y, width, height } = element.getBoundingClientRect();
-  const view = element.ownerDocument.defaultView ?? self;
-  const at = { bubbles: true, cancelable: true, composed: true, view, clientX: x + width / 2, clientY: y + height / 2 };
-  const pointer = { ...at, pointerId: 1, pointerType: "mouse", isPrimary: true };
-  element.dispatchEvent(new view.PointerEvent("pointerdown", { ...pointer, buttons: 1 }));
-  if (element.dispatchEvent(new view.MouseEvent("mousedown", { ...at, buttons: 1, detail: 1 }))) element.focus();
-  element.dispatchEvent(new view.PointerEvent("pointerup", pointer));
-  element.dispatchEvent(new view.MouseEvent("mouseup", { ...at, detail: 1 }));
-  element.dispatchEvent(new view.PointerEvent("click", { ...pointer, detail: 1 }));
-  root.removeEventListener("invalid", note, true);
-  return invalid;
-}
+// Sets a field as a person would.
+import { click } from "../input/pointer";
+import { isToggle, optionsOf, quote } from "../outline";
+import { isField } from "../reach";
+import type { Target } from "../refs";
+import { Refusal } from "../refusal";
+import { isEditor, oneLine, type Snapshot } from "../snapshot";
 
 export function fill(target: Target, value: string, snapshot: Snapshot): void {
   const { element, role } = target;
@@ -68,7 +29,7 @@ function toggle(target: Target, value: string): void {
   if (wanted === (isToggle(element) ? String(element.checked) : element.ariaChecked)) return;
   if (role === "radio" && wanted === "false")
     throw unfit("A radio cannot be turned off.", "Choose another of its group.");
-  click(target);
+  click(element);
 }
 
 function choose(select: HTMLSelectElement, options: HTMLOptionElement[], value: string): void {
