@@ -14,12 +14,41 @@ const READING_GAP_MS = 200;
 const EQUAL_READINGS = 3;
 const DEADLINE_MS = 3000;
 
+export type Action = "click" | "fill" | "press" | "hover" | "scroll" | "drag";
+
+/** A file of the workspace, with its bytes in base64. */
+export interface Upload {
+  name: string;
+  type: string;
+  data: string;
+}
+
+export interface Field {
+  ref: string;
+  value?: string;
+  files?: Upload[];
+}
+
 export interface Request {
-  action: "read" | "outline" | "describe" | "find" | "click" | "fill";
+  action: "read" | "outline" | "describe" | "find" | Action;
+  /** The action to describe. */
+  of?: Action;
   ref?: string;
-  /** What to fill in, or the name to find. */
+  /** The name to find. */
   value?: string;
   role?: string;
+  /** Words that narrow a reading. */
+  query?: string;
+  key?: string;
+  /** Where to scroll, or to drag: a ref or "dx,dy". */
+  to?: string;
+  button?: string;
+  count?: number;
+  /** What to select in the element, in place of a click. */
+  text?: string;
+  fields?: Field[];
+  /** The user was not asked about this call, so it may neither submit a form nor leave the page. */
+  confined?: boolean;
 }
 
 /** What a recipe knows an element by, with its ref on this load of the page. */
@@ -28,6 +57,9 @@ export interface Identity {
   role: string;
   name: string;
   context: string;
+  /** Whether it takes files. */
+  file?: boolean;
+  href?: string;
 }
 
 export interface Answer {
@@ -36,6 +68,8 @@ export interface Answer {
   title?: string;
   note?: string;
   elements?: Identity[];
+  /** What the described action would do that cannot be taken back. */
+  commits?: "submit" | "leave";
   error?: { code: string; message: string; hint: string };
 }
 
