@@ -189,7 +189,7 @@ test("operates its own tabs, keeps them on their origin, and never repeats an ac
   const { text } = JSON.parse((await ask("page", { action: "outline" })).answer);
   const click = (name: string) => {
     const line = text.split("\n").find((one) => one.includes(`"${name}"`));
-    return ask("page", { action: "click", ref: /\w+-\d+/.exec(line)?.[0] });
+    return ask("page", { action: "click", ref: /ref=(\w+)/.exec(line)?.[1] });
   };
   for (const name of ["Partner", "Post", "Bounce"]) expect(await click(name), name).toMatchObject({ redirect: away });
   expect(await call("go", { to: away })).toMatchObject({ redirect: away });

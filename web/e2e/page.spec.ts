@@ -30,6 +30,8 @@ function refOf(text, start) {
   return /ref=([\w-]+)/.exec(text.slice(text.indexOf(start)))[1];
 }
 
+const refAfter = (ref, steps) => ref.replace(/\d+$/, (count) => Number(count) + steps);
+
 const stale = { ok: false, error: { code: "conflict", hint: expect.stringContaining("Read the page again") } };
 
 /** React's own production files, joined by the least that CommonJS needs. */
@@ -110,8 +112,8 @@ for (const thread of ["worker", "page"]) {
     await expect(page.frame({ url: /frame$/ }).locator("input")).toHaveValue("Hello");
     expect((await click(refOf(text, '"Consent"'))).error.code).toBe("denied");
     // The refs before a secret field's tell what its own would be.
-    const [prefix, count] = refOf(text, 'textbox "Framed note"').split("-");
-    expect((await fill(`${prefix}-${Number(count) + 1}`, "x")).error.code).toBe("denied");
+    const before = refOf(text, 'textbox "Framed note"');
+    expect((await fill(refAfter(before, 1), "x")).error.code).toBe("denied");
     await expect(page.locator("#a")).toHaveValue("SECRET");
     expect(site.requests.filter((path) => path !== "/favicon.ico")).toHaveLength(fetched);
 
@@ -234,7 +236,7 @@ test("the agent cannot approve itself", async ({ page, open, model, site }) => {
   await expect(approval).toContainText('button "Buy" under "Shop"');
 
   expect(await read(true)).toBe(`- main\n  - heading "Shop"\n  - button "Buy" ref=${buy}`);
-  for (let next = 2; next < 8; next++) expect(await click(buy.replace(/\d+$/, next))).toMatchObject(stale);
+  for (let next = 1; next < 7; next++) expect(await click(refAfter(buy, next))).toMatchObject(stale);
   const allow = approval.getByRole("button", { name: "Allow", exact: true });
   await allow.evaluate((button) => button.click());
   expect(await read(true)).toBe(before);

@@ -4,6 +4,8 @@ import { type Control, oneLine, spacedText } from "./snapshot";
 
 const ROW = "tr, li, article, dialog, [role=row], [role=listitem], [role=dialog], [role=alertdialog]";
 
+const PER_LETTER = 90_000;
+
 export interface Target extends Control {
   ref: string;
   /** The text of its row, which tells it from its like. */
@@ -16,9 +18,8 @@ interface Issued {
 }
 
 export class Refs {
-  /** Differs from page to page, so that an old ref finds nothing. */
-  #prefix: string = (crypto.getRandomValues(new Uint32Array(1))[0] % 36 ** 5).toString(36);
-  #count: number = 0;
+  /** Each document counts on from a place of its own, so that a ref of another load or tab finds nothing. */
+  #count: number = crypto.getRandomValues(new Uint32Array(1))[0] % (26 * PER_LETTER);
   #issued: WeakMap<Element, Issued> = new WeakMap();
 
   /** An element keeps its ref for as long as it keeps its meaning. */
@@ -39,13 +40,18 @@ export class Refs {
       ];
       let issued = this.#issued.get(element);
       if (!issued?.meaning.every((part, index) => part === meaning[index])) {
-        issued = { ref: `${this.#prefix}-${++this.#count}`, meaning };
+        issued = { ref: spell(++this.#count), meaning };
         this.#issued.set(element, issued);
       }
       targets.set(copy, { ...control, ref: issued.ref, row });
     }
     return targets;
   }
+}
+
+/** A letter and five digits. The letter joins the "=" before it in one token, and the digits take two. */
+function spell(count: number): string {
+  return String.fromCharCode(97 + (Math.floor(count / PER_LETTER) % 26)) + (10_000 + (count % PER_LETTER));
 }
 
 /**

@@ -2,14 +2,11 @@
 // so no label or ARIA reference can lead to anything that was left out of it.
 import { computeAccessibleName, getRole } from "dom-accessibility-api";
 import { type Passwords, watchPasswords } from "./passwords";
-import { drawnChildren, type Extent, isField, isOutOfReach, isPrivate, isSecret, matches } from "./reach";
+import { drawnChildren, type Extent, isField, isOutOfReach, isSecret, matches } from "./reach";
+import { Shells } from "./shells";
 
 export const MAX_ELEMENTS = 50_000;
 
-const KEPT_TAGS =
-  /^(a|article|aside|b|blockquote|br|button|caption|code|dd|details|dialog|dl|dt|em|fieldset|figure|footer|form|h[1-6]|header|hr|i|img|input|label|legend|li|main|nav|ol|optgroup|option|output|p|pre|progress|section|select|strong|summary|table|tbody|td|textarea|tfoot|th|thead|tr|ul)$/;
-const KEPT_ATTRIBUTES =
-  "role aria-label href alt title type placeholder class colspan rowspan start multiple label".split(" ");
 const OPERABLE =
   /^(button|checkbox|combobox|link|listbox|menuitem.*|option|radio|searchbox|slider|spinbutton|switch|tab|textbox|treeitem)$/;
 
@@ -46,7 +43,7 @@ export class Snapshot {
   busy: boolean = false;
   #found: Pick<Control, "element" | "copy" | "heading">[] = [];
   #labels: Map<Element | null, Element[]> = new Map();
-  #scopes: Map<Node, number> = new Map();
+  readonly #shells: Shells = new Shells(this.document);
   #heading: string = "";
   readonly #extent: Extent;
   readonly #passwords: Passwords = watchPasswords();
@@ -101,7 +98,7 @@ export class Snapshot {
     this.cut ||= this.originals.size >= MAX_ELEMENTS;
     if (this.cut) return;
 
-    const copy = parent.appendChild(this.#shell(element, style));
+    const copy = parent.appendChild(this.#shells.of(element, style));
     this.originals.set(copy, element);
     this.busy ||= element.ariaBusy === "true";
     if (element.ownerDocument === document && matches(element, "dialog:modal")) this.root = copy;
@@ -116,30 +113,8 @@ export class Snapshot {
     const operable = clickable || isOperable(element, copy);
     if (operable && !matches(element, "select *")) this.#found.push({ element, copy, heading: this.#heading });
     for (const child of drawnChildren(element, style, this.#extent)) this.#copy(child, copy, pointer);
-    if (copy.matches("h1, h2, h3, h4, h5, h6, [role=heading]")) this.#heading = oneLine(copy.textContent);
-  }
-
-  /** Copies an element without its children. A field's value is never copied. */
-  #shell(element: HTMLElement, style: CSSStyleDeclaration): HTMLElement {
-    const plain = /^(inline|contents)/.test(style.display) && !matches(element, "iframe") ? "span" : "div";
-    const copy = this.document.createElement(KEPT_TAGS.test(element.localName) ? element.localName : plain);
-    if (matches(element, "iframe, frame") && !(element as HTMLIFrameElement).contentDocument) {
-      copy.append("(A frame of another origin, which cannot be read.)");
-    }
-    const title = element.localName === "svg" && element.querySelector(":scope > title");
-    if (title && !isPrivate(title)) copy.title = title.textContent;
-    for (const { name, value } of Reflect.get(Element.prototype, "attributes", element)) {
-      if (KEPT_ATTRIBUTES.includes(name)) copy.setAttribute(name, value);
-      else if (name === "value" && matches(element, "input:is([type=button], [type=submit], [type=reset])")) {
-        copy.setAttribute(name, value);
-      } else if (name === "id" || name === "aria-labelledby") {
-        // Each shadow root and frame has ids of its own.
-        const root = element.getRootNode();
-        if (!this.#scopes.has(root)) this.#scopes.set(root, this.#scopes.size);
-        copy.setAttribute(name, value.replace(/\S+/g, `$&-${this.#scopes.get(root)}`));
-      }
-    }
-    return copy;
+    if (copy.matches("h1, h2, h3, h4, h5, h6, [role=heading]") && !element.isContentEditable)
+      this.#heading = oneLine(copy.textContent);
   }
 }
 
