@@ -134,7 +134,11 @@ for (const [template, packages, plugin, mounting] of [
 ]) {
   test(`Vitest compiles the components of ${template}`, async ({ page, open, tempFolder }) => {
     const { call } = await start({ page, open, tempFolder }, template, packages, {
-      "package.json": JSON.stringify({ type: "module", scripts: { test: "vitest" }, devDependencies: { vitest: "*" } }),
+      "package.json": JSON.stringify({
+        type: "module",
+        scripts: { test: "vitest" },
+        devDependencies: { vitest: "*", jsdom: "*" },
+      }),
       "vite.config.js": `${plugin};
         export default { plugins: [plugin()], resolve: { conditions: ["browser"] }, test: { environment: "jsdom" } };`,
       "src/app.test.js": `import { expect, test } from "vitest"; ${mounting};
