@@ -1,4 +1,5 @@
 // What of one element goes into a snapshot: the tag and attributes that carry meaning, and never a field's value.
+import { foreignFrames, isForeignFrame } from "./foreign-frames";
 import { isPrivate, matches } from "./reach";
 
 const KEPT_TAGS =
@@ -23,9 +24,7 @@ export class Shells {
         ? (this.#document.createElementNS(MATHML, element.localName) as HTMLElement)
         : this.#document.createElement(drawing && !element.querySelector("text") ? "img" : tagOf(element, style));
     if (drawing) copy.setAttribute(copy.localName === "img" ? "alt" : "title", drawing);
-    if (/^i?frame$/.test(element.localName) && !(element as HTMLIFrameElement).contentDocument) {
-      copy.append("(A frame of another origin, which cannot be read.)");
-    }
+    if (isForeignFrame(element)) copy.append(foreignFrames.noteOn(element));
     if (copy.localName === "input" && (element as HTMLInputElement).checked) copy.setAttribute("checked", "");
     for (const name of Element.prototype.getAttributeNames.call(element)) {
       const scoped = name === "id" || name === "aria-labelledby";
