@@ -51,9 +51,9 @@ type Tool struct {
 	Destination func(args json.RawMessage) (string, error)
 	// Address gives the URL of a call that sends nothing else. again says that it asks for more of what it has fetched.
 	Address func(args json.RawMessage) (url string, again bool)
-	// Target puts into words what a call would act on, when the user is to be asked. An error ends the call.
-	Target func(ctx context.Context, args json.RawMessage) (string, error)
-	// Propose is Target for a tool that must look at files to say it. Its call has only Args and Files.
+	// Target says what a call would act on, before the gate judges it. Its call has only Args and Files. An error ends the call.
+	Target func(ctx context.Context, call *Call) (Proposal, error)
+	// Propose is Target for a tool that has much work to say it, and is called only if the user is to be asked.
 	Propose func(ctx context.Context, call *Call) (Proposal, error)
 	// Hosted marks a net tool whose request a function of the host makes, so that it needs no grant from the browser.
 	Hosted bool
@@ -93,8 +93,10 @@ type Call struct {
 	Unasked func() *vfs.View
 	// Seen is what the model knows of files. It is nil for any other caller.
 	Seen *seen.Memory
-	// Approved is the Plan of the tool's Proposal, or nil if nobody was asked.
+	// Approved is the Plan of the tool's Proposal, or nil if it was not asked for one.
 	Approved any
+	// Confined says that the call runs only by the user's leave to operate its page, which covers no sending of a form and no leaving.
+	Confined bool
 	// Key is the same for this call only, across conversations: an idempotency key.
 	Key string
 	// Tools lists the tools that the caller has now.
@@ -126,8 +128,26 @@ type Proposal struct {
 	Commit *CommitFiles
 	// Packages are those that an install would bring.
 	Packages []string
+	// Steps are those of an action on the page in Tab.
+	Steps []PageStep
+	Tab   int
+	// Commits is "submit" or "leave" if the action would send a form or leave its page.
+	Commits string
+	// Uploads says that the call would hand files of the user's to its origin.
+	Uploads bool
 	// Plan is the tool's own.
 	Plan any
+}
+
+// PageStep is one thing that a person would do to an element. The page has worded all of it but Action and Value.
+type PageStep struct {
+	Action string `json:"action" jsonschema:"enum=click,enum=double-click,enum=right-click,enum=select,enum=fill,enum=attach,enum=press,enum=hover,enum=scroll,enum=drag,enum=drop"`
+	// Value is the text, the key, the direction, the distance, or the paths one a line.
+	Value   string `json:"value"`
+	Role    string `json:"role"`
+	Name    string `json:"name"`
+	Context string `json:"context,omitempty"`
+	Href    string `json:"href,omitempty"`
 }
 
 // CommitFiles is all that a commit would change.
@@ -153,9 +173,12 @@ func New[Args, Data any](tool Tool, run func(context.Context, *Call, Args) (Data
 	return complete(tool, new(Args), func(ctx context.Context, call *Call, args any) (any, error) { return run(ctx, call, *args.(*Args)) })
 }
 
+// SchemaOf gives the schema that was derived from a built-in tool's Args.
+func SchemaOf(name string) json.RawMessage { return json.RawMessage(schemas[name]) }
+
 // complete is the part of New that is not compiled again for each tool. Its arguments are pointers of blank's type.
 func complete(tool Tool, blank any, run func(context.Context, *Call, any) (any, error)) *Tool {
-	tool.Args, tool.InputSchema = blank, json.RawMessage(schemas[tool.Name])
+	tool.Args, tool.InputSchema = blank, SchemaOf(tool.Name)
 	tool.Run = func(ctx context.Context, call *Call) (any, error) {
 		args := reflect.New(reflect.TypeOf(blank).Elem()).Interface()
 		if err := json.Unmarshal(call.Args, args); err != nil {

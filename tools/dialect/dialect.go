@@ -30,7 +30,8 @@ func Translate(tool string, own []string, given object) (object, error) {
 		return forwarded(given)
 	}
 	c := rename(arguments[tool]+","+strings.Join(own, ","), given, func(name string, value any) bool {
-		return listed(remarks, name) || listed(implied[tool], name+"="+scalar(value)) || tool == "web_fetch" && name == "prompt"
+		return listed(remarks, name) || listed(implied[tool], name+"="+scalar(value)) || tool == "web_fetch" && name == "prompt" ||
+			strings.HasPrefix(tool, "page_") && listed("element startelement endelement", name)
 	})
 	switch tool {
 	case "read":

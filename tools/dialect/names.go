@@ -9,12 +9,13 @@ import (
 
 // Names are in the form of schema.FoldName.
 const (
-	file   = " filepath file filename targetfile absolutepath relativepath"
-	folder = " dirpath directory dir folder directorypath targetdirectory relativeworkspacepath"
-	globs  = "glob include includepattern filepattern globpattern fileglob"
-	most   = "limit headlimit maxresults maxcount"
-	ends   = "from source src sourcepath oldpath frompath,to destination dest dst destinationpath newpath topath target"
-	source = "code script source"
+	file    = " filepath file filename targetfile absolutepath relativepath"
+	folder  = " dirpath directory dir folder directorypath targetdirectory relativeworkspacepath"
+	globs   = "glob include includepattern filepattern globpattern fileglob"
+	most    = "limit headlimit maxresults maxcount"
+	ends    = "from source src sourcepath oldpath frompath,to destination dest dst destinationpath newpath topath target"
+	source  = "code script source"
+	element = "ref uid elementref"
 	// remarks are what other agents ask a model to say about a call. They change nothing.
 	remarks = "explanation description instruction instructions justification taskprogress"
 )
@@ -51,22 +52,30 @@ var arguments = map[string]string{
 	"subagent":    "task prompt,background runinbackground",
 	"web_fetch":   "url uri",
 	"web_search":  "query searchterm q",
-	"page_fill":   "value text",
+	"page_read":   "query q search filter",
+	"page_click":  element + ",count clickcount",
+	"page_fill":   element + ",value text filepath,fields elements",
+	"page_press":  element + ",key keys shortcut",
+	"page_hover":  element,
+	"page_scroll": element + ",to direction scrolldirection",
+	"page_drag":   element + " startref fromuid from source,to endref touid target",
 	"tool_search": "query q," + most,
 	"tool_call":   "name tool toolname,arguments args input parameters params",
 }
 
 // implied lists, for each tool, the arguments of other agents that say what ours does anyway.
 var implied = map[string]string{
-	"read":     "command=view shouldreadentirefile=false",
-	"ls":       "recursive=false",
-	"search":   "n=true n=false outputmode=content multiline=false",
-	"write":    "command=create",
-	"edit":     "command=str_replace expectedreplacements=1",
-	"patch":    "command=apply_patch",
-	"todo":     "merge=false",
-	"subagent": "subagenttype=general subagenttype=general-purpose",
-	"replace":  "all=true replaceall=true",
+	"read":       "command=view shouldreadentirefile=false",
+	"ls":         "recursive=false",
+	"search":     "n=true n=false outputmode=content multiline=false",
+	"write":      "command=create",
+	"edit":       "command=str_replace expectedreplacements=1",
+	"patch":      "command=apply_patch",
+	"todo":       "merge=false",
+	"subagent":   "subagenttype=general subagenttype=general-purpose",
+	"page_click": "doubleclick=false dblclick=false",
+	"page_fill":  "submit=false slowly=false",
+	"replace":    "all=true replaceall=true",
 }
 
 // foreignTools lists our tools, each with the names that other agents have for it.
@@ -77,13 +86,16 @@ const foreignTools = "read readfile view viewfile cat openfile readmanyfiles vie
 	"glob find findfiles filesearch globfilesearch,ls list listdir listfiles listdirectory,delete rm deletefile removefile," +
 	"move mv rename movefile renamefile,copy cp copyfile,todo todowrite writetodos updateplan,subagent task agent newtask," +
 	"ask_user question askuserquestion askfollowupquestion,remember savememory,web_fetch fetch curl,web_search googlewebsearch," +
-	"propose_plan exitplanmode,skill activateskill useskill,run_js node javascript,test runtests"
+	"propose_plan exitplanmode,skill activateskill useskill,run_js node javascript,test runtests," +
+	"page_read snapshot takesnapshot readpage getpagetext,page_click click clickelement dblclick doubleclick rightclick," +
+	"page_fill fill fillform type typetext inputtext forminput selectoption selectdropdownoption fileupload uploadfile," +
+	"page_press press presskey keypress sendkeys,page_hover hover,page_scroll scroll scrolldown scrollup,page_drag drag draganddrop"
 
 const shells = "bash sh shell powershell terminal exec execcommand shellcommand localshell runcommand executecommand executebash runshellcommand runterminalcmd runinterminal"
 
 // Tools returns the built-in tools that do the job of another agent's tool. shell says that it runs commands, as none of ours does.
 func Tools(name string) (ours []string, shell bool) {
-	name = schema.FoldName(name[strings.LastIndexByte(name, '.')+1:])
+	name = strings.TrimPrefix(schema.FoldName(name[strings.LastIndexByte(name, '.')+1:]), "browser")
 	if listed(shells, name) {
 		return []string{"ls", "read", "search", "edit", "run_js", "python", "test", "git_status"}, true
 	}

@@ -24,6 +24,12 @@ type ApprovalRequest struct {
 	Path string `json:"path,omitempty"`
 	// Target says in words what the call would act on, such as a button of the page.
 	Target string `json:"target,omitempty"`
+	// Steps are what an action on a page would do, in order.
+	Steps []tools.PageStep `json:"steps,omitempty"`
+	// Commits says that they would send a form or leave the page, or were stopped short of one of those when tried unasked.
+	Commits string `json:"commits,omitempty" jsonschema:"enum=submit,enum=leave,enum=stopped"`
+	// ForRun says that the answer "run" would allow operating this page for the rest of the run.
+	ForRun bool `json:"forRun,omitempty"`
 	// Commit lists the files of a git commit, which will hold these and no others.
 	Commit *tools.CommitFiles `json:"commit,omitempty"`
 	// Packages names what an install would bring, beside what those depend on.
@@ -60,11 +66,12 @@ type ApprovalRequest struct {
 // Verdict is the user's answer.
 type Verdict int
 
-// The verdicts. Always is Once for a request that is not Trustable.
+// The verdicts. Always is Once for a request that is not Trustable, and ForRun for one that is not ForRun.
 const (
 	No Verdict = iota
 	Once
 	Always
+	ForRun
 )
 
 // Approver puts a question to the user. Ending ctx withdraws it.
@@ -103,7 +110,7 @@ func (a *Approvals) useEarlierAnswer(ctx context.Context, q *question, tool *too
 }
 
 // ask puts the question. The caller holds the turn.
-func (a *Approvals) ask(ctx context.Context, q question, tool *tools.Tool) (Answer, error) {
+func (a *Approvals) ask(ctx context.Context, q question, tool *tools.Tool) (Answer, Verdict, error) {
 	request := q.ApprovalRequest
 	request.Reason = strings.Join(q.reasons(), "; ")
 	request.ByEffect = q.decision.ByEffect && !q.Changed && request.Reason == q.decision.Reason
@@ -114,17 +121,17 @@ func (a *Approvals) ask(ctx context.Context, q question, tool *tools.Tool) (Answ
 		} else if len(request.From) > 0 {
 			remedy = fmt.Sprintf(", or an allow rule with from: %q.", request.From[0])
 		}
-		return Unanswered, tools.Fail(tools.NeedsApproval, fmt.Sprintf("%s needs approval (%s), and there is nobody to ask.", request.Tool, request.Reason),
+		return Unanswered, No, tools.Fail(tools.NeedsApproval, fmt.Sprintf("%s needs approval (%s), and there is nobody to ask.", request.Tool, request.Reason),
 			"Tell the user. The host can give an approve function"+remedy)
 	}
 	verdict, err := a.approve(ctx, request)
 	switch {
 	case ctx.Err() != nil:
-		return Unanswered, errNotStarted()
+		return Unanswered, No, errNotStarted()
 	case err != nil:
-		return Unanswered, tools.Fail(tools.NeedsApproval, fmt.Sprintf("Asking for approval of %s failed: %v", request.Tool, err), "Tell the user.")
+		return Unanswered, No, tools.Fail(tools.NeedsApproval, fmt.Sprintf("Asking for approval of %s failed: %v", request.Tool, err), "Tell the user.")
 	case verdict == No:
-		return Declined, tools.Fail(tools.Denied, fmt.Sprintf("The user declined this call to %s.", request.Tool), "Do not repeat it. Go on without it, or ask the user what they want.")
+		return Declined, No, tools.Fail(tools.Denied, fmt.Sprintf("The user declined this call to %s.", request.Tool), "Do not repeat it. Go on without it, or ask the user what they want.")
 	}
 	if q.once != "" {
 		a.allowed.Store(q.once, a.trust.revocations(ctx, q.Origin, tool.Label))
@@ -135,5 +142,5 @@ func (a *Approvals) ask(ctx context.Context, q question, tool *tools.Tool) (Answ
 	} else if always {
 		_ = a.trust.grant(ctx, tool)
 	}
-	return Approved, nil
+	return Approved, verdict, nil
 }

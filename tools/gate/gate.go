@@ -29,6 +29,8 @@ type Gate struct {
 	Approvals *Approvals
 	Files     Files
 	Sites     *Sites
+	// Leave is nil where there are no runs.
+	Leave *Leave
 	// Mode is read at each step, since the user may change it during a call.
 	Mode  func() policy.Mode
 	Audit Audit
@@ -48,8 +50,10 @@ type pendingCall struct {
 	gate    *Gate
 	tool    *tools.Tool
 	subject policy.Subject
-	// approved is the plan that the user was shown.
-	approved any
+	// proposal is what the tool has said that the call would do.
+	proposal tools.Proposal
+	// confined says that only the Leave lets the call go on.
+	confined bool
 	// given says that the call sends only an address that a page gave or the user typed.
 	given bool
 	// sawFiles says that its result may tell of the user's files, and listed that its error may, as in "did you mean".
@@ -108,6 +112,7 @@ func (p *pendingCall) admitAndRun(ctx context.Context) tools.Envelope {
 		}
 	}
 	data, err := p.run(ctx)
+	p.gate.Leave.noteOutcome(p, err)
 	if p.sawFiles.Load() || err != nil && p.listed.Load() {
 		err = cmp.Or(p.countAsRead(ctx, policy.Workspace), err)
 	}

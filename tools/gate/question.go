@@ -20,6 +20,8 @@ type question struct {
 	once string
 	// remembered says that an earlier answer stood in for a part of the question.
 	remembered bool
+	// onLeave says that this answer was the Leave.
+	onLeave bool
 	// lifted names what allowed a flow between origins.
 	lifted []string
 }
@@ -90,17 +92,25 @@ func (p *pendingCall) askIfNeeded(ctx context.Context, prepare func() (question,
 		// The answer to the question before this one may have settled it, or added to it.
 		q, err = prepare()
 		q.Target, q.Commit, q.Packages = about.Target, about.Commit, about.Packages
+		q.Steps, q.Commits = about.Steps, cmp.Or(q.Commits, about.Commits)
 	}
 	if err != nil {
 		return err
 	}
 	var answer Answer
 	if q.needed() {
-		if answer, err = p.gate.Approvals.ask(ctx, q, p.tool); err == nil {
+		var verdict Verdict
+		if answer, verdict, err = p.gate.Approvals.ask(ctx, q, p.tool); err == nil {
 			err = approved()
+		}
+		if verdict == ForRun && q.ForRun && p.gate.Mode().Permits(policy.Act) {
+			p.gate.Leave.grant(q.Origin, p.proposal.Tab)
 		}
 	} else if q.remembered {
 		answer = Remembered
+		if q.onLeave {
+			p.confined = true
+		}
 	}
 	p.noteRule(q.record(), answer)
 	return err
@@ -111,18 +121,22 @@ func (p *pendingCall) describe(ctx context.Context, q question) (tools.Proposal,
 	switch {
 	case q.URL != "":
 	case p.tool.Target != nil:
-		target, err := p.tool.Target(ctx, p.Args)
-		return tools.Proposal{Target: target}, err
+		return p.proposal, nil
 	case p.tool.Propose != nil && q.Path == "" && p.gate.Approvals.approve != nil:
-		limited, cancel := context.WithTimeout(ctx, cmp.Or(p.tool.Timeout, tools.DefaultTimeout))
-		defer cancel()
-		files := p.gate.Files.View(ctx, p.guard(ctx, func(wait func() error) error { return wait() }))
-		proposal, err := p.tool.Propose(limited, &tools.Call{ID: p.ID, Args: p.Args, Files: files, Progress: func(any) {}})
-		if ctx.Err() != nil {
-			return proposal, errNotStarted()
-		}
-		p.approved = proposal.Plan
-		return proposal, err
+		err := p.propose(ctx, p.tool.Propose)
+		return p.proposal, err
 	}
 	return tools.Proposal{}, nil
+}
+
+// propose has the tool say what the call would do.
+func (p *pendingCall) propose(ctx context.Context, say func(context.Context, *tools.Call) (tools.Proposal, error)) (err error) {
+	limited, cancel := context.WithTimeout(ctx, cmp.Or(p.tool.Timeout, tools.DefaultTimeout))
+	defer cancel()
+	files := p.gate.Files.View(ctx, p.guard(ctx, func(wait func() error) error { return wait() }))
+	p.proposal, err = say(limited, &tools.Call{ID: p.ID, Args: p.Args, Files: files, Progress: func(any) {}})
+	if ctx.Err() != nil {
+		return errNotStarted()
+	}
+	return err
 }

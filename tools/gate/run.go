@@ -51,7 +51,7 @@ func (p *pendingCall) run(parent context.Context) (json.RawMessage, error) {
 	call.ReadOnly = !p.gate.Mode().Permits(policy.Write)
 	call.Unasked = sync.OnceValue(func() *vfs.View { return p.gate.Files.View(ctx, p.unasked(ctx)) })
 	call.OffClock = offClock
-	call.Approved = p.approved
+	call.Approved, call.Confined = p.proposal.Plan, p.confined
 	call.Origin = p.subject.Origin
 	call.Reach = func(target string) error { return offClock(func() error { return p.followRedirect(ctx, target) }) }
 	call.ReachHidden = func(address string) (within []string, err error) {

@@ -81,6 +81,12 @@ func (p *pendingCall) admitTo(ctx context.Context, to destination) error {
 	if decision.Action == policy.Deny {
 		return refusal(decision, cmp.Or(to.url, p.Tool))
 	}
+	if p.tool.Target != nil && to.url == "" {
+		if err := p.propose(ctx, p.tool.Target); err != nil {
+			p.noteRule("the target must be usable", "")
+			return err
+		}
+	}
 	if p.tool.Local && decision.Default {
 		decision.Action, decision.Reason = policy.Allow, "it sends nothing to a site"
 	}
@@ -106,6 +112,7 @@ func (p *pendingCall) admitTo(ctx context.Context, to destination) error {
 			return q, err
 		}
 		p.gate.Approvals.useEarlierAnswer(ctx, &q, p.tool)
+		p.gate.Leave.weigh(p, &q)
 		return q, p.checkFlows(ctx, to, &q)
 	}, func() error { return p.countAsRead(ctx, to.Origin) })
 }
@@ -151,6 +158,9 @@ func (p *pendingCall) checkFlows(ctx context.Context, to destination, q *questio
 		if read, err = sites.Readings.List(ctx); err != nil {
 			return fmt.Errorf("%s did not run, since what the conversation has read is not known: %w", p.Tool, err)
 		}
+		if p.proposal.Uploads && !slices.Contains(read, policy.Workspace) {
+			read = append(read, policy.Workspace)
+		}
 	}
 	lasting := true
 	for _, from := range slices.DeleteFunc(read, func(from string) bool { return from == to.Origin }) {
@@ -172,7 +182,8 @@ func (p *pendingCall) checkFlows(ctx context.Context, to destination, q *questio
 		}
 	}
 	if len(q.From) > 0 {
-		q.Trustable = lasting
+		// The leave would spare no question about a flow.
+		q.Trustable, q.ForRun = lasting, false
 	}
 	if !q.needed() {
 		return p.countAsRead(ctx, to.Origin)

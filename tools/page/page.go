@@ -22,30 +22,13 @@ const Toolset = "page"
 // pageBytes is the most text in one result.
 const pageBytes = 20_000
 
-// Request is something to do to the DOM.
-type Request struct {
-	Action string `json:"action" jsonschema:"enum=read,enum=outline,enum=describe,enum=find,enum=click,enum=fill"`
-	Ref    string `json:"ref,omitempty"`
-	// Value is what to fill in, or the name to find.
-	Value string `json:"value,omitempty"`
-	Role  string `json:"role,omitempty"`
-}
-
 // DOM carries out a request. It answers {text, url, title, note, elements} or {error: {code, message, hint}}.
 type DOM func(context.Context, Request) (json.RawMessage, error)
 
 type readArgs struct {
-	Outline bool `json:"outline,omitempty" jsonschema_description:"The whole page as roles and names, with its menus"`
-	Offset  int  `json:"offset,omitempty" jsonschema:"minimum=0" jsonschema_description:"next_offset of the last result"`
-}
-
-type clickArgs struct {
-	Ref string `json:"ref"`
-}
-
-type fillArgs struct {
-	Ref   string `json:"ref"`
-	Value string `json:"value" jsonschema_description:"Text, an option's label (one a line for several), or true or false"`
+	Outline bool   `json:"outline,omitempty" jsonschema_description:"The whole page as roles and names, with its menus"`
+	Query   string `json:"query,omitempty" jsonschema_description:"Only what matches"`
+	Offset  int    `json:"offset,omitempty" jsonschema:"minimum=0" jsonschema_description:"next_offset of the last result"`
 }
 
 type result struct {
@@ -113,27 +96,15 @@ func Choosing(all []*tools.Tool, property string, destination Destination) {
 	}
 }
 
-// On returns page_read, page_click and page_fill for the documents that find gives.
+// On returns page_read and the actions for the documents that find gives.
 func On(origin string, find Finder) []*tools.Tool {
 	p := &page{find: find, last: map[readingKey]result{}}
-	return []*tools.Tool{
+	return append([]*tools.Tool{
 		tools.New(tools.Tool{
 			Name: "page_read", Description: "Read the main content of the user's page as Markdown. Links and controls come with refs.",
 			Effect: policy.Read, Toolset: Toolset, Origin: origin,
 		}, p.read),
-		tools.New(tools.Tool{
-			Name: "page_click", Description: "Click an element by its ref from page_read. Read again to see what happened.",
-			Effect: policy.Act, Toolset: Toolset, Origin: origin, Target: p.target,
-		}, func(ctx context.Context, call *tools.Call, args clickArgs) (result, error) {
-			return p.operate(ctx, call, Request{Action: "click", Ref: args.Ref})
-		}),
-		tools.New(tools.Tool{
-			Name: "page_fill", Description: "Set a field, select, checkbox or editor by its ref from page_read, replacing what it holds.",
-			Effect: policy.Act, Toolset: Toolset, Origin: origin, Target: p.target,
-		}, func(ctx context.Context, call *tools.Call, args fillArgs) (result, error) {
-			return p.operate(ctx, call, Request{Action: "fill", Ref: args.Ref, Value: args.Value})
-		}),
-	}
+	}, p.actions(origin)...)
 }
 
 // Ask carries out a request, and turns the page's refusal into an error.
@@ -154,37 +125,6 @@ func resultOf(answer gjson.Result, err error) (result, error) {
 	}, err
 }
 
-func (p *page) ask(ctx context.Context, args json.RawMessage, approved string, request Request) (result, error) {
-	document, err := p.find(ctx, args, approved)
-	if err != nil {
-		return result{}, err
-	}
-	return resultOf(document.Ask(ctx, request))
-}
-
-// operate clicks or fills. The agent's own page holds that back while a person is being asked, which may take any time.
-func (p *page) operate(ctx context.Context, call *tools.Call, request Request) (done result, err error) {
-	document, err := p.find(ctx, call.Args, call.Origin)
-	if err != nil {
-		return result{}, err
-	}
-	ask := func() (err error) {
-		done, err = resultOf(document.Ask(ctx, request))
-		return err
-	}
-	if document.Tab == 0 {
-		err = call.OffClock(ask)
-	} else {
-		err = ask()
-	}
-	return done, err
-}
-
-func (p *page) target(ctx context.Context, args json.RawMessage) (string, error) {
-	described, err := p.ask(ctx, args, "", Request{Action: "describe", Ref: gjson.GetBytes(args, "ref").Str})
-	return described.Text, err
-}
-
 func (p *page) read(ctx context.Context, call *tools.Call, args readArgs) (reading result, err error) {
 	action := "read"
 	if args.Outline {
@@ -196,7 +136,7 @@ func (p *page) read(ctx context.Context, call *tools.Call, args readArgs) (readi
 	}
 	key := readingKey{document.Tab, document.Origin, action}
 	if args.Offset == 0 {
-		if reading, err = resultOf(document.Ask(ctx, Request{Action: action})); err != nil {
+		if reading, err = resultOf(document.Ask(ctx, Request{Action: action, Query: args.Query})); err != nil {
 			return result{}, err
 		}
 	}

@@ -47,13 +47,13 @@ func (t *Tabs) Document(ctx context.Context, args json.RawMessage, approved stri
 		t.Use(tab.ID)
 	}
 	return pagetools.Document{Tab: tab.ID, Origin: origin, DOM: func(ctx context.Context, request pagetools.Request) (json.RawMessage, error) {
-		body, _ := tools.Encode(request) // It is all strings.
+		body, _ := tools.Encode(request) // It holds nothing that cannot be encoded.
 		answer, move, err := t.Ask(ctx, tab.ID, origin, "page", string(body))
 		reads := request.Action == "read" || request.Action == "outline"
 		switch {
 		case err != nil:
 			return nil, err
-		case move != Move{} && (request.Action == "click" || request.Action == "fill"):
+		case move != Move{} && pagetools.IsAction("page_"+request.Action):
 			return tools.Encode(struct {
 				Move
 				Text string `json:"text"`

@@ -200,6 +200,14 @@ func (a *Agent) Abort() {
 // Running reports whether a run is under way.
 func (a *Agent) Running() bool { return a.running() != nil }
 
+// Run gives a value that stands for the run under way and no other, or nil.
+func (a *Agent) Run() any {
+	if r := a.running(); r != nil {
+		return r.ended
+	}
+	return nil
+}
+
 func (a *Agent) running() *run {
 	if a == nil {
 		return nil

@@ -2,6 +2,7 @@ package api_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -20,7 +21,7 @@ func (a aimed) String() string { return a.tool + a.args }
 func carrier(tool, argument string) func(path string) any {
 	switch argument {
 	case "to":
-		if tool == "git_diff" {
+		if tool == "git_diff" || strings.HasPrefix(tool, "page_") {
 			return nil
 		}
 		fallthrough
@@ -42,6 +43,7 @@ func (g *gateWorld) filler(tool, argument string) (value any, known bool) {
 		"query": "MARK", "json_query query": "@this", "old_text": "MARK", "new_text": "new", "replacement": "new", "content": "new",
 		"restore id": g.snapshot, "skill name": "open", "question": "Which?", "plan": "A plan", "text": "A note", "task": "Report",
 		"todos": []any{}, "action": "status", "code": "PROBE", "message": "A message", "url": gateOrigin + "/", "ref": "e1", "value": "v", "tab": 1,
+		"key": "Enter", "page_drag to": "10,0", "page_scroll to": nil, "page_click text": nil, "button": nil, "fields": nil,
 		"args": nil, "test name": nil, "packages": []string{"a"},
 		"id": nil, "git_diff to": nil, "rev": nil, "encoding": nil, "line_ends": nil, "mode": nil, "options": nil, "subagent_control message": nil,
 	}

@@ -263,7 +263,7 @@ func (g *gateWorld) replay(calls []aimed) (made []aimed) {
 	for _, call := range calls {
 		step := recipe.RecipeStep{Tool: call.tool, Args: json.RawMessage(call.args), Origin: gateOrigin}
 		if gjson.Get(call.args, "ref").Exists() {
-			step.Args, step.Element = encoded(gjson.Get(call.args, "{value}").Value()), &recipe.PageElement{Role: "button", Name: "Add"}
+			step.Args, step.Element = encoded(gjson.Get(call.args, "{value,key,to}").Value()), &recipe.PageElement{Role: "button", Name: "Add"}
 		}
 		if call.tool == "of_page" {
 			step.Schema = recipe.HashOf(&tools.Tool{InputSchema: json.RawMessage(gjson.Get("{"+pathSchema+"}", "inputSchema").Raw)})

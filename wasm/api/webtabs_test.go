@@ -88,7 +88,7 @@ func (b *browser) serve(request gjson.Result) string {
 		answer = b.page(b.tabs[id], body)
 	}
 	if action := body.Get("action").Str; op == "executeTool" || action == "click" || action == "fill" {
-		b.ran = append(b.ran, fmt.Sprint(id, " ", body.Get("name").Str, body.Get("args").Raw, body.Get("ref").Str, body.Get("value").Str))
+		b.ran = append(b.ran, fmt.Sprint(id, " ", body.Get("name").Str, body.Get("args").Raw, body.Get("ref").Str, body.Get("fields.0.ref").Str, body.Get("fields.0.value").Str))
 		move = b.act(id)
 	}
 	return fmt.Sprintf(`{"data":{%s"answer":%q}}`, move, answer)

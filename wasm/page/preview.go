@@ -61,8 +61,8 @@ func (p *Preview) Tool() *tools.Tool {
 	}
 	if !p.Sealed {
 		tool.Effect = policy.Act
-		tool.Target = func(_ context.Context, args json.RawMessage) (string, error) {
-			return "Run " + cmp.Or(gjson.GetBytes(args, "path").Str, "index.html") + ". " + wayOut + ".", nil
+		tool.Target = func(_ context.Context, call *tools.Call) (tools.Proposal, error) {
+			return tools.Proposal{Target: "Run " + cmp.Or(gjson.GetBytes(call.Args, "path").Str, "index.html") + ". " + wayOut + "."}, nil
 		}
 	}
 	return nearpath.Suggesting(tools.New(tool, p.open))

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -176,11 +177,29 @@ func (p replay) fit(ctx context.Context, step RecipeStep) (tool *tools.Tool, arg
 	if tab != 0 {
 		args = withMembers(args, []string{fmt.Sprint(`"tab":`, tab)})
 	}
-	if step.Element == nil {
-		return tool, args, nil
+	args, err = p.withRefs(ctx, step, args)
+	return tool, args, err
+}
+
+// withRefs gives args the refs that the step's elements have now.
+func (p replay) withRefs(ctx context.Context, step RecipeStep, args json.RawMessage) (_ json.RawMessage, err error) {
+	member := func(name string, element *PageElement) []string {
+		if element == nil || err != nil {
+			return nil
+		}
+		var ref json.RawMessage
+		ref, err = p.ref(ctx, *element, args)
+		return []string{`"` + name + `":` + string(ref)}
 	}
-	ref, err := p.ref(ctx, step, args)
-	return tool, withMembers(args, []string{`"ref":` + string(ref)}), err
+	added := append(member("ref", step.Element), member("to", step.To)...)
+	if len(step.Fields) == 0 {
+		return withMembers(args, added), err
+	}
+	var fields []string
+	for i, field := range gjson.GetBytes(args, "fields").Array() {
+		fields = append(fields, string(withMembers(json.RawMessage(field.Raw), member("ref", &step.Fields[i]))))
+	}
+	return withMembers(args, append(added, `"fields":[`+strings.Join(fields, ",")+`]`), "fields"), err
 }
 
 // tab finds a step's tab: the one that the recipe opened for it, or else the only one on its origin.
@@ -235,18 +254,18 @@ func (p replay) pageTool(ctx context.Context, step RecipeStep, tab int) (*tools.
 	return found[0], nil
 }
 
-// ref finds a step's element anew, and returns its ref as JSON.
-func (p replay) ref(ctx context.Context, step RecipeStep, args json.RawMessage) (json.RawMessage, error) {
+// ref finds an element anew, and returns its ref as JSON.
+func (p replay) ref(ctx context.Context, element PageElement, args json.RawMessage) (json.RawMessage, error) {
 	document, err := p.Pages.Document(ctx, args)
 	if err != nil {
 		return nil, err
 	}
-	wanted := p.values.Wanted(*step.Element)
+	wanted := p.values.Wanted(element)
 	namesakes, err := document.Ask(ctx, pagetools.Request{Action: "find", Role: wanted.Role, Value: wanted.Name})
 	if err != nil {
 		return nil, err
 	}
-	ref, err := p.values.Pick(*step.Element, namesakes.Get("elements").Array())
+	ref, err := p.values.Pick(element, namesakes.Get("elements").Array())
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tabkeel/tools"
+	"tabkeel/tools/page"
 	"tabkeel/vfs/records"
 )
 
@@ -56,6 +57,34 @@ type RecipeStep struct { //nolint:revive // The name is also a TypeScript type's
 	// Tab is the same for the steps that shared a tab, and absent in the embed.
 	Tab     int          `json:"tab,omitempty"`
 	Element *PageElement `json:"element,omitempty"`
+	// To is what Element is dragged to.
+	To *PageElement `json:"to,omitempty"`
+	// Fields has the element of each of Args' fields.
+	Fields []PageElement `json:"fields,omitempty"`
+}
+
+// parts gives a form's fields as a step each, and any other step as it is.
+func (s RecipeStep) parts() (parts []RecipeStep) {
+	for i, field := range gjson.GetBytes(s.Args, "fields").Array() {
+		if i < len(s.Fields) {
+			parts = append(parts, RecipeStep{Tool: s.Tool, Args: json.RawMessage(field.Raw), Element: &s.Fields[i]})
+		}
+	}
+	if parts == nil {
+		return []RecipeStep{s}
+	}
+	return parts
+}
+
+// lacksElement reports an action that does not know all that it acts on.
+func (s RecipeStep) lacksElement() bool {
+	switch fields := int(gjson.GetBytes(s.Args, "fields.#").Int()); {
+	case fields > 0 || len(s.Fields) > 0:
+		return fields != len(s.Fields)
+	case s.Tool == "page_drag" && s.To == nil && !gjson.GetBytes(s.Args, "to").Exists():
+		return true
+	}
+	return s.Element == nil && page.IsAction(s.Tool) && s.Tool != "page_press" && s.Tool != "page_scroll"
 }
 
 // HashOf gives a RecipeStep's Schema.
@@ -65,10 +94,8 @@ func HashOf(tool *tools.Tool) string {
 
 // Replayable reports whether a built-in tool can be a step.
 func Replayable(tool string) bool {
-	return tool == "tab_open" || tool == "tab_close" || tool == "page_read" || onElement(tool)
+	return tool == "tab_open" || tool == "tab_close" || tool == "page_read" || page.IsAction(tool)
 }
-
-func onElement(tool string) bool { return tool == "page_click" || tool == "page_fill" }
 
 func invalid(hint, format string, values ...any) error {
 	return tools.Fail(tools.InvalidArguments, fmt.Sprintf(format, values...), hint)
@@ -82,7 +109,7 @@ func (r Recipe) check() error {
 		return invalid("Save a run that used page or tab tools, or a part of it.", "A recipe has 1 to %d steps and at most %d parameters.", maxSteps, maxParameters)
 	}
 	for i, step := range r.Steps {
-		if !gjson.ParseBytes(step.Args).IsObject() || step.Schema == "" && (!Replayable(step.Tool) || onElement(step.Tool) && step.Element == nil) {
+		if !gjson.ParseBytes(step.Args).IsObject() || step.Schema == "" && (!Replayable(step.Tool) || step.lacksElement()) {
 			return invalid("Give steps from recipes.draft.", "Step %d is not a page, tab or WebMCP call.", i+1)
 		}
 	}

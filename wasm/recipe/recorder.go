@@ -42,13 +42,10 @@ func (r *Recorder) Note(ctx context.Context, call string, tool *tools.Tool, args
 		if document.Tab == pagetools.PreviewTab {
 			return // A recipe starts no preview.
 		}
-		if ref := gjson.GetBytes(args, "ref"); err == nil && ref.Exists() {
-			// If the page cannot say, the step has no element, and saving it is refused.
-			if described, err := document.Ask(ctx, pagetools.Request{Action: "describe", Ref: ref.Str}); err == nil {
-				step.Element = new(ElementOf(described.Get("elements.0")))
-			}
-		}
 		step.Tab = document.Tab
+		if pagetools.IsAction(tool.Name) && (err != nil || step.identify(ctx, document, args) != nil) {
+			step.Args = json.RawMessage("null") // If the page cannot say, saving the step is refused.
+		}
 	}
 	for _, message := range slices.Backward(r.Conversation.Messages()) {
 		if message.Role == llm.Assistant {
@@ -57,6 +54,35 @@ func (r *Recorder) Note(ctx context.Context, call string, tool *tools.Tool, args
 			return
 		}
 	}
+}
+
+// identify puts elements in the place of an action's refs.
+func (s *RecipeStep) identify(ctx context.Context, document pagetools.Document, args json.RawMessage) error {
+	request, err := pagetools.RequestOf(s.Tool, args)
+	if err != nil || request.Ref == "" && request.Fields == nil {
+		return err
+	}
+	described, err := document.Ask(ctx, request.Describing())
+	if err != nil {
+		return err
+	}
+	var fields []string
+	for i, field := range request.Fields {
+		value, _ := tools.Encode(field.Value) // A string always encodes.
+		fields = append(fields, `{"value":`+string(value)+`}`)
+		s.Fields = append(s.Fields, ElementOf(described.Get("elements."+strconv.Itoa(i))))
+	}
+	switch onto := described.Get("elements.1"); {
+	case len(fields) > 1:
+		s.Args = withMembers(s.Args, []string{`"fields":[` + strings.Join(fields, ",") + `]`}, "fields", "value")
+		return nil
+	case len(fields) == 1:
+		s.Args, s.Fields = withMembers(s.Args, []string{strings.Trim(fields[0], "{}")}, "fields", "value"), nil
+	case request.Action == "drag" && onto.Exists():
+		s.Args, s.To = withMembers(s.Args, nil, "to"), new(ElementOf(onto))
+	}
+	s.Element = new(ElementOf(described.Get("elements.0")))
+	return nil
 }
 
 // withMembers adds members to an object, and leaves out others.

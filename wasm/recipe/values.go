@@ -107,12 +107,20 @@ func rewriteText(name, text string, visit visitor) string {
 	return parts[1] + path(parts[2]) + query(parts[3]) + path(parts[4]) + query(parts[5])
 }
 
+// rewrite visits the step's values, but for those that only say how a page tool works, such as a key or a count of clicks.
+func (s RecipeStep) rewrite(visit visitor) json.RawMessage {
+	ofPage := s.Schema == "" && strings.HasPrefix(s.Tool, "page_")
+	return json.RawMessage(rewrite("", gjson.ParseBytes(s.Args), func(name, value string, at place) (string, bool) {
+		if ofPage && at != inPath && at != inQuery && name != "value" && name != "text" && name != "query" {
+			return "", false
+		}
+		return visit(name, value, at)
+	}))
+}
+
 // each shows visit the values that the step's caller chose.
 func (s RecipeStep) each(visit func(name, value string, at place)) {
-	if s.Schema == "" && s.Tool == "page_read" {
-		return
-	}
-	rewrite("", gjson.ParseBytes(s.Args), func(name, value string, at place) (string, bool) {
+	s.rewrite(func(name, value string, at place) (string, bool) {
 		if value != "" {
 			visit(name, value, at)
 		}
@@ -122,13 +130,20 @@ func (s RecipeStep) each(visit func(name, value string, at place)) {
 
 func (s RecipeStep) uses(wanted string) (found bool) {
 	s.each(func(_, value string, _ place) { found = found || value == wanted })
-	return found || s.Element != nil && len(Values{wanted: ""}.named(s.Element.Name+"\n"+s.Element.Context)) > 0
+	names := func(element *PageElement) bool {
+		return element != nil && len(Values{wanted: ""}.named(element.Name+"\n"+element.Context)) > 0
+	}
+	return found || names(s.To) || slices.ContainsFunc(s.parts(), func(part RecipeStep) bool { return names(part.Element) })
 }
 
 // Suggest returns the values that are likely to differ from run to run.
 func Suggest(steps []RecipeStep) []RecipeParameter {
 	suggestions := []RecipeParameter{}
+	var parts []RecipeStep
 	for _, step := range steps {
+		parts = append(parts, step.parts()...)
+	}
+	for _, step := range parts {
 		step.each(func(name, value string, at place) {
 			known := slices.ContainsFunc(suggestions, func(other RecipeParameter) bool { return other.Value == value })
 			fixed := at == inAddress || value == "true" || value == "false" || at == inPath && !strings.ContainsAny(value, "0123456789")
@@ -188,11 +203,8 @@ func (r Recipe) Bind(given map[string]string) (Values, error) {
 
 // Args returns a step's arguments with the values in place.
 func (v Values) Args(step RecipeStep) json.RawMessage {
-	if step.Schema == "" && step.Tool == "page_read" {
-		return step.Args
-	}
-	return json.RawMessage(rewrite("", gjson.ParseBytes(step.Args), func(_, value string, _ place) (string, bool) {
+	return step.rewrite(func(_, value string, _ place) (string, bool) {
 		replacement, replace := v[value]
 		return replacement, replace
-	}))
+	})
 }

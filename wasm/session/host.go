@@ -78,7 +78,7 @@ func (h Host) askUser(ctx context.Context, question agenttools.Question) (string
 
 func (h Host) approve(ctx context.Context, request gate.ApprovalRequest) (gate.Verdict, error) {
 	answer, err := h.Approve(ctx, request)
-	return map[string]gate.Verdict{"true": gate.Once, `"always"`: gate.Always}[string(answer)], err
+	return map[string]gate.Verdict{"true": gate.Once, `"always"`: gate.Always, `"run"`: gate.ForRun}[string(answer)], err
 }
 
 // Browser reaches the extension's APIs, and answers {data} or {error}.

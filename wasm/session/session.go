@@ -179,7 +179,7 @@ func (s *Session) buildGate() {
 	}
 	s.gate = &gate.Gate{
 		Registry: s.registry, Policy: s.Rules.policy, Approvals: gate.NewApprovals(approver, s.Trust),
-		Files: s.fs, Sites: sites, Mode: s.Mode.Current, Audit: s.Audit, Scope: s.workspace.ID + "/" + s.conversation.ID(),
+		Files: s.fs, Sites: sites, Leave: &gate.Leave{}, Mode: s.Mode.Current, Audit: s.Audit, Scope: s.workspace.ID + "/" + s.conversation.ID(),
 	}
 }
 
@@ -222,7 +222,13 @@ func (s *Session) buildLoop(ctx context.Context) {
 		Pictures: s.platform.Pictures,
 		Settle:   func(ctx context.Context, sent <-chan struct{}) bool { return s.team.Settle(ctx, sent) },
 	})
-	s.Mode.running, s.Mode.onSet = s.agent.Running, s.exposure.Refresh
+	s.gate.Leave.Run, s.Mode.running = s.agent.Run, s.agent.Running
+	s.Mode.onSet = func(ctx context.Context) {
+		if s.Mode.Current() == policy.PlanMode {
+			s.gate.Leave.End()
+		}
+		s.exposure.Refresh(ctx)
+	}
 	s.team = subagent.New(subagent.Config{
 		Parent: s.agent, Conversation: s.conversation, Gate: s.gate, Limits: s.options.Limits, Emit: s.host.Emit,
 		Pictures: s.platform.Pictures, Prepare: s.prepareSubagent, Window: told.subagentWindow(config),

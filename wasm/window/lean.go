@@ -1,6 +1,7 @@
 package window
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
@@ -32,6 +33,7 @@ const (
 
 // shortTool is a built-in tool as a small model sees it. Such a model fills in
 // whatever argument it is shown, so it is shown few. The tool still takes them all.
+// One that ends in ! is required of it, though the tool has another form.
 type shortTool struct{ name, description, arguments string }
 
 // core is in the order of need: the last ones give way when there is no room.
@@ -43,7 +45,7 @@ var core = []shortTool{
 	{"ls", "List a folder.", "path"},
 	{"page_read", "Read the open page, with a ref for each control.", ""},
 	{"page_click", "Click a button or link of the page.", "ref"},
-	{"page_fill", "Set a field, select or checkbox of the page.", "ref value"},
+	{"page_fill", "Set a field, select or checkbox of the page.", "ref! value!"},
 	{"web_fetch", "Read a web address.", "url"},
 	{"web_search", "Search the web.", "query"},
 	{"tab_open", "Open a web address in a tab.", "url"},
@@ -66,6 +68,10 @@ var onCue = []struct {
 	{shortTool{"git_commit", "Commit the changes.", "message"}, "commit"},
 	{shortTool{"install", "Install npm packages.", "packages"}, "install npm 安装"},
 	{shortTool{"python", "Run Python and see what it prints.", "code"}, "python"},
+	{shortTool{"page_press", "Press a key on the page.", "key ref"}, "escape keyboard 回车 按键"},
+	{shortTool{"page_scroll", "Scroll the page down.", ""}, "scroll 滚动"},
+	{shortTool{"page_hover", "Hover over a part of the page.", "ref"}, "hover 悬停"},
+	{shortTool{"page_drag", "Drag one ref to another.", "ref to"}, "drag 拖"},
 }
 
 // leanRequest is the stable layer for a small window: a short prompt, a few
@@ -157,13 +163,20 @@ func (c shortTool) among(offered []*tools.Tool) []llm.ToolDefinition {
 		return nil
 	}
 	full := gjson.ParseBytes(offered[at].InputSchema)
-	var properties []string
+	var properties, required []string
+	for _, name := range full.Get("required").Array() {
+		required = append(required, name.Raw)
+	}
 	for name := range strings.FieldsSeq(c.arguments) {
-		properties = append(properties, `"`+name+`":{"type":`+full.Get("properties."+name+".type").Raw+`}`)
+		name, needed := strings.CutSuffix(name, "!")
+		properties = append(properties, `"`+name+`":{"type":`+cmp.Or(full.Get("properties."+name+".type").Raw, `"string"`)+`}`)
+		if needed {
+			required = append(required, `"`+name+`"`)
+		}
 	}
 	schema := `{"type":"object","properties":{` + strings.Join(properties, ",") + `}`
-	if required := full.Get("required"); required.Exists() {
-		schema += `,"required":` + required.Raw
+	if required != nil {
+		schema += `,"required":[` + strings.Join(required, ",") + `]`
 	}
 	return []llm.ToolDefinition{{Name: c.name, Description: c.description, InputSchema: json.RawMessage(schema + "}")}}
 }

@@ -9,12 +9,13 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tabkeel/tools"
+	"tabkeel/tools/page"
 	"tabkeel/wasm/llm"
 	"tabkeel/wasm/window/glance"
 )
 
 // firstLook gives a small model, with the user's message, what it would look at first: left
-// to itself, it invents paths and refs. A click may change the page, so that is shown again.
+// to itself, it invents paths and refs. An action says what it changed, so only a new page is shown.
 func (w *Window) firstLook(ctx context.Context, message llm.Message) (listing []Fact, blocks []llm.Block) {
 	offered := w.config.AllTools(w.config.Mode())
 	has := func(name string) bool {
@@ -27,7 +28,8 @@ func (w *Window) firstLook(ctx context.Context, message llm.Message) (listing []
 		text, looks = w.config.Glance.Files(ctx, message.Text(), room)
 		listing = []Fact{{ID: "files", Text: text}}
 	}
-	if has("page_read") && (asked && !has("tab_open") || !message.IsError && (message.Tool == "page_click" || message.Tool == "tab_open")) {
+	arrived := message.Tool == "tab_open" || page.IsAction(message.Tool) && strings.Contains(message.Text(), `"navigated":`)
+	if has("page_read") && (asked && !has("tab_open") || !message.IsError && arrived) {
 		looks = append(looks, w.config.Glance.Page(ctx, room)...)
 	}
 	for _, look := range looks {

@@ -8,6 +8,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"tabkeel/tools"
+	"tabkeel/tools/page"
 	"tabkeel/wasm/llm"
 )
 
@@ -93,10 +94,10 @@ func (p progress) guesses(call llm.Block) bool {
 	})
 }
 
-// repeats reports whether the call can only bring what the model has already. A button may be meant for many clicks.
+// repeats reports whether the call can only bring what the model has already. A button or a key may be meant for many presses.
 func (p progress) repeats(call llm.Block) bool {
 	arguments := gjson.Get(call.Arguments, "@ugly").Raw
-	return call.Name != "page_click" && slices.ContainsFunc(p.known, func(made llm.Block) bool {
+	return (call.Name == "page_fill" || !page.IsAction(call.Name)) && slices.ContainsFunc(p.known, func(made llm.Block) bool {
 		return made.Name == call.Name && gjson.Get(made.Arguments, "@ugly").Raw == arguments
 	})
 }

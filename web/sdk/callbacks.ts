@@ -36,7 +36,8 @@ export class Callbacks {
       },
       page: async (request, signal) => {
         const { serve } = await load<typeof import("../page/dom/dom")>(base, "dom.js");
-        const operates = request.action === "click" || request.action === "fill";
+        // Hovering and scrolling cannot answer a question.
+        const operates = ["click", "fill", "press", "drag"].includes(request.action);
         return operates ? betweenQuestions(() => serve(request, signal)) : serve(request, signal);
       },
       browser: (request, signal) => askBrowser(web?.browser, request, signal),

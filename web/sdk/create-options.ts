@@ -30,15 +30,15 @@ export interface ToolDefinition {
   execute(args: any, call: Withdrawable & { callId: string; idempotencyKey: string }): unknown;
 }
 
-/** "always" is remembered if the request is `trustable`. */
-export type Verdict = boolean | "always";
+/** "always" is remembered if the request is `trustable`, and "run" holds for the run if it is `forRun`. */
+export type Verdict = boolean | "always" | "run";
 
 export interface CreateOptions extends Omit<Options, "model" | "tools" | "approve" | "answer" | "expose" | "web"> {
   model?: Model;
   /** A folder on disk, or the name of a workspace in the browser's own storage. */
   workspace?: FileSystemDirectoryHandle | string;
   tools?: ToolDefinition[];
-  /** Only `true` and `"always"` approve. Without this function, a call that must ask fails as needs_approval. */
+  /** Only `true`, `"always"` and `"run"` approve. Without this function, a call that must ask fails as needs_approval. */
   approve?: (request: HostMethods["approve"]["params"], call: Withdrawable) => Verdict | Promise<Verdict>;
   /** Answers `ask_user` and MCP servers. Without this function, the tool fails and a server's question is declined. */
   answer?: (question: HostMethods["answer"]["params"], call: Withdrawable) => string | Promise<string>;
