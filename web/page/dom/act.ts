@@ -26,7 +26,11 @@ export async function act({ action, ref, value = "" }: Request, refs: Refs): Pro
   if (action === "describe") return { text: identify(target), elements: [identityOf(target)] };
   const writing = document.activeElement?.closest("tabkeel-agent")?.shadowRoot
     ?.activeElement as HTMLInputElement | null;
-  const invalid = action === "click" ? click(target.element) : [];
+  const invalid: HTMLInputElement[] = [];
+  const note = (event: Event): void => void invalid.push(event.target as HTMLInputElement);
+  const root = target.element.getRootNode();
+  root.addEventListener("invalid", note, true);
+  if (action === "click") await click(target.element).finally(() => root.removeEventListener("invalid", note, true));
   if (action !== "click") fill(target, value, snapshot);
   // The rest of a message that the user is typing must not land in the page.
   if (writing?.value) writing.focus();
