@@ -31,7 +31,7 @@ export async function act({ action, ref, value = "" }: Request, refs: Refs): Pro
   const root = target.element.getRootNode();
   root.addEventListener("invalid", note, true);
   if (action === "click") await click(target.element).finally(() => root.removeEventListener("invalid", note, true));
-  if (action !== "click") fill(target, value, snapshot);
+  if (action !== "click") await fill(target, value);
   // The rest of a message that the user is typing must not land in the page.
   if (writing?.value) writing.focus();
   if (action === "click") {

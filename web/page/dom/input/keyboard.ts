@@ -1,12 +1,13 @@
 // Presses a key as a keyboard does: its events, and then what the browser would have done.
 import { matches } from "../reach";
 import { Refusal } from "../refusal";
+import { aim } from "./aim";
+import { lineageAcrossFrames } from "./hit";
 import { carryOut, PRESSED_BY_SPACE } from "./keys/defaults";
 import { checkEditor } from "./keys/editing";
 import { moveFocus } from "./keys/focus";
 import { checkReceiver, focused, receiver, takesKeys } from "./keys/receiver";
 import { modifiersOf, parseStroke, type Stroke, sendKey } from "./keys/stroke";
-import { around } from "./keys/tab-order";
 
 /** With no element, the key goes to what has the page's focus. */
 export async function press(key: string, element?: HTMLElement): Promise<string | undefined> {
@@ -18,7 +19,7 @@ export async function press(key: string, element?: HTMLElement): Promise<string 
       "Use page_read to get text, and page_fill to enter it.",
     );
   }
-  const target = aim(element ?? receiver());
+  const target = await reach(element ?? receiver());
   checkEditor(target);
   const modifiers = modifiersOf(stroke);
   for (const modifier of modifiers) sendKey(target, "keydown", modifier);
@@ -49,10 +50,13 @@ function usesClipboard({ key, ctrlKey, metaKey, shiftKey }: Stroke): boolean {
 }
 
 /** Gives the element the focus, and returns what then gets the keys. */
-function aim(element: HTMLElement): HTMLElement {
+async function reach(element: HTMLElement): Promise<HTMLElement> {
   checkReceiver(element);
-  const holds = (): boolean => element !== element.ownerDocument.body && [...around(focused())].includes(element);
+  const holds = (): boolean =>
+    element !== element.ownerDocument.body && lineageAcrossFrames(focused()).includes(element);
   if (!holds()) {
+    // What a dialog covers is out of reach for the keys too.
+    if (element !== element.ownerDocument.body && element !== receiver()) await aim(element);
     const fresh = element.localName === "input" || element.localName === "textarea";
     moveFocus(element);
     if (fresh) caretToEnd(element as HTMLInputElement);

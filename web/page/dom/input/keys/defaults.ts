@@ -1,11 +1,12 @@
 // What the browser does for a key that the page has not prevented. It does none of it for an event from a script.
 import { isPrivate, matches } from "../../reach";
+import { lineage, lineageAcrossFrames } from "../hit";
 import { adjust } from "./controls";
 import { commit, edit, hasCaret, isTextField, moveCaret, selectAll } from "./editing";
 import { moveFocus } from "./focus";
 import { takesKeys } from "./receiver";
 import { type Stroke, sendKey, types } from "./stroke";
-import { around, nextStop } from "./tab-order";
+import { nextStop } from "./tab-order";
 
 const BUTTON = "button, summary, input:is([type=button], [type=submit], [type=reset], [type=image])";
 export const PRESSED_BY_SPACE = `${BUTTON}, input[type=checkbox], input[type=radio]:not(:checked)`;
@@ -57,7 +58,7 @@ function submit(field: HTMLInputElement): void {
   const all = (field.getRootNode() as Document).querySelectorAll<HTMLInputElement>("input, button");
   const members = [...all].filter((member) => member.form === form);
   const button = members.find(({ type }) => type === "submit" || type === "image");
-  const blocking = members.filter((member) => isTextField(member) || /date|time|month|week/.test(member.type));
+  const blocking = members.filter((member) => /date|time|month|week/.test(member.type) || isTextField(member));
   if (button) button.click();
   else if (blocking.length <= 1) HTMLFormElement.prototype.requestSubmit.call(form);
 }
@@ -69,7 +70,7 @@ function dismiss(element: HTMLElement): void {
     edit(element, "deleteContentBackward");
     return;
   }
-  const boxes = [...around(element)].filter((box) => box.ownerDocument === element.ownerDocument);
+  const boxes = lineage(element) as HTMLElement[];
   const roots = new Set(boxes.map((box) => box.getRootNode() as Document));
   const topmost = (selector: string, first: HTMLElement[] = []): HTMLElement | undefined =>
     [...first, ...[...roots].flatMap((root) => [...root.querySelectorAll<HTMLElement>(selector)].reverse())].find(
@@ -84,7 +85,7 @@ function dismiss(element: HTMLElement): void {
 /** Scrolls the innermost box around the element that can still move that way. */
 function scroll(element: HTMLElement, { key, shiftKey, altKey }: Stroke): void {
   const sideways = key === "ArrowLeft" || key === "ArrowRight";
-  for (const box of altKey ? [] : around(element)) {
+  for (const box of altKey ? [] : lineageAcrossFrames(element)) {
     const root = box === box.ownerDocument.documentElement;
     const scroller = root ? (box.ownerDocument.scrollingElement ?? box) : box;
     const overflow = getComputedStyle(box)[sideways ? "overflowX" : "overflowY"];

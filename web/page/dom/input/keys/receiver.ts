@@ -1,7 +1,8 @@
 // Which element gets the keys, and whether it may.
 import { computeAccessibleName } from "dom-accessibility-api";
-import { isField, isPrivate, isSecret } from "../../reach";
+import { isField, isSecret } from "../../reach";
 import { Refusal } from "../../refusal";
+import { isWithheld, PANEL } from "../hit";
 
 /** Where the page's focus was before it went to the panel, as it does for an approval, or a fill left its field. */
 let resting: HTMLElement | undefined;
@@ -18,7 +19,7 @@ for (const type of ["focusin", "pointerdown"]) {
 }
 
 function inPanel(target: EventTarget | null): boolean {
-  return (target as Element | null)?.localName === "tabkeel-agent";
+  return (target as Element | null)?.localName === PANEL;
 }
 
 export function rest(element: HTMLElement | undefined): void {
@@ -45,12 +46,7 @@ export function receiver(): HTMLElement {
 }
 
 export function takesKeys(element: HTMLElement): boolean {
-  return !isPrivate(element) && !isPrivateFrame(element) && !(isField(element) && isSecretField(element));
-}
-
-function isPrivateFrame(element: Element): boolean {
-  const frame = element.ownerDocument === document ? null : element.ownerDocument.defaultView?.frameElement;
-  return frame ? isPrivate(frame) || isPrivateFrame(frame) : false;
+  return !isWithheld(element) && !(isField(element) && isSecretField(element));
 }
 
 function isSecretField(field: HTMLInputElement): boolean {

@@ -1,6 +1,7 @@
 // Where Tab leads.
 import { tabbable } from "tabbable";
 import { isPrivate, matches } from "../../reach";
+import { lineageAcrossFrames } from "../hit";
 
 /** The next stop in either direction. Past the end it starts again, since the browser's own bar is out of reach. */
 export function nextStop(from: HTMLElement, backwards: boolean): HTMLElement | undefined {
@@ -14,7 +15,7 @@ export function nextStop(from: HTMLElement, backwards: boolean): HTMLElement | u
 }
 
 function stopsIn(page: Document, from: HTMLElement): HTMLElement[] {
-  const modal = [...around(from)].find((box) => box.ownerDocument === page && matches(box, "dialog:modal"));
+  const modal = lineageAcrossFrames(from).find((box) => box.ownerDocument === page && matches(box, "dialog:modal"));
   const scope = modal ?? [...page.querySelectorAll("dialog:modal")].at(-1) ?? page.documentElement;
   const stops = tabbable(scope, { getShadowRoot: true }) as HTMLElement[];
   // The library knows nothing of frames, so each goes before the first stop that follows it.
@@ -40,19 +41,9 @@ export function inOneGroup(one: Element, other: Element): boolean {
 
 /** Compares two elements in the innermost tree that they share. */
 function lies(side: number, from: Element, stop: Element): boolean {
-  for (const outer of around(from)) {
-    const other = [...around(stop)].find((box) => box.getRootNode() === outer.getRootNode());
+  for (const outer of lineageAcrossFrames(from)) {
+    const other = lineageAcrossFrames(stop).find((box) => box.getRootNode() === outer.getRootNode());
     if (other) return (outer.compareDocumentPosition(other) & side) !== 0;
   }
   return false;
-}
-
-/** An element and all that it is drawn in, out to the top of this page. */
-export function* around(element: Element): Generator<HTMLElement> {
-  for (let box: Element | null | undefined = element; box; ) {
-    yield box as HTMLElement;
-    const frame: Element | null | undefined =
-      box.ownerDocument === document ? null : box.ownerDocument.defaultView?.frameElement;
-    box = box.assignedSlot ?? box.parentElement ?? (box.parentNode as ShadowRoot | null)?.host ?? frame;
-  }
 }

@@ -1,0 +1,141 @@
+// Selects that a page draws itself: opens one, searches it, and clicks the option of that name.
+import { press } from "../input/keyboard";
+import { isTextField } from "../input/keys/editing";
+import { moveFocus } from "../input/keys/focus";
+import { focused, rest } from "../input/keys/receiver";
+import { pause } from "../input/pause";
+import { click } from "../input/pointer";
+import { quote } from "../outline";
+import { matches } from "../reach";
+import { Refusal } from "../refusal";
+import { linesOf, listOf, namesOf, noOption } from "./options";
+import { Popup } from "./popup";
+import { leave, replace } from "./text";
+import { until } from "./wait";
+
+const OPENING_MS = 600;
+/** Suggestions may come from a server, after a pause in the typing. */
+const SUGGESTING_MS = 1500;
+const CLOSING_MS = 400;
+/** Between the levels of a cascader, as in "Europe / Norway". */
+const LEVELS = /\s[/>›]\s/;
+
+export function isChooser(element: HTMLElement): boolean {
+  if (element.isContentEditable) return false;
+  if (element.localName === "input" && element.parentElement?.closest("[role=combobox]")) return true;
+  return matches(
+    element,
+    "[role=combobox], [role=listbox], [aria-haspopup=listbox], input:is([aria-autocomplete=list], [aria-autocomplete=both])",
+  );
+}
+
+export async function pick(control: HTMLElement, value: string): Promise<string | undefined> {
+  const inner = control.role === "combobox" ? control.querySelector("input") : null;
+  const owner = inner?.checkVisibility() && isTextField(inner) ? inner : control;
+  const values = owner.localName === "textarea" ? [value] : linesOf(value);
+  if (!value.trim() && isSearchable(owner)) {
+    await replace(owner, "");
+    await leave(owner);
+    return;
+  }
+  const popup = new Popup(owner);
+  for (const wanted of values.length > 0 || owner.role === "listbox" ? values : [""]) {
+    await open(owner, popup);
+    const field = [owner, focused()].find(isSearchable);
+    const option = await seek(wanted, popup, field);
+    if (option) await take(option, wanted, popup, values.length > 1);
+    else if (field === owner && values.length === 1) return keepTyped(field, wanted, popup);
+    else await refuse(owner, wanted, popup);
+  }
+  await dropOthers(values, popup);
+  await close(owner, popup);
+}
+
+function isSearchable(element: HTMLElement): element is HTMLInputElement {
+  return isTextField(element) && !element.readOnly;
+}
+
+async function open(owner: HTMLElement, popup: Popup): Promise<void> {
+  if (popup.open) return;
+  await click(owner);
+  const listed = (): boolean => popup.open && popup.options().length > 0;
+  // A field that suggests opens only once it has text.
+  if (isSearchable(owner)) await until(() => listed() || owner.ariaExpanded !== "true", OPENING_MS);
+  else if (!(await until(listed, OPENING_MS))) {
+    if (!popup.open) await press("ArrowDown", owner);
+    await until(listed, SUGGESTING_MS);
+  }
+}
+
+async function seek(wanted: string, popup: Popup, field?: HTMLInputElement): Promise<HTMLElement | undefined> {
+  const shown = popup.shown(wanted);
+  if (shown) return shown;
+  const [first, ...deeper] = wanted.split(LEVELS);
+  if (deeper.length > 0 && popup.shown(first)) return descend(popup.shown(first), deeper, popup);
+  if (field) {
+    await replace(field, wanted);
+    await until(() => popup.shown(wanted), SUGGESTING_MS);
+  }
+  return popup.find(wanted);
+}
+
+async function descend(
+  from: HTMLElement | undefined,
+  levels: string[],
+  popup: Popup,
+): Promise<HTMLElement | undefined> {
+  if (!from || levels.length === 0) return from;
+  await click(from);
+  return descend(await until(() => popup.shown(levels[0]), SUGGESTING_MS), levels.slice(1), popup);
+}
+
+/** In a list that takes several, a click on a chosen option takes it out. Elsewhere "selected" may mean highlighted. */
+async function take(option: HTMLElement, wanted: string, popup: Popup, several: boolean): Promise<void> {
+  const selected = await popup.isSelected(option);
+  if (selected && popup.multiple) return;
+  // The list may have been redrawn, with its elements reused for other rows.
+  await click(popup.shown(wanted) ?? option);
+  await pause();
+  const again = selected && (several || popup.open) ? popup.shown(wanted) : undefined;
+  if (again && popup.open && !(await popup.isSelected(again))) await click(again);
+}
+
+/** The value replaces what was chosen before. */
+async function dropOthers(values: string[], popup: Popup): Promise<void> {
+  if (!popup.open || !(popup.multiple || values.length > 1)) return;
+  const kept = new Set(values.flatMap((wanted) => popup.shown(wanted) ?? []).map((option) => namesOf(option)[0]));
+  for (const name of popup.options().map((option) => namesOf(option)[0])) {
+    const option = kept.has(name) || !popup.open ? undefined : popup.shown(name);
+    if (option && (await popup.isSelected(option))) await click(option);
+  }
+}
+
+/** Text that names no option may be the start of one, or all that a search box wants. */
+async function keepTyped(field: HTMLInputElement, wanted: string, popup: Popup): Promise<string | undefined> {
+  const offered = popup.open ? listOf(popup.options().map((option) => namesOf(option)[0])) : "";
+  if (offered)
+    return `No option is named ${quote(wanted)}, so it is only typed, and none is chosen. Offered: ${offered}.`;
+  await leave(field);
+  // A field that takes only its options drops other text when it is left.
+  if (await until(() => field.value !== wanted, CLOSING_MS)) throw noOption(wanted, popup.seen);
+}
+
+async function refuse(owner: HTMLElement, wanted: string, popup: Popup): Promise<never> {
+  const opened = popup.open || popup.seen.size > 0;
+  await close(owner, popup);
+  if (opened) throw noOption(wanted, popup.seen);
+  throw new Refusal("failed", "It was clicked, and no list of options opened.", "Use page_click to operate it.");
+}
+
+/** An open list would cover the next field. Escape is the last resort, since it may also close a dialog around it. */
+async function close(owner: HTMLElement, popup: Popup): Promise<void> {
+  if (owner.role === "listbox") return;
+  await pause();
+  if (focused() === owner) {
+    moveFocus(undefined);
+    rest(owner);
+  }
+  if (await until(() => !popup.open, CLOSING_MS)) return;
+  await press("Escape");
+  await until(() => !popup.open, CLOSING_MS);
+}
