@@ -57,6 +57,7 @@ export async function create(base: string, options: CreateOptions = {}): Promise
     ...hosts,
     approve: (request, signal) => departure.approving(() => hosts.approve(request, signal)),
     execute: (call, signal) => departure.executing(call.callId, async () => hosts.execute(call, signal)),
+    page: (request, signal) => departure.operating(async () => hosts.page(request, signal)),
     step: (step, signal) => departure.step(step, signal),
     // One pending call is that of the run which waits for this answer.
     readiness: () => ({ loading: document.readyState !== "complete", calling: port.pending > 1 }),

@@ -75,6 +75,14 @@ export class Departure {
     return running;
   }
 
+  /** Keeps the answer of the page action that is taking the page elsewhere, in the same way. */
+  async operating<Answer>(serve: () => Promise<Answer>): Promise<Answer> {
+    const result = await serve();
+    const [call, another] = this.#leaving?.calls ?? [];
+    if (call && !another && Object.keys(Object(result)).join() === "text") this.#keep(call, { result });
+    return result;
+  }
+
   begin(event: NavigateEvent): void {
     const { url, sameDocument } = event.destination;
     if (sameDocument || event.downloadRequest !== null || !/^https?:/.test(url)) return;

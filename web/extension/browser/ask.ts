@@ -93,6 +93,7 @@ async function act(
 ): Promise<Reply> {
   const { id, origin } = question;
   await callIn(page, "ISOLATED", "hold");
+  if (question.method === "page") await callIn(page, "MAIN", "probe");
   signal.throwIfAborted();
   const outcome = await outcomeOf(answer(page, question, call), traffic, signal);
   const reply: Reply = outcome?.status === "fulfilled" ? { answer: outcome.value } : {};

@@ -5,7 +5,7 @@ import type { Built, Line, Place } from "./output";
 const maxLines: number = 30;
 const maxLineChars: number = 500;
 const maxAnswerChars: number = 2_000_000;
-const refusals: unknown[] = ["conflict", "denied", "invalid_arguments"];
+const refusals: unknown[] = ["conflict", "denied", "invalid_arguments", "needs_approval"];
 
 /** The address is ours to give, and a preview goes to no other. */
 export function vetted(answer: Answer, path: string): Answer {

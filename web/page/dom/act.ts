@@ -1,73 +1,186 @@
 // Carries out an action, and says what came of it.
-import type { Answer, Identity, Request } from "./dom";
+import { type Aim, aim, check, offsetOf, stale } from "./aim";
+import type { Answer, Field, Request } from "./dom";
+import { brief } from "./effects/difference";
+import { Happenings } from "./effects/happenings";
+import type { Mutations } from "./effects/mutations";
+import { type Commit, hearNews, order } from "./effects/news";
+import { type Filled, Report } from "./effects/report";
+import { Settling } from "./effects/settling";
 import { fill } from "./fill/fill";
-import { click } from "./input/pointer";
-import { isDisabled, lineOf, quote } from "./outline";
-import { isPrivate } from "./reach";
+import { drag } from "./input/drag";
+import { press } from "./input/keyboard";
+import { receiver } from "./input/keys/receiver";
+import { click, hover } from "./input/pointer";
+import { scroll } from "./input/scroll";
+import { selectText } from "./input/selection";
+import { Look } from "./look";
+import { lineOf, quote } from "./outline";
 import type { Refs, Target } from "./refs";
 import { Refusal } from "./refusal";
-import { Snapshot } from "./snapshot";
 
-const MAX_CONTEXT = 1000;
+/** One action, from the look before it to its answer. */
+export class Act {
+  readonly #request: Request;
+  readonly #refs: Refs;
+  readonly #before: Look;
+  readonly #aim: Aim;
+  readonly #report: Report;
+  readonly #happenings: Happenings;
+  readonly #settling: Settling;
+  readonly #signal: AbortSignal;
+  readonly #ended: AbortController = new AbortController();
+  readonly #filled: Filled[] = [];
+  /** What the inputs had to add. */
+  readonly #remarks: unknown[] = [];
 
-/** The target is found and operated in one task, so the page cannot change in between. */
-export async function act({ action, ref, value = "" }: Request, refs: Refs): Promise<Answer> {
-  const snapshot = new Snapshot(document);
-  const targets = [...refs.assign(snapshot.controls()).values()];
-  const target = targets.find((target) => target.ref === ref);
-  if (!target) {
-    throw new Refusal(
-      "conflict",
-      `Nothing was done: ${quote(ref ?? "")} is no ref of the page as it is now. Its element may have changed or gone.`,
-      "Read the page again with page_read, and use a ref from that.",
-    );
+  constructor(request: Request, refs: Refs, mutations: Mutations, signal: AbortSignal) {
+    [this.#request, this.#refs, this.#signal] = [request, refs, signal];
+    this.#before = new Look(refs);
+    this.#aim = aim(request, this.#before);
+    if (request.confined && this.#aim.commits)
+      throw unapproved(this.#aim.commits, "Nothing was done, since this would");
+    this.#report = new Report(this.#before);
+    const [roots, ended] = [mutations.watch(this.#before.snapshot), this.#ended.signal];
+    this.#happenings = new Happenings(roots, request.confined === true, ended);
+    this.#settling = new Settling(mutations, roots, AbortSignal.any([signal, this.#happenings.leaving.signal]), ended);
   }
-  check(target);
-  if (action === "describe") return { text: identify(target), elements: [identityOf(target)] };
-  const writing = document.activeElement?.closest("tabkeel-agent")?.shadowRoot
-    ?.activeElement as HTMLInputElement | null;
-  const invalid: HTMLInputElement[] = [];
-  const note = (event: Event): void => void invalid.push(event.target as HTMLInputElement);
-  const root = target.element.getRootNode();
-  root.addEventListener("invalid", note, true);
-  if (action === "click") await click(target.element).finally(() => root.removeEventListener("invalid", note, true));
-  if (action !== "click") await fill(target, value);
-  // The rest of a message that the user is typing must not land in the page.
-  if (writing?.value) writing.focus();
-  if (action === "click") {
-    const faults = targets.flatMap((field) => {
-      const refused = invalid.find((element) => element === field.element);
-      return refused ? [`\n${identify(field)} (ref=${field.ref}): ${quote(refused.validationMessage)}`] : [];
+
+  /** Call it in the task that made the act, so that the page cannot change before its target is operated. */
+  async run(): Promise<Answer> {
+    hearNews(this.#ended.signal, (news) => {
+      this.#happenings.hear(news);
+      this.#settling.hear(news);
     });
-    const outcome = faults.length > 0 ? " The form was NOT sent. Use page_fill on these first:" : "";
-    return { text: `Clicked ${identify(target)}.${outcome}${faults.join("")}` };
+    order(this.#request.confined ? "confined" : "free");
+    try {
+      let refusal: Refusal | undefined;
+      const writing = document.activeElement?.closest("tabkeel-agent")?.shadowRoot
+        ?.activeElement as HTMLInputElement | null;
+      try {
+        await this.#operate();
+      } catch (thrown) {
+        if (!(thrown instanceof Refusal)) throw thrown;
+        refusal = thrown;
+      }
+      // The rest of a message that the user is typing must not land in the page.
+      if (writing?.value) writing.focus();
+      const settled = await this.#settling.settle();
+      this.#signal.throwIfAborted();
+      return this.#answer(settled, refusal);
+    } finally {
+      order("end");
+      this.#ended.abort();
+    }
   }
 
-  // The page may reformat or reject the value, so the answer is what the field holds once it has redrawn.
-  await new Promise((resolve) => setTimeout(resolve));
-  const after = new Snapshot(document);
-  const filled = [...refs.assign(after.controls()).values()].find(({ element }) => element === target.element);
-  return { text: filled ? `Now: ${lineOf(filled, after)}` : "Filled. The page has changed; read it again." };
-}
-
-/** Words for a person, which tell the element from its like. */
-function identify({ role, name, row, heading, copy }: Target): string {
-  const place = row && row !== name ? ` in ${quote(row)}` : heading && ` under ${quote(heading)}`;
-  const href = copy.getAttribute("href");
-  return `${role} ${quote(name)}${href ? ` to ${quote(href)}` : ""}${place}`;
-}
-
-export function identityOf({ ref, role, name, row, heading }: Target): Identity {
-  return { ref, role, name, context: (row && row !== name ? row : heading).slice(0, MAX_CONTEXT) };
-}
-
-/** Throws if the agent may not operate the target at all. */
-function check({ element, secret }: Target): void {
-  const reached = element.closest("label")?.control ?? element;
-  if (secret || isPrivate(reached) || reached.matches("input:is([type=file], [type=password])")) {
-    throw new Refusal("denied", "Only the user can use this field.", "Ask the user to fill it in on the page.");
+  async #operate(): Promise<void> {
+    const { action, fields = [], key = "", to, button, count, text } = this.#request;
+    const { targets, focus: element } = this.#aim;
+    if (action === "fill") return this.#fillAll(fields);
+    const inputs: Record<string, () => Promise<unknown>> = {
+      click: () => (text ? selectText(element, text) : click(element, { button, count })),
+      hover: () => hover(element),
+      press: () => press(key, this.#request.ref ? element : undefined),
+      scroll: () => scroll(targets[0]?.element, to || "down"),
+      drag: () => drag(element, offsetOf(to ?? "") ?? targets[1].element),
+    };
+    this.#remarks.push(await inputs[action]());
   }
-  if (isDisabled(element)) {
-    throw new Refusal("conflict", "The element is disabled.", "Read the page again to see what it needs first.");
+
+  async #fillAll(fields: Field[]): Promise<void> {
+    for (const [index, { value = "", files }] of fields.entries()) {
+      const target = this.#aim.targets[index];
+      const attempt = async (now: Target | undefined): Promise<void> => {
+        check(now ?? stale(target.ref), "fill");
+        this.#remarks.push(await fill(now as Target, value, files));
+      };
+      const again = (): Target | undefined => new Look(this.#refs).again(target, this.#before);
+      if (index === 0) await attempt(target);
+      else {
+        await this.#settling.redraw();
+        if (this.#cutShort()) return;
+        // The page may still be getting the field ready, such as the towns of the country just chosen.
+        const early = this.#settling.working;
+        await attempt(again()).catch(async (thrown) => {
+          if (!early || !(thrown instanceof Refusal)) throw thrown;
+          await this.#settling.settle();
+          if (this.#cutShort()) throw thrown;
+          await attempt(again());
+        });
+      }
+      this.#filled.push({ target, value });
+    }
   }
+
+  #cutShort(): boolean {
+    return this.#signal.aborted || this.#happenings.leaving.signal.aborted || this.#happenings.stopped !== undefined;
+  }
+
+  #answer(settled: boolean, refusal: Refusal | undefined): Answer {
+    const { stopped, leaving, submission } = this.#happenings;
+    const after = new Look(this.#refs);
+    const submits = this.#aim.commits === "submit" && !refusal;
+    const changes = this.#report.lines(after, this.#filled, submits, this.#happenings, this.#settling);
+    const events = this.#happenings.sentences();
+    // An app may take the event and still refuse the form.
+    if (submission && !leaving.signal.aborted) events.unshift("The form went to the page's own script.");
+    const moved = this.#request.action === "press" && receiver() !== this.#aim.focus && after.targetOf(receiver());
+    if (moved) changes.push(`Focus: ${brief(lineOf(moved, after.snapshot))}`);
+    const remarks = [...new Set(this.#remarks)].filter((remark) => typeof remark === "string" && remark);
+    const lines = (...sentences: unknown[]): string =>
+      [[...sentences, ...remarks, ...events].filter(Boolean).join(" "), ...changes].join("\n");
+
+    if (stopped) {
+      const { code, message, hint } = unapproved(stopped, "The page was stopped when it tried to");
+      throw new Refusal(code, lines(message, "The rest happened.", this.#progress()), hint);
+    }
+    if (refusal) {
+      const failed = this.#aim.targets.length > 1 && this.#request.action === "fill";
+      const message = this.#filled.length > 0 ? refusal.message.replace("Nothing was done: ", "") : refusal.message;
+      throw new Refusal(refusal.code, lines(failed && this.#progress(), message), refusal.hint);
+    }
+    const text = lines(
+      this.#request.action === "fill" ? this.#progress() : this.#deed(),
+      changes.length === 0 &&
+        this.#filled.length === 0 &&
+        !leaving.signal.aborted &&
+        this.#stillness(remarks.length + events.length > 0),
+      !settled && !leaving.signal.aborted && "The page was still working: use page_read to see the end.",
+    );
+    return { text };
+  }
+
+  #deed(): string {
+    const { action, key = "", text, ref } = this.#request;
+    const [target] = this.#aim.targets;
+    const name = target && `${target.role} ${quote(target.name, 60)}`;
+    if (action === "press") return `Pressed ${quote(key)}${name && !ref ? ` in ${name}` : ""}.`;
+    if (action === "hover") return `Pointed at ${name}.`;
+    // The others say for themselves how far they got.
+    return action === "click" && !text ? `Clicked ${name}.` : "";
+  }
+
+  #stillness(saidMore: boolean): string {
+    if (this.#settling.mutated) return "Nothing changed in the page's text or controls, only in its markup.";
+    return saidMore ? "Nothing changed in the page's text or controls." : "Nothing changed on the page.";
+  }
+
+  /** How far a form was filled. */
+  #progress(): string {
+    if (this.#request.action !== "fill") return "";
+    const [{ targets }, done] = [this.#aim, this.#filled.length];
+    if (done === targets.length)
+      return done === 1 ? "The field is now as below." : `Filled ${done} fields. Any not listed hold what was given.`;
+    const refs = (some: Target[]): string => some.map(({ ref }) => ref).join(", ") || "none";
+    return `Filled: ${refs(targets.slice(0, done))}. NOT filled: ${refs(targets.slice(done))}.`;
+  }
+}
+
+function unapproved(commit: Commit, start: string): Refusal {
+  return new Refusal(
+    "needs_approval",
+    `${start} ${commit === "submit" ? "submit a form" : "leave the page"}, which the user has not approved.`,
+    "Make the call again, and the user will be asked.",
+  );
 }

@@ -1,7 +1,11 @@
 // The DOM work of the page toolset. It needs only a document, and knows nothing of the runtime.
 
-import { act, identityOf } from "./act";
+import { Act } from "./act";
 import { withoutSecrets } from "./address";
+import { aim, describe, identityOf } from "./aim";
+import { Mutations } from "./effects/mutations";
+import { installProbe } from "./effects/probe";
+import { Look } from "./look";
 import { markdown } from "./markdown";
 import { outline } from "./outline";
 import { watchPasswords } from "./passwords";
@@ -75,15 +79,25 @@ export interface Answer {
 
 // One for the document, so that every agent on it means the same by a ref.
 const refs: Refs = new Refs();
+const mutations: Mutations = new Mutations();
+/** The last action. Two at once could not tell whose effect is whose. */
+let acting: Promise<unknown> = Promise.resolve();
 watchPasswords();
+installProbe();
 
 export async function serve(request: Request, signal: AbortSignal): Promise<Answer> {
   signal.throwIfAborted();
   try {
     if (request.action === "find") return await find(request, signal);
-    return request.action === "read" || request.action === "outline"
-      ? await read(request, signal)
-      : await act(request, refs);
+    if (request.action === "read" || request.action === "outline") return await read(request, signal);
+    if (request.action === "describe")
+      return describe(aim({ ...request, action: request.of ?? "click" }, new Look(refs)));
+    const answer = acting.then(() => {
+      signal.throwIfAborted();
+      return new Act(request, refs, mutations, signal).run();
+    });
+    acting = Promise.allSettled([answer]);
+    return await answer;
   } catch (thrown) {
     if (!(thrown instanceof Refusal)) throw thrown;
     return { error: { code: thrown.code, message: thrown.message, hint: thrown.hint } };
@@ -109,6 +123,7 @@ async function settle(signal: AbortSignal): Promise<{ snapshot: Snapshot; settle
   const deadline = performance.now() + DEADLINE_MS;
   for (let equal = 0, last = ""; ; ) {
     const snapshot = new Snapshot(document);
+    if (equal === 0) mutations.watch(snapshot);
     const state = snapshot.state();
     equal = state === last ? equal + 1 : 1;
     last = state;
