@@ -1,6 +1,7 @@
 // What the browser does after a mousedown that the page let be: it moves the focus and the caret.
 import { matches } from "../reach";
 import { type Point, pointIn } from "./hit";
+import { moveFocus } from "./keys/focus";
 
 const FOCUSABLE =
   ":is(a[href], button, input, select, textarea, details > summary:first-of-type, iframe, [tabindex]):not(:disabled)";
@@ -11,8 +12,7 @@ export function focusAt(around: Element[], point: Point, count: number): void {
   if (shown.length === 0) return;
   const page = shown[0].ownerDocument;
   const taker = shown.find(takesFocus);
-  if (taker) taker.focus({ preventScroll: true });
-  else (page.activeElement as HTMLElement | null)?.blur();
+  moveFocus(taker, { preventScroll: true });
   // A press on a button or on what cannot be selected keeps the selection, which toolbars rely on.
   const keeps = (element: Element): boolean =>
     matches(element, "a[href], button, input, select, textarea") || getComputedStyle(element).userSelect === "none";

@@ -35,7 +35,8 @@ export async function scroll(element: Element | undefined, to: string = "down"):
     // A box that only cuts its content off is passed over, as by a real wheel.
     if (native || scripted || after.offset > 0 || before.offset > 0) return report(box, before, after, across);
   }
-  return `Nothing scrolled: ${element ? "nothing around it" : "the page"} has ${element ? "" : "no "}more ${across ? "to the sides" : "above or below"}.`;
+  const subject = element ? "no box around it has" : "the page has no";
+  return `Nothing scrolled: ${subject} more ${across ? "to the sides" : "above or below"}.`;
 }
 
 function isRoot(box: Element): boolean {
@@ -114,7 +115,7 @@ function report(box: Element, before: Extent, { offset, shown, total }: Extent, 
   const subject = box === document.scrollingElement ? "The page" : "The box";
   const [back, on] = across ? ["to the left", "to the right"] : ["above", "below"];
   const more = [offset > 1 ? back : "", offset + shown < total - 1 ? on : ""].filter(Boolean);
-  const [from, to] = [offset, offset + shown].map((place) => Math.min(100, Math.round((place / total) * 100)));
+  const [from, to, all] = [offset, Math.min(offset + shown, total), total].map(Math.round);
   const moved = Math.abs(offset - before.offset) >= 1 ? "now shows" : "did not move, and shows";
   const rest =
     more.length === 2
@@ -122,5 +123,5 @@ function report(box: Element, before: Extent, { offset, shown, total }: Extent, 
       : more.length === 0
         ? "no more"
         : `more ${more[0]}, and none ${more[0] === on ? back : on}`;
-  return `${subject} ${moved} ${from}% to ${to}% of its content. There is ${rest}.`;
+  return `${subject} ${moved} pixels ${from} to ${to} of ${all}. There is ${rest}.`;
 }

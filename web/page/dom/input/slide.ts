@@ -4,6 +4,8 @@ import { matches } from "../reach";
 import { Refusal } from "../refusal";
 import { aim } from "./aim";
 import { gripOf } from "./capture";
+import { press } from "./keyboard";
+import { moveFocus } from "./keys/focus";
 import { down, moveTo, up } from "./mouse";
 import { pause } from "./pause";
 import { approach } from "./pointer";
@@ -30,7 +32,7 @@ export async function slide(element: Element, value: string | number): Promise<s
   if (Number.isNaN(now()))
     throw new Refusal("failed", "The slider does not say its value.", "Use page_drag or page_press.");
   if (now() === wanted) return;
-  (element as HTMLElement).focus({ preventScroll: true });
+  moveFocus(element as HTMLElement);
   if (range) await assign(range, wanted);
   else if (!(await step(element, wanted, now))) {
     await pull(element, wanted, now);
@@ -52,7 +54,7 @@ async function step(slider: Element, wanted: number, now: () => number): Promise
   const keys = slider.ariaOrientation === "vertical" ? ["ArrowDown", "ArrowUp"] : ["ArrowLeft", "ArrowRight"];
   for (let count = 0; count <= MAX_KEYS && now() !== wanted; count++) {
     const before = now();
-    slider.dispatchEvent(new KeyboardEvent("keydown", { key: keys[Number(wanted > before)], bubbles: true }));
+    await press(keys[Number(wanted > before)], slider as HTMLElement);
     await pause();
     const [size, left] = [Math.abs(now() - before), Math.abs(wanted - now())];
     if (size === 0 || left / size > MAX_KEYS) return false;

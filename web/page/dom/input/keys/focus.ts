@@ -4,14 +4,14 @@ import { commit } from "./editing";
 import { focused, rest } from "./receiver";
 
 /** With no element, the focus leaves the one that has it. */
-export function moveFocus(to: HTMLElement | undefined): void {
+export function moveFocus(to: HTMLElement | undefined, options?: FocusOptions): void {
   const from = focused();
   if (from === to) return;
   const heard: Set<string> = new Set();
   const listening = new AbortController();
   from.addEventListener("blur", () => heard.add("blur"), { signal: listening.signal });
   to?.addEventListener("focus", () => heard.add("focus"), { signal: listening.signal });
-  if (to) to.focus();
+  if (to) to.focus(options);
   else from.blur();
   listening.abort();
   const now = focused();
