@@ -161,6 +161,28 @@ export function everyDialect({ native }) {
     expect(seen.plan).not.toContain("tabkeel_write");
   });
 
+  test("the draft: waitForToolsUntil, debugging, exposedTo and the events of a call", async ({ page, open }) => {
+    await open();
+    const seen = await page.evaluate(async () => {
+      const context = document.modelContext;
+      const tool = (name, annotations) => ({ name, description: name, annotations, execute: ({ n }) => ({ n }) });
+      const events = [];
+      context.addEventListener("toolactivated", ({ toolName }) => events.push(toolName));
+      await context.registerTool(tool("shared"), { exposedTo: ["https://partner.example"], unknown: true });
+      await context.registerTool(tool("inspect", { debugging: true }));
+      const agent = await Tabkeel.create({ toolsets: [], approve: () => true });
+      const loading = new Promise((resolve) => setTimeout(resolve, 300));
+      context.waitForToolsUntil(loading.then(() => context.registerTool(tool("lazy"))));
+      context.waitForToolsUntil(Promise.reject(new Error("No more tools.")));
+      const names = (await agent.tools()).map(({ name }) => name).sort();
+      await agent.call("lazy");
+      const announced = [...events];
+      const listed = (await context.getTools()).find(({ name }) => name === "shared");
+      return { names, announced, result: await context.executeTool(listed, { n: 1 }) };
+    });
+    expect(seen).toEqual({ names: ["lazy", "shared"], announced: ["lazy"], result: '{"n":1}' });
+  });
+
   test("a tool that is replaced while its approval is open does not run", async ({ page, open }) => {
     await open();
     const seen = await page.evaluate(async () => {

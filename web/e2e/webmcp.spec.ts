@@ -60,6 +60,40 @@ test("a modelContext that was there first is kept, and no tool runs twice", asyn
   }
 });
 
+test("adding the tag takes no tool from a page, and makes none throw", async ({ page, site, dist }) => {
+  const polyfill = await readFile(fileURLToPath(import.meta.resolve("@mcp-b/webmcp-polyfill/iife")), "utf8");
+  const errors = [];
+  page.on("pageerror", (error) => errors.push(error.message));
+  const tool = (name) => `{ name: "${name}", description: "Answers", execute: () => ({ ran: true }) }`;
+  const add = (name, options = "{}") => `navigator.modelContext.registerTool(${tool(name)}, ${options});`;
+  const exposed = add("a", '{ exposedTo: ["https://partner.example"] }');
+  const providing = "navigator.modelContext = { provideContext({ tools }) { window.theirs = tools.length } };";
+  const provide = `navigator.modelContext.provideContext({ tools: [${tool("a")}] }); if (theirs !== 1) throw Error("lost");`;
+  const sourced = demoDouble.replace("origin, window", "origin, source: window, annotations: null");
+  for (const [before, after, names] of [
+    ["", `${add("cart/add")}${add("b")}${add("b")}`, ["b", "cart_add"]],
+    ["", `navigator.modelContext.registerTool(${tool("gone")}).unregister(); ${add("a")}`, ["a"]],
+    ["", `${polyfill};${exposed} navigator.modelContextTesting.listTools();`, ["a"]],
+    [polyfill, exposed, ["a"]],
+    ["", `${add("a")}${demoDouble}${add("b")}`, ["a", "b"]],
+    ["", `${februaryDouble}${add("a")}`, ["a"]],
+    [`${sourced} document.modelContext.registerTool(${tool("a")});`, "", ["a"]],
+    [providing, provide, ["a"]],
+    ["", providing + provide, ["a"]],
+  ]) {
+    const script = (path, code) => `<script src="${site.add(path, `"use strict";${code}`)}"></script>`;
+    const tag = `<script src="${dist.url}/tabkeel.js"></script>`;
+    await page.goto(site.add("/", script("/before.js", before) + tag + script("/after.js", after)));
+    const ran = await page.evaluate(async () => {
+      const agent = await Tabkeel.create({ toolsets: [], approve: () => true });
+      const ran = [];
+      for (const { name } of await agent.tools()) if ((await agent.call(name)).data.ran) ran.push(name);
+      return ran.sort();
+    });
+    expect.soft({ ran, errors: errors.splice(0) }, after.slice(-200)).toEqual({ ran: names, errors: [] });
+  }
+});
+
 test("the loader adds one global, and is harmless on an insecure page and outside a browser", async ({
   page,
   site,

@@ -1,7 +1,7 @@
 // One call of a form, from filling it to the page's answer.
 import { failure, messageOf } from "../../platform/failure";
 import { discover, type PageCall, type PageTool } from "../webmcp/discover";
-import { modelContextOf } from "../webmcp/shim";
+import { contextsOf } from "../webmcp/shim";
 import { markActive } from "./active";
 import { redact, secretFields } from "./secrets";
 
@@ -108,7 +108,7 @@ export class Submission {
     };
     // The polyfill tells the window, and Chromium the modelContext.
     view.addEventListener("toolactivated", onActivated, options);
-    modelContextOf(view)?.addEventListener?.("toolactivated", onActivated, options);
+    for (const context of contextsOf(view)) context.addEventListener?.("toolactivated", onActivated, options);
     const root = form.getRootNode();
     const top: EventTarget = root === view.document ? view : root;
     top.addEventListener("submit", (event) => this.#onSubmit(event as AgentSubmitEvent), options);

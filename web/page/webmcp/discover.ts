@@ -1,6 +1,15 @@
 // Finds the tools and snapshots of a page and its frames, in one shape for every dialect.
 import { messageOf } from "../../platform/failure";
-import { type ListedTool, ledgerKey, type ModelContext, modelContextOf, type Snapshot } from "./shim";
+import {
+  announce,
+  contextsOf,
+  type ListedTool,
+  ledgerKey,
+  type ModelContext,
+  type ScriptTool,
+  type Snapshot,
+  shim,
+} from "./shim";
 
 export interface PageCall {
   signal: AbortSignal;
@@ -35,14 +44,29 @@ export interface Discovery {
 /** Marks a tool that Tabkeel itself has registered. */
 export const exposedKey: unique symbol = Symbol.for("tabkeel.exposed");
 
+/** Less than the runtime's patience with a listing, so that the tools which are there still count. */
+const MAX_WAIT_MS = 4000;
+
+/** Waits for what the page has given to waitForToolsUntil. A promise that outlasts one wait holds up no other. */
+export async function toolsReady(): Promise<void> {
+  const contexts = readableFrames(window).flatMap(contextsOf);
+  const sets = contexts.flatMap((context) => context[ledgerKey]?.awaited ?? []);
+  const pending = (): Promise<unknown>[] => sets.flatMap((set) => [...set]);
+  if (pending().length === 0) return;
+  const late = new Promise((resolve) => setTimeout(resolve, MAX_WAIT_MS, "late"));
+  while (pending().length > 0) {
+    if ((await Promise.race([Promise.all(pending()), late])) === "late") for (const set of sets) set.clear();
+  }
+}
+
 export async function discover(): Promise<Discovery> {
   const found: Discovery = { tools: [], snapshots: [], contexts: [] };
-  const views = readableFrames(window);
+  const homes = readableFrames(window).flatMap((view) => contextsOf(view).map((context) => ({ view, context })));
   const names: Map<Window, Set<string>> = new Map();
-  if (!modelContextOf(window)) found.refusal = "the page has no modelContext";
-  const lists = views.map(async (view): Promise<PageTool[]> => {
-    const context = modelContextOf(view);
-    if (!context) return [];
+  if (contextsOf(window).length === 0) found.refusal = "the page has no modelContext";
+  const lists = homes.map(async ({ view, context }): Promise<PageTool[]> => {
+    // The page may have defined this one after we came.
+    if (view === window) shim(context);
     found.contexts.push(context);
     for (const snapshot of context[ledgerKey]?.snapshots.values() ?? []) {
       found.snapshots.push({ ...snapshot, origin: view.origin });
@@ -92,25 +116,41 @@ function invitedOrigins(view: Window): string[] {
 }
 
 function pageTool(listed: ListedTool, context: ModelContext, view: Window): PageTool | undefined {
-  const home = listed.window ?? view;
-  const registration = isReadable(home) ? modelContextOf(home)?.[ledgerKey]?.tools.get(listed.name) : undefined;
+  if (listed.source === null) return undefined;
+  const home = listed.source ?? listed.window ?? view;
+  const owner = home === view ? context : isReadable(home) ? contextsOf(home)[0] : undefined;
+  const registration = owner?.[ledgerKey]?.tools.get(listed.name);
+  const annotations = registration?.annotations ?? listed.annotations ?? undefined;
+  // Such a tool is for a developer's agent, not for the user's.
+  if (annotations?.debugging && annotations.debugging !== "false") return undefined;
   if (registration && exposedKey in registration.tool) return undefined;
   return {
     name: listed.name,
     description: listed.description,
-    inputSchema: listed.inputSchema,
-    annotations: registration?.annotations ?? listed.annotations,
+    inputSchema: listed.inputSchema ?? undefined,
+    annotations,
     origin: listed.origin ?? view.origin,
     window: home,
     seen: registration !== undefined,
     async execute(args, call) {
       // executeTool would drop the key, hide what the tool throws, and fail a tool that unregisters itself.
-      if (registration) return registration.tool.execute(args, withInteraction(call));
+      if (owner && registration) return run(registration.tool, owner, args, call);
       const result = await context.executeTool?.(listed, inEveryDialect(args), { signal: call.signal });
       // That is how the polyfill words no result.
       return result === "undefined" ? null : result;
     },
   };
+}
+
+async function run(tool: ScriptTool, context: ModelContext, args: object, call: PageCall): Promise<unknown> {
+  const cancelled = (): void => announce(context, "toolcancel", tool.name);
+  call.signal.addEventListener("abort", cancelled);
+  try {
+    announce(context, "toolactivated", tool.name);
+    return await tool.execute(args, withInteraction(call));
+  } finally {
+    call.signal.removeEventListener("abort", cancelled);
+  }
 }
 
 /** February's tools ask their second argument before they show a dialog. */

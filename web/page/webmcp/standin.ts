@@ -1,7 +1,7 @@
 // The page's modelContext as wasm/page sees it: one dialect, with JSON text in and out.
 import { failure, messageOf } from "../../platform/failure";
-import { discover, exposedKey, type PageTool } from "./discover";
-import { modelContextOf, type ScriptTool } from "./shim";
+import { discover, exposedKey, type PageTool, toolsReady } from "./discover";
+import { contextsOf, type ScriptTool } from "./shim";
 
 /** wasm/page documents each method. */
 type StandIn = Record<
@@ -43,6 +43,7 @@ export function createStandIn({ adapt = (tool) => tool, callExposed, closed }: S
 
   return {
     async getTools() {
+      await toolsReady();
       stale = false;
       const { tools, contexts, ...rest } = await discover();
       for (const context of contexts) context.addEventListener?.("toolchange", onChange, { signal: closed });
@@ -81,7 +82,7 @@ export function createStandIn({ adapt = (tool) => tool, callExposed, closed }: S
         const registration = new AbortController();
         const execute: ScriptTool["execute"] = (args, call) => callExposed(tool, args, call?.signal);
         const marked = { ...definition, execute, [exposedKey]: true };
-        const context = modelContextOf(window);
+        const context = contextsOf(window).find((each) => "registerTool" in each);
         if (!context) throw new Error("the page has no modelContext");
         await context.registerTool(marked, { signal: AbortSignal.any([registration.signal, closed]) });
         exposed.set(definition.name, registration);
