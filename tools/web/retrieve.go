@@ -12,8 +12,8 @@ import (
 
 const (
 	module = "web.js"
-	// maxOrigins is how many origins one address may lead through.
-	maxOrigins  = 6
+	// maxSteps is how many origins, and pages that only send the reader on, one address may lead through.
+	maxSteps    = 6
 	notModified = 304
 )
 
@@ -62,7 +62,7 @@ type answer struct {
 // retrieve gets an address. Each further origin that it leads to passes the gate before it is read.
 func (c Config) retrieve(ctx context.Context, call *tools.Call, asked request) (got answer, err error) {
 	allowed := call.Origin
-	for range maxOrigins {
+	for range maxSteps {
 		if asked.Origin, err = c.URLs.Origin(asked.URL); err != nil {
 			return got, tools.Fail(tools.Denied, "The address leads to one that cannot be fetched: "+err.Error(), "Use another source.")
 		}
@@ -95,7 +95,7 @@ func (c Config) retrieve(ctx context.Context, call *tools.Call, asked request) (
 			return got, nil
 		}
 	}
-	return got, tools.Fail(tools.Failed, fmt.Sprintf("The address still redirects after %d origins.", maxOrigins), "Use another source.")
+	return got, tools.Fail(tools.Failed, fmt.Sprintf("The address still redirects after %d steps.", maxSteps), "Use another source.")
 }
 
 // failure is nil for a success.

@@ -1,24 +1,20 @@
 // Chooses the main content of a fetched page, and writes it as Markdown.
-import { converter } from "../../page/dom/markdown";
+import { toMarkdown } from "../../page/markdown/convert";
+import { all } from "../../page/markdown/nodes";
+import { CELL } from "../../page/markdown/tables";
 
 const MAIN = "main, [role=main]";
 const SURROUNDINGS = "nav, [role=navigation], [role=banner], [role=contentinfo]";
 
-export function all(root: ParentNode, selector: string): Element[] {
-  return Array.from(root.querySelectorAll(selector));
-}
-
 /** It takes the document apart. */
 export function mainMarkdown(document: Document): string {
-  for (const table of all(document, "table")) if (isLayout(table)) flatten(table);
-  // A heading's permalink and an icon have no words.
+  // The icon of a button or of a heading's permalink says nothing to a reader.
+  for (const icon of all(document, "button svg, a[href*='#'] svg")) if (!icon.closest(CELL)) icon.remove();
   for (const link of all(document, "a")) {
-    if (/^[#¶§\u200b]*$/.test(link.textContent) && !link.querySelector("img[alt]")) link.remove();
+    const pictured = link.querySelector("img[alt], svg[aria-label]") || (link.firstElementChild && link.closest(CELL));
+    if (/^[#¶§\u200b]*$/.test(link.textContent) && !pictured) link.remove();
   }
-  const service = converter();
-  service.addRule("code", { filter: "pre", replacement: (_, node) => fenced(node) });
-  service.addRule("struck", { filter: ["del", "s"], replacement: (content) => `~~${content}~~` });
-  return service.turndown(mainContent(document));
+  return toMarkdown(mainContent(document));
 }
 
 /** It goes by landmarks alone. Scoring for prose, as Readability does, drops the short lists of release notes. */
@@ -46,35 +42,4 @@ function outermost(root: Element, selector: string): Element[] {
 
 function lengthOf(parts: Element[]): number {
   return parts.reduce((sum, part) => sum + part.textContent.replace(/\s+/g, "").length, 0);
-}
-
-/** A Markdown cell is one line, which cannot hold these. */
-function isLayout(table: Element): boolean {
-  return table.getAttribute("role") === "presentation" || Boolean(table.querySelector("table, pre, h1, h2"));
-}
-
-function flatten(table: Element): void {
-  const flat = table.ownerDocument.createElement("div");
-  for (const cell of all(table, "caption, td, th").filter((each) => each.closest("table") === table)) {
-    const block = flat.appendChild(table.ownerDocument.createElement("div"));
-    while (cell.firstChild) block.appendChild(cell.firstChild);
-  }
-  table.replaceWith(flat);
-}
-
-/** Turndown fences only `pre > code`, and loses the lines that highlighters make of elements. */
-function fenced(pre: Element): string {
-  const classes = [pre.querySelector("code"), pre, pre.parentElement].map((part) => part?.getAttribute("class"));
-  const language = /\b(?:language|lang|highlight-source|highlight)-([\w+#]+)/.exec(classes.join(" "))?.[1] ?? "";
-  const code = linesOf(pre).replace(/\n$/, "");
-  const longest = (code.match(/`{3,}/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longest + 1);
-  return `\n\n${fence}${language}\n${code}\n${fence}\n\n`;
-}
-
-function linesOf(node: Node): string {
-  if (node.nodeType === node.TEXT_NODE) return node.textContent ?? "";
-  if (node.nodeName === "BUTTON") return "";
-  const text = Array.from(node.childNodes, linesOf).join("");
-  return /^(BR|DIV)$/.test(node.nodeName) && !text.endsWith("\n") ? `${text}\n` : text;
 }

@@ -2,8 +2,10 @@
 // needs no Trusted Types policy, and works in a Worker, where DOMParser does not.
 import { createDocument } from "@mixmark-io/domino/lib/index";
 import { oneLine } from "../../page/dom/snapshot";
+import { all, CONTROL } from "../../page/markdown/nodes";
 import type { SearchResult } from "../../sdk/web";
-import { all, mainMarkdown } from "./content";
+import { mainMarkdown } from "./content";
+import { destination, isNotice } from "./onward";
 
 export interface Source {
   url: string;
@@ -23,17 +25,22 @@ export interface Reading {
   /** All the links of a results page. Of any other, those that the text leaves out. */
   links: Link[];
   note?: string;
+  /** The page only sends its reader on, to this address. */
+  redirect?: string;
 }
 
-const UNSEEN = "script, style, template, svg, iframe, object, input, select, textarea, [data-tabkeel-private]";
+const UNSEEN = "script, style, template, iframe, object, select, textarea, [data-tabkeel-private]";
 const HEADING = "h2, h3, h4";
 
 export function read({ url, html, results }: Source): Reading {
   const document = createDocument(html, true);
   const base = URL.parse(document.querySelector("base[href]")?.getAttribute("href") ?? "", url)?.href ?? url;
   const title = oneLine(document.title || (document.querySelector("h1")?.textContent ?? ""));
+  const redirect = destination(document, url, base);
   for (const part of all(document, UNSEEN)) part.remove();
+  for (const part of all(document, `[${CONTROL}]`)) part.removeAttribute(CONTROL);
   for (const part of all(document, "[hidden], [style], noscript")) if (isHidden(part)) part.remove();
+  if (redirect && isNotice(document)) return { title, text: "", links: [], redirect };
   const anchors = all(document, "a[href]").filter((anchor) => resolve(anchor, base));
   const links: Link[] = anchors.map((anchor) => ({
     title: oneLine(anchor.querySelector(HEADING)?.textContent ?? anchor.textContent),

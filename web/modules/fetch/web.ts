@@ -19,7 +19,6 @@ interface Request extends FetchRequest, Following {
 
 /** `answer` in tools/web/retrieve.go. */
 interface Answer extends Partial<Reading> {
-  redirect?: string;
   hidden?: boolean;
   url?: string;
   status?: number;
