@@ -2,7 +2,7 @@
 import { press } from "../input/keyboard";
 import { isTextField } from "../input/keys/editing";
 import { moveFocus } from "../input/keys/focus";
-import { focused, rest } from "../input/keys/receiver";
+import { focused, receiver, rest, takesKeys } from "../input/keys/receiver";
 import { pause } from "../input/pause";
 import { click } from "../input/pointer";
 import { quote } from "../outline";
@@ -22,7 +22,13 @@ const LEVELS = /\s[/>›]\s/;
 
 export function isChooser(element: HTMLElement): boolean {
   if (element.isContentEditable) return false;
-  if (element.localName === "input" && element.parentElement?.closest("[role=combobox]")) return true;
+  if (isTextField(element)) {
+    // What opens a calendar takes typed text, and what asks for a click and takes none may open a list.
+    if (element.readOnly ? getComputedStyle(element).cursor === "pointer" : element.ariaHasPopup === "dialog") {
+      return element.readOnly;
+    }
+    if (element.parentElement?.closest("[role=combobox]")) return true;
+  }
   return matches(
     element,
     "[role=combobox], [role=listbox], [aria-haspopup=listbox], input:is([aria-autocomplete=list], [aria-autocomplete=both])",
@@ -39,16 +45,22 @@ export async function pick(control: HTMLElement, value: string): Promise<string 
     return;
   }
   const popup = new Popup(owner);
-  for (const wanted of values.length > 0 || owner.role === "listbox" ? values : [""]) {
-    await open(owner, popup);
-    const field = [owner, focused()].find(isSearchable);
-    const option = await seek(wanted, popup, field);
-    if (option) await take(option, wanted, popup, values.length > 1);
-    else if (field === owner && values.length === 1) return keepTyped(field, wanted, popup);
-    else await refuse(owner, wanted, popup);
+  const before = (owner as HTMLInputElement).value;
+  let remark: string | undefined;
+  try {
+    for (const wanted of values.length > 0 || owner.role === "listbox" ? values : [""]) {
+      await open(owner, popup);
+      const field = [owner, focused()].find(isSearchable);
+      const option = await seek(wanted, popup, field);
+      if (option) await take(option, wanted, popup);
+      else if (field === owner && values.length === 1) remark = await keepTyped(field, wanted, before, popup);
+      else throw lack(wanted, popup);
+    }
+    if (!remark) await dropOthers(values, popup);
+    return remark;
+  } finally {
+    if (!remark) await close(owner, popup);
   }
-  await dropOthers(values, popup);
-  await close(owner, popup);
 }
 
 function isSearchable(element: HTMLElement): element is HTMLInputElement {
@@ -90,20 +102,23 @@ async function descend(
 }
 
 /** In a list that takes several, a click on a chosen option takes it out. Elsewhere "selected" may mean highlighted. */
-async function take(option: HTMLElement, wanted: string, popup: Popup, several: boolean): Promise<void> {
+async function take(option: HTMLElement, wanted: string, popup: Popup): Promise<void> {
   const selected = await popup.isSelected(option);
   if (selected && popup.multiple) return;
   // The list may have been redrawn, with its elements reused for other rows.
   await click(popup.shown(wanted) ?? option);
   await pause();
-  const again = selected && (several || popup.open) ? popup.shown(wanted) : undefined;
+  const again = selected ? popup.shown(wanted) : undefined;
   if (again && popup.open && !(await popup.isSelected(again))) await click(again);
 }
 
 /** The value replaces what was chosen before. */
 async function dropOthers(values: string[], popup: Popup): Promise<void> {
-  if (!popup.open || !(popup.multiple || values.length > 1)) return;
-  const kept = new Set(values.flatMap((wanted) => popup.shown(wanted) ?? []).map((option) => namesOf(option)[0]));
+  if (!popup.open) return;
+  const chosen = values.flatMap((wanted) => popup.shown(wanted) ?? []);
+  // Not every list says that it takes several, but no other has a second option selected beside the chosen one.
+  if (!popup.multiple && !(chosen[0] && (await popup.isSelected(chosen[0])))) return;
+  const kept = new Set(chosen.map((option) => namesOf(option)[0]));
   for (const name of popup.options().map((option) => namesOf(option)[0])) {
     const option = kept.has(name) || !popup.open ? undefined : popup.shown(name);
     if (option && (await popup.isSelected(option))) await click(option);
@@ -111,20 +126,24 @@ async function dropOthers(values: string[], popup: Popup): Promise<void> {
 }
 
 /** Text that names no option may be the start of one, or all that a search box wants. */
-async function keepTyped(field: HTMLInputElement, wanted: string, popup: Popup): Promise<string | undefined> {
+async function keepTyped(
+  field: HTMLInputElement,
+  wanted: string,
+  before: string,
+  popup: Popup,
+): Promise<string | undefined> {
   const offered = popup.open ? listOf(popup.options().map((option) => namesOf(option)[0])) : "";
   if (offered)
     return `No option is named ${quote(wanted)}, so it is only typed, and none is chosen. Offered: ${offered}.`;
   await leave(field);
   // A field that takes only its options drops other text when it is left.
-  if (await until(() => field.value !== wanted, CLOSING_MS)) throw noOption(wanted, popup.seen);
+  if (await until(() => field.value !== wanted && ["", before].includes(field.value), CLOSING_MS))
+    throw noOption(wanted, popup.seen);
 }
 
-async function refuse(owner: HTMLElement, wanted: string, popup: Popup): Promise<never> {
-  const opened = popup.open || popup.seen.size > 0;
-  await close(owner, popup);
-  if (opened) throw noOption(wanted, popup.seen);
-  throw new Refusal("failed", "It was clicked, and no list of options opened.", "Use page_click to operate it.");
+function lack(wanted: string, popup: Popup): Refusal {
+  if (popup.open || popup.seen.size > 0) return noOption(wanted, popup.seen);
+  return new Refusal("failed", "It was clicked, and no list of options opened.", "Use page_click to operate it.");
 }
 
 /** An open list would cover the next field. Escape is the last resort, since it may also close a dialog around it. */
@@ -135,7 +154,7 @@ async function close(owner: HTMLElement, popup: Popup): Promise<void> {
     moveFocus(undefined);
     rest(owner);
   }
-  if (await until(() => !popup.open, CLOSING_MS)) return;
+  if ((await until(() => !popup.open, CLOSING_MS)) || !takesKeys(receiver())) return;
   await press("Escape");
   await until(() => !popup.open, CLOSING_MS);
 }

@@ -8,6 +8,7 @@ import { Refusal } from "../refusal";
 import { isChooser, pick } from "./combobox";
 import { write } from "./editor";
 import { unfit } from "./options";
+import { typeSections } from "./sections";
 import { choose } from "./select";
 import { enter, leave, set } from "./text";
 import { isSwitch, toggle } from "./toggle";
@@ -31,6 +32,7 @@ export async function fill(target: Target, value: string, files: Upload[] = []):
     await enter(element, value);
     await leave(element);
   } else if (isField(element) && role !== "button") await set(element, value);
+  else if (role === "spinbutton" || element.role === "spinbutton") await typeSections(element, value);
   else if (element.isContentEditable) await write(element, value);
   else throw unfit(`A ${role} of this kind takes no value.`, "Use page_click.");
 }

@@ -1,8 +1,9 @@
 // Inputs and text areas.
 import { aim } from "../input/aim";
+import { lineage } from "../input/hit";
 import { announce, edit, setValue } from "../input/keys/editing";
 import { moveFocus } from "../input/keys/focus";
-import { checkReceiver, focused, rest } from "../input/keys/receiver";
+import { checkReceiver, focused, rest, takesKeys } from "../input/keys/receiver";
 import { parseStroke, type Stroke, sendKey } from "../input/keys/stroke";
 import { pause } from "../input/pause";
 import { click } from "../input/pointer";
@@ -56,9 +57,23 @@ export async function leave(field: HTMLElement): Promise<void> {
   // A calendar that opened with the focus closes, and takes what was typed, on the Tab by which a person leaves.
   if (field.localName === "input") sendKey(field, "keydown", parseStroke("Tab"));
   await pause();
-  if (focused() === field) moveFocus(undefined);
+  if (focused() === field) moveFocus(otherHalf(field));
   rest(field);
   await pause();
+}
+
+/** The end of a range, drawn in one box with its start. The range is dropped if the focus leaves half of it. */
+function otherHalf(field: HTMLElement): HTMLElement | undefined {
+  const halves = lineage(field)
+    .slice(1, 3)
+    .find((box) => box.querySelectorAll("input").length === 2 && isFramed(box))
+    ?.querySelectorAll("input");
+  return halves?.[0] === field && takesKeys(halves[1]) ? halves[1] : undefined;
+}
+
+function isFramed(box: Element): boolean {
+  const { borderBottomWidth, boxShadow } = getComputedStyle(box);
+  return (borderBottomWidth !== "0px" || boxShadow !== "none") && !box.querySelector("label");
 }
 
 function check(field: HTMLInputElement, value: string): void {

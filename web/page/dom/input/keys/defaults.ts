@@ -17,6 +17,8 @@ const PAGE_SHARE = 0.875;
 /** May give a sentence for the answer. */
 export function carryOut(element: HTMLElement, stroke: Stroke): string | undefined {
   const { key, shiftKey, ctrlKey, metaKey, altKey } = stroke;
+  // A link is followed as the key goes down, so it gets no keypress.
+  if (key === "Enter" && matches(element, "a[href], area[href]")) return void element.click();
   if ((key === "Enter" || types(stroke)) && !sendKey(element, "keypress", stroke)) return;
   if (key === "Tab" && !ctrlKey && !metaKey && !altKey) return tab(element, Boolean(shiftKey));
   if (key === "Enter") enter(element, stroke);
@@ -44,7 +46,7 @@ function write(element: HTMLElement, stroke: Stroke): void {
 }
 
 function enter(element: HTMLElement, { shiftKey, ctrlKey, metaKey, altKey }: Stroke): void {
-  if (matches(element, `${BUTTON}, a[href], area[href]`)) element.click();
+  if (matches(element, BUTTON)) element.click();
   else if (element.localName === "input") submit(element as HTMLInputElement);
   else if (ctrlKey || metaKey || altKey) return;
   else edit(element, shiftKey || element.localName === "textarea" ? "insertLineBreak" : "insertParagraph");
