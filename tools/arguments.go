@@ -22,7 +22,12 @@ func errArgumentsTooLarge() error {
 }
 
 func (t *Tool) resolve() (*schema.Schema, error) {
-	parsed, err := schema.Parse(t.InputSchema)
+	source := t.InputSchema
+	// A built-in tool takes no argument but its own, which a model need not be told for each.
+	if t.Args != nil && t.Toolset != "" && len(source) > 0 {
+		source = append([]byte(`{"additionalProperties":false,`), source[1:]...)
+	}
+	parsed, err := schema.Parse(source)
 	if err != nil {
 		return nil, Fail(InvalidArguments, fmt.Sprintf("The inputSchema of %s is not a usable JSON Schema: %v.", t.Name, err),
 			"The tool's author has to correct its schema.")

@@ -34,7 +34,7 @@ func typeScript(contract api.Description) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		schema.Description = tool.Description
+		schema.Description, schema.AdditionalProperties = tool.Description, jsonschema.FalseSchema
 		require(arguments, tool.Name, schema)
 	}
 	tables := jsonschema.Definitions{

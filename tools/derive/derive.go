@@ -12,7 +12,8 @@ import (
 func Schema(args any) json.RawMessage {
 	reflector := jsonschema.Reflector{Anonymous: true, DoNotReference: true}
 	derived := reflector.Reflect(args)
-	derived.Version = ""
+	// The runtime closes the schema when it validates, which spares every request these tokens.
+	derived.Version, derived.AdditionalProperties = "", nil
 	encoded, err := json.Marshal(derived)
 	if err != nil {
 		panic(err) // Only a mistake in a tool's struct tags gets here.

@@ -5,6 +5,6 @@ export type Reply = Awaited<ReturnType<WebTabs["ask"]>>;
 
 /** Whether a question may change something, and so must never be sent twice. */
 export function isAct({ method, body }: Question): boolean {
-  if (method === "page") return !["read", "outline", "describe"].includes(JSON.parse(body).action);
+  if (method === "page") return !["read", "outline", "describe", "find"].includes(JSON.parse(body).action);
   return method !== "getTools";
 }

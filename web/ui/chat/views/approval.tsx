@@ -8,9 +8,10 @@ import { trusted } from "../../kit/trusted";
 import type { Parts } from "../../store";
 import { CommitFiles } from "./commit-files";
 import { Packages } from "./packages";
+import { PageSteps } from "./page-steps";
 import { Plan } from "./plan";
 import { reasonInWords } from "./rule-words";
-import { aboutSites, Concerns, MOST_NAMED, pairNames, Sent, sourceName, yesLabel } from "./site-question";
+import { aboutSites, Concerns, Decoded, MOST_NAMED, pairNames, Sent, sourceName, yesLabel } from "./site-question";
 
 /** Getters, since the language can change. */
 export const EFFECTS: Record<string, string> = {
@@ -35,7 +36,7 @@ export function Approval({ approvals, progress }: Parts<"approvals" | "progress"
   const question = waiting[0];
   if (!question) return <div class="announcer" aria-live="assertive" />;
   const { request } = question;
-  const { tool, origin, path, effect, args, agent, trustable, from } = request;
+  const { tool, origin, path, effect, args, agent, trustable, from, steps, forRun } = request;
   const { plan } = Object(args) as { plan?: unknown };
   if (tool === "propose_plan" && !origin && !agent && typeof plan === "string") {
     return (
@@ -65,14 +66,30 @@ export function Approval({ approvals, progress }: Parts<"approvals" | "progress"
       <section key={question.id} class="approval" aria-label={t("Approval")}>
         <div class="approval-title">
           <Icon name="shield" />
-          <strong>
-            {before}
-            <code>{visible(tool)}</code>
-            {after}
-          </strong>
+          {steps ? (
+            <strong>{t("Do this on the page?")}</strong>
+          ) : (
+            <strong>
+              {before}
+              <code>{visible(tool)}</code>
+              {after}
+            </strong>
+          )}
           {waiting.length > 1 && <span class="small muted">{t("{n} more waiting", { n: waiting.length - 1 })}</span>}
         </div>
-        {ofSites ? (
+        {steps ? (
+          <div class="site-question">
+            {ofSites && <Concerns request={request} />}
+            <PageSteps request={request} />
+            {from && <Decoded sent={steps.map(({ value }) => value)} />}
+            <Facts facts={{ ...facts, [t("Target")]: "", [t("Effect")]: "" }} />
+            <details class="small muted">
+              <summary>{t("Technical details")}</summary>
+              <code>{visible(tool)}</code> {visible(target ?? "")}
+              <Fields label={t("Arguments")} value={args} />
+            </details>
+          </div>
+        ) : ofSites ? (
           <div class="site-question">
             {request.packages && <Packages names={request.packages} />}
             <Concerns request={request} />
@@ -105,6 +122,16 @@ export function Approval({ approvals, progress }: Parts<"approvals" | "progress"
               onClick={trusted(() => question.answer("always"))}
             >
               {from ? t("Always allow from {from} to {to}", pairNames(request)) : t("Always allow")}
+            </button>
+          )}
+          {forRun && (
+            <button
+              type="button"
+              class="button always pair"
+              title={t("Sending a form, leaving the page and attaching files still ask")}
+              onClick={trusted(() => question.answer("run"))}
+            >
+              {t("Allow on this page for this run")}
             </button>
           )}
           <button type="button" class="button" onClick={trusted(() => question.answer(false))}>

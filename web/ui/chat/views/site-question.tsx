@@ -67,25 +67,29 @@ function strings(value: unknown): string[] {
   return value && typeof value === "object" ? Object.values(value).flatMap(strings) : [];
 }
 
-/** All that would leave, and again without the percent escapes that would keep a person from reading it. */
-export function Sent({ request: { url, args, target } }: { request: ApprovalRequest }): JSX.Element | null {
-  // A page tool's ref and tab stay here. They only pick the target, which the card gives in words.
-  const { ref: _, tab: __, ...typed } = Object(args);
-  const sent = url ? { url } : target ? typed : (args ?? {});
-  if (target && Object.keys(sent).length === 0) return null;
+/** What is sent, again without the percent escapes that would keep a person from reading it. */
+export function Decoded({ sent }: { sent: unknown }): JSX.Element | null {
   const decoded = strings(sent)
     .filter((text) => text.match(ESCAPES))
     .map((text) => text.replace(ESCAPES, (run) => new URLSearchParams(`text=${run}`).get("text") ?? run));
+  if (decoded.length === 0) return null;
+  return (
+    <>
+      <span class="small muted">{t("Decoded")}</span>
+      <Fields label={t("Decoded")} value={spelled(decoded.join("\n"))} />
+    </>
+  );
+}
+
+/** All that would leave. */
+export function Sent({ request: { url, args, target } }: { request: ApprovalRequest }): JSX.Element | null {
+  const sent = url ? { url } : (args ?? {});
+  if (target && Object.keys(sent).length === 0) return null;
   return (
     <div class="sent">
       <span class="small muted">{t("What would be sent")}</span>
       <Fields label={t("Arguments")} value={JSON.parse(spelled(JSON.stringify(sent)))} />
-      {decoded.length > 0 && (
-        <>
-          <span class="small muted">{t("Decoded")}</span>
-          <Fields label={t("Decoded")} value={spelled(decoded.join("\n"))} />
-        </>
-      )}
+      <Decoded sent={sent} />
     </div>
   );
 }

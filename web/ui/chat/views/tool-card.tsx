@@ -24,12 +24,21 @@ const SUBJECTS = [
   "entry",
   "message",
   "code",
+  "key",
+  "value",
+  "to",
 ];
 
 export function subject(args: unknown): string {
   const fields = Object(args) as Record<string, unknown>;
   const packages = Array.isArray(fields.packages) ? fields.packages.join(" ") : undefined;
-  const found = [packages, ...SUBJECTS.map((name) => fields[name])].find((value) => typeof value === "string");
+  const form = Array.isArray(fields.fields)
+    ? fields.fields
+        .map((field) => field?.value)
+        .join(" ")
+        .trim()
+    : "";
+  const found = [packages, ...SUBJECTS.map((name) => fields[name]), form].find((value) => typeof value === "string");
   return visible(
     String(found ?? "")
       .trimStart()

@@ -4,9 +4,21 @@ import { commit } from "./commit";
 import { folders } from "./folders";
 import { frame } from "./frame";
 import { onDevice } from "./on-device";
+import { pageSteps } from "./page-steps";
 import { recipes } from "./recipes";
 import { review } from "./review";
 import { settings } from "./settings";
 import { sites } from "./sites";
 
-export const uiPhrases: Phrases[] = [chat, commit, folders, frame, onDevice, recipes, review, settings, sites];
+export const uiPhrases: Phrases[] = [
+  chat,
+  commit,
+  folders,
+  frame,
+  onDevice,
+  pageSteps,
+  recipes,
+  review,
+  settings,
+  sites,
+];

@@ -10,7 +10,6 @@ export const recipes: Phrases = {
   "Name for {value}": "{value} 的参数名",
   Steps: "步骤",
   "{n} steps": "{n} 步",
-  "Click “{name}”": "点击“{name}”",
   "Set “{name}” to {value}": "将“{name}”设为 {value}",
   "Read the page": "读取页面",
   "Open {address}": "打开 {address}",
