@@ -152,9 +152,5 @@ func (p *page) operate(ctx context.Context, call *tools.Call) (any, error) {
 	} else {
 		err = ask()
 	}
-	if call.Confined && err != nil && tools.AsError(err).Code == tools.NeedsApproval {
-		err = tools.Fail(tools.NeedsApproval, tools.AsError(err).Message,
-			"The page saw the action, but was kept from sending a form or leaving. Make the same call again, and the user is asked.")
-	}
 	return done, err
 }

@@ -31,8 +31,10 @@ type browser struct {
 	opened, ran []string
 }
 
-func withTabs(t *testing.T) (*page, *browser) {
-	p := newPage(t, nil)
+func withTabs(t *testing.T) (*page, *browser) { return withTabsAnd(t, nil, `"web","page"`) }
+
+func withTabsAnd(t *testing.T, files map[string]string, toolsets string) (*page, *browser) {
+	p := newPage(t, files)
 	b := &browser{
 		tabs: map[int64]string{}, redirects: map[string]string{}, listings: map[string]string{},
 		page: func(address string, _ gjson.Result) string {
@@ -45,7 +47,7 @@ func withTabs(t *testing.T) (*page, *browser) {
 		b.asked = append(b.asked, question)
 		return fmt.Sprint(b.answer(question))
 	}
-	p.do("create", `{`+withModel+`,"approve":true,"toolsets":["web","page"],"web":{"browser":true,"tabs":true}}`)
+	p.do("create", `{`+withModel+`,"approve":true,"toolsets":[`+toolsets+`],"web":{"browser":true,"tabs":true}}`)
 	return p, b
 }
 
