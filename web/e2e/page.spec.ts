@@ -267,6 +267,8 @@ test("a click says which fields kept a form from being sent", async ({ page, ope
   expect(refused).toMatch(new RegExp(`NOT sent.*\\n.*"Town".*ref=${town}.*fill out this field`));
   expect(refused).not.toContain("Note");
   await fill(town, "Bergen");
-  expect((await click(send)).data.text).toBe('Clicked button "Send".');
+  expect((await click(send)).data.text).toBe(
+    `Clicked button "Send". The form went to the page's own script. Nothing changed in the page's text or controls.`,
+  );
   expect(await page.evaluate(() => window.sent)).toBe(true);
 });

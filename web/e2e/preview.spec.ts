@@ -84,7 +84,7 @@ test("a model sees and operates its page, and reaches no other", async ({ page, 
   expect((await call("page_fill", { ref: refOf(read.text, 'textbox "Name"'), value: "Ada" })).data.text).toContain(
     "Ada",
   );
-  await call("page_click", { ref: refOf(read.text, "About") });
+  expect((await call("page_click", { ref: refOf(read.text, "About") })).data.text).toContain('went to "about.html"');
   await expect.poll(async () => (await call("page_read")).data).toMatchObject({ url: "about.html" });
 
   await page.locator("#own").focus();

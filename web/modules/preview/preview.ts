@@ -70,9 +70,17 @@ class Preview implements TaskModule {
   }
 
   async #serve({ request, shared }: Params & { op: "ask" }): Promise<Answer> {
+    await this.#following;
+    const from = this.#shown;
     const answer = await this.#ask(request);
     // These are not for the model, but for an approval or a recipe.
     if (answer.error || request.action === "describe" || request.action === "find") return answer;
+    if (request.action !== "read" && request.action !== "outline") await this.#following;
+    // The frame does not know that its link was followed.
+    if (this.#shown && this.#shown !== from) {
+      answer.url = this.#shown.path;
+      answer.text = `The preview went to ${JSON.stringify(answer.url)}. Use page_read to see it.`;
+    }
     const which = shared && "This is the preview. Give preview: false for the user's page.";
     const text = [answer.text, consoleOf(this.#lines.splice(0))].filter(Boolean).join("\n\n");
     return { ...answer, text, note: [answer.note, which].filter(Boolean).join(" ") };

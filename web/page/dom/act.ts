@@ -118,37 +118,30 @@ export class Act {
   }
 
   #answer(settled: boolean, refusal: Refusal | undefined): Answer {
-    const { stopped, leaving, submission } = this.#happenings;
+    const { stopped, leaving } = this.#happenings;
     const after = new Look(this.#refs);
     const submits = this.#aim.commits === "submit" && !refusal;
     const changes = this.#report.lines(after, this.#filled, submits, this.#happenings, this.#settling);
-    const events = this.#happenings.sentences();
-    // An app may take the event and still refuse the form.
-    if (submission && !leaving.signal.aborted) events.unshift("The form went to the page's own script.");
     const moved = this.#request.action === "press" && receiver() !== this.#aim.focus && after.targetOf(receiver());
     if (moved) changes.push(`Focus: ${brief(lineOf(moved, after.snapshot))}`);
-    const remarks = [...new Set(this.#remarks)].filter((remark) => typeof remark === "string" && remark);
+    const news = [...new Set(this.#remarks), ...this.#happenings.sentences()].filter(Boolean);
     const lines = (...sentences: unknown[]): string =>
-      [[...sentences, ...remarks, ...events].filter(Boolean).join(" "), ...changes].join("\n");
+      [sentences.filter(Boolean).join(" "), ...changes].filter(Boolean).join("\n");
 
     if (stopped) {
       const { code, message, hint } = unapproved(stopped, "The page was stopped when it tried to");
-      throw new Refusal(code, lines(message, "The rest happened.", this.#progress()), hint);
+      throw new Refusal(code, lines(message, this.#progress(), ...news), hint);
     }
     if (refusal) {
-      const failed = this.#aim.targets.length > 1 && this.#request.action === "fill";
       const message = this.#filled.length > 0 ? refusal.message.replace("Nothing was done: ", "") : refusal.message;
-      throw new Refusal(refusal.code, lines(failed && this.#progress(), message), refusal.hint);
+      throw new Refusal(refusal.code, lines(this.#progress(), message, ...news), refusal.hint);
     }
-    const text = lines(
-      this.#request.action === "fill" ? this.#progress() : this.#deed(),
-      changes.length === 0 &&
-        this.#filled.length === 0 &&
-        !leaving.signal.aborted &&
-        this.#stillness(remarks.length + events.length > 0),
-      !settled && !leaving.signal.aborted && "The page was still working: use page_read to see the end.",
-    );
-    return { text };
+    const deed = this.#request.action === "fill" ? this.#progress() : this.#deed();
+    if (leaving.signal.aborted) return { text: lines(deed, ...news) };
+    const still = changes.length + this.#filled.length === 0 && this.#stillness(news.length > 0);
+    return {
+      text: lines(deed, ...news, still, !settled && "The page was still working: use page_read to see the end."),
+    };
   }
 
   #deed(): string {
@@ -162,16 +155,15 @@ export class Act {
   }
 
   #stillness(saidMore: boolean): string {
-    if (this.#settling.mutated) return "Nothing changed in the page's text or controls, only in its markup.";
+    if (this.#settling.mutated) return "Nothing changed in the page's text or controls. Its styling may have.";
     return saidMore ? "Nothing changed in the page's text or controls." : "Nothing changed on the page.";
   }
 
   /** How far a form was filled. */
   #progress(): string {
-    if (this.#request.action !== "fill") return "";
     const [{ targets }, done] = [this.#aim, this.#filled.length];
-    if (done === targets.length)
-      return done === 1 ? "The field is now as below." : `Filled ${done} fields. Any not listed hold what was given.`;
+    if (this.#request.action !== "fill" || targets.length === 1) return "";
+    if (done === targets.length) return `Filled ${done} fields. Any not listed hold what was given.`;
     const refs = (some: Target[]): string => some.map(({ ref }) => ref).join(", ") || "none";
     return `Filled: ${refs(targets.slice(0, done))}. NOT filled: ${refs(targets.slice(done))}.`;
   }

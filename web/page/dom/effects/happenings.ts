@@ -36,7 +36,9 @@ export class Happenings {
       first.addEventListener("submit", (event) => this.#submit(event), options);
       first.addEventListener("invalid", ({ target }) => this.invalid.add(target), options);
     }
-    for (const view of viewsOf(self)) {
+    // A frame in a shadow root is not among its window's frames.
+    const drawn = [...roots].flatMap((root) => (root as Document).defaultView ?? []);
+    for (const view of new Set([...viewsOf(self), ...drawn])) {
       view.addEventListener("click", (event) => this.#click(event), options);
       for (const type of ["pointerup", "keydown"]) view.addEventListener(type, (event) => this.#touch(event), options);
       const { navigation } = view as { navigation?: Navigation };
@@ -52,8 +54,12 @@ export class Happenings {
   }
 
   sentences(): string[] {
-    const moved = location.href !== this.#address;
-    return [...this.#sentences, ...(moved ? [`The page's address changed, to ${placeOf(location.href)}.`] : [])];
+    const sentences = [...this.#sentences];
+    // Neither says that the form arrived: an app may take the event and still refuse it.
+    if (this.submission?.defaultPrevented) sentences.unshift("The form went to the page's own script.");
+    else if (this.submission) sentences.unshift("The browser was asked to send the form.");
+    if (location.href !== this.#address) sentences.push(`The page's address changed, to ${placeOf(location.href)}.`);
+    return sentences;
   }
 
   #say(sentence: string): void {
@@ -72,7 +78,9 @@ export class Happenings {
   }
 
   #touch(event: Event): void {
-    if (event.isTrusted) for (const node of event.composedPath()) this.#touched.add(node);
+    // The panel may stand inside a form, and typing in it is no use of that form.
+    if (!event.isTrusted || (event.target as Element).localName === "tabkeel-agent") return;
+    for (const node of event.composedPath()) this.#touched.add(node);
   }
 
   #submit(event: Event): void {

@@ -56,7 +56,7 @@ export class Report {
     const took = holds(now, value);
     if (took && !alone && now.ref === target.ref) return [];
     const line = brief(withoutSameOptions(lineOf(now, after.snapshot), this.#outline));
-    return [`- ${line}${took === false ? ` (NOT the ${quote(value, 60)} that was given)` : ""}`];
+    return [`${alone ? "Now:" : "-"} ${line}${took === false ? ` (NOT the ${quote(value, 60)} that was given)` : ""}`];
   }
 
   #faults(after: Look, filled: Set<string>, submits: boolean, { invalid, submission, stopped }: Happenings): string[] {
