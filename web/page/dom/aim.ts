@@ -1,9 +1,10 @@
 // Finds what an action is aimed at, checks that the agent may operate it, and describes it.
 
 import { withoutSecrets } from "./address";
-import type { Answer, Identity, Request } from "./dom";
+import type { Answer, Field, Identity, Request } from "./dom";
 import { addressOf, commitOfClick, commitOfKey, linkAround } from "./effects/commits";
 import type { Commit } from "./effects/news";
+import { takesFiles } from "./fill/fill";
 import { checkReceiver, receiver } from "./input/keys/receiver";
 import type { Look } from "./look";
 import { isDisabled, quote } from "./outline";
@@ -61,7 +62,7 @@ function reached(element: HTMLElement): HTMLElement {
   return (Element.prototype.closest.call(element, "label") as HTMLLabelElement | null)?.control ?? element;
 }
 
-function takesFiles(element: HTMLElement): boolean {
+function opensChooser(element: HTMLElement): boolean {
   return matches(reached(element), "input[type=file]");
 }
 
@@ -70,7 +71,7 @@ export function check({ element, secret, role, name }: Target, action: Request["
   if (secret || isPrivate(reached(element)) || matches(reached(element), "input[type=password]")) {
     throw new Refusal("denied", "Only the user can use this field.", "Ask the user to fill it in on the page.");
   }
-  if (action === "click" && takesFiles(element)) {
+  if (action === "click" && opensChooser(element)) {
     throw new Refusal("invalid_arguments", "This opens a file chooser.", "Give page_fill its ref and a file's path.");
   }
   if (isDisabled(element) && action !== "hover" && action !== "scroll") {
@@ -79,8 +80,12 @@ export function check({ element, secret, role, name }: Target, action: Request["
   }
 }
 
-export function describe({ targets, commits }: Aim): Answer {
-  return { text: targets.map(identify).join(", ") || "the page", elements: targets.map(identityOf), commits };
+export function describe({ targets, commits }: Aim, fields: Field[] = []): Answer {
+  const elements = targets.map((target, index) => ({
+    ...identityOf(target),
+    file: takesFiles(target, fields[index]?.value ?? "") || undefined,
+  }));
+  return { text: targets.map(identify).join(", ") || "the page", elements, commits };
 }
 
 /** Words for a person, which tell the element from its like. */
@@ -98,7 +103,6 @@ export function identityOf({ ref, role, name, row, heading, element }: Target): 
     role,
     name,
     context: (row && row !== name ? row : heading).slice(0, MAX_CONTEXT),
-    file: takesFiles(element) || undefined,
     href: url
       ? (/^https?:/.test(url.protocol) ? withoutSecrets(url) : url.protocol + url.pathname).slice(0, MAX_CONTEXT)
       : undefined,

@@ -91,7 +91,7 @@ export async function serve(request: Request, signal: AbortSignal): Promise<Answ
     if (request.action === "find") return await find(request, signal);
     if (request.action === "read" || request.action === "outline") return await read(request, signal);
     if (request.action === "describe")
-      return describe(aim({ ...request, action: request.of ?? "click" }, new Look(refs)));
+      return describe(aim({ ...request, action: request.of ?? "click" }, new Look(refs)), request.fields);
     const answer = acting.then(() => {
       signal.throwIfAborted();
       return new Act(request, refs, mutations, signal).run();

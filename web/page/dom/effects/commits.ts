@@ -1,4 +1,5 @@
 // Foresees from the markup whether an action sends a form or leaves the page.
+import { parseStroke } from "../input/keys/stroke";
 import { matches } from "../reach";
 import type { Commit } from "./news";
 
@@ -50,9 +51,10 @@ export function commitOfClick(element: Element): Commit | undefined {
   return link && leaves(link) ? "leave" : undefined;
 }
 
-export function commitOfKey(key: string, element: Element): Commit | undefined {
-  if (/(^|\+)( |space|spacebar)$/i.test(key)) return submits(element) ? "submit" : undefined;
-  if (!/(^|\+)((numpad)?enter|return)$/i.test(key)) return undefined;
+export function commitOfKey(spelling: string, element: Element): Commit | undefined {
+  const { key } = parseStroke(spelling);
+  if (key === " ") return submits(element) ? "submit" : undefined;
+  if (key !== "Enter") return undefined;
   const typed = matches(element, "input:not([type=button], [type=reset], [type=file], [type=color])");
   return typed && (element as HTMLInputElement).form ? "submit" : commitOfClick(element);
 }

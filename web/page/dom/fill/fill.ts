@@ -10,29 +10,42 @@ import { write } from "./editor";
 import { unfit } from "./options";
 import { typeSections } from "./sections";
 import { choose } from "./select";
-import { enter, leave, set } from "./text";
+import { enter, set } from "./text";
 import { isSwitch, toggle } from "./toggle";
-import { upload } from "./upload";
+import { FILE_INPUT, upload } from "./upload";
+
+type Filler = (element: HTMLInputElement & HTMLSelectElement, value: string) => Promise<unknown>;
 
 /** May give a sentence for the answer. */
-export async function fill(target: Target, value: string, files: Upload[] = []): Promise<string | undefined> {
-  const { role } = target;
-  const element =
-    (target.element.localName === "label" && (target.element as HTMLLabelElement).control) || target.element;
-  if (files.length > 0 || matches(element, "input[type=file]")) return upload(element, files);
+export async function fill(target: Target, value: string, files: Upload[] = []): Promise<unknown> {
+  const element = controlOf(target);
+  if (files.length > 0 || matches(element, FILE_INPUT)) return upload(element, files);
   // A select that cannot be searched is often a read-only input that opens a list.
   if (matches(element, isChooser(element) ? "[aria-readonly=true]:not(input)" : "[readonly], [aria-readonly=true]")) {
     throw new Refusal("conflict", "The field is read-only.", "Look for a control that changes it, such as a picker.");
   }
-  if (isSwitch(element)) await toggle(element, value);
-  else if (element.localName === "select") await choose(element as HTMLSelectElement, value);
-  else if (role === "slider") return slide(element, value);
-  else if (isChooser(element)) return pick(element, value);
-  else if (isTextField(element)) {
-    await enter(element, value);
-    await leave(element);
-  } else if (isField(element) && role !== "button") await set(element, value);
-  else if (role === "spinbutton" || element.role === "spinbutton") await typeSections(element, value);
-  else if (element.isContentEditable) await write(element, value);
-  else throw unfit(`A ${role} of this kind takes no value.`, "Use page_click.");
+  const filler = fillerOf(target);
+  if (filler) return filler(element as Parameters<Filler>[0], value);
+  throw unfit(`A ${target.role} of this kind takes no value.`, "Use page_click, or give a file's path to upload it.");
+}
+
+/** Whether the value names files. Nothing marks a button or a drop zone for them, but that it takes no other value. */
+export function takesFiles(target: Target, value: string): boolean {
+  return matches(controlOf(target), FILE_INPUT) || (!fillerOf(target) && /[./]/.test(value));
+}
+
+function controlOf({ element }: Target): HTMLElement {
+  return (element.localName === "label" && (element as HTMLLabelElement).control) || element;
+}
+
+function fillerOf(target: Target): Filler | undefined {
+  const element = controlOf(target);
+  if (isSwitch(element)) return toggle;
+  if (element.localName === "select") return choose;
+  if (target.role === "slider") return slide;
+  if (isChooser(element)) return pick;
+  if (isTextField(element)) return enter;
+  if (isField(element)) return target.role === "button" ? undefined : set;
+  if (element.role === "spinbutton") return typeSections;
+  return element.isContentEditable ? write : undefined;
 }

@@ -20,6 +20,7 @@ export async function enter(field: HTMLInputElement, value: string): Promise<voi
   await click(field);
   await pause();
   await replace(field, value);
+  await leave(field);
 }
 
 /** Types over all that the field holds. */

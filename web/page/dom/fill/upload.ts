@@ -9,7 +9,7 @@ import { Refusal } from "../refusal";
 import { unfit } from "./options";
 import { until } from "./wait";
 
-const FILE_INPUT = "input[type=file]";
+export const FILE_INPUT = "input[type=file]";
 const OPENING_MS = 300;
 
 export async function upload(element: HTMLElement, uploads: Upload[]): Promise<string | undefined> {

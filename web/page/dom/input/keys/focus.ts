@@ -1,4 +1,4 @@
-// Moves the focus for the keyboard. A page in the background, or beside the extension's panel, is sent no focus events
+// Moves the focus. A page in the background, or beside the extension's panel, is sent no focus events
 // by the browser, and its widgets open and commit on those.
 import { commit } from "./editing";
 import { focused, rest } from "./receiver";

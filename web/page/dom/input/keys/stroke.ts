@@ -26,7 +26,15 @@ const NAMED: Record<string, number> = {
 const SPELLINGS: Map<string, string> = new Map(
   Object.entries({
     ...{ ctrl: "control", cmd: "meta", command: "meta", win: "meta", super: "meta", option: "alt", opt: "alt" },
-    ...{ esc: "escape", return: "enter", del: "delete", ins: "insert", pgup: "pageup", pgdn: "pagedown" },
+    ...{
+      esc: "escape",
+      return: "enter",
+      numpadenter: "enter",
+      del: "delete",
+      ins: "insert",
+      pgup: "pageup",
+      pgdn: "pagedown",
+    },
     ...{ up: "arrowup", down: "arrowdown", left: "arrowleft", right: "arrowright", spacebar: "space", plus: "+" },
   }),
 );
