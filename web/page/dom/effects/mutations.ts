@@ -1,4 +1,5 @@
 // Watches the page between actions too, to know what changes by itself: a clock, a spinner, a ticker.
+import { HOVER_MARK } from "../input/hover-styles";
 import type { Snapshot } from "../snapshot";
 
 /** What changes more slowly than this seldom does so during an action. */
@@ -42,7 +43,9 @@ export class Mutations {
 
   #take(records: MutationRecord[]): void {
     const now = performance.now();
-    const nodes = records.map(({ type, target }) => (type === "characterData" && target.parentNode) || target);
+    const nodes = records
+      .filter(({ attributeName }) => attributeName !== HOVER_MARK)
+      .map(({ type, target }) => (type === "characterData" && target.parentNode) || target);
     for (const node of new Set(nodes)) {
       if (this.listener) this.listener(node);
       else this.#beats.set(node, { last: now, period: now - (this.#beats.get(node)?.last ?? -MAX_PERIOD_MS) });

@@ -69,21 +69,21 @@ async function send(target: Element, type: string, more: PointerEventInit = {}):
   );
 }
 
-async function cross(to: Element | undefined): Promise<void> {
+/** `cause` has the buttons of the event that follows. `captured` is whether `to` has just taken the pointer. */
+async function cross(to: Element | undefined, cause: PointerEventInit, captured: boolean): Promise<void> {
+  const moved = hovered[0] !== to;
   const before = hovered.filter((element) => element.isConnected);
   const after = lineageAcrossFrames(to);
-  if (hovered[0] === to) return;
   const from = hovered[0]?.isConnected ? hovered[0] : undefined;
   hovered = after;
-  const related = (one: Element, other?: Element): PointerEventInit => ({
-    relatedTarget: other?.ownerDocument === one.ownerDocument ? other : null,
-  });
+  const tell = (target: Element, type: string, other?: Element): Promise<boolean> =>
+    send(target, type, { ...cause, relatedTarget: other?.ownerDocument === target.ownerDocument ? other : null });
   for (const kind of ["pointer", "mouse"]) {
-    if (from) await send(from, `${kind}out`, related(from, to));
-    for (const left of before) if (!after.includes(left)) await send(left, `${kind}leave`, related(left, to));
-    if (to) await send(to, `${kind}over`, related(to, from));
-    for (const met of after.toReversed())
-      if (!before.includes(met)) await send(met, `${kind}enter`, related(met, from));
+    if (moved && from) await tell(from, `${kind}out`, to);
+    for (const left of before) if (!after.includes(left)) await tell(left, `${kind}leave`, to);
+    if (moved && to) await tell(to, `${kind}over`, from);
+    for (const met of after.toReversed()) if (!before.includes(met)) await tell(met, `${kind}enter`, from);
+    if (to && captured && kind === "pointer") await tell(to, "gotpointercapture");
   }
   // Nothing is revealed in the middle of a drag, and looking through every rule at each step would be slow.
   if (!press) styleAsHovered(after);
@@ -96,14 +96,14 @@ function yieldToUser(event: Event): void {
 }
 
 /** Finds anew what gets the next event, since the page may have changed under the pointer. */
-async function retarget(): Promise<Element | undefined> {
+async function retarget(cause: PointerEventInit = {}): Promise<Element | undefined> {
   const holder = press?.capture.holder?.isConnected ? press.capture.holder : undefined;
   const told = press?.captor;
   if (press) press.captor = holder;
-  if (told && told !== holder) await send(told, "lostpointercapture");
+  if (told && told !== holder) await send(told, "lostpointercapture", cause);
   const target = holder ?? under();
-  await cross(target);
-  if (holder && told !== holder) await send(holder, "gotpointercapture");
+  // A change of layout is noticed before the next event, and a capture only with it.
+  await cross(target, holder || told ? cause : {}, holder !== undefined && told !== holder);
   return target;
 }
 
@@ -137,16 +137,16 @@ export async function down(target: Element, right: boolean = false, count: numbe
 export async function up(grip?: Element): Promise<void> {
   if (!press) return;
   const { target: pressed, button, count, capture, muted } = press;
-  const target = (await retarget()) ?? (hitAt(position) ? undefined : pressed.ownerDocument.documentElement);
+  const target = await retarget({ button, buttons: 0 });
   const { captor } = press;
   const clicked = captor ?? (target && commonAncestor(pressed, target));
   press = undefined;
   const init = { button, detail: count };
-  // Over private content too, the page must learn that the button is up.
+  // Over private content or past the window's edge too, the page must learn that the button is up.
   const released = target ?? pressed.ownerDocument.documentElement;
   await send(grip?.isConnected ? grip : released, "pointerup", { button });
   if (!muted) await send(released, "mouseup", init);
-  if (captor) await send(captor, "lostpointercapture");
+  if (captor) await send(captor, "lostpointercapture", { button });
   capture.end();
   if (!clicked?.isConnected) return;
   await send(clicked, button === RIGHT ? "auxclick" : "click", init);

@@ -1,7 +1,7 @@
 // Clicks and hovers with the events that a person would cause, which is what frameworks listen to.
 import { Refusal } from "../refusal";
 import { type Aim, aim } from "./aim";
-import { down, moveTo, under, up } from "./mouse";
+import { cancel, down, moveTo, under, up } from "./mouse";
 import { pause } from "./pause";
 
 const ATTEMPTS = 3;
@@ -33,13 +33,19 @@ export async function click(element: Element, { button, count }: ClickOptions = 
     if (!again || !accepts(again)) return "It changed at the first click, so there was no second.";
     await pressAndRelease(again, button === "right", 2);
   }
+  if (hit.localName === "select" && count !== 2)
+    return "The browser's own list opens only for the user: use page_fill.";
   return nested ? "The click landed on a control inside it." : undefined;
 }
 
 async function pressAndRelease(hit: Element, right: boolean, count: number): Promise<void> {
-  await down(hit, right, count);
-  await pause();
-  await up();
+  try {
+    await down(hit, right, count);
+    await pause();
+    await up();
+  } finally {
+    await cancel();
+  }
 }
 
 /** The pointer stays until its next action. Nothing is pressed or focused. */
