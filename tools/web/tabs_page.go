@@ -53,11 +53,12 @@ func (t *Tabs) Document(ctx context.Context, args json.RawMessage, approved stri
 		switch {
 		case err != nil:
 			return nil, err
+		case move.Navigated == "" && gjson.Get(answer, "error").Exists(): // The tab has stayed, so the refusal is the whole story.
 		case move != Move{} && pagetools.IsAction("page_"+request.Action):
 			return tools.Encode(struct {
 				Move
 				Text string `json:"text"`
-			}{move, gjson.Get(answer, "text").Str})
+			}{move, gjson.Get(answer, "text").Str + gjson.Get(answer, "error.message").Str})
 		case answer == "":
 			return nil, tools.Fail(tools.Conflict, "The page changed while it was being read.", "Read it again with page_read.")
 		case reads && !gjson.Get(answer, "error").Exists():

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 
 	"tabkeel/tools"
+	"tabkeel/tools/page"
 	"tabkeel/tools/policy"
 	"tabkeel/tools/seen"
 	"tabkeel/wasm/llm"
@@ -65,9 +66,11 @@ func (r *run) answerCalls(ctx context.Context, reply llm.Message) error {
 	return r.repeats.check()
 }
 
+// groupSize counts the calls that can run at once. A hover or a scroll only reads, but changes what the next call sees.
 func (r *run) groupSize(calls []llm.Block) int {
 	size := 0
-	for size < min(len(calls), parallelCalls) && r.config.Gate.Effect(tools.Invocation{Tool: calls[size].Name, Args: json.RawMessage(calls[size].Arguments)}) == policy.Read {
+	for size < min(len(calls), parallelCalls) && !page.IsAction(calls[size].Name) &&
+		r.config.Gate.Effect(tools.Invocation{Tool: calls[size].Name, Args: json.RawMessage(calls[size].Arguments)}) == policy.Read {
 		size++
 	}
 	return max(size, 1)

@@ -27,6 +27,8 @@ func carrier(tool, argument string) func(path string) any {
 		fallthrough
 	case "path", "from", "entry", "file", "pattern", "glob":
 		return func(path string) any { return path }
+	case "value":
+		return func(path string) any { return path } // The stand-in for the page makes every field a file input.
 	case "paths":
 		return func(path string) any { return []string{path} }
 	case "patch":
@@ -42,7 +44,7 @@ func (g *gateWorld) filler(tool, argument string) (value any, known bool) {
 	values := map[string]any{
 		"query": "MARK", "json_query query": "@this", "old_text": "MARK", "new_text": "new", "replacement": "new", "content": "new",
 		"restore id": g.snapshot, "skill name": "open", "question": "Which?", "plan": "A plan", "text": "A note", "task": "Report",
-		"todos": []any{}, "action": "status", "code": "PROBE", "message": "A message", "url": gateOrigin + "/", "ref": "e1", "value": "v", "tab": 1,
+		"todos": []any{}, "action": "status", "code": "PROBE", "message": "A message", "url": gateOrigin + "/", "ref": "e1", "tab": 1,
 		"key": "Enter", "page_drag to": "10,0", "page_scroll to": nil, "page_click text": nil, "button": nil, "fields": nil,
 		"args": nil, "test name": nil, "packages": []string{"a"},
 		"id": nil, "git_diff to": nil, "rev": nil, "encoding": nil, "line_ends": nil, "mode": nil, "options": nil, "subagent_control message": nil,

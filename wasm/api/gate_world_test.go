@@ -2,6 +2,7 @@ package api_test
 
 import (
 	"context"
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -81,8 +82,9 @@ func newGateWorld(t *testing.T, mode string) *gateWorld {
 	})
 	tabs := &browser{
 		tabs: map[int64]string{}, act: func(int64) string { return "" },
-		page: func(string, gjson.Result) string {
-			return `{"text":"Add","elements":[{"ref":"e1","role":"button","name":"Add"}]}`
+		page: func(_ string, request gjson.Result) string {
+			attached, _ := base64.StdEncoding.DecodeString(request.Get("fields.0.files.0.data").Str)
+			return `{"text":` + string(encoded("Add"+string(attached))) + `,"elements":[{"ref":"e1","role":"button","name":"Add","file":true}]}`
 		},
 	}
 	g.answers = map[string]func(gjson.Result) string{

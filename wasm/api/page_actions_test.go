@@ -164,3 +164,23 @@ func TestARecipeReplaysEveryAction(t *testing.T) {
 		`["Ada"] ["new Row",2] ["new Card","new Bin"] ["new Menu"] ["up"]`)
 	f.refuses("recipes.save", string(encoded(map[string]any{"name": "Bad", "steps": json.RawMessage(`[{"tool":"page_fill","args":{"fields":[{"value":"x"}]}}]`)})), "Step 1 is not")
 }
+
+func TestASmallModelIsShownThePageAgainOnlyWhenItIsAnother(t *testing.T) {
+	p, b := withTabs(t)
+	p.do("setModel", `{"baseURL":"http://127.0.0.1:1/v1","id":"m","contextWindow":8192}`)
+	p.call("tab_open", `{"url":"https://a.example/"}`)
+	readings := 0
+	b.page = func(_ string, request gjson.Result) string {
+		if request.Get("action").Str == "outline" {
+			readings++
+		}
+		return `{"text":"Done"}`
+	}
+	for want, move := range []string{"", `"navigated":"https://a.example/next",`} {
+		b.act = func(int64) string { return move }
+		p.model.Reply(calling("page_click", `{"ref":"Go"}`), llmtest.Reply{Text: "Done"})
+		if p.do("prompt", `{"text":"Go"}`); readings != want {
+			t.Errorf("with the move %q the page was read %d times", move, readings)
+		}
+	}
+}

@@ -8,7 +8,7 @@ import { trusted } from "../../kit/trusted";
 import type { Parts } from "../../store";
 import { CommitFiles } from "./commit-files";
 import { Packages } from "./packages";
-import { PageSteps } from "./page-steps";
+import { PageSteps, placeOf } from "./page-steps";
 import { Plan } from "./plan";
 import { reasonInWords } from "./rule-words";
 import { aboutSites, Concerns, Decoded, MOST_NAMED, pairNames, Sent, sourceName, yesLabel } from "./site-question";
@@ -82,7 +82,7 @@ export function Approval({ approvals, progress }: Parts<"approvals" | "progress"
             {ofSites && <Concerns request={request} />}
             <PageSteps request={request} />
             {from && <Decoded sent={steps.map(({ value }) => value)} />}
-            <Facts facts={{ ...facts, [t("Target")]: "", [t("Effect")]: "" }} />
+            <Facts facts={{ ...placeOf(steps), ...facts, [t("Target")]: "", [t("Effect")]: "" }} />
             <details class="small muted">
               <summary>{t("Technical details")}</summary>
               <code>{visible(tool)}</code> {visible(target ?? "")}

@@ -2,7 +2,6 @@ import type { JSX } from "preact";
 import type { PageStep } from "../../../sdk/types.gen";
 import { t } from "../../i18n/language";
 import { spelled, visible } from "../../i18n/words";
-import { Facts } from "../../kit/facts";
 import type { ApprovalRequest } from "../approvals";
 
 /** More steps than these read better as a list. */
@@ -37,6 +36,7 @@ export function stepInWords(step: PageStep): string {
   const { action, value } = step;
   const name = clipped(step.name) || t("an unnamed control");
   const whole = !step.role && !step.name;
+  const key = value === " " ? t("Space") : value;
   switch (action) {
     case "click":
       return t("click “{name}”", { name });
@@ -51,9 +51,7 @@ export function stepInWords(step: PageStep): string {
     case "attach":
       return t("attach {files}", { files: value.split("\n").join(t(", ")) });
     case "press":
-      return whole
-        ? t("press {key}", { key: value })
-        : t("press {key} in {name}", { key: value === " " ? t("Space") : value, name });
+      return whole ? t("press {key}", { key }) : t("press {key} in {name}", { key, name });
     case "hover":
       return t("point at “{name}”", { name });
     case "scroll":
@@ -84,20 +82,17 @@ export function PageSteps({ request: { steps = [], commits, from } }: { request:
       hasNamesake && step.context ? t("{step} ({place})", { step: said, place: clipped(step.context) }) : said;
     return (from ? spelled : visible)(at === steps.length - 1 ? ending(commits, placed) : placed);
   });
+  if (phrases.length <= MOST_IN_A_SENTENCE) return <p class="page-steps">{capitalised(phrases.join(t(", ")))}</p>;
   return (
-    <>
-      {phrases.length > MOST_IN_A_SENTENCE ? (
-        <ul class="page-steps">
-          {phrases.map((phrase, at) => (
-            <li key={at}>{capitalised(phrase)}</li>
-          ))}
-        </ul>
-      ) : (
-        <p class="page-steps">{capitalised(phrases.join(t(", ")))}</p>
-      )}
-      {steps.length === 1 && (
-        <Facts facts={{ [t("Where")]: clipped(steps[0].context ?? ""), [t("Leads to")]: steps[0].href }} />
-      )}
-    </>
+    <ul class="page-steps">
+      {phrases.map((phrase, at) => (
+        <li key={at}>{capitalised(phrase)}</li>
+      ))}
+    </ul>
   );
+}
+
+/** Where the one element of an action is, and where it leads. */
+export function placeOf([step, ...others]: PageStep[]): Record<string, string | undefined> {
+  return others.length > 0 ? {} : { [t("Where")]: clipped(step.context ?? ""), [t("Leads to")]: step.href };
 }
