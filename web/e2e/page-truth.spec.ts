@@ -61,6 +61,12 @@ test("an answer lists what appeared, changed and went, within bounds", async ({ 
   expect(opened).not.toContain("Before");
   expect((await click(refsIn(opened).Pear)).text).toContain('- "Pear it is"\nGone: option "Apple", option "Pear".');
 
+  const modal = await show(`${go("box.showModal()")}<button>Other</button>
+    <dialog id="box"><button onclick="box.close(); out.append('Agreed')">Agree</button></dialog>`);
+  const front = (await click(modal.Go)).text;
+  expect(front).toMatch(/button "Agree".*\nThe rest of the page is out of reach behind this\.$/);
+  expect((await click(refsIn(front).Agree)).text).toMatch(/as it was but for:\nAppeared:\n- "Agreed"$/);
+
   const many = await show(go("out.innerHTML = Array.from({ length: 500 }, (_, n) => '<h2>' + n + '</h2>').join('')"));
   expect((await click(many.Go)).text).toMatch(/"59".*\nAnd 440 more lines: use page_read\.$/);
   const sorted = await show(`${go("list.append(list.firstChild)")}<ul id="list"><li>B</li><li>A</li></ul>`);

@@ -5,6 +5,8 @@ const MAX_CHARS = 4000;
 const MAX_GONE = 5;
 const MAX_QUOTED = 200;
 const QUOTED = /"(?:[^"\\]|\\.)*"/g;
+/** A line's role and name. */
+const NAMED = /^(?:\w+ )?"(?:[^"\\]|\\.)*"|^\S+/;
 
 interface Line {
   text: string;
@@ -50,8 +52,13 @@ export interface Known {
   earlier: Map<string, string>;
 }
 
-/** Gives the parts of an answer, or none if the outlines are alike. */
-export function difference(before: string, after: string, { told, earlier }: Known): string[] {
+/** Lines of an answer. There are none if the outlines are alike. */
+export interface Difference {
+  present: string[];
+  gone: string[];
+}
+
+export function difference(before: string, after: string, { told, earlier }: Known): Difference {
   const [was, now] = [parse(before), parse(after)];
   let [head, tail] = [0, 0];
   const most = Math.min(was.length, now.length);
@@ -81,13 +88,12 @@ export function difference(before: string, after: string, { told, earlier }: Kno
   if (sure(first).join("\n") !== sure(second).join("\n")) {
     parts.push(...listed("In a new order:", inPlace(second, now, new Set())));
   }
-  if (gone.length > 0) {
-    const names = gone
-      .slice(0, MAX_GONE)
-      .map(({ text }) => brief(/^[^"]*"(?:[^"\\]|\\.)*"|^\S+/.exec(text)?.[0] ?? "", 40));
-    parts.push(`Gone: ${names.join(", ")}${gone.length > MAX_GONE ? ` and ${gone.length - MAX_GONE} more` : ""}.`);
-  }
-  return parts;
+  return { present: parts, gone: gone.length > 0 ? [`Gone: ${namesOf(gone)}.`] : [] };
+}
+
+function namesOf(lines: Line[]): string {
+  const names = lines.slice(0, MAX_GONE).map(({ text }) => brief(NAMED.exec(text)?.[0] ?? "", 40));
+  return names.join(", ") + (lines.length > MAX_GONE ? ` and ${lines.length - MAX_GONE} more` : "");
 }
 
 /** A select's options are repeated only if they are news. */

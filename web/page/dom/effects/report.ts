@@ -4,7 +4,7 @@ import { isToggle, lineOf, quote } from "../outline";
 import { isField } from "../reach";
 import type { Target } from "../refs";
 import { isEditor, oneLine, spacedText } from "../snapshot";
-import { brief, difference, withoutSameOptions } from "./difference";
+import { brief, type Difference, difference, withoutSameOptions } from "./difference";
 import type { Happenings } from "./happenings";
 import type { Settling } from "./settling";
 
@@ -17,6 +17,9 @@ export interface Filled {
   target: Target;
   value: string;
 }
+
+/** The report of the action that put something in front of the whole page, while that lasts. */
+let covered: Report | undefined;
 
 /** Made before an action, since a line reads the element as it is at that moment. */
 export class Report {
@@ -37,17 +40,36 @@ export class Report {
       now: after.again(field.target, this.#before) ?? after.targetOf(field.target.element),
     }));
     const told = new Set(fields.flatMap(({ now }) => now?.ref ?? []));
-    const earlier: Map<string, string> = new Map();
-    for (const { element, ref, role, name } of after.targets) {
-      const was = this.#before.targetOf(element);
-      // An element that is used again for something else is new to a reader.
-      if (was && (was.ref === ref || (was.role === role && was.name === name))) earlier.set(ref, was.ref);
-    }
-    for (const { target, now } of fields) if (now) earlier.set(now.ref, target.ref);
+    const renamed = fields.flatMap(({ target, now }): [string, string][] => (now ? [[now.ref, target.ref]] : []));
     const values = fields.flatMap((field) => this.#value(field, field.now, after, fields.length === 1));
     const faults = this.#faults(after, told, submits, happenings);
     this.#stopClocks(after, settling);
-    return [...values, ...faults, ...difference(this.#outline, after.outline(), { told, earlier })];
+    const since = (report: Report): Difference => {
+      const earlier = new Map([...earlierRefs(report.#before, after), ...renamed]);
+      return difference(report.#outline, after.outline(), { told, earlier });
+    };
+    return [...values, ...faults, ...this.#changes(after, since)];
+  }
+
+  /** A modal list or dialog takes the whole page out of reach, which is not told line by line as it goes and comes back. */
+  #changes(after: Look, since: (report: Report) => Difference): string[] {
+    const { present, gone } = since(this);
+    const behind = covered ? covered.#before : undefined;
+    if (covered && behind?.targets.some(({ element }) => after.targetOf(element))) {
+      const report = covered;
+      covered = undefined;
+      if (behind.address === after.address && isCovered(behind, this.#before)) {
+        const changes = Object.values(since(report)).flat();
+        return [
+          ...gone,
+          `The page behind is in reach again, as it was${changes.length > 0 ? " but for:" : "."}`,
+          ...changes,
+        ];
+      }
+    }
+    if (!isCovered(this.#before, after)) return [...present, ...gone];
+    if (!behind?.targets.some(({ element }) => element.isConnected)) covered = this;
+    return [...present, "The rest of the page is out of reach behind this."];
   }
 
   /** A form's answer leaves out the fields that hold just what they were given. */
@@ -94,6 +116,23 @@ export class Report {
       if (was && redrawn) copy.replaceChildren(...was.cloneNode(true).childNodes);
     }
   }
+}
+
+/** Whether the controls of one look are all missing from another, though most are still drawn. */
+function isCovered({ targets }: Look, other: Look): boolean {
+  const drawn = targets.filter(({ element }) =>
+    element.checkVisibility({ opacityProperty: true, visibilityProperty: true }),
+  );
+  const seen = new Set(other.snapshot.originals.values());
+  return drawn.length > targets.length / 2 && !targets.some(({ element }) => seen.has(element));
+}
+
+function earlierRefs(before: Look, after: Look): [string, string][] {
+  return after.targets.flatMap(({ element, ref, role, name }): [string, string][] => {
+    const was = before.targetOf(element);
+    // An element that is used again for something else is new to a reader.
+    return was && (was.ref === ref || (was.role === role && was.name === name)) ? [[ref, was.ref]] : [];
+  });
 }
 
 function isMarkedInvalid(element: Element): boolean {
