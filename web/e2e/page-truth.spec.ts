@@ -1,3 +1,4 @@
+import { test as withExtension } from "./harness/extension.ts";
 import { expect, test } from "./harness/index.ts";
 
 /** Calls the DOM module itself. `show` draws a page and gives its refs by name. */
@@ -54,8 +55,9 @@ test("an answer lists what appeared, changed and went, within bounds", async ({ 
   const { show, click, serve } = await start(page, open, dist);
   const { Fruit } = await show(`<p>Before</p><button aria-expanded="false"
     onclick="list.hidden = !list.hidden; this.ariaExpanded = !list.hidden">Fruit</button>
-    <div id="list" hidden onclick="this.hidden = true; out.append(event.target.textContent + ' it is')">
-    <div role="option">Apple</div><div role="option">Pear</div></div><p id="out"></p>`);
+    <div id="list" hidden>
+    <div role="option">Apple</div>
+    <div role="option" onclick="list.hidden = true; out.append('Pear it is')">Pear</div></div><p id="out"></p>`);
   const opened = (await click(Fruit)).text;
   expect(opened).toMatch(/Appeared:\n- option "Apple".*\n- option "Pear".*\nChanged:\n- button "Fruit" expanded/);
   expect(opened).not.toContain("Before");
@@ -71,6 +73,8 @@ test("an answer lists what appeared, changed and went, within bounds", async ({ 
   expect((await click(many.Go)).text).toMatch(/"59".*\nAnd 440 more lines: use page_read\.$/);
   const sorted = await show(`${go("list.append(list.firstChild)")}<ul id="list"><li>B</li><li>A</li></ul>`);
   expect((await click(sorted.Go)).text).toMatch(/new order:\n.*"A"\n.*"B"/);
+  const long = await show(`${go("long.append('!')")}<p id="long">${"word ".repeat(100)}</p>`);
+  expect((await click(long.Go)).text).toContain("Some text changed");
   const routed = await show(go("history.pushState(null, '', '/next?token=SECRET')"));
   expect((await click(routed.Go)).text).toMatch(/address changed, to "[^"]*\/next"/);
   const two = await show(`<input aria-label="One"><input aria-label="Two">`);
@@ -196,4 +200,29 @@ test("no question is drawn while an action runs", async ({ page, open }) => {
     return seen;
   });
   expect(seen).toEqual(["", "Done"]);
+});
+
+const resultsIn = ({ body }) => body.messages.flatMap(({ role, content }) => (role === "tool" ? [content] : []));
+const clickGo = (request) => ({
+  calls: [{ name: "page_click", args: { ref: /ref=([\w-]+)/.exec(resultsIn(request).at(-1))[1] } }],
+});
+
+withExtension("in a tab, the page's own timers and dialogs are seen", async ({ extension, model, site }) => {
+  const script = "setTimeout(() => { alert('Saved'); out.append('Done') }, 500)";
+  const url = site.add("/shop", `<!doctype html><title>Shop</title>${go(script)}`, { "Content-Type": "text/html" });
+  await extension.permit(url);
+  const panel = await extension.panel();
+  model.reply({ calls: [{ name: "tab_open", args: { url } }] }, { calls: [{ name: "page_read" }] }, clickGo, "Over");
+  await panel.getByRole("textbox", { name: "Message" }).fill("Go");
+  await panel.keyboard.press("Enter");
+  const approval = panel.getByRole("region", { name: "Approval" });
+  for (const words of ["tab_open", "Go"]) {
+    await expect(approval).toContainText(words);
+    await approval
+      .getByRole("button", { name: /^Allow/ })
+      .last()
+      .click();
+  }
+  await expect(panel.getByText("Over", { exact: true })).toBeVisible();
+  expect(resultsIn(model.requests[3]).at(-1)).toMatch(/alert: "Saved".*Appeared.*Done/s);
 });

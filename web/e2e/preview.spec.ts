@@ -37,6 +37,7 @@ test("a model sees and operates its page, and reaches no other", async ({ page, 
   const files = {
     ...counter,
     ".env": "KEY=hunter2",
+    "ask.html": `<button onclick="this.textContent = confirm('Sure?')">Delete</button>`,
     "reach.html": `<input autofocus><script>
       for (const get of [() => top.document.title, () => parent.document.title, () => top.localStorage.host]) {
         try { console.log("got", get()); } catch (error) { console.log(error.name); }
@@ -86,6 +87,9 @@ test("a model sees and operates its page, and reaches no other", async ({ page, 
   );
   expect((await call("page_click", { ref: refOf(read.text, "About") })).data.text).toContain('went to "about.html"');
   await expect.poll(async () => (await call("page_read")).data).toMatchObject({ url: "about.html" });
+
+  const asking = refOf((await call("preview", { path: "ask.html" })).data.text, "Delete");
+  expect((await call("page_click", { ref: asking })).data.text).toMatch(/"Sure\?".*declined.*button "false"/s);
 
   await page.locator("#own").focus();
   const reach = (await call("preview", { path: "reach.html" })).data.text;

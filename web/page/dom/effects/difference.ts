@@ -7,6 +7,8 @@ const MAX_QUOTED = 200;
 const QUOTED = /"(?:[^"\\]|\\.)*"/g;
 /** A line's role and name. */
 const NAMED = /^(?:\w+ )?"(?:[^"\\]|\\.)*"|^\S+/;
+/** The groups that give a meaning to what appears in them. */
+const TELLING = /^(row|cell|alert|status|combobox)\b/;
 
 interface Line {
   text: string;
@@ -108,14 +110,17 @@ function inPlace(lines: Line[], all: Line[], fresh: Set<string>): string[] {
   const isRow = (line: Line | undefined): boolean => /^row\b/.test(line?.text ?? "");
   for (const line of lines) {
     for (let group = line.parent; group && !shown.has(group); group = group.parent) {
-      if (!isRow(group) && !/^(alert|status)\b/.test(group.text) && !(isBare(group) && fresh.has(group.text))) break;
+      if (!TELLING.test(group.text) && !(isBare(group) && fresh.has(group.text))) break;
       shown.add(group);
     }
   }
   const indents: Map<Line | undefined, string> = new Map();
+  const whole: Set<Line | undefined> = new Set();
   return all.flatMap((line) => {
     const indent = indents.get(line.parent) ?? "";
-    const show = shown.has(line) || (isRow(line.parent) && shown.has(line.parent as Line));
+    const inRow = whole.has(line.parent);
+    const show = inRow || shown.has(line);
+    if (inRow || (show && isRow(line))) whole.add(line);
     indents.set(line, show ? `${indent}  ` : indent);
     return show ? [`${indent}- ${line.text}`] : [];
   });

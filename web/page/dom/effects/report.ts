@@ -48,7 +48,10 @@ export class Report {
       const earlier = new Map([...earlierRefs(report.#before, after), ...renamed]);
       return difference(report.#outline, after.outline(), { told, earlier });
     };
-    return [...values, ...faults, ...this.#changes(after, since)];
+    const lines = [...values, ...faults, ...this.#changes(after, since)];
+    const [was, now] = [this.#before, after].map(({ snapshot }) => snapshot.root.textContent.replace(/\s/g, ""));
+    // An outline gives only the start of a long text.
+    return lines.length > 0 || was === now ? lines : ["Some text changed: use page_read."];
   }
 
   /** A modal list or dialog takes the whole page out of reach, which is not told line by line as it goes and comes back. */
