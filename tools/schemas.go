@@ -45,6 +45,7 @@ var schemas = map[string]string{
 	"page_hover":       `{"properties":{"ref":{"type":"string"}},"type":"object","required":["ref"]}`,
 	"page_scroll":      `{"properties":{"ref":{"type":"string"},"to":{"type":"string","enum":["down","up","top","bottom","left","right"]}},"type":"object"}`,
 	"page_drag":        `{"properties":{"ref":{"type":"string"},"to":{"type":"string","minLength":1}},"type":"object","required":["ref","to"]}`,
+	"page_screenshot":  `{"properties":{"tab":{"type":"integer"}},"type":"object"}`,
 	"tool_search":      `{"properties":{"query":{"type":"string","description":"Words for what you want to do"},"limit":{"type":"integer","maximum":20,"minimum":1}},"type":"object","required":["query"]}`,
 	"tool_call":        `{"properties":{"name":{"type":"string"},"arguments":{"type":"object"}},"type":"object","required":["name"]}`,
 	"tab_open":         `{"properties":{"url":{"type":"string"}},"type":"object","required":["url"]}`,

@@ -12,7 +12,7 @@ const Toolset = "web"
 
 // BrowserRequest is a call to the option web.browser, which web/sdk/web.ts describes.
 type BrowserRequest struct {
-	Op     string `json:"op" jsonschema:"enum=granted,enum=revokedAt,enum=searchTemplate,enum=open,enum=list,enum=close,enum=page,enum=getTools,enum=executeTool"`
+	Op     string `json:"op" jsonschema:"enum=granted,enum=revokedAt,enum=searchTemplate,enum=open,enum=list,enum=close,enum=screenshot,enum=page,enum=getTools,enum=executeTool"`
 	ID     int    `json:"id,omitempty"`
 	URL    string `json:"url,omitempty"`
 	Origin string `json:"origin,omitempty"`

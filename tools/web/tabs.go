@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -23,6 +24,11 @@ type Tab struct {
 	ID    int    `json:"tab"`
 	URL   string `json:"url"`
 	Title string `json:"title,omitempty"`
+	// Users marks the user's own tab, in which Selection was selected when they handed it over.
+	Users     bool   `json:"users_own,omitempty"`
+	Selection string `json:"-"`
+	// FrameOf is the tab around a frame of another origin, which counts as a tab itself.
+	FrameOf int `json:"frame_of,omitempty"`
 	// Origin is empty for a page that is not on the web, such as an error page.
 	Origin string `json:"-"`
 }
@@ -40,11 +46,14 @@ type Tabs struct {
 	used []int
 	// asked has the address that each was opened with, which is the one that an answer would cite.
 	asked map[int]string
+	// lent is when the user last handed a tab over.
+	lent atomic.Int64
 }
 
 func (t *Tabs) tabFrom(listed gjson.Result) Tab {
 	tab := Tab{ID: int(listed.Get("id").Int()), URL: listed.Get("url").Str, Title: fmt.Sprintf("%.200s", listed.Get("title").Str)}
 	tab.Origin, _ = t.URLs.Origin(tab.URL)
+	tab.Users, tab.Selection, tab.FrameOf = listed.Get("lent").Exists(), listed.Get("lent.selection").Str, int(listed.Get("frameOf").Int())
 	return tab
 }
 
@@ -57,7 +66,7 @@ func (t Tab) shown() Tab {
 	return t
 }
 
-// List returns every tab that the browser keeps for agents.
+// List returns every tab that the agent may use. One that the user has just handed over becomes the default.
 func (t *Tabs) List(ctx context.Context) ([]Tab, error) {
 	ctx, cancel := context.WithTimeout(ctx, listPatience)
 	defer cancel()
@@ -65,20 +74,19 @@ func (t *Tabs) List(ctx context.Context) ([]Tab, error) {
 	tabs := []Tab{}
 	for _, tab := range listed.Array() {
 		tabs = append(tabs, t.tabFrom(tab))
+		if since := tab.Get("lent.since").Int(); since != 0 && t.lent.Swap(since) != since {
+			t.Use(int(tab.Get("id").Int()))
+		}
 	}
 	return tabs, err
 }
 
 // InUse returns the open tabs that this agent has opened or used, the latest last.
 func (t *Tabs) InUse(ctx context.Context) (tabs []Tab, err error) {
-	t.mu.Lock()
-	used := slices.Clone(t.used)
-	t.mu.Unlock()
-	if len(used) == 0 {
-		return nil, nil
-	}
 	all, err := t.List(ctx)
-	for _, id := range used {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, id := range t.used {
 		if i := slices.IndexFunc(all, func(tab Tab) bool { return tab.ID == id }); i >= 0 {
 			tabs = append(tabs, all[i])
 		}

@@ -101,7 +101,7 @@ func newGateWorld(t *testing.T, mode string) *gateWorld {
 		}
 	}
 	g.do("create", `{"model":{"baseURL":"http://127.0.0.1:1/v1","id":"m","contextWindow":9000000},"approve":true,"answer":true,
-		"toolsets":[`+strings.Join(toolsets, ",")+`],"expose":[`+strings.Join(toolsets, ",")+`],"registry":"`+gateOrigin+`","web":{"browser":true,"tabs":true,"search":true},
+		"toolsets":[`+strings.Join(toolsets, ",")+`],"expose":[`+strings.Join(toolsets, ",")+`],"registry":"`+gateOrigin+`","web":{"browser":true,"tabs":true,"screenshots":true,"search":true},
 		"tools":[{"id":1,"name":"of_host",`+pathSchema+`}],"mcp":[{"name":"crm","url":"https://crm.example/mcp"}]}`)
 	t.Cleanup(func() { g.server.Handle(context.WithoutCancel(t.Context()), "close", nil, nil) })
 	g.delegate(childSays())

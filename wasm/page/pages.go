@@ -79,6 +79,9 @@ func (p *Pages) Tools(previews bool) []*tools.Tool {
 	if previews {
 		pagetools.Choosing(all, `"preview":{"type":"boolean"}`, destination)
 	}
+	if p.Tabs != nil && p.Tabs.Screenshots {
+		all = append(all, p.Tabs.screenshotTool())
+	}
 	return all
 }
 
@@ -138,6 +141,17 @@ func (p *Pages) ToolsByTab() window.Fact {
 		}
 	}
 	return window.Fact{ID: "tab-tools", Text: strings.Join(lines, "\n")}
+}
+
+// UserTab tells of the tab that the user has handed over, as of the last Sync.
+func (p *Pages) UserTab() window.Fact {
+	fact := window.Fact{ID: "user-tab"}
+	if p.inTabs {
+		p.Tabs.syncing.Lock()
+		defer p.Tabs.syncing.Unlock()
+		fact.Text, fact.Origin = p.Tabs.userTab, p.Tabs.userOrigin
+	}
+	return fact
 }
 
 func (p *Pages) tabPages() []*tabPage {

@@ -48,7 +48,7 @@ func (f facts) shared(ctx context.Context) []window.Fact {
 		_ = f.readings.Add(ctx, policy.Workspace) // For the workspace it cannot fail.
 	}
 	date := window.Fact{ID: "date", Text: time.Now().Format("Today is Monday, 2006-01-02, in time zone UTC-07:00.")}
-	return append([]window.Fact{date, f.catalog(), f.pages.ToolsByTab()}, slices.Concat(f.instructions.Facts(ctx), nested)...)
+	return append([]window.Fact{date, f.catalog(), f.pages.ToolsByTab(), f.pages.UserTab()}, slices.Concat(f.instructions.Facts(ctx), nested)...)
 }
 
 // main adds what sub-agents do not share.

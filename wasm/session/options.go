@@ -68,10 +68,11 @@ type WebSettings struct {
 	SearXNG string `json:"searxng,omitempty"`
 	// Isolate asks before anything is sent to one origin once another, or the user's files, has been read. It is on unless false.
 	Isolate *bool `json:"isolate,omitempty"`
-	// Search, Browser and Tabs say which functions the page has.
-	Search  bool `json:"search,omitempty"`
-	Browser bool `json:"browser,omitempty"`
-	Tabs    bool `json:"tabs,omitempty"`
+	// Search, Browser, Tabs and Screenshots say which functions the page has.
+	Search      bool `json:"search,omitempty"`
+	Browser     bool `json:"browser,omitempty"`
+	Tabs        bool `json:"tabs,omitempty"`
+	Screenshots bool `json:"screenshots,omitempty"`
 }
 
 // readSettings refuses bad limits, servers, plugins, rules and toolsets, and opens nothing.

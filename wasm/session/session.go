@@ -192,7 +192,7 @@ func (s *Session) buildPages() {
 	if s.options.Web.Tabs {
 		s.pages.Tabs = &page.Tabs{
 			Tabs:    web.Tabs{Browser: s.host.Browser.ask, Log: s.Visits.log, URLs: s.platform.URLs, OnUse: s.pages.Preview.StepBack},
-			Sources: s.sources, Policy: s.Rules.policy, Trust: s.Trust, Readings: s.readings,
+			Sources: s.sources, Policy: s.Rules.policy, Trust: s.Trust, Readings: s.readings, Screenshots: s.options.Web.Screenshots,
 		}
 	}
 	s.exposure = &page.Exposure{Offered: func() []*tools.Tool { return s.gate.Tools(s.Mode.Current()) }}

@@ -59,7 +59,7 @@ func toolsets() []toolset {
 
 // BuiltInTools describes every built-in tool. They are not for running.
 func BuiltInTools() (all []*tools.Tool) {
-	kit := toolkit{pages: &page.Pages{Tabs: &page.Tabs{}, Preview: &page.Preview{}}, web: web.Config{Browser: Browser(nil).ask}}
+	kit := toolkit{pages: &page.Pages{Tabs: &page.Tabs{Screenshots: true}, Preview: &page.Preview{}}, web: web.Config{Browser: Browser(nil).ask}}
 	for _, set := range toolsets() {
 		all = append(all, set.tools(kit)...)
 	}

@@ -8,7 +8,7 @@ export interface SearchResult {
   snippet?: string;
 }
 
-export interface WebOptions extends Omit<NonNullable<Options["web"]>, "search" | "browser" | "tabs"> {
+export interface WebOptions extends Omit<NonNullable<Options["web"]>, "search" | "browser" | "tabs" | "screenshots"> {
   /** Answers `web_search`. */
   search?(query: string, call: Withdrawable): SearchResult[] | Promise<SearchResult[]>;
   /** Takes the place of the page's own fetch, with the user's logins. The extension is one. */
@@ -53,6 +53,18 @@ export interface WebTab {
   id: number;
   url: string;
   title: string;
+  /** The tab is the user's own. `since` is when they handed it over, and `selection` the text selected then. */
+  lent?: { since: number; selection: string };
+  /** This is a frame of another origin in that tab. */
+  frameOf?: number;
+}
+
+export interface Screenshot {
+  mimeType: string;
+  /** In base64. Nothing secret or private shows in it. */
+  data: string;
+  /** Those of the page and of each frame that it shows. */
+  origins: string[];
 }
 
 /** A call that names an `origin` fails as `conflict`, and does nothing, if the tab has left that origin. */
@@ -71,6 +83,8 @@ export interface WebTabs {
     request: { id: number; origin: string; method: "page" | "getTools" | "executeTool"; body: string },
     call: Withdrawable,
   ): Promise<{ answer?: string; navigated?: string; redirect?: string }>;
+  /** Without it, `page_screenshot` is not offered. */
+  screenshot?(request: { id: number; origin: string }, call: Withdrawable): Promise<Screenshot>;
 }
 
 /** What the runtime is told of the option. The functions stay in the page. */
@@ -79,7 +93,13 @@ export function webData(web: WebOptions | undefined): Options["web"] {
   const { search, browser, ...data } = web;
   // A Worker would resolve a path against its own script.
   if (/^\.{0,2}\//.test(data.searxng ?? "")) data.searxng = new URL(String(data.searxng), document.baseURI).href;
-  return { ...data, search: Boolean(search), browser: Boolean(browser), tabs: Boolean(browser?.tabs) };
+  return {
+    ...data,
+    search: Boolean(search),
+    browser: Boolean(browser),
+    tabs: Boolean(browser?.tabs),
+    screenshots: Boolean(browser?.tabs?.screenshot),
+  };
 }
 
 /** Answers what the runtime asks of `web.browser`. A failure is data, so that it keeps its code and hint. */
@@ -96,6 +116,7 @@ export async function askBrowser(
     if (op === "open") return tabs.open(url, { signal });
     if (op === "list") return tabs.list();
     if (op === "close") return tabs.close(id);
+    if (op === "screenshot") return tabs.screenshot?.({ id, origin }, { signal });
     return tabs.ask({ id, origin, method: op, body }, { signal });
   };
   try {

@@ -18,11 +18,13 @@ interface Props {
   tabs?: Tab[];
   /** Drawn at the end of the header. */
   corner?: ComponentChildren;
+  /** Drawn above the message box. */
+  byComposer?: ComponentChildren;
   /** Drawn under the header. */
   children?: ComponentChildren;
 }
 
-export function App({ store, tabs: more = [], corner, children }: Props): JSX.Element {
+export function App({ store, tabs: more = [], corner, byComposer, children }: Props): JSX.Element {
   const { host, preferences, problems, front, session, folders, chat } = store;
   const { conversations, recipes, review } = store;
   const tabs = sharedTabs(store).toSpliced(2, 0, ...more);
@@ -52,7 +54,9 @@ export function App({ store, tabs: more = [], corner, children }: Props): JSX.El
         <div class="view" id="view" role="tabpanel" aria-labelledby={`tab-${view}`} tabIndex={-1}>
           {tabs.find(({ id }) => id === view)?.view}
         </div>
-        <Dock store={store} chatting={chatting} />
+        <Dock store={store} chatting={chatting}>
+          {byComposer}
+        </Dock>
       </DropZone>
     </section>
   );

@@ -3,10 +3,13 @@ import { withoutSecrets } from "../../page/dom/address";
 import { failure } from "../../platform/failure";
 import { isAct, type Question, type Reply } from "./acts";
 import * as fence from "./fence";
-import { requireMember } from "./group";
+import { requireShown, survey } from "./frames";
 import { callIn, type Page, pageOf, withdraw } from "./inject";
+import { isLent } from "./lent";
 import { LOAD_MS, land, tooSlow } from "./load";
+import { frameAt, placeOf } from "./places";
 import { originOf } from "./sites";
+import { requireTab } from "./tabs";
 import { Traffic } from "./traffic";
 import { before, pause, unlessAborted } from "./waiting";
 
@@ -15,21 +18,38 @@ const AFTERMATH_MS = 300;
 const GLANCE_MS = 50;
 const MAX_ANSWER = 16 << 20;
 
-export async function ask(question: Question, call: string, signal: AbortSignal): Promise<Reply> {
+export async function ask(question: Question, call: string, conversation: string, signal: AbortSignal): Promise<Reply> {
   const { id, origin } = question;
-  await requireMember(id);
+  const { tabId } = placeOf(id);
+  const requireReach = async (): Promise<void> => {
+    await requireTab(id, conversation);
+    await before(LOAD_MS, tooSlow(origin), signal, (late) => requireShown(id, late));
+  };
+  await requireReach();
   const onAbort = (): void => withdraw(id, call);
   signal.addEventListener("abort", onAbort);
   try {
     if (!isAct(question)) return await before(LOAD_MS, tooSlow(origin), signal, (late) => read(question, call, late));
     // Two acts in one tab could not tell whose navigation is whose.
-    return await navigator.locks.request(`browser:act:${id}`, { signal }, async () => {
-      await requireMember(id);
+    return await navigator.locks.request(`browser:act:${tabId}`, { signal }, async () => {
+      await requireReach();
       const page = await pageOf(id, origin);
+      const top = await pageOf(tabId, originOf((await frameAt(tabId))?.url ?? "") ?? origin);
+      const lent = await isLent(tabId);
+      const held = id === tabId ? [page] : [page, top];
       const traffic = new Traffic(id);
-      return fence
-        .within(id, origin, "act", () => unlessAborted(act(page, question, call, traffic, signal), signal))
-        .finally(() => traffic.stop());
+      const work = async (): Promise<Reply> => {
+        await Promise.all(held.map((one) => callIn(one, "ISOLATED", "hold")));
+        return act(page, question, call, lent, traffic, signal);
+      };
+      try {
+        // The fence cannot tell the user's navigation from the page's, so the user's tab gets none.
+        if (lent) return await unlessAborted(work(), signal);
+        return await fence.within(tabId, new URL(top.url).origin, "act", () => unlessAborted(work(), signal));
+      } finally {
+        traffic.stop();
+        if (lent) void Promise.allSettled(held.map((one) => callIn(one, "ISOLATED", "release")));
+      }
     });
   } finally {
     signal.removeEventListener("abort", onAbort);
@@ -73,7 +93,13 @@ async function read(question: Question, call: string, signal: AbortSignal): Prom
   for (;;) {
     const traffic = new Traffic(id);
     try {
-      const outcome = await outcomeOf(answer(await pageOf(id, origin), question, call), traffic, signal);
+      const page = await pageOf(id, origin);
+      const surveyed = question.method === "page" ? survey(page, signal) : Promise.resolve();
+      const outcome = await outcomeOf(
+        surveyed.then(() => answer(page, question, call)),
+        traffic,
+        signal,
+      );
       if (outcome?.status === "fulfilled") return { answer: outcome.value };
       await pause(AFTERMATH_MS, signal);
       if (outcome && !traffic.arrived && !traffic.leaving) throw outcome.reason;
@@ -88,11 +114,14 @@ async function act(
   page: Page,
   question: Question,
   call: string,
+  lent: boolean,
   traffic: Traffic,
   signal: AbortSignal,
 ): Promise<Reply> {
   const { id, origin } = question;
-  await callIn(page, "ISOLATED", "hold");
+  const { tabId, frameId } = placeOf(id);
+  // Only there may the extension load an address.
+  const steered = !lent && frameId === 0;
   if (question.method === "page") await callIn(page, "MAIN", "probe");
   signal.throwIfAborted();
   const outcome = await outcomeOf(answer(page, question, call), traffic, signal);
@@ -100,17 +129,22 @@ async function act(
   await pause(AFTERMATH_MS, signal);
 
   // The fence kept these windows empty. One of this origin is shown in the agent's tab instead.
-  await Promise.allSettled(traffic.opened.map(({ tabId }) => chrome.tabs.remove(tabId)));
-  const popup = traffic.opened.find(({ url }) => originOf(url))?.url;
-  if (popup && originOf(popup) !== origin) return { ...reply, redirect: popup };
+  const opened = lent ? [] : traffic.opened;
+  await Promise.allSettled(opened.map(({ tabId }) => chrome.tabs.remove(tabId)));
+  const popup = opened.find(({ url }) => originOf(url))?.url;
+  if (popup && (!steered || originOf(popup) !== origin)) return { ...reply, redirect: popup };
   if (popup) await visit(id, popup, traffic);
+  if (frameId !== 0 && !(await frameAt(id))) {
+    const text = `The call was made, and the frame is gone now. Read tab ${tabId} to see what happened.`;
+    return { answer: JSON.stringify(question.method === "page" ? { text } : { result: text }) };
+  }
 
   if (traffic.leaving || traffic.arrived || traffic.failed) {
     const cause = `The call was made, but the next page did not load within ${LOAD_MS / 1000} seconds.`;
     const slow = failure("timeout", cause, "Do not repeat it. Read the page to see what happened.");
     return before(LOAD_MS, slow, signal, async (late) => ({
       ...reply,
-      ...(await follow(page, origin, traffic, late)),
+      ...(await follow(page, origin, steered, traffic, late)),
     }));
   }
   const redirect = await callIn(page, "ISOLATED", "held");
@@ -125,13 +159,22 @@ async function visit(tab: number, url: string, traffic: Traffic): Promise<void> 
   await chrome.tabs.update(tab, { url });
 }
 
-async function follow(from: Page, origin: string, traffic: Traffic, signal: AbortSignal): Promise<Reply> {
-  const landing = await land(from.tabId, origin, traffic, signal);
+async function follow(
+  from: Page,
+  origin: string,
+  steered: boolean,
+  traffic: Traffic,
+  signal: AbortSignal,
+): Promise<Reply> {
+  const landing = await land(from.id, origin, traffic, signal);
   if ("page" in landing) return traffic.arrived ? { navigated: withoutSecrets(new URL(landing.page.url)) } : {};
-  // The tab shows the browser's error page now, which is of no use to anyone.
-  await visit(from.tabId, from.url.split("#")[0], traffic);
-  await land(from.tabId, origin, traffic, signal);
-  if ("redirect" in landing) return landing;
+  if (steered) {
+    // The tab shows the browser's error page now, which is of no use to anyone.
+    await visit(from.id, from.url.split("#")[0], traffic);
+    await land(from.id, origin, traffic, signal);
+  }
+  // With no fence the page has really left, and of another site only its origin is told.
+  if ("redirect" in landing) return steered ? landing : { navigated: originOf(landing.redirect) ?? "about:blank" };
   const cause = `The call was made, but the next page did not load (${landing.error}).`;
   throw failure("failed", cause, "Do not repeat it. Read the page to see what happened.");
 }

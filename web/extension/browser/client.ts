@@ -9,7 +9,8 @@ import { remote } from "../worker-calls";
 import { isAct } from "./acts";
 import type { BrowserService } from "./service";
 
-export function extensionBrowser(): Required<WebBrowser> {
+/** `conversation` gives the id of the one that the browser works for, to which the user may have lent a tab. */
+export function extensionBrowser(conversation: () => string = () => ""): Required<WebBrowser> {
   const service = remote<BrowserService>("browser");
 
   /** Names a call, so that an abort can follow it. */
@@ -41,11 +42,13 @@ export function extensionBrowser(): Required<WebBrowser> {
     fetch: (request, options) => retried(() => named(options, (call) => service.fetch(request, call))).then(received),
     tabs: {
       open: (url, options) => retried(() => named(options, (call) => service.open(url, call))),
-      list: () => retried(() => service.list()),
-      close: (id) => retried(() => service.close(id)),
+      list: () => retried(() => service.list(conversation())),
+      close: (id) => retried(() => service.close(id, conversation())),
+      screenshot: ({ id, origin }, options) =>
+        retried(() => named(options, (call) => service.screenshot(id, origin, call, conversation()))),
       async ask(request, options) {
         const send = (): ReturnType<BrowserService["ask"]> =>
-          named(options, (call) => service.ask(request, call), request.id);
+          named(options, (call) => service.ask(request, call, conversation()), request.id);
         if (!isAct(request)) return retried(send);
         return send().catch((thrown: unknown) => {
           if (!isLost(thrown) || options.signal?.aborted) throw thrown;

@@ -1,5 +1,4 @@
 // The tab group that holds the agent's tabs. Being in it is what makes a tab the agent's.
-import { failure } from "../../platform/failure";
 
 const GROUP = "browser:group";
 /** Marks a tab that a call is still loading, or has only for a fetch. */
@@ -60,9 +59,4 @@ export async function members(): Promise<chrome.tabs.Tab[]> {
   const tabs = group ? await chrome.tabs.query({ groupId: group.id }) : [];
   const hidden = await unfinished();
   return tabs.filter(({ id = 0 }) => !hidden.includes(id));
-}
-
-export async function requireMember(id: number): Promise<void> {
-  if ((await members()).some((tab) => tab.id === id)) return;
-  throw failure("not_found", `Tab ${id} is not one of the agent's tabs.`, "See which there are with tab_list.");
 }

@@ -3,11 +3,13 @@
 import { failure } from "../../platform/failure";
 import type { Isolated } from "../content/isolated";
 import type { MainWorld } from "../content/main-world";
+import { frameAt, placeOf } from "./places";
 import { originOf } from "./sites";
 
 /** A document never changes its origin, so a call to one cannot land on another site. */
 export interface Page {
-  tabId: number;
+  /** The number of its tab or frame. */
+  id: number;
   documentId: string;
   url: string;
 }
@@ -19,14 +21,14 @@ interface Worlds {
 
 const FILES: Record<keyof Worlds, string> = { ISOLATED: "content.js", MAIN: "main-world.js" };
 
-/** The tab's document, which must be of `origin`. */
-export async function pageOf(tabId: number, origin: string): Promise<Page> {
-  const frame = await chrome.webNavigation.getFrame({ tabId, frameId: 0 });
+/** The document of a tab or frame, which must be of `origin`. */
+export async function pageOf(id: number, origin: string): Promise<Page> {
+  const frame = await frameAt(id);
   if (!frame) throw failure("not_found", "The tab was closed, or put to sleep.", "Open the page again.");
   if (originOf(frame.url) !== origin) {
     throw failure("conflict", `Nothing was done: the tab has left ${origin}.`, "See where it is with tab_list.");
   }
-  return { tabId, documentId: frame.documentId, url: frame.url };
+  return { id, documentId: frame.documentId, url: frame.url };
 }
 
 /** Runs in the tab, so it can use nothing around it. */
@@ -44,12 +46,12 @@ type Method = (...args: never[]) => unknown;
 
 /** Loads the world's bundle if the document lacks it. What MAIN returns is the page's claim, whatever its type says. */
 export async function callIn<World extends keyof Worlds, Name extends keyof Worlds[World] & string>(
-  { tabId, documentId }: Page,
+  { id, documentId }: Page,
   world: World,
   method: Name,
   ...args: Parameters<Extract<Worlds[World][Name], Method>>
 ): Promise<Awaited<ReturnType<Extract<Worlds[World][Name], Method>>>> {
-  const where = { target: { tabId, documentIds: [documentId] }, world, injectImmediately: true };
+  const where = { target: { tabId: placeOf(id).tabId, documentIds: [documentId] }, world, injectImmediately: true };
   const send = async (): Promise<Awaited<ReturnType<typeof dispatch>> | undefined> =>
     (await chrome.scripting.executeScript({ ...where, func: dispatch, args: [method, args] }))[0]?.result;
   let reply = await send();
@@ -63,8 +65,14 @@ export async function callIn<World extends keyof Worlds, Name extends keyof Worl
 }
 
 /** Aborts a call in the tab. It is not awaited, since a page that hangs would hold up the caller. */
-export function withdraw(tabId: number, call: string): void {
+export function withdraw(id: number, call: string): void {
+  const { tabId, frameId } = placeOf(id);
   const send = (world: "ISOLATED" | "MAIN"): Promise<unknown> =>
-    chrome.scripting.executeScript({ target: { tabId }, world, func: dispatch, args: ["abort", [call]] });
+    chrome.scripting.executeScript({
+      target: { tabId, frameIds: [frameId] },
+      world,
+      func: dispatch,
+      args: ["abort", [call]],
+    });
   void Promise.allSettled([send("ISOLATED"), send("MAIN")]);
 }

@@ -2,6 +2,7 @@
 import { failure } from "../../platform/failure";
 import * as fence from "./fence";
 import { callIn, type Page, pageOf } from "./inject";
+import { frameAt } from "./places";
 import { originOf } from "./sites";
 import { Traffic } from "./traffic";
 import { before, pause } from "./waiting";
@@ -32,15 +33,15 @@ export async function land(tab: number, origin: string, traffic: Traffic, signal
       const { url, error } = traffic.failed;
       return originOf(url) === origin ? { failed: url, error } : { redirect: url };
     }
-    const frame = await chrome.webNavigation.getFrame({ tabId: tab, frameId: 0 });
+    const frame = await frameAt(tab);
     // A new tab has no frame until its first document commits.
-    if (!frame && !(await chrome.tabs.get(tab).catch(() => undefined))) {
+    if (!frame && !(await Promise.try(() => chrome.tabs.get(tab)).catch(() => undefined))) {
       throw failure("failed", "The tab was closed while it loaded.", "Ask the user before you try again.");
     }
     if (!frame?.url || frame.url === "about:blank" || traffic.leaving || traffic.failed) continue;
     // A site's own service worker can answer a navigation, which then passes no network rule.
     if (originOf(frame.url) !== origin) return { redirect: frame.url };
-    const page = { tabId: tab, documentId: frame.documentId, url: frame.url };
+    const page = { id: tab, documentId: frame.documentId, url: frame.url };
     // The document may go at any moment, and then the next reading is of the next one.
     const reading = await callIn(page, "ISOLATED", "reading").catch(() => undefined);
     if (!reading || traffic.leaving || traffic.failed) continue;

@@ -1,22 +1,25 @@
 // The service worker's side of `web.browser`. Arguments and results are JSON, and `call` is any
-// unique name, by which `cancel` finds the call.
+// unique name, by which `cancel` finds the call. `conversation` says whose the user's tab must be.
 import { failure } from "../../platform/failure";
 import type { Sent } from "../../sdk/extension";
-import type { FetchRequest, WebTab } from "../../sdk/web";
+import type { FetchRequest, Screenshot, WebTab } from "../../sdk/web";
 import { serve } from "../worker-calls";
 import type { Question, Reply } from "./acts";
 import { ask } from "./ask";
 import * as fence from "./fence";
 import { fetchPage } from "./fetch";
+import { forgetFrames, requireShown } from "./frames";
 import * as group from "./group";
 import { withdraw } from "./inject";
+import { endLoans } from "./lent";
+import { screenshot } from "./screenshot";
 import * as sites from "./sites";
-import { listTabs, openTab } from "./tabs";
+import { closeTab, lendTab, listTabs, openTab, requireTab } from "./tabs";
 
 /** They start with a granted page, to give it a modelContext and to see which fields are passwords. */
 const SCRIPTS = [
   { id: "main-world", js: ["main-world.js"], world: "MAIN" as const, allFrames: true },
-  { id: "content", js: ["content.js"], world: "ISOLATED" as const, allFrames: false },
+  { id: "content", js: ["content.js"], world: "ISOLATED" as const, allFrames: true },
 ];
 /** Chrome stops a worker that has called none of its APIs for 30 seconds. */
 const HEARTBEAT_MS = 20_000;
@@ -51,9 +54,11 @@ export type BrowserService = {
   searchTemplate(): Promise<string>;
   fetch(request: FetchRequest, call: string): Promise<Sent>;
   open(url: string, call: string): Promise<WebTab | { redirect: string }>;
-  list(): Promise<WebTab[]>;
-  close(id: number): Promise<void>;
-  ask(question: Question, call: string): Promise<Reply>;
+  list(conversation: string): Promise<WebTab[]>;
+  close(id: number, conversation: string): Promise<void>;
+  ask(question: Question, call: string, conversation: string): Promise<Reply>;
+  screenshot(id: number, origin: string, call: string, conversation: string): Promise<Screenshot>;
+  lend(id: number, origin: string, conversation: string): Promise<void>;
   /** With `tab`, it also ends what a stopped worker left running there. */
   cancel(call: string, tab?: number): Promise<void>;
 };
@@ -65,11 +70,17 @@ export const browserService: BrowserService = {
   fetch: (request, call) => run(call, request.url, (origin, signal) => fetchPage(request, origin, signal)),
   open: (url, call) => run(call, url, (origin, signal) => openTab(url, origin, signal)),
   list: listTabs,
-  async close(id) {
-    await group.requireMember(id);
-    await chrome.tabs.remove(id);
-  },
-  ask: (question, call) => run(call, question.origin, (_, signal) => ask(question, call, signal)),
+  close: closeTab,
+  ask: (question, call, conversation) =>
+    run(call, question.origin, (_, signal) => ask(question, call, conversation, signal)),
+  screenshot: (id, address, call, conversation) =>
+    run(call, address, async (origin, signal) => {
+      await requireTab(id, conversation);
+      await requireShown(id, signal);
+      return screenshot(id, origin, signal);
+    }),
+  lend: (id, address, conversation) =>
+    run(crypto.randomUUID(), address, (origin, signal) => lendTab(id, origin, conversation, signal)),
   async cancel(call, tab) {
     const found = running.get(call);
     if (found) found.stop.abort(failure("aborted", "The call was withdrawn.", ""));
@@ -102,6 +113,8 @@ export function startBrowser(): void {
     swept = Promise.allSettled([swept, followGrants()]);
   });
   chrome.tabs.onActivated.addListener(({ tabId }) => void fence.yieldToUser(tabId));
-  chrome.tabs.onRemoved.addListener((tabId) => void fence.remove(tabId));
+  chrome.tabs.onRemoved.addListener(
+    (tabId) => void Promise.all([fence.remove(tabId), forgetFrames(tabId), endLoans(tabId)]),
+  );
   serve("browser", browserService);
 }

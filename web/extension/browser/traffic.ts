@@ -1,4 +1,5 @@
-// What a tab loads while a call is using it.
+// What a tab, or a frame in it, loads while a call is using it.
+import { placeOf } from "./places";
 
 interface Navigation {
   tabId: number;
@@ -25,22 +26,27 @@ export class Traffic {
   readonly opened: { tabId: number; url: string }[] = [];
   readonly #stops: (() => void)[] = [];
 
-  constructor(tab: number) {
+  constructor(id: number) {
+    const { tabId: tab, frameId } = placeOf(id);
     const { webNavigation, webRequest } = chrome;
-    const onTop = (event: Listenable<Navigation>, note: (details: Navigation) => void): void =>
+    const onOwn = (event: Listenable<Navigation>, note: (details: Navigation) => void): void =>
       this.#on(event, (details) => {
-        if (details.tabId === tab && details.frameId === 0 && details.url !== "about:blank") note(details);
+        if (details.tabId === tab && details.frameId === frameId && details.url !== "about:blank") note(details);
       });
-    onTop(webNavigation.onBeforeNavigate, () => {
+    onOwn(webNavigation.onBeforeNavigate, () => {
       this.leaving = true;
     });
-    onTop(webNavigation.onCommitted, () => {
+    onOwn(webNavigation.onCommitted, () => {
       this.leaving = false;
       this.arrived = true;
       this.failed = undefined;
       this.requests.clear();
     });
-    onTop(webNavigation.onErrorOccurred, ({ url, error = "" }) => {
+    // A frame goes with its tab's page.
+    this.#on<Navigation>(webNavigation.onCommitted, (details) => {
+      this.arrived ||= frameId !== 0 && details.tabId === tab && details.frameId === 0;
+    });
+    onOwn(webNavigation.onErrorOccurred, ({ url, error = "" }) => {
       this.leaving = false;
       // An aborted navigation leaves the page as it was: a download, a 204, or one that another overtook.
       if (error !== "net::ERR_ABORTED") this.failed = { url, error };

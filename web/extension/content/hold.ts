@@ -10,14 +10,18 @@ export function hold(): void {
   holding?.abort();
   holding = new AbortController();
   const options = { capture: true, signal: holding.signal };
-  const release = (event: Event): void => {
+  const onTouch = (event: Event): void => {
     if (event.isTrusted) holding?.abort();
   };
-  addEventListener("pointerdown", release, options);
-  addEventListener("keydown", release, options);
+  addEventListener("pointerdown", onTouch, options);
+  addEventListener("keydown", onTouch, options);
   addEventListener("click", onClick, options);
   addEventListener("submit", onSubmit, options);
   navigation.addEventListener("navigate", onNavigate, options);
+}
+
+export function release(): void {
+  holding?.abort();
 }
 
 /** The address that the page was kept from since `hold`, or "". */

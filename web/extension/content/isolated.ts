@@ -2,8 +2,11 @@
 import { serve } from "../../page/dom/dom";
 import { titleOf } from "../../page/dom/reach";
 import { abortable, publish } from "./bundle";
-import { held, hold } from "./hold";
+import { announce, expectFrames, shownFrames, watchFrames } from "./frames";
+import { held, hold, release } from "./hold";
+import { mask, unmask } from "./mask";
 import { reading, rendered } from "./rendered";
+import { selected } from "./selected";
 
 const isolated = {
   page: (body: string, call: string): Promise<string> =>
@@ -11,10 +14,20 @@ const isolated = {
   title: (): string => titleOf(document),
   hold,
   held,
+  release,
   reading,
   rendered,
+  selected,
+  expectFrames,
+  announce,
+  shownFrames,
+  mask,
+  unmask,
 };
 
 export type Isolated = typeof isolated;
 
-publish(() => isolated);
+publish(() => {
+  watchFrames();
+  return isolated;
+});

@@ -42,7 +42,7 @@ export class Live {
       ...options,
       ...asking.options,
       model: model && withOwnKey(model),
-      web: { browser: extensionBrowser(), ...web },
+      web: { browser: extensionBrowser(() => live?.place.conversation ?? ""), ...web },
     });
     const { conversation } = await agent.state();
     live = new Live(agent, asking, { workspace: options.workspace ?? "default", conversation: conversation.id });

@@ -14,6 +14,7 @@ import { SaveOut } from "./save-out";
 import { showConversation } from "./show-conversation";
 import { standIn } from "./stand-in";
 import { extensionTabs } from "./tabs";
+import { UserTab } from "./user-tab";
 import "./panel.css";
 
 teach(...uiPhrases, ...extensionPhrases);
@@ -58,7 +59,11 @@ const greeting: Greeting = {
 render(
   <Greeting.Provider value={greeting}>
     <h1 class="spoken">Tabkeel</h1>
-    <App store={store} tabs={extensionTabs(store)}>
+    <App
+      store={store}
+      tabs={extensionTabs(store)}
+      byComposer={<UserTab problems={store.problems} session={store.session} conversations={store.conversations} />}
+    >
       <Elsewhere session={store.session} background={background} show={(place) => showConversation(store, place)} />
       <SaveOut problems={store.problems} front={store.front} session={store.session} folders={store.folders} />
     </App>

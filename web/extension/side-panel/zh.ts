@@ -36,5 +36,12 @@ export const panel: Record<string, string> = {
   "Until you close the browser": "直到关闭浏览器",
   "Waits for you": "等你答复",
   "What shall I look up?": "要查些什么？",
+  "Lets the agent read and operate this tab of {origin}, and gives it the selected text":
+    "允许智能体读取和操作 {origin} 的这个标签页，并把选中的文字交给它",
+  "No web page": "不是网页",
+  "Take the tab back": "收回标签页",
+  "The tab was not handed over": "未能交出标签页",
+  "Use this tab": "使用此标签页",
+  "Using {name}": "正在使用：{name}",
   Working: "工作中",
 };

@@ -1,4 +1,4 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { Notice } from "../../kit/notice";
 import type { Parts, Store } from "../../store";
@@ -14,8 +14,15 @@ function CurrentProblem({ problems }: Parts<"problems">): JSX.Element | null {
   return problem ? <Notice problem={problem} onDismiss={() => problems.clear()} /> : null;
 }
 
+interface Props {
+  store: Store;
+  chatting: boolean;
+  /** Drawn above the message box. */
+  children?: ComponentChildren;
+}
+
 /** What stands under any view: whatever needs the user and, while `chatting`, the message box. */
-export function Dock({ store, chatting }: { store: Store; chatting: boolean }): JSX.Element {
+export function Dock({ store, chatting, children }: Props): JSX.Element {
   const { host, problems, front, session, mode, model, approvals } = store;
   const { questions, chat, conversations, progress, gauge, review } = store;
   const dock = useRef<HTMLDivElement>(null);
@@ -31,6 +38,7 @@ export function Dock({ store, chatting }: { store: Store; chatting: boolean }): 
       <Approval approvals={approvals} progress={progress} />
       <Question questions={questions} />
       {chatting && <PendingChanges front={front} review={review} />}
+      {chatting && children}
       {chatting && <Composer {...{ host, session, mode, model, chat }} />}
       {chatting && <Meter gauge={gauge} />}
     </div>
