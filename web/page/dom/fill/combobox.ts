@@ -10,12 +10,14 @@ import { matches } from "../reach";
 import { Refusal } from "../refusal";
 import { linesOf, listOf, namesOf, noOption } from "./options";
 import { Popup } from "./popup";
-import { leave, replace } from "./text";
+import { leave, replace, type } from "./text";
 import { until } from "./wait";
 
 const OPENING_MS = 600;
 /** Suggestions may come from a server, after a pause in the typing. */
 const SUGGESTING_MS = 1500;
+/** How long a widget commonly waits for another key before it suggests, and a little more. */
+const TYPING_PAUSE_MS = 400;
 const CLOSING_MS = 400;
 /** Between the levels of a cascader, as in "Europe / Norway". */
 const LEVELS = /\s[/>›]\s/;
@@ -61,6 +63,22 @@ export async function pick(control: HTMLElement, value: string): Promise<string 
   } finally {
     if (!remark) await close(owner, popup);
   }
+}
+
+/** A page that turns the browser's suggestions off may have its own, with no role to say so. */
+export function maySuggest(element: HTMLElement): boolean {
+  return matches(element, "input[autocomplete=off]:is(:not([type]), [type=text], [type=search]):not([role])");
+}
+
+export async function enterAndWatch(field: HTMLInputElement, value: string): Promise<string | undefined> {
+  const popup = new Popup(field);
+  await type(field, value);
+  if (value && (await until(() => popup.options().length > 0, TYPING_PAUSE_MS))) {
+    const option = popup.shown(value);
+    if (!option) return offer(value, popup);
+    await click(option);
+  }
+  await leave(field);
 }
 
 function isSearchable(element: HTMLElement): element is HTMLInputElement {
@@ -132,13 +150,16 @@ async function keepTyped(
   before: string,
   popup: Popup,
 ): Promise<string | undefined> {
-  const offered = popup.open ? listOf(popup.options().map((option) => namesOf(option)[0])) : "";
-  if (offered)
-    return `No option is named ${quote(wanted)}, so it is only typed, and none is chosen. Offered: ${offered}.`;
+  if (popup.open && popup.options().length > 0) return offer(wanted, popup);
   await leave(field);
   // A field that takes only its options drops other text when it is left.
   if (await until(() => field.value !== wanted && ["", before].includes(field.value), CLOSING_MS))
     throw noOption(wanted, popup.seen);
+}
+
+function offer(wanted: string, popup: Popup): string {
+  const offered = listOf(popup.options().map((option) => namesOf(option)[0]));
+  return `No option is named ${quote(wanted)}, so it is only typed, and none is chosen. Offered: ${offered}.`;
 }
 
 function lack(wanted: string, popup: Popup): Refusal {

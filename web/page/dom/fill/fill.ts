@@ -5,7 +5,7 @@ import { isTextField } from "../input/keys/editing";
 import { isField, matches } from "../reach";
 import type { Target } from "../refs";
 import { Refusal } from "../refusal";
-import { isChooser, pick } from "./combobox";
+import { enterAndWatch, isChooser, maySuggest, pick } from "./combobox";
 import { write } from "./editor";
 import { unfit } from "./options";
 import { typeSections } from "./sections";
@@ -44,7 +44,7 @@ function fillerOf(target: Target): Filler | undefined {
   if (element.localName === "select") return choose;
   if (target.role === "slider") return slide;
   if (isChooser(element)) return pick;
-  if (isTextField(element)) return enter;
+  if (isTextField(element)) return maySuggest(element) ? enterAndWatch : enter;
   if (isField(element)) return target.role === "button" ? undefined : set;
   if (element.role === "spinbutton") return typeSections;
   return element.isContentEditable ? write : undefined;

@@ -26,7 +26,7 @@ export class Popup {
 
   #lists(): HTMLElement[] {
     const roots = new Set([this.#owner.ownerDocument, this.#owner.getRootNode() as Document]);
-    return [...roots].flatMap((root) => [...root.querySelectorAll<HTMLElement>(LIST)]).filter(isDrawn);
+    return [...roots].flatMap((root) => [...root.querySelectorAll<HTMLElement>(`${LIST}, ul`)]).filter(isList);
   }
 
   #boxes(): HTMLElement[] {
@@ -87,6 +87,11 @@ export class Popup {
       await until(() => box.textContent !== before, REDRAW_MS);
       found = this.shown(wanted);
     }
+    if (box && !found) {
+      box.scrollTo({ top: 0, behavior: "instant" });
+      box.dispatchEvent(new Event("scroll"));
+      await pause();
+    }
     return found;
   }
 
@@ -111,6 +116,15 @@ export class Popup {
     const id = this.#owner.getAttribute("aria-activedescendant") ?? "";
     return (this.#owner.getRootNode() as Document).getElementById(id)?.ariaSelected === "true";
   }
+}
+
+/** One with no role is told from other lists by floating over the page, with rows that ask for a click. */
+function isList(list: HTMLElement): boolean {
+  if (!isDrawn(list)) return false;
+  if (matches(list, LIST)) return true;
+  const floats = (box: Element): boolean => /absolute|fixed/.test(getComputedStyle(box).position);
+  const clickable = (part: Element | null): boolean => part !== null && getComputedStyle(part).cursor === "pointer";
+  return lineage(list).slice(0, 3).some(floats) && ["li", "li > *"].some((row) => clickable(list.querySelector(row)));
 }
 
 function isDrawn(element: HTMLElement): boolean {

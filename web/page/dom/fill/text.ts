@@ -14,13 +14,17 @@ import { unfit } from "./options";
 /** How a keyboard that enters whole words announces them. Some widgets read their field only on a key's event. */
 const WORDS: Stroke = { key: "Unidentified", code: "", keyCode: 0 };
 
-/** Some widgets let their field be edited only once a pointer has pressed it. */
 export async function enter(field: HTMLInputElement, value: string): Promise<void> {
+  await type(field, value);
+  await leave(field);
+}
+
+/** Some widgets let their field be edited only once a pointer has pressed it. */
+export async function type(field: HTMLInputElement, value: string): Promise<void> {
   check(field, value);
   await click(field);
   await pause();
   await replace(field, value);
-  await leave(field);
 }
 
 /** Types over all that the field holds. */
