@@ -4,16 +4,19 @@ import { startSite } from "./harness/servers.ts";
 
 const html = { "Content-Type": "text/html; charset=utf-8" };
 const square = "<msup><mi>x</mi><mn>2</mn></msup>";
-const tex = `<annotation encoding="application/x-tex">x^2</annotation>`;
+const tex = `<annotation encoding="application/x-tex">x^{2}</annotation>`;
 
 const meanings: [string, string | RegExp][] = [
   ["10<sup>6</sup> of H<sub>2</sub>O, 2<sup>n+1</sup>, 2<sup>3</sup>4", "10^6 of H_2O, 2^(n+1), 2^(3)4"],
   [`<del>500</del>600 <span style="text-decoration: line-through">7</span>8`, "~~500~~600 ~~7~~8"],
+  [`<ul><li style="text-decoration: line-through">Milk<li>Tea</ul>`, "-   ~~Milk~~\n-   Tea"],
+  ["<progress value=3 max=4></progress><q>so</q>", "(3 of 4) “so”"],
+  ["10<sup>-3</sup>", "10^-3"],
   [`m<span style="vertical-align: super">2</span>`, "m^2"],
   [`<math><mfrac><mn>1</mn><msqrt>${square}</msqrt></mfrac></math>`, "$\\frac{1}{\\sqrt{x^2}}$"],
   [
     `<span><span><math><semantics>${square}${tex}</semantics></math></span><span aria-hidden="true">x2</span></span>`,
-    "$x^2$",
+    "$x^{2}$",
   ],
   ["<ruby>漢<rp>(</rp><rt>kan</rt><rp>)</rp></ruby>", "漢(kan)"],
   [
@@ -77,6 +80,8 @@ test("web_fetch follows a page that only sends the reader on, through the gate",
   for (const stub of [
     `${refresh("0; URL='new'")}<p>Moved to <a href="/new">here</a>.`,
     refresh("3,/new"),
+    `<noscript>${refresh("0;url=/new")}</noscript>`,
+    "<script>const href = '/new'\nlocation.href = href</script>",
     `<script>// Moved\nwindow.location.href = "${url}" + location.hash;</script>`,
     "<script>setTimeout(function () { location.replace('/new'); }, 500)</script>Redirecting",
     "<script>setTimeout(() => location.assign('/new'), 500)</script>",

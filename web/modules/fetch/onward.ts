@@ -1,4 +1,5 @@
 // Finds where a page that only sends its reader on would send them. No script is run for it.
+import { createDocument } from "@mixmark-io/domino/lib/index";
 import { oneLine } from "../../page/dom/snapshot";
 import { all } from "../../page/markdown/nodes";
 
@@ -19,14 +20,17 @@ const STRING_OR_COMMENT = /"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)'|`([^`$\\]*)`|
 
 /** To be asked before the scripts are removed. */
 export function destination(document: Document, url: string, base: string): string | undefined {
-  const refreshes = all(document, "meta[http-equiv]").filter((meta) =>
-    /^refresh$/i.test(`${meta.getAttribute("http-equiv")}`),
+  // What is meant for a reader without scripts is parsed as text.
+  const unscripted = createDocument(
+    oneLine(document.querySelector("noscript")?.textContent ?? "").slice(0, MAX_SCRIPT),
+    true,
   );
   const scripts = all(document, "script").filter((each) => /^$|script|module/i.test(each.getAttribute("type") ?? ""));
   const written = [
-    ...refreshes.map((meta) => refreshTarget(meta.getAttribute("content") ?? "")),
+    ...refreshTargets(document),
     ...scripts.map((each) => scriptTarget(each.textContent)),
     scriptTarget(document.body?.getAttribute("onload") ?? ""),
+    ...refreshTargets(unscripted),
   ].find(Boolean);
   const target = written ? URL.parse(written, base) : null;
   if (!target || !/^https?:$/.test(target.protocol)) return undefined;
@@ -38,6 +42,12 @@ export function isNotice({ body }: Document): boolean {
   if (!body) return true;
   if (body.querySelector("table, pre, li, h2 ~ h2") || all(body, "a[href]").length > 3) return false;
   return oneLine(body.textContent.replace(/https?:\/\/\S+/g, "")).length <= MAX_NOTICE;
+}
+
+function refreshTargets(document: Document): (string | undefined)[] {
+  return all(document, "meta[http-equiv]")
+    .filter((meta) => meta.getAttribute("http-equiv")?.toLowerCase() === "refresh")
+    .map((meta) => refreshTarget(meta.getAttribute("content") ?? ""));
 }
 
 function refreshTarget(content: string): string | undefined {
@@ -54,7 +64,9 @@ function scriptTarget(source: string): string | undefined {
     address = groups.slice(0, 3).join("").replaceAll("\\/", "/").replaceAll("\\u0026", "&");
     return "@";
   });
-  const code = shape.replace(/\s+/g, "");
+  const [, name, rest = shape] = /^\s*(?:var|let|const)\s+(\w+)\s*=\s*@\s*;?(.*)/s.exec(shape) ?? [];
+  if (shape.split("@").length !== 2) return undefined;
+  const code = (name ? rest.replace(new RegExp(`(?<![.\\w])${name}\\b`), "@") : rest).replace(/\s+/g, "");
   const [, statement = code, delay = 0] = DEFERRED.exec(code) ?? [];
   const soon = Number(delay) <= MAX_DELAY_SECONDS * 1000;
 

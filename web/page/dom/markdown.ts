@@ -62,7 +62,7 @@ function markLink(target: Target, snapshot: Snapshot): void {
 function mark(target: Target, snapshot: Snapshot): void {
   const { copy, element } = target;
   // A name is plain text, in which 10^6 would read 106.
-  const more = "a, button, input, select, textarea, [role], sup, sub, s, del, strike, math";
+  const more = "a, button, input, select, textarea, [role], sup, sub, math, [style*=line-through]";
   const whole = isWholeName(target) && !copy.querySelector(more);
   const replaced = copy.matches("input, select, textarea") || isEditor(element);
   const structural = copy.matches(`${ROW}, ${CELL}, li`);

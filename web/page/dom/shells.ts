@@ -3,9 +3,9 @@ import { foreignFrames, isForeignFrame } from "./foreign-frames";
 import { isPrivate, matches } from "./reach";
 
 const KEPT_TAGS =
-  /^(a|article|aside|b|blockquote|br|button|caption|code|dd|del|details|dialog|dl|dt|em|fieldset|figcaption|figure|footer|form|h[1-6]|header|hr|i|img|input|ins|label|legend|li|main|nav|ol|optgroup|option|output|p|pre|progress|rp|rt|ruby|s|section|select|strike|strong|sub|summary|sup|table|tbody|td|textarea|tfoot|th|thead|tr|ul)$/;
+  /^(a|article|aside|b|blockquote|br|button|caption|code|dd|del|details|dialog|dl|dt|em|fieldset|figcaption|figure|footer|form|h[1-6]|header|hr|i|img|input|ins|label|legend|li|main|nav|ol|optgroup|option|output|p|pre|progress|q|rp|rt|ruby|s|section|select|strike|strong|sub|summary|sup|table|tbody|td|textarea|tfoot|th|thead|tr|ul)$/;
 const KEPT_ATTRIBUTES =
-  /^(role|aria-(label|live|checked|level)|href|alt|alttext|title|type|placeholder|class|colspan|rowspan|start|reversed|multiple|label|display|linethickness)$/;
+  /^(role|aria-(label|live|checked|level|colspan|rowspan|hidden)|href|alt|alttext|title|type|placeholder|class|colspan|rowspan|start|reversed|multiple|label|display|linethickness|max)$/;
 const MATHML = "http://www.w3.org/1998/Math/MathML";
 
 export class Shells {
@@ -28,10 +28,18 @@ export class Shells {
     if (copy.localName === "input" && (element as HTMLInputElement).checked) copy.setAttribute("checked", "");
     for (const name of Element.prototype.getAttributeNames.call(element)) {
       const scoped = name === "id" || name === "aria-labelledby";
-      const caption = name === "value" && matches(element, "li, input:is([type=button], [type=submit], [type=reset])");
+      const caption =
+        name === "value" && matches(element, "li, progress, input:is([type=button], [type=submit], [type=reset])");
       if (!scoped && !caption && !KEPT_ATTRIBUTES.test(name)) continue;
       const value = Element.prototype.getAttribute.call(element, name) ?? "";
       copy.setAttribute(name, scoped ? value.replace(/\S+/g, `$&-${this.#scopeOf(element)}`) : value);
+    }
+    // A done task or an old price is often struck by a style alone.
+    if (style.textDecorationLine.includes("line-through")) copy.style.textDecorationLine = "line-through";
+    const tex =
+      element.localName === "math" && element.querySelector(":scope > semantics > annotation[encoding*=tex i]");
+    if (tex && !isPrivate(tex) && !tex.parentElement?.querySelector("[data-tabkeel-private]")) {
+      copy.setAttribute("alttext", tex.textContent);
     }
     return copy;
   }
@@ -49,7 +57,6 @@ function tagOf({ localName }: Element, style: CSSStyleDeclaration): string {
   if (localName === "iframe" || !/^(inline|contents)/.test(style.display)) {
     return "div";
   }
-  if (style.textDecorationLine.includes("line-through")) return "s";
   return { super: "sup", sub: "sub" }[style.verticalAlign] ?? "span";
 }
 

@@ -70,7 +70,9 @@ function isDecorated(element: Element): boolean {
 
 function decorated(content: string, element: Element): string {
   const sign = signOf(element);
-  const placed = sign ? script(sign, oneLine(content), element.nextSibling?.textContent ?? "") : content;
+  const placed = sign
+    ? script(sign, oneLine(content).replace(/^\\(?=[-+])/, ""), element.nextSibling?.textContent ?? "")
+    : content;
   if (!isStruck(element)) return placed;
   // The marks do not reach over the end of a line, and those of an inner element would undo these.
   return placed.replaceAll("~~", "").replace(/\S(?:.*\S)?/g, "~~$&~~");

@@ -19,7 +19,8 @@ export function writeDrawn(root: Element): void {
     gauge.replaceWith(` (${gauge.getAttribute("value")} of ${gauge.getAttribute("max") ?? 1}) `);
   }
   for (const picture of all(root, `${PICTURE}, ${ICON}`)) {
-    if (!root.contains(picture)) continue;
+    // One that was part of another is gone with it.
+    if (!picture.parentNode) continue;
     const drawing = picture.matches("img, svg");
     if (!picture.matches(PICTURE) && (oneLine(picture.textContent) || picture.querySelector("img[alt]"))) continue;
     const name = nameOf(picture);
@@ -44,7 +45,9 @@ function nameOf(picture: Element): string | undefined {
   const name = [...names, title?.textContent ?? ""].map(oneLine).find(Boolean);
   if (name) return picture.localName === "svg" && picture.getAttribute("aria-hidden") === "true" ? undefined : name;
   const cell = picture.closest(CELL);
-  if (!cell || oneLine(cell.textContent) || picture.getAttribute("alt") === "") return undefined;
+  if (picture.getAttribute("alt") === "" || !cell || (picture.nextElementSibling ?? picture.previousElementSibling))
+    return undefined;
+  if (oneLine(cell.textContent)) return undefined;
   // The file's name is all that tells a tick from a cross.
   return /^(?!data:)(?:[^?#]*\/)?([^/?#]{1,40})(?:[?#]|$)/.exec(picture.getAttribute("src") ?? "")?.[1] ?? "";
 }

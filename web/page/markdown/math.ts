@@ -16,12 +16,19 @@ export function writeFormulas(root: Element): void {
 
 /** A typesetter pairs the MathML with a drawing of it, which it hides from screen readers. */
 function removeDrawing(math: Element): void {
+  const beside = (box: Element): Node[] =>
+    [box.previousSibling, box.nextSibling]
+      .map((node, after) => (isSpace(node) ? (after ? node?.nextSibling : node?.previousSibling) : node))
+      .filter((node) => node !== null && node !== undefined);
   let box = math;
-  while (!box.previousSibling && !box.nextSibling && box.parentElement) box = box.parentElement;
-  const pair = box.parentElement;
-  if (pair?.children.length !== 2) return;
-  const other = box.nextElementSibling ?? box.previousElementSibling;
-  if (other?.getAttribute("aria-hidden") === "true") other.remove();
+  while (beside(box).length === 0 && box.parentElement) box = box.parentElement;
+  const [other, third] = beside(box) as Element[];
+  if (third || other?.nodeType !== math.ELEMENT_NODE || beside(other).length > 1) return;
+  if (other.getAttribute("aria-hidden") === "true") other.remove();
+}
+
+function isSpace(node: Node | null): boolean {
+  return node?.nodeName === "#text" && !node.textContent?.trim();
 }
 
 function texOf(element: Element): string {

@@ -5,8 +5,15 @@ export const VERBATIM = "x-verbatim";
 /** The attribute of a link that holds its state and ref. */
 export const CONTROL = "data-control";
 
+/** In the page's order. Domino sorts the matches of a list of selectors, after which each edit costs a pass over the siblings. */
 export function all(root: ParentNode, selector: string): Element[] {
-  return Array.from(root.querySelectorAll(selector));
+  const [first, ...others] = selector
+    .split(", ")
+    .map((one) => Array.from(root.querySelectorAll(one)))
+    .filter((found) => found.length > 0);
+  if (others.length === 0) return first ?? [];
+  const found = new Set([first, ...others].flat());
+  return Array.from(root.querySelectorAll("*")).filter((element) => found.has(element));
 }
 
 export function verbatim(document: Document, markdown: string): Element {
