@@ -14,7 +14,8 @@ export function mainMarkdown(document: Document): string {
     const pictured = link.querySelector("img[alt], svg[aria-label]") || (link.firstElementChild && link.closest(CELL));
     if (/^[#¶§\u200b]*$/.test(link.textContent) && !pictured) link.remove();
   }
-  return toMarkdown(mainContent(document));
+  // Once domino has given an element's text, each edit in it costs a pass over the siblings. In a clone it does not.
+  return toMarkdown(mainContent(document).cloneNode(true) as HTMLElement);
 }
 
 /** It goes by landmarks alone. Scoring for prose, as Readability does, drops the short lists of release notes. */

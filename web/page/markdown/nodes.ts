@@ -5,7 +5,7 @@ export const VERBATIM = "x-verbatim";
 /** The attribute of a link that holds its state and ref. */
 export const CONTROL = "data-control";
 
-/** In the page's order. Domino sorts the matches of a list of selectors, after which each edit costs a pass over the siblings. */
+/** Domino would sort the matches of a list of selectors, which makes later edits among them slow. */
 export function all(root: ParentNode, selector: string): Element[] {
   const [first, ...others] = selector
     .split(", ")
