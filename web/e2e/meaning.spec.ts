@@ -111,3 +111,31 @@ test("web_fetch follows a page that only sends the reader on, through the gate",
   expect((await get(away)).data.text).toBe("Far");
   await other.close();
 });
+
+test("in random tables with spans, every cell is in the column where the browser draws it", async ({ page, open }) => {
+  let seed = 1;
+  const below = (limit: number): number => {
+    seed = (seed * 48271) % 2147483647;
+    return seed % limit;
+  };
+  let count = 0;
+  const some = (most: number, make: () => string): string => Array.from({ length: 1 + below(most) }, make).join("");
+  // A cell spans one way only, so that none overlaps another.
+  const table = (span: string): string => {
+    const cell = (): string => `<td ${span}=${1 + below(3)}>${below(4) ? `c${count++}` : ""}`;
+    const body = (): string => `<tbody>${some(4, () => `<tr>${some(3, cell)}`)}`;
+    return `<table><thead><tr>${"<th>h".repeat(12)}${some(2, body)}</table>`;
+  };
+  const tables = Array.from({ length: 30 }, (_, index) => table(index % 2 ? "colspan" : "rowspan"));
+  await open(`<main>${tables.join("")}</main>`);
+  const drawn = await page.evaluate(() =>
+    [...document.querySelectorAll("td:not(:empty)")].map((cell) => {
+      const headers = [...cell.closest("table").querySelectorAll("th")];
+      return [cell.textContent, headers.findIndex((header) => header.offsetLeft === cell.offsetLeft)];
+    }),
+  );
+  const { text } = (await (await start(page))("page_read")).data;
+  const written = text.split("\n").flatMap((line) => line.split("|").map((cell, at) => [cell.trim(), at - 1]));
+  expect(drawn).toHaveLength(count);
+  expect(Object.fromEntries(written.filter(([cell]) => /^c\d/.test(cell)))).toEqual(Object.fromEntries(drawn));
+});
