@@ -1,4 +1,5 @@
 // Counts the timers and requests that an action sets off, and not those that the page runs anyway.
+import { lendFrames } from "./frames";
 import { INPUT_EVENTS, nextTask, tell, type View, type Work } from "./news";
 import { standIn } from "./stand-in";
 
@@ -25,8 +26,8 @@ export class WorkCount {
     const signal = this.#ended;
     for (const type of INPUT_EVENTS) view.addEventListener(type, () => this.#cause(0), { capture: true, signal });
     this.#timers(view, "setTimeout", "clearTimeout");
-    // A background tab draws no frames.
-    if (!document.hidden) this.#timers(view, "requestAnimationFrame", "cancelAnimationFrame");
+    if (document.hidden) lendFrames(view, signal);
+    else this.#timers(view, "requestAnimationFrame", "cancelAnimationFrame");
     standIn(view, "fetch", signal, (fetch) => {
       const response = fetch();
       const end = this.#request();

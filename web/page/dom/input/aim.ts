@@ -29,14 +29,15 @@ export async function aim(element: Element): Promise<Aim> {
     const found = pointOn(element, surfaces) ?? (await scrollTo(element, surfaces, deadline));
     if (found) return found;
     // What covers it may be on its way out.
-    if (performance.now() >= deadline || document.hidden) {
+    if (performance.now() >= deadline) {
       const putBack = keepScroll(element);
       surfaces[0]?.scrollIntoView({ block: "center", behavior: "instant" });
       const refusal = obstacle(surfaces[0]);
       putBack();
       throw refusal;
     }
-    await pause(100);
+    // In real time in a hidden tab too, where the page waits for its own timers.
+    await new Promise((resolve) => setTimeout(resolve, 100));
   }
 }
 
@@ -76,9 +77,18 @@ async function holdStill(element: Element, deadline: number): Promise<void> {
   const place = (): string => JSON.stringify(rectOf(element));
   for (let last = place(); ; ) {
     await pause(FRAME_MS * 2);
+    if (document.hidden) skipTransitions(element.ownerDocument);
     const now = place();
     if (now === last || performance.now() >= deadline) return;
     last = now;
+  }
+}
+
+/** In a hidden tab an animation stands still while it is watched, and then jumps from under the pointer. */
+function skipTransitions(page: Document): void {
+  for (const animation of page.getAnimations()) {
+    const brief = Number(animation.effect?.getComputedTiming().endTime) <= PATIENCE_MS;
+    if (brief && animation.playState === "running" && animation.playbackRate > 0) animation.finish();
   }
 }
 
