@@ -12,6 +12,14 @@ const meanings: [string, string | RegExp][] = [
   [`<ul><li style="text-decoration: line-through">Milk<li>Tea</ul>`, "-   ~~Milk~~\n-   Tea"],
   ["<progress value=3 max=4></progress><q>so</q>", "(3 of 4) “so”"],
   ["10<sup>-3</sup>", "10^-3"],
+  [
+    "<div><table><tr><th>A<th>B</table></div> <div><table><tr><td>a<td>b</table></div>",
+    "| A | B |\n| --- | --- |\n| a | b |",
+  ],
+  [
+    "<div role=table><p role=row><span role=cell>a</span><p role=row><span role=columnheader>A</span></div>",
+    "| A |\n| --- |\n| a |",
+  ],
   [`m<span style="vertical-align: super">2</span>`, "m^2"],
   [`<math><mfrac><mn>1</mn><msqrt>${square}</msqrt></mfrac></math>`, "$\\frac{1}{\\sqrt{x^2}}$"],
   [

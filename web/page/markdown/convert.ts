@@ -6,7 +6,7 @@ import { writeDrawn } from "./drawn";
 import { listItem, numberItems } from "./lists";
 import { script, writeFormulas } from "./math";
 import { CONTROL, VERBATIM } from "./nodes";
-import { CELL, flattenLayouts, ROW, TABLE, Tables } from "./tables";
+import { CELL, flattenLayouts, joinHalves, ROW, TABLE, Tables } from "./tables";
 
 type Write = (content: string, element: HTMLElement) => string;
 
@@ -16,6 +16,7 @@ const BLOCK = "caption, details, dialog, legend, search, summary, [role=paragrap
 /** It takes the element apart. */
 export function toMarkdown(root: HTMLElement): string {
   writeFormulas(root);
+  joinHalves(root);
   flattenLayouts(root);
   writeDrawn(root);
   numberItems(root);

@@ -13,6 +13,31 @@ function own(table: Element, selector: string): Element[] {
   return all(table, selector).filter((part) => part.parentElement?.closest(TABLE) === table);
 }
 
+function isHeading(row: Element): boolean {
+  const cells = all(row, CELL);
+  return cells.length > 0 && cells.every((cell) => cell.matches("th, [role=columnheader]"));
+}
+
+/** To keep its headings in view, a page draws them as one table and the rows as another, right after it. */
+export function joinHalves(root: Element): void {
+  for (const head of all(root, "table")) {
+    const headings = own(head, ROW);
+    if (headings.length === 0 || !headings.every(isHeading)) continue;
+    let box = head;
+    while (!box.nextElementSibling && box.parentElement && !oneLine(box.nextSibling?.textContent ?? "")) {
+      box = box.parentElement;
+    }
+    const next = box.nextElementSibling;
+    const body = next?.matches("table") ? next : next?.querySelector("table");
+    if (!next || !body || body.querySelector("th") || head.querySelector("caption")) continue;
+    if (oneLine(box.nextSibling === next ? "" : (box.nextSibling?.textContent ?? ""))) continue;
+    if (next.querySelector("h1, h2, h3, h4, caption")) continue;
+    const group = body.insertBefore(root.ownerDocument.createElement("thead"), body.firstChild);
+    for (const row of headings) group.appendChild(row);
+    head.remove();
+  }
+}
+
 /** A table that only places things becomes blocks. */
 export function flattenLayouts(root: Element): void {
   for (const table of all(root, "table").filter(isLayout)) {
@@ -71,6 +96,9 @@ export class Tables {
 
   #grid(table: Element): string[][] {
     const rows = own(table, ROW);
+    // Headings that stay in view may come last in the markup.
+    const headings = rows.filter((row) => row.querySelector("[role=columnheader]"));
+    if (headings.length === 1) rows.unshift(...rows.splice(rows.indexOf(headings[0]), 1));
     const grid: string[][] = rows.map(() => []);
     rows.forEach((row, top) => {
       let left = 0;
