@@ -108,6 +108,7 @@ test("a headless run follows its tools from page to page, and nothing else", asy
   for (const path of ["found", "hung", "clicked"]) {
     expect(lastRequest(model)).toContain(`"navigated":"${site.url}/${path}"`);
   }
+  expect(lastRequest(model)).toContain(`The page is leaving for "${site.url}/clicked"`);
   expect(lastRequest(model)).toContain(`is now at ${site.url}/late`);
   expect(lastRequest(model)).not.toMatch(/t0p|nowhere/);
   expect(site.requests.filter((path) => path === "/found")).toHaveLength(1);

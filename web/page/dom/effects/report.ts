@@ -126,7 +126,8 @@ function isCovered({ targets }: Look, other: Look): boolean {
   const drawn = targets.filter(({ element }) =>
     element.checkVisibility({ opacityProperty: true, visibilityProperty: true }),
   );
-  const seen = new Set(other.snapshot.originals.values());
+  const { originals, root } = other.snapshot;
+  const seen = new Set(Array.from(root.querySelectorAll("*"), (copy) => originals.get(copy)));
   return drawn.length > targets.length / 2 && !targets.some(({ element }) => seen.has(element));
 }
 
