@@ -54,18 +54,22 @@ export class Act {
     });
     order(this.#request.confined ? "confined" : "free");
     try {
+      // A page that goes may get no further task, so the answer then waits for nothing.
+      const left = new Promise<false>((resolve) => {
+        this.#happenings.leaving.signal.addEventListener("abort", () => resolve(false));
+      });
       let refusal: Refusal | undefined;
       const writing = document.activeElement?.closest("tabkeel-agent")?.shadowRoot
         ?.activeElement as HTMLInputElement | null;
       try {
-        await this.#operate();
+        await Promise.race([this.#operate(), left]);
       } catch (thrown) {
         if (!(thrown instanceof Refusal)) throw thrown;
         refusal = thrown;
       }
       // The rest of a message that the user is typing must not land in the page.
       if (writing?.value) writing.focus();
-      const settled = await this.#settling.settle();
+      const settled = await Promise.race([this.#settling.settle(), left]);
       this.#signal.throwIfAborted();
       return this.#answer(settled, refusal);
     } finally {
@@ -93,7 +97,14 @@ export class Act {
       const target = this.#aim.targets[index];
       const attempt = async (now: Target | undefined): Promise<void> => {
         check(now ?? stale(target.ref), "fill");
-        this.#remarks.push(await fill(now as Target, value, files));
+        // It counts from the start, since filling it may take the page away.
+        this.#filled.push({ target, value });
+        try {
+          this.#remarks.push(await fill(now as Target, value, files));
+        } catch (thrown) {
+          this.#filled.pop();
+          throw thrown;
+        }
       };
       const again = (): Target | undefined => new Look(this.#refs).again(target, this.#before);
       if (index === 0) await attempt(target);
@@ -109,7 +120,6 @@ export class Act {
           await attempt(again());
         });
       }
-      this.#filled.push({ target, value });
     }
   }
 

@@ -24,6 +24,7 @@ export class Happenings {
   readonly #sentences: Set<string> = new Set();
   readonly #address: string = location.href;
   readonly #confined: boolean;
+  #destination: string = "";
   /** What the user touched meanwhile. Their own doing is not stopped. */
   readonly #touched: Set<EventTarget> = new Set();
 
@@ -44,7 +45,7 @@ export class Happenings {
       const { navigation } = view as { navigation?: Navigation };
       navigation?.addEventListener("navigate", (event) => this.#navigate(event, view), options);
     }
-    addEventListener("pagehide", () => this.#leave("The page is being left."), options);
+    addEventListener("pagehide", () => this.#leave(), options);
   }
 
   hear(news: News): void {
@@ -66,8 +67,8 @@ export class Happenings {
     if (this.#sentences.size < MAX_SENTENCES) this.#sentences.add(sentence);
   }
 
-  #leave(sentence: string): void {
-    if (!this.leaving.signal.aborted) this.#sentences.add(sentence);
+  #leave(): void {
+    this.#sentences.add(`The page is leaving${this.#destination && ` for ${this.#destination}`}.`);
     this.leaving.abort();
   }
 
@@ -111,13 +112,14 @@ export class Happenings {
     }
     const entry = navigation.currentEntry;
     const loaded = new Promise((resolve) => view.frameElement?.addEventListener("load", resolve, { once: true }));
+    const place = placeOf(destination.url);
+    if (view === self) this.#destination = place;
     // A later listener may cancel the navigation, or make it one within the document.
     await nextTask();
     if (event.defaultPrevented || event.signal.aborted) return;
     if (view !== self) return waitFor(loaded);
     if (navigation.currentEntry !== entry || navigation.transition) return waitFor(navigation.transition?.finished);
-    const place = placeOf(destination.url);
-    if (/^https?:/.test(destination.url)) this.#leave(`The page is leaving for ${place}.`);
+    if (/^https?:/.test(destination.url)) this.#leave();
     else this.#say(`The browser was asked to open ${place}.`);
   }
 }
