@@ -24,21 +24,21 @@ const SUBJECTS = [
   "entry",
   "message",
   "code",
-  "key",
-  "value",
-  "to",
 ];
 
-export function subject(args: unknown): string {
+/** What a page action enters, or where it goes. In another tool these names may mean anything, and `key` a secret. */
+function entered({ key, value, to, fields }: Record<string, unknown>): unknown[] {
+  const form = Array.isArray(fields) ? fields.map((field) => field?.value) : [];
+  return [key, value, to, form.join(" ").trim()];
+}
+
+export function subject(tool: string, args: unknown): string {
   const fields = Object(args) as Record<string, unknown>;
   const packages = Array.isArray(fields.packages) ? fields.packages.join(" ") : undefined;
-  const form = Array.isArray(fields.fields)
-    ? fields.fields
-        .map((field) => field?.value)
-        .join(" ")
-        .trim()
-    : "";
-  const found = [packages, ...SUBJECTS.map((name) => fields[name]), form].find((value) => typeof value === "string");
+  const ofPage = tool.startsWith("page_") ? entered(fields) : [];
+  const found = [packages, ...SUBJECTS.map((name) => fields[name]), ...ofPage].find(
+    (value) => typeof value === "string",
+  );
   return visible(
     String(found ?? "")
       .trimStart()
@@ -87,10 +87,10 @@ export function ToolCard({ entry, open }: { entry: ToolEntry; open?: OpenFile })
         {file ? (
           // biome-ignore lint/a11y/useKeyWithClickEvents lint/a11y/noStaticElementInteractions: a summary may hold no button, so the keyboard's is in the card
           <span class="file-link" onClick={openInstead}>
-            {subject(args)}
+            {subject(tool, args)}
           </span>
         ) : (
-          text || subject(args)
+          text || subject(tool, args)
         )}
       </span>
       {told && <span class={told.bad ? "tag danger" : "tool-share"}>{told.text}</span>}

@@ -56,7 +56,7 @@ function Row({ entry }: { entry: AuditEntry }): JSX.Element {
   const summary = (
     <>
       <span class="tool-name clipped">{visible(tool)}</span>
-      <span class="tool-subject clipped">{subject(args)}</span>
+      <span class="tool-subject clipped">{subject(tool, args)}</span>
       {outcome !== "ok" && <span class="tag danger">{outcome.replaceAll("_", " ")}</span>}
       <span class="audit-time small muted">{moment(time)}</span>
     </>
