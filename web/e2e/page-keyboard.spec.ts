@@ -190,3 +190,41 @@ test("files go to an input, to the button of a hidden one and to a drop zone", a
   expect((await fill('"Zone"', "b.csv")).error).toBeUndefined();
   expect(await state()).toEqual({ input: ["å"], button: ["å", "b"], zone: ["b"] });
 });
+
+test("a select is filled by its box, tags are added, and a button's upload is told once", async ({ page, open }) => {
+  await open(`<div style="cursor: pointer" onclick="list.hidden = false; real.ariaExpanded = true">Fruit
+      <input id=real role=combobox aria-controls=list aria-expanded=false readonly style="opacity: 0; width: 1px"
+        onkeydown="list.hidden = true"></div>
+    <div id=list role=listbox hidden onclick="state.fruit = event.target.textContent; this.hidden = true">
+      <div role=option>Fig</div><div role=option aria-expanded=false>Berries</div></div>
+    <div><p><input aria-label=Tags aria-haspopup=listbox onblur="if (!this.value) return; state.tags.push(this.value);
+      this.before(Object.assign(document.createElement('b'), { textContent: this.value })); this.value = ''"></div>
+    <div><p><input aria-label=Strict aria-haspopup=listbox onblur="this.value = ''"></div>
+    <div><p><input aria-label=Free aria-haspopup=listbox></div>
+    <button onclick="chooser.click()">Attach</button>
+    <input id=chooser type=file hidden onchange="state.file = this.files[0].name">
+    <script>window.state = { tags: [] }</script>`);
+  const { fill, state } = await start(page);
+  expect((await fill('"Fruit', "Cloudberry")).error.hint).toContain('"A / B / C"');
+  expect((await fill('"Fruit', "Fig")).error).toBeUndefined();
+  expect((await fill('"Tags"', "red\nblue")).data.text).not.toContain("NOT");
+  expect((await fill('"Strict"', "red")).error.message).toContain('no option "red"');
+  expect((await fill('"Free"', "red\nblue")).error.message).toContain("only typed");
+  await page.evaluate(() => window.agent.call("write", { path: "cv.txt", content: "Ada" }));
+  expect((await fill('"Attach"', "cv.txt")).data.text).not.toContain("asked for a file");
+  expect(await state()).toEqual({ fruit: "Fig", tags: ["red", "blue"], file: "cv.txt" });
+});
+
+test("a slider that follows the pointer once a frame is set when frames are slow", async ({ page, open }) => {
+  await open(`<div id=thumb role=slider aria-label=Volume aria-valuenow=20 tabindex=0
+      style="position: absolute; left: 90px; width: 20px; height: 20px"></div>
+    <script>
+      window.requestAnimationFrame = (draw) => setTimeout(draw, 200);
+      const follow = ({ clientX }) => requestAnimationFrame(() => (thumb.ariaValueNow = Math.round(clientX / 5)));
+      thumb.onmousedown = () => (document.onmousemove = follow);
+      document.onmouseup = () => (document.onmousemove = null);
+    </script>`);
+  const { fill } = await start(page);
+  expect((await fill('"Volume"', 65)).data.text).not.toMatch(/NOT|stopped/);
+  await expect(page.getByRole("slider")).toHaveAttribute("aria-valuenow", "65");
+});

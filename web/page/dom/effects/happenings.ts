@@ -92,13 +92,20 @@ export class Happenings {
 
   async #click(event: Event): Promise<void> {
     const [first] = event.composedPath() as HTMLInputElement[];
-    if (first.type === "file") this.#say("The page asked for a file. Give page_fill the file field's ref and a path.");
+    if (first.type === "file") void this.#askForFile(event);
     const link = event.composedPath().find(isLink);
     if (!link || event.isTrusted || !leaves(link)) return;
     if (this.#confined) return this.#stop(event, "leave");
     const elsewhere = opensWindow(link);
     await null;
     if (elsewhere && !event.defaultPrevented) this.#say(`${FATES.unknown} ${placeOf(addressOf(link)?.href ?? "")}.`);
+  }
+
+  /** An upload cancels the click, and gives the file itself. */
+  async #askForFile(click: Event): Promise<void> {
+    await null;
+    if (!click.defaultPrevented)
+      this.#say("The page asked for a file. Give page_fill the file field's ref and a path.");
   }
 
   async #navigate(event: NavigateEvent, view: View): Promise<void> {

@@ -166,5 +166,6 @@ function holds({ element, copy, role }: Target, value: string): boolean | undefi
   if (element.ariaValueNow && !isField(element)) return Number(element.ariaValueNow) === Number(value);
   if (!isField(element) || element.type === "file") return undefined;
   // A combobox may show its choice beside the field.
-  return element.value === value.replaceAll("\r\n", "\n") || (role === "combobox" ? undefined : false);
+  const beside = role === "combobox" || (element.ariaHasPopup === "listbox" && !element.value);
+  return element.value === value.replaceAll("\r\n", "\n") || (beside ? undefined : false);
 }

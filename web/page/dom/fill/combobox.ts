@@ -1,4 +1,5 @@
 // Selects that a page draws itself: opens one, searches it, and clicks the option of that name.
+import { lineage } from "../input/hit";
 import { press } from "../input/keyboard";
 import { isTextField } from "../input/keys/editing";
 import { moveFocus } from "../input/keys/focus";
@@ -8,7 +9,7 @@ import { click } from "../input/pointer";
 import { quote } from "../outline";
 import { matches } from "../reach";
 import { Refusal } from "../refusal";
-import { linesOf, listOf, namesOf, noOption } from "./options";
+import { linesOf, listOf, namesOf, noOption, textsIn, unfit } from "./options";
 import { Popup } from "./popup";
 import { leave, replace, type } from "./text";
 import { until } from "./wait";
@@ -37,7 +38,17 @@ export function isChooser(element: HTMLElement): boolean {
   );
 }
 
-export async function pick(control: HTMLElement, value: string): Promise<string | undefined> {
+/** A select may keep its role on an input that only screen readers meet, inside the box that a person clicks. */
+export function hiddenChooserIn(box: HTMLElement): HTMLElement | undefined {
+  const [input, ...others] = box.querySelectorAll<HTMLElement>("input:not([type=hidden]), select, textarea");
+  if (!input || others.length > 0 || !isChooser(input) || !takesKeys(input)) return;
+  if (matches(input, ":disabled, [aria-disabled=true]")) return;
+  const tiny = [input, input.parentElement].some((part) => part && part.offsetWidth <= 1);
+  return tiny || !input.checkVisibility({ opacityProperty: true }) ? input : undefined;
+}
+
+/** `face` is what is clicked to open it, if that is not the control itself. */
+export async function pick(control: HTMLElement, value: string, face?: HTMLElement): Promise<string | undefined> {
   const inner = control.role === "combobox" ? control.querySelector("input") : null;
   const owner = inner?.checkVisibility() && isTextField(inner) ? inner : control;
   const values = owner.localName === "textarea" ? [value] : linesOf(value);
@@ -51,12 +62,22 @@ export async function pick(control: HTMLElement, value: string): Promise<string 
   let remark: string | undefined;
   try {
     for (const wanted of values.length > 0 || owner.role === "listbox" ? values : [""]) {
-      await open(owner, popup);
+      const tags = tagsBeside(owner, wanted);
+      await open(owner, popup, face);
       const field = [owner, focused()].find(isSearchable);
       const option = await seek(wanted, popup, field);
       if (option) await take(option, wanted, popup);
-      else if (field === owner && values.length === 1) remark = await keepTyped(field, wanted, before, popup);
-      else throw lack(wanted, popup);
+      else if (field !== owner) throw lack(wanted, popup);
+      else if (popup.open && popup.options().length > 0) {
+        if (values.length > 1) throw lack(wanted, popup);
+        remark = offer(wanted, popup);
+      } else if ((await leaveTyped(field, wanted, before, tags, popup)) === "kept" && values.length > 1) {
+        throw new Refusal(
+          "failed",
+          `${quote(wanted)} is only typed, since the field offers no such option and did not add it.`,
+          "Give one value at a time, and press Enter after each.",
+        );
+      }
     }
     if (!remark) await dropOthers(values, popup);
     return remark;
@@ -85,9 +106,9 @@ function isSearchable(element: HTMLElement): element is HTMLInputElement {
   return isTextField(element) && !element.readOnly;
 }
 
-async function open(owner: HTMLElement, popup: Popup): Promise<void> {
+async function open(owner: HTMLElement, popup: Popup, face: HTMLElement = owner): Promise<void> {
   if (popup.open) return;
-  await click(owner);
+  await click(face);
   const listed = (): boolean => popup.open && popup.options().length > 0;
   // A field that suggests opens only once it has text.
   if (isSearchable(owner)) await until(() => listed() || owner.ariaExpanded !== "true", OPENING_MS);
@@ -143,18 +164,24 @@ async function dropOthers(values: string[], popup: Popup): Promise<void> {
   }
 }
 
-/** Text that names no option may be the start of one, or all that a search box wants. */
-async function keepTyped(
+/** Text that names no option may be all that a search box wants, or become a tag. `tags` is how many there were. */
+async function leaveTyped(
   field: HTMLInputElement,
   wanted: string,
   before: string,
+  tags: number,
   popup: Popup,
-): Promise<string | undefined> {
-  if (popup.open && popup.options().length > 0) return offer(wanted, popup);
+): Promise<"kept" | "tag"> {
   await leave(field);
+  if (!(await until(() => field.value !== wanted && ["", before].includes(field.value), CLOSING_MS))) return "kept";
+  if (!popup.open && tagsBeside(field, wanted) > tags) return "tag";
   // A field that takes only its options drops other text when it is left.
-  if (await until(() => field.value !== wanted && ["", before].includes(field.value), CLOSING_MS))
-    throw noOption(wanted, popup.seen);
+  throw noOption(wanted, popup.seen);
+}
+
+function tagsBeside(field: HTMLElement, name: string): number {
+  const box = lineage(field).slice(0, 3).at(-1) ?? field;
+  return textsIn(box).filter((text) => text.trim() === name.trim()).length;
 }
 
 function offer(wanted: string, popup: Popup): string {
@@ -163,6 +190,10 @@ function offer(wanted: string, popup: Popup): string {
 }
 
 function lack(wanted: string, popup: Popup): Refusal {
+  if (popup.open && popup.options().some((option) => option.hasAttribute("aria-expanded"))) {
+    const { message, hint } = noOption(wanted, popup.seen);
+    return unfit(message, `${hint} Name a deeper one by its levels, as in "A / B / C".`);
+  }
   if (popup.open || popup.seen.size > 0) return noOption(wanted, popup.seen);
   return new Refusal("failed", "It was clicked, and no list of options opened.", "Use page_click to operate it.");
 }

@@ -5,7 +5,7 @@ import { isTextField } from "../input/keys/editing";
 import { isField, matches } from "../reach";
 import type { Target } from "../refs";
 import { Refusal } from "../refusal";
-import { enterAndWatch, isChooser, maySuggest, pick } from "./combobox";
+import { enterAndWatch, hiddenChooserIn, isChooser, maySuggest, pick } from "./combobox";
 import { write } from "./editor";
 import { unfit } from "./options";
 import { typeSections } from "./sections";
@@ -47,5 +47,7 @@ function fillerOf(target: Target): Filler | undefined {
   if (isTextField(element)) return maySuggest(element) ? enterAndWatch : enter;
   if (isField(element)) return target.role === "button" ? undefined : set;
   if (element.role === "spinbutton") return typeSections;
-  return element.isContentEditable ? write : undefined;
+  if (element.isContentEditable) return write;
+  const chooser = hiddenChooserIn(element);
+  return chooser && ((face, value) => pick(chooser, value, face));
 }

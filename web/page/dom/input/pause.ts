@@ -9,3 +9,12 @@ export function pause(milliseconds: number = FRAME_MS): Promise<unknown> {
     port2.postMessage(0);
   });
 }
+
+/** A covered window or a busy page may draw only once a second. */
+const SLOW_FRAME_MS = 1200;
+
+/** Waits until the page has had a frame, which is when many widgets follow the pointer. */
+export async function frame(): Promise<void> {
+  if (!document.hidden) await Promise.race([new Promise(requestAnimationFrame), pause(SLOW_FRAME_MS)]);
+  await pause();
+}

@@ -7,7 +7,7 @@ import { gripOf } from "./capture";
 import { press } from "./keyboard";
 import { moveFocus } from "./keys/focus";
 import { down, moveTo, up } from "./mouse";
-import { pause } from "./pause";
+import { frame, pause } from "./pause";
 import { approach } from "./pointer";
 
 /** Past this many steps, dragging is quicker. */
@@ -71,13 +71,13 @@ async function pull(slider: Element, wanted: number, now: () => number): Promise
   const vertical = slider.ariaOrientation === "vertical";
   const grip = gripOf(start.hit);
   await down(start.hit);
-  await pause();
+  await frame();
   let last = { offset: 0, value: now() };
   let offset = Math.sign(wanted - last.value) * PROBE;
   let slope = 0;
   for (let move = 0; move < MAX_MOVES && now() !== wanted && Number.isFinite(offset); move++) {
     await moveTo(vertical ? { x: start.x, y: start.y - offset } : { x: start.x + offset, y: start.y }, grip);
-    await pause(40);
+    await frame();
     const value = now();
     // Over a short way, the slider's steps hide its slope.
     if (value !== last.value && Math.abs(offset - last.offset) >= PROBE)
@@ -86,5 +86,5 @@ async function pull(slider: Element, wanted: number, now: () => number): Promise
     offset = slope === 0 ? offset * -2 : offset + (wanted - value) / slope;
   }
   await up(grip);
-  await pause();
+  await frame();
 }
