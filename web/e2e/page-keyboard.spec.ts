@@ -228,3 +228,20 @@ test("a slider that follows the pointer once a frame is set when frames are slow
   expect((await fill('"Volume"', 65)).data.text).not.toMatch(/NOT|stopped/);
   await expect(page.getByRole("slider")).toHaveAttribute("aria-valuenow", "65");
 });
+
+test("a level that opens under the pointer stays open, and a day that is spelled out is taken", async ({
+  page,
+  open,
+}) => {
+  await open(`<button role=combobox aria-label=City aria-controls=tree onclick="tree.hidden = false">Choose</button>
+    <div id=tree role=tree hidden>
+      <div id=land role=treeitem aria-expanded=false onmouseenter="show(true)" onclick="show(town.hidden)">France</div>
+      <div id=town role=treeitem hidden onclick="window.state = 'Lyon'; tree.hidden = true">Lyon</div></div>
+    <input aria-label=Day onchange="this.value = 'March 15, 2027'">
+    <script>function show(open) { land.ariaExpanded = open; town.hidden = !open }</script>`);
+  const { fill, state } = await start(page);
+  await fill('"City"', "France / Lyon");
+  expect(await state()).toBe("Lyon");
+  expect((await fill('"Day"', "2027-03-15")).data.text).not.toContain("NOT");
+  expect((await fill('"Day"', "2027-03-16")).data.text).toContain("NOT");
+});

@@ -165,7 +165,13 @@ function holds({ element, copy, role }: Target, value: string): boolean | undefi
   if (isEditor(element)) return bare(copy.textContent) === bare(value);
   if (element.ariaValueNow && !isField(element)) return Number(element.ariaValueNow) === Number(value);
   if (!isField(element) || element.type === "file") return undefined;
+  if (spellsDay(element.value, value)) return undefined;
   // A combobox may show its choice beside the field.
   const beside = role === "combobox" || (element.ariaHasPopup === "listbox" && !element.value);
   return element.value === value.replaceAll("\r\n", "\n") || (beside ? undefined : false);
+}
+
+/** Whether a text gives an ISO day with its month's name. In digits alone, day and month could be either way round. */
+function spellsDay(text: string, day: string): boolean {
+  return /^\d{4}-\d\d-\d\d$/.test(day) && /[a-z]{3}/i.test(text) && Date.parse(text) === Date.parse(`${day}T00:00`);
 }

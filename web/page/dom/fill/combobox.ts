@@ -5,7 +5,7 @@ import { isTextField } from "../input/keys/editing";
 import { moveFocus } from "../input/keys/focus";
 import { focused, receiver, rest, takesKeys } from "../input/keys/receiver";
 import { pause } from "../input/pause";
-import { click } from "../input/pointer";
+import { click, hover } from "../input/pointer";
 import { quote } from "../outline";
 import { matches } from "../reach";
 import { Refusal } from "../refusal";
@@ -136,7 +136,10 @@ async function descend(
   popup: Popup,
 ): Promise<HTMLElement | undefined> {
   if (!from || levels.length === 0) return from;
-  await click(from);
+  // A level that opens under the pointer may close again on a click.
+  await hover(from);
+  await pause();
+  if (from.ariaExpanded !== "true") await click(from);
   return descend(await until(() => popup.shown(levels[0]), SUGGESTING_MS), levels.slice(1), popup);
 }
 
