@@ -1,4 +1,5 @@
 // All that a page pays for until the agent is used.
+import { watchListeners } from "../page/dom/listeners";
 import { watchPasswords } from "../page/dom/passwords";
 import { installModelContext } from "../page/webmcp/install";
 import { load } from "../platform/load";
@@ -16,7 +17,10 @@ export function install(base: string): Tabkeel {
   const create = async (options?: CreateOptions): Promise<Agent> =>
     (await load<typeof import("./client")>(base, "client.js")).create(base, options);
   installModelContext();
-  if (globalThis.document) watchPasswords();
+  if (globalThis.document) {
+    watchPasswords();
+    watchListeners();
+  }
   defineElement(base, create);
   return { create };
 }

@@ -1,6 +1,7 @@
 // main-world.js: the embed's modelContext and its stand-in, among the page's own scripts, where alone
 // a polyfill's tools can be seen. It has no privilege, so a page that tampers with it gains none.
 import { installProbe } from "../../page/dom/effects/probe";
+import { watchListeners } from "../../page/dom/listeners";
 import { watchPasswords } from "../../page/dom/passwords";
 import { adaptForm } from "../../page/forms/adapt";
 import { installModelContext } from "../../page/webmcp/install";
@@ -15,6 +16,7 @@ export type MainWorld = Record<"getTools" | "executeTool", (body: string, call: 
 publish((): MainWorld => {
   installModelContext();
   watchPasswords();
+  watchListeners();
   const standIn = createStandIn({
     // The arguments of a frame's tool would go to another origin than the one that was approved.
     adapt: (tool) => (tool.origin === location.origin ? adaptForm(tool, () => {}) : undefined),

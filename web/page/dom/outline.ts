@@ -1,12 +1,27 @@
 // The page as a tree of roles and names.
 import { getRole } from "dom-accessibility-api";
-import { isField } from "./reach";
+import { isInline, MARKED, markedText, oneLine, spacedText, written } from "./plain";
+import { isEditor, isField, isPrivate, matches } from "./reach";
 import type { Target } from "./refs";
-import { isEditor, oneLine, type Snapshot } from "./snapshot";
+import { type Snapshot, VALUED } from "./snapshot";
 
 const GROUPS =
   /^(alert|alertdialog|article|banner|complementary|contentinfo|dialog|form|grid|group|list|listitem|main|menu|menubar|navigation|radiogroup|row|search|status|table|tablist|tabpanel|toolbar|tree)$/;
+const CELL = /^(cell|gridcell|columnheader|rowheader)$/;
+const PARAGRAPH = /^(p|pre|blockquote|dd|dt)$/;
+/** The words for each ARIA state when it is on and off. */
+const STATES: Record<string, [string, string]> = {
+  checked: ["checked", "unchecked"],
+  selected: ["selected", ""],
+  expanded: ["expanded", "collapsed"],
+  pressed: ["pressed", "unpressed"],
+  current: ["current", ""],
+  invalid: ["invalid", ""],
+  required: ["required", ""],
+};
 const LISTED_OPTIONS = 30;
+const MAX_TEXT = 200;
+const MAX_VALUE = 10_000;
 
 export function quote(text: string, limit: number = 120): string {
   return JSON.stringify(text.length > limit ? `${text.slice(0, limit).toWellFormed()}…` : text);
@@ -22,70 +37,172 @@ export function isToggle(element: Element): element is HTMLInputElement {
 }
 
 export function isDisabled(element: Element): boolean {
-  return element.matches(":disabled") || element.closest("[aria-disabled=true]") !== null;
+  const field = (element.localName === "label" && (element as HTMLLabelElement).control) || element;
+  return matches(field, ":disabled") || element.closest("[aria-disabled=true]") !== null;
 }
 
 /** One line with a control's role, name, state and ref. */
 export function lineOf(target: Target, snapshot: Snapshot): string {
-  const { element, copy, role, name, ref } = target;
-  const parts = [role, name && quote(name)];
-  if (target.secret) return [...parts, "(secret: only the user can fill it)"].filter(Boolean).join(" ");
-  if (isToggle(element)) parts.push(element.checked ? "checked" : "unchecked");
-  else if (copy.localName === "select") {
+  const { element, role, name, ref, traits } = target;
+  const start = [role, name && quote(name)];
+  const rest = target.secret
+    ? ["(secret: only the user can fill it)"]
+    : [...valueOf(target, snapshot), ...statesOf(element, role), ...traits, `ref=${ref}`];
+  return [...start, ...rest].filter(Boolean).join(" ");
+}
+
+function valueOf(target: Target, snapshot: Snapshot): string[] {
+  const { element, copy, role, shown } = target;
+  const field = (copy.localName === "label" && (element as HTMLLabelElement).control) || element;
+  if (isToggle(field) && !isPrivate(field))
+    return [field.indeterminate ? "mixed" : field.checked ? "checked" : "unchecked"];
+  if (copy.localName === "select") {
     const options = optionsOf(target, snapshot);
     const labels = (some: HTMLOptionElement[]): string => some.map(({ label }) => quote(label)).join(",");
-    parts.push(`value=${labels(options.filter(({ selected }) => selected)) || '""'}`);
-    parts.push(`options=${labels(options.slice(0, LISTED_OPTIONS))}`);
-    if (options.length > LISTED_OPTIONS) parts.push(`and ${options.length - LISTED_OPTIONS} more`);
-  } else if (isField(element) && role !== "button") {
-    if (!/^text/.test(element.type)) parts.push(`type=${element.type}`);
-    parts.push(element.value && `value=${quote(element.value, 10_000)}`);
-  } else if (isEditor(element)) parts.push(`value=${quote(oneLine(copy.textContent), 10_000)}`);
-  for (const state of ["checked", "selected", "expanded", "pressed", "invalid", "valuenow"]) {
-    const value = element.getAttribute(`aria-${state}`);
-    if (value) parts.push(`${state}=${oneLine(value)}`);
+    return [
+      `value=${labels(options.filter(({ selected }) => selected)) || '""'}`,
+      `options=${labels(options.slice(0, LISTED_OPTIONS))}`,
+      options.length > LISTED_OPTIONS ? `and ${options.length - LISTED_OPTIONS} more` : "",
+    ];
   }
-  if (element.matches(":required")) parts.push("required");
-  if (element.hasAttribute("readonly")) parts.push("readonly");
-  if (isDisabled(element)) parts.push("disabled");
-  return [...parts, `ref=${ref}`].filter(Boolean).join(" ");
+  if (isEditor(element)) return [`value=${quote(markedText(copy), MAX_VALUE)}`];
+  const typed = isField(element) && role !== "button" ? element : undefined;
+  if (typed?.type === "file") {
+    const names = Array.from(typed.files ?? [], ({ name }) => quote(name)).join(",");
+    return [
+      names && `value=${names}`,
+      typed.accept && `accept=${quote(typed.accept)}`,
+      typed.multiple ? "multiple" : "",
+    ];
+  }
+  const value = typed?.value || element.ariaValueText || element.ariaValueNow;
+  const ranged = role === "slider" || role === "spinbutton";
+  const min = element.ariaValueMin || typed?.min || (role === "slider" ? "0" : "");
+  const max = element.ariaValueMax || typed?.max || (role === "slider" ? "100" : "");
+  return [
+    typed && !/^text/.test(typed.type) && !ranged && role !== "combobox" ? `type=${typed.type}` : "",
+    value ? `value=${quote(value, MAX_VALUE)}` : "",
+    shown?.text && shown.text !== value ? `${value || shown.faint ? "shows" : "value"}=${quote(shown.text, 300)}` : "",
+    ranged && (min || max) ? `range=${[min, max].map((end) => (end ? Number(end) : "")).join("..")}` : "",
+  ];
+}
+
+function statesOf(element: Element, role: string): string[] {
+  const states = Object.entries(STATES).map(([state, [on, off]]) => {
+    const value = isToggle(element) && state === "checked" ? null : element.getAttribute(`aria-${state}`);
+    return !value ? "" : value === "mixed" ? value : value === "false" ? off : on;
+  });
+  const details = element.localName === "summary" && (element.parentElement as HTMLDetailsElement | null);
+  const popup = element.ariaHasPopup ?? "false";
+  const sort = element.ariaSort ?? "";
+  return [
+    ...new Set([
+      ...states,
+      details ? (details.open ? "expanded" : "collapsed") : "",
+      popup === "false" || role === "combobox" ? "" : "has-popup",
+      /^(a|de)scending$/.test(sort) ? `sorted-${sort}` : "",
+      matches(element, ":user-invalid") ? "invalid" : "",
+      matches(element, ":required") ? "required" : "",
+      element.hasAttribute("readonly") && role !== "combobox" ? "readonly" : "",
+      isDisabled(element) ? "disabled" : "",
+    ]),
+  ];
+}
+
+/** A line of the outline. */
+export interface Entry {
+  line: string;
+  depth: number;
+  /** The element that it is about, or that its text lies in. */
+  copy: Element;
+  /** Its words, uncut. */
+  text: string;
+  heading: string;
 }
 
 export function outline(snapshot: Snapshot, targets: Map<Element, Target>): string {
-  const lines: string[] = [];
-  let text = "";
-  const flush = (indent: string): void => {
-    if (oneLine(text)) lines.push(`${indent}- ${quote(oneLine(text), 200)}`);
+  return entriesOf(snapshot, targets)
+    .map(({ line, depth }) => `${"  ".repeat(depth)}- ${line}`)
+    .join("\n");
+}
+
+export function entriesOf(snapshot: Snapshot, targets: Map<Element, Target>): Entry[] {
+  const entries: Entry[] = [];
+  const holders: Set<Element> = new Set();
+  const frames: Set<Element> = new Set();
+  // A field's line has its label already.
+  const names: Set<string> = new Set();
+  for (const { copy, frame, name, shown } of targets.values()) {
+    for (let box = copy.parentElement; box && !holders.has(box); box = box.parentElement) holders.add(box);
+    if (shown) frames.add(frame);
+    if (VALUED.test(copy.getAttribute("role") ?? "") || isField(copy)) names.add(name);
+  }
+  let [text, heading] = ["", ""];
+  let textIn: Element = snapshot.root;
+  const add = (line: string, depth: number, copy: Element, words: string): void =>
+    void entries.push({ line, depth, copy, text: words, heading });
+  const flush = (depth: number): void => {
+    const words = text && oneLine(text);
+    if (words) add(quote(words, MAX_TEXT), depth, textIn, words);
     text = "";
   };
+  const isPlain = (copy: Element): boolean => !holders.has(copy) && !targets.has(copy);
+
   // `said` holds inside an element whose line has already given its text.
-  const visit = (node: Node, indent: string, said: boolean): void => {
-    if (node.nodeType === Node.TEXT_NODE) {
-      if (!said) text += (node as Text).data;
+  const visit = (node: Node, depth: number, said: boolean): void => {
+    const copy = node as HTMLElement;
+    if (node.nodeType === Node.TEXT_NODE || (copy.matches(MARKED) && isPlain(copy))) {
+      if (!said && !text.trim()) textIn = node.parentElement ?? textIn;
+      if (!said) text += written(node);
       return;
     }
-    const copy = node as HTMLElement;
     const target = targets.get(copy);
-    const role = getRole(copy) ?? "";
+    if (said && !target && !holders.has(copy)) return;
+    const role = /^(div|span)$/.test(copy.localName) && !copy.hasAttribute("role") ? "" : (getRole(copy) ?? "");
+    if (!target && CELL.test(role) && isPlain(copy)) {
+      flush(depth);
+      const words = oneLine(written(copy));
+      return add(words ? `cell ${quote(words, MAX_TEXT)}` : "cell", depth, copy, words);
+    }
+    if (role === "row" && isPlain(copy) && !copy.querySelector("table, [role=table]")) {
+      const cells = [...copy.children].filter((cell) => CELL.test(getRole(cell) ?? ""));
+      if (cells.length > 0 && cells.length === copy.childElementCount) {
+        flush(depth);
+        const texts = cells.flatMap((cell) => [oneLine(written(cell)), ...Array(spanOf(cell) - 1).fill("")]);
+        return add(`row ${texts.map((cell) => quote(cell, MAX_TEXT)).join(" | ")}`, depth, copy, texts.join(" "));
+      }
+    }
     const named = role === "heading" || (role === "img" && !said);
+    const grouped = named || GROUPS.test(role) || CELL.test(role);
+    const name = target?.name ?? (grouped ? groupName(snapshot, copy, named) : "");
     const line = target
       ? lineOf(target, snapshot)
-      : (named || GROUPS.test(role)) && `${role} ${quote(groupName(snapshot, copy, named))}`.replace(/ ""$/, "");
-    if (line) {
-      flush(indent);
-      lines.push(`${indent}- ${line}`);
+      : grouped && `${CELL.test(role) ? "cell" : role} ${quote(name)}`.replace(/ ""$/, "");
+    const gap = !line && isInline(copy) ? "" : " ";
+    // Paragraphs must not run into one another.
+    const apart = line || PARAGRAPH.test(copy.localName) || (gap && holders.has(copy));
+    if (apart) flush(depth);
+    if (role === "heading") heading = name;
+    const options = copy.localName === "select" ? ` ${spacedText(copy)}` : "";
+    if (line) add(line, depth, copy, target ? `${line.replace(/ ref=\w+$/, "")} ${name}${options}` : name);
+    const inner = line ? depth + 1 : depth;
+    const whole = target
+      ? !target.box && (VALUED.test(target.role) || isWholeName(target))
+      : named || (copy.localName === "label" && names.has(oneLine(copy.textContent)));
+    text += gap;
+    for (let child = copy.firstChild; child; child = child.nextSibling) {
+      visit(child, inner, !target?.box && (said || whole || frames.has(copy)));
     }
-    const inner = line ? `${indent}  ` : indent;
-    const whole = target && (copy.localName === "select" || isEditor(target.element) || isWholeName(target));
-    const gap = copy.matches("span, b, i, em, strong, code") ? "" : " ";
     text += gap;
-    for (const child of copy.childNodes) visit(child, inner, said || named || Boolean(whole));
-    text += gap;
-    if (line) flush(inner);
+    if (apart) flush(inner);
   };
-  visit(snapshot.root, "", false);
-  flush("");
-  return lines.join("\n");
+  visit(snapshot.root, 0, false);
+  flush(0);
+  return entries;
+}
+
+function spanOf(cell: Element): number {
+  return Math.min((cell as HTMLTableCellElement).colSpan || 1, LISTED_OPTIONS);
 }
 
 /** A row's name would repeat all of its cells. */
@@ -94,7 +211,7 @@ function groupName(snapshot: Snapshot, copy: Element, fromContent: boolean): str
 }
 
 /** Whether a control's line shows all of its text. */
-export function isWholeName({ copy, name }: Target): boolean {
-  const bare = (text: string): string => text.replace(/\s/g, "");
-  return name.length <= 120 && bare(name).includes(bare(copy.textContent));
+export function isWholeName({ copy, name, box }: Target): boolean {
+  const bare = (text: string): string => text.replace(/[\s^_~()]/g, "");
+  return !box && name.length <= 120 && bare(name).includes(bare(copy.textContent));
 }

@@ -1,50 +1,46 @@
 // A flat copy of what may be seen. Names, outlines and Markdown are all made from the copy,
 // so no label or ARIA reference can lead to anything that was left out of it.
-import { computeAccessibleName, getRole } from "dom-accessibility-api";
+import { computeAccessibleName } from "dom-accessibility-api";
+import { type Found, findControls } from "./controls";
+import { isCover, removeCovered, topmost } from "./cover";
+import { frameOf, iconName, shownIn, textBeside } from "./names";
 import { type Passwords, watchPasswords } from "./passwords";
-import { drawnChildren, type Extent, isField, isOutOfReach, isSecret, matches } from "./reach";
+import { MARKED, markedText, oneLine, spacedText } from "./plain";
+import { drawnChildren, type Extent, isEditor, isField, isOutOfReach, isPrivate, isSecret, matches } from "./reach";
 import { Shells } from "./shells";
+
+export { isEditor, oneLine, spacedText };
 
 export const MAX_ELEMENTS = 50_000;
 
-const OPERABLE =
-  /^(button|checkbox|combobox|link|listbox|menuitem.*|option|radio|searchbox|slider|spinbutton|switch|tab|textbox|treeitem)$/;
+/** The roles whose content is a value, and no name. */
+export const VALUED = /^(combobox|file|listbox|searchbox|slider|spinbutton|textbox)$/;
+const TOGGLED = /^(checkbox|radio|switch)$/;
+const LABELLED = "[aria-label], [aria-labelledby]";
 
-/** Something that can be clicked or filled. */
-export interface Control {
-  element: HTMLElement;
-  copy: HTMLElement;
-  role: string;
+/** Something that can be clicked, filled or scrolled. */
+export interface Control extends Found {
   name: string;
   secret: boolean;
-  /** The last heading before it. */
-  heading: string;
-}
-
-export function oneLine(text: string | null): string {
-  return (text ?? "").replace(/\s+/g, " ").trim();
-}
-
-/** The text of a node, with a gap between its parts. */
-export function spacedText(node: Node): string {
-  const walker = document.createTreeWalker(node, NodeFilter.SHOW_TEXT);
-  const parts: string[] = [];
-  while (walker.nextNode()) parts.push((walker.currentNode as Text).data);
-  return oneLine(parts.join(" "));
+  /** The part of the copy that looks like the control, which for a combobox may lie around it. */
+  frame: Element;
+  /** What a combobox shows besides what was typed. */
+  shown?: { text: string; faint: boolean };
 }
 
 export class Snapshot {
   /** The copy's document has no window, so it loads nothing and runs nothing. */
   readonly document: Document = document.implementation.createHTMLDocument("");
   readonly originals: Map<Element, HTMLElement> = new Map();
-  /** The open modal dialog if there is one, since nothing behind it can be used. */
+  /** It is not the body while a modal covers the page: then it holds the modal and what lies above it. */
   root: HTMLElement = this.document.body;
   cut: boolean = false;
   busy: boolean = false;
-  #found: Pick<Control, "element" | "copy" | "heading">[] = [];
+  #fields: HTMLInputElement[] = [];
+  #covers: Element[] = [];
   #labels: Map<Element | null, Element[]> = new Map();
+  #controls: Map<Element, Control> | undefined;
   readonly #shells: Shells = new Shells(this.document);
-  #heading: string = "";
   readonly #extent: Extent;
   readonly #passwords: Passwords = watchPasswords();
 
@@ -52,13 +48,18 @@ export class Snapshot {
     this.#extent = extent;
     // The library for names insists on a window, though it is given all that it would take from one.
     Object.defineProperty(this.document, "defaultView", { value: page.defaultView });
-    this.#copy(page.documentElement, this.document.body, false);
+    const { body } = this.document;
+    this.#copy(page.documentElement, body);
+    if (this.#covers.length > 0 && removeCovered(body, topmost(this.#covers), this.originals)) {
+      this.root = this.document.createElement("div");
+      this.root.append(...body.childNodes);
+      body.append(this.root);
+    }
   }
 
   /** Equal for two snapshots of a page that has not changed. */
   state(): string {
-    const values = this.#found.map(({ element }) => (isField(element) ? [element.value, element.checked] : 0));
-    return JSON.stringify([this.root.textContent, values]);
+    return JSON.stringify([this.root.textContent, this.#fields.map(({ value, checked }) => [value, checked])]);
   }
 
   nameOf(copy: Element): string {
@@ -67,26 +68,58 @@ export class Snapshot {
       computedStyleSupportsPseudoElements: false,
       getComputedStyle: (element) => getComputedStyle(this.originals.get(element) ?? element),
     });
-    return oneLine(name);
+    const marked = name && !copy.matches(LABELLED) && copy.querySelector(MARKED);
+    return oneLine(marked && !copy.matches("table, fieldset") ? markedText(copy) : name);
   }
 
   /** The controls by their copies, in the page's order. */
   controls(): Map<Element, Control> {
-    const controls: Map<Element, Control> = new Map();
-    for (const found of this.#found) {
-      const { element, copy } = found;
-      if (!this.root.contains(copy)) continue;
-      // The browser would search the whole document for each field's labels.
-      Object.defineProperty(copy, "labels", { value: this.#labels.get(element) ?? [], configurable: true });
-      const role = roleOf(element, copy);
-      const fallback = copy.getAttribute("placeholder") ?? (OPERABLE.test(role) ? "" : spacedText(copy));
-      const name = this.nameOf(copy) || oneLine(fallback);
-      controls.set(copy, { ...found, role, name, secret: isSecret(element, name) });
+    if (this.#controls) return this.#controls;
+    const all = findControls(this.root, this.originals);
+    const operable: Set<Element> = new Set(all.flatMap(({ copy, box }) => (box ? [] : copy)));
+    this.#controls = new Map();
+    for (const found of all) {
+      const { element, copy, role } = found;
+      const combobox = role === "combobox" && copy.localName !== "select";
+      const frame = combobox && copy.localName === "input" ? frameOf(copy, this.originals) : copy;
+      const name = this.#name(found, frame, (part) => operable.has(part));
+      const shown = combobox ? shownIn(frame, this.originals) : undefined;
+      this.#controls.set(copy, { ...found, name, frame, shown, secret: isSecret(element, name) });
     }
-    return controls;
+    return this.#controls;
   }
 
-  #copy(node: Node, parent: HTMLElement, inClickable: boolean): void {
+  #name({ element, copy, role, box }: Found, frame: Element, isControl: (copy: Element) => boolean): string {
+    const labels = this.#labels.get(element) ?? [];
+    const labelled = labels.length > 0 || copy.matches(LABELLED);
+    if (box) return labelled ? this.nameOf(copy) : "";
+    const valued = VALUED.test(role) || isEditor(element);
+    // Most links and buttons are only their text, which is much quicker to get.
+    const text = valued || labelled || copy.firstElementChild ? "" : oneLine(copy.textContent);
+    if (text) return text;
+    // The browser would search the whole document for each field's labels.
+    if (/^(button|input|select|textarea)$/.test(copy.localName)) {
+      Object.defineProperty(copy, "labels", { value: labels, configurable: true });
+    }
+    const content = (): string => (copy.querySelector(MARKED) ? oneLine(markedText(copy)) : spacedText(copy));
+    const name = (!valued && !labelled && role === "clickable" && content()) || this.nameOf(copy);
+    if (name) return name;
+    if (!valued) {
+      const beside = TOGGLED.test(role) && !content() ? textBeside(copy, true, isControl) : "";
+      return beside || content() || iconName(element);
+    }
+    const prompt = ["placeholder", "aria-placeholder", "data-placeholder"].map((key) => element.getAttribute(key));
+    // What is pressed to choose a file lies beside its hidden input.
+    const around = role === "file" && !element.checkVisibility() ? spacedText(copy.parentElement ?? copy) : "";
+    return (
+      oneLine(prompt.find(Boolean) ?? "") ||
+      (around.length <= 80 && around) ||
+      textBeside(frame, false, isControl) ||
+      oneLine(element.getAttribute("name"))
+    );
+  }
+
+  #copy(node: Node, parent: HTMLElement): void {
     if (node.nodeType === Node.TEXT_NODE) {
       // A show button may put the password into plain text.
       parent.append(this.#passwords.hideIn((node as Text).data));
@@ -94,6 +127,10 @@ export class Snapshot {
     if (node.nodeType !== Node.ELEMENT_NODE) return;
     const element = node as HTMLElement;
     const style = getComputedStyle(element);
+    // A backdrop covers the page also where it is hidden from screen readers.
+    if (this.#extent === "shown" && isCover(element, style) && !isPrivate(element)) {
+      if (element.ariaModal !== "true" || !matches(element, "[inert], [aria-hidden=true]")) this.#covers.push(element);
+    }
     if (isOutOfReach(element, style, this.#extent)) return;
     this.cut ||= this.originals.size >= MAX_ELEMENTS;
     if (this.cut) return;
@@ -101,38 +138,12 @@ export class Snapshot {
     const copy = parent.appendChild(this.#shells.of(element, style));
     this.originals.set(copy, element);
     this.busy ||= element.ariaBusy === "true";
-    if (element.ownerDocument === document && matches(element, "dialog:modal")) this.root = copy;
-    if (element.localName === "label") {
+    if (isField(element)) this.#fields.push(element);
+    else if (element.localName === "label") {
       parent.append(" ");
       const { control } = element as HTMLLabelElement;
       if (control) this.#labels.set(control, [...(this.#labels.get(control) ?? []), copy]);
     }
-    // A script's listeners cannot be seen, but the pointer that announces them can.
-    const pointer = style.cursor === "pointer";
-    const clickable = !inClickable && (pointer || element.hasAttribute("onclick")) && !standsForField(element);
-    const operable = clickable || isOperable(element, copy);
-    if (operable && !matches(element, "select *")) this.#found.push({ element, copy, heading: this.#heading });
-    for (const child of drawnChildren(element, style, this.#extent)) this.#copy(child, copy, pointer);
-    if (copy.matches("h1, h2, h3, h4, h5, h6, [role=heading]") && !element.isContentEditable)
-      this.#heading = oneLine(copy.textContent);
+    for (const child of drawnChildren(element, style, this.#extent)) this.#copy(child, copy);
   }
-}
-
-/** A label needs no ref of its own while its field has one. */
-function standsForField(element: Element): boolean {
-  return element.localName === "label" && Boolean((element as HTMLLabelElement).control?.checkVisibility());
-}
-
-export function isEditor(element: HTMLElement): boolean {
-  return element.isContentEditable && !element.parentElement?.isContentEditable;
-}
-
-function isOperable(element: HTMLElement, copy: Element): boolean {
-  if (matches(element, "a[href], button, input, select, textarea, summary") || isEditor(element)) return true;
-  return copy.hasAttribute("role") && OPERABLE.test(getRole(copy) ?? "");
-}
-
-function roleOf(element: HTMLElement, copy: Element): string {
-  if (isEditor(element)) return "textbox";
-  return getRole(copy) ?? (isField(element) ? "textbox" : "clickable");
 }

@@ -1,5 +1,6 @@
 // The script of preview.html, which is loaded twice. Where a frame may navigate is up to its
 // parent's policy, so the first copy is only a fence around the second, which becomes the page.
+import { watchListeners } from "../../../page/dom/listeners";
 import { connect } from "../../../platform/rpc";
 import type { FromFence, Host, Opening, Operated } from "../protocol";
 import { reportConsole } from "./console";
@@ -66,6 +67,7 @@ function become({ html, storage, unsealed, dom }: Opening, port: MessagePort): v
   // Opening keeps the policies and drops all listeners.
   document.open();
   standAtRoot();
+  if (dom) watchListeners();
   const host = connect<Host>(port, dom ? operated(dom) : {});
   reportConsole(host.console.asEvent);
   if (!unsealed) {
