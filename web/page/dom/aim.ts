@@ -53,7 +53,7 @@ export function aim(request: Request, look: Look): Aim {
 export function stale(ref: string): never {
   throw new Refusal(
     "conflict",
-    `Nothing was done: ${quote(ref)} is no ref of the page as it is now. Its element may have changed or gone.`,
+    `Nothing was done: ${quote(ref)} is no ref of the page as it is now. Its element may have changed or gone, or be covered by a dialog.`,
     "Read the page again with page_read, and use a ref from that.",
   );
 }

@@ -9,6 +9,7 @@ import { Look } from "./look";
 import { markdown } from "./markdown";
 import { outline } from "./outline";
 import { watchPasswords } from "./passwords";
+import { query } from "./query";
 import { titleOf } from "./reach";
 import { Refs } from "./refs";
 import { Refusal } from "./refusal";
@@ -104,9 +105,11 @@ export async function serve(request: Request, signal: AbortSignal): Promise<Answ
   }
 }
 
-async function read({ action }: Request, signal: AbortSignal): Promise<Answer> {
+async function read({ action, query: wanted }: Request, signal: AbortSignal): Promise<Answer> {
   const { snapshot, settled } = await settle(signal);
-  const text = (action === "outline" ? outline : markdown)(snapshot, refs.assign(snapshot.controls()));
+  const targets = refs.assign(snapshot.controls());
+  const whole = action === "outline" ? outline : markdown;
+  const text = wanted?.trim() ? query(snapshot, targets, wanted) : whole(snapshot, targets);
   const notes = [
     settled ? "" : "The page was still changing. Read it again if something is missing.",
     snapshot.cut ? `Only the first ${MAX_ELEMENTS} elements were read.` : "",
