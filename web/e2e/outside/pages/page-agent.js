@@ -1,0 +1,3 @@
+import { PageController } from "@page-agent/page-controller";
+
+window.controller = new PageController();
