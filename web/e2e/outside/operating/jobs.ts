@@ -161,7 +161,7 @@ export const jobs: Record<string, Record<string, Job>> = {
     autocomplete: search("Destination"),
     date: { steps: clicks("Arrival", day(12, "a:text-is('12')")), state: { arrival: "2030-03-12" } },
     // Its handle has no role and tells no value, so it is moved as a person would move it.
-    slider: { steps: [["drag", { line: /clickable(?! "(?!Volume))/ }, "240,0"]], state: { volume: 70 } },
+    slider: { steps: [["drag", { line: /"slider handle"/ }, "240,0"]], state: { volume: 70 } },
     "clamped number": {
       steps: [
         ["fill", "Quantity", "50"],

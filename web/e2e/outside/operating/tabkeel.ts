@@ -63,9 +63,9 @@ export class TabkeelOperator implements Operator {
     this.turns.push({ shown: "", call: "", answer: "" });
   }
 
-  /** The first control that fits, in the newest answer that has one. */
+  /** The first control that fits, in the newest answer that has one. A name may end with an icon's. */
   #ref(target: Target): string {
-    const fits = typeof target === "string" ? new RegExp(`^[^"]*"\\W*${target}\\W*"`, "i") : target.line;
+    const fits = typeof target === "string" ? new RegExp(`^[^"]*"\\W*${target}( [a-z]+)?\\W*"`, "i") : target.line;
     const lines = this.turns.toReversed().flatMap(({ answer }) => answer.split("\n"));
     const ref = lines.find((line) => fits.test(line) && /\bref=/.test(line))?.match(/\bref=([\w-]+)/)?.[1];
     if (!ref) throw new Error(`No answer has a ref for ${fits}`);
