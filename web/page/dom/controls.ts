@@ -43,6 +43,10 @@ export function findControls(root: HTMLElement, originals: Map<Element, HTMLElem
   const headings: Map<Element, string> = new Map();
   const listeners = listenersIn(document);
   const revealers: Set<Element> = new Set(revealersIn(document));
+  // What names a combobox often hands it the focus, as a label does, and is no control of its own.
+  const labels: Set<Element> = new Set(
+    [...root.querySelectorAll("[role=combobox]")].flatMap((copy) => originals.get(copy)?.ariaLabelledByElements ?? []),
+  );
   let heading = "";
 
   const enter = (element: HTMLElement): void => {
@@ -97,7 +101,7 @@ export function findControls(root: HTMLElement, originals: Map<Element, HTMLElem
     ].filter(Boolean);
 
     let role = declared;
-    if (!role && !takes && !/^(html|body)$/.test(element.localName)) {
+    if (!role && !takes && !labels.has(element) && !/^(html|body)$/.test(element.localName)) {
       const hand = HANDS.test(cursor) && cursor !== outerCursor;
       const pressed = Boolean(bits & PRESS) && held.prose <= MAX_TEXT;
       const focusable = element.hasAttribute("tabindex") && element.tabIndex >= 0 && ways.length === 0;

@@ -67,7 +67,12 @@ export function isOutOfReach(element: Element, style: CSSStyleDeclaration, exten
   // A file input is nearly always hidden behind a button.
   if (element.localName === "input" && matches(element, "[type=file]:not([inert])")) return false;
   if (hidden || matches(element, COVERED)) return true;
-  return (style.opacity === "0" && !matches(element, STYLED)) || isShut(element, style);
+  return (style.opacity === "0" && !matches(element, STYLED) && !holdsOnlyCombobox(element)) || isShut(element, style);
+}
+
+/** A select that cannot be searched keeps its input unseen, for the focus and the name. */
+function holdsOnlyCombobox(element: Element): boolean {
+  return matches(element, ":has(> input[role=combobox][readonly]:only-child)") && !element.textContent.trim();
 }
 
 /** Whether a box has no room and clips all that it holds, as does a list of options for screen readers alone. */
