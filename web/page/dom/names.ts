@@ -87,7 +87,7 @@ export function textBeside(start: Element, after: boolean, isControl: (copy: Ele
     return "";
   };
   let box: Element | null = start;
-  for (let up = 0; box && up < NEAR && !box.matches("form, li, tr, dialog"); up++, box = box.parentElement) {
+  for (let up = 0; box && up < NEAR && !box.matches("form, li, tr, dialog, body"); up++, box = box.parentElement) {
     const next = after ? beside(box, "nextSibling") : "";
     const text = next || beside(box, "previousSibling");
     if (text !== "" || next === undefined) return text ?? "";

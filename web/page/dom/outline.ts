@@ -47,11 +47,11 @@ export function lineOf(target: Target, snapshot: Snapshot): string {
   const start = [role, name && quote(name)];
   const rest = target.secret
     ? ["(secret: only the user can fill it)"]
-    : [...valueOf(target, snapshot), ...statesOf(element, role), ...traits, `ref=${ref}`];
+    : [...valueWords(target, snapshot), ...statesOf(element, role), ...traits, `ref=${ref}`];
   return [...start, ...rest].filter(Boolean).join(" ");
 }
 
-function valueOf(target: Target, snapshot: Snapshot): string[] {
+function valueWords(target: Target, snapshot: Snapshot): string[] {
   const { element, copy, role, shown } = target;
   const field = (copy.localName === "label" && (element as HTMLLabelElement).control) || element;
   if (isToggle(field) && !isPrivate(field))
@@ -162,14 +162,16 @@ export function entriesOf(snapshot: Snapshot, targets: Map<Element, Target>): En
     if (!target && CELL.test(role) && isPlain(copy)) {
       flush(depth);
       const words = oneLine(written(copy));
-      return add(words ? `cell ${quote(words, MAX_TEXT)}` : "cell", depth, copy, words);
+      add(words ? `cell ${quote(words, MAX_TEXT)}` : "cell", depth, copy, words);
+      return;
     }
     if (role === "row" && isPlain(copy) && !copy.querySelector("table, [role=table]")) {
       const cells = [...copy.children].filter((cell) => CELL.test(getRole(cell) ?? ""));
       if (cells.length > 0 && cells.length === copy.childElementCount) {
         flush(depth);
         const texts = cells.flatMap((cell) => [oneLine(written(cell)), ...Array(spanOf(cell) - 1).fill("")]);
-        return add(`row ${texts.map((cell) => quote(cell, MAX_TEXT)).join(" | ")}`, depth, copy, texts.join(" "));
+        add(`row ${texts.map((cell) => quote(cell, MAX_TEXT)).join(" | ")}`, depth, copy, texts.join(" "));
+        return;
       }
     }
     const named = role === "heading" || (role === "img" && !said);
