@@ -245,3 +245,11 @@ test("a level that opens under the pointer stays open, and a day that is spelled
   expect((await fill('"Day"', "2027-03-15")).data.text).not.toContain("NOT");
   expect((await fill('"Day"', "2027-03-16")).data.text).toContain("NOT");
 });
+
+test("the answer that opens a calendar has a ref for every day", async ({ page, open }) => {
+  const week = (first) => Array.from({ length: 7 }, (_, day) => `<td><button>${first + day}</button>`).join("");
+  await open(`<button onclick="days.hidden = false">Stay</button>
+    <table id=days hidden>${[1, 8, 15, 22, 29, 36].map((first) => `<tr>${week(first)}`).join("")}</table>`);
+  const { press } = await start(page);
+  expect((await press("Enter", '"Stay"')).data.text).toContain('button "42" ref=');
+});

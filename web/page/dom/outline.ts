@@ -175,7 +175,7 @@ export function entriesOf(snapshot: Snapshot, targets: Map<Element, Target>): En
       }
     }
     const named = role === "heading" || (role === "img" && !said);
-    const grouped = named || GROUPS.test(role) || CELL.test(role);
+    const grouped = named || GROUPS.test(role) || (CELL.test(role) && !isInRowOfControls(copy, targets));
     const name = target?.name ?? (grouped ? groupName(snapshot, copy, named) : "");
     const line = target
       ? lineOf(target, snapshot)
@@ -201,6 +201,14 @@ export function entriesOf(snapshot: Snapshot, targets: Map<Element, Target>): En
   visit(snapshot.root, 0, false);
   flush(0);
   return entries;
+}
+
+/** Where each cell is just one control, as in a calendar, the controls' lines stand for the cells. */
+function isInRowOfControls({ parentElement: row }: Element, targets: Map<Element, Target>): boolean {
+  if (!row || row.childElementCount < 2 || row.childElementCount > LISTED_OPTIONS) return false;
+  return [...row.children].every(({ children: [first, second], textContent }) => {
+    return targets.has(first) && !second && oneLine(first.textContent) === oneLine(textContent);
+  });
 }
 
 function spanOf(cell: Element): number {
