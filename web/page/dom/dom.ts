@@ -107,7 +107,7 @@ export async function serve(request: Request, signal: AbortSignal): Promise<Answ
 
 async function read({ action, query: wanted }: Request, signal: AbortSignal): Promise<Answer> {
   const { snapshot, settled } = await settle(signal);
-  const targets = refs.assign(snapshot.controls());
+  const targets = refs.assign(snapshot);
   const whole = action === "outline" ? outline : markdown;
   const text = wanted?.trim() ? query(snapshot, targets, wanted) : whole(snapshot, targets);
   const notes = [
@@ -118,7 +118,7 @@ async function read({ action, query: wanted }: Request, signal: AbortSignal): Pr
 }
 
 async function find({ role, value }: Request, signal: AbortSignal): Promise<Answer> {
-  const targets = [...refs.assign((await settle(signal)).snapshot.controls()).values()];
+  const targets = [...refs.assign((await settle(signal)).snapshot).values()];
   return { elements: targets.filter((target) => target.role === role && target.name === value).map(identityOf) };
 }
 

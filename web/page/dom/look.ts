@@ -11,7 +11,7 @@ export class Look {
   readonly #byElement: Map<unknown, Target>;
 
   constructor(refs: Refs) {
-    this.#byCopy = refs.assign(this.snapshot.controls());
+    this.#byCopy = refs.assign(this.snapshot);
     this.targets = [...this.#byCopy.values()];
     this.#byElement = new Map(this.targets.map((target) => [target.element, target]));
   }

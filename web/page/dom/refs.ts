@@ -1,7 +1,7 @@
 // Refs name an element together with what it meant when it was read. Frameworks reuse
 // elements for other rows and routes, so being the same element is not enough.
 import { isSameRow, type Row, Rows } from "./rows";
-import { type Control, VALUED } from "./snapshot";
+import { type Control, type Snapshot, VALUED } from "./snapshot";
 
 const PER_LETTER = 90_000;
 
@@ -34,9 +34,10 @@ export class Refs {
   #issued: WeakMap<Element, Issued> = new WeakMap();
 
   /** An element keeps its ref for as long as it keeps its meaning. */
-  assign(controls: Map<Element, Control>): Map<Element, Target> {
+  assign(snapshot: Snapshot): Map<Element, Target> {
+    const controls = snapshot.controls();
     const targets: Map<Element, Target> = new Map();
-    const rows = new Rows(controls);
+    const rows = new Rows(controls, snapshot.originals);
     const routes: Map<Document, string> = new Map();
     for (const [copy, control] of controls) {
       const { element, role, name, heading } = control;

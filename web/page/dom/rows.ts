@@ -16,6 +16,8 @@ export interface Row {
   /** How many of these come before its first field, or -1 if it has none. */
   lead: number;
   values: string;
+  /** Whether it is the whole page, whose figures say nothing of one field. */
+  page: boolean;
 }
 
 interface Place {
@@ -31,13 +33,15 @@ export class Rows {
   #places: Map<Control, Place> = new Map();
   #controls: Map<Element, Control>;
   #frames: Map<Element, Control> = new Map();
+  readonly #originals: Map<Element, Element>;
 
   /**
    * A control's row is the one that the markup gives. For a control with namesakes it is at least
    * the largest box that holds none of them, and grows until it has text that belongs to no control.
    */
-  constructor(controls: Map<Element, Control>) {
+  constructor(controls: Map<Element, Control>, originals: Map<Element, Element>) {
     this.#controls = controls;
+    this.#originals = originals;
     for (const control of controls.values()) if (!control.box) this.#frames.set(control.frame, control);
     const hasProse: (node: Node) => boolean = remembered((node: Node) =>
       node.nodeType === Node.TEXT_NODE
@@ -73,7 +77,13 @@ export class Rows {
   }
 
   #read(box: Element): Row {
-    const row: Row = { parts: [], prose: [], lead: -1, values: "" };
+    const row: Row = {
+      parts: [],
+      prose: [],
+      lead: -1,
+      values: "",
+      page: this.#originals.get(box)?.localName === "body",
+    };
     const visit = (copy: Element, inButton: boolean): void => {
       const control = this.#frames.get(copy) ?? this.#controls.get(copy);
       if (control && !control.box && VALUED.test(control.role)) {
@@ -113,8 +123,10 @@ function compare(before: Row, now: Row, alone: boolean): boolean {
   // Typing brings messages, and changes the counts and totals that follow a field.
   const lead = before.prose.slice(0, before.lead);
   if (!isEqual(lead, now.prose.slice(0, now.lead))) return before.lead * now.lead > 0 && nests(before.parts, now.parts);
-  if (!lead.some((part) => LETTER.test(part))) return nests(before.parts, now.parts);
   const worded = ({ parts }: Row): string[] => parts.filter((part) => LETTER.test(part));
+  if (!lead.some((part) => LETTER.test(part))) {
+    return before.page ? nests(worded(before), worded(now)) : nests(before.parts, now.parts);
+  }
   return alone || nests(worded(before), worded(now));
 }
 
