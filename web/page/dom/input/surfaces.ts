@@ -1,6 +1,5 @@
 // The parts of the screen that belong to an element.
 import { isField, matches } from "../reach";
-import { oneLine } from "../snapshot";
 import { centreOf, lineage, type Point, rectFrom } from "./hit";
 
 /** A field and what is drawn for it, such as its chosen value, share a box no taller than this. */
@@ -13,7 +12,7 @@ export function surfacesOf(element: Element): Element[] {
   const labels = isField(element) ? [...(element.labels ?? [])] : [];
   if (isDrawn(element)) return [element, ...(matches(element, "[type=checkbox], [type=radio]") ? labels : [])];
   const wrapper = isField(element) ? lineage(element).find(isDrawn) : undefined;
-  return [...labels.filter(isDrawn), ...(wrapper && isWidget(wrapper) ? [wrapper] : []), ...twinOf(element)];
+  return [...labels.filter(isDrawn), ...(wrapper && isWidget(wrapper) ? [wrapper] : [])];
 }
 
 export function isWidget(box: Element): boolean {
@@ -35,16 +34,6 @@ function isDrawn(element: Element): boolean {
     if (/^(absolute|fixed)$/.test(position)) return !/^rect\(([01]px,? ?){4}\)$/.test(clip);
   }
   return true;
-}
-
-/** A virtual list keeps unseen options for screen readers, beside the rows that it draws. */
-function twinOf(element: Element): Element[] {
-  const list = matches(element, "[role=option]") ? element.closest("[role=listbox]")?.parentElement : undefined;
-  const name = oneLine(element.ariaLabel ?? element.textContent);
-  const twins = [...(list?.querySelectorAll("*") ?? [])].filter(
-    (box) => box.childElementCount === 0 && oneLine(box.textContent) === name && isDrawn(box),
-  );
-  return name && twins.length === 1 ? twins : [];
 }
 
 function rectsOf(element: Element): DOMRect[] {
