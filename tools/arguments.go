@@ -24,7 +24,7 @@ func errArgumentsTooLarge() error {
 func (t *Tool) resolve() (*schema.Schema, error) {
 	source := t.InputSchema
 	// A built-in tool takes no argument but its own, which a model need not be told for each.
-	if t.Args != nil && t.Toolset != "" && len(source) > 0 {
+	if t.Args != nil && len(source) > 0 {
 		source = append([]byte(`{"additionalProperties":false,`), source[1:]...)
 	}
 	parsed, err := schema.Parse(source)

@@ -15,7 +15,7 @@ import (
 func accept(name, schema, args string, caller tools.Caller) string {
 	tool := tools.New[struct{}, any](tools.Tool{Name: name, Toolset: "built-in"}, nil)
 	if schema != "" {
-		tool.Toolset, tool.InputSchema = "", json.RawMessage(schema)
+		tool.Toolset, tool.Args, tool.InputSchema = "", nil, json.RawMessage(schema)
 	}
 	if name == "edit" {
 		tool.Batch = "edits"
