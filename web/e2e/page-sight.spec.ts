@@ -1,4 +1,5 @@
 import { test as extensionTest } from "./harness/extension.ts";
+import { openGrantedTabs } from "./harness/granted-tabs.ts";
 import { expect, test } from "./harness/index.ts";
 
 /** Opens a page that has the tag before its own scripts, and gives a reader of its outline. */
@@ -161,15 +162,7 @@ test("a query finds controls and text on a large page", async ({ page, site, dis
 });
 
 extensionTest("the extension sees the page's listeners", async ({ extension, site }) => {
-  await extension.permit(site.url);
-  const page = await extension.context.newPage();
-  await page.goto(`${extension.origin}/manifest.json`);
-  await page.evaluate(async (url) => {
-    const { sites, extensionBrowser } = await import("/browser.js");
-    await sites.grant(url);
-    window.tabs = extensionBrowser().tabs;
-  }, site.url);
-  await expect.poll(() => page.evaluate(() => chrome.scripting.getRegisteredContentScripts())).toHaveLength(2);
+  const page = await openGrantedTabs(extension, site.url);
   const url = site.add("/listens", `<p id="a">Listens</p><p>Deaf</p>${listen("click", "a")}`);
   const { id } = await page.evaluate((url) => tabs.open(url, {}), url);
   const question = { id, origin: site.url, method: "page", body: JSON.stringify({ action: "outline" }) };

@@ -1,5 +1,6 @@
 import type { Page } from "@playwright/test";
 import { test as extensionTest } from "./harness/extension.ts";
+import { openGrantedTabs } from "./harness/granted-tabs.ts";
 import { expect, test } from "./harness/index.ts";
 
 /** Each "Show" reveals its field in another way. No name gives a field away. */
@@ -56,15 +57,7 @@ test("where the script comes late, a field's name decides", async ({ page, site,
 });
 
 extensionTest("the extension keeps it secret too", async ({ extension, site }) => {
-  await extension.permit(site.url);
-  const page = await extension.context.newPage();
-  await page.goto(`${extension.origin}/manifest.json`);
-  await page.evaluate(async (url) => {
-    const { sites, extensionBrowser } = await import("/browser.js");
-    await sites.grant(url);
-    window.tabs = extensionBrowser().tabs;
-  }, site.url);
-  await expect.poll(() => page.evaluate(() => chrome.scripting.getRegisteredContentScripts())).toHaveLength(2);
+  const page = await openGrantedTabs(extension, site.url);
   const [user, { id }] = await Promise.all([
     extension.context.waitForEvent("page"),
     page.evaluate((url) => tabs.open(url, {}), site.add("/keys", revealing)),
